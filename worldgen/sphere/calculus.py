@@ -1,0 +1,94 @@
+"""Gradient, divergence and smoothing that allow for the cells' distortion.
+
+With X = tan a and Y = tan b on a face, and r2 = 1 + X2 + Y2, the angles' gradients are
+r (-X, 1, 0) / (1 + X2) and r (-Y, 0, 1) / (1 + Y2) along the face's normal, x and y.
+"""
+
+from math import ceil, sqrt
+
+import numpy as np
+
+from worldgen.sphere.geometry import Array
+from worldgen.sphere.grid import FACE_AXES, Grid
+from worldgen.sphere.halo import with_halo
+from worldgen.sphere.interpolate import resample
+from worldgen.sphere.jit import kernel
+from worldgen.sphere.threads import over_blocks
+
+
+def gradient(values: Array) -> Array:
+    """The tangent vectors of steepest rise per radian, `(3, 6, n, n)`."""
+    grid = Grid(values.shape[-1])
+    result = np.empty((3, *grid.shape), np.float32)
+    dilated = with_halo(values.astype(np.float32, copy=False))
+    over_blocks(_gradient, 6 * grid.n, dilated, grid.tangents(), result, block=_rows(grid))
+    return result
+
+
+def divergence(vectors: Array) -> Array:
+    """The outflow per radian of a `(3, 6, n, n)` field of tangent vectors."""
+    return gradient(vectors[0])[0] + gradient(vectors[1])[1] + gradient(vectors[2])[2]
+
+
+def smooth(values: Array, sigma: float) -> Array:
+    """Blur by a Gaussian whose standard deviation is `sigma` radians everywhere."""
+    grid = Grid(values.shape[-1])
+    variance = sigma**2
+    # A wide blur costs no more than a narrow one, as it runs on a grid just fine enough for it.
+    if sigma > 3 * grid.spacing and grid.n > 8:
+        coarse = Grid(max(ceil(np.pi / sigma), 8))
+        variance -= coarse.spacing**2 * (1 / 12 + 1 / 3)  # averaging down, and splining back up
+        blurred = smooth(resample(values, coarse.n), sqrt(max(variance, 0)))
+        return resample(blurred, grid.n)
+    cell_variance = min(variance, 20) / grid.spacing**2
+    steps = ceil(cell_variance * 3.5)
+    values = values.astype(np.float32)
+    for _ in range(steps):
+        arguments = with_halo(values), grid.tangents(), cell_variance / 2 / steps, values
+        over_blocks(_diffuse, 6 * grid.n, *arguments, block=_rows(grid))
+    return values
+
+
+def _rows(grid: Grid) -> int:
+    return max((1 << 17) // grid.n, 1)
+
+
+@kernel
+def _gradient(start: int, stop: int, dilated: Array, tangent: Array, result: Array) -> None:
+    n = tangent.size
+    for line in range(start, stop):
+        face, y = line // n, line % n
+        above, here, below = dilated[face, y], dilated[face, y + 1], dilated[face, y + 2]
+        for x in range(n):
+            tan_x, tan_y = tangent[x], tangent[y]
+            scale = sqrt(1 + tan_x * tan_x + tan_y * tan_y) * n / np.pi
+            right = (here[x + 2] - here[x]) * scale / (1 + tan_x * tan_x)
+            down = (below[x + 1] - above[x + 1]) * scale / (1 + tan_y * tan_y)
+            outward = -tan_x * right - tan_y * down
+            for k in range(3):
+                result[k, face, y, x] = (
+                    outward * FACE_AXES[face, 0, k]
+                    + right * FACE_AXES[face, 1, k]
+                    + down * FACE_AXES[face, 2, k]
+                )
+
+
+@kernel
+def _diffuse(
+    start: int, stop: int, dilated: Array, tangent: Array, time: float, result: Array
+) -> None:
+    # Both angles are harmonic on the sphere, so the Laplacian has no first-order terms.
+    n = tangent.size
+    for line in range(start, stop):
+        face, y = line // n, line % n
+        above, here, below = dilated[face, y], dilated[face, y + 1], dilated[face, y + 2]
+        for x in range(n):
+            tan_x, tan_y = tangent[x], tangent[y]
+            sec2_x, sec2_y = 1 + tan_x * tan_x, 1 + tan_y * tan_y
+            centre = here[x + 1]
+            curve_x = here[x] + here[x + 2] - 2 * centre
+            curve_y = above[x + 1] + below[x + 1] - 2 * centre
+            twist = (below[x + 2] - below[x] - above[x + 2] + above[x]) / 2
+            laplacian = curve_x * sec2_y + curve_y * sec2_x + twist * tan_x * tan_y
+            laplacian *= (sec2_x + sec2_y - 1) / (sec2_x * sec2_y)
+            result[face, y, x] = centre + time * laplacian

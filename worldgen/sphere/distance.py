@@ -1,0 +1,178 @@
+"""Great-circle distance from every cell to the nearest of many source cells."""
+
+from math import asin, inf, sin, sqrt
+from typing import NamedTuple
+
+import numpy as np
+
+from worldgen.sphere.geometry import Array
+from worldgen.sphere.grid import Grid
+from worldgen.sphere.jit import Scalar, inlined, kernel
+from worldgen.sphere.threads import in_parallel
+
+_LEAF = 8  # a block this narrow compares its cells with each remaining candidate
+_TILE = 256  # one thread's share
+
+
+class Nearest(NamedTuple):
+    """Per cell. Past the radius, the distance is infinite and the source is -1."""
+
+    distance: Array
+    source: Array
+
+
+def distance_transform(grid: Grid, sources: Array, radius: float = inf) -> Nearest:
+    """The exact nearest cell of the mask `sources`, as a flat index.
+
+    Each face is halved again and again, and a block keeps only the sources that could be nearest
+    to one of its cells. Tiles are independent, so this runs on all threads.
+    """
+    cells = np.flatnonzero(sources).astype(np.int32)
+    places = np.ascontiguousarray(grid.points.reshape(3, -1)[:, cells])
+    chord, source = np.full(grid.shape, inf, np.float32), np.full(grid.shape, -1, np.int32)
+    corners = range(0, grid.n, _TILE)
+    tiles = [(face, y, x) for face in range(6) for y in corners for x in corners]
+    arguments = grid.points, cells, places, _chord(radius), chord, source
+    in_parallel(lambda tile: _search_tile(tile, *arguments), tiles if cells.size else [])
+    return _as_arcs(chord, source)
+
+
+def dijkstra_transform(grid: Grid, sources: Array, radius: float = inf) -> Nearest:
+    """The same by a front that spreads from the sources, to within a quarter of a cell.
+
+    Each cell inherits a neighbour's source and measures straight to it: summing steps would draw
+    octagons. It is serial, but visits only the cells within the radius.
+    """
+    cells = np.flatnonzero(sources).astype(np.int32)
+    chord, source = np.full(grid.size, inf, np.float32), np.full(grid.size, -1, np.int32)
+    points = grid.points.reshape(3, -1)
+    _spread(points, grid.neighbours, cells, grid.spacing / 2, _chord(radius), chord, source)
+    return _as_arcs(chord.reshape(grid.shape), source.reshape(grid.shape))
+
+
+def _chord(arc: float) -> float:
+    return 2 * sin(arc / 2) if arc < np.pi else 3.0
+
+
+def _as_arcs(chord: Array, source: Array) -> Nearest:
+    arc = 2 * np.arcsin(np.minimum(chord / 2, 1))
+    arc[source < 0] = inf
+    return Nearest(arc, source)
+
+
+@inlined
+def _squared_chord(x: float, y: float, z: float, places: Array, k: Scalar) -> Scalar:
+    dx, dy, dz = x - places[0, k], y - places[1, k], z - places[2, k]
+    return dx * dx + dy * dy + dz * dz
+
+
+@kernel
+def _search_tile(
+    tile: tuple[int, int, int],
+    points: Array,
+    cells: Array,
+    places: Array,
+    limit: float,
+    chord: Array,
+    source: Array,
+) -> None:
+    n, (face, top, left) = chord.shape[1], tile
+    xs, ys, zs = points[0, face], points[1, face], points[2, face]
+    # Row d holds the candidates of the block at depth d on the current path.
+    candidates = np.empty((8, cells.size), np.int32)
+    for k in range(cells.size):
+        candidates[0, k] = k
+    pending = [(top, left, _TILE, 0, cells.size)]
+    while pending:
+        top, left, size, depth, count = pending.pop()
+        bottom, right = min(top + size, n), min(left + size, n)
+        inherited, kept = candidates[depth, :count], candidates[depth + 1]
+        count = _prune(xs, ys, zs, top, bottom, left, right, places, limit, inherited, kept)
+        if count > 1 and size > _LEAF:
+            half = size // 2
+            for y in range(top, bottom, half):
+                for x in range(left, right, half):
+                    pending.append((y, x, half, depth + 1, count))
+            continue
+        for y in range(top, bottom):
+            for x in range(left, right):
+                best, nearest = np.float32(limit * limit), -1
+                for k in kept[:count]:
+                    squared = _squared_chord(xs[y, x], ys[y, x], zs[y, x], places, np.uint32(k))
+                    if squared <= best:
+                        best, nearest = squared, k
+                if nearest >= 0:
+                    chord[face, y, x], source[face, y, x] = sqrt(best), cells[nearest]
+
+
+@kernel
+def _prune(
+    xs: Array,
+    ys: Array,
+    zs: Array,
+    top: int,
+    bottom: int,
+    left: int,
+    right: int,
+    places: Array,
+    limit: float,
+    inherited: Array,
+    kept: Array,
+) -> int:
+    """Keep the candidates that may be nearest somewhere in a block, and count them."""
+    row, column = (top + bottom) // 2, (left + right) // 2
+    x, y, z = xs[row, column], ys[row, column], zs[row, column]
+    # No cell lies further from the middle than half a diagonal of the widest cells.
+    reach = 0.75 * max(bottom - top, right - left) * np.pi / 2 / len(xs)
+    best, leader = inf, 0
+    for k in inherited:
+        squared = _squared_chord(x, y, z, places, np.uint32(k))
+        if squared < best:
+            best, leader = squared, k
+    if sqrt(best) > limit + reach:
+        return 0
+    leader_x, leader_y, leader_z = places[0, leader], places[1, leader], places[2, leader]
+    count = 0
+    for k in inherited:
+        # A rival matters only if the plane midway between it and the leader cuts the block.
+        lag = _squared_chord(x, y, z, places, np.uint32(k)) - best
+        apart = _squared_chord(leader_x, leader_y, leader_z, places, np.uint32(k))
+        kept[count] = k
+        count += lag * lag <= 4 * reach * reach * apart
+    return count
+
+
+@kernel
+def _spread(
+    points: Array,
+    neighbours: Array,
+    cells: Array,
+    bucket_width: float,
+    limit: float,
+    chord: Array,
+    source: Array,
+) -> None:
+    # A bucket queue: linked lists of entries, one list for each narrow band of distance.
+    heads = np.full(int(np.pi / bucket_width) + 2, -1, np.int32)
+    entries = [(np.int32(0), np.int32(-1))]
+    settled_at = np.full(chord.size, -1, np.float32)
+    for cell in cells:
+        chord[cell], source[cell] = 0, cell
+        entries.append((cell, heads[0]))
+        heads[0] = len(entries) - 1
+    for bucket in range(heads.size):
+        while heads[bucket] >= 0:
+            cell, heads[bucket] = entries[heads[bucket]]
+            if settled_at[cell] == chord[cell]:
+                continue
+            settled_at[cell], origin = chord[cell], source[cell]
+            x, y, z = points[0, origin], points[1, origin], points[2, origin]
+            for other in neighbours[cell]:
+                if other < 0 or source[other] == origin:
+                    continue
+                offer = sqrt(_squared_chord(x, y, z, points, other))
+                if offer < chord[other] and offer <= limit:
+                    chord[other], source[other] = offer, origin
+                    band = max(int(2 * asin(min(offer / 2, 1)) / bucket_width), bucket)
+                    entries.append((other, heads[band]))
+                    heads[band] = len(entries) - 1

@@ -1,0 +1,195 @@
+"""The equiangular quad-cube grid (Ronchi, Iacono and Paolucci 1996).
+
+Faces 0 to 3 are centred on the equator at 0, 90 E, 180 and 90 W, with x to the east and y to the
+south. Faces 4 and 5 hold the north and south poles, and join face 0 as in an unfolded cube.
+A cell's flat index is `(face * n + y) * n + x`.
+"""
+
+from dataclasses import dataclass
+from functools import cached_property
+from typing import NamedTuple
+
+import numpy as np
+
+from worldgen.sphere.geometry import Array, normalised
+from worldgen.sphere.jit import inlined, kernel
+from worldgen.sphere.threads import in_parallel, over_blocks
+
+# For each face: its outward normal, and the directions in which x and y grow.
+FACE_AXES = np.array(
+    [
+        [[1, 0, 0], [0, 1, 0], [0, 0, -1]],
+        [[0, 1, 0], [-1, 0, 0], [0, 0, -1]],
+        [[-1, 0, 0], [0, -1, 0], [0, 0, -1]],
+        [[0, -1, 0], [1, 0, 0], [0, 0, -1]],
+        [[0, 0, 1], [0, 1, 0], [1, 0, 0]],
+        [[0, 0, -1], [0, 1, 0], [-1, 0, 0]],
+    ],
+    np.float32,
+)
+# (dy, dx) to a cell's neighbours: the four sides, then the four diagonals.
+STEPS = ((0, 1), (1, 0), (0, -1), (-1, 0), (1, 1), (1, -1), (-1, -1), (-1, 1))
+
+
+class Sites(NamedTuple):
+    """Places as a face and two angles from 0 to 1 across it: valid at every resolution."""
+
+    face: Array
+    y: Array
+    x: Array
+
+
+@dataclass(frozen=True)
+class Grid:
+    """Six faces of `n` by `n` cells. Its arrays are built on first use, and are read-only."""
+
+    n: int
+
+    @property
+    def shape(self) -> tuple[int, int, int]:
+        return (6, self.n, self.n)
+
+    @property
+    def size(self) -> int:
+        return 6 * self.n * self.n
+
+    @property
+    def spacing(self) -> float:
+        """A cell's width along the equator."""
+        return np.pi / 2 / self.n
+
+    def tangents(self, halo: int = 0) -> Array:
+        """Where the cell centres' rays meet a face's plane, along either of its axes."""
+        return np.tan((np.arange(-halo, self.n + halo) + (1 - self.n) / 2) * self.spacing)
+
+    @cached_property
+    def points(self) -> Array:
+        """Cell centres as float32 unit vectors, `(3, 6, n, n)`."""
+        tangent = self.tangents()
+        local = normalised(np.stack(np.broadcast_arrays(1.0, tangent, tangent[:, None])))
+        local = local.astype(np.float32)
+        points = np.empty((3, *self.shape), np.float32)
+        for face, axis, component in np.argwhere(FACE_AXES):
+            np.multiply(local[axis], FACE_AXES[face, axis, component], out=points[component, face])
+        return read_only(points)
+
+    @cached_property
+    def cell_area(self) -> Array:
+        """Exact areas in steradians, `(6, n, n)`."""
+        x = np.tan((np.arange(self.n + 1) - self.n / 2) * self.spacing)
+        y = x[:, None]
+        from_centre = np.arctan(x * y / np.sqrt(1 + x * x + y * y))
+        area = np.diff(np.diff(from_centre, axis=0), axis=1)
+        return read_only(np.tile(area, (6, 1, 1)))
+
+    @cached_property
+    def neighbours(self) -> Array:
+        """Flat indices, `(cells, 8)`, in the order of `STEPS`; -1 past a corner of the cube."""
+        table = np.empty((*self.shape, 8), np.int32)
+        ringed = self.ringed_indices()
+        in_parallel(lambda face: _gather_neighbours(ringed[face], table[face]), range(6))
+        return read_only(table.reshape(-1, 8))
+
+    @property
+    def side_neighbours(self) -> Array:
+        """The four neighbours that share a side, `(cells, 4)`."""
+        return self.neighbours[:, :4]
+
+    def ringed_indices(self) -> Array:
+        """Each face's flat indices inside a ring of the cells that touch it; -1 at its corners."""
+        ringed = np.full((6, self.n + 2, self.n + 2), -1, np.int32)
+        ringed[:, 1:-1, 1:-1] = np.arange(self.size, dtype=np.int32).reshape(self.shape)
+        along, faces = self.tangents(), np.arange(6)[:, None]
+        for end, beyond in ((0, -1.00001), (-1, 1.00001)):
+            ringed[:, end, 1:-1] = self.cells_at(locate(face_points(faces, beyond, along)))
+            ringed[:, 1:-1, end] = self.cells_at(locate(face_points(faces, along, beyond)))
+        return ringed
+
+    def cells_at(self, sites: Sites) -> Array:
+        """The flat index of the cell that holds each site."""
+        y, x = (np.minimum((part * self.n).astype(np.int32), self.n - 1) for part in sites[1:])
+        return (sites.face * self.n + y) * self.n + x
+
+
+def read_only(array: Array) -> Array:
+    view = array.view()
+    view.flags.writeable = False
+    return view
+
+
+def flat_input(array: Array, dtype: type = np.float32) -> Array:
+    """A flat view with the one layout and flag that kernels expect: each other compiles anew."""
+    return read_only(np.ascontiguousarray(array, dtype).reshape(-1))
+
+
+def face_points(face: Array, tangent_y: Array | float, tangent_x: Array | float) -> Array:
+    """The unit vectors through places on faces' planes, which may lie past the faces' edges."""
+    faces, y, x = np.broadcast_arrays(face, tangent_y, tangent_x)
+    normal, right, down = np.moveaxis(FACE_AXES[faces], (-2, -1), (0, 1))
+    return normalised(normal + right * x + down * y)
+
+
+def locate(points: Array) -> Sites:
+    """Find points on the cube. They need not have unit length."""
+    x, y, z = (flat_input(component) for component in points)
+    found = np.empty(x.size, np.int32), np.empty_like(x), np.empty_like(x)
+    over_blocks(_locate, x.size, x, y, z, *found)
+    return Sites(*(part.reshape(points.shape[1:]) for part in found))
+
+
+@inlined
+def locate_point(x: float, y: float, z: float) -> tuple[int, float, float]:
+    """`locate` for one float32 point, inside a kernel."""
+    size_x, size_y, size_z = abs(x), abs(y), abs(z)
+    polar, on_x = (size_z > size_x) & (size_z > size_y), size_x >= size_y
+    side_face = (0 if x > 0 else 2) if on_x else (1 if y > 0 else 3)
+    side_right = (y if x > 0 else -y) if on_x else (-x if y > 0 else x)
+    face = (4 if z > 0 else 5) if polar else side_face
+    right = y if polar else side_right
+    down = (x if z > 0 else -x) if polar else -z
+    depth = size_z if polar else (size_x if on_x else size_y)
+    return face, _share_of_face(down / depth), _share_of_face(right / depth)
+
+
+@inlined
+def cell_at(x: float, y: float, z: float, n: int) -> int:
+    """The flat index of the cell that holds one float32 point, inside a kernel."""
+    face, down, right = locate_point(x, y, z)
+    return (face * n + min(int(down * n), n - 1)) * n + min(int(right * n), n - 1)
+
+
+# Arctangent on [-1, 1] to 2e-8, highest power first (Abramowitz and Stegun 4.4.49).
+_ARCTAN = np.array(
+    [0.0028662257, -0.0161657367, 0.0429096138, -0.07528964, 0.1065626393]  # noqa: RUF005
+    + [-0.1420889944, 0.1999355085, -0.3333314528, 1.0],
+    np.float32,
+)
+_ZERO, _HALF, _ONE, _PER_QUARTER_TURN = np.array([0, 0.5, 1, 2 / np.pi], np.float32)
+
+
+@inlined
+def _share_of_face(tangent: float) -> float:
+    # A polynomial vectorises, and the library's arctangent does not.
+    series = _ZERO
+    for power in range(9):
+        series = series * (tangent * tangent) + _ARCTAN[power]
+    share = _HALF + series * tangent * _PER_QUARTER_TURN
+    # Written so that NaN gives 0, and never an index off the face.
+    return (share if share < _ONE else _ONE) if share > _ZERO else _ZERO
+
+
+@kernel
+def _locate(
+    start: int, stop: int, x: Array, y: Array, z: Array, face: Array, down: Array, right: Array
+) -> None:
+    # Unsigned indices spare the check for negative ones, which would stop vectorisation.
+    for i in range(np.uint64(start), np.uint64(stop)):
+        face[i], down[i], right[i] = locate_point(x[i], y[i], z[i])
+
+
+@kernel
+def _gather_neighbours(ringed: Array, table: Array) -> None:
+    for y in range(table.shape[0]):
+        for x in range(table.shape[1]):
+            for k in range(8):
+                table[y, x, k] = ringed[y + 1 + STEPS[k][0], x + 1 + STEPS[k][1]]

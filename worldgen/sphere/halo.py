@@ -1,0 +1,48 @@
+"""Faces dilated by a halo, so that a stencil needs no special case at their edges."""
+
+from functools import lru_cache
+
+import numpy as np
+
+from worldgen.sphere.geometry import Array
+from worldgen.sphere.grid import Grid, face_points, locate
+
+
+def with_halo(values: Array, width: int = 1) -> Array:
+    """Turn `(..., 6, n, n)` into float `(..., 6, n + 2 width, n + 2 width)`.
+
+    Grid lines kink at the cube's edges. The halo carries each face's own lines straight on, and
+    is interpolated there; a copy of the cells next door would be right to first order only.
+    """
+    *leading, _, _, n = values.shape
+    side = n + 2 * width
+    dilated = np.empty((*leading, 6, side, side), np.result_type(values, np.float32))
+    dilated[..., width:-width, width:-width] = values
+    ghosts, first, second, share = _ghost_cells(n, width)
+    flat = values.reshape(*leading, -1)
+    below, above = (flat[..., cells].astype(dilated.dtype) for cells in (first, second))
+    dilated.reshape(*leading, -1)[..., ghosts] = below + (above - below) * share
+    return dilated
+
+
+@lru_cache(maxsize=64)
+def _ghost_cells(n: int, width: int) -> tuple[Array, Array, Array, Array]:
+    """Each ghost's flat place, the two cells that it lies between, and the second one's share."""
+    outside = np.ones((6, n + 2 * width, n + 2 * width), bool)
+    outside[:, width:-width, width:-width] = False
+    face, y, x = np.nonzero(outside)
+    tangent = Grid(n).tangents(width)
+    # A ghost lies on a grid line of the next face or, on a diagonal, between two faces.
+    # Looking from either side of the diagonal finds one end of its span each time.
+    on_diagonal = (y == x) | (y + x == tangent.size - 1)
+    ends = []
+    for nudge, rounded in ((1.00001, np.floor), (0.99999, np.ceil)):
+        tangent_y = tangent[y] * np.where(on_diagonal, nudge, 1)
+        site = locate(face_points(face, tangent_y, tangent[x]))
+        place = np.clip(np.stack(site[1:]).astype(float) * n - 0.5, 0, n - 1)
+        off_line = abs(place - place.round())
+        along = (np.arange(2)[:, None] == off_line.argmax(axis=0)) & ~on_diagonal
+        row, column = np.where(along, rounded(place), place.round()).astype(int)
+        ends.append((site.face * n + row) * n + column)
+    share = np.where(on_diagonal, 0.5, (place % 1 * along).sum(axis=0))
+    return np.flatnonzero(outside), ends[0], ends[1], share.astype(np.float32)

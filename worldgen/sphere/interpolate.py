@@ -1,0 +1,171 @@
+"""Fields between their cells' centres, across the faces' edges."""
+
+from functools import cached_property
+
+import numpy as np
+
+from worldgen.sphere.geometry import Array, tangent_part
+from worldgen.sphere.grid import Grid, Sites, flat_input, locate
+from worldgen.sphere.halo import with_halo
+from worldgen.sphere.jit import inlined, kernel
+from worldgen.sphere.threads import in_parallel, over_blocks
+
+HALO = 2
+
+# A row for each of four cells in line: its weight, as a polynomial in the place between them.
+_CATMULL_ROM = flat_input(
+    np.array([[0, -1, 2, -1], [2, 0, -5, 3], [0, 1, 4, -3], [0, 0, -1, 1]]) / 2
+)
+_B_SPLINE = flat_input(np.array([[1, -3, 3, -1], [4, 0, -6, 3], [1, 3, 3, -3], [0, 0, 0, 1]]) / 6)
+
+
+class Interpolator:
+    """A `(6, n, n)` field, ready to be read at many sites."""
+
+    def __init__(self, values: Array) -> None:
+        self.values = values
+        self.n = values.shape[-1]
+
+    @cached_property
+    def dilated(self) -> Array:
+        """The flat faces with their halo, as `linear_at` takes them."""
+        return flat_input(with_halo(self.values, HALO))
+
+    def nearest(self, sites: Sites) -> Array:
+        """The value of the cell that holds each site, in the field's own dtype."""
+        return self.values.reshape(-1)[Grid(self.n).cells_at(sites)]
+
+    def linear(self, sites: Sites) -> Array:
+        """Second order, and never outside the range of the cells around."""
+        result = np.empty(sites.face.size, np.float32)
+        over_blocks(_linear, result.size, self.dilated, self.n, *_flat(sites), result)
+        return result.reshape(sites.face.shape)
+
+    def cubic(self, sites: Sites) -> Array:
+        """Passes through the cells' values with no crease, and may overshoot."""
+        return self._four_by_four(sites, _CATMULL_ROM)
+
+    def spline(self, sites: Sites) -> Array:
+        """Blurs a little and never overshoots: the choice where a coarse grid must not show."""
+        return self._four_by_four(sites, _B_SPLINE)
+
+    def _four_by_four(self, sites: Sites, basis: Array) -> Array:
+        result = np.empty(sites.face.size, np.float32)
+        over_blocks(_cubic, result.size, self.dilated, self.n, basis, *_flat(sites), result)
+        return result.reshape(sites.face.shape)
+
+
+def interpolate(values: Array, points: Array) -> Array:
+    """A scalar field at any points, bilinearly."""
+    return Interpolator(values).linear(locate(points))
+
+
+def interpolate_vectors(vectors: Array, points: Array) -> Array:
+    """A `(3, 6, n, n)` field of tangent vectors at any points."""
+    sites = locate(points)
+    return tangent_part(np.stack([Interpolator(part).linear(sites) for part in vectors]), points)
+
+
+def resample(values: Array, n: int) -> Array:
+    """A field on another grid: averaged by area onto a coarser one, or splined onto a finer one."""
+    source_n = values.shape[-1]
+    if n == source_n:
+        return values.astype(np.float32)
+    if n > source_n:
+        dilated, weights = with_halo(values.astype(np.float32), HALO), _spline_weights(source_n, n)
+        return np.stack(in_parallel(lambda face: _on_both_axes(weights, face), dilated))
+    weights, area = _overlaps(source_n, n), Grid(source_n).cell_area[0].astype(np.float32)
+    totals = in_parallel(lambda face: _on_both_axes(weights, face * area), values)
+    return np.stack(totals) / _on_both_axes(weights, area)
+
+
+def _spline_weights(source_n: int, n: int) -> tuple[Array, Array]:
+    place = (np.arange(n) + 0.5) * source_n / n + HALO - 0.5
+    powers = (place % 1)[:, None, None] ** np.arange(4)
+    return place.astype(int)[:, None] + np.arange(-1, 3), (powers * _B_SPLINE.reshape(4, 4)).sum(-1)
+
+
+def _overlaps(source_n: int, n: int) -> tuple[Array, Array]:
+    edges = np.arange(n + 1)[:, None] * source_n / n
+    cells = edges[:-1].astype(int) + np.arange(source_n // n + 2)
+    overlap = np.minimum(cells + 1, edges[1:]) - np.maximum(cells, edges[:-1])
+    return np.minimum(cells, source_n - 1), np.maximum(overlap, 0)
+
+
+def _on_both_axes(weights: tuple[Array, Array], face: Array) -> Array:
+    for _ in range(2):
+        face = _mix_rows(*weights, np.array(face.T, np.float32, order="C"))
+    return face
+
+
+@kernel
+def _mix_rows(rows: Array, weights: Array, face: Array) -> Array:
+    mixed = np.zeros((len(rows), face.shape[1]), np.float32)
+    for y in range(len(rows)):
+        for k in range(rows.shape[1]):
+            source, weight = face[rows[y, k]], np.float32(weights[y, k])
+            for x in range(source.size):
+                mixed[y, x] += weight * source[x]
+    return mixed
+
+
+def _flat(sites: Sites) -> tuple[Array, Array, Array]:
+    return flat_input(sites.face, np.int32), flat_input(sites.y), flat_input(sites.x)
+
+
+@inlined
+def _cell_before(n: int, face: int, y: float, x: float) -> tuple[int, float, float]:
+    """The dilated cell up and left of a site, and how far past its centre the site lies."""
+    side = n + 2 * HALO
+    row, column = y * n + (HALO - 0.5), x * n + (HALO - 0.5)
+    return (face * side + int(row)) * side + int(column), row - int(row), column - int(column)
+
+
+@inlined
+def linear_at(dilated: Array, n: int, face: int, y: float, x: float) -> float:
+    """`Interpolator.linear` for one site, inside a kernel."""
+    cell, down, right = _cell_before(n, face, y, x)
+    below = cell + n + 2 * HALO
+    upper = dilated[cell] + (dilated[cell + 1] - dilated[cell]) * right
+    lower = dilated[below] + (dilated[below + 1] - dilated[below]) * right
+    return upper + (lower - upper) * down
+
+
+@kernel
+def _linear(
+    start: int, stop: int, dilated: Array, n: int, face: Array, y: Array, x: Array, result: Array
+) -> None:
+    for i in range(start, stop):
+        result[i] = linear_at(dilated, n, face[i], y[i], x[i])
+
+
+@inlined
+def _weight(basis: Array, cell: int, t: float) -> float:
+    k = 4 * cell
+    return basis[k] + t * (basis[k + 1] + t * (basis[k + 2] + t * basis[k + 3]))
+
+
+@kernel
+def _cubic(
+    start: int,
+    stop: int,
+    dilated: Array,
+    n: int,
+    basis: Array,
+    face: Array,
+    y: Array,
+    x: Array,
+    result: Array,
+) -> None:
+    side = n + 2 * HALO
+    for i in range(start, stop):
+        cell, down, right = _cell_before(n, face[i], y[i], x[i])
+        a, b = _weight(basis, 0, right), _weight(basis, 1, right)
+        c, d = _weight(basis, 2, right), _weight(basis, 3, right)
+        total = 0.0
+        for row in range(4):
+            first = cell + (row - 1) * side - 1
+            across = a * dilated[np.uint64(first)] + b * dilated[np.uint64(first + 1)]
+            across += c * dilated[np.uint64(first + 2)] + d * dilated[np.uint64(first + 3)]
+            total += _weight(basis, row, down) * across
+        result[i] = total

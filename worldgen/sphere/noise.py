@@ -1,0 +1,91 @@
+"""Fractal noise at any points on a planet."""
+
+import zlib
+from dataclasses import dataclass
+from functools import lru_cache
+from math import floor, log2
+
+import numpy as np
+
+from worldgen.sphere import simplex
+from worldgen.sphere.geometry import Array, normalised, tangent_part
+from worldgen.sphere.grid import flat_input, read_only
+from worldgen.sphere.threads import over_blocks
+
+# Hilltops of one octave lie about this many lattice units apart.
+WAVELENGTH = 1.47
+
+
+@dataclass(frozen=True)
+class Noise:
+    """Independent fields, one for each name, as pure functions of place.
+
+    Octaves halve from `longest_km` down to `shortest_km`, each `gain` times as strong as the last.
+    The first has a standard deviation of 1, and a smaller `shortest_km` only adds to the rest.
+    """
+
+    seed: int
+    radius_km: float
+    kind: str = "simplex"
+
+    def fbm(
+        self, name: str, points: Array, longest_km: float, shortest_km: float, gain: float = 0.5
+    ) -> Array:
+        return self._sum(name, points, longest_km, shortest_km, gain, ridged=False)
+
+    def ridged(
+        self, name: str, points: Array, longest_km: float, shortest_km: float, gain: float = 0.5
+    ) -> Array:
+        """Sharp crests between rounded valleys, with a mean near zero."""
+        return self._sum(name, points, longest_km, shortest_km, gain, ridged=True)
+
+    def warp(
+        self,
+        name: str,
+        points: Array,
+        longest_km: float,
+        shortest_km: float,
+        shift_km: float,
+        gain: float = 0.5,
+    ) -> Array:
+        """The points, each moved by about `shift_km`. A field read there is domain-warped."""
+        shift = [self.fbm(name + axis, points, longest_km, shortest_km, gain) for axis in "xyz"]
+        step = tangent_part(np.stack(shift), points) * float(shift_km / self.radius_km)
+        return normalised(points + step)
+
+    def _sum(
+        self,
+        name: str,
+        points: Array,
+        longest_km: float,
+        shortest_km: float,
+        gain: float,
+        ridged: bool,
+    ) -> Array:
+        count = max(floor(log2(longest_km / shortest_km) + 1e-9) + 1, 0)
+        frequency = WAVELENGTH * self.radius_km / longest_km
+        octaves = _octaves(self.seed, name, frequency, count, gain)
+        x, y, z = (flat_input(component) for component in points)
+        total = np.zeros(x.size, np.float32)
+        if self.kind == "simplex":
+            over_blocks(simplex.add_octaves, x.size, x, y, z, octaves, ridged, total)
+        else:
+            from worldgen.sphere import open_simplex
+
+            over_blocks(open_simplex.add_octaves, x.size, x, y, z, octaves, ridged, total)
+        return total.reshape(points.shape[1:])
+
+
+@lru_cache(maxsize=256)
+def _octaves(seed: int, name: str, frequency: float, count: int, gain: float) -> Array:
+    """A row for each octave: a 3 by 4 map from place to lattice, then its amplitude."""
+    rng = np.random.default_rng([seed, zlib.crc32(name.encode())])
+    table = np.empty((count, 13), np.float32)
+    for octave, row in enumerate(table):
+        # Each octave has its own turn and offset, so that no lattice direction adds up.
+        first, second = normalised(rng.standard_normal((3, 2))).T
+        second = normalised(tangent_part(second, first))
+        turn = np.stack([first, second, np.cross(first, second)])
+        row[:12] = np.column_stack([turn * frequency * 2**octave, rng.uniform(-200, 200, 3)]).flat
+        row[12] = gain**octave
+    return read_only(table)

@@ -1,0 +1,67 @@
+"""Stamp round shapes onto a field, at a cost that follows their size and not the grid's."""
+
+from math import sin, sqrt
+
+import numpy as np
+
+from worldgen.sphere.geometry import Array
+from worldgen.sphere.grid import Grid, flat_input, locate
+from worldgen.sphere.jit import kernel
+
+
+def splat(
+    grid: Grid, field: Array, centres: Array, radii: Array, heights: Array, profile: Array
+) -> None:
+    """Raise `field`, in place, to at least each shape's height.
+
+    `profile` is the share of that height at even steps of chord, from the centre to the rim.
+    """
+    _flood(
+        grid.points.reshape(3, -1),
+        grid.neighbours,
+        grid.spacing,
+        grid.cells_at(locate(centres)),
+        np.array(centres, np.float64, order="C"),
+        flat_input(radii),
+        flat_input(heights),
+        flat_input(profile),
+        # The system hands out zeroed pages only as they are touched.
+        np.zeros(grid.size, np.int32),
+        field.reshape(-1),
+    )
+
+
+@kernel
+def _flood(
+    points: Array,
+    neighbours: Array,
+    spacing: float,
+    first_cells: Array,
+    centres: Array,
+    radii: Array,
+    heights: Array,
+    profile: Array,
+    visited_by: Array,
+    field: Array,
+) -> None:
+    for shape in range(first_cells.size):
+        rim = 2 * sin(min(radii[shape], np.pi) / 2)
+        front = [first_cells[shape]]
+        visited_by[front[0]] = shape + 1
+        while front:
+            cell = front.pop()
+            squared = 0.0
+            for k in range(3):
+                squared += (points[k, cell] - centres[k, shape]) ** 2
+            chord = sqrt(squared)
+            if chord < rim:
+                place = chord / rim * (profile.size - 1)
+                step = int(place)
+                share = profile[step] + (profile[step + 1] - profile[step]) * (place - step)
+                field[cell] = max(field[cell], heights[shape] * share)
+            # The margin reaches cells inside the rim whose only link lies just outside it.
+            if chord < rim + spacing:
+                for other in neighbours[cell]:
+                    if other >= 0 and visited_by[other] != shape + 1:
+                        visited_by[other] = shape + 1
+                        front.append(other)

@@ -1,0 +1,56 @@
+"""Spread work over the cores, in pieces that do not depend on how many there are.
+
+Kernels and numpy release the GIL, so plain threads suffice. Unlike `prange` they cost no compile
+time, and they serve whole blocks of numpy code as well as single loops.
+"""
+
+import os
+from collections.abc import Callable, Iterable, Iterator
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import contextmanager
+from contextvars import ContextVar
+from functools import cache
+from typing import Any, TypeVar
+
+import numba
+
+Item = TypeVar("Item")
+Result = TypeVar("Result")
+
+BLOCK = 1 << 16
+
+_limit: ContextVar[int | None] = ContextVar("thread_limit", default=None)
+
+
+def thread_count() -> int:
+    """The limit in force, or else `NUMBA_NUM_THREADS`, or else the cores that we may use."""
+    return _limit.get() or int(numba.config.NUMBA_NUM_THREADS)
+
+
+@contextmanager
+def thread_limit(threads: int | None) -> Iterator[None]:
+    """Use this many threads meanwhile. None changes nothing."""
+    token = _limit.set(threads or _limit.get())
+    try:
+        yield
+    finally:
+        _limit.reset(token)
+
+
+def in_parallel(work: Callable[[Item], Result], items: Iterable[Item]) -> list[Result]:
+    """`work` of each item, in order. Parallel work inside `work` runs on its own thread."""
+    items = list(items)
+    if thread_count() == 1 or len(items) < 2:
+        return [work(item) for item in items]
+    return list(_pool(thread_count(), os.getpid()).map(work, items))
+
+
+def over_blocks(work: Callable[..., Any], count: int, *args: Any, block: int = BLOCK) -> None:
+    """Call `work(start, stop, *args)` on blocks that cover `range(count)`."""
+    in_parallel(lambda start: work(start, min(start + block, count), *args), range(0, count, block))
+
+
+@cache
+def _pool(threads: int, _process: int) -> ThreadPoolExecutor:
+    # Kept by process, because a forked child inherits the pool but not its threads.
+    return ThreadPoolExecutor(threads, "worldgen", initializer=_limit.set, initargs=(1,))
