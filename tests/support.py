@@ -1,0 +1,32 @@
+"""What tests in any folder share."""
+
+import importlib.util
+from functools import cache
+from pathlib import Path
+
+import pytest
+
+import worldgen
+
+ROOT = Path(__file__).parents[1]
+SHARED = ROOT.parent / "shared"
+EARTH = SHARED / "earth"
+
+needs_earth = pytest.mark.skipif(
+    not EARTH.is_dir(), reason="the observed Earth data is not in ../shared/earth"
+)
+
+
+@cache
+def make_world(seed=1, resolution=48, preset=None):
+    """A generated world, built once for each process."""
+    return worldgen.generate(preset, seed=seed, resolution=resolution)
+
+
+@cache
+def yardstick():
+    """The outside scoring script, for tests marked `needs_earth`."""
+    spec = importlib.util.spec_from_file_location("yardstick", SHARED / "yardstick.py")
+    module = importlib.util.module_from_spec(spec)
+    spec.loader.exec_module(module)
+    return module

@@ -1,0 +1,38 @@
+"""A planet generator. The public API is what `__all__` lists; all else is internal."""
+
+from importlib import import_module
+from typing import TYPE_CHECKING, Any
+
+from worldgen.core.errors import WorldgenError
+from worldgen.core.version import VERSION
+
+if TYPE_CHECKING:
+    from worldgen.recipe import generate
+    from worldgen.store import load, save
+    from worldgen.world import World
+
+__version__ = VERSION
+__all__ = ["World", "WorldgenError", "generate", "load", "save"]
+
+# Imported on first use, so that a command pays only for what it runs.
+_HOMES = {
+    "World": "world",
+    "export_world": "export",
+    "generate": "recipe",
+    "load": "store",
+    "load_batch": "batch",
+    "render_globe": "render",
+    "render_map": "render",
+    "run_batch": "batch",
+    "save": "store",
+}
+
+
+def __getattr__(name: str) -> Any:
+    if name not in _HOMES:
+        raise AttributeError(f"module 'worldgen' has no attribute {name!r}")
+    return getattr(import_module(f"worldgen.{_HOMES[name]}"), name)
+
+
+def __dir__() -> list[str]:
+    return [*__all__, "__version__"]

@@ -1,0 +1,48 @@
+"""The `worldgen` command: one module for each subcommand, and the only code that prints.
+
+A subcommand imports its machinery when it runs, so that `--help` and mistakes are answered at once.
+"""
+
+import sys
+from importlib import import_module
+from importlib.util import find_spec
+from typing import Annotated
+
+import typer
+
+from worldgen.core.errors import WorldgenError
+from worldgen.core.version import VERSION
+
+COMMANDS = ("generate", "config", "info", "map", "globe", "view", "atlas", "export", "batch")
+
+app = typer.Typer(add_completion=False, no_args_is_help=True, pretty_exceptions_enable=False)
+for _name in COMMANDS:
+    if find_spec(f"worldgen.cli.{_name}"):
+        app.command(_name)(import_module(f"worldgen.cli.{_name}").command)
+
+
+def _show_version(wanted: bool) -> None:
+    if wanted:
+        typer.echo(f"worldgen {VERSION}")
+        raise typer.Exit
+
+
+@app.callback()
+def _options(
+    _version: Annotated[
+        bool,
+        typer.Option("--version", callback=_show_version, is_eager=True, help="Show the version."),
+    ] = False,
+) -> None:
+    """Generate planets: plates, mountains, seas, winds, rain and rivers."""
+
+
+def main(arguments: list[str] | None = None) -> None:
+    try:
+        app(arguments, prog_name="worldgen")
+    except WorldgenError as error:
+        typer.echo(f"Error: {error}", err=True)
+        sys.exit(2)
+    except MemoryError:
+        typer.echo("Error: Out of memory. Choose a lower resolution or a smaller size.", err=True)
+        sys.exit(2)

@@ -1,0 +1,66 @@
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated, Any
+
+import typer
+
+from worldgen.cli.options import Assignments, ConfigSource, NoImages, Resolution
+from worldgen.cli.progress import progress, say
+from worldgen.core.files import check_writable
+from worldgen.core.limits import MAX_THREADS, check_range
+
+if TYPE_CHECKING:
+    from worldgen.core.stage import Stage
+
+
+def command(
+    config: ConfigSource = None,
+    seed: Annotated[int | None, typer.Option(metavar="N", help="Chosen if not given.")] = None,
+    resolution: Resolution = None,
+    assignments: Assignments = None,
+    heightmap: Annotated[
+        Path | None, typer.Option(metavar="FILE", help="Your own map, in place of the terrain.")
+    ] = None,
+    no_images: NoImages = False,
+    threads: Annotated[int | None, typer.Option(metavar="N", help="Default: all cores.")] = None,
+    force: Annotated[bool, typer.Option("--force", help="Replace a different world.")] = False,
+    output: Annotated[
+        Path | None,
+        typer.Option("--output", "-o", metavar="DIR", help="Default: a new folder in outputs/."),
+    ] = None,
+) -> None:
+    """Build a world, and write world.h5, map.png and globe.png."""
+    from worldgen import store
+    from worldgen.pipeline.settings import parse_assignment
+    from worldgen.pipeline.stages import Fields, run_stage, stages_for
+    from worldgen.recipe import read_recipe, shortcuts
+    from worldgen.sphere.threads import thread_limit
+
+    if threads is not None:
+        check_range("--threads", threads, 1, MAX_THREADS)
+    changes = [*map(parse_assignment, assignments or []), *shortcuts(seed, resolution, heightmap)]
+    asked = read_recipe(config, changes)
+    recipe = asked.seeded()
+    recipe.check_memory()
+    if asked.config.seed is None and not recipe.config.heightmap.file:
+        say(f"Seed {recipe.config.seed}")
+
+    steps = len(stages_for(recipe.config)) + (1 if no_images else 2)
+    with thread_limit(threads), progress(steps) as begin:
+        folder = output or Path("outputs", f"seed-{recipe.config.seed}-{recipe.fingerprint[:6]}")
+        store.check_destination(folder / "world.h5", recipe.fingerprint, force=force)
+        for picture in () if no_images else ("map.png", "globe.png"):
+            check_writable(folder / picture)
+
+        def run_aloud(stage: "Stage", *arguments: Any) -> Fields:
+            begin(stage.name.replace("_", " "))
+            return run_stage(stage, *arguments)
+
+        world = recipe.build(run_aloud)
+        begin("saving")
+        store.save(world, folder / "world.h5", force=force)
+        if not no_images:
+            from worldgen.render import save_pictures
+
+            begin("drawing")
+            save_pictures(world, folder)
+    say(f"Wrote {folder / 'world.h5'}" + ("" if no_images else ", map.png and globe.png"))

@@ -1,0 +1,56 @@
+"""Progress on standard error: a bar on a terminal, and plain lines in a log."""
+
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+
+import typer
+
+
+def say(message: str) -> None:
+    typer.echo(message, err=True)
+
+
+@contextmanager
+def progress(steps: int) -> Iterator[Callable[[str], None]]:
+    """Yield a function to call with each step's name as it begins."""
+    from rich.console import Console
+    from rich.progress import BarColumn, Progress, TextColumn, TimeElapsedColumn
+
+    console, begun = Console(stderr=True), 0
+    columns = BarColumn(), TimeElapsedColumn(), TextColumn("{task.description}", markup=False)
+    bar = Progress(*columns, console=console, transient=True)
+    task = bar.add_task("", total=steps)
+
+    def begin(name: str) -> None:
+        nonlocal begun
+        bar.update(task, completed=begun, description=name)
+        begun += 1
+        if not console.is_terminal:
+            say(f"[{begun}/{steps}] {name}")
+
+    with compile_notice(lambda message: console.print(message, highlight=False, soft_wrap=True)):
+        if console.is_terminal:
+            with bar:
+                yield begin
+        else:
+            yield begin
+
+
+@contextmanager
+def compile_notice(tell: Callable[[str], None] = say) -> Iterator[None]:
+    """Explain the wait, once, if a kernel turns out not to be in the cache."""
+    from numba.core import event
+
+    class Notice(event.Listener):
+        told = False
+
+        def on_start(self, _event: event.Event) -> None:
+            if not self.told:
+                self.told = True
+                tell("First run: compiling kernels. They are cached, so later runs are fast.")
+
+        def on_end(self, _event: event.Event) -> None:
+            pass
+
+    with event.install_listener("numba:compile", Notice()):
+        yield

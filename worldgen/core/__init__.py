@@ -1,0 +1,1 @@
+"""What every stage builds on: fields, parameters, the stage decorator, errors and files."""

@@ -1,0 +1,16 @@
+"""The one error that users meet, and help in wording it."""
+
+from collections.abc import Iterable
+from difflib import get_close_matches
+
+
+class WorldgenError(ValueError):
+    """A mistake that the user can mend. The message names the cause and the cure."""
+
+
+def unknown(kind: str, name: object, choices: Iterable[str]) -> WorldgenError:
+    """The error for a name that is not among the choices, with the one probably meant."""
+    choices = list(choices)
+    close = get_close_matches(str(name).lower(), choices, n=1)
+    cure = f"Did you mean {close[0]!r}?" if close else f"Choose from: {', '.join(choices)}."
+    return WorldgenError(f"Unknown {kind} {name!r}. {cure}")

@@ -1,0 +1,1 @@
+"""Fields that the water stages write."""

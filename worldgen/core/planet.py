@@ -1,0 +1,31 @@
+"""The planet's constants. A stage asks for each one that it uses by name."""
+
+from pydantic import field_validator
+
+from worldgen.core.params import Params, param
+
+SHORTEST_DAY_H = 4
+
+
+class PlanetParams(Params):
+    """Size, spin and orbit. The defaults are Earth's."""
+
+    radius_km: float = param(6371.0, ge=1000, le=20000, help="Radius at sea level.")
+    axial_tilt_deg: float = param(23.44, ge=0, le=90, help="Tilt of the axis; it makes seasons.")
+    rotation_period_h: float = param(
+        23.934, ge=-10000, le=10000, help="Time for one turn. Negative spins backwards."
+    )
+    solar_constant_w_m2: float = param(
+        1361.0, ge=400, le=2200, help="Sunlight at the orbit's mean distance."
+    )
+    eccentricity: float = param(0.0167, ge=0, le=0.5, help="How far the orbit is from a circle.")
+    perihelion_deg: float = param(
+        283.0, ge=0, le=360, help="Where the sun is nearest, as an angle from the March equinox."
+    )
+
+    @field_validator("rotation_period_h")
+    @classmethod
+    def _holds_together(cls, hours: float) -> float:
+        if abs(hours) < SHORTEST_DAY_H:
+            raise ValueError(f"a turn must take at least {SHORTEST_DAY_H} hours, either way")
+        return hours

@@ -1,0 +1,1 @@
+"""A world in other programs' formats: one module for each."""

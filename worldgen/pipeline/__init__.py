@@ -1,0 +1,1 @@
+"""The config, and the list of stages that it drives."""

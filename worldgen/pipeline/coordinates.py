@@ -1,0 +1,16 @@
+"""Each cell's place and size, for programs that read a world without knowing our grid."""
+
+import numpy as np
+
+from worldgen.core.fields.grid import CELL_AREA, LAT, LON
+from worldgen.core.stage import stage
+from worldgen.sphere.geometry import Array, to_lat_lon
+from worldgen.sphere.grid import Grid
+from worldgen.sphere.threads import in_parallel
+
+
+@stage(writes=[LAT, LON, CELL_AREA])
+def coordinates(grid: Grid, radius_km: float) -> tuple[Array, Array, Array]:
+    lat, lon = zip(*in_parallel(to_lat_lon, grid.points.swapaxes(0, 1)), strict=True)
+    face_area = (grid.cell_area[0] * radius_km**2).astype(np.float32)
+    return np.stack(lat), np.stack(lon), np.broadcast_to(face_area, grid.shape)

@@ -1,0 +1,73 @@
+"""HDF5's shuffle, deflate and Fletcher-32 filters, run on all threads: the library uses one."""
+
+import zlib
+from itertools import product
+
+import h5py
+import numpy as np
+
+from worldgen.sphere.geometry import Array
+from worldgen.sphere.jit import kernel
+from worldgen.sphere.threads import in_parallel
+
+_CHUNK_VALUES = 1 << 18
+_LEVEL = 1
+
+
+def write_chunks(file: h5py.File, name: str, values: Array) -> h5py.Dataset:
+    """A compressed, checksummed dataset that any HDF5 reader can open."""
+    if values.size == 0:
+        return file.create_dataset(name, data=values, track_order=True)
+    shape = _chunk_shape(values.shape)
+    dataset = file.create_dataset(
+        name,
+        values.shape,
+        values.dtype,
+        chunks=shape,
+        shuffle=True,
+        compression="gzip",
+        compression_opts=_LEVEL,
+        fletcher32=True,
+        track_order=True,
+    )
+
+    def encode(corner: tuple[int, ...]) -> bytes:
+        part = values[tuple(slice(at, at + size) for at, size in zip(corner, shape, strict=True))]
+        if part.shape != shape:
+            part = np.pad(part, [(0, a - b) for a, b in zip(shape, part.shape, strict=True)])
+        return _filtered(part)
+
+    starts = (range(0, total, size) for total, size in zip(values.shape, shape, strict=True))
+    corners = list(product(*starts))
+    for corner, chunk in zip(corners, in_parallel(encode, corners), strict=True):
+        dataset.id.write_direct_chunk(corner, chunk)
+    return dataset
+
+
+def _chunk_shape(shape: tuple[int, ...]) -> tuple[int, ...]:
+    sizes, room = [], _CHUNK_VALUES
+    for total in reversed(shape):
+        pieces = -(-total // max(room, 1))
+        sizes.append(-(-total // pieces))
+        room //= total
+    return tuple(reversed(sizes))
+
+
+def _filtered(part: Array) -> bytes:
+    planes = np.ascontiguousarray(part).reshape(-1, 1).view(np.uint8).T
+    # Shuffled bytes are runs or noise, so a search for longer matches would be wasted.
+    deflater = zlib.compressobj(_LEVEL, strategy=zlib.Z_RLE)
+    packed = b"".join([*(deflater.compress(plane.tobytes()) for plane in planes), deflater.flush()])
+    return packed + _fletcher32(np.frombuffer(packed, np.uint8)).to_bytes(4, "little")
+
+
+@kernel
+def _fletcher32(data: Array) -> int:
+    """Sums of big-endian 16-bit words in ones' complement, where only nothing sums to zero."""
+    plain, running = 0, 0
+    for i in range(0, data.size, 2):
+        plain += data[i] * 256 + (data[i + 1] * 1 if i + 1 < data.size else 0)
+        running += plain
+    if plain == 0:
+        return 0
+    return ((running - 1) % 65535 + 1) << 16 | ((plain - 1) % 65535 + 1)

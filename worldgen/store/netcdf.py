@@ -1,0 +1,71 @@
+"""Write HDF5 so that netCDF readers see named dimensions and CF attributes."""
+
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
+from typing import Any
+
+import h5py
+import numpy as np
+
+from worldgen.core.fields import Field
+from worldgen.core.files import PathLike, atomic_write
+from worldgen.sphere.geometry import Array
+from worldgen.store.chunks import write_chunks
+
+# netCDF's own marker for a dimension that has no coordinate variable.
+_BARE_DIMENSION = "This is a netCDF dimension but not a netCDF variable."
+
+
+@contextmanager
+def create(path: PathLike, attributes: Mapping[str, Any]) -> Iterator[h5py.File]:
+    """A new file, which appears at `path` only once it is whole."""
+    # From format 1.10 on, headers and chunk indices carry checksums. Writing through Python makes
+    # a full disk an ordinary OSError, which HDF5's own driver does not survive.
+    with (
+        atomic_write(path) as partial,
+        partial.open("w+b") as stream,
+        h5py.File(stream, "w", libver=("v110", "v110"), track_order=True) as file,
+    ):
+        set_attributes(file, {"Conventions": "CF-1.11", **attributes})
+        yield file
+
+
+def set_attributes(target: h5py.HLObject, attributes: Mapping[str, Any]) -> None:
+    for name, value in attributes.items():
+        if isinstance(value, str):
+            # Fixed-length text lies in the header, under its checksum.
+            text = value.encode()
+            target.attrs.create(name, text, dtype=h5py.string_dtype("utf-8", max(len(text), 1)))
+        else:
+            target.attrs[name] = value
+
+
+def add_coordinate(file: h5py.File, name: str, values: Array, **attributes: str) -> None:
+    dataset = file.create_dataset(name, data=values, fletcher32=True, track_order=True)
+    dataset.make_scale(name)
+    set_attributes(dataset, attributes)
+
+
+def add_variable(
+    file: h5py.File, field: Field, dims: tuple[str, ...], values: Array, **attributes: str
+) -> None:
+    """Store a field's values along `dims`, making any dimension that the file lacks."""
+    for dim, size in zip(dims, values.shape, strict=True):
+        if dim not in file:
+            scale = file.create_dataset(dim, (size,), "f4", fletcher32=size > 0, track_order=True)
+            scale.make_scale(f"{_BARE_DIMENSION}{size:10}")
+    dataset = write_chunks(file, field.name, values)
+    for axis, dim in zip(dataset.dims, dims, strict=True):
+        axis.attach_scale(file[dim])
+    set_attributes(dataset, _described(field) | attributes)
+
+
+def _described(field: Field) -> dict[str, Any]:
+    texts = {
+        "long_name": field.description,
+        "units": field.unit,
+        "standard_name": field.standard_name,
+        "flag_meanings": " ".join(field.classes),
+    }
+    flags = {"flag_values": np.arange(len(field.classes), dtype=field.dtype)}
+    return {name: text for name, text in texts.items() if text} | (flags if field.classes else {})

@@ -1,0 +1,111 @@
+"""Open a stored world, and say exactly why when a file is not one."""
+
+from collections.abc import Collection, Iterator
+from contextlib import contextmanager
+from pathlib import Path
+
+import h5py
+import numpy as np
+
+from worldgen.core.errors import WorldgenError
+from worldgen.core.fields import CELLS, FIELDS, Field
+from worldgen.core.files import PathLike, check_readable
+from worldgen.core.limits import check_memory
+from worldgen.sphere.geometry import Array
+from worldgen.sphere.grid import read_only
+from worldgen.world import World
+
+FORMAT_VERSION = 1
+
+_SIGNATURE = b"\x89HDF\r\n\x1a\n"
+_RESTORE = "Restore it from a copy, or generate it again."
+
+
+def load(path: PathLike) -> World:
+    """Read a world that `save` or `worldgen generate` wrote."""
+    return load_fields(path, FIELDS)
+
+
+def load_fields(path: PathLike, names: Collection[str]) -> World:
+    """A world with only those of `names` that the file holds, which is quicker than all."""
+    with _opened(path) as file:
+        config, version = _text(file, "config"), _text(file, "worldgen_version")
+        n = World(config, {}).resolution
+        wanted = [FIELDS[name] for name in file if name in names and name in FIELDS]
+        datasets = {field.name: _dataset(file, field, n) for field in wanted}
+        needed = sum(dataset.nbytes for dataset in datasets.values())
+        check_memory(needed, f"Opening {path}", "Close other programs, or use a larger machine.")
+        return World(config, {name: _values(data) for name, data in datasets.items()}, version)
+
+
+def stored_fingerprint(path: PathLike) -> str:
+    with _opened(path) as file:
+        return _text(file, "fingerprint")
+
+
+def is_hdf5(path: Path) -> bool:
+    """Whether a file begins as HDF5 does, even if it ends within the signature."""
+    with path.open("rb") as file:
+        start = file.read(len(_SIGNATURE))
+    return bool(start) and _SIGNATURE.startswith(start)
+
+
+@contextmanager
+def _opened(given: PathLike) -> Iterator[h5py.File]:
+    path = check_readable(given, "world file")
+    if not path.stat().st_size:
+        raise WorldgenError(f"{path} is empty. {_RESTORE}")
+    if not is_hdf5(path):
+        raise WorldgenError(f"{path} is not a world file. Give a world.h5 that worldgen wrote.")
+    try:
+        with h5py.File(path, "r", locking="best-effort") as file:
+            _check_format(file, path)
+            yield file
+    except WorldgenError:
+        raise
+    except (OSError, KeyError, ValueError, TypeError, RuntimeError) as error:
+        if "truncated" in str(error) or path.stat().st_size < 48:
+            raise WorldgenError(f"{path} is cut off: its end is missing. {_RESTORE}") from None
+        raise WorldgenError(f"{path} is corrupt: it fails its checks. {_RESTORE}") from error
+
+
+def _check_format(file: h5py.File, path: Path) -> None:
+    if not {"worldgen_version", "format_version"} <= set(file.attrs):
+        raise WorldgenError(
+            f"{path} is an HDF5 file, but not a worldgen world. "
+            "Give a world.h5, or pass a map of heights with --heightmap."
+        )
+    version = int(np.ravel(file.attrs["format_version"])[0])
+    if version > FORMAT_VERSION:
+        raise WorldgenError(
+            f"{path} has the newer format version {version}, and this worldgen reads up to "
+            f"{FORMAT_VERSION}. Upgrade worldgen."
+        )
+    if "elevation" not in file:
+        raise KeyError("elevation")
+
+
+def _text(file: h5py.File, name: str) -> str:
+    value = file.attrs[name]
+    return value.decode() if isinstance(value, bytes) else str(value)
+
+
+def _dataset(file: h5py.File, field: Field, n: int) -> h5py.Dataset:
+    # A link, or data kept outside, would have us read some other file on the user's machine.
+    if not isinstance(file.get(field.name, getlink=True), h5py.HardLink):
+        raise TypeError(f"{field.name} is a link")
+    dataset = file[field.name]
+    if not isinstance(dataset, h5py.Dataset) or dataset.external or dataset.is_virtual:
+        raise TypeError(f"{field.name} is not a plain dataset")
+    # Any other filter would make HDF5 look for a plugin to run.
+    setup, plain = dataset.id.get_create_plist(), range(1, h5py.h5z.FILTER_FLETCHER32 + 1)
+    if any(setup.get_filter(i)[0] not in plain for i in range(setup.get_nfilters())):
+        raise TypeError(f"{field.name} has a foreign filter")
+    fits = dataset.shape == (6, n, n) if field.dims == CELLS else dataset.ndim == len(field.dims)
+    if not fits or dataset.dtype != field.dtype:
+        raise TypeError(f"{field.name} has the wrong shape or type")
+    return dataset
+
+
+def _values(dataset: h5py.Dataset) -> Array:
+    return read_only(dataset[...])
