@@ -1,0 +1,69 @@
+"""Colours as linear light, with red, green and blue on the first axis."""
+
+from collections.abc import Mapping
+from functools import cached_property
+
+import numpy as np
+
+from worldgen.sphere.geometry import Array
+
+_RAMP_STEPS = 2048
+_LIGHT_STEPS = 2**14  # a fifth of an 8-bit step apart, where sRGB is steepest
+
+
+def to_linear(srgb: Array) -> Array:
+    """sRGB from 0 to 1 as light (IEC 61966-2-1)."""
+    curved = ((srgb + 0.055) / 1.055) ** 2.4
+    return np.where(srgb <= 0.04045, srgb / 12.92, curved).astype(np.float32)
+
+
+def to_srgb(light: Array) -> Array:
+    return np.where(light <= 0.0031308, light * 12.92, 1.055 * light ** (1 / 2.4) - 0.055)
+
+
+LIGHT_OF_BYTE = to_linear(np.arange(256) / 255)
+_BYTE_OF_LIGHT = np.rint(255 * to_srgb(np.linspace(0, 1, _LIGHT_STEPS + 1))).astype(np.uint8)
+
+
+def to_bytes(light: Array) -> Array:
+    """Light as 8-bit sRGB, in the same shape."""
+    return _BYTE_OF_LIGHT.take((light * _LIGHT_STEPS + 0.5).astype(np.intp), mode="clip")
+
+
+def palette(*codes: str) -> Array:
+    """Colours written as `#rrggbb`, as `(3, count)`."""
+    return LIGHT_OF_BYTE[np.array([list(bytes.fromhex(code[1:])) for code in codes]).T]
+
+
+def rgb(code: str) -> Array:
+    """One colour, shaped to broadcast over an image."""
+    return palette(code)[..., None]
+
+
+def mix(under: Array | float, over: Array | float, share: Array | float) -> Array:
+    return under + np.subtract(over, under) * share
+
+
+def smoothstep(low: float, high: float, values: Array) -> Array:
+    share = np.clip((values - low) * (1 / (high - low)), 0, 1)
+    return share * share * (3 - 2 * share)
+
+
+class Ramp:
+    """A fixed colour scale. It blends its stops in sRGB, whose steps look about even."""
+
+    def __init__(self, stops: Mapping[float, str]) -> None:
+        self.stops = dict(sorted(stops.items()))
+        self.low, self.high = min(stops), max(stops)
+
+    @cached_property
+    def _table(self) -> Array:
+        values = np.linspace(self.low, self.high, _RAMP_STEPS + 1)
+        colours = to_srgb(palette(*self.stops.values()))
+        return to_linear(np.stack([np.interp(values, list(self.stops), part) for part in colours]))
+
+    def __call__(self, values: Array) -> Array:
+        place = (np.clip(values, self.low, self.high) - self.low) * (
+            _RAMP_STEPS / (self.high - self.low)
+        )
+        return self._table.take((place + 0.5).astype(np.intp), axis=1, mode="clip")

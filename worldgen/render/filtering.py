@@ -1,0 +1,146 @@
+"""The kernel behind `Texture`. Every filter is a grid of taps over a pixel's footprint.
+
+Mipmaps follow Williams 1983, and the anisotropic filter is a row of taps along the footprint's
+longer axis, as in McCormack et al. 1999.
+"""
+
+from math import ceil, floor, log2, sqrt, tan
+
+import numpy as np
+from numpy import float32, uint64
+
+from worldgen.sphere.geometry import Array
+from worldgen.sphere.grid import FACE_AXES, locate_point
+from worldgen.sphere.jit import Scalar, inlined, kernel
+
+FILTERS = ("auto", "nearest", "bilinear", "bicubic", "supersampled", "trilinear", "anisotropic")
+AUTO, NEAREST, BILINEAR, BICUBIC, SUPERSAMPLED, TRILINEAR, ANISOTROPIC = range(len(FILTERS))
+CLAMP, REPEAT, NEXT_FACE = range(3)
+
+BORDER = 2  # texels round each sheet, so that no tap needs to know what lies past an edge
+MOST_TAPS = 16
+_SUPERSAMPLES = 4  # each way
+_HALF, _ONE = np.array([0.5, 1], float32)
+
+
+@kernel
+def sample(
+    texels: Array, levels: Array, edge_y: int, edge_x: int, how: int, spots: Array, result: Array
+) -> None:
+    """Add each spot's channels to `result`. A row of `levels` is a start, a height and a width."""
+    plane = texels.size // len(result)
+    for i in range(spots.shape[1]):
+        a_y, a_x, b_y, b_x = spots[3, i], spots[4, i], spots[5, i], spots[6, i]
+        count_a = count_b = 1
+        depth = 0.0
+        if how == SUPERSAMPLED:
+            count_a = count_b = _SUPERSAMPLES
+        elif how in (AUTO, TRILINEAR, ANISOTROPIC):
+            most = 1 if how == TRILINEAR else MOST_TAPS
+            a_y, a_x, count_a, depth = _plan(a_y, a_x, b_y, b_x, levels[0, 1], levels[0, 2], most)
+            depth = min(depth, len(levels) - 1)
+        share = 1 / (count_a * count_b)
+        for row in range(count_b):
+            for column in range(count_a):
+                along_a, along_b = (column + 0.5) / count_a - 0.5, (row + 0.5) / count_b - 0.5
+                y = spots[1, i] + a_y * along_a + b_y * along_b
+                x = spots[2, i] + a_x * along_a + b_x * along_b
+                sheet = int(spots[0, i])
+                if not (0 <= y <= 1 and 0 <= x <= 1):
+                    sheet, y, x = _past_edge(sheet, y, x, edge_y, edge_x)
+                for level in range(int(depth), ceil(depth) + 1):
+                    height, width = levels[level, 1], levels[level, 2]
+                    stride = width + 2 * BORDER
+                    first = levels[level, 0] + sheet * (height + 2 * BORDER) * stride
+                    v, u = y * height + (BORDER - 0.5), x * width + (BORDER - 0.5)
+                    weight = float32(share * (1 - abs(level - depth)))
+                    _add_tap(texels, plane, first, stride, v, u, how, weight, result, i)
+
+
+@inlined
+def _plan(
+    a_y: Scalar, a_x: Scalar, b_y: Scalar, b_x: Scalar, height: int, width: int, most: int
+) -> tuple[float, float, int, float]:
+    """The span of a row of taps, their number, and the mipmap level that they read."""
+    yy = (a_y * a_y + b_y * b_y) * height * height
+    xx = (a_x * a_x + b_x * b_x) * width * width
+    xy = (a_y * a_x + b_y * b_x) * height * width
+    # The squared axes of the footprint's ellipse, in texels.
+    mean, spread = (yy + xx) / 2, sqrt((yy - xx) * (yy - xx) / 4 + xy * xy)
+    major = mean + spread
+    if not major > 1:
+        return 0.0, 0.0, 1, 0.0
+    minor = max(max(mean - spread, 1.0), major / (most * most))
+    count = min(ceil(sqrt(major / minor) - 0.01), most)
+    if count < 2:
+        return 0.0, 0.0, 1, log2(minor) / 2
+    y, x = (major - xx, xy) if yy > xx else (xy, major - yy)
+    # The taps' variance is the same for any count, so that no seam shows where the count changes.
+    span = count * sqrt((major - minor) / ((count * count - 1) * (y * y + x * x)))
+    return y * span / height, x * span / width, count, log2(minor) / 2
+
+
+@inlined
+def _past_edge(
+    sheet: int, y: float, x: float, edge_y: int, edge_x: int
+) -> tuple[int, Scalar, Scalar]:
+    if edge_y == NEXT_FACE:
+        down, right = tan((y - 0.5) * (np.pi / 2)), tan((x - 0.5) * (np.pi / 2))
+        axes = FACE_AXES[sheet]
+        return locate_point(
+            float32(axes[0, 0] + axes[1, 0] * right + axes[2, 0] * down),
+            float32(axes[0, 1] + axes[1, 1] * right + axes[2, 1] * down),
+            float32(axes[0, 2] + axes[1, 2] * right + axes[2, 2] * down),
+        )
+    return sheet, _within(y, edge_y), _within(x, edge_x)
+
+
+@inlined
+def _within(share: float, edge: int) -> Scalar:
+    if edge == REPEAT:
+        share -= floor(share)
+    return float32(min(share, 1.0) if share > 0 else 0.0)  # NaN gives 0
+
+
+@inlined
+def _catmull_rom(t: Scalar) -> tuple[Scalar, Scalar, Scalar, Scalar]:
+    rest = _ONE - t
+    before, after = -_HALF * t * rest * rest, -_HALF * t * t * rest
+    second = rest - before * (_ONE + _ONE) + after
+    return before, second, _ONE - before - second - after, after
+
+
+@inlined
+def _add_tap(
+    texels: Array,
+    plane: int,
+    first: int,
+    stride: int,
+    v: float,
+    u: float,
+    how: int,
+    weight: Scalar,
+    result: Array,
+    i: int,
+) -> None:
+    first += int(v) * stride + int(u)
+    down, right = float32(v - int(v)), float32(u - int(u))
+    if how in (AUTO, BICUBIC):
+        a, b, c, d = _catmull_rom(right)
+        rows = _catmull_rom(down)
+        for channel in range(len(result)):
+            total, at = float32(0), first + channel * plane - stride
+            for row in rows:
+                left = a * texels[uint64(at - 1)] + b * texels[uint64(at)]
+                total += row * (left + (c * texels[uint64(at + 1)] + d * texels[uint64(at + 2)]))
+                at += stride
+            result[channel, i] += weight * total
+        return
+    if how == NEAREST:
+        down, right = float32(down >= 0.5), float32(right >= 0.5)
+    for channel in range(len(result)):
+        at = first + channel * plane
+        upper = texels[uint64(at)] * (_ONE - right) + texels[uint64(at + 1)] * right
+        at += stride
+        lower = texels[uint64(at)] * (_ONE - right) + texels[uint64(at + 1)] * right
+        result[channel, i] += weight * (upper * (_ONE - down) + lower * down)
