@@ -1,0 +1,190 @@
+"""Route flow from every land cell to the sea, through depressions and across the faces' edges.
+
+Cells first drain downhill into pits. The pits' basins are then joined over their lowest passes,
+and the path from each pass down to its pit is reversed (Cordonnier, Bovy and Braun 2019). So a
+river crosses a depression along its floor, and not in a straight line over the filled surface.
+"""
+
+from math import sqrt
+from typing import NamedTuple
+
+import numpy as np
+
+from worldgen.sphere.drainage_passes import join_basins, scramble
+from worldgen.sphere.geometry import Array
+from worldgen.sphere.grid import Grid, flat_input
+from worldgen.sphere.jit import kernel
+from worldgen.sphere.threads import over_blocks
+
+
+class Drainage(NamedTuple):
+    """A forest of flow paths. Indices are flat, and so are the arrays."""
+
+    receiver: Array  # the next cell downstream; -1 in the sea and where a path ends on land
+    level: Array  # the height with every depression filled to its spill point
+    order: Array  # the land cells, each after its receiver
+
+
+def route(grid: Grid, height: Array, sea: Array) -> Drainage:
+    """Lead all land to the sea or, if there is none, to the lowest cell."""
+    height, land = flat_input(height), np.flatnonzero(~sea).astype(np.int32)
+    receiver = descend(grid, height, land)
+    _, basin, pits = trace(land, receiver)
+    passes = join_basins(grid, height, land, basin, pits)
+    breach(receiver, passes.inner, passes.outer)
+    order, level = trace(land, receiver)[0], height.copy()
+    _fill(order, receiver, level)
+    return Drainage(receiver, level, order)
+
+
+def accumulate(drainage: Drainage, amount: Array) -> Array:
+    """Each cell's amount plus all that lies upstream, flat. A sea cell gains what flows into it."""
+    total = amount.astype(np.float64, order="C").reshape(-1)
+    _accumulate(drainage.order, drainage.receiver, total)
+    return total
+
+
+def step_lengths(grid: Grid, drainage: Drainage) -> Array:
+    """The distance from each cell to its receiver, flat, and 0 where it has none."""
+    lengths, points = np.zeros(grid.size, np.float32), grid.points.reshape(3, -1)
+    over_blocks(_measure, drainage.order.size, drainage.order, drainage.receiver, points, lengths)
+    return lengths
+
+
+def descend(grid: Grid, height: Array, land: Array) -> Array:
+    """A lower neighbour for each of the cells `land`, or -1 in a pit. No two steps cross."""
+    receiver, way = np.full(grid.size, -1, np.int32), np.empty(land.size, np.int8)
+    over_blocks(_descend, land.size, land, grid.neighbours, grid.tangents(), height, receiver, way)
+    _merge_crossings(land, grid.neighbours, height, way, receiver)
+    return receiver
+
+
+def trace(land: Array, receiver: Array) -> tuple[Array, Array, Array]:
+    """The land in downstream-first order, each cell's basin, and the cell where each basin ends.
+
+    Basin 0 is the sea and all that reaches it; its end is -1.
+    """
+    order, ends = np.empty_like(land), np.empty(land.size + 1, np.int32)
+    basin = np.zeros(receiver.size, np.int32)
+    count = _trace(land, receiver, order, basin, ends)
+    return order, basin, ends[:count]
+
+
+@kernel
+def breach(receiver: Array, inner: Array, outer: Array) -> None:
+    """Reverse the path down from each cell of `inner`, and lead it on to `outer` unless -1."""
+    for k in range(inner.size):
+        cell, target = inner[k], outer[k]
+        while cell >= 0:
+            below = receiver[cell]
+            receiver[cell] = target
+            cell, target = below, cell
+
+
+@kernel
+def _descend(
+    start: int,
+    stop: int,
+    land: Array,
+    neighbours: Array,
+    tangent: Array,
+    height: Array,
+    receiver: Array,
+    way: Array,
+) -> None:
+    """Draw each way with odds in proportion to its drop, by dice that are fixed for each cell.
+
+    The steepest of eight ways would comb a plain into parallel lines, up to 22 degrees off its
+    slope. Here the steps' weighted outer products sum to the inverse of the cells' metric, so the
+    mean step on any plane points straight downhill.
+    """
+    n = np.uint32(tangent.size)
+    weight, odds = np.empty(8, np.float32), np.empty(8, np.float32)
+    for i in range(start, stop):
+        cell = np.uint32(land[i])
+        tan_x, tan_y = tangent[cell % n], tangent[cell // n % n]
+        skew = tan_x * tan_y
+        diagonals = 0.4 + 0.7 * skew * skew  # free, as long as every weight stays positive
+        weight[0] = weight[2] = 1 + tan_y * tan_y - diagonals
+        weight[1] = weight[3] = 1 + tan_x * tan_x - diagonals
+        weight[4] = weight[6] = (diagonals + skew) / 2
+        weight[5] = weight[7] = (diagonals - skew) / 2
+        total = np.float32(0)
+        for k in range(8):
+            other = neighbours[cell, k]
+            drop = height[cell] - height[np.uint32(other) if other >= 0 else cell]
+            total += max(drop, np.float32(0)) * weight[k]
+            odds[k] = total
+        dice, chosen = total * np.float32(np.uint16(scramble(cell)) / 65536), 0
+        for k in range(8):
+            chosen += odds[k] <= dice
+        way[i] = chosen & 7
+        receiver[cell] = neighbours[cell, chosen] if chosen < 8 else -1
+
+
+@kernel
+def _merge_crossings(
+    land: Array, neighbours: Array, height: Array, way: Array, receiver: Array
+) -> None:
+    for i in range(land.size):
+        if way[i] < 4:
+            continue
+        cell = land[i]
+        left, right = neighbours[cell, way[i] - 4], neighbours[cell, (way[i] - 3) & 3]
+        lower, higher = (left, right) if height[left] < height[right] else (right, left)
+        target = height[receiver[cell]]
+        # A stream turns aside if it would cross a lower one, or leap over a valley.
+        if height[higher] < target or (receiver[higher] == lower and height[lower] <= target):
+            receiver[cell] = lower
+
+
+@kernel
+def _trace(land: Array, receiver: Array, order: Array, basin: Array, ends: Array) -> int:
+    for i in range(land.size):
+        basin[land[i]] = -1
+    ends[0], count, placed = -1, 1, 0
+    for i in range(land.size):
+        # Walk down to a cell that is placed already. The path waits in the order's free end.
+        cell, top = land[i], land.size
+        while cell >= 0 and basin[np.uint32(cell)] < 0:
+            top -= 1
+            order[np.uint32(top)] = cell
+            cell = receiver[np.uint32(cell)]
+        if cell >= 0:
+            label = basin[np.uint32(cell)]
+        else:
+            label, ends[count] = count, order[top]
+            count += 1
+        for k in range(np.uint64(top), np.uint64(land.size)):
+            order[np.uint32(placed)] = order[k]
+            basin[np.uint32(order[k])] = label
+            placed += 1
+    return count
+
+
+@kernel
+def _fill(order: Array, receiver: Array, level: Array) -> None:
+    for i in range(order.size):
+        cell = np.uint32(order[i])
+        if receiver[cell] >= 0:
+            level[cell] = max(level[cell], level[np.uint32(receiver[cell])])
+
+
+@kernel
+def _accumulate(order: Array, receiver: Array, total: Array) -> None:
+    for i in range(order.size - 1, -1, -1):
+        cell = np.uint32(order[np.uint32(i)])
+        if receiver[cell] >= 0:
+            total[np.uint32(receiver[cell])] += total[cell]
+
+
+@kernel
+def _measure(
+    start: int, stop: int, order: Array, receiver: Array, points: Array, lengths: Array
+) -> None:
+    for i in range(start, stop):
+        cell, squared = order[i], 0.0
+        if receiver[cell] >= 0:
+            for k in range(3):
+                squared += (points[k, cell] - points[k, receiver[cell]]) ** 2
+        lengths[cell] = sqrt(squared)
