@@ -4,18 +4,25 @@ import hashlib
 import tomllib
 from collections.abc import Iterator, Mapping
 from functools import cached_property
+from importlib import import_module
+from numbers import Integral
 from typing import Any
 
 import numpy as np
 from numpy.typing import ArrayLike
 
+from worldgen.climate.refine import ALL_MONTHS, MONTHLY, Refinement
 from worldgen.core.errors import WorldgenError, unknown
 from worldgen.core.fields import CELLS, FIELDS
+from worldgen.core.fields.climate import COARSE, MONTHS
 from worldgen.core.fields.imported import IMPORTED_HEIGHT
+from worldgen.core.fields.terrain import ELEVATION
+from worldgen.core.limits import check_memory
 from worldgen.core.version import VERSION
 from worldgen.sphere.geometry import Array, from_lat_lon
-from worldgen.sphere.grid import locate
+from worldgen.sphere.grid import Sites, locate, read_only
 from worldgen.sphere.interpolate import Interpolator
+from worldgen.sphere.stencil import linear_stencil
 
 
 class World:
@@ -42,33 +49,97 @@ class World:
     def radius_km(self) -> float:
         return self._settings["planet"]["radius_km"]
 
+    @cached_property
+    def _names(self) -> tuple[str, ...]:
+        has_months = all(field.name in self._stored for field in (ELEVATION, *COARSE))
+        return (*self._stored, *(MONTHLY if has_months else ()))
+
+    @cached_property
+    def _monthly(self) -> Refinement:
+        return Refinement(self._stored, self._stored[ELEVATION.name], self.radius_km)
+
     def __iter__(self) -> Iterator[str]:
-        return iter(self._stored)
+        return iter(self._names)
 
     def __contains__(self, name: object) -> bool:
-        return name in self._stored
+        return name in self._names
 
     def __getitem__(self, name: str) -> Array:
+        """A whole field. A monthly one is `(12, 6, n, n)`, and is worked out on each call."""
         if name not in self:
             raise unknown("field", name, self)
-        return self._stored[name]
+        if name in self._stored:
+            return self._stored[name]
+        needed = 4 * MONTHS * self[ELEVATION.name].size
+        check_memory(needed, f"A year of {name}", "Ask for one month with world.field.")
+        return read_only(self._monthly.field(name, ALL_MONTHS))
 
     def __repr__(self) -> str:
         return f"<World seed={self.seed} resolution={self.resolution}>"
 
+    def _repr_png_(self) -> bytes:
+        """The picture that a notebook shows."""
+        return import_module("worldgen.render").notebook_picture(self)
+
     def field(self, name: str, month: int | None = None) -> Array:
-        """A field on the world's grid, `(6, n, n)`."""
-        values = self[name]
-        if FIELDS[name].dims != CELLS or month is not None:
-            raise WorldgenError(f"{name} has no such values on the world's grid.")
-        return values
+        """A field on the world's grid, `(6, n, n)`.
+
+        A monthly field takes a month from 1 to 12, and without one gives the mean of the months.
+        """
+        months = self._months(name, month)
+        if name in self._stored:
+            return self._stored[name]
+        return read_only(self._monthly.field(name, months, mean=True)[0])
 
     def sample(self, name: str, lat: ArrayLike, lon: ArrayLike, month: int | None = None) -> Any:
-        """A field at places given in degrees: bilinear, or the nearest cell for classes."""
-        if not (np.all(np.abs(lat) <= 90) and np.all(np.isfinite(lon))):
-            raise WorldgenError("lat must lie from -90 to 90 degrees, and lon must be finite.")
-        field, sites = Interpolator(self.field(name, month)), locate(from_lat_lon(lat, lon))
-        return (field.linear(sites) if FIELDS[name].is_numeric else field.nearest(sites))[()]
+        """`field` at places given in degrees: bilinear, or the nearest cell for classes."""
+        months, sites = self._months(name, month), _sites(lat, lon)
+        n, is_numeric = self.resolution, FIELDS[name].is_numeric
+        if not is_numeric or sites.face.size > n * n / 4:
+            field = Interpolator(self.field(name, month))
+            return (field.linear(sites) if is_numeric else field.nearest(sites))[()]
+        cells, weights = linear_stencil(n, sites)
+        if name in self._stored:
+            values = self._stored[name].reshape(-1)[cells]
+        else:
+            values = self._monthly.at(name, cells.ravel(), months).mean(axis=0).reshape(cells.shape)
+        # Differences from one of the cells leave a level field exactly level.
+        first = values[:, :1]
+        return (first[:, 0] + ((values - first) * weights).sum(axis=1)).reshape(sites.face.shape)[
+            ()
+        ]
+
+    def _months(self, name: str, month: object) -> slice:
+        """Check a request for a field on the world's grid, and say which months it covers."""
+        if name not in self:
+            raise unknown("field", name, self)
+        if FIELDS[name].dims[-3:] != CELLS:
+            raise WorldgenError(f"{name} is not on the world's grid. Read it as world[{name!r}].")
+        if month is None:
+            return ALL_MONTHS
+        if name not in MONTHLY:
+            raise WorldgenError(
+                f"{name} has no months. Leave the month out, or choose from: {', '.join(MONTHLY)}."
+            )
+        if (
+            not isinstance(month, Integral)
+            or isinstance(month, bool)
+            or not 1 <= int(month) <= MONTHS
+        ):
+            raise WorldgenError(f"month is {month!r}. Choose a whole number from 1 to {MONTHS}.")
+        return slice(int(month) - 1, int(month))
+
+
+def _sites(lat: ArrayLike, lon: ArrayLike) -> Sites:
+    try:
+        lat, lon = np.broadcast_arrays(np.asarray(lat, float), np.asarray(lon, float))
+    except (TypeError, ValueError):
+        raise WorldgenError(
+            "lat and lon must be numbers in degrees, or arrays of them whose shapes match."
+        ) from None
+    if not (np.all(np.abs(lat) <= 90) and np.all(np.isfinite(lon))):
+        raise WorldgenError("lat must lie from -90 to 90 degrees, and lon must be finite.")
+    return locate(from_lat_lon(lat, lon))
 
 
 def stored_fields(world: World) -> Mapping[str, Array]:

@@ -1,11 +1,12 @@
-"""From relief and orbit to twelve months of weather."""
+"""From relief and orbit to twelve months of weather.
 
-from worldgen.core.params import Params
-from worldgen.core.stage import Stage
+`seasons` runs the model on a fixed coarse grid, and `climate_zones` refines it to the world's.
+Inside the model a field is `(months, cells)`, and a vector is complex: east + i north.
+"""
 
+from worldgen.climate.seasons import ClimateParams, seasons
+from worldgen.climate.zones import climate_zones
 
-class ClimateParams(Params):
-    """The air."""
+__all__ = ["STAGES", "ClimateParams"]
 
-
-STAGES: list[Stage] = []
+STAGES = [seasons, climate_zones]

@@ -1,1 +1,99 @@
 """Fields that the climate stages write."""
+
+from worldgen.core.fields.field import CELLS, CLIMATE_CELLS, Field
+
+MONTHS = 12
+
+_KOPPEN_CLASSES = (
+    "sea Af Am As Aw BWh BWk BSh BSk Cfa Cfb Cfc Csa Csb Csc Cwa Cwb Cwc "
+    "Dfa Dfb Dfc Dfd Dsa Dsb Dsc Dsd Dwa Dwb Dwc Dwd ET EF"
+)
+KOPPEN = Field(
+    "koppen", "u1", CELLS, "", "Köppen-Geiger climate", classes=tuple(_KOPPEN_CLASSES.split())
+)
+ANNUAL_TEMPERATURE = Field(
+    "annual_temperature", "f4", CELLS, "degC", "Mean air temperature of the year", step=1 / 16
+)
+SUMMER_TEMPERATURE = Field(
+    "summer_temperature", "f4", CELLS, "degC", "Air temperature of the warmest month", step=1 / 16
+)
+WINTER_TEMPERATURE = Field(
+    "winter_temperature", "f4", CELLS, "degC", "Air temperature of the coldest month", step=1 / 16
+)
+ANNUAL_PRECIPITATION = Field(
+    "annual_precipitation", "f4", CELLS, "mm year-1", "Rain and snow in a year, as water", step=1
+)
+POTENTIAL_EVAPORATION = Field(
+    "potential_evaporation",
+    "f4",
+    CELLS,
+    "mm year-1",
+    "What would evaporate in a year from ground that never dried",
+    step=2,
+)
+ICE_SHEET = Field(
+    "ice_sheet",
+    "f4",
+    CELLS,
+    "1",
+    "Share of the land under lasting ice",
+    step=1 / 64,
+    standard_name="land_ice_area_fraction",
+)
+
+
+def _monthly(name: str, unit: str, description: str, standard_name: str) -> Field:
+    """A field that a world refines from the coarse ones when it is asked for."""
+    dims = ("month", *CELLS)
+    return Field(name, "f4", dims, unit, description, standard_name=standard_name, stored=False)
+
+
+TEMPERATURE = _monthly("temperature", "degC", "Air temperature at the ground", "air_temperature")
+PRECIPITATION = _monthly(
+    "precipitation", "mm month-1", "Rain and snow, as water", "lwe_precipitation_rate"
+)
+WIND_EAST = _monthly("wind_east", "m s-1", "Surface wind towards the east", "eastward_wind")
+WIND_NORTH = _monthly("wind_north", "m s-1", "Surface wind towards the north", "northward_wind")
+CURRENT_EAST = _monthly(
+    "current_east", "m s-1", "Sea current towards the east", "eastward_sea_water_velocity"
+)
+CURRENT_NORTH = _monthly(
+    "current_north", "m s-1", "Sea current towards the north", "northward_sea_water_velocity"
+)
+SEA_ICE = _monthly("sea_ice", "1", "Share of the sea under ice", "sea_ice_area_fraction")
+SNOW = _monthly("snow", "1", "Share of the land under snow", "surface_snow_area_fraction")
+CLOUD = _monthly("cloud", "1", "Share of the sky under cloud", "cloud_area_fraction")
+
+
+def _coarse(name: str, unit: str, description: str, step: float, stored: bool = True) -> Field:
+    dims, description = ("month", *CLIMATE_CELLS), f"{description}, on the climate grid"
+    return Field(f"coarse_{name}", "f4", dims, unit, description, step=step, stored=stored)
+
+
+COARSE_TEMPERATURE = _coarse("temperature", "degC", "Air temperature at sea level", 1 / 64)
+COARSE_LAND_WARMTH = _coarse("land_warmth", "K", "How much warmer land is than sea", 1 / 16)
+COARSE_PRECIPITATION = _coarse("precipitation", "mm month-1", "Rain and snow", 1 / 16)
+COARSE_WIND_EAST = _coarse("wind_east", "m s-1", "Surface wind towards the east", 1 / 64)
+COARSE_WIND_NORTH = _coarse("wind_north", "m s-1", "Surface wind towards the north", 1 / 64)
+COARSE_FLOW_EAST = _coarse("flow_east", "m s-1", "Wind at cloud level, to the east", 1 / 16)
+COARSE_FLOW_NORTH = _coarse("flow_north", "m s-1", "Wind at cloud level, to the north", 1 / 16)
+COARSE_CURRENT_EAST = _coarse("current_east", "m s-1", "Sea current towards the east", 1 / 1024)
+COARSE_CURRENT_NORTH = _coarse("current_north", "m s-1", "Sea current towards the north", 1 / 1024)
+COARSE_SEA_ICE = _coarse("sea_ice", "1", "Share of the sea under ice", 1 / 256)
+COARSE_CLOUD = _coarse("cloud", "1", "Share of the sky under cloud", 1 / 256)
+COARSE_SUNLIGHT = _coarse("sunlight", "W m-2", "Sunlight above the air", 1 / 16, stored=False)
+
+# With `elevation`, these are all that it takes to work out the monthly fields.
+COARSE = (
+    COARSE_TEMPERATURE,
+    COARSE_LAND_WARMTH,
+    COARSE_PRECIPITATION,
+    COARSE_WIND_EAST,
+    COARSE_WIND_NORTH,
+    COARSE_FLOW_EAST,
+    COARSE_FLOW_NORTH,
+    COARSE_CURRENT_EAST,
+    COARSE_CURRENT_NORTH,
+    COARSE_SEA_ICE,
+    COARSE_CLOUD,
+)

@@ -1,0 +1,178 @@
+"""The coarse months on the world's own grid.
+
+Two steps hide the coarse cells. Splines lead to the detail grid, which adds coasts and rain
+shadows; from there each of the world's cells adds the effect of its own height.
+"""
+
+from collections.abc import Mapping
+
+import numpy as np
+
+from worldgen.climate.cells import climate_cells
+from worldgen.climate.constants import FITTED, Constants
+from worldgen.climate.setting import DETAIL_GRID, Relief, height_km
+from worldgen.climate.shadow import climb
+from worldgen.climate.snow import snow_cover
+from worldgen.core.fields.climate import MONTHS
+from worldgen.sphere.geometry import Array, dot, east_north
+from worldgen.sphere.grid import Grid, face_points, flat_input
+from worldgen.sphere.halo import with_halo
+from worldgen.sphere.interpolate import Interpolator, resample
+from worldgen.sphere.jit import kernel
+from worldgen.sphere.threads import in_parallel, over_blocks
+
+MONTHLY = (
+    "temperature",
+    "precipitation",
+    "wind_east",
+    "wind_north",
+    "current_east",
+    "current_north",
+    "sea_ice",
+    "snow",
+    "cloud",
+)
+ALL_MONTHS = slice(None)
+BLOCK = 1 << 13  # twelve months of this many cells stay in the processor's cache
+
+
+class Refinement:
+    """Any monthly field at any of a world's cells, given as flat indices."""
+
+    def __init__(
+        self,
+        coarse: Mapping[str, Array],
+        elevation: Array,
+        radius_km: float,
+        fit: Constants = FITTED,
+        relief: Relief | None = None,
+    ) -> None:
+        self._coarse, self._radius_km, self._fit = coarse, radius_km, fit
+        self._grid, self._elevation = Grid(elevation.shape[-1]), elevation.reshape(-1)
+        self._relief = relief or Relief(elevation)
+        self._ready: dict[str, Array] = {}
+
+    def field(self, name: str, months: slice, mean: bool = False) -> Array:
+        """Some months on the whole grid, `(months, 6, n, n)`, or with `mean` their mean."""
+        result = np.empty((1 if mean else len(range(MONTHS)[months]), self._grid.size), np.float32)
+
+        def fill(start: int, stop: int) -> None:
+            values = self.at(name, np.arange(start, stop), months)
+            result[:, start:stop] = values.mean(axis=0) if mean else values
+
+        self.prepare(name)
+        over_blocks(fill, self._grid.size, block=4 * BLOCK)
+        return result.reshape(-1, *self._grid.shape)
+
+    def prepare(self, *names: str) -> None:
+        """Do the work that all cells share, before threads each start on it."""
+        for name in names:
+            self.at(name, np.zeros(1, int), ALL_MONTHS)
+        if "snow" in names:
+            self.prepare("temperature", "precipitation")
+
+    def at(self, name: str, cells: Array, months: slice = ALL_MONTHS) -> Array:
+        """`(months, cells)`."""
+        elevation = self._elevation[cells]
+        if name == "temperature":
+            return self._read(name, cells, months) - self._fit.lapse_rate * height_km(elevation)
+        if name == "precipitation":
+            above = height_km(elevation) - self._read("height", cells, ALL_MONTHS)
+            return self._read(name, cells, months) * (1 + np.tanh(self._fit.height_rain * above))
+        if name == "snow":
+            cover, land = np.zeros((MONTHS, cells.size), np.float32), elevation > 0
+            weather = (self.at(part, cells[land]) for part in ("temperature", "precipitation"))
+            cover[:, land] = snow_cover(*weather)
+            return cover[months]
+        if name.endswith(("_east", "_north")):
+            values = self._component(name, cells, months)
+        else:
+            values = self._read(name, cells, months)
+        return values * (elevation <= 0) if name.startswith(("current", "sea")) else values
+
+    def _component(self, name: str, cells: Array, months: slice) -> Array:
+        # East and north turn about the poles, so vectors are interpolated as x, y and z.
+        vector, direction = name.split("_")
+        face, y, x = np.unravel_index(cells, self._grid.shape)
+        tangent = self._grid.tangents().astype(np.float32)
+        axis = east_north(face_points(face, tangent[y], tangent[x]))[direction == "north"]
+        return dot([self._read(f"{vector}_{k}", cells, months) for k in "xyz"], axis)
+
+    def _read(self, name: str, cells: Array, months: slice) -> Array:
+        if name not in self._ready:
+            self._ready[name] = with_halo(self._detailed(name))
+        faces = self._ready[name][months]
+        result = np.empty((len(faces), cells.size), np.float32)
+        _bilinear(
+            flat_input(faces), faces.shape[-1], flat_input(cells, np.int64), self._grid.n, result
+        )
+        return result
+
+    def _detailed(self, name: str) -> Array:
+        """`(months, 6, n, n)` on the detail grid."""
+        relief = self._relief
+        if name == "height":
+            return relief.detailed_height[None]
+        if name.endswith(("_x", "_y", "_z")):
+            return _splined(self._cartesian(name[:-2])["xyz".index(name[-1])])
+        values = _splined(self._coarse[f"coarse_{name}"])
+        if name == "temperature":
+            inland = relief.detailed_land - self._surroundings(relief.land)
+            values += _splined(self._coarse["coarse_land_warmth"]) * inland
+        if name == "precipitation":
+            self._add_shadows(values.reshape(MONTHS, -1))
+        return values
+
+    def _add_shadows(self, rain: Array) -> None:
+        relief, fit = self._relief, self._fit
+        rise = relief.detailed_height - self._surroundings(relief.height)
+        hilly = np.flatnonzero(abs(rise) > 0.01)
+        ground, points = Interpolator(rise), DETAIL_GRID.points.reshape(3, -1)[:, hilly]
+        flow, rise = self._cartesian("flow"), rise.reshape(-1)[hilly]
+        flow = with_halo(flow.reshape(-1, *flow.shape[2:]))
+
+        def shade(start: int, stop: int) -> None:
+            cells = hilly[start:stop]
+            wind = np.empty((3 * MONTHS, cells.size), np.float32)
+            _bilinear(
+                flat_input(flow), flow.shape[-1], flat_input(cells, np.int64), DETAIL_GRID.n, wind
+            )
+            lifted = climb(
+                ground, points[:, start:stop], wind.reshape(3, MONTHS, -1), self._radius_km
+            )
+            rain[:, cells] *= 1 + 0.9 * np.tanh(
+                fit.shadow * lifted + fit.height_rain * rise[start:stop]
+            )
+
+        over_blocks(shade, hilly.size, block=BLOCK // 2)
+
+    def _surroundings(self, flat: Array) -> Array:
+        return resample(flat.reshape(climate_cells().grid.shape), DETAIL_GRID.n)
+
+    def _cartesian(self, vector: str) -> Array:
+        """A coarse vector field as `(3, months, 6, n, n)`."""
+        east, north = (self._coarse[f"coarse_{vector}_{part}"] for part in ("east", "north"))
+        to_east, to_north = east_north(Grid(east.shape[-1]).points[:, None])
+        return east * to_east + north * to_north
+
+
+def _splined(months: Array) -> Array:
+    return np.stack(in_parallel(lambda month: resample(month, DETAIL_GRID.n), months))
+
+
+@kernel
+def _bilinear(faces: Array, side: int, cells: Array, n: int, result: Array) -> None:
+    """Layers of faces with a halo of one, at the centres of some cells of another grid."""
+    layers, count = result.shape
+    scale, row, one = (side - 2) / n, np.uint64(side), np.uint64(1)
+    for i in range(count):
+        line, x = divmod(np.uint32(cells[i]), np.uint32(n))
+        face, y = divmod(line, np.uint32(n))
+        down, right = (y + 0.5) * scale + 0.5, (x + 0.5) * scale + 0.5
+        first = (np.int64(face) * side + int(down)) * side + int(right)
+        v, u = np.float32(down - int(down)), np.float32(right - int(right))
+        for layer in range(layers):
+            at = np.uint64(first + layer * 6 * side * side)
+            upper = faces[at] + (faces[at + one] - faces[at]) * u
+            lower = faces[at + row] + (faces[at + row + one] - faces[at + row]) * u
+            result[layer, i] = upper + (lower - upper) * v

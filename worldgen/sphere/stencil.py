@@ -1,0 +1,56 @@
+"""Linear maps from one set of cells to another, as a few weighted cells for each result."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from worldgen.sphere.geometry import Array
+from worldgen.sphere.grid import Sites, flat_input
+from worldgen.sphere.halo import _ghost_cells
+from worldgen.sphere.interpolate import HALO
+from worldgen.sphere.jit import kernel
+
+
+class Stencil(NamedTuple):
+    """Flat indices and their weights, both `(results, terms)`."""
+
+    cells: Array
+    weights: Array
+
+    def __call__(self, values: Array) -> Array:
+        """Turn `(..., cells)` into `(..., results)`."""
+        result = np.empty((*values.shape[:-1], len(self.cells)), np.float32)
+        if result.size:
+            terms = flat_input(self.cells, np.int32), flat_input(self.weights)
+            _weigh(*terms, flat_input(values), result.reshape(-1, len(self.cells)))
+        return result
+
+
+def linear_stencil(n: int, sites: Sites) -> Stencil:
+    """The cells that `Interpolator.linear` reads, for fields too costly to work out in full."""
+    face, y, x = (part.reshape(-1, 1) for part in sites)
+    y, x = (part.astype(float) * n - 0.5 for part in (y, x))
+    row, column = np.floor(y).astype(int) + [0, 0, 1, 1], np.floor(x).astype(int) + [0, 1, 0, 1]  # noqa: RUF005
+    weights = (1 - abs(y - row)) * (1 - abs(x - column))
+    first = (face * n + row) * n + column
+    second, share = first.copy(), np.zeros(first.shape)
+
+    outside = (np.minimum(row, column) < 0) | (np.maximum(row, column) >= n)
+    ghosts, *span = _ghost_cells(n, HALO)
+    side = n + 2 * HALO
+    ghost = np.searchsorted(ghosts, ((face * side + row + HALO) * side + column + HALO)[outside])
+    first[outside], second[outside], share[outside] = (part[ghost] for part in span)
+    weights = np.hstack([weights * (1 - share), weights * share])
+    return Stencil(np.hstack([first, second]).astype(np.int32), weights.astype(np.float32))
+
+
+@kernel
+def _weigh(cells: Array, weights: Array, values: Array, result: Array) -> None:
+    layers, count = result.shape
+    terms, size = cells.size // count, values.size // layers
+    for layer in range(layers):
+        for i in range(count):
+            total = np.float32(0)
+            for k in range(np.uint64(i * terms), np.uint64((i + 1) * terms)):
+                total += weights[k] * values[np.uint64(layer * size + cells[k])]
+            result[layer, i] = total
