@@ -10,7 +10,12 @@ from worldgen.core.limits import MAX_RESOLUTION, MAX_SEED, MIN_RESOLUTION
 from worldgen.core.noise import NoiseParams
 from worldgen.core.params import Params, param
 from worldgen.core.planet import PlanetParams
+from worldgen.terrain.continents import ContinentParams
+from worldgen.terrain.drift import DriftParams
+from worldgen.terrain.erosion import ErosionParams
 from worldgen.terrain.heightmap import HeightmapParams
+from worldgen.terrain.hotspots import HotspotParams
+from worldgen.terrain.plates import PlateParams
 from worldgen.terrain.sea_level import SeaParams
 from worldgen.water import WaterParams
 
@@ -24,6 +29,11 @@ class Config(Params):
     )
     planet: PlanetParams = PlanetParams()
     sea: SeaParams = SeaParams()
+    continents: ContinentParams = ContinentParams()
+    plates: PlateParams = PlateParams()
+    drift: DriftParams = DriftParams()
+    hotspots: HotspotParams = HotspotParams()
+    erosion: ErosionParams = ErosionParams()
     noise: NoiseParams = NoiseParams()
     heightmap: HeightmapParams = HeightmapParams()
     climate: ClimateParams = ClimateParams()

@@ -1,30 +1,92 @@
-"""Continents and plates from noise."""
+"""The continents before they drift, with the worn belts of still older collisions."""
 
 import numpy as np
 
-from worldgen.core.fields import terrain as fields
+from worldgen.core.fields.terrain import START_BELT_AGE, START_CONTINENT, START_THICKNESS
+from worldgen.core.params import Params, param
 from worldgen.core.stage import stage
-from worldgen.sphere.geometry import Array, random_points
-from worldgen.sphere.grid import Grid
+from worldgen.sphere.geometry import Array, dot, great_circle_distance, random_points
 from worldgen.sphere.noise import Noise
-from worldgen.sphere.regions import outline
-
-
-@stage(
-    writes=[
-        fields.ERODED_HEIGHT,
-        fields.PLATE,
-        fields.PLATE_ROTATION,
-        fields.BOUNDARY,
-        fields.CRUST,
-        fields.CRUST_AGE,
-    ]
+from worldgen.terrain.crust import (
+    CONTINENTAL_KM,
+    DRIFT_GRID,
+    OCEANIC_KM,
+    UNFOLDED_MYR,
+    bump,
+    landform_noise,
+    ramp,
 )
-def continents(grid: Grid, noise: Noise, rng: np.random.Generator) -> tuple[Array, ...]:
-    finest_km = 2 * grid.spacing * noise.radius_km
-    warped = noise.warp("outline", grid.points, 5000, 200, 400)
-    land = noise.fbm("land", warped, 12000, finest_km, 0.55)
-    height = np.interp(land, [-3, 0, 0.5, 0.7, 1.6, 4], [-6000, -4000, -200, 0, 700, 5000])
-    plate = np.tensordot(random_points(rng, 12).T, warped, 1).argmax(axis=0)
-    boundary = outline(grid, plate) * (1 + plate % 3)
-    return height, plate, random_points(rng, 12) * 0.007, boundary, land > 0.4, abs(land) * 60
+from worldgen.terrain.sea_level import SeaParams, shore
+
+CRATON_AREA_KM2 = 1.5e7
+
+
+class ContinentParams(Params):
+    """The continents before they drift."""
+
+    count: int | None = param(
+        None, ge=1, le=100, help="How many there are at the start. Unset, the seed picks 1 to 4."
+    )
+    crust_fraction: float | None = param(
+        None,
+        ge=0,
+        le=1,
+        help="Share of the surface that is continental crust. Unset, it suits the sea; "
+        "set, sea.water_fraction floods or drains the same continents.",
+    )
+
+
+@stage(writes=[START_CONTINENT, START_THICKNESS, START_BELT_AGE])
+def starting_crust(
+    continents: ContinentParams, sea: SeaParams, rng: np.random.Generator, noise: Noise
+) -> tuple[Array, Array, Array]:
+    noise = landform_noise(noise)
+    share = continents.crust_fraction
+    if share is None:
+        land = 1 - sea.water_fraction
+        share = land + 0.24 * land * (1 - land) + 0.006 * (1 - land)  # with its drowned margins
+    picked = int(rng.choice([1, 2, 3, 4], p=[0.35, 0.3, 0.2, 0.15]))
+    potential = _continent_potential(continents.count or picked, share, rng, noise)
+    continent = ~shore(DRIFT_GRID, potential, 1 - share)[1]
+
+    belt, belt_age = _old_belts(rng, noise)
+    thickness = np.where(continent, CONTINENTAL_KM + belt, OCEANIC_KM)
+    return continent, thickness, np.where(continent & (belt > 1), belt_age, UNFOLDED_MYR)
+
+
+def _continent_potential(count: int, share: float, rng: np.random.Generator, noise: Noise) -> Array:
+    """A field that is highest in the hearts of `count` continents of unlike size."""
+    sizes = np.sort(rng.lognormal(0, 0.8, count))[::-1]
+    radii = np.arccos(1 - 2 * max(share, 0.01) * sizes / sizes.sum() * 0.999)
+    centres = _spread_out(radii, rng)
+    typical_km = float(np.median(radii)) * noise.radius_km
+    points = noise.warp("shape", DRIFT_GRID.points, 3 * typical_km, 600, 0.17 * typical_km, 0.42)
+    depth = np.full(DRIFT_GRID.shape, -np.pi, np.float32)
+    for centre, radius in zip(centres.T, radii, strict=True):
+        np.maximum(depth, radius - np.arccos(np.clip(dot(points, centre), -1, 1)), out=depth)
+    lobes = noise.fbm("lobes", points, min(1.5 * typical_km, 6000), 400, 0.48)
+    return depth * noise.radius_km / typical_km + 0.12 * lobes
+
+
+def _spread_out(radii: Array, rng: np.random.Generator) -> Array:
+    """A centre for each disc: the best of a few tries at clearing those before it."""
+    centres = random_points(rng, radii.size)
+    for i in range(1, radii.size):
+        tries = random_points(rng, 6)
+        gaps = great_circle_distance(tries[:, :, None], centres[:, None, :i]) - radii[:i]
+        centres[:, i] = tries[:, gaps.min(axis=1).argmax()]
+    return centres
+
+
+def _old_belts(rng: np.random.Generator, noise: Noise) -> tuple[Array, Array]:
+    """Extra crust along some of the seams between cratons, in km, and its age."""
+    count = round(4 * np.pi * noise.radius_km**2 / CRATON_AREA_KM2)
+    centres = random_points(rng, count).astype(np.float32)
+    points = noise.warp("seams", DRIFT_GRID.points, 5000, 1000, 380, 0.4)
+    best, second = np.full((2, *DRIFT_GRID.shape), -2, np.float32)
+    for centre in centres.T:
+        nearness = dot(points, centre)
+        best, second = np.maximum(best, nearness), np.maximum(second, np.minimum(best, nearness))
+    seam_km = (np.arccos(second.clip(-1, 1)) - np.arccos(best.clip(-1, 1))) / 2 * noise.radius_km
+    youth = ramp(noise.fbm("youth", points, 6000, 3000), -0.3, 1.2)
+    return 11 * youth * bump(seam_km, 170), 600 - 400 * youth

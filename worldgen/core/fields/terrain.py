@@ -43,4 +43,43 @@ HISTORY_PLATE = Field(
     "history_plate", "i2", ("snapshot", *DRIFT_CELLS), "", "Tectonic plate during the drift"
 )
 
-ERODED_HEIGHT = Field("eroded_height", "f4", CELLS, "m", "Height after erosion", stored=False)
+
+def _coarse(name: str, dtype: str, unit: str, description: str) -> Field:
+    return Field(name, dtype, DRIFT_CELLS, unit, description, stored=False)
+
+
+def _fine(name: str, unit: str, description: str) -> Field:
+    return Field(name, "f4", CELLS, unit, description, stored=False)
+
+
+START_CONTINENT = _coarse("start_continent", "?", "", "Continental crust before the drift")
+START_THICKNESS = _coarse("start_thickness", "f4", "km", "Crust's thickness before the drift")
+START_BELT_AGE = _coarse("start_belt_age", "f4", "Myr", "Age of mountains before the drift")
+START_PLATE = _coarse("start_plate", "i4", "", "Plate before the drift")
+START_AGE = _coarse("start_age", "f4", "Myr", "Crust's age before the drift")
+START_ROTATION = Field(
+    "start_rotation", "f8", PLATE_ROTATION.dims, "rad Myr-1", "First Euler vectors", stored=False
+)
+
+DRIFTED_PLATE = _coarse("drifted_plate", "i4", "", "Plate after the drift")
+CONTINENT = _coarse("continent", "?", "", "Continental crust after the drift")
+THICKNESS = _coarse("thickness", "f4", "km", "Crust's thickness after the drift")
+DRIFTED_AGE = _coarse("drifted_age", "f4", "Myr", "Crust's age after the drift")
+BELT_AGE = _coarse("belt_age", "f4", "Myr", "Time since mountains last rose")
+
+TRENCH_OFFSET = _coarse("trench_offset", "f4", "km", "Past the nearest trench, onto the top plate")
+SUBDUCTION = _coarse("subduction", "f4", "1", "Vigour of the nearest trench")
+SUTURE_DISTANCE = _coarse("suture_distance", "f4", "km", "To the nearest collision")
+COLLISION = _coarse("collision", "f4", "1", "Vigour of the nearest collision")
+SPREADING = _coarse("spreading", "f4", "1", "Vigour of a ridge or rift close by")
+TRENCH_DISTANCE = _coarse("trench_distance", "f4", "km", "To the nearest trench")
+
+PLATE_INTERIOR = _fine("plate_interior", "1", "0 on a boundary, and near 1 some 200 km from it")
+FLOOR_AGE = _fine("floor_age", "Myr", "Age of the sea floor, carried on under the continents")
+FRACTURE = _fine("fracture", "1", "Relief of fracture zones: troughs are negative")
+VOLCANO_HEIGHT = _fine("volcano_height", "m", "Height of volcanoes above their base")
+FLOOR_HEIGHT = _fine("floor_height", "m", "Height of the sea floor")
+MOUNTAIN_HEIGHT = _fine("mountain_height", "m", "Height of ranges above the plains")
+RAW_HEIGHT = _fine("raw_height", "m", "Height above a nominal sea level")
+SHELVED_HEIGHT = _fine("shelved_height", "m", "Height above a provisional sea level")
+ERODED_HEIGHT = _fine("eroded_height", "m", "Height after erosion")

@@ -1,0 +1,46 @@
+"""What the terrain stages agree on: the drift's grid, and how crust floats."""
+
+from dataclasses import replace
+
+import numpy as np
+
+from worldgen.sphere.geometry import Array
+from worldgen.sphere.grid import Grid
+from worldgen.sphere.noise import Noise
+
+DRIFT_GRID = Grid(96)
+
+OCEANIC_KM, CONTINENTAL_KM, THICKEST_KM = 7.0, 35.0, 68.0
+METRES_PER_KM_OF_CRUST = 150.0  # Airy isostasy, for crust of 2800 on mantle of 3300 kg/m3
+UNFOLDED_MYR = 1000.0  # the belt age of crust that has no mountains
+
+
+def landform_radius(radius_km: float) -> float:
+    """The radius on which landforms are laid out.
+
+    On a smaller globe one range would cover a continent, and on a larger one it would slip
+    between the drift's cells. Past these sizes, landforms keep their share of the globe.
+    """
+    return min(max(radius_km, 4500.0), 9000.0)
+
+
+def landform_noise(noise: Noise) -> Noise:
+    return replace(noise, radius_km=landform_radius(noise.radius_km))
+
+
+def floor_depth(age_myr: Array) -> Array:
+    """Metres of water over cooling sea floor (model GDH1 of Stein and Stein 1992)."""
+    young = 2600 + 365 * np.sqrt(np.maximum(age_myr, 0))
+    return np.where(age_myr < 20, young, 5651 - 2473 * np.exp(-0.0278 * age_myr))
+
+
+def ramp(values: Array, start: float | Array, end: float | Array) -> Array:
+    """0 at `start` and 1 at `end`, level beyond them and smooth between."""
+    share = np.clip((values - start) / (end - start), 0, 1)
+    return share * share * (3 - 2 * share)
+
+
+def bump(offset: Array, width: float | Array) -> Array:
+    """A Gaussian, 1 at no offset and 1/e at `width`."""
+    # The cap keeps the tail clear of subnormal numbers, which are slow.
+    return np.exp(-np.minimum(np.square(offset / width), 30))

@@ -1,0 +1,48 @@
+"""Carry the drift's coarse fields to the world's grid, and add detail there block by block."""
+
+from collections.abc import Callable
+
+import numpy as np
+
+from worldgen.sphere.calculus import smooth
+from worldgen.sphere.distance import distance_transform
+from worldgen.sphere.geometry import Array
+from worldgen.sphere.grid import Grid
+from worldgen.sphere.interpolate import resample
+from worldgen.sphere.noise import Noise
+from worldgen.sphere.regions import outline
+from worldgen.sphere.threads import over_blocks
+from worldgen.terrain.crust import DRIFT_GRID
+
+
+def softened(coarse: Array, cells: float = 0.8) -> Array:
+    """Blurred by so many of the drift's cells; the default just hides their stair steps."""
+    return smooth(coarse, cells * DRIFT_GRID.spacing)
+
+
+def depth_inside(mask: Array, radius_km: float) -> Array:
+    """Kilometres from a coarse mask's edge: positive inside it, and negative outside."""
+    distance = distance_transform(DRIFT_GRID, outline(DRIFT_GRID, mask)).distance
+    distance = np.minimum(distance, np.pi) + DRIFT_GRID.spacing / 2
+    return softened(np.where(mask, distance, -distance) * radius_km)
+
+
+def finest_km(grid: Grid, noise: Noise) -> float:
+    """The shortest wavelength that the grid can draw without speckle."""
+    return 2.4 * grid.spacing * noise.radius_km
+
+
+def cell_by_cell(grid: Grid, formula: Callable[..., Array], *fields: Array) -> Array:
+    """Evaluate `formula(points, *values)` on the world's grid, from fields on either grid.
+
+    It sees one block of cells at a time, so its temporaries stay in the cache.
+    """
+    fine = [f if f.shape == grid.shape else resample(f, grid.n) for f in fields]
+    flat, points = [field.reshape(-1) for field in fine], grid.points.reshape(3, -1)
+    result = np.empty(grid.size, np.float32)
+
+    def evaluate(start: int, stop: int) -> None:
+        result[start:stop] = formula(points[:, start:stop], *(field[start:stop] for field in flat))
+
+    over_blocks(evaluate, grid.size)
+    return result.reshape(grid.shape)

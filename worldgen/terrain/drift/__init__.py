@@ -1,0 +1,106 @@
+"""Step the plates through their history (after Cortial, Peytavie, Galin and Guérin 2019)."""
+
+from math import ceil
+
+import numpy as np
+
+from worldgen.core.fields import terrain as fields
+from worldgen.core.params import Params, param
+from worldgen.core.stage import stage
+from worldgen.sphere.geometry import Array
+from worldgen.sphere.noise import Noise
+from worldgen.terrain.crust import DRIFT_GRID, landform_noise, ramp
+from worldgen.terrain.drift.breakup import absorb_scraps, founder, rift, settle_count, weld
+from worldgen.terrain.drift.forces import update_motions
+from worldgen.terrain.drift.history import History
+from worldgen.terrain.drift.lithosphere import Lithosphere
+from worldgen.terrain.drift.orogeny import build_mountains, wear_down
+from worldgen.terrain.drift.parcels import Parcels
+from worldgen.terrain.drift.rollback import roll_back
+from worldgen.terrain.pieces import in_one_piece
+from worldgen.terrain.plates import PlateParams
+
+NEW_TRENCH_MYR = 22.0
+CELLS_PER_STEP = 2.7  # at the typical speed
+
+
+class DriftParams(Params):
+    """The plates' history."""
+
+    duration_myr: float = param(
+        200.0, ge=0, le=1000, help="Millions of years of drift. 0 keeps the starting crust."
+    )
+    snapshots: int = param(
+        0, ge=0, le=200, help="How many views of the history to store, for the drift animation."
+    )
+
+
+@stage(
+    reads=[
+        fields.START_PLATE,
+        fields.START_ROTATION,
+        fields.START_CONTINENT,
+        fields.START_THICKNESS,
+        fields.START_AGE,
+        fields.START_BELT_AGE,
+    ],
+    writes=[
+        fields.DRIFTED_PLATE,
+        fields.PLATE_ROTATION,
+        fields.CONTINENT,
+        fields.THICKNESS,
+        fields.DRIFTED_AGE,
+        fields.BELT_AGE,
+        fields.HISTORY_TIME,
+        fields.HISTORY_ELEVATION,
+        fields.HISTORY_PLATE,
+    ],
+)
+def continental_drift(
+    drift: DriftParams,
+    plates: PlateParams,
+    rng: np.random.Generator,
+    noise: Noise,
+    start_plate: Array,
+    start_rotation: Array,
+    start_continent: Array,
+    start_thickness: Array,
+    start_age: Array,
+    start_belt_age: Array,
+) -> tuple[Array | None, ...]:
+    noise, speed = landform_noise(noise), plates.radians_per_myr
+    start = start_plate, start_continent, start_thickness, start_age, start_belt_age
+    parcels = Parcels(DRIFT_GRID.points.reshape(3, -1).copy(), *(part.flatten() for part in start))
+    shell = Lithosphere(parcels, start_rotation)
+    weakness = ramp(noise.fbm("weakness", DRIFT_GRID.points, 5000, 1200), -1.6, 1.6)
+
+    steps = ceil(drift.duration_myr * speed / (CELLS_PER_STEP * DRIFT_GRID.spacing))
+    history = History(drift.snapshots, steps, drift.duration_myr)
+    for step in range(steps):
+        history.record(step, shell)
+        myr = drift.duration_myr / steps
+        shell.advance(myr)
+        absorb_scraps(shell)
+        contacts = shell.contacts()
+        wear_down(shell, myr)
+        build_mountains(shell, contacts, weakness, noise.radius_km, myr)
+        # Late changes of motion would leave boundaries with none of their landforms.
+        if step < steps - 2:
+            update_motions(shell, contacts, speed, myr, rng)
+            weld(shell, contacts)
+            if rng.random() < myr / NEW_TRENCH_MYR:
+                founder(shell, speed, rng, noise)
+            rift(shell, plates.majors, speed, rng, noise)
+    if steps:
+        roll_back(shell, noise.radius_km, rng)
+    settle_count(shell, plates.count, speed, rng, noise)
+    history.record(steps, shell)
+
+    by_size = np.argsort(-shell.areas(), kind="stable")
+    now = shell.parcels.take(shell.top.reshape(DRIFT_GRID.shape))
+    plate, rotation = (
+        in_one_piece(np.argsort(by_size)[now.plate]),
+        shell.rotation[:, by_size[: plates.count]],
+    )
+    crust = now.continent, now.thickness, now.age, now.belt_age
+    return plate, rotation, *crust, *history.fields(np.argsort(by_size))

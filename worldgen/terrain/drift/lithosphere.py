@@ -1,0 +1,122 @@
+"""The planet's shell as it drifts: ridges make crust, and trenches take it."""
+
+import numpy as np
+
+from worldgen.sphere.geometry import Array, great_circle_distance
+from worldgen.terrain.contacts import Contacts, buoyancy, find_contacts
+from worldgen.terrain.crust import CONTINENTAL_KM, DRIFT_GRID, OCEANIC_KM, UNFOLDED_MYR
+from worldgen.terrain.drift.parcels import Parcels, top_parcels
+from worldgen.terrain.motion import plate_areas
+
+STRETCHED_KM = 29.0  # the thinned crust that a continent leaves along a rift
+MATURE_ARC_KM = 22.0  # an arc this thick is too light to sink
+
+
+class Lithosphere:
+    """Parcels, the plates' motions, and what the grid sees of them."""
+
+    def __init__(self, parcels: Parcels, rotation: Array) -> None:
+        self.parcels = parcels
+        self.rotation = rotation.copy()
+        self.mantle_flow = rotation.copy()  # what each plate would do if its edges were free
+        self.collided = np.zeros(rotation.shape[1])  # radians of shortening
+        self.cells = parcels.cells()
+        self.top = np.arange(DRIFT_GRID.size)
+        self.continent_share = self._continent_share()
+
+    @property
+    def plate(self) -> Array:
+        return self.parcels.plate[self.top]
+
+    @property
+    def continent(self) -> Array:
+        return self.parcels.continent[self.top]
+
+    @property
+    def slots(self) -> int:
+        """How many plates there have been: a vanished plate's number is not used again."""
+        return self.rotation.shape[1]
+
+    def areas(self) -> Array:
+        return plate_areas(self.plate, self.slots)
+
+    def contacts(self) -> Contacts:
+        return find_contacts(self.plate, self.rotation)
+
+    def buoyancy(self) -> Array:
+        """Of each parcel."""
+        return buoyancy(self.parcels.plate, self.parcels.continent, self.parcels.age, self.slots)
+
+    def advance(self, myr: float) -> None:
+        parcels = self.parcels
+        parcels.move(self.rotation, myr)
+        parcels.age += myr
+        parcels.belt_age += myr
+        cells = parcels.cells()
+        self.top, gaps = top_parcels(parcels, cells, self.buoyancy())
+        shortfall = self.continent_share - self._continent_share(without=gaps)
+        fresh = self._fill(gaps, myr, stretch=shortfall > 0)
+
+        survives = parcels.plate == self.plate[cells]
+        self.top[gaps] = survives.size + np.arange(gaps.size)
+        survives = np.append(survives, np.zeros(gaps.size, bool))
+        survives[self.top] = True
+        survivors = np.flatnonzero(survives)
+        self.parcels = parcels.joined(fresh).take(survivors)
+        self.cells = np.append(cells, gaps.astype(np.int32))[survivors]
+        self.top = (np.cumsum(survives) - 1)[self.top]
+        self._accrete_arcs()
+
+    def reassign(self, plate: Array) -> None:
+        """Make this the map of plates."""
+        plate = plate.ravel()
+        moved = np.flatnonzero((plate != self.plate)[self.cells])
+        self.parcels.plate[moved] = plate[self.cells[moved]]
+        self.parcels.plate[self.top] = plate
+
+    def add_plate(self, parent: int, kick: Array) -> int:
+        """Make room for a plate that moves like `parent` but for a kick, and number it."""
+        self.rotation = np.column_stack([self.rotation, self.rotation[:, parent] + kick])
+        self.mantle_flow = np.column_stack([self.mantle_flow, self.mantle_flow[:, parent] + kick])
+        self.collided = np.append(self.collided, 0)
+        return self.slots - 1
+
+    def _fill(self, gaps: Array, myr: float, stretch: bool) -> Parcels:
+        """New parcels: sea floor where plates have parted, and more of the same in mere holes."""
+        fresh = self.parcels.take(self.top[gaps])
+        centres = DRIFT_GRID.points.reshape(3, -1)[:, gaps]
+        from_edge = great_circle_distance(fresh.place, centres)
+        fresh.place = centres
+
+        contacts = self.contacts()
+        opening = contacts.on_grid(np.maximum(-contacts.closing, 0)).ravel()
+        for _ in range(4):
+            opening[gaps] = np.maximum(
+                opening[gaps], opening[DRIFT_GRID.side_neighbours[gaps]].max(1)
+            )
+        rate = opening[gaps]
+        spreading = rate * myr > 0.1 * DRIFT_GRID.spacing
+        stretched = spreading & stretch & (fresh.thickness > CONTINENTAL_KM - 3) & fresh.continent
+        stretched &= from_edge < 1.5 * DRIFT_GRID.spacing
+        fresh.thickness[stretched] = STRETCHED_KM
+
+        floor = spreading & ~stretched
+        since_parting = 2 * (from_edge[floor] - DRIFT_GRID.spacing / 2) / rate[floor]
+        fresh.age[floor] = np.clip(myr - since_parting, 0, myr)
+        fresh.continent[floor] = False
+        fresh.thickness[floor] = OCEANIC_KM
+        fresh.belt_age[floor] = UNFOLDED_MYR
+        return fresh
+
+    def _accrete_arcs(self) -> None:
+        """The thickest arcs become continent, as far as that makes up what collisions took."""
+        parcels = self.parcels
+        missing = int((self.continent_share - self._continent_share()) * DRIFT_GRID.size)
+        arcs = np.flatnonzero(~parcels.continent & (parcels.thickness > MATURE_ARC_KM))
+        mature = arcs[np.argsort(-parcels.thickness[arcs], kind="stable")[: max(missing, 0)]]
+        parcels.continent[mature] = True
+        parcels.thickness[mature] = CONTINENTAL_KM
+
+    def _continent_share(self, without: Array | None = None) -> float:
+        area = DRIFT_GRID.cell_area.ravel() * self.continent
+        return (area.sum() - (0 if without is None else area[without].sum())) / (4 * np.pi)

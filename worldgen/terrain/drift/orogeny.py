@@ -1,0 +1,61 @@
+"""Crust thickens where plates converge, and wears down again with time."""
+
+import numpy as np
+
+from worldgen.sphere.distance import dijkstra_transform
+from worldgen.sphere.geometry import Array
+from worldgen.terrain.contacts import Contacts
+from worldgen.terrain.crust import CONTINENTAL_KM, DRIFT_GRID, OCEANIC_KM, THICKEST_KM, bump, ramp
+from worldgen.terrain.drift.lithosphere import Lithosphere
+
+# Kilometres of crust gained, at a belt's crest, for each kilometre of convergence.
+ARC_GAIN, CORDILLERA_GAIN, COLLISION_GAIN = 0.008, 0.011, 0.055
+ARC_KM, ARC_WIDTH_KM = 170.0, 110.0
+NARROWEST_BELT_KM, WIDEST_PLATEAU_KM = 170.0, 950.0
+WEAR_MYR = 35.0
+
+
+def build_mountains(
+    shell: Lithosphere, contacts: Contacts, weakness: Array, radius_km: float, myr: float
+) -> None:
+    """`weakness`, from 0 to 1 on the grid, is how readily a belt spreads into a plateau."""
+    parcels, continent, lightness = shell.parcels, shell.continent, shell.buoyancy()[shell.top]
+    on_top = contacts.converging & (lightness[contacts.cell] > lightness[contacts.across])
+    fronts = dijkstra_transform(DRIFT_GRID, contacts.on_grid(on_top), WIDEST_PLATEAU_KM / radius_km)
+    near = np.flatnonzero(fronts.source.ravel()[shell.cells] >= 0)
+    front = fronts.source.ravel()[shell.cells[near]]
+    entry = np.searchsorted(contacts.cell, front)
+    inland_km = (fronts.distance.ravel()[shell.cells[near]] + DRIFT_GRID.spacing / 2) * radius_km
+
+    above = parcels.plate[near] == shell.plate[front]
+    collision = continent[contacts.across[entry]]
+    on_continent, weak = parcels.continent[near], weakness.ravel()[front]
+    arc = bump(inland_km - ARC_KM, ARC_WIDTH_KM) * above
+    cordillera = np.maximum(
+        arc, 0.8 * _plateau(inland_km, ARC_KM + 600 * weak**3) * above * ramp(inland_km, 50, 200)
+    )
+    # Crust can stand only so high, so a belt that nears the limit grows sideways.
+    height = ramp(parcels.thickness[shell.top[front]], CONTINENTAL_KM + 8, THICKEST_KM - 8)
+    reach_km = NARROWEST_BELT_KM + (WIDEST_PLATEAU_KM - NARROWEST_BELT_KM) * height * weak * above
+    gain = np.where(
+        collision,
+        COLLISION_GAIN * _plateau(inland_km, reach_km) * on_continent,
+        np.where(on_continent, CORDILLERA_GAIN * cordillera, ARC_GAIN * arc) * (0.5 + weak),
+    )
+    growth = gain * contacts.closing[entry] * radius_km * myr
+    ceiling = np.where(on_continent, THICKEST_KM, CONTINENTAL_KM - 8)
+    room = np.maximum(ceiling - parcels.thickness[near], 0)
+    parcels.thickness[near] += room * -np.expm1(-growth / 20)
+    parcels.belt_age[near[growth > 0.08 * myr]] = 0
+
+
+def wear_down(shell: Lithosphere, myr: float) -> None:
+    """Young belts lose height fast, and old ones linger as hills."""
+    parcels = shell.parcels
+    normal = np.where(parcels.continent, np.float32(CONTINENTAL_KM), np.float32(OCEANIC_KM))
+    excess = np.maximum(parcels.thickness - normal, 0)
+    parcels.thickness -= excess * myr / (WEAR_MYR + myr + 0.4 * parcels.belt_age)
+
+
+def _plateau(inland_km: Array, reach_km: Array) -> Array:
+    return ramp(inland_km, reach_km + 60, reach_km - 140)

@@ -1,0 +1,75 @@
+"""Volcanoes: chains that plates carry off their hotspots, and lone seamounts."""
+
+import numpy as np
+
+from worldgen.core.fields import terrain as fields
+from worldgen.core.params import Params, param
+from worldgen.core.stage import stage
+from worldgen.sphere.geometry import Array, length, normalised, random_points, rotate
+from worldgen.sphere.grid import Grid, locate
+from worldgen.sphere.splat import splat
+from worldgen.terrain.crust import DRIFT_GRID, landform_radius
+
+CONE = np.linspace(1, 0, 33) ** 1.5
+SWELL = np.cos(np.linspace(0, np.pi / 2, 33)) ** 2
+SPACING_KM, SINKING_MYR, LONGEST_LIFE_MYR = 125.0, 28.0, 110.0
+KM2_PER_SEAMOUNT = 1.6e5
+
+
+class HotspotParams(Params):
+    """Mantle plumes, which leave chains of islands on the plates that pass over them."""
+
+    count: int = param(28, ge=0, le=500, help="How many there are.")
+
+
+@stage(
+    reads=[fields.DRIFTED_PLATE, fields.PLATE_ROTATION, fields.CONTINENT, fields.DRIFTED_AGE],
+    writes=[fields.VOLCANO_HEIGHT],
+)
+def volcanoes(
+    grid: Grid,
+    hotspots: HotspotParams,
+    radius_km: float,
+    rng: np.random.Generator,
+    drifted_plate: Array,
+    plate_rotation: Array,
+    continent: Array,
+    drifted_age: Array,
+) -> Array:
+    radius_km = landform_radius(radius_km)
+    cones, swells = np.zeros((2, *grid.shape), np.float32)
+    places = random_points(rng, round(4 * np.pi * radius_km**2 / KM2_PER_SEAMOUNT))
+    heights = (500 + rng.exponential(520, places.shape[1])).clip(max=3400)
+    heights *= ~continent.ravel()[_cells(places)]
+    splat(grid, cones, places, (28 + heights / 70) / radius_km, heights, CONE)
+
+    for hotspot in random_points(rng, hotspots.count).T:
+        plate = drifted_plate.ravel()[_cells(hotspot[:, None])[0]]
+        places, age = hotspot_track(hotspot, plate_rotation[:, plate], radius_km, rng)
+        cells = _cells(places)
+        # A chain ends where its plate does, and can't be older than the floor beneath it.
+        carried = (drifted_plate.ravel()[cells] == plate) & (drifted_age.ravel()[cells] >= age)
+        vigour = rng.uniform(0.6, 1.1) * np.logical_and.accumulate(carried)
+        vigour *= np.where(continent.ravel()[cells], 0.3, 1)
+        youth = np.exp(-age / SINKING_MYR)
+        heights = vigour * (3000 + 3900 * youth) * rng.uniform(0.55, 1.05, age.size)
+        splat(grid, cones, places, (45 + heights / 75) / radius_km, heights, CONE)
+        reach = np.full(age.size, 480 / radius_km)
+        splat(grid, swells, places[:, ::2], reach[::2], (vigour * (250 + 900 * youth))[::2], SWELL)
+    return cones + swells
+
+
+def hotspot_track(
+    hotspot: Array, rotation: Array, radius_km: float, rng: np.random.Generator
+) -> tuple[Array, Array]:
+    """Where a hotspot's volcanoes are now, and their ages: each has ridden the plate since."""
+    pole, rate = normalised(rotation), length(rotation)
+    km_per_myr = max(float(np.linalg.norm(np.cross(rotation, hotspot))) * radius_km, 5)
+    age = np.cumsum(np.append(0, rng.gamma(4, SPACING_KM / 4, 40))) / km_per_myr
+    age = age[age <= rng.uniform(0.2, 1) * LONGEST_LIFE_MYR]
+    vents = hotspot[:, None] + rng.normal(0, 26 / radius_km, (3, age.size))
+    return normalised(rotate(vents, pole, rate * age)), age
+
+
+def _cells(places: Array) -> Array:
+    return DRIFT_GRID.cells_at(locate(places))

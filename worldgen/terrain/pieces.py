@@ -1,0 +1,29 @@
+"""Keep every plate in one piece."""
+
+import numpy as np
+
+from worldgen.sphere.geometry import Array
+from worldgen.sphere.grid import Grid
+from worldgen.sphere.regions import label_regions
+from worldgen.terrain.crust import DRIFT_GRID
+
+
+def in_one_piece(plate: Array, grid: Grid = DRIFT_GRID) -> Array:
+    """Each plate keeps its largest piece. Its neighbours take the rest, and cells marked -1."""
+    pieces, count = label_regions(grid, plate)
+    sizes = np.bincount(pieces.ravel() + 1, minlength=count + 1)[1:]
+    owner = np.empty(count + 1, np.int32)
+    owner[pieces.ravel()] = plate.ravel()
+    by_size = np.argsort(-sizes, kind="stable")
+    largest = by_size[np.unique(owner[by_size], return_index=True)[1]]
+    kept = np.full(count + 1, -1, np.int32)
+    kept[largest] = owner[largest]
+    return _grown_over_gaps(grid, kept[pieces.ravel()]).reshape(plate.shape)
+
+
+def _grown_over_gaps(grid: Grid, plate: Array) -> Array:
+    gaps = np.flatnonzero(plate < 0)
+    while gaps.size:
+        plate[gaps] = plate[grid.side_neighbours[gaps]].max(axis=1)
+        gaps = gaps[plate[gaps] < 0]
+    return plate

@@ -1,0 +1,80 @@
+"""The sea floor: it sinks as it cools, silts up near land, and is scarred by faults and arcs."""
+
+import numpy as np
+
+from worldgen.core.fields import terrain as fields
+from worldgen.core.stage import stage
+from worldgen.sphere.geometry import Array
+from worldgen.sphere.grid import Grid
+from worldgen.sphere.noise import Noise
+from worldgen.terrain.crust import (
+    DRIFT_GRID,
+    METRES_PER_KM_OF_CRUST,
+    OCEANIC_KM,
+    bump,
+    floor_depth,
+    landform_noise,
+    ramp,
+)
+from worldgen.terrain.detail import cell_by_cell, depth_inside, finest_km, softened
+
+ARC_OFFSET_KM, ARC_WIDTH_KM, ARC_CREST_M = 190.0, 75.0, -900.0
+FRACTURE_DEPTH_M = 950.0
+
+
+@stage(
+    reads=[
+        fields.CONTINENT,
+        fields.THICKNESS,
+        fields.TRENCH_OFFSET,
+        fields.SUBDUCTION,
+        fields.FLOOR_AGE,
+        fields.FRACTURE,
+    ],
+    writes=[fields.FLOOR_HEIGHT],
+)
+def sea_floor(
+    grid: Grid,
+    noise: Noise,
+    continent: Array,
+    thickness: Array,
+    trench_offset: Array,
+    subduction: Array,
+    floor_age: Array,
+    fracture: Array,
+) -> Array:
+    noise = landform_noise(noise)
+    finest, coarse = finest_km(grid, noise), DRIFT_GRID.points
+    offshore_km = -depth_inside(continent, noise.radius_km)
+    # A trench traps the sediment that would have spread over the floor.
+    silt = np.exp(-offshore_km.clip(0) / 520) * (1 - subduction * bump(trench_offset, 500))
+    old_arcs = softened(np.where(continent, 0, thickness - OCEANIC_KM)) * METRES_PER_KM_OF_CRUST
+    swells = 300 * noise.fbm("swells", coarse, 4200, 900, 0.62)
+    plateaus = noise.fbm("plateaus", noise.warp("lobes", coarse, 2000, 500, 150), 3600, 400, 0.55)
+
+    def height(
+        points: Array,
+        age: Array,
+        fracture: Array,
+        silt: Array,
+        old_arcs: Array,
+        swells: Array,
+        plateaus: Array,
+        offset: Array,
+        subduction: Array,
+    ) -> Array:
+        hills = noise.fbm("hills", points, 420, finest, 0.78)
+        crags = noise.ridged("crags", points, 520, finest, 0.62)
+        buried = np.minimum(silt * ramp(age, 0, 45) * 1.25 + age / 420, 0.95)
+        raised = old_arcs * 0.8 + 1900 * ramp(plateaus + 0.1 * hills, 1.65, 2.5) * ramp(age, 5, 40)
+        floor = swells - floor_depth(age) + 1150 * buried * buried + 180
+        floor += (95 * hills + FRACTURE_DEPTH_M * fracture) * (1 - buried)
+        floor += np.minimum(raised, -700 - floor) * (0.85 + 0.11 * crags)
+
+        vigour = ramp(subduction, 0.2, 0.75)
+        floor += vigour * (300 * bump(offset + 190, 110) + 900 * bump(offset - 260, 220))
+        arc = vigour * bump(offset - ARC_OFFSET_KM + 10 * hills, ARC_WIDTH_KM)
+        return floor + arc * (ARC_CREST_M + 620 * crags + 1.2 * swells - floor)
+
+    coarse_fields = silt, old_arcs, swells, plateaus, trench_offset, subduction
+    return cell_by_cell(grid, height, floor_age, fracture, *coarse_fields)
