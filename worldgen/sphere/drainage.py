@@ -33,7 +33,7 @@ def route(grid: Grid, height: Array, sea: Array) -> Drainage:
     passes = join_basins(grid, height, land, basin, pits)
     breach(receiver, passes.inner, passes.outer)
     order, level = trace(land, receiver)[0], height.copy()
-    _fill(order, receiver, level)
+    fill(order, receiver, level)
     return Drainage(receiver, level, order)
 
 
@@ -163,7 +163,8 @@ def _trace(land: Array, receiver: Array, order: Array, basin: Array, ends: Array
 
 
 @kernel
-def _fill(order: Array, receiver: Array, level: Array) -> None:
+def fill(order: Array, receiver: Array, level: Array) -> None:
+    """Raise each level, in place, to the highest one downstream of it."""
     for i in range(order.size):
         cell = np.uint32(order[i])
         if receiver[cell] >= 0:

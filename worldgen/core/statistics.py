@@ -1,0 +1,34 @@
+"""The figures that sum a world up, which `info` shows and a batch tabulates and searches."""
+
+from typing import NamedTuple
+
+
+class Statistic(NamedTuple):
+    description: str
+    # How far a coarse preview's figure may lie from the world's; None if it tells us nothing.
+    preview_margin: float | None = None
+
+
+STATISTICS = {
+    "land_percent": Statistic("Land, as a share of the surface", 1),
+    "continents": Statistic("Land masses that cover 1% of the surface or more"),
+    "islands": Statistic("Smaller land masses"),
+    "largest_land_mass_percent": Statistic("The largest land mass, as a share of the land"),
+    "highest_peak_m": Statistic("Height of the highest land"),
+    "deepest_trench_m": Statistic("Depth of the deepest sea"),
+    "mean_land_height_m": Statistic("Mean height of the land"),
+    "mean_temperature_c": Statistic("Yearly mean temperature of the whole surface", 1),
+    "land_precipitation_mm": Statistic("Yearly mean precipitation on land", 100),
+    "tropical_percent": Statistic("Land with a tropical climate (A)", 4),
+    "arid_percent": Statistic("Land with an arid climate (B)", 4),
+    "temperate_percent": Statistic("Land with a temperate climate (C)", 4),
+    "continental_percent": Statistic("Land with a continental climate (D)", 4),
+    "polar_percent": Statistic("Land with a polar climate (E)", 4),
+    "desert_percent": Statistic("Land with a desert climate (BW)", 4),
+    "forest_percent": Statistic("Land under forest", 6),
+    "ice_sheet_percent": Statistic("Land under ice sheets", 4),
+    "lake_percent": Statistic("Land under lakes"),
+    "closed_basin_percent": Statistic("Land that does not drain to the sea"),
+    "longest_river_km": Statistic("Length of the longest river"),
+    "largest_river_m3_s": Statistic("Flow at the mouth of the largest river"),
+}

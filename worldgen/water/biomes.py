@@ -1,0 +1,143 @@
+"""What grows where, from warmth and moisture."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from worldgen.core.fields import climate
+from worldgen.core.fields import water as fields
+from worldgen.core.fields.grid import CELL_AREA
+from worldgen.core.fields.terrain import ELEVATION
+from worldgen.core.stage import stage
+from worldgen.sphere.geometry import Array
+from worldgen.sphere.grid import Grid
+from worldgen.sphere.threads import over_blocks
+from worldgen.water.runoff import TO_FLOW
+
+_TREE_LINE_C, _BARREN_C = 10.0, 3.0  # of the warmest month
+_FROST_FREE_C = 13.0  # of the coldest
+# Ground is waterlogged below this slope where 1 m2/s passes over it; more water allows more slope.
+_WETLAND_SLOPE, _WETLAND_EXPONENT = 8e-4, 0.25
+_HALF_COVER_MOISTURE = 0.36  # plants cover half the ground at this moisture
+
+
+class Habitat(NamedTuple):
+    """The conditions on some cells of land."""
+
+    moisture: Array  # the water that plants get, as a share of the potential evaporation
+    mean_c: Array
+    summer_c: Array
+    winter_c: Array
+    koppen: Array
+    ice: Array
+    lake: Array
+    saline: Array
+    waterlogged: Array
+
+
+@stage(
+    reads=[
+        ELEVATION,
+        CELL_AREA,
+        climate.KOPPEN,
+        climate.ANNUAL_TEMPERATURE,
+        climate.SUMMER_TEMPERATURE,
+        climate.WINTER_TEMPERATURE,
+        climate.ANNUAL_PRECIPITATION,
+        climate.POTENTIAL_EVAPORATION,
+        climate.ICE_SHEET,
+        fields.DISCHARGE,
+        fields.LAKE_DEPTH,
+        fields.WATER_LOSS,
+        fields.SALINE,
+    ],
+    writes=[fields.BIOME, fields.VEGETATION],
+)
+def biomes(
+    grid: Grid,
+    elevation: Array,
+    cell_area: Array,
+    koppen: Array,
+    annual_temperature: Array,
+    summer_temperature: Array,
+    winter_temperature: Array,
+    annual_precipitation: Array,
+    potential_evaporation: Array,
+    ice_sheet: Array,
+    discharge: Array,
+    lake_depth: Array,
+    water_loss: Array,
+    saline: Array,
+) -> tuple[Array, Array]:
+    """Rivers water the deserts that they cross, so their valleys are green."""
+    biome, vegetation = np.zeros(grid.size, np.uint8), np.zeros(grid.size, np.float32)
+    land = np.flatnonzero(elevation > 0)
+
+    def fill(start: int, stop: int) -> None:
+        cells = land[start:stop]
+        area, height = cell_area.take(cells), elevation.take(cells)
+        watered = np.maximum(water_loss.take(cells), 0) / (area * TO_FLOW)
+        demand = np.maximum(potential_evaporation.take(cells), 1)
+        side_m = 1000 * np.sqrt(area)
+        rises = abs(np.maximum(elevation.take(grid.side_neighbours[cells].T), 0) - height)
+        passing = discharge.take(cells) / side_m
+        habitat = Habitat(
+            moisture=(annual_precipitation.take(cells) + watered) / demand,
+            mean_c=annual_temperature.take(cells),
+            summer_c=summer_temperature.take(cells),
+            winter_c=winter_temperature.take(cells),
+            koppen=koppen.take(cells),
+            ice=ice_sheet.take(cells),
+            lake=lake_depth.take(cells) > 0,
+            saline=saline.take(cells),
+            waterlogged=rises.max(axis=0) < side_m * _WETLAND_SLOPE * passing**_WETLAND_EXPONENT,
+        )
+        biome[cells], vegetation[cells] = classify(habitat), plant_cover(habitat)
+
+    over_blocks(fill, land.size)
+    return biome.reshape(grid.shape), vegetation.reshape(grid.shape)
+
+
+def classify(land: Habitat) -> Array:
+    """The first biome whose conditions hold. The dry bounds are close to UNEP's aridity classes."""
+    moisture, tropical = land.moisture, land.winter_c >= _FROST_FREE_C
+    treeless = land.summer_c < _TREE_LINE_C
+    boreal = land.mean_c < 3
+    rules = {
+        "salt_lake": land.lake & land.saline,
+        "lake": land.lake,
+        "ice_sheet": land.ice > 0.5,
+        "salt_flat": land.saline,
+        "polar_desert": (land.summer_c < _BARREN_C) | (treeless & (moisture < 0.2)),
+        "tundra": treeless,
+        "wetland": land.waterlogged & (moisture > 0.65),
+        "hot_desert": (moisture < 0.2) & (land.mean_c >= 18),
+        "cold_desert": moisture < 0.2,
+        "mediterranean_scrub": _has_climate(land, "Cs") & (moisture < 1),
+        "dry_shrubland": moisture < 0.35,
+        "savanna": tropical & (moisture < 0.85),
+        "tropical_rainforest": _has_climate(land, "Af", "Am") & (moisture > 1.1),
+        "tropical_seasonal_forest": tropical,
+        "grassland": moisture < np.where(boreal, 0.55, 0.65),
+        "boreal_forest": boreal,
+        "temperate_rainforest": (moisture > 2) & (land.winter_c > 0),
+    }
+    number = fields.BIOME.classes.index
+    choices = [np.uint8(number(name)) for name in rules]
+    return np.select(list(rules.values()), choices, np.uint8(number("temperate_forest")))
+
+
+def plant_cover(land: Habitat) -> Array:
+    """Rises smoothly with moisture and with the summer's warmth, until heat kills."""
+    watered = 1 - np.exp2(-np.minimum((land.moisture / _HALF_COVER_MOISTURE) ** 1.6, 30))
+    warm = _ramp(land.summer_c, 0, 15) * (1 - _ramp(land.mean_c, 40, 60))
+    return watered * warm * (1 - land.ice) * ~(land.lake | land.saline)
+
+
+def _has_climate(land: Habitat, *prefixes: str) -> Array:
+    return np.array([name.startswith(prefixes) for name in climate.KOPPEN.classes])[land.koppen]
+
+
+def _ramp(values: Array, low: float, high: float) -> Array:
+    share = np.clip((values - low) / (high - low), 0, 1)
+    return share * share * (3 - 2 * share)

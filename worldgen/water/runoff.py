@@ -1,0 +1,32 @@
+"""The share of the rain that the land does not give back to the air."""
+
+import numpy as np
+
+from worldgen.core.fields.climate import ANNUAL_PRECIPITATION, POTENTIAL_EVAPORATION
+from worldgen.core.fields.terrain import ELEVATION
+from worldgen.core.fields.water import RUNOFF
+from worldgen.core.stage import stage
+from worldgen.sphere.geometry import Array
+from worldgen.sphere.threads import over_blocks
+
+SECONDS_A_YEAR = 365.25 * 86400
+# From a depth in mm a year over an area in km2, to m3/s.
+TO_FLOW = 1e3 / SECONDS_A_YEAR
+
+_BUDYKO_EXPONENT = 1.8  # for large catchments (Choudhury 1999)
+
+
+@stage(reads=[ELEVATION, ANNUAL_PRECIPITATION, POTENTIAL_EVAPORATION], writes=[RUNOFF])
+def runoff(elevation: Array, annual_precipitation: Array, potential_evaporation: Array) -> Array:
+    """Budyko's curve: dry land evaporates nearly all its rain, and wet land all that it can."""
+    result = np.zeros(elevation.shape, np.float32)
+
+    def fill(start: int, stop: int) -> None:
+        land = start + np.flatnonzero(elevation.ravel()[start:stop] > 0)
+        rain = annual_precipitation.ravel()[land]
+        wetness = rain / np.maximum(potential_evaporation.ravel()[land], 1e-3)
+        kept = (1 + wetness**_BUDYKO_EXPONENT) ** (-1 / _BUDYKO_EXPONENT)
+        result.ravel()[land] = rain * (1 - kept)
+
+    over_blocks(fill, result.size)
+    return result
