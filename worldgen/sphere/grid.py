@@ -101,9 +101,13 @@ class Grid:
         ringed[:, 1:-1, 1:-1] = np.arange(self.size, dtype=np.int32).reshape(self.shape)
         along, faces = self.tangents(), np.arange(6)[:, None]
         for end, beyond in ((0, -1.00001), (-1, 1.00001)):
-            ringed[:, end, 1:-1] = self.cells_at(locate(face_points(faces, beyond, along)))
-            ringed[:, 1:-1, end] = self.cells_at(locate(face_points(faces, along, beyond)))
+            ringed[:, end, 1:-1] = self.cells_of(face_points(faces, beyond, along))
+            ringed[:, 1:-1, end] = self.cells_of(face_points(faces, along, beyond))
         return ringed
+
+    def cells_of(self, points: Array) -> Array:
+        """The flat index of the cell that holds each point."""
+        return self.cells_at(locate(points))
 
     def cells_at(self, sites: Sites) -> Array:
         """The flat index of the cell that holds each site."""

@@ -5,7 +5,7 @@ from math import sin, sqrt
 import numpy as np
 
 from worldgen.sphere.geometry import Array
-from worldgen.sphere.grid import Grid, flat_input, locate
+from worldgen.sphere.grid import Grid, flat_input
 from worldgen.sphere.jit import kernel
 
 
@@ -20,7 +20,7 @@ def splat(
         grid.points.reshape(3, -1),
         grid.neighbours,
         grid.spacing,
-        grid.cells_at(locate(centres)),
+        grid.cells_of(centres),
         np.array(centres, np.float64, order="C"),
         flat_input(radii),
         flat_input(heights),

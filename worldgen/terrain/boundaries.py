@@ -42,7 +42,7 @@ def boundaries(
     on_top = contacts.on_grid(lightness[contacts.cell] > lightness[contacts.across]).ravel()[source]
     # The distance changes sign at the trench, so it stays sharp on any finer grid.
     offset = np.where(on_top == (plate[source] == drifted_plate), trench, -trench)
-    subduction = _vigour(contacts, closing * ~colliding).ravel()[source]
+    subduction = _vigour(contacts, closing * ~colliding).ravel()[source] * _untorn(offset)
 
     suture, source = _nearest(contacts, contacts.converging & colliding)
     collision = _vigour(contacts, closing * colliding).ravel()[source]
@@ -56,6 +56,13 @@ def boundaries(
 def _nearest(contacts: Contacts, chosen: Array) -> tuple[Array, Array]:
     distance, source = distance_transform(DRIFT_GRID, contacts.on_grid(chosen), FAR)
     return np.minimum(distance, FAR) + DRIFT_GRID.spacing / 2, source
+
+
+def _untorn(offset: Array) -> Array:
+    """0 where the offset leaps, past a trench's end or between two: a blur would fake one there."""
+    leap = abs(offset.ravel()[DRIFT_GRID.side_neighbours] - offset.reshape(-1, 1)).max(axis=1)
+    torn = leap.reshape(offset.shape) > 2.6 * DRIFT_GRID.spacing
+    return ramp(softened(torn, 1.3), 0.3, 0.02)
 
 
 def _vigour(contacts: Contacts, values: Array) -> Array:

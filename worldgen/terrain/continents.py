@@ -89,4 +89,4 @@ def _old_belts(rng: np.random.Generator, noise: Noise) -> tuple[Array, Array]:
         best, second = np.maximum(best, nearness), np.maximum(second, np.minimum(best, nearness))
     seam_km = (np.arccos(second.clip(-1, 1)) - np.arccos(best.clip(-1, 1))) / 2 * noise.radius_km
     youth = ramp(noise.fbm("youth", points, 6000, 3000), -0.3, 1.2)
-    return 11 * youth * bump(seam_km, 170), 600 - 400 * youth
+    return 22 * youth * bump(seam_km, 150), 600 - 400 * youth

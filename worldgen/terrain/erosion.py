@@ -65,8 +65,8 @@ def settle(grid: Grid, drainage: Drainage, height: Array, worn: Array) -> None:
     """Lay sediment in the hollows, in place, as far as the supply goes."""
     area = flat_input(grid.cell_area, np.float64)
     arguments = drainage.order, drainage.receiver, area, flat_input(worn)
-    scratch = np.full(grid.size, -1, np.int32), *np.zeros((2, grid.size), np.float32)
-    _settle(*arguments, *scratch, height.reshape(-1))
+    room, load = np.zeros((2, grid.size), np.float32)
+    _settle(*arguments, np.full(grid.size, -1, np.int32), room, load, height.reshape(-1))
 
 
 @kernel

@@ -52,10 +52,14 @@ def relief(
     coarse_inland = depth_inside(continent, noise.radius_km)
     active = ramp(subduction, 0.1, 0.5) * ramp(trench_distance, 800, 400)
 
-    def ragged(points: Array, inland: Array, active: Array) -> Array:
-        return inland + (34 - 18 * active) * noise.fbm("margin", points, 800, finest, 0.54)
+    # Some margins broke cleanly, and others into blocks and straits.
+    broken = ramp(noise.fbm("broken", DRIFT_GRID.points, 6000, 1500), 0, 1.6)
 
-    inland = cell_by_cell(grid, ragged, coarse_inland, active)
+    def ragged(points: Array, inland: Array, broken: Array) -> Array:
+        blocks = noise.fbm("margin", points, 1000, finest, 0.55)
+        return inland + (22 + 125 * broken * bump(inland, 650)) * blocks
+
+    inland = cell_by_cell(grid, ragged, coarse_inland, broken * (1 - 0.7 * active))
     platform = _platform(grid, noise, inland, coarse_inland, active, spreading, plate_interior)
 
     def height(
@@ -67,20 +71,18 @@ def relief(
         floor: Array,
         volcanoes: Array,
         offset: Array,
-        distance: Array,
         subduction: Array,
     ) -> Array:
-        land = land + ranges * ramp(inland, -20, 170)
+        land = land + ranges * ramp(inland, -60, 150)
         # A steep slope below the shelf's edge, and then a long, gentle rise of sediment.
-        offshore = np.maximum(25 - inland, 0) / (105 - 40 * active)
+        offshore = np.maximum(25 - inland, 0) / (125 - 50 * active)
         sunk = 1 - np.exp(-offshore * offshore / (0.35 + offshore))
         surface = land + (floor - land) * sunk + volcanoes * ramp(floor, 0, -4000)
-        # The offset also passes through zero midway between two trenches; the distance does not.
-        axis = bump(np.maximum(abs(offset), distance - 110), TRENCH_WIDTH_KM)
+        axis = bump(offset, TRENCH_WIDTH_KM)
         return surface - TRENCH_DEPTH_M * ramp(subduction, 0.2, 0.95) * axis * sunk
 
     surfaces = platform, mountain_height, floor_height, volcano_height
-    trenches = trench_offset, trench_distance, subduction
+    trenches = trench_offset, subduction
     raw = cell_by_cell(grid, height, inland, active, *surfaces, *trenches)
     continental = inland > 0
     age = np.where(continental, resample(_continent_age(continent, drifted_age), grid.n), floor_age)
@@ -105,8 +107,10 @@ def _platform(
     # The mantle lifts some provinces into tablelands, and lets others sag into basins.
     lift = noise.fbm("lift", coarse, 6000, 700, 0.5) + 0.5 * ramp(coarse_inland, 200, 1600)
     shoulder = ramp(noise.fbm("shoulders", coarse, 3800, 1800), 0.3, 1.7) * (1 - active)
-    old_rift = noise.fbm("old rifts", coarse, 7000, 1700, 0.4)
+    old_rift = noise.fbm("old rifts", coarse, 11000, 1300, 0.4)
     rifted = ramp(noise.fbm("rifted", coarse, 4200, 2100), 0.75, 1.35)
+    # Ice has scoured the polar margins into islands and fjords.
+    scoured = ramp(abs(coarse[2]), 0.72, 0.92)
     rough = np.exp(0.45 * noise.fbm("roughness", coarse, 2200, 500))
 
     def height(
@@ -118,6 +122,7 @@ def _platform(
         old_rift: Array,
         rifted: Array,
         rough: Array,
+        scoured: Array,
         spreading: Array,
         interior: Array,
     ) -> Array:
@@ -128,13 +133,16 @@ def _platform(
         upland = 300 * ramp(lift, 0.5, 1.1) + 300 * np.maximum(lift - 0.4, 0)
         upland *= ramp(ashore, -120, 420)
         upland += 600 * shoulder * ramp(ashore + 30 * swell, 0, 170) * ramp(ashore, 900, 200)
-        plain = 120 * np.tanh(ashore / 200) + 260 * np.tanh(ashore / 1100) + 62 * lift + 26 * swell
+        plain = 120 * np.tanh(ashore / 200) + 260 * np.tanh(ashore / 1100) + 58 * lift + 20 * swell
 
-        off_axis = np.minimum(abs(old_rift + 0.02 * swell) * 6, 3)
+        coast = bump(ashore, 320)
+        plain += coast * (22 * swell + 16 * hills) * (rough + 3 * scoured)
+
+        off_axis = np.minimum(abs(old_rift + 0.012 * swell) * 10, 3)
         rifts = 0.7 * rifted * _rift_profile(off_axis) + spreading * _rift_profile(3 * interior**2)
         return plain + upland + RIFT_DEPTH_M * rifts + hills * rough * (9 + 0.06 * upland)
 
-    provinces = shelf_km, lift, shoulder, old_rift, rifted, rough, spreading
+    provinces = shelf_km, lift, shoulder, old_rift, rifted, rough, scoured, spreading
     return cell_by_cell(grid, height, inland, *provinces, plate_interior)
 
 

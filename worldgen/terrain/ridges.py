@@ -19,7 +19,8 @@ from worldgen.terrain.crust import DRIFT_GRID, bump, landform_noise, ramp
 from worldgen.terrain.detail import depth_inside, softened
 from worldgen.terrain.pieces import in_one_piece
 
-SEGMENT_KM, STAGGER_KM, TROUGH_KM = 380.0, 45.0, 26.0
+CREST_BLUR_MYR = 6.0  # what the coarse grid adds to the age at a crest
+SEGMENT_KM, STAGGER_KM, TROUGH_KM = 330.0, 60.0, 24.0
 
 
 @stage(
@@ -63,7 +64,8 @@ def ridges(
         sites = locate(shifted)
         plate[block], interior[block] = plates.at(sites)
         crest = np.minimum(1.5 * crests.linear(sites), 1) * (1 - interior[block])
-        floor_age[block] = ages.linear(sites) * (1 - crest)
+        age = ages.linear(sites)
+        floor_age[block] = age - np.minimum(age, CREST_BLUR_MYR) * crest
 
     over_blocks(draw, grid.size)
     plate = in_one_piece(plate.reshape(grid.shape), grid)

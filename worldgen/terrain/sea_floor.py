@@ -18,8 +18,8 @@ from worldgen.terrain.crust import (
 )
 from worldgen.terrain.detail import cell_by_cell, depth_inside, finest_km, softened
 
-ARC_OFFSET_KM, ARC_WIDTH_KM, ARC_CREST_M = 190.0, 75.0, -900.0
-FRACTURE_DEPTH_M = 950.0
+ARC_OFFSET_KM, ARC_WIDTH_KM, ARC_CREST_M = 190.0, 95.0, -350.0
+FRACTURE_DEPTH_M = 800.0
 
 
 @stage(
@@ -49,8 +49,8 @@ def sea_floor(
     # A trench traps the sediment that would have spread over the floor.
     silt = np.exp(-offshore_km.clip(0) / 520) * (1 - subduction * bump(trench_offset, 500))
     old_arcs = softened(np.where(continent, 0, thickness - OCEANIC_KM)) * METRES_PER_KM_OF_CRUST
-    swells = 300 * noise.fbm("swells", coarse, 4200, 900, 0.62)
-    plateaus = noise.fbm("plateaus", noise.warp("lobes", coarse, 2000, 500, 150), 3600, 400, 0.55)
+    swells = 270 * noise.fbm("swells", coarse, 4200, 900, 0.55)
+    plateaus = noise.fbm("plateaus", noise.warp("lobes", coarse, 2000, 500, 150), 4400, 500, 0.5)
 
     def height(
         points: Array,
@@ -66,15 +66,15 @@ def sea_floor(
         hills = noise.fbm("hills", points, 420, finest, 0.78)
         crags = noise.ridged("crags", points, 520, finest, 0.62)
         buried = np.minimum(silt * ramp(age, 0, 45) * 1.25 + age / 420, 0.95)
-        raised = old_arcs * 0.8 + 1900 * ramp(plateaus + 0.1 * hills, 1.65, 2.5) * ramp(age, 5, 40)
-        floor = swells - floor_depth(age) + 1150 * buried * buried + 180
-        floor += (95 * hills + FRACTURE_DEPTH_M * fracture) * (1 - buried)
-        floor += np.minimum(raised, -700 - floor) * (0.85 + 0.11 * crags)
+        raised = old_arcs * 0.8 + 2700 * ramp(plateaus + 0.06 * hills, 1.3, 2.9) * ramp(age, 5, 40)
+        floor = swells - floor_depth(age) + 1150 * buried * buried + 260
+        floor += (72 * hills + FRACTURE_DEPTH_M * fracture) * (1 - buried)
+        floor += np.minimum(raised, -700 - floor) * (0.9 + 0.06 * crags)
 
         vigour = ramp(subduction, 0.2, 0.75)
         floor += vigour * (300 * bump(offset + 190, 110) + 900 * bump(offset - 260, 220))
         arc = vigour * bump(offset - ARC_OFFSET_KM + 10 * hills, ARC_WIDTH_KM)
-        return floor + arc * (ARC_CREST_M + 620 * crags + 1.2 * swells - floor)
+        return floor + arc * (ARC_CREST_M + 430 * crags + 1.8 * swells - floor)
 
     coarse_fields = silt, old_arcs, swells, plateaus, trench_offset, subduction
     return cell_by_cell(grid, height, floor_age, fracture, *coarse_fields)

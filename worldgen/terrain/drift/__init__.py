@@ -16,11 +16,12 @@ from worldgen.terrain.drift.history import History
 from worldgen.terrain.drift.lithosphere import Lithosphere
 from worldgen.terrain.drift.orogeny import build_mountains, wear_down
 from worldgen.terrain.drift.parcels import Parcels
-from worldgen.terrain.drift.rollback import roll_back
+from worldgen.terrain.drift.rollback import roll_back, straighten_trenches
 from worldgen.terrain.pieces import in_one_piece
 from worldgen.terrain.plates import PlateParams
 
-NEW_TRENCH_MYR = 22.0
+NEW_TRENCH_MYR = 28.0
+CALM_STEPS, STRAIGHTEN_EVERY = 6, 6
 CELLS_PER_STEP = 2.7  # at the typical speed
 
 
@@ -84,13 +85,17 @@ def continental_drift(
         contacts = shell.contacts()
         wear_down(shell, myr)
         build_mountains(shell, contacts, weakness, noise.radius_km, myr)
-        # Late changes of motion would leave boundaries with none of their landforms.
-        if step < steps - 2:
+        if step % STRAIGHTEN_EVERY == (steps - 1) % STRAIGHTEN_EVERY:
+            straighten_trenches(shell, contacts)
+        # Late upheavals would leave boundaries with none of their landforms.
+        if steps - step > CALM_STEPS:
             update_motions(shell, contacts, speed, myr, rng)
             weld(shell, contacts)
             if rng.random() < myr / NEW_TRENCH_MYR:
                 founder(shell, speed, rng, noise)
             rift(shell, plates.majors, speed, rng, noise)
+        elif steps - step == CALM_STEPS // 2:
+            settle_count(shell, plates.count, speed, rng, noise)
     if steps:
         roll_back(shell, noise.radius_km, rng)
     settle_count(shell, plates.count, speed, rng, noise)

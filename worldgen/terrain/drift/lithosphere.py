@@ -16,13 +16,17 @@ class Lithosphere:
     """Parcels, the plates' motions, and what the grid sees of them."""
 
     def __init__(self, parcels: Parcels, rotation: Array) -> None:
-        self.parcels = parcels
+        self.lay_on_grid(parcels)
         self.rotation = rotation.copy()
         self.mantle_flow = rotation.copy()  # what each plate would do if its edges were free
         self.collided = np.zeros(rotation.shape[1])  # radians of shortening
-        self.cells = parcels.cells()
-        self.top = np.arange(DRIFT_GRID.size)
         self.continent_share = self._continent_share()
+
+    def lay_on_grid(self, parcels: Parcels) -> None:
+        """Start afresh from one parcel for each cell."""
+        self.parcels = parcels
+        self.cells: Array = np.arange(DRIFT_GRID.size)  # of each parcel
+        self.top: Array = np.arange(DRIFT_GRID.size)  # the parcel that each cell sees
 
     @property
     def plate(self) -> Array:
@@ -52,7 +56,7 @@ class Lithosphere:
         parcels.move(self.rotation, myr)
         parcels.age += myr
         parcels.belt_age += myr
-        cells = parcels.cells()
+        cells = DRIFT_GRID.cells_of(parcels.place)
         self.top, gaps = top_parcels(parcels, cells, self.buoyancy())
         shortfall = self.continent_share - self._continent_share(without=gaps)
         fresh = self._fill(gaps, myr, stretch=shortfall > 0)

@@ -9,9 +9,9 @@ from worldgen.terrain.crust import CONTINENTAL_KM, DRIFT_GRID, OCEANIC_KM, THICK
 from worldgen.terrain.drift.lithosphere import Lithosphere
 
 # Kilometres of crust gained, at a belt's crest, for each kilometre of convergence.
-ARC_GAIN, CORDILLERA_GAIN, COLLISION_GAIN = 0.008, 0.011, 0.055
+ARC_GAIN, CORDILLERA_GAIN, COLLISION_GAIN = 0.010, 0.011, 0.06
 ARC_KM, ARC_WIDTH_KM = 170.0, 110.0
-NARROWEST_BELT_KM, WIDEST_PLATEAU_KM = 170.0, 950.0
+NARROWEST_BELT_KM, WIDEST_PLATEAU_KM = 170.0, 1100.0
 WEAR_MYR = 35.0
 
 
@@ -32,15 +32,15 @@ def build_mountains(
     on_continent, weak = parcels.continent[near], weakness.ravel()[front]
     arc = bump(inland_km - ARC_KM, ARC_WIDTH_KM) * above
     cordillera = np.maximum(
-        arc, 0.8 * _plateau(inland_km, ARC_KM + 600 * weak**3) * above * ramp(inland_km, 50, 200)
+        arc, 0.8 * _plateau(inland_km, ARC_KM + 750 * weak**3) * above * ramp(inland_km, 50, 200)
     )
     # Crust can stand only so high, so a belt that nears the limit grows sideways.
     height = ramp(parcels.thickness[shell.top[front]], CONTINENTAL_KM + 8, THICKEST_KM - 8)
-    reach_km = NARROWEST_BELT_KM + (WIDEST_PLATEAU_KM - NARROWEST_BELT_KM) * height * weak * above
+    reach_km = NARROWEST_BELT_KM + (WIDEST_PLATEAU_KM - NARROWEST_BELT_KM) * height * np.sqrt(weak) * above
     gain = np.where(
         collision,
         COLLISION_GAIN * _plateau(inland_km, reach_km) * on_continent,
-        np.where(on_continent, CORDILLERA_GAIN * cordillera, ARC_GAIN * arc) * (0.5 + weak),
+        np.where(on_continent, CORDILLERA_GAIN * cordillera, ARC_GAIN * arc) * (0.25 + 1.3 * weak**2),
     )
     growth = gain * contacts.closing[entry] * radius_km * myr
     ceiling = np.where(on_continent, THICKEST_KM, CONTINENTAL_KM - 8)

@@ -9,7 +9,6 @@ from dataclasses import dataclass, fields
 import numpy as np
 
 from worldgen.sphere.geometry import Array, length, normalised, rotate
-from worldgen.sphere.grid import locate
 from worldgen.sphere.jit import Scalar, inlined, kernel
 from worldgen.terrain.crust import DRIFT_GRID
 
@@ -37,9 +36,6 @@ class Parcels:
         pole, angle = normalised(rotation), length(rotation) * myr
         turned_axes = np.stack([rotate(axis[:, None], pole, angle) for axis in np.eye(3)])
         _turn(self.place, self.plate, np.ascontiguousarray(turned_axes.T))
-
-    def cells(self) -> Array:
-        return DRIFT_GRID.cells_at(locate(self.place))
 
     def _arrays(self) -> list[Array]:
         return [getattr(self, field.name) for field in fields(self)]
