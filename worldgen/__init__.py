@@ -7,12 +7,13 @@ from worldgen.core.errors import WorldgenError
 from worldgen.core.version import VERSION
 
 if TYPE_CHECKING:
+    from worldgen.export import export_world
     from worldgen.recipe import generate
     from worldgen.store import load, save
     from worldgen.world import World
 
 __version__ = VERSION
-__all__ = ["World", "WorldgenError", "generate", "load", "save"]
+__all__ = ["World", "WorldgenError", "export_world", "generate", "load", "save"]
 
 # Imported on first use, so that a command pays only for what it runs.
 _HOMES = {

@@ -1,1 +1,47 @@
-"""A world in other programs' formats: one module for each."""
+"""A world in other programs' formats."""
+
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from worldgen.core.files import PathLike
+from worldgen.export.checks import check_export
+
+if TYPE_CHECKING:
+    from worldgen.world import World
+
+__all__ = ["check_export", "export_world"]
+
+
+def export_world(
+    world: "World",
+    path: PathLike,
+    format: str,
+    *,
+    width: int | None = None,
+    layer: str | None = None,
+    texture: PathLike | None = None,
+    field: str | None = None,
+    month: int | None = None,
+    lat: float | None = None,
+    lon: float | None = None,
+    size_km: float | None = None,
+    bearing: float | None = None,
+    preset: str | None = None,
+    tiles: int | None = None,
+    normal_green: str | None = None,
+    exaggeration: float | None = None,
+    shape: str | None = None,
+    tessellation: str | None = None,
+    segments: int | None = None,
+    sea_floor: bool = False,
+) -> list[Path]:
+    """Write a world for another program, and return the paths of the files.
+
+    `format` is netcdf, geotiff, geojson, heightmap, textures, cubemap, glb, obj, stl or profile.
+    The options are the flags of `worldgen export`; one that the format does not use is an error.
+    """
+    options = {name: value for name, value in locals().items() if name not in _NOT_OPTIONS}
+    return check_export(format, options, path).write(world)
+
+
+_NOT_OPTIONS = ("world", "path", "format")

@@ -1,0 +1,71 @@
+"""Every field on a latitude-longitude grid, as CF netCDF."""
+
+from pathlib import Path
+
+import h5py
+import numpy as np
+
+from worldgen.core.fields import CELLS, FIELDS, Field
+from worldgen.export.output import check_destinations, check_room
+from worldgen.export.request import Request
+from worldgen.sphere.geometry import Array
+from worldgen.sphere.raster import pixel_centres, to_raster
+from worldgen.store import netcdf
+from worldgen.world import World
+
+MONTHS = range(1, 13)
+
+_DEFAULT_WIDTH = 720
+# These describe the cube's cells, and would mislead on another grid.
+_LEFT_OUT = ("lat", "lon", "cell_area", "downstream")
+
+
+def export(world: World, request: Request) -> list[Path]:
+    width = request.width or _DEFAULT_WIDTH
+    check_destinations(request, [request.path])
+    check_room(width * width / 2 * 120)
+    attributes = {
+        "title": f"worldgen world, seed {world.seed}",
+        "source": f"worldgen {world.version}",
+        "config": world.config,
+    }
+    with netcdf.create(request.path, attributes) as file:
+        _add_grid(file, width, world.radius_km)
+        for field in mappable_fields(world).values():
+            if field.dims == CELLS:
+                dims: tuple[str, ...] = ("lat", "lon")
+                values = to_raster(world[field.name], width, nearest=not field.is_numeric)
+            else:
+                dims, values = (
+                    ("month", "lat", "lon"),
+                    np.empty((12, width // 2, width), np.float32),
+                )
+                for month in MONTHS:
+                    values[month - 1] = to_raster(world.field(field.name, month), width)
+                _drop_noise(values)
+            netcdf.add_variable(file, field, dims, values, grid_mapping="crs")
+    return [request.path]
+
+
+def mappable_fields(world: World) -> dict[str, Field]:
+    """The world's fields that make sense as a map, or as one for each month."""
+    fields = (FIELDS[name] for name in world if name not in _LEFT_OUT)
+    return {field.name: field for field in fields if field.dims in (CELLS, ("month", *CELLS))}
+
+
+def _drop_noise(values: Array) -> None:
+    """Keep 16 of a float's 24 bits: the rest mean nothing, and would be a third of the file."""
+    bits = values.view(np.uint32)
+    bits += 0x80
+    bits &= 0xFFFFFF00
+
+
+def _add_grid(file: h5py.File, width: int, radius_km: float) -> None:
+    lat, lon = pixel_centres(width)
+    add = netcdf.add_coordinate
+    add(file, "lat", lat, units="degrees_north", standard_name="latitude", axis="Y")
+    add(file, "lon", lon, units="degrees_east", standard_name="longitude", axis="X")
+    add(file, "month", np.array(MONTHS, "i4"), long_name="Month")
+    crs = file.create_dataset("crs", data=np.int32(0), track_order=True)
+    sphere = {"grid_mapping_name": "latitude_longitude", "earth_radius": 1000.0 * radius_km}
+    netcdf.set_attributes(crs, sphere)

@@ -1,0 +1,77 @@
+"""Writing an export's files: all or none, never over a world, and with their description."""
+
+import json
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import ExitStack, contextmanager
+from pathlib import Path
+from typing import IO, Any
+
+import h5py
+
+from worldgen.core.errors import WorldgenError
+from worldgen.core.files import atomic_write, check_writable
+from worldgen.core.limits import check_memory
+from worldgen.export.request import Request
+from worldgen.sphere.geometry import Array
+from worldgen.store import is_hdf5
+from worldgen.terrain.heightmap.images import DESCRIPTION_KEY
+from worldgen.world import World
+
+Description = dict[str, Any]
+
+
+def check_destinations(request: Request, paths: Sequence[Path]) -> None:
+    for path in paths:
+        if not check_writable(path).exists():
+            continue
+        if _may_be_a_world(path):
+            raise WorldgenError(f"{path} is a world file, which no export replaces. Rename either.")
+        if request.texture and path.samefile(request.texture):
+            raise WorldgenError(f"{path} is your texture, and would be replaced. Write elsewhere.")
+
+
+@contextmanager
+def writing(request: Request, paths: Sequence[Path]) -> Iterator[Mapping[Path, Path]]:
+    """Yield where to write each path. None takes its place until all are written."""
+    check_destinations(request, paths)
+    with ExitStack() as stack:
+        yield {path: stack.enter_context(atomic_write(path)) for path in paths}
+
+
+def check_room(needed_bytes: float) -> None:
+    check_memory(needed_bytes, "This export", "Choose a smaller --width.")
+
+
+def described(world: World, request: Request) -> Description:
+    """What every export says of itself."""
+    return {
+        "generator": f"worldgen {world.version}",
+        "format": request.format,
+        "seed": world.seed,
+        "planet_radius_km": world.radius_km,
+    }
+
+
+def save_json(path: Path, description: Description) -> None:
+    path.write_text(json.dumps(description, indent=2, ensure_ascii=False) + "\n", "utf-8")
+
+
+def save_png(file: Path | IO[bytes], pixels: Array, description: Description | None = None) -> None:
+    from PIL import Image
+    from PIL.PngImagePlugin import PngInfo
+
+    text = PngInfo()
+    if description:
+        text.add_text(DESCRIPTION_KEY, json.dumps(description))
+    Image.fromarray(pixels).save(file, "PNG", compress_level=3, pnginfo=text)
+
+
+def _may_be_a_world(path: Path) -> bool:
+    """Of HDF5 files, only those that open and show no sign of being a world are safe to lose."""
+    try:
+        if not is_hdf5(path):
+            return False
+        with h5py.File(path, "r", locking=False) as file:
+            return "format_version" in file.attrs
+    except (OSError, RuntimeError, KeyError):
+        return path.suffix != ".nc"

@@ -1,0 +1,113 @@
+"""An export's options, each checked on its own."""
+
+import os
+from collections.abc import Collection, Mapping
+from dataclasses import dataclass
+from importlib import import_module
+from numbers import Integral, Real
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+from worldgen.core.errors import WorldgenError, unknown
+from worldgen.core.files import check_readable
+from worldgen.core.limits import MAX_IMAGE_WIDTH, check_range
+from worldgen.export.formats import SHAPES
+from worldgen.export.presets import PRESETS
+
+if TYPE_CHECKING:
+    from worldgen.world import World
+
+MIN_WIDTH = 16
+MAX_SEGMENTS = 2048
+
+_WHOLE_NUMBERS = {
+    "width": (MIN_WIDTH, MAX_IMAGE_WIDTH),
+    "month": (1, 12),
+    "tiles": (1, 16),
+    "segments": (8, MAX_SEGMENTS),
+}
+_NUMBERS = {
+    "lat": (-90, 90),
+    "lon": (-360, 360),
+    "size_km": (10, 130_000),
+    "bearing": (-360, 360),
+    "exaggeration": (0, 1000),
+}
+_CHOICES: dict[str, Collection[str]] = {
+    "preset": PRESETS,
+    "normal_green": ("up", "down"),
+    "shape": SHAPES,
+    "tessellation": ("cube", "latlon", "icosahedron"),
+}
+OPTIONS = (*_WHOLE_NUMBERS, *_NUMBERS, *_CHOICES, "layer", "field", "texture", "sea_floor")
+
+
+@dataclass(frozen=True)
+class Request:
+    """What to write and where. None leaves the choice to the format."""
+
+    format: str
+    path: Path
+    width: int | None = None
+    layer: str | None = None
+    texture: Path | None = None
+    field: str | None = None
+    month: int | None = None
+    lat: float = 0.0
+    lon: float = 0.0
+    size_km: float | None = None
+    bearing: float = 90.0
+    preset: str | None = None
+    tiles: int | None = None
+    normal_green: str | None = None
+    exaggeration: float | None = None
+    shape: str = "globe"
+    tessellation: str = "cube"
+    segments: int | None = None
+    sea_floor: bool = False
+
+    def write(self, world: "World") -> list[Path]:
+        return import_module(f"worldgen.export.formats.{self.format}").export(world, self)
+
+
+def flag(option: str) -> str:
+    return "--" + option.replace("_", "-")
+
+
+def checked_options(options: Mapping[str, Any]) -> dict[str, Any]:
+    """The options that are set, each of its proper type and within its range."""
+    for name in options:
+        if name not in OPTIONS:
+            raise unknown("export option", name, OPTIONS)
+    return {
+        name: _checked(name, value)
+        for name, value in options.items()
+        if value is not None and not (name == "sea_floor" and value is False)
+    }
+
+
+def _checked(name: str, value: Any) -> Any:
+    if name == "sea_floor":
+        _require(name, value, bool, "true or false")
+        return value
+    if name == "texture":
+        _require(name, value, (str, os.PathLike), "an image's path")
+        return check_readable(value, "texture")
+    if name in _WHOLE_NUMBERS:
+        _require(name, value, Integral, "a whole number")
+        check_range(flag(name), value, *_WHOLE_NUMBERS[name])
+        return int(value)
+    if name in _NUMBERS:
+        _require(name, value, Real, "a number")
+        check_range(flag(name), value, *_NUMBERS[name])
+        return float(value)
+    _require(name, value, str, "a name")
+    value = value.strip().lower()
+    if name in _CHOICES and value not in _CHOICES[name]:
+        raise unknown(flag(name), value, _CHOICES[name])
+    return value
+
+
+def _require(name: str, value: Any, kind: Any, wanted: str) -> None:
+    if not isinstance(value, kind) or (isinstance(value, bool) and kind is not bool):
+        raise WorldgenError(f"{flag(name)} is {value!r:.60}. Give {wanted}.")
