@@ -1,8 +1,5 @@
 """Rivers and lakes in balance with rain and evaporation."""
 
-from math import sqrt
-from typing import NamedTuple
-
 import numpy as np
 
 from worldgen.core.fields import water as fields
@@ -15,22 +12,11 @@ from worldgen.sphere.drainage_passes import join_basins
 from worldgen.sphere.geometry import Array
 from worldgen.sphere.grid import Grid, flat_input
 from worldgen.sphere.jit import kernel
+from worldgen.water.balance import Ground, follow_flow
 from worldgen.water.gorges import river_beds
 from worldgen.water.hollows import Hollows
 from worldgen.water.params import WaterParams
 from worldgen.water.runoff import TO_FLOW
-
-# A river keeps its channel and flood plain wet over this width, times the root of its flow in m3/s.
-_WETTED_WIDTH_KM = 0.12
-
-
-class Ground(NamedTuple):
-    """Flat fields of what water meets on its way."""
-
-    height: Array
-    area: Array
-    supply: Array  # runoff, in m3/s
-    thirst: Array  # how much more would evaporate if the cell were open water, in m3/s
 
 
 @stage(
@@ -68,7 +54,7 @@ def rivers_and_lakes(
     to_flow = cell_area * TO_FLOW
     unmet = np.maximum(potential_evaporation - annual_precipitation + runoff, 0)
     ground = Ground(*map(flat_input, (elevation, cell_area, runoff * to_flow, unmet * to_flow)))
-    bed = river_beds(grid, ground.height, land, ground.supply, ice_sheet.ravel(), water.incision)
+    bed = river_beds(grid, ground, land, ice_sheet.ravel(), water.incision)
     drainage, flow, loss, saline = _settle(grid, ground, land, bed)
 
     level = drainage.level
@@ -97,8 +83,7 @@ def _settle(
         breach(receiver, rest.sink, np.full_like(rest.sink, -1))
         order = trace(land, receiver)[0]
         level = _dammed(order, receiver, bed, rest.sink, rest.level)
-        flow, loss = np.zeros(grid.size), np.zeros(grid.size, np.float32)
-        _follow_flow(order, receiver, level, *ground, flow, loss)
+        flow, loss = follow_flow(Drainage(receiver, level, order), ground)
         if not last:
             supply = supply - loss[land] * (level[land] <= ground.height[land])
 
@@ -106,6 +91,7 @@ def _settle(
     salt_level[rest.sink] = rest.salt_level
     _spread_salt(order, receiver, bed, salt_level)
     saline = (salt_level > ground.height) & (salt_level > 0)
+    saline[rest.sink] = True
     return Drainage(receiver, level, order), flow, loss, saline
 
 
@@ -114,39 +100,6 @@ def _dammed(order: Array, receiver: Array, bed: Array, sinks: Array, lake_levels
     level[sinks] = np.maximum(lake_levels, level[sinks])
     fill(order, receiver, level)
     return level
-
-
-@kernel
-def _follow_flow(
-    order: Array,
-    receiver: Array,
-    level: Array,
-    height: Array,
-    area: Array,
-    supply: Array,
-    thirst: Array,
-    flow: Array,
-    loss: Array,
-) -> None:
-    for i in range(order.size - 1, -1, -1):
-        cell = np.uint32(order[i])
-        below, arriving = receiver[cell], flow[cell] + supply[cell]
-        if level[cell] > height[cell]:
-            leaving = arriving - thirst[cell]
-        elif arriving > 0:
-            wetted = min(_WETTED_WIDTH_KM * sqrt(arriving / area[cell]), 1.0)
-            leaving = max(arriving - thirst[cell] * wetted, 0.0)
-        else:
-            leaving = arriving
-        flow[cell] = max(leaving, 0.0)
-        # An arm of a lake may draw on the rest of it, but no water is drawn uphill.
-        if below < 0:
-            leaving = 0.0
-        elif level[below] < level[cell]:
-            leaving = flow[cell]
-        if below >= 0 and height[below] > 0:
-            flow[below] += leaving
-        loss[cell] = arriving - leaving
 
 
 @kernel

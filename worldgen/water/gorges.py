@@ -5,41 +5,65 @@ from math import sqrt
 import numpy as np
 
 from worldgen.core.fields.water import WATER_LEVEL
-from worldgen.sphere.drainage import Drainage, accumulate, breach, descend, trace
+from worldgen.sphere.drainage import Drainage, breach, descend, fill, trace
 from worldgen.sphere.drainage_passes import join_basins
 from worldgen.sphere.geometry import Array
 from worldgen.sphere.grid import Grid, flat_input
 from worldgen.sphere.jit import kernel
 from worldgen.sphere.threads import over_blocks
+from worldgen.water.balance import Ground, follow_flow
+from worldgen.water.runoff import TO_FLOW
 
 # A cell's height is a mean. Its valley floor lies lower: by these multiples of how far the cell
 # sags below its neighbours, and of the deviation among them.
 _SAG_DEPTH, _ROUGHNESS_DEPTH = 2.0, 0.5
-# Below that floor, floods cut this far, and a steady river of 1 m3/s this much further.
-_FLOOD_CUT_M, _RIVER_CUT_M, _FLOW_EXPONENT = 8.0, 4.0, 0.35
-_ICE_CUT_M = 10_000.0  # ice flows over any hollow
+_HALF_VALLEY_M3_S = 30.0  # a stream of this flow has half of that valley
+# Times the root of a river's flow in m3/s: how deep it cuts below the floor, and how far upstream
+# a drop is felt. So a great river saws through a range, but none drains a lake across a wide plain.
+_CUT_M, _REACH_KM = 4.0, 20.0
+# Gorges outlast climates. A wet age adds this runoff a year, and leaves this share of the thirst.
+_WET_AGE_MM, _WET_AGE_THIRST = 20.0, 0.2
 _STEP_M = WATER_LEVEL.step or 1
 
 
-def river_beds(
-    grid: Grid, height: Array, land: Array, supply: Array, ice: Array, incision: float
-) -> Array:
+def river_beds(grid: Grid, ground: Ground, land: Array, ice: Array, incision: float) -> Array:
     """The flat heights, lowered along each hollow's way out as far as its river can cut.
 
-    `supply` is each cell's runoff in m3/s. No bed is cut below the ground upstream of it.
+    No bed is cut below the ground upstream of it.
     """
-    floor = height.copy()
+    height, area, floor = ground.height, ground.area, ground.height.copy()
     over_blocks(_lower_to_floors, land.size, land, grid.neighbours, height, incision, floor)
     receiver = descend(grid, height, land)
     _, basin, pits = trace(land, receiver)
     breach(receiver, *join_basins(grid, flat_input(floor), land, basin, pits))
     order = trace(land, receiver)[0]
-    flow = accumulate(Drainage(receiver, floor, order), supply)[order].astype(np.float32)
-    cut = incision * (_FLOOD_CUT_M + _RIVER_CUT_M * flow**_FLOW_EXPONENT)
-    deepest = floor[order] - cut - _ICE_CUT_M * (ice[order] > 0.5)
-    bed = height.copy()
-    _carve(order, receiver, flat_input(np.ceil(deepest / _STEP_M) * _STEP_M), bed)
+    flow = _overflow(ground, order, receiver)
+    depth, felt = np.empty((2, order.size), np.float32)
+
+    def measure(start: int, stop: int) -> None:
+        cells = order[start:stop]
+        passing = flow[cells].astype(np.float32)
+        power = incision * np.sqrt(passing)
+        valley = (height[cells] - floor[cells]) * passing / (passing + _HALF_VALLEY_M3_S)
+        depth[start:stop] = np.where(ice[cells] > 0.5, np.inf, valley + _CUT_M * power)
+        felt[start:stop] = np.exp(-np.sqrt(area[cells]) / np.maximum(_REACH_KM * power, 1))
+
+    over_blocks(measure, order.size)
+    deepest, bed = height.copy(), height.copy()
+    _cut_upstream(order, receiver, depth, felt, deepest)
+    _carve(order, receiver, deepest, bed)
     return flat_input(bed)
+
+
+def _overflow(ground: Ground, order: Array, receiver: Array) -> Array:
+    """The flow in a wet age, with every hollow full: a basin that never spills cuts no gorge."""
+    brim = np.maximum(ground.height, 0)
+    fill(order, receiver, brim)
+    wetter = ground._replace(
+        supply=flat_input(ground.supply + ground.area * (_WET_AGE_MM * TO_FLOW)),
+        thirst=flat_input(ground.thirst * _WET_AGE_THIRST),
+    )
+    return follow_flow(Drainage(receiver, brim, order), wetter)[0]
 
 
 @kernel
@@ -65,9 +89,21 @@ def _lower_to_floors(
 
 
 @kernel
+def _cut_upstream(order: Array, receiver: Array, depth: Array, felt: Array, deepest: Array) -> None:
+    """Lower each height by the share of the drop to the next bed that is felt, up to `depth`."""
+    for i in range(order.size):
+        cell = order[i]
+        if depth[i] == np.inf:  # ice flows over any hollow
+            deepest[cell] = 0.0
+        elif receiver[cell] >= 0:
+            drop = deepest[cell] - max(deepest[receiver[cell]], 0.0)
+            deepest[cell] -= min(max(drop * felt[i], 0.0), depth[i])
+
+
+@kernel
 def _carve(order: Array, receiver: Array, deepest: Array, bed: Array) -> None:
     for i in range(order.size - 1, -1, -1):
         cell = order[i]
-        bed[cell] = max(bed[cell], deepest[i])
+        bed[cell] = max(bed[cell], np.ceil(deepest[cell] / _STEP_M) * _STEP_M)
         if receiver[cell] >= 0:
             bed[receiver[cell]] = min(bed[receiver[cell]], bed[cell])

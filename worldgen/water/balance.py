@@ -1,0 +1,62 @@
+"""Follow the flow downstream, as runoff feeds it and the air drinks it."""
+
+from math import sqrt
+from typing import NamedTuple
+
+import numpy as np
+
+from worldgen.sphere.drainage import Drainage
+from worldgen.sphere.geometry import Array
+from worldgen.sphere.jit import kernel
+
+# A river keeps its channel and flood plain wet over this width, times the root of its flow in m3/s.
+_WETTED_WIDTH_KM = 0.12
+
+
+class Ground(NamedTuple):
+    """Flat fields of what water meets on its way."""
+
+    height: Array
+    area: Array
+    supply: Array  # runoff, in m3/s
+    thirst: Array  # how much more would evaporate if the cell were open water, in m3/s
+
+
+def follow_flow(drainage: Drainage, ground: Ground) -> tuple[Array, Array]:
+    """What leaves each cell and what evaporates there, in m3/s. Cells below their level are lake."""
+    flow, loss = np.zeros(ground.height.size), np.zeros(ground.height.size, np.float32)
+    _follow_flow(drainage.order, drainage.receiver, drainage.level, *ground, flow, loss)
+    return flow, loss
+
+
+@kernel
+def _follow_flow(
+    order: Array,
+    receiver: Array,
+    level: Array,
+    height: Array,
+    area: Array,
+    supply: Array,
+    thirst: Array,
+    flow: Array,
+    loss: Array,
+) -> None:
+    for i in range(order.size - 1, -1, -1):
+        cell = np.uint32(order[i])
+        below, arriving = receiver[cell], flow[cell] + supply[cell]
+        if level[cell] > height[cell]:
+            leaving = arriving - thirst[cell]
+        elif arriving > 0:
+            wetted = min(_WETTED_WIDTH_KM * sqrt(arriving / area[cell]), 1.0)
+            leaving = max(arriving - thirst[cell] * wetted, 0.0)
+        else:
+            leaving = arriving
+        flow[cell] = max(leaving, 0.0)
+        # An arm of a lake may draw on the rest of it, but no water is drawn uphill.
+        if below < 0:
+            leaving = 0.0
+        elif level[below] < level[cell]:
+            leaving = flow[cell]
+        if below >= 0 and height[below] > 0:
+            flow[below] += leaving
+        loss[cell] = arriving - leaving
