@@ -9,11 +9,21 @@ from worldgen.core.version import VERSION
 if TYPE_CHECKING:
     from worldgen.export import export_world
     from worldgen.recipe import generate
+    from worldgen.render import render_globe, render_map
     from worldgen.store import load, save
     from worldgen.world import World
 
 __version__ = VERSION
-__all__ = ["World", "WorldgenError", "export_world", "generate", "load", "save"]
+__all__ = [
+    "World",
+    "WorldgenError",
+    "export_world",
+    "generate",
+    "load",
+    "render_globe",
+    "render_map",
+    "save",
+]
 
 # Imported on first use, so that a command pays only for what it runs.
 _HOMES = {

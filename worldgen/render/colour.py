@@ -56,14 +56,24 @@ class Ramp:
         self.stops = dict(sorted(stops.items()))
         self.low, self.high = min(stops), max(stops)
 
+    def __call__(self, values: Array) -> Array:
+        if self._is_uneven:
+            place = np.interp(
+                values, list(self.stops), np.linspace(0, _RAMP_STEPS, len(self.stops))
+            )
+        else:
+            span = self.high - self.low
+            place = (np.clip(values, self.low, self.high) - self.low) * (_RAMP_STEPS / span)
+        return self._table.take((place + 0.5).astype(np.intp), axis=1, mode="clip")
+
+    @cached_property
+    def _is_uneven(self) -> bool:
+        """Whether some stops are too close for a table of even steps, which is the faster."""
+        return bool(np.diff(list(self.stops)).min() < 10 * (self.high - self.low) / _RAMP_STEPS)
+
     @cached_property
     def _table(self) -> Array:
-        values = np.linspace(self.low, self.high, _RAMP_STEPS + 1)
+        stops = np.arange(len(self.stops)) if self._is_uneven else np.array(list(self.stops))
+        values = np.linspace(stops[0], stops[-1], _RAMP_STEPS + 1)
         colours = to_srgb(palette(*self.stops.values()))
-        return to_linear(np.stack([np.interp(values, list(self.stops), part) for part in colours]))
-
-    def __call__(self, values: Array) -> Array:
-        place = (np.clip(values, self.low, self.high) - self.low) * (
-            _RAMP_STEPS / (self.high - self.low)
-        )
-        return self._table.take((place + 0.5).astype(np.intp), axis=1, mode="clip")
+        return to_linear(np.stack([np.interp(values, stops, part) for part in colours]))

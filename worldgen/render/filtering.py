@@ -87,11 +87,10 @@ def _past_edge(
     if edge_y == NEXT_FACE:
         down, right = tan((y - 0.5) * (np.pi / 2)), tan((x - 0.5) * (np.pi / 2))
         axes = FACE_AXES[sheet]
-        return locate_point(
-            float32(axes[0, 0] + axes[1, 0] * right + axes[2, 0] * down),
-            float32(axes[0, 1] + axes[1, 1] * right + axes[2, 1] * down),
-            float32(axes[0, 2] + axes[1, 2] * right + axes[2, 2] * down),
-        )
+        point_x: Scalar = float32(axes[0, 0] + axes[1, 0] * right + axes[2, 0] * down)
+        point_y: Scalar = float32(axes[0, 1] + axes[1, 1] * right + axes[2, 1] * down)
+        point_z: Scalar = float32(axes[0, 2] + axes[1, 2] * right + axes[2, 2] * down)
+        return locate_point(point_x, point_y, point_z)
     return sheet, _within(y, edge_y), _within(x, edge_x)
 
 

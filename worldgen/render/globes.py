@@ -1,32 +1,141 @@
-"""Globes."""
+"""Globes: a lit sphere with its air, seen from far away."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
 
 import numpy as np
 from PIL import Image
 
-from worldgen.render.layers import Look, make_layer
-from worldgen.render.pixels import UPPER_LEFT, Pixels
+from worldgen.core.errors import WorldgenError
+from worldgen.core.files import PathLike
+from worldgen.core.limits import MAX_IMAGE_WIDTH, check_range
+from worldgen.render.canvas import MIN_WIDTH
+from worldgen.render.graticule import with_graticule
+from worldgen.render.layers import Layer, Look, make_layer, pen_for
+from worldgen.render.page import SPACE, Page
+from worldgen.render.pixels import Pixels
+from worldgen.render.sunlight import AIR_DEPTH, charted, halo, photographed
 from worldgen.render.tiles import draw_tiles
-from worldgen.sphere.geometry import Array, from_lat_lon
+from worldgen.render.view import best_view, check_place, facing, turned
+from worldgen.sphere.geometry import Array, dot, from_lat_lon
 from worldgen.world import World
+
+RADIUS = 0.47  # of the picture's side
+_USUAL_SUN = from_lat_lon(20, -27)  # over the viewer's left shoulder
 
 
 def render_globe(
-    world: World, layer: str = "relief", *, lat: float = 20, lon: float = 0, size: int = 1024
+    world: World | None,
+    layer: str = "satellite",
+    *,
+    lat: float | None = None,
+    lon: float | None = None,
+    size: int = 1024,
+    sun: Sequence[float] | None = None,
+    month: int | None = None,
+    clouds: bool = False,
+    hillshade: bool = True,
+    texture: PathLike | None = None,
+    filter: str = "auto",
+    graticule: bool = False,
+    legend: bool = False,
+    title: str | None = None,
+    transparent: bool = False,
 ) -> Image.Image:
-    radius = 0.46 * size
-    paint = make_layer(world, layer, Look(1 / radius)).paint
-    axes = np.stack(
-        [from_lat_lon(0, lon + 90), from_lat_lon(lat - 90, lon), from_lat_lon(lat, lon)]
-    )
+    """Draw a layer, or any field by its name, on a globe in a square of `size` pixels.
 
-    def shade(y: Array, x: Array) -> tuple[Array, Array]:
-        right, down = np.meshgrid((x - size / 2) / radius, (y - size / 2) / radius)
-        out = np.hypot(right, down)
-        near = np.sqrt(np.maximum(1 - out * out, 0))
-        points = np.einsum("ak,ayx->kyx", axes, np.stack([right, down, near]) / np.maximum(out, 1))
-        colour = paint(Pixels(points, UPPER_LEFT)).colour * (0.3 + 0.7 * near)
-        return colour, np.clip((1 - out) * radius + 0.5, 0, 1)
+    The view is from above `lat` and `lon`, by default on the side with most land. `sun` is the
+    latitude and longitude where the sun is overhead. With a `texture`, `world` may be None. The
+    other arguments are those of `render_map`.
+    """
+    globe = Globe(size, hillshade, graticule, legend, title, transparent)
+    view = choose_view(world, lat, lon)
+    sunwards = sun_seen_from(view, sun)
+    look = globe.look(month, clouds, filter)
+    return globe.draw(make_layer(world, layer, look, texture), look, view, sunwards)
 
-    image = Image.new("RGB", (size, size))
-    draw_tiles(image, size, size, shade)
-    return image
+
+def choose_view(world: World | None, lat: float | None, lon: float | None) -> tuple[float, float]:
+    check_place(lat, lon)
+    usual = best_view(world) if world is not None and lat is None and lon is None else (0, 0)
+    return usual[0] if lat is None else lat, usual[1] if lon is None else lon
+
+
+def sun_seen_from(view: tuple[float, float], sun: Sequence[float] | None) -> Array:
+    """The direction of the sun: towards the viewer, rightwards and up."""
+    if sun is None:
+        return _USUAL_SUN
+    if len(sun) != 2:
+        raise WorldgenError("The sun's place is two numbers: latitude and longitude, in degrees.")
+    check_place(sun[0], sun[1], "The sun's ")
+    return facing(*view).T @ from_lat_lon(sun[0], sun[1])
+
+
+@dataclass(frozen=True)
+class Globe:
+    """What stays the same from one frame of a globe to the next."""
+
+    size: int
+    hillshade: bool
+    graticule: bool
+    legend: bool
+    title: str | None
+    transparent: bool
+
+    def __post_init__(self) -> None:
+        check_range("The size", self.size, MIN_WIDTH, MAX_IMAGE_WIDTH)
+
+    def look(self, month: int | None, clouds: bool, filter: str) -> Look:
+        pixel, pen = 1 / (RADIUS * self.size), pen_for(2 * self.size)
+        return Look(pixel, pen, month=month, clouds=clouds, filter=filter)
+
+    def draw(self, layer: Layer, look: Look, view: tuple[float, float], sun: Array) -> Image.Image:
+        radius, rotation = RADIUS * self.size, facing(*view)
+        sun = sun.astype(np.float32)
+
+        def shade(y: Array, x: Array) -> tuple[Array, Array] | None:
+            right, up = np.meshgrid((x - self.size / 2) / radius, (self.size / 2 - y) / radius)
+            out = np.sqrt(right * right + up * up).astype(np.float32)
+            if out.min() > 1 + AIR_DEPTH + 1 / radius:
+                return None
+            light, opacity = halo(right, up, out, sun, layer.natural)
+            cover = np.clip((1 - out) * radius + 0.5, 0, 1)
+            if cover.any():
+                normal = _normals(right, up, radius)
+                ground = self._ground(layer, look, rotation, normal, sun)
+                light = ground * cover + light * (1 - cover)
+                opacity = cover + opacity * (1 - cover)
+            if self.transparent:
+                return light / np.maximum(opacity, 1e-6), opacity
+            return light, np.clip(light.max(axis=0) * 400, cover, 1)
+
+        size = self.size, self.size
+        page = Page(size, self.title, layer if self.legend else None, SPACE, self.transparent)
+        draw_tiles(page.image, *size, shade, page.corner)
+        return page.image
+
+    def _ground(
+        self, layer: Layer, look: Look, rotation: Array, normal: Array, sun: Array
+    ) -> Array:
+        pixels = Pixels(turned(rotation, normal))
+        normal = np.nan_to_num(normal).astype(np.float32)
+        if self.hillshade:
+            sunwards = (rotation @ sun).astype(np.float32)
+            right, down = pixels.slopes(dot(pixels.across, sunwards), dot(pixels.down, sunwards))
+            # Relief fades only just under the sun, and not over the whole noon side.
+            boost = 1 / np.sqrt(right * right + down * down + 0.04)
+            pixels.light = right * boost, down * boost
+        colour, water = layer.paint(pixels)
+        if self.graticule:
+            colour = with_graticule(colour, pixels, look)
+        if layer.natural:
+            return photographed(colour, water, normal, sun)
+        return charted(colour, normal, sun, has_night=not np.allclose(sun, _USUAL_SUN))
+
+
+def _normals(right: Array, up: Array, radius: float) -> Array:
+    """The sphere's normals, NaN off it. It is a shade too large, to fill the limb's part pixels."""
+    right, up = (part * (radius / (radius + 0.51)) for part in (right, up))
+    with np.errstate(invalid="ignore"):
+        near = np.sqrt(1 - right * right - up * up)
+    return np.stack([near, right + 0 * near, up + 0 * near])

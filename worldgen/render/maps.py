@@ -1,22 +1,61 @@
 """Flat maps."""
 
-import numpy as np
+from collections.abc import Sequence
+
 from PIL import Image
 
-from worldgen.render.layers import Look, make_layer
+from worldgen.core.files import PathLike
+from worldgen.render.canvas import make_canvas
+from worldgen.render.graticule import graticule_labels, with_graticule
+from worldgen.render.layers import Look, make_layer, pen_for
+from worldgen.render.page import PAPER, Page
 from worldgen.render.pixels import UPPER_LEFT, Pixels
 from worldgen.render.tiles import draw_tiles
-from worldgen.sphere.geometry import Array, from_lat_lon
+from worldgen.sphere.geometry import Array
 from worldgen.world import World
 
 
-def render_map(world: World, layer: str = "relief", *, width: int = 2048) -> Image.Image:
-    paint = make_layer(world, layer, Look(2 * np.pi / width)).paint
+def render_map(
+    world: World,
+    layer: str = "relief",
+    *,
+    projection: str = "equirectangular",
+    width: int = 2048,
+    lat: float | None = None,
+    lon: float | None = None,
+    region: Sequence[float] | None = None,
+    month: int | None = None,
+    clouds: bool = False,
+    hillshade: bool = True,
+    texture: PathLike | None = None,
+    filter: str = "auto",
+    graticule: bool = False,
+    legend: bool = False,
+    title: str | None = None,
+    transparent: bool = False,
+) -> Image.Image:
+    """Draw a layer, or any field by its name, as a map `width` pixels wide.
 
-    def shade(y: Array, x: Array) -> tuple[Array, None]:
-        points = from_lat_lon(90 - y[:, None] * 360 / width, x * 360 / width - 180)
-        return paint(Pixels(points, UPPER_LEFT)).colour, None
+    `projection` is a name or a PROJ string, centred on `lat` and `lon`. `region` is a window:
+    west, south, east and north, in degrees. `month` runs from 1 to 12, and None means the whole
+    year. `texture` is an equirectangular image to draw in place of the layer. A title or a
+    legend adds a margin round the map.
+    """
+    canvas = make_canvas(projection, width, world.radius_km, lat, lon, region)
+    pen = pen_for(max(canvas.width, 1.5 * canvas.height))
+    look = Look(canvas.pixel, pen, *canvas.cap, month, clouds, filter)
+    drawn = make_layer(world, layer, look, texture)
 
-    image = Image.new("RGB", (width, width // 2))
-    draw_tiles(image, *image.size, shade)
-    return image
+    def shade(y: Array, x: Array) -> tuple[Array, Array | None] | None:
+        if (tile := canvas.tile(y, x)) is None:
+            return None
+        pixels = Pixels(tile[0], UPPER_LEFT if hillshade else None)
+        colour = drawn.paint(pixels).colour
+        return with_graticule(colour, pixels, look) if graticule else colour, tile[1]
+
+    size = canvas.width, canvas.height
+    page = Page(size, title, drawn if legend else None, PAPER, transparent)
+    draw_tiles(page.image, *size, shade, page.corner)
+    if graticule:
+        page.label(graticule_labels(canvas, look))
+    return page.image

@@ -22,8 +22,8 @@ class Pixels:
     """
 
     def __init__(self, points: Array, light: Light | None = None) -> None:
-        self.on_ground = np.isfinite(points[0])
-        self.points = points.astype(np.float32)
+        self.on_ground = np.ascontiguousarray(np.isfinite(points[0]))
+        self.points = points.astype(np.float32, order="C")
         if not self.on_ground.all():
             self.points[:, ~self.on_ground] = [[1], [0], [0]]
         self.shape = points.shape[1:]
@@ -58,6 +58,14 @@ class Pixels:
         """How many pixels lie between each one and a smooth field's zero line, with its sign."""
         across, down = self.steps(level)
         return level / np.sqrt(across * across + down * down + 1e-12)
+
+    def bounding_ball(self, margin: float) -> tuple[Array, float]:
+        """The middle and radius of a ball that holds the block, and `margin` pixels round it."""
+        middle = self.points[:, self.shape[0] // 2, self.shape[1] // 2]
+        away = self.points - middle[:, None, None]
+        farthest = dot(away, away).max(where=self.on_ground, initial=0)
+        step = np.maximum(*self._frame[:2]).max(where=self.on_ground, initial=0)
+        return middle, float(np.sqrt(farthest) + 1.5 * margin * step)
 
     @cached_property
     def on_cube(self) -> Array:

@@ -3,7 +3,7 @@
 Colours are given as linear light, so that they are filtered as light.
 """
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -71,7 +71,7 @@ class Texture:
             self._levels,
             *self._layout.edges,
             self._filter,
-            np.require(spots, np.float32, "CW").reshape(7, -1),
+            np.require(spots, np.float32, ["C", "W"]).reshape(7, -1),
             result.reshape(len(result), -1),
         )
         return result
@@ -82,9 +82,9 @@ def cube_texture(*fields: Array, filter: str = "auto") -> Texture:
     return Texture(fields, _CUBE, filter)
 
 
-def map_texture(channels: Array, filter: str = "auto") -> Texture:
+def map_texture(channels: Iterable[Array], filter: str = "auto") -> Texture:
     """An equirectangular image, `(channels, rows, columns)`."""
-    return Texture(list(channels[:, None]), _MAP, filter)
+    return Texture([channel[None] for channel in channels], _MAP, filter)
 
 
 def flat_texture(channels: Array, filter: str = "auto", *, repeat: bool = False) -> Texture:
@@ -116,9 +116,8 @@ def _shrunk(sheets: Array, rows: int) -> Array:
     for step in range(3):
         row = edges[:-1].astype(int) + step
         overlap = np.maximum(np.minimum(row + 1, edges[1:]) - np.maximum(row, edges[:-1]), 0)
-        result += (
-            sheets[:, np.minimum(row, count - 1)] * np.float32(overlap * rows / count)[:, None]
-        )
+        share = (overlap * rows / count).astype(np.float32)
+        result += sheets[:, np.minimum(row, count - 1)] * share[:, None]
     return result
 
 

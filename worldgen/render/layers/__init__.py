@@ -1,12 +1,112 @@
 """Layers: what colour a world has at any pixels."""
 
-from worldgen.core.errors import unknown
-from worldgen.render.layers.layer import Layer, Look
+import re
+from collections.abc import Callable
+from dataclasses import replace
+from numbers import Integral
+from pathlib import Path
+
+from worldgen.core.errors import WorldgenError, unknown
+from worldgen.core.fields import FIELDS
+from worldgen.core.files import PathLike
+from worldgen.render.layers.charts import field_layer
+from worldgen.render.layers.clouds import with_clouds
+from worldgen.render.layers.flows import currents, winds
+from worldgen.render.layers.layer import MONTH_NAMES, Layer, Look, Surface, pen_for
 from worldgen.render.layers.relief import relief
+from worldgen.render.layers.satellite import satellite
+from worldgen.render.layers.tectonics import crust_age, plates
+from worldgen.render.sharing import shared
+from worldgen.render.texture import check_filter
+from worldgen.render.user_texture import load_texture
 from worldgen.world import World
 
+__all__ = ["LAYERS", "Layer", "Look", "has_months", "layers_of", "make_layer", "pen_for"]
 
-def make_layer(world: World, name: str, look: Look) -> Layer:
-    if name != "relief":
-        raise unknown("layer", name, ["relief"])
-    return relief(world, look)
+
+def _precipitation(world: World, look: Look) -> Layer:
+    name = "precipitation" if look.month else "annual_precipitation"
+    return field_layer(world, look, name, "Precipitation")
+
+
+def _temperature(world: World, look: Look) -> Layer:
+    name = "temperature" if look.month else "annual_temperature"
+    return field_layer(world, look, name, "Temperature")
+
+
+# Each layer, and a field that a world must have for it.
+LAYERS: dict[str, tuple[Callable[[World, Look], Layer], str]] = {
+    "satellite": (satellite, "vegetation"),
+    "relief": (relief, "elevation"),
+    "plates": (plates, "plate"),
+    "crust_age": (crust_age, "crust_age"),
+    "temperature": (_temperature, "temperature"),
+    "precipitation": (_precipitation, "precipitation"),
+    "winds": (winds, "wind_east"),
+    "currents": (currents, "current_east"),
+    "koppen": (lambda world, look: field_layer(world, look, "koppen", "Köppen climates"), "koppen"),
+    "biomes": (lambda world, look: field_layer(world, look, "biome", "Biomes"), "biome"),
+    "basins": (lambda world, look: field_layer(world, look, "basin", "Drainage basins"), "basin"),
+}
+_SEASONAL = ("satellite", "temperature", "precipitation", "winds", "currents")
+
+
+def layers_of(world: World) -> list[str]:
+    """The named layers that a world has the fields for."""
+    return [name for name, (_, needed) in LAYERS.items() if needed in world]
+
+
+def has_months(name: str) -> bool:
+    name = _tidy(name)
+    return name in _SEASONAL or (name in FIELDS and FIELDS[name].dims[0] == "month")
+
+
+@shared
+def make_layer(
+    world: World | None, name: str, look: Look, texture: PathLike | None = None
+) -> Layer:
+    """A named layer, a field by its name, or in their place the user's own texture."""
+    check_filter(look.filter)
+    _check_month(look.month)
+    if world is None and (texture is None or look.clouds):
+        raise WorldgenError("Only a texture without clouds can be drawn with no world. Give one.")
+    if texture is not None:
+        if look.month and not look.clouds:
+            raise WorldgenError("A texture has no months. Leave the month out.")
+        colours = load_texture(texture, look.filter)
+        layer = Layer(Path(texture).name, lambda at: Surface(colours(at)), natural=True)
+    else:
+        assert world is not None
+        layer = _from_world(world, name, look)
+    if look.clouds and world is not None:
+        layer = with_clouds(layer, world, look)
+    if look.month:
+        layer = replace(layer, title=f"{layer.title}, {MONTH_NAMES[look.month - 1]}")
+    return layer
+
+
+def _from_world(world: World, given: str, look: Look) -> Layer:
+    name = _tidy(given)
+    fields = [field for field in world if FIELDS[field].dims[-3:][0] == "face"]
+    fields = [field for field in fields if FIELDS[field].dims[0] != "snapshot"]
+    if name not in (*layers_of(world), *fields):
+        if name in LAYERS or name in FIELDS:
+            cause = "does not cover the planet" if name in world else "is not in this world"
+            raise WorldgenError(f"{name} {cause}. Choose from: {', '.join(layers_of(world))}.")
+        raise unknown("layer", given, dict.fromkeys([*layers_of(world), *fields]))
+    if look.month and not (has_months(name) or look.clouds):
+        raise WorldgenError(
+            f"{name} has no months. Leave the month out, or choose from: {', '.join(_SEASONAL)}."
+        )
+    return LAYERS[name][0](world, look) if name in LAYERS else field_layer(world, look, name)
+
+
+def _tidy(name: str) -> str:
+    return re.sub(r"[- ]", "_", str(name).strip().lower()).replace("ö", "o")
+
+
+def _check_month(month: object) -> None:
+    if month is not None and (
+        not isinstance(month, Integral) or isinstance(month, bool) or not 1 <= int(month) <= 12
+    ):
+        raise WorldgenError(f"month is {month!r}. Choose a whole number from 1 to 12.")

@@ -1,63 +1,148 @@
 """What most layers stand on: heights, shores and hillshade, pixel by pixel."""
 
+from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
 import numpy as np
 
+from worldgen.render.colour import mix, rgb
 from worldgen.render.layers.layer import Look
 from worldgen.render.pixels import Pixels
-from worldgen.render.texture import cube_texture
+from worldgen.render.sharing import shared
+from worldgen.render.texture import Texture, cube_texture
 from worldgen.sphere.geometry import Array
 from worldgen.sphere.halo import with_halo
+from worldgen.sphere.interpolate import resample
+from worldgen.sphere.noise import Noise
+from worldgen.sphere.threads import in_parallel
 from worldgen.world import World
+
+_SHADOW, _SUNLIT = rgb("#4c5068"), rgb("#fffbe8")
 
 
 class Place(NamedTuple):
     height: Array  # m
     land: Array  # the share of the pixel that is not sea
     inland: Array  # pixels from the coast, negative at sea; true only near it
+    rugged: Array  # about 0.1 on plains and 1 in high mountains
     shade: Array  # from -1 in full shadow to 1 in full light, and 0 on the flat
 
 
 class Ground:
-    def __init__(self, world: World, look: Look) -> None:
-        elevation = world["elevation"]
-        cell = np.pi / 2 / elevation.shape[-1]
-        self._texture = cube_texture(elevation, shore_level(elevation), filter=look.filter)
+    """With `crags`, rough land is shaded with ridges finer than the world's cells."""
+
+    def __init__(self, world: World, look: Look, *, crags: bool = False) -> None:
+        n = look.cells(world["elevation"].shape[-1])
+        self._texture = _ground_texture(world, n, look.filter)
+        self._noise = Noise(world.seed, world.radius_km)
+        self._cell_km, pixel_km = np.pi / 2 / n * world.radius_km, look.pixel * world.radius_km
+        self._finest_km = max(3 * pixel_km, self._cell_km / 16)
+        self._crags = crags and look.filter == "auto" and self._finest_km <= 2 * self._cell_km
         # Slopes flatten as they are measured over longer steps, so small scales exaggerate more.
-        step_km = max(cell, 1.5 * look.pixel) * world.radius_km
+        step_km = max(self._cell_km, 1.5 * pixel_km)
         self._steepening = 3.6 * step_km**0.6 / (1000 * world.radius_km)
 
     def __call__(self, pixels: Pixels) -> Place:
-        height, shore = self._texture(pixels)
+        height, shore, rugged = self._texture(pixels)
         inland = pixels.distance_inside(shore)
-        shade = hillshade(pixels, height * self._steepening)
-        return Place(height, np.clip(inland + 0.5, 0, 1), inland, shade)
+        land, rugged = np.clip(inland + 0.5, 0, 1), np.maximum(rugged, 0)
+        if pixels.light is None:
+            return Place(height, land, inland, rugged, np.zeros_like(height))
+        # Water is level, so the sea floor's fall must not shade the land beside it.
+        steps = np.stack(pixels.steps(np.minimum(height, 0)))
+        if land.any():
+            ashore = pixels.steps(self._with_crags(pixels, height, rugged * land))
+            steps = mix(steps, np.stack(ashore), land)
+        return Place(height, land, inland, rugged, hillshade(pixels, steps * self._steepening))
+
+    def _with_crags(self, pixels: Pixels, height: Array, rugged: Array) -> Array:
+        height = np.maximum(height, 0)
+        if self._crags:
+            rough = rugged > 0
+            points, longest_km = pixels.points[:, rough], 2 * self._cell_km
+            ridges = self._noise.ridged("crags", points, longest_km, self._finest_km, gain=0.45)
+            height[rough] += ridges * rugged[rough] * (11 * self._cell_km**0.6)
+        return height
 
 
-def hillshade(pixels: Pixels, height: Array) -> Array:
-    """Light and shadow on heights given in radii, already exaggerated."""
-    if pixels.light is None:
-        return np.zeros_like(height)
-    right, down = pixels.slopes(*pixels.steps(height))
+@shared
+def _ground_texture(world: World, n: int, filter: str) -> Texture:
+    elevation = world["elevation"]
+    height = coarsened(elevation, n)
+    if n < elevation.shape[-1]:
+        # A mean of heights would drown every low coast.
+        shore = 2 * coarsened(elevation > 0, n) - 1
+    else:
+        shore = shore_level(elevation)
+    cell_km = np.pi / 2 / n * world.radius_km
+    above = np.maximum(height, 0)
+    rugged = blurred(abs(above - blurred(above))) / np.float32(16 * cell_km**0.6)
+    return cube_texture(height, shore, np.minimum(rugged, 1.5), filter=filter)
+
+
+def land_texture(
+    world: World, look: Look, fields: Sequence[Array], where: Array | None = None
+) -> Callable[[Pixels, Array], Array]:
+    """Read fields at a mask's pixels. Only cells on land, or `where` given, have a say."""
+    n, counts = look.cells(world.resolution), world["elevation"] > 0 if where is None else where
+    channels = in_parallel(lambda field: coarsened(field * counts, n), fields)
+    # Bicubic weights can be negative, and their sum near zero.
+    filter = {"auto": "anisotropic", "bicubic": "bilinear"}.get(look.filter, look.filter)
+    texture = cube_texture(*channels, coarsened(counts, n), filter=filter)
+
+    def read(pixels: Pixels, mask: Array) -> Array:
+        sums = texture.sample(pixels.on_cube[:, mask])
+        return sums[:-1] / np.maximum(sums[-1], 1e-6)
+
+    return read
+
+
+def coarsened(values: Array, n: int) -> Array:
+    """A field as float32, averaged onto a grid of `n` if its own is finer."""
+    values = values.astype(np.float32, copy=False)
+    return values if values.shape[-1] <= n else resample(values, n)
+
+
+def hillshade(pixels: Pixels, steps: Array) -> Array:
+    """Light and shadow from steps of height across and down, in radii and already exaggerated."""
+    assert pixels.light is not None
+    right, down = pixels.slopes(steps[0], steps[1])
     steepness = np.sqrt(right * right + down * down)
     facing = -(right * pixels.light[0] + down * pixels.light[1])
     # Gentle slopes count for more than their share, and steep ones darken whichever way they face.
     return (facing - 0.18 * steepness) / np.sqrt((steepness + 0.12) * (steepness + 1.6))
 
 
+def shaded(colour: Array, shade: Array) -> Array:
+    """Cool shadows and warm lights, as on a painted map."""
+    colour = colour * (1 + (1 - _SHADOW) * np.clip(1.25 * shade, -1, 0))
+    return mix(colour, _SUNLIT, 0.75 * np.maximum(shade, 0))
+
+
+def outline(inside: Array, pen: float) -> Array:
+    """The ink of a fine line along a shore, from each pixel's distance inside it."""
+    return np.clip(0.5 + pen / 2 - abs(inside + 0.3), 0, 1)
+
+
 def shore_level(height: Array) -> Array:
     """A field that is positive just where `height` is, and whose zero line is a smooth shore.
 
-    Heights themselves would not do: beside a deep sea, a low coast would shrink to its cells' centres.
+    Heights would not do: beside a deep sea, a low coast would shrink to its cells' centres.
     """
-    side = np.where(height > 0, np.float32(1), np.float32(-1))
+    side = (height > 0) * np.float32(2) - 1
     level = 0.75 * blurred(side) + 0.35 * height / (abs(height) + 80)
     return side * np.maximum(level * side, 0.14)
 
 
 def blurred(values: Array) -> Array:
     """Each cell mixed with its eight neighbours."""
-    ringed = with_halo(values)
-    rows = ringed[:, :-2] + ringed[:, 2:] + 2 * ringed[:, 1:-1]
-    return (rows[..., :-2] + rows[..., 2:] + 2 * rows[..., 1:-1]) / 16
+    ringed, result = with_halo(values), np.empty(values.shape, np.float32)
+
+    def blur(face: int) -> None:
+        rows = ringed[face, :-1] + ringed[face, 1:]
+        rows = rows[:-1] + rows[1:]
+        rows = rows[:, :-1] + rows[:, 1:]
+        np.multiply(rows[:, :-1] + rows[:, 1:], 1 / 16, out=result[face])
+
+    in_parallel(blur, range(6))
+    return result

@@ -2,11 +2,29 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass, field
+from math import pi
 from typing import NamedTuple
 
 from worldgen.render.colour import Ramp
 from worldgen.render.pixels import Pixels
 from worldgen.sphere.geometry import Array
+
+MONTH_NAMES = tuple(
+    [
+        "January",
+        "February",
+        "March",
+        "April",
+        "May",
+        "June",
+        "July",
+        "August",
+        "September",
+        "October",
+        "November",
+        "December",
+    ]
+)
 
 
 @dataclass(frozen=True)
@@ -14,9 +32,23 @@ class Look:
     """How a layer is to be drawn."""
 
     pixel: float  # a typical pixel's width, in radians: it sets how much detail is shown
+    pen: float = 1.0  # the width of a fine line, in pixels
+    centre: tuple[float, float] = (0.0, 0.0)  # the latitude and longitude in the middle of the view
+    reach: float = pi  # how far from there the view extends, in radians
     month: int | None = None
     clouds: bool = False
     filter: str = "auto"
+
+    def cells(self, resolution: int) -> int:
+        """The resolution to draw from: the world's, halved while cells stay under a pixel."""
+        while self.filter == "auto" and resolution >= 64 and resolution * self.pixel >= 0.999 * pi:
+            resolution //= 2
+        return resolution
+
+
+def pen_for(width: float) -> float:
+    """Lines thicken as a picture grows, but more slowly, so that a larger one shows more."""
+    return max((width / 2048) ** 0.6, 0.7)
 
 
 class Surface(NamedTuple):

@@ -2,11 +2,11 @@
 
 import numpy as np
 
-from worldgen.render.colour import Ramp, mix, rgb
-from worldgen.render.layers.ground import Ground
-from worldgen.render.layers.layer import Layer, Look, Surface
+from worldgen.render.colour import Ramp, mix, palette, rgb, smoothstep
+from worldgen.render.layers.ground import Ground, land_texture, outline, shaded
+from worldgen.render.layers.layer import Layer, Look, Scale, Surface, Swatch
+from worldgen.render.layers.waters import Waters
 from worldgen.render.pixels import Pixels
-from worldgen.sphere.geometry import Array
 from worldgen.world import World
 
 LAND = Ramp(
@@ -35,23 +35,35 @@ SEA = Ramp(
         -9000: "#335f96",
     }
 )
-_SHADOW, _SUNLIT, _COAST = rgb("#4c5068"), rgb("#fffbe8"), rgb("#4f7f9f")
+WATER_LINE, LAKE = "#4f86b0", "#a9d3ec"
+_ICE = Ramp({0: "#dfeaf1", 1500: "#ecf2f6", 3500: "#f8fafc"})
+_HEIGHTS = (0, 200, 500, 1000, 2000, 3000, 4000, 5000, 6000)
+_DEPTHS = (-8000, -6000, -4000, -2000, -500, -100, 0)
 
 
 def relief(world: World, look: Look) -> Layer:
-    ground = Ground(world, look)
+    ground, waters = Ground(world, look, crags=True), Waters(world, look)
+    ice = None
+    if "ice_sheet" in world:
+        ice = land_texture(world, look, [world["ice_sheet"]])
 
     def paint(pixels: Pixels) -> Surface:
         place = ground(pixels)
-        colour = mix(SEA(place.height), LAND(place.height), place.land)
-        colour = shaded(colour, place.shade * mix(0.45, 1.0, place.land))
-        coast = np.clip(1 - abs(place.inland + 0.3), 0, 1)
-        return Surface(mix(colour, _COAST, 0.6 * coast), 1 - place.land)
+        colour = shaded(SEA(place.height), 0.4 * place.shade)
+        ink = 0.6 * outline(place.inland, look.pen)
+        water = 1 - place.land
+        if (ashore := place.land > 0).any():
+            wet, height = waters(pixels, place.land), place.height[ashore]
+            land = LAND(height)
+            if ice:
+                land = mix(land, _ICE(height), smoothstep(0.3, 0.7, ice(pixels, ashore)[0]))
+            land = shaded(land[:, None], place.shade[ashore])[:, 0]
+            land = mix(land, palette(LAKE), wet.lake[ashore])
+            colour[:, ashore] = mix(colour[:, ashore], land, place.land[ashore])
+            ink = np.maximum(ink, np.maximum(0.6 * outline(wet.in_lake, look.pen), 0.9 * wet.river))
+            water += wet.lake
+        return Surface(mix(colour, rgb(WATER_LINE), ink), water)
 
-    return Layer("Relief", paint)
-
-
-def shaded(colour: Array, shade: Array) -> Array:
-    """Cool shadows and warm lights, as on a painted map."""
-    colour = colour * (1 + (1 - _SHADOW) * np.maximum(1.25 * np.minimum(shade, 0), -1))
-    return mix(colour, _SUNLIT, 0.75 * np.maximum(shade, 0))
+    scales = [Scale("Sea floor (m)", SEA, _DEPTHS), Scale("Land (m)", LAND, _HEIGHTS)]
+    keys = [Swatch("River", WATER_LINE, True), Swatch("Lake", LAKE), Swatch("Ice sheet", "#ecf2f6")]
+    return Layer("Relief", paint, scales, keys)

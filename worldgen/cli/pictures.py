@@ -1,0 +1,103 @@
+"""What the commands that draw have in common."""
+
+from pathlib import Path
+from typing import Annotated, Any
+
+import typer
+
+from worldgen.core.errors import WorldgenError
+
+LAYER_HELP = (
+    "satellite, relief, plates, crust_age, temperature, precipitation, winds, currents, koppen, "
+    "biomes, basins, or a field's name."
+)
+
+Output = Annotated[
+    Path,
+    typer.Option(
+        "--output",
+        "-o",
+        metavar="FILE",
+        help="A .png, .jpg, .webp or .tif file; for an animation, .gif or .webp.",
+    ),
+]
+Month = Annotated[
+    int | None, typer.Option(metavar="M", help="From 1 to 12. Default: the whole year.")
+]
+Clouds = Annotated[bool, typer.Option("--clouds", help="Add clouds that follow the climate.")]
+NoHillshade = Annotated[bool, typer.Option("--no-hillshade", help="Leave the relief unlit.")]
+TextureFile = Annotated[
+    Path | None,
+    typer.Option(metavar="FILE", help="Your own equirectangular image, in place of a layer."),
+]
+Filter = Annotated[
+    str,
+    typer.Option(
+        metavar="F",
+        help="auto, nearest, bilinear, bicubic, supersampled, trilinear or anisotropic.",
+    ),
+]
+Graticule = Annotated[bool, typer.Option("--graticule", help="Draw parallels and meridians.")]
+Legend = Annotated[bool, typer.Option("--legend", help="Add a legend below.")]
+Title = Annotated[str | None, typer.Option(metavar="TEXT", help="Add a title above.")]
+Transparent = Annotated[bool, typer.Option("--transparent", help="Leave the background clear.")]
+Animate = Annotated[
+    str | None, typer.Option(metavar="KIND", help="Make an animation: spin, seasons or drift.")
+]
+Frames = Annotated[
+    int | None, typer.Option(metavar="N", help="Frames in a spin (default 90) or a drift (60).")
+]
+
+
+def numbers(text: str | None, flag: str, example: str) -> tuple[float, ...] | None:
+    """Numbers with commas between them, as many as in the example."""
+    if text is None:
+        return None
+    try:
+        values = tuple(map(float, text.replace("\N{MINUS SIGN}", "-").split(",")))
+    except ValueError:
+        values = ()
+    if len(values) != (count := example.count(",") + 1):
+        raise WorldgenError(f"{flag} is {text!r}. Give {count} numbers, as in {flag}={example}.")
+    return values
+
+
+def choose_layer(layer: str | None, texture: Path | None, usual: str) -> str:
+    if layer and texture:
+        raise WorldgenError("--texture takes the place of a layer. Leave out --layer.")
+    return layer or usual
+
+
+def write_picture(
+    kind: str,
+    world_file: Path | None,
+    output: Path,
+    animation: str | None,
+    frames: int | None,
+    options: dict[str, Any],
+) -> None:
+    """Draw a "map" or a "globe". The options are those of `render_map` or `render_globe`."""
+    from worldgen.cli.progress import compile_notice, say
+    from worldgen.render import render_globe, render_map
+    from worldgen.render.animations import animate
+    from worldgen.render.files import check_picture, save_picture
+    from worldgen.render.globes import choose_view
+    from worldgen.store import load
+
+    if frames is not None and animation is None:
+        raise WorldgenError("--frames is for an animation. Add --animate, or leave it out.")
+    side = options["width" if kind == "map" else "size"]
+    check_picture(output, side, animated=animation is not None, transparent=options["transparent"])
+    texture = options["texture"]
+    if texture and texture.exists() and output.exists() and output.samefile(texture):
+        raise WorldgenError(f"{output} is your texture, and would be replaced. Write elsewhere.")
+    world = None if world_file is None else load(world_file)
+    draw: Any = render_map if kind == "map" else render_globe
+    with compile_notice():
+        if kind == "globe":
+            options["lat"], options["lon"] = choose_view(world, options["lat"], options["lon"])
+        if animation is None:
+            save_picture(draw(world, **options), output)
+        else:
+            animate(draw, world, animation, frames, output, options)
+    say(f"Wrote {output}")

@@ -1,0 +1,112 @@
+"""Animations: the spin, the seasons and the continents' drift."""
+
+from collections.abc import Callable, Iterator
+from typing import Any, NamedTuple
+
+import numpy as np
+from PIL import Image
+
+from worldgen.core.errors import WorldgenError, unknown
+from worldgen.core.files import PathLike
+from worldgen.core.limits import check_memory, check_range
+from worldgen.render.files import save_animation
+from worldgen.render.history import past_worlds
+from worldgen.render.layers import has_months
+from worldgen.render.layers.clouds import spin_of
+from worldgen.render.layers.layer import MONTH_NAMES
+from worldgen.render.sharing import sharing
+from worldgen.world import World
+
+MOST_FRAMES = 720
+_TURN_MS, _MONTH_MS, _DRIFT_MS, _PAUSE_MS = 9000, 450, 6000, 2000
+_SHORTEST_MS = 20  # browsers slow down any frame that is shorter
+
+Options = dict[str, Any]
+
+
+class _Frame(NamedTuple):
+    world: World | None
+    changes: Options
+    ms: float
+
+
+def animate(
+    draw: Callable[..., Image.Image],
+    world: World | None,
+    kind: str,
+    count: int | None,
+    path: PathLike,
+    options: Options,
+) -> None:
+    """Write a GIF or WebP of `draw`, which is `render_map` or `render_globe`, with its options."""
+    kinds = {"spin": _spin, "seasons": _seasons, "drift": _drift}
+    if kind.lower() not in kinds:
+        raise unknown("animation", kind, kinds)
+    if count is not None:
+        check_range("The number of frames", count, 2, MOST_FRAMES)
+    total, frames = kinds[kind.lower()](world, count, options)
+    images, durations = [], []
+    with sharing():
+        for frame in frames:
+            images.append(image := draw(frame.world, **(options | frame.changes)))
+            durations.append(max(10 * round(frame.ms / 10), _SHORTEST_MS))  # GIF counts in tens
+            if len(images) == 1:
+                needed = 6 * total * image.width * image.height
+                check_memory(needed, "This animation", "Choose a smaller size, or fewer frames.")
+    save_animation(images, durations, path)
+
+
+Plan = tuple[int, Iterator[_Frame]]
+
+
+def _spin(world: World | None, count: int | None, options: Options) -> Plan:
+    if options.get("region"):
+        raise WorldgenError("A region can't spin. Leave the region out.")
+    count = count or 90
+    # Seen from a fixed place in space, the longitude below falls as a planet turns eastwards.
+    step = -360 / count * (1 if world is None else spin_of(world))
+
+    def frame(index: int) -> _Frame:
+        changes: Options = {"lon": ((options["lon"] or 0) + index * step) % 360}
+        if sun := options.get("sun"):
+            changes["sun"] = sun[0], (sun[1] + index * step) % 360
+        return _Frame(world, changes, _TURN_MS / count)
+
+    return count, map(frame, range(count))
+
+
+def _seasons(world: World | None, count: int | None, options: Options) -> Plan:
+    if count is not None or options["month"] is not None:
+        raise WorldgenError("The seasons are twelve frames. Leave out the frames and the month.")
+    if not (options["clouds"] or (has_months(options["layer"]) and not options["texture"])):
+        raise WorldgenError(
+            "This picture is the same all year. Choose the layer satellite, temperature, "
+            "precipitation, winds or currents."
+        )
+    return len(MONTH_NAMES), (
+        _Frame(world, {"month": month, "title": _captioned(options, name)}, _MONTH_MS)
+        for month, name in enumerate(MONTH_NAMES, 1)
+    )
+
+
+def _drift(world: World | None, count: int | None, options: Options) -> Plan:
+    layer = options["layer"].lower()
+    if (
+        world is None
+        or layer not in ("relief", "plates")
+        or options["texture"]
+        or options["clouds"]
+    ):
+        raise WorldgenError("The past has only the layers relief and plates, with no clouds.")
+    times, worlds = past_worlds(world, count)
+    durations = np.diff(times, append=times[-1]) * (-_DRIFT_MS / max(times[0], 1e-9))
+    durations[-1] = _PAUSE_MS
+    captions = [f"{time:.0f} million years ago" if time else "Today" for time in times]
+    return len(times), (
+        _Frame(past, {"title": _captioned(options, caption)}, ms)
+        for past, caption, ms in zip(worlds, captions, durations, strict=True)
+    )
+
+
+def _captioned(options: Options, caption: str) -> str:
+    return f"{options['title']}: {caption}" if options["title"] else caption

@@ -1,0 +1,52 @@
+"""A world as it was during the drift."""
+
+from collections.abc import Iterator
+
+import numpy as np
+
+from worldgen.core.errors import WorldgenError
+from worldgen.core.limits import MIN_RESOLUTION
+from  import weighted_quantile
+from worldgen.sphere.geometry import Array
+from worldgen.sphere.grid import Grid
+from worldgen.sphere.interpolate import resample
+from worldgen.world import World
+
+_USUAL_FRAMES, _MOST_SNAPSHOTS = 60, 200
+_GRID = Grid(192)
+
+
+def past_worlds(world: World, count: int | None) -> tuple[Array, Iterator[World]]:
+    """Up to `count` times before the present, oldest first, and the relief and plates at each."""
+    if "plate" not in world:
+        raise WorldgenError("This world came from a heightmap, so it has no drift to show.")
+    history = world if "history_time" in world else _replayed(world, count or _USUAL_FRAMES)
+    stored = len(history["history_time"])
+    chosen = np.unique(np.linspace(stored - 1, 0, min(count or stored, stored)).round().astype(int))
+    water = np.average(world["elevation"] <= 0, weights=world["cell_area"])
+
+    def past(snapshot: int) -> World:
+        height = resample(history["history_elevation"][snapshot], _GRID.n)
+        height -= weighted_quantile(height, _GRID.cell_area, water)
+        fields = {"elevation": height, "plate": history["history_plate"][snapshot]}
+        return World(world.config, fields)
+
+    return history["history_time"][chosen], map(past, chosen)
+
+
+def _replayed(world: World, count: int) -> World:
+    """The drift again, with snapshots. It has its own grid, so the smallest world will do."""
+    from worldgen.pipeline.config_file import parse_settings
+    from worldgen.pipeline.settings import Setting, to_config
+    from worldgen.recipe import Recipe
+
+    recipe = Recipe(to_config(parse_settings(world.config, "the world's config")))
+    changes = {"resolution": MIN_RESOLUTION, "drift.snapshots": min(count, _MOST_SNAPSHOTS)}
+    again = recipe.changed(Setting(*change) for change in changes.items()).build()
+    then, now = world["plate_rotation"], again["plate_rotation"]
+    if then.shape != now.shape or not np.allclose(then, now, atol=0.02 * abs(then).max()):
+        raise WorldgenError(
+            "This world holds no history, and its drift turns out differently here. "
+            "Generate it again with --set drift.snapshots=60."
+        )
+    return again

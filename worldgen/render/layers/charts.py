@@ -1,0 +1,119 @@
+"""Layers that chart one field: numbers on a colour scale, or classes in their own colours."""
+
+from collections.abc import Callable
+
+import numpy as np
+
+from worldgen.core.fields import FIELDS
+from worldgen.render.classes import ClassTexture
+from worldgen.render.colour import mix, palette, rgb
+from worldgen.render.layers.ground import Ground, Place, coarsened, outline
+from worldgen.render.layers.layer import Layer, Look, Scale, Surface, Swatch
+from worldgen.render.layers.palettes import CLASS_COLOURS, class_label, numbered_colours
+from worldgen.render.layers.scales import scale_of
+from worldgen.render.layers.waters import Waters
+from worldgen.render.pixels import Pixels
+from worldgen.render.texture import cube_texture
+from worldgen.sphere.geometry import Array
+from worldgen.sphere.interpolate import resample
+from worldgen.world import World
+
+PLAIN_SEA, PLAIN_LAND = "#dde9f1", "#d9d5cb"
+INK = rgb("#1f2933")
+_LAND_ONLY = [
+    "koppen",
+    "biome",
+    "basin",
+    "vegetation",
+    "runoff",
+    "discharge",
+    "drainage_area",
+    "water_level",
+    "lake_depth",
+    "stream_order",
+    "snow",
+    "ice_sheet",
+    "downstream",
+]
+_SEA_ONLY = ("sea_ice", "current_east", "current_north")
+_SMOOTH_GRID = 128  # a coarser field is splined to this, or its cells would show
+
+Colours = Callable[[Pixels], Array]
+
+
+def on_ground(colour: Array, place: Place, look: Look, sea_relief: float = 0.0) -> Array:
+    """A chart's colours with a light hillshade and the coast, to show where they lie."""
+    shade = place.shade * mix(sea_relief, 0.55, place.land)
+    colour = colour * (1 + shade * np.where(shade > 0, 0.6, 1))
+    return mix(colour, INK, 0.62 * outline(place.inland, look.pen))
+
+
+def field_layer(world: World, look: Look, name: str, title: str | None = None) -> Layer:
+    """Any field that covers the planet."""
+    field, values = FIELDS[name], _values(world, name, look.month)
+    title = title or name.replace("_", " ").capitalize()
+    shown = None
+    if name in _LAND_ONLY or name in _SEA_ONLY:
+        shown = (world["elevation"] > 0) == (name in _LAND_ONLY)
+    scales, swatches = [], []
+    if field.is_numeric or name == "stream_order":
+        scales = [scale_of(field, title)]
+    if field.is_numeric:
+        colours = number_colours(values, scales[0], look, shown)
+    else:
+        values = values.astype(np.int32) if shown is None else np.where(shown, values, np.int32(-1))
+        if field.classes:
+            codes = CLASS_COLOURS[name]
+            table = palette(*codes.values())
+            swatches = [Swatch(class_label(name, kind), code) for kind, code in codes.items()]
+            swatches = swatches[shown is not None :]
+        elif scales:
+            table = scales[0].ramp(np.arange(256))
+        else:
+            table = numbered_colours()
+            values = np.where(values < 0, -1, values % table.shape[1])
+        colours = ClassTexture(values, table, look.filter)
+    ground = Ground(world, look)
+    waters = Waters(world, look) if name in ("basin", "biome") else None
+
+    def paint(pixels: Pixels) -> Surface:
+        place, colour = ground(pixels), colours(pixels)
+        if name in _LAND_ONLY:
+            colour = mix(rgb(PLAIN_SEA), colour, place.land)
+        if name in _SEA_ONLY:
+            colour = mix(colour, rgb(PLAIN_LAND), place.land)
+        if waters:
+            wet = waters(pixels, place.land)
+            if name == "basin":
+                colour = mix(colour, rgb("#7fb4dc"), wet.lake)
+            colour = mix(colour, rgb("#2a62a0"), wet.river * (0.95 if name == "basin" else 0.6))
+        return Surface(on_ground(colour, place, look))
+
+    return Layer(title, paint, scales, swatches)
+
+
+def number_colours(values: Array, scale: Scale, look: Look, shown: Array | None = None) -> Colours:
+    """Numbers are filtered before they are coloured, so every colour is one on the scale."""
+    if values.shape[-1] < _SMOOTH_GRID and shown is None and look.filter == "auto":
+        values = resample(values, _SMOOTH_GRID)
+    n = look.cells(values.shape[-1])
+    if shown is None:
+        texture = cube_texture(coarsened(values, n), filter=look.filter)
+        return lambda pixels: scale.ramp(texture(pixels)[0])
+    filter = {"auto": "anisotropic", "bicubic": "bilinear"}.get(look.filter, look.filter)
+    sums = cube_texture(coarsened(values * shown, n), coarsened(shown, n), filter=filter)
+
+    def colours(pixels: Pixels) -> Array:
+        total, weight = sums(pixels)
+        return scale.ramp(total / np.maximum(weight, 1e-6))
+
+    return colours
+
+
+def _values(world: World, name: str, month: int | None) -> Array:
+    dims = FIELDS[name].dims
+    if dims[0] != "month":
+        return world[name]
+    if not FIELDS[name].stored:
+        return world.field(name, month)
+    return world[name].mean(axis=0) if month is None else world[name][month - 1]

@@ -1,0 +1,96 @@
+"""One day's weather, invented to fit the climate: its cloud cover, its winds and its storms."""
+
+import tomllib
+from dataclasses import replace
+
+import numpy as np
+
+from worldgen.render.colour import mix, rgb, smoothstep
+from worldgen.render.layers.ground import hillshade
+from worldgen.render.layers.layer import Layer, Look, Surface
+from worldgen.render.pixels import Pixels
+from worldgen.render.texture import cube_texture
+from worldgen.sphere.geometry import Array, cross, dot, east_north, from_lat_lon, normalised
+from worldgen.sphere.grid import Grid
+from worldgen.sphere.interpolate import interpolate, resample
+from worldgen.sphere.noise import Noise
+from worldgen.world import World
+
+_GRID = Grid(96)
+_STORMS = 26
+_WHITE = rgb("#fbfcfe")
+
+
+def with_clouds(layer: Layer, world: World, look: Look) -> Layer:
+    noise, finest_km = Noise(world.seed, world.radius_km), 2.2 * look.pixel * world.radius_km
+    cover, wind = yearly(world["coarse_cloud"], look.month), flow(world, "wind", look.month)
+    origins, fronts = _stirred(world, cover)
+    wind = np.stack([resample(part, _GRID.n) for part in wind])
+    # The air's past places: noise read there is drawn out along the wind's shear.
+    shift = origins - _GRID.points - 0.012 * wind
+    weather = cube_texture(resample(cover, _GRID.n) + fronts, *shift, filter="bicubic")
+
+    def paint(pixels: Pixels) -> Surface:
+        colour, water = layer.paint(pixels)
+        here = weather(pixels)
+        cover, shift = here[0], here[1:]
+        systems = noise.fbm("weather", pixels.points + shift, 2600, max(finest_km, 150), 0.66)
+        bent = pixels.points + 0.45 * shift + 0.006 * systems
+        puffs = noise.fbm("cumulus", bent, 220, max(finest_km, 2), 0.75)
+        thickness = np.maximum(0.62 * systems + 0.27 * puffs + 3.4 * (cover - 0.6), 0)
+        opacity = 1 - np.exp(-thickness * (0.25 + 1.1 * thickness))
+        white = _WHITE
+        if pixels.light is not None:
+            tops = np.stack(pixels.steps(np.sqrt(thickness + 0.3))) * np.float32(0.004)
+            white = white * (0.94 + 0.3 * hillshade(pixels, tops))
+            colour = colour * (1 - 0.3 * smoothstep(0, 0.4, opacity))
+        return Surface(
+            mix(colour, white, opacity), None if water is None else water * (1 - opacity)
+        )
+
+    return replace(layer, paint=paint)
+
+
+def yearly(months: Array, month: int | None) -> Array:
+    return months.mean(axis=0) if month is None else months[month - 1]
+
+
+def flow(world: World, name: str, month: int | None) -> Array:
+    """The wind or the current on the climate grid, `(3, 6, n, n)`."""
+    east, north = (yearly(world[f"coarse_{name}_{way}"], month) for way in ("east", "north"))
+    to_east, to_north = east_north(Grid(east.shape[-1]).points)
+    return east * to_east + north * to_north
+
+
+def _stirred(world: World, cover: Array) -> tuple[Array, Array]:
+    """Where each cell's air was before cyclones wound it up, and the cloud of their fronts."""
+    rng = np.random.default_rng([world.seed, _STORMS])
+    lat = rng.uniform(36, 64, _STORMS) * (-1) ** np.arange(_STORMS)
+    lon = (np.arange(_STORMS) + rng.uniform(-0.7, 0.7, _STORMS)) * 360 / _STORMS
+    centres = from_lat_lon(lat, lon).astype(np.float32)
+    vigour = smoothstep(0.25, 0.6, interpolate(cover, centres)) * rng.uniform(0.4, 1, _STORMS)
+    points = _GRID.points.reshape(3, -1).copy()
+    fronts, spin = np.zeros(_GRID.size, np.float32), spin_of(world)
+    for centre, strength, size in zip(
+        centres.T, vigour, rng.uniform(0.1, 0.2, _STORMS), strict=True
+    ):
+        near = np.flatnonzero(centre @ points > np.cos(3.5 * size))
+        air, pole = points[:, near], centre[:, None]
+        away = np.sqrt(np.maximum(2 - 2 * dot(air, pole), 0)) / size
+        fade = smoothstep(3.4, 1.2, away)
+        angle = -np.sign(centre[2]) * spin * 6.5 * strength * fade / (1 + 3 * away * away)
+        along = pole * dot(air, pole)
+        air = along + (air - along) * np.cos(angle) + cross(pole, air) * np.sin(angle)
+        points[:, near] = air
+        # A front trails to the equator and the west, with clear air behind it.
+        east, north = (axis[:, None] for axis in east_north(centre))
+        trail = normalised(-np.sign(centre[2]) * north - 0.9 * spin * east)
+        ahead = dot(air, cross(pole, trail)) * (np.sign(centre[2]) * spin / size)
+        band = np.exp(-9 * (ahead - 0.15) ** 2) - 0.8 * np.exp(-5 * (ahead + 0.5) ** 2)
+        fronts[near] += 0.4 * strength * fade * band * smoothstep(-0.7, 0, dot(air, trail) / size)
+    return points.reshape(3, *_GRID.shape), fronts.reshape(_GRID.shape)
+
+
+def spin_of(world: World) -> int:
+    """1 for a planet that turns eastwards, as Earth does, and -1 for one that turns westwards."""
+    return 1 if tomllib.loads(world.config)["planet"]["rotation_period_h"] > 0 else -1

@@ -1,0 +1,68 @@
+"""Winds and currents as streamlines, over their speed."""
+
+import numpy as np
+
+from worldgen.render.colour import mix, rgb
+from worldgen.render.layers.charts import INK, PLAIN_LAND, number_colours, on_ground
+from worldgen.render.layers.clouds import flow
+from worldgen.render.layers.ground import Ground
+from worldgen.render.layers.layer import Layer, Look, Surface
+from worldgen.render.layers.scales import even_scale
+from worldgen.render.pixels import Pixels
+from worldgen.render.streamlines import streamlines
+from worldgen.sphere.geometry import Array, length, tangent_part
+from worldgen.sphere.grid import locate
+from worldgen.sphere.interpolate import Interpolator, resample
+from worldgen.world import World
+
+_WIND = even_scale(
+    "Wind speed (m/s)",
+    "#f6f5e9 #d9ecd0 #a9d9c6 #86bfd6 #8f9fd6 #bb88c6 #dc7794",
+    (0, 2, 4, 6, 8, 11, 15),
+)
+_CURRENT = even_scale(
+    "Current speed (m/s)",
+    "#0f2a52 #17467d #1f6ba0 #2f95b0 #62bfae #c4e3a4",
+    (0, 0.02, 0.05, 0.1, 0.2, 0.5),
+)
+
+
+def winds(world: World, look: Look) -> Layer:
+    velocity = _smooth_flow(world, "wind", look)
+    ground, speed = Ground(world, look), number_colours(length(velocity), _WIND, look)
+    parts = [Interpolator(part) for part in velocity]
+    lines = streamlines(lambda points: _read(parts, points), look, slow=0.3, fast=10)
+
+    def paint(pixels: Pixels) -> Surface:
+        place = ground(pixels)
+        colour = on_ground(speed(pixels) * (1 - 0.2 * place.land), place, look)
+        return Surface(mix(colour, INK, 0.85 * lines(pixels)))
+
+    return Layer("Winds", paint, [_WIND])
+
+
+def currents(world: World, look: Look) -> Layer:
+    velocity = _smooth_flow(world, "current", look)
+    ground, speed = Ground(world, look), number_colours(length(velocity), _CURRENT, look)
+    parts, elevation = [Interpolator(part) for part in velocity], Interpolator(world["elevation"])
+
+    def at_sea(points: Array) -> Array:
+        return _read(parts, points) * (elevation.nearest(locate(points)) <= 0)
+
+    lines = streamlines(at_sea, look, slow=0.003, fast=0.25)
+
+    def paint(pixels: Pixels) -> Surface:
+        place = ground(pixels)
+        sea = mix(speed(pixels), rgb("#eef7ff"), 0.7 * lines(pixels))
+        return Surface(on_ground(mix(sea, rgb(PLAIN_LAND), place.land), place, look))
+
+    return Layer("Currents", paint, [_CURRENT])
+
+
+def _smooth_flow(world: World, name: str, look: Look) -> Array:
+    return np.stack([resample(part, 128) for part in flow(world, name, look.month)])
+
+
+def _read(parts: list[Interpolator], points: Array) -> Array:
+    sites = locate(points)
+    return tangent_part(np.stack([part.linear(sites) for part in parts]), points)

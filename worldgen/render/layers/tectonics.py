@@ -1,0 +1,85 @@
+"""Plates with their boundaries and their motion, and the age of the crust."""
+
+import numpy as np
+
+from worldgen.core.fields import FIELDS
+from worldgen.render.borders import borders
+from worldgen.render.classes import ClassTexture
+from worldgen.render.colour import mix, rgb
+from worldgen.render.layers.charts import INK, PLAIN_LAND, number_colours, on_ground
+from worldgen.render.layers.ground import Ground, coarsened, shore_level
+from worldgen.render.layers.layer import Layer, Look, Surface, Swatch
+from worldgen.render.layers.palettes import CLASS_COLOURS, numbered_colours
+from worldgen.render.layers.scales import scale_of
+from worldgen.render.pixels import Pixels
+from worldgen.render.streamlines import arrowheads, spread_points
+from worldgen.render.strokes import Strokes
+from worldgen.render.texture import cube_texture
+from worldgen.sphere.geometry import Array, cross, length, normalised
+from worldgen.sphere.grid import Grid
+from worldgen.world import World
+
+_ARROW_SPACING, _ARROW_LENGTH = 58, 22  # in pens; the length is that of 5 cm a year
+_FIVE_CM_A_YEAR = 50  # km/Myr
+_DARK = "#1f2933"
+_BOUNDARY = Swatch("Plate boundary", _DARK, True)
+
+
+def plates(world: World, look: Look) -> Layer:
+    plate, table = world["plate"], numbered_colours()
+    ground, colours = Ground(world, look), ClassTexture(plate % table.shape[1], table, look.filter)
+    edges = borders(plate)
+    if "boundary" in world:
+        lines = {Swatch("Motion: longer is faster", _DARK, True): _arrows(world, look)}
+        kinds = world["boundary"].reshape(-1)[edges.cells].max(axis=0)
+        for kind, (name, code) in list(enumerate(CLASS_COLOURS["boundary"].items()))[1:]:
+            starts, ends = edges.starts[:, kinds == kind], edges.ends[:, kinds == kind]
+            key = Swatch(f"{name.capitalize()} boundary", code, True)
+            lines[key] = Strokes(starts, ends, 2.6 * look.pen)
+    else:  # a snapshot of the drift
+        lines = {_BOUNDARY: Strokes(edges.starts, edges.ends, 1.6 * look.pen)}
+
+    def paint(pixels: Pixels) -> Surface:
+        place = ground(pixels)
+        colour = colours(pixels)
+        colour = mix(mix(colour, 1.0, 0.3), 0.8 * colour, place.land)
+        colour = on_ground(colour, place, look, sea_relief=0.25)
+        for key, line in lines.items():
+            colour = mix(colour, rgb(key.colour), line(pixels))
+        return Surface(colour)
+
+    return Layer("Plates", paint, swatches=list(lines))
+
+
+def crust_age(world: World, look: Look) -> Layer:
+    """The sea floor's age. Continents are far older, and are left plain."""
+    scale = scale_of(FIELDS["crust_age"], "Age of the oceanic crust")
+    oceanic, n = world["crust"] == 0, look.cells(world.resolution)
+    ground, ages = Ground(world, look), number_colours(world["crust_age"], scale, look, oceanic)
+    level = coarsened(shore_level(np.where(oceanic, np.float32(-80), np.float32(80))), n)
+    continent, edges = cube_texture(level, filter=look.filter), borders(world["plate"])
+    lines = Strokes(edges.starts, edges.ends, 1.2 * look.pen)
+
+    def paint(pixels: Pixels) -> Surface:
+        place = ground(pixels)
+        plain = rgb(PLAIN_LAND) * mix(0.72, 1.0, place.land)
+        colour = mix(ages(pixels), plain, pixels.inside(continent(pixels)[0]))
+        return Surface(mix(on_ground(colour, place, look, sea_relief=0.3), INK, lines(pixels)))
+
+    keys = [Swatch("Continental crust", PLAIN_LAND), _BOUNDARY]
+    return Layer("Crust age", paint, [scale], keys)
+
+
+def plate_velocity(world: World, points: Array) -> Array:
+    """In km/Myr, which is mm a year."""
+    plate = world["plate"].reshape(-1)[Grid(world.resolution).cells_of(points)]
+    return cross(world["plate_rotation"][:, plate], points) * world.radius_km
+
+
+def _arrows(world: World, look: Look) -> Strokes:
+    pen = min(look.pen * look.pixel, 0.008)
+    middles = spread_points(look, _ARROW_SPACING * pen)
+    span = plate_velocity(world, middles) * (_ARROW_LENGTH * pen / _FIVE_CM_A_YEAR)
+    tails, tips = normalised(middles - span / 2), normalised(middles + span / 2)
+    barbs = arrowheads(tips, normalised(span), np.minimum(0.5 * length(span), 6 * pen))
+    return Strokes(np.hstack([tails, barbs[0]]), np.hstack([tips, barbs[1]]), 1.3 * look.pen)

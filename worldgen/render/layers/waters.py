@@ -1,0 +1,75 @@
+"""Lakes and rivers."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from worldgen.core.fields.water import BIOME
+from worldgen.render.layers.ground import coarsened, shore_level
+from worldgen.render.layers.layer import Look
+from worldgen.render.pixels import Pixels
+from worldgen.render.sharing import shared
+from worldgen.render.strokes import Strokes
+from worldgen.render.texture import Texture, cube_texture
+from worldgen.sphere.geometry import Array, from_lat_lon
+from worldgen.world import World
+
+_LEAST_FLOW_PER_KM2 = 1.1  # m3/s that a river must carry to be shown, for each km2 of a pixel
+
+
+class Wet(NamedTuple):
+    lake: Array  # the share of each pixel
+    in_lake: Array  # pixels from a lake's shore, negative outside it
+    river: Array
+
+
+class Waters:
+    """`boldness` scales the rivers' widths, and `choosiness` the flow that it takes to be one."""
+
+    def __init__(self, world: World, look: Look, boldness: float = 1, choosiness: float = 1):
+        self._lakes = self._rivers = None
+        if "lake_depth" in world:
+            self._lakes = _lake_texture(world, look.cells(world.resolution), look.filter)
+        if "river_lat" in world:
+            self._rivers = _rivers(world, look, boldness, choosiness)
+
+    def __call__(self, pixels: Pixels, land: Array) -> Wet:
+        in_lake, river = np.full_like(land, -9), np.zeros_like(land)
+        if self._lakes and (near := land > 0).any():
+            level = np.full_like(land, -1)
+            level[near] = self._lakes.sample(pixels.on_cube[:, near])[0]
+            if level.max() > -0.5:
+                in_lake = pixels.distance_inside(level)
+        lake = np.clip(in_lake + 0.5, 0, 1)
+        if self._rivers and land.any():
+            river = self._rivers(pixels) * (land * (1 - lake))
+        return Wet(lake * land, in_lake, river)
+
+
+@shared
+def _lake_texture(world: World, n: int, filter: str) -> Texture:
+    lake = world["lake_depth"] > 0
+    if n < world.resolution:
+        return cube_texture(2 * coarsened(lake, n) - 1, filter=filter)
+    # The land's rise bends the shore, which would otherwise follow the cells.
+    depth = np.where(lake, world["lake_depth"], np.float32(-40))
+    return cube_texture(shore_level(depth), filter=filter)
+
+
+def _rivers(world: World, look: Look, boldness: float, choosiness: float) -> Strokes:
+    """Rivers fade in at their source and widen with their flow. A larger scale shows more."""
+    flow, counts = world["river_discharge"], world["river_point_count"]
+    pen_km = look.pixel * look.pen * world.radius_km
+    least = max(choosiness * _LEAST_FLOW_PER_KM2 * pen_km**2, 20)
+    shown = flow > least
+    shown[np.cumsum(counts) - 1] = False
+    first = np.flatnonzero(shown)
+    widths = np.minimum(0.25 + 0.36 * np.log(flow[first] / least), 2.4) * (boldness * look.pen)
+    starts, ends = (
+        from_lat_lon(world["river_lat"][at], world["river_lon"][at]) for at in (first, first + 1)
+    )
+    return Strokes(starts, ends, widths)
+
+
+def salt_flats(world: World) -> Array:
+    return world["biome"] == BIOME.classes.index("salt_flat")
