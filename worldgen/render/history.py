@@ -6,7 +6,6 @@ import numpy as np
 
 from worldgen.core.errors import WorldgenError
 from worldgen.core.limits import MIN_RESOLUTION
-from  import weighted_quantile
 from worldgen.sphere.geometry import Array
 from worldgen.sphere.grid import Grid
 from worldgen.sphere.interpolate import resample
@@ -27,7 +26,7 @@ def past_worlds(world: World, count: int | None) -> tuple[Array, Iterator[World]
 
     def past(snapshot: int) -> World:
         height = resample(history["history_elevation"][snapshot], _GRID.n)
-        height -= weighted_quantile(height, _GRID.cell_area, water)
+        height -= np.quantile(height, water, weights=_GRID.cell_area, method="inverted_cdf")
         fields = {"elevation": height, "plate": history["history_plate"][snapshot]}
         return World(world.config, fields)
 
