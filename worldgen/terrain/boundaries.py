@@ -17,11 +17,11 @@ FAR = 0.3  # radians, past all that a boundary shapes
 @stage(
     reads=[fields.DRIFTED_PLATE, fields.PLATE_ROTATION, fields.CONTINENT, fields.DRIFTED_AGE],
     writes=[
-        fields.TRENCH_OFFSET,
-        fields.TRENCH_DISTANCE,
+        fields.FRONT_OFFSET,
+        fields.FRONT_DISTANCE,
         fields.SUBDUCTION,
-        fields.SUTURE_DISTANCE,
         fields.COLLISION,
+        fields.FRONT_BULK,
         fields.SPREADING,
     ],
 )
@@ -36,33 +36,35 @@ def boundaries(
     contacts, plate = find_contacts(drifted_plate, plate_rotation), drifted_plate.ravel()
     lightness = buoyancy(drifted_plate, continent, drifted_age, plate_rotation.shape[1]).ravel()
     colliding = continent.ravel()[contacts.cell] & continent.ravel()[contacts.across]
-    closing = np.tanh(np.maximum(contacts.closing, 0) / BRISK) * contacts.converging
+    # Continents close slowly, because they resist.
+    closing = np.tanh(contacts.closing / BRISK * (1 + 0.6 * colliding)) * contacts.converging
 
-    trench, source = _nearest(contacts, contacts.converging & ~colliding)
+    distance, source = distance_transform(DRIFT_GRID, contacts.on_grid(contacts.converging), FAR)
+    distance = np.minimum(distance, FAR) + DRIFT_GRID.spacing / 2
     on_top = contacts.on_grid(lightness[contacts.cell] > lightness[contacts.across]).ravel()[source]
-    # The distance changes sign at the trench, so it stays sharp on any finer grid.
-    offset = np.where(on_top == (plate[source] == drifted_plate), trench, -trench)
-    subduction = _vigour(contacts, closing * ~colliding).ravel()[source] * _untorn(offset)
-
-    suture, source = _nearest(contacts, contacts.converging & colliding)
-    collision = _vigour(contacts, closing * colliding).ravel()[source]
+    # The distance changes sign at the front, so it stays sharp on any finer grid.
+    offset = np.where(on_top == (plate[source] == drifted_plate), distance, -distance)
+    in_reach = _untorn(offset) * (source >= 0)
+    subduction = _vigour(contacts, closing * ~colliding).ravel()[source] * in_reach
+    collision = _vigour(contacts, closing * colliding).ravel()[source] * in_reach
+    bulk = np.maximum(*(_bulk(contacts, closing * kind) for kind in (colliding, ~colliding)))
 
     opening = np.tanh(np.maximum(-contacts.closing, 0) / BRISK * 2) * contacts.diverging
     spreading = _vigour(contacts, opening) * ramp(softened(contacts.on_grid(opening), 2), 0, 0.1)
-    found = offset * radius_km, trench * radius_km, subduction, suture * radius_km, collision
+    found = offset * radius_km, distance * radius_km, subduction, collision, bulk.ravel()[source]
     return *map(softened, found), spreading
 
 
-def _nearest(contacts: Contacts, chosen: Array) -> tuple[Array, Array]:
-    distance, source = distance_transform(DRIFT_GRID, contacts.on_grid(chosen), FAR)
-    return np.minimum(distance, FAR) + DRIFT_GRID.spacing / 2, source
-
-
 def _untorn(offset: Array) -> Array:
-    """0 where the offset leaps, past a trench's end or between two: a blur would fake one there."""
+    """0 where the offset leaps, past a front's end or between two: a blur would fake one there."""
     leap = abs(offset.ravel()[DRIFT_GRID.side_neighbours] - offset.reshape(-1, 1)).max(axis=1)
     torn = leap.reshape(offset.shape) > 2.6 * DRIFT_GRID.spacing
     return ramp(softened(torn, 1.3), 0.3, 0.02)
+
+
+def _bulk(contacts: Contacts, values: Array, reach: float = 7) -> Array:
+    """Summed along the boundary for `reach` cells, as a share of what an endless one would give."""
+    return softened(contacts.on_grid(values), reach) * (reach * (np.pi / 2) ** 0.5)
 
 
 def _vigour(contacts: Contacts, values: Array) -> Array:

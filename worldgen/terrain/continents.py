@@ -2,7 +2,12 @@
 
 import numpy as np
 
-from worldgen.core.fields.terrain import START_BELT_AGE, START_CONTINENT, START_THICKNESS
+from worldgen.core.fields.terrain import (
+    START_BELT_AGE,
+    START_CONTINENT,
+    START_FOLD,
+    START_THICKNESS,
+)
 from worldgen.core.params import Params, param
 from worldgen.core.stage import stage
 from worldgen.sphere.geometry import Array, dot, great_circle_distance, random_points
@@ -36,22 +41,22 @@ class ContinentParams(Params):
     )
 
 
-@stage(writes=[START_CONTINENT, START_THICKNESS, START_BELT_AGE])
+@stage(writes=[START_CONTINENT, START_THICKNESS, START_BELT_AGE, START_FOLD])
 def starting_crust(
     continents: ContinentParams, sea: SeaParams, rng: np.random.Generator, noise: Noise
-) -> tuple[Array, Array, Array]:
+) -> tuple[Array, ...]:
     noise = landform_noise(noise)
     share = continents.crust_fraction
     if share is None:
         land = 1 - sea.water_fraction
-        share = land + 0.24 * land * (1 - land) + 0.006 * (1 - land)  # with its drowned margins
-    picked = int(rng.choice([1, 2, 3, 4], p=[0.35, 0.3, 0.2, 0.15]))
+        share = land + 0.26 * land * (1 - land) + 0.006 * (1 - land)  # with its drowned margins
+    picked = int(rng.choice([1, 2, 3, 4], p=[0.25, 0.25, 0.25, 0.25]))
     potential = _continent_potential(continents.count or picked, share, rng, noise)
     continent = ~shore(DRIFT_GRID, potential, 1 - share)[1]
 
-    belt, belt_age = _old_belts(rng, noise)
+    belt, belt_age, fold = _old_belts(rng, noise)
     thickness = np.where(continent, CONTINENTAL_KM + belt, OCEANIC_KM)
-    return continent, thickness, np.where(continent & (belt > 1), belt_age, UNFOLDED_MYR)
+    return continent, thickness, np.where(continent & (belt > 1), belt_age, UNFOLDED_MYR), fold
 
 
 def _continent_potential(count: int, share: float, rng: np.random.Generator, noise: Noise) -> Array:
@@ -78,15 +83,20 @@ def _spread_out(radii: Array, rng: np.random.Generator) -> Array:
     return centres
 
 
-def _old_belts(rng: np.random.Generator, noise: Noise) -> tuple[Array, Array]:
-    """Extra crust along some of the seams between cratons, in km, and its age."""
+def _old_belts(rng: np.random.Generator, noise: Noise) -> tuple[Array, Array, Array]:
+    """Extra crust along some of the seams between cratons, in km; its age; its folds."""
     count = round(4 * np.pi * noise.radius_km**2 / CRATON_AREA_KM2)
     centres = random_points(rng, count).astype(np.float32)
     points = noise.warp("seams", DRIFT_GRID.points, 5000, 1000, 380, 0.4)
     best, second = np.full((2, *DRIFT_GRID.shape), -2, np.float32)
-    for centre in centres.T:
+    first_craton, second_craton = np.zeros((2, *DRIFT_GRID.shape), np.int32)
+    for craton, centre in enumerate(centres.T):
         nearness = dot(points, centre)
+        second_craton[nearness > second] = craton
+        np.copyto(second_craton, first_craton, where=nearness > best)
+        first_craton[nearness > best] = craton
         best, second = np.maximum(best, nearness), np.maximum(second, np.minimum(best, nearness))
     seam_km = (np.arccos(second.clip(-1, 1)) - np.arccos(best.clip(-1, 1))) / 2 * noise.radius_km
     youth = ramp(noise.fbm("youth", points, 6000, 3000), -0.3, 1.2)
-    return 22 * youth * bump(seam_km, 150), 600 - 400 * youth
+    fold = np.where(first_craton < second_craton, seam_km, -seam_km)
+    return 22 * youth * bump(seam_km, 170), 600 - 400 * youth, fold

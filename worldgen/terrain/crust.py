@@ -34,6 +34,11 @@ def floor_depth(age_myr: Array) -> Array:
     return np.where(age_myr < 20, young, 5651 - 2473 * np.exp(-0.0278 * age_myr))
 
 
+def ice_scour(points: Array) -> Array:
+    """How hard past ice ages have worn the land: 0 below 46 degrees of latitude, 1 above 67."""
+    return ramp(abs(points[2]), 0.72, 0.92)
+
+
 def ramp(values: Array, start: float | Array, end: float | Array) -> Array:
     """0 at `start` and 1 at `end`, level beyond them and smooth between."""
     share = np.clip((values - start) / (end - start), 0, 1)

@@ -17,7 +17,9 @@ from worldgen.terrain.crust import DRIFT_GRID
 
 def softened(coarse: Array, cells: float = 0.8) -> Array:
     """Blurred by so many of the drift's cells; the default just hides their stair steps."""
-    return smooth(coarse, cells * DRIFT_GRID.spacing)
+    blurred = smooth(coarse, cells * DRIFT_GRID.spacing)
+    # Where cells are skewed, the blur can overshoot by a hair.
+    return blurred.clip(float(coarse.min()), float(coarse.max()), out=blurred)
 
 
 def depth_inside(mask: Array, radius_km: float) -> Array:
@@ -46,3 +48,13 @@ def cell_by_cell(grid: Grid, formula: Callable[..., Array], *fields: Array) -> A
 
     over_blocks(evaluate, grid.size)
     return result.reshape(grid.shape)
+
+
+def where_chosen(
+    chosen: Array, formula: Callable[..., Array], points: Array, *values: Array
+) -> Array:
+    """A block's `formula` on the chosen cells, and zero on the rest, which then cost nothing."""
+    cells, result = np.flatnonzero(chosen), np.zeros(chosen.size, np.float32)
+    if cells.size:
+        result[cells] = formula(points.take(cells, axis=1), *(part.take(cells) for part in values))
+    return result

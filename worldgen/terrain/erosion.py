@@ -21,7 +21,8 @@ INCISION = 0.22  # erodibility times the length of a round
 REBOUND, FLEXURE_KM = 0.7, 170.0  # crust rises as it is unloaded, over a region this wide
 CREEP_KM = 7.0
 GRADE_M_PER_KM = 0.09  # on a gentler slope a river carries its load and cuts nothing
-SETTLING = 0.9  # of the rock worn from a basin's catchment, this much stays in the basin
+FAN_M_PER_KM = 0.05  # the slope at which it lays that load down
+SETTLING = 0.6  # of the rock worn from a basin's catchment, this much stays in the basin
 DUST_M = 14.0  # wind and weather level a hollow this shallow, even with no river
 
 
@@ -41,9 +42,12 @@ def river_erosion(
     height = np.maximum(shelved_height, 0)
     for remaining in reversed(range(ROUNDS)):
         drainage, before = route(grid, height, sea), height.copy()
-        incise(grid, drainage, height, INCISION * erosion.strength, GRADE_M_PER_KM * radius_km)
+        step = step_lengths(grid, drainage)
+        incise(
+            grid, drainage, step, height, INCISION * erosion.strength, GRADE_M_PER_KM * radius_km
+        )
         worn = before - height
-        settle(grid, drainage, height, worn)
+        settle(grid, drainage, step, height, worn, FAN_M_PER_KM * radius_km)
         if remaining:
             height += REBOUND * smooth(worn, FLEXURE_KM / radius_km)
             height = smooth(height, CREEP_KM / radius_km)
@@ -51,22 +55,26 @@ def river_erosion(
     return keep_shore(np.where(sea, shelved_height, height), sea)
 
 
-def incise(grid: Grid, drainage: Drainage, height: Array, erodibility: float, grade: float) -> None:
+def incise(
+    grid: Grid, drainage: Drainage, step: Array, height: Array, erodibility: float, grade: float
+) -> None:
     """One implicit step, in place, of dh/dt = -K sqrt(area) (slope - grade).
 
     The method is Braun and Willett's (2013): stable however long the step.
     """
     area = accumulate(drainage, grid.cell_area)
-    arguments = drainage.order, drainage.receiver, step_lengths(grid, drainage), area
+    arguments = drainage.order, drainage.receiver, step, area
     _incise(*arguments, float(erodibility), float(grade), height.reshape(-1))
 
 
-def settle(grid: Grid, drainage: Drainage, height: Array, worn: Array) -> None:
-    """Lay sediment in the hollows, in place, as far as the supply goes."""
+def settle(
+    grid: Grid, drainage: Drainage, step: Array, height: Array, worn: Array, slope: float
+) -> None:
+    """Lay sediment in the hollows, in place, as plains of this slope, while the supply lasts."""
     area = flat_input(grid.cell_area, np.float64)
-    arguments = drainage.order, drainage.receiver, area, flat_input(worn)
-    room, load = np.zeros((2, grid.size), np.float32)
-    _settle(*arguments, np.full(grid.size, -1, np.int32), room, load, height.reshape(-1))
+    arguments = drainage.order, drainage.receiver, step, float(slope), area, flat_input(worn)
+    plain, room, load = np.zeros((3, grid.size), np.float32)
+    _settle(*arguments, np.full(grid.size, -1, np.int32), plain, room, load, height.reshape(-1))
 
 
 @kernel
@@ -92,9 +100,12 @@ def _incise(
 def _settle(
     order: Array,
     receiver: Array,
+    step: Array,
+    slope: float,
     area: Array,
     worn: Array,
     outlet: Array,
+    plain: Array,
     room: Array,
     load: Array,
     height: Array,
@@ -102,10 +113,10 @@ def _settle(
     # A hollow now holds water only up to its outlet, which the river has just cut down.
     for cell in order:
         below = receiver[cell]
-        outlet[cell] = cell
-        if below >= 0 and outlet[below] >= 0 and height[outlet[below]] > height[cell]:
-            outlet[cell] = outlet[below]
-            room[outlet[cell]] += (height[outlet[cell]] - height[cell]) * area[cell]
+        outlet[cell], plain[cell] = cell, height[cell]
+        if below >= 0 and outlet[below] >= 0 and plain[below] > height[cell]:
+            outlet[cell], plain[cell] = outlet[below], plain[below] + slope * step[cell]
+            room[outlet[cell]] += (plain[cell] - height[cell]) * area[cell]
     for i in range(order.size - 1, -1, -1):
         cell = order[i]
         load[cell] += SETTLING * worn[cell] * area[cell]
@@ -113,6 +124,6 @@ def _settle(
             load[receiver[cell]] += max(load[cell] - room[cell], 0)
     for cell in order:
         if outlet[cell] != cell:
-            depth = height[outlet[cell]] - height[cell]
+            depth = plain[cell] - height[cell]
             share = load[outlet[cell]] / room[outlet[cell]]
             height[cell] += min(depth * share + DUST_M, depth)

@@ -20,7 +20,7 @@ KM2_PER_SEAMOUNT = 6e4
 class HotspotParams(Params):
     """Mantle plumes, which leave chains of islands on the plates that pass over them."""
 
-    count: int = param(28, ge=0, le=500, help="How many there are.")
+    count: int = param(22, ge=0, le=500, help="How many there are.")
 
 
 @stage(
@@ -43,7 +43,7 @@ def volcanoes(
     places = random_points(rng, round(4 * np.pi * radius_km**2 / KM2_PER_SEAMOUNT))
     # They gather in provinces, where the mantle has been warm.
     warmth = ramp(noise.fbm("provinces", places, 4000, 1000), -0.3, 1.5)
-    heights = np.minimum(rng.exponential(170 + 900 * warmth**2), 3800)
+    heights = np.minimum(rng.exponential(120 + 900 * warmth**2), 3800)
     heights *= ~continent.ravel()[DRIFT_GRID.cells_of(places)]
     splat(grid, cones, places, (28 + heights / 70) / radius_km, heights, CONE)
 
@@ -53,11 +53,13 @@ def volcanoes(
         cells = DRIFT_GRID.cells_of(places)
         # A chain ends where its plate does, and can't be older than the floor beneath it.
         carried = (drifted_plate.ravel()[cells] == plate) & (drifted_age.ravel()[cells] >= age)
-        vigour = rng.uniform(0.6, 1.1) * np.logical_and.accumulate(carried)
+        vigour = rng.uniform(0.45, 1.1) * np.logical_and.accumulate(carried)
         vigour *= np.where(continent.ravel()[cells], 0.3, 1)
         youth = np.exp(-age / SINKING_MYR)
         heights = vigour * (3000 + 3900 * youth) * rng.uniform(0.35, 1.1, age.size)
         splat(grid, cones, places, (45 + heights / 75) / radius_km, heights, CONE)
+        # Lava joins the volcanoes into a ridge.
+        splat(grid, cones, places, np.full(age.size, 150 / radius_km), vigour * 1000, SWELL)
         reach = np.full(age.size, 480 / radius_km)
         splat(grid, swells, places[:, ::4], reach[::4], (vigour * (250 + 900 * youth))[::4], SWELL)
     return cones + swells
@@ -71,5 +73,5 @@ def hotspot_track(
     km_per_myr = max(float(np.linalg.norm(np.cross(rotation, hotspot))) * radius_km, 5)
     age = np.cumsum(np.append(0, rng.gamma(1.5, SPACING_KM / 1.5, 70))) / km_per_myr
     age = age[age <= rng.uniform(0.2, 1) * LONGEST_LIFE_MYR]
-    vents = hotspot[:, None] + rng.normal(0, 34 / radius_km, (3, age.size))
+    vents = hotspot[:, None] + rng.normal(0, 42 / radius_km, (3, age.size))
     return normalised(rotate(vents, pole, rate * age)), age

@@ -29,7 +29,7 @@ SEGMENT_KM, STAGGER_KM, TROUGH_KM = 330.0, 60.0, 24.0
         fields.PLATE_ROTATION,
         fields.CONTINENT,
         fields.DRIFTED_AGE,
-        fields.TRENCH_DISTANCE,
+        fields.FRONT_DISTANCE,
         fields.SPREADING,
     ],
     writes=[
@@ -48,12 +48,12 @@ def ridges(
     plate_rotation: Array,
     continent: Array,
     drifted_age: Array,
-    trench_distance: Array,
+    front_distance: Array,
     spreading: Array,
 ) -> tuple[Array, ...]:
     noise = landform_noise(noise)
     age = _floor_age(continent, drifted_age)
-    faults = _Transforms(drifted_plate, plate_rotation, continent, trench_distance, rng, noise)
+    faults = _Transforms(drifted_plate, plate_rotation, continent, front_distance, rng, noise)
     plates, ages, crests = _PlateOutlines(drifted_plate), Interpolator(age), Interpolator(spreading)
     points, plate = grid.points.reshape(3, -1), np.empty(grid.size, np.int16)
     interior, floor_age, fracture = np.empty((3, grid.size), np.float32)
@@ -115,7 +115,7 @@ class _Transforms:
         plate: Array,
         rotation: Array,
         continent: Array,
-        trench_distance: Array,
+        front_distance: Array,
         rng: np.random.Generator,
         noise: Noise,
     ) -> None:
@@ -133,9 +133,7 @@ class _Transforms:
         clear = made_here & (ridge.ravel() == ridge.ravel()[DRIFT_GRID.side_neighbours].T).all(
             0
         ).reshape(plate.shape)
-        room_km = np.minimum(
-            depth_inside(clear & ~continent, self.radius_km), trench_distance - 100
-        )
+        room_km = np.minimum(depth_inside(clear & ~continent, self.radius_km), front_distance - 100)
         self.strength = Interpolator(ramp(room_km, 30, 300))
         self.length = Interpolator(np.minimum(distance, np.pi) * self.radius_km)
         self.noise = noise

@@ -18,7 +18,7 @@ from worldgen.terrain.crust import (
 )
 from worldgen.terrain.detail import cell_by_cell, depth_inside, finest_km, softened
 
-ARC_OFFSET_KM, ARC_WIDTH_KM, ARC_CREST_M = 190.0, 95.0, -350.0
+ARC_OFFSET_KM, ARC_WIDTH_KM, ARC_CREST_M = 190.0, 100.0, -150.0
 FRACTURE_DEPTH_M = 800.0
 
 
@@ -26,7 +26,7 @@ FRACTURE_DEPTH_M = 800.0
     reads=[
         fields.CONTINENT,
         fields.THICKNESS,
-        fields.TRENCH_OFFSET,
+        fields.FRONT_OFFSET,
         fields.SUBDUCTION,
         fields.FLOOR_AGE,
         fields.FRACTURE,
@@ -38,7 +38,7 @@ def sea_floor(
     noise: Noise,
     continent: Array,
     thickness: Array,
-    trench_offset: Array,
+    front_offset: Array,
     subduction: Array,
     floor_age: Array,
     fracture: Array,
@@ -47,7 +47,7 @@ def sea_floor(
     finest, coarse = finest_km(grid, noise), DRIFT_GRID.points
     offshore_km = -depth_inside(continent, noise.radius_km)
     # A trench traps the sediment that would have spread over the floor.
-    silt = np.exp(-offshore_km.clip(0) / 520) * (1 - subduction * bump(trench_offset, 500))
+    silt = np.exp(-offshore_km.clip(0) / 520) * (1 - subduction * bump(front_offset, 500))
     old_arcs = softened(np.where(continent, 0, thickness - OCEANIC_KM)) * METRES_PER_KM_OF_CRUST
     swells = 270 * noise.fbm("swells", coarse, 4200, 900, 0.55)
     plateaus = noise.fbm("plateaus", noise.warp("lobes", coarse, 2000, 500, 150), 4400, 500, 0.5)
@@ -65,16 +65,21 @@ def sea_floor(
     ) -> Array:
         hills = noise.fbm("hills", points, 420, finest, 0.78)
         crags = noise.ridged("crags", points, 520, finest, 0.62)
-        buried = np.minimum(silt * ramp(age, 0, 45) * 1.25 + age / 420, 0.95)
-        raised = old_arcs * 0.8 + 2700 * ramp(plateaus + 0.06 * hills, 1.3, 2.9) * ramp(age, 5, 40)
-        floor = swells - floor_depth(age) + 1150 * buried * buried + 260
-        floor += (72 * hills + FRACTURE_DEPTH_M * fracture) * (1 - buried)
-        floor += np.minimum(raised, -700 - floor) * (0.9 + 0.06 * crags)
+        buried = np.minimum(silt * ramp(age, 0, 45) * 1.25 + age / 900, 0.95)
+        raised = old_arcs * 0.8 + 3000 * ramp(
+            plateaus + 0.05 * hills + 0.13 * crags, 1.5, 3.5
+        ) * ramp(age, 5, 40)
+        floor = swells - floor_depth(age) + 1150 * buried * buried + 300
+        # Hills are fresh and steep on a ridge's flanks, and draped in ooze further out.
+        fresh = 0.55 + 1.1 * np.exp(-age / 22)
+        floor += (72 * hills + FRACTURE_DEPTH_M * fracture) * fresh * (1 - buried)
+        floor += 350 * np.exp(-age / 5)
+        floor += np.minimum(raised, -700 - floor) * (0.93 + 0.04 * crags)
 
-        vigour = ramp(subduction, 0.2, 0.75)
+        vigour = ramp(subduction, 0.15, 0.65)
         floor += vigour * (300 * bump(offset + 190, 110) + 900 * bump(offset - 260, 220))
         arc = vigour * bump(offset - ARC_OFFSET_KM + 10 * hills, ARC_WIDTH_KM)
-        return floor + arc * (ARC_CREST_M + 430 * crags + 1.8 * swells - floor)
+        return floor + arc * (ARC_CREST_M + 520 * crags + 2.2 * swells - floor)
 
-    coarse_fields = silt, old_arcs, swells, plateaus, trench_offset, subduction
+    coarse_fields = silt, old_arcs, swells, plateaus, front_offset, subduction
     return cell_by_cell(grid, height, floor_age, fracture, *coarse_fields)

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from worldgen.core.fields.terrain import ELEVATION, ERODED_HEIGHT
+from worldgen.core.fields.terrain import ELEVATION, SUBSIDED_HEIGHT
 from worldgen.core.params import Params, param
 from worldgen.core.stage import stage
 from worldgen.sphere.geometry import Array
@@ -15,10 +15,10 @@ class SeaParams(Params):
     water_fraction: float = param(0.71, ge=0, le=1, help="Share of the surface under the sea.")
 
 
-@stage(reads=[ERODED_HEIGHT], writes=[ELEVATION])
-def sea_level(grid: Grid, sea: SeaParams, eroded_height: Array) -> Array:
+@stage(reads=[SUBSIDED_HEIGHT], writes=[ELEVATION])
+def sea_level(grid: Grid, sea: SeaParams, subsided_height: Array) -> Array:
     """Shift heights so that the wanted share of the surface lies at or below zero."""
-    return flood(grid, eroded_height, sea.water_fraction)
+    return flood(grid, subsided_height, sea.water_fraction)
 
 
 def shore(grid: Grid, height: Array, water_fraction: float) -> tuple[float, Array]:

@@ -35,6 +35,9 @@ class Field:
         """The values as a world keeps them: of this dtype, rounded and read-only."""
         if values.ndim != len(self.dims):
             raise TypeError(f"{self.name} has the dimensions {self.dims}, not {values.shape}")
+        # Kernels trust their input, and one NaN could send them off the end of an array.
+        if self.is_numeric and values.size and not np.isfinite([values.min(), values.max()]).all():
+            raise ArithmeticError(f"{self.name} is not finite")
         if self.step is None:
             return read_only(np.ascontiguousarray(values, self.dtype))
         source, rounded, step = values.reshape(-1), np.empty(values.size, self.dtype), self.step

@@ -10,13 +10,15 @@ from worldgen.core.stage import stage
 from worldgen.sphere.geometry import Array
 from worldgen.sphere.noise import Noise
 from worldgen.terrain.crust import DRIFT_GRID, landform_noise, ramp
+from worldgen.terrain.drift.accretion import accrete
 from worldgen.terrain.drift.breakup import absorb_scraps, founder, rift, settle_count, weld
 from worldgen.terrain.drift.forces import update_motions
+from worldgen.terrain.drift.fronts import straighten_fronts
 from worldgen.terrain.drift.history import History
 from worldgen.terrain.drift.lithosphere import Lithosphere
 from worldgen.terrain.drift.orogeny import build_mountains, wear_down
 from worldgen.terrain.drift.parcels import Parcels
-from worldgen.terrain.drift.rollback import roll_back, straighten_trenches
+from worldgen.terrain.drift.rollback import roll_back
 from worldgen.terrain.pieces import in_one_piece
 from worldgen.terrain.plates import PlateParams
 
@@ -44,6 +46,7 @@ class DriftParams(Params):
         fields.START_THICKNESS,
         fields.START_AGE,
         fields.START_BELT_AGE,
+        fields.START_FOLD,
     ],
     writes=[
         fields.DRIFTED_PLATE,
@@ -52,6 +55,7 @@ class DriftParams(Params):
         fields.THICKNESS,
         fields.DRIFTED_AGE,
         fields.BELT_AGE,
+        fields.FOLD,
         fields.HISTORY_TIME,
         fields.HISTORY_ELEVATION,
         fields.HISTORY_PLATE,
@@ -68,9 +72,10 @@ def continental_drift(
     start_thickness: Array,
     start_age: Array,
     start_belt_age: Array,
+    start_fold: Array,
 ) -> tuple[Array | None, ...]:
     noise, speed = landform_noise(noise), plates.radians_per_myr
-    start = start_plate, start_continent, start_thickness, start_age, start_belt_age
+    start = start_plate, start_continent, start_thickness, start_age, start_belt_age, start_fold
     parcels = Parcels(DRIFT_GRID.points.reshape(3, -1).copy(), *(part.flatten() for part in start))
     shell = Lithosphere(parcels, start_rotation)
     weakness = ramp(noise.fbm("weakness", DRIFT_GRID.points, 5000, 1200), -1.6, 1.6)
@@ -86,7 +91,8 @@ def continental_drift(
         wear_down(shell, myr)
         build_mountains(shell, contacts, weakness, noise.radius_km, myr)
         if step % STRAIGHTEN_EVERY == (steps - 1) % STRAIGHTEN_EVERY:
-            straighten_trenches(shell, contacts)
+            straighten_fronts(shell, contacts)
+            accrete(shell, weakness)
         # Late upheavals would leave boundaries with none of their landforms.
         if steps - step > CALM_STEPS:
             update_motions(shell, contacts, speed, myr, rng)
@@ -107,5 +113,4 @@ def continental_drift(
         in_one_piece(np.argsort(by_size)[now.plate]),
         shell.rotation[:, by_size[: plates.count]],
     )
-    crust = now.continent, now.thickness, now.age, now.belt_age
-    return plate, rotation, *crust, *history.fields(np.argsort(by_size))
+    return plate, rotation, *now.crust(), *history.fields(np.argsort(by_size))

@@ -20,7 +20,7 @@ from worldgen.terrain.pieces import in_one_piece
 
 SMALLEST_PLATE = 0.002  # of the sphere
 SMALLEST_SLAB = 0.025
-WELDING_AREA = 0.075  # steradians of shortening after which a collision locks
+WELDING_AREA = 0.12  # steradians of shortening after which a collision locks
 WIDEST_PLATE = 2.7  # times the major plates' mean area
 
 
@@ -101,11 +101,18 @@ def settle_count(
         cells = np.flatnonzero(plate == parent)
         points = _crooked(cells, shell.slots, noise)
         # A corner of the plate breaks off. Small chips are commoner than large ones (Bird 2003).
-        corner = points[:, dot(points, random_points(rng, 1)).argmax()]
-        share = min(0.45 * rng.uniform(0.08, 1) ** 2 / count + SMALLEST_PLATE, areas[parent] / 3)
+        corner = points[:, _corner(plate, cells, rng)]
+        share = min(0.7 * rng.uniform(0.08, 1) ** 2 / count + SMALLEST_PLATE, areas[parent] / 3)
         nearest = np.argsort(-dot(points, corner), kind="stable")
         chip = cells[nearest[: max(int(share * DRIFT_GRID.size), 1)]]
         _split(shell, parent, chip, cross(corner, random_points(rng, 1)[:, 0]) * speed * 0.7)
+
+
+def _corner(plate: Array, cells: Array, rng: np.random.Generator) -> int:
+    """Which of a plate's cells on its rim lies furthest in a random direction."""
+    on_rim = (plate[DRIFT_GRID.side_neighbours[cells]] != plate[cells[0]]).any(axis=1)
+    reach = dot(DRIFT_GRID.points.reshape(3, -1)[:, cells], random_points(rng, 1))
+    return int((reach + 2 * on_rim).argmax())
 
 
 def _crooked(cells: Array, number: int, noise: Noise) -> Array:

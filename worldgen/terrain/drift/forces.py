@@ -12,7 +12,7 @@ from worldgen.terrain.crust import DRIFT_GRID
 from worldgen.terrain.drift.lithosphere import Lithosphere
 from worldgen.terrain.motion import at_speed, sum_by_plate
 
-SLAB_PULL, RIDGE_PUSH, COLLISION_DRAG = 0.35, 0.12, 0.45  # for each radian of boundary
+SLAB_PULL, RIDGE_PUSH, COLLISION_DRAG = 0.35, 0.12, 0.33  # for each radian of boundary
 KEEL_DRAG = 2.5  # a continent's deep root adds this much to its drag
 RESPONSE_MYR, MANTLE_MEMORY_MYR = 15.0, 250.0
 

@@ -9,7 +9,6 @@ from worldgen.terrain.drift.parcels import Parcels, top_parcels
 from worldgen.terrain.motion import plate_areas
 
 STRETCHED_KM = 29.0  # the thinned crust that a continent leaves along a rift
-MATURE_ARC_KM = 22.0  # an arc this thick is too light to sink
 
 
 class Lithosphere:
@@ -58,8 +57,7 @@ class Lithosphere:
         parcels.belt_age += myr
         cells = DRIFT_GRID.cells_of(parcels.place)
         self.top, gaps = top_parcels(parcels, cells, self.buoyancy())
-        shortfall = self.continent_share - self._continent_share(without=gaps)
-        fresh = self._fill(gaps, myr, stretch=shortfall > 0)
+        fresh = self._fill(gaps, myr, stretch=self.missing_continent(without=gaps) > 0)
 
         survives = parcels.plate == self.plate[cells]
         self.top[gaps] = survives.size + np.arange(gaps.size)
@@ -69,7 +67,6 @@ class Lithosphere:
         self.parcels = parcels.joined(fresh).take(survivors)
         self.cells = np.append(cells, gaps.astype(np.int32))[survivors]
         self.top = (np.cumsum(survives) - 1)[self.top]
-        self._accrete_arcs()
 
     def reassign(self, plate: Array) -> None:
         """Make this the map of plates."""
@@ -77,6 +74,20 @@ class Lithosphere:
         moved = np.flatnonzero((plate != self.plate)[self.cells])
         self.parcels.plate[moved] = plate[self.cells[moved]]
         self.parcels.plate[self.top] = plate
+
+    def replace_crust(self, cells: Array, like: Array) -> None:
+        """Give these cells the crust of those others."""
+        changed, entry = self._parcels_in(cells)
+        for values in self.parcels.crust():
+            values[changed] = values[self.top[like[entry]]]
+
+    def make_continent(self, cells: Array, thickness_km: float) -> None:
+        changed = self._parcels_in(cells)[0]
+        self.parcels.continent[changed], self.parcels.thickness[changed] = True, thickness_km
+
+    def missing_continent(self, without: Array | None = None) -> float:
+        """The share of the sphere that was continent at the start, less that which is now."""
+        return self.continent_share - self._continent_share(without)
 
     def add_plate(self, parent: int, kick: Array) -> int:
         """Make room for a plate that moves like `parent` but for a kick, and number it."""
@@ -112,14 +123,14 @@ class Lithosphere:
         fresh.belt_age[floor] = UNFOLDED_MYR
         return fresh
 
-    def _accrete_arcs(self) -> None:
-        """The thickest arcs become continent, as far as that makes up what collisions took."""
-        parcels = self.parcels
-        missing = int((self.continent_share - self._continent_share()) * DRIFT_GRID.size)
-        arcs = np.flatnonzero(~parcels.continent & (parcels.thickness > MATURE_ARC_KM))
-        mature = arcs[np.argsort(-parcels.thickness[arcs], kind="stable")[: max(missing, 0)]]
-        parcels.continent[mature] = True
-        parcels.thickness[mature] = CONTINENTAL_KM
+    def _parcels_in(self, cells: Array) -> tuple[Array, Array]:
+        """The parcels that lie in these cells or are seen by them, and the entry of each one's."""
+        by_cell = np.full(DRIFT_GRID.size, -1)
+        by_cell[cells] = np.arange(cells.size)
+        entry = by_cell[self.cells]
+        entry[self.top[cells]] = by_cell[cells]
+        parcels = np.flatnonzero(entry >= 0)
+        return parcels, entry[parcels]
 
     def _continent_share(self, without: Array | None = None) -> float:
         area = DRIFT_GRID.cell_area.ravel() * self.continent

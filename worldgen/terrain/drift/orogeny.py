@@ -32,19 +32,26 @@ def build_mountains(
     on_continent, weak = parcels.continent[near], weakness.ravel()[front]
     arc = bump(inland_km - ARC_KM, ARC_WIDTH_KM) * above
     cordillera = np.maximum(
-        arc, 0.8 * _plateau(inland_km, ARC_KM + 750 * weak**3) * above * ramp(inland_km, 50, 200)
+        arc, 0.8 * _plateau(inland_km, ARC_KM + 600 * weak**4) * above * ramp(inland_km, 50, 200)
     )
     # Crust can stand only so high, so a belt that nears the limit grows sideways.
     height = ramp(parcels.thickness[shell.top[front]], CONTINENTAL_KM + 8, THICKEST_KM - 8)
-    reach_km = NARROWEST_BELT_KM + (WIDEST_PLATEAU_KM - NARROWEST_BELT_KM) * height * np.sqrt(weak) * above
+    reach_km = (
+        NARROWEST_BELT_KM + (WIDEST_PLATEAU_KM - NARROWEST_BELT_KM) * height * np.sqrt(weak) * above
+    )
     gain = np.where(
         collision,
         COLLISION_GAIN * _plateau(inland_km, reach_km) * on_continent,
-        np.where(on_continent, CORDILLERA_GAIN * cordillera, ARC_GAIN * arc) * (0.25 + 1.3 * weak**2),
+        np.where(on_continent, CORDILLERA_GAIN * cordillera, ARC_GAIN * arc)
+        * (0.25 + 1.3 * weak**2),
     )
     growth = gain * contacts.closing[entry] * radius_km * myr
     ceiling = np.where(on_continent, THICKEST_KM, CONTINENTAL_KM - 8)
     room = np.maximum(ceiling - parcels.thickness[near], 0)
+    # New folds overprint old ones, as far as they outgrow them.
+    old_root = np.maximum(parcels.thickness[near] - CONTINENTAL_KM, 0)
+    overprint = (growth + 0.02) / (growth + 0.02 + 0.25 * old_root)
+    parcels.fold[near] += (np.where(above, inland_km, -inland_km) - parcels.fold[near]) * overprint
     parcels.thickness[near] += room * -np.expm1(-growth / 20)
     parcels.belt_age[near[growth > 0.08 * myr]] = 0
 

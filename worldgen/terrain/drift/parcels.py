@@ -24,6 +24,10 @@ class Parcels:
     thickness: Array
     age: Array
     belt_age: Array
+    fold: Array  # km behind the front that folded it; level lines follow the belt's strike
+
+    def crust(self) -> tuple[Array, ...]:
+        return self.continent, self.thickness, self.age, self.belt_age, self.fold
 
     def take(self, chosen: Array) -> "Parcels":
         return Parcels(*(array.take(chosen, axis=-1) for array in self._arrays()))

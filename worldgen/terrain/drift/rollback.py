@@ -1,35 +1,17 @@
-"""Trenches keep to smooth arcs, and roll back to open young seas behind them."""
+"""Trenches roll back into arcs, and open young seas behind them."""
 
 import numpy as np
 
 from worldgen.sphere.distance import dijkstra_transform
 from worldgen.sphere.geometry import dot, normalised
-from worldgen.terrain.contacts import Contacts
 from worldgen.terrain.crust import DRIFT_GRID, OCEANIC_KM, UNFOLDED_MYR
-from worldgen.terrain.detail import softened
 from worldgen.terrain.drift.lithosphere import Lithosphere
 from worldgen.terrain.pieces import in_one_piece
 
-STIFFNESS_CELLS = 3.6
 ARC_LENGTH_KM, ARC_WIDTH_KM = (1700, 3800), (300, 480)
 BULGE = 0.25  # of the arc's length
-TEARS_CONTINENT = 0.45  # the odds that an arc on a continent's edge pulls away from it
+TEARS_CONTINENT = 0.3  # the odds that an arc on a continent's edge pulls away from it
 BACK_ARC_AGE_MYR = 24.0
-
-
-def straighten_trenches(shell: Lithosphere, contacts: Contacts) -> None:
-    """A slab is too stiff to follow every bay: the floor in a tight bend changes plates."""
-    plate, ocean = shell.plate, ~shell.continent
-    trench = contacts.converging & ocean[contacts.cell]
-    reach = STIFFNESS_CELLS * DRIFT_GRID.spacing
-    near = dijkstra_transform(DRIFT_GRID, contacts.on_grid(trench), reach).source.ravel() >= 0
-    cells = np.flatnonzero(near & ocean)
-    numbers = np.unique(plate[near])
-    if cells.size:
-        on_grid = plate.reshape(DRIFT_GRID.shape)
-        claims = [softened(on_grid == p, STIFFNESS_CELLS).ravel()[cells] for p in numbers]
-        plate[cells] = numbers[np.argmax(claims, axis=0)]
-        shell.reassign(in_one_piece(plate))
 
 
 def roll_back(shell: Lithosphere, radius_km: float, rng: np.random.Generator) -> None:
@@ -59,7 +41,9 @@ def roll_back(shell: Lithosphere, radius_km: float, rng: np.random.Generator) ->
         arc = (plate == upper) & (behind.distance.ravel() < width)
         yields = (arc | ((plate == lower) & ~continent))[cells] & (abs(along) < 1)
         cells, shift = cells[yields], shift[:, yields]
-        origins = [DRIFT_GRID.cells_of(points[:, cells] - share * shift) for share in (1, 0.67, 0.33, 0)]
+        origins = [
+            DRIFT_GRID.cells_of(points[:, cells] - share * shift) for share in (1, 0.67, 0.33, 0)
+        ]
         swept = np.any([arc[origin] for origin in origins], axis=0)
         lands = arc[origins[0]]
         source[cells[swept]] = np.where(lands, origins[0], contacts.cell[entry])[swept]
