@@ -1,11 +1,11 @@
 """A layer's colours at any block of points, for textures and cube maps."""
 
 from collections.abc import Callable
-from pathlib import Path
 
 import numpy as np
 from PIL import Image
 
+from worldgen.core.files import PathLike
 from worldgen.render.layers import Look, make_layer, pen_for
 from worldgen.render.pixels import UPPER_LEFT, Pixels
 from worldgen.render.tiles import draw_tiles
@@ -15,20 +15,21 @@ from worldgen.world import World
 
 def layer_colours(
     world: World,
-    layer: str | Path,
+    layer: str,
     pixel: float,
     *,
     month: int | None = None,
     clouds: bool = False,
     lit: bool = False,
+    texture: PathLike | None = None,
 ) -> Callable[[Array], Array]:
     """A function from unit vectors, `(3, rows, columns)`, to sRGB bytes, `(rows, columns, 3)`.
 
-    Neighbours in the block must be neighbours on the sphere, about `pixel` radians apart. A `Path`
-    in place of a layer's name is the user's own texture. `lit` bakes the hillshade in.
+    Neighbours in the block must be neighbours on the sphere, about `pixel` radians apart. `lit` bakes
+    the hillshade in, and `texture` is the user's own image, in place of the layer.
     """
     look = Look(pixel, pen_for(min(2 * np.pi / pixel, 8192)), month=month, clouds=clouds)
-    paint = make_layer(world, str(layer), look, layer if isinstance(layer, Path) else None).paint
+    paint = make_layer(world, layer, look, texture).paint
 
     def colours(points: Array) -> Array:
         _, height, width = points.shape

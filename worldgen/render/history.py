@@ -9,6 +9,7 @@ from worldgen.core.limits import MIN_RESOLUTION
 from worldgen.sphere.geometry import Array
 from worldgen.sphere.grid import Grid
 from worldgen.sphere.interpolate import resample
+from worldgen.terrain.sea_level import flood
 from worldgen.world import World
 
 _USUAL_FRAMES, _MOST_SNAPSHOTS = 60, 200
@@ -25,8 +26,7 @@ def past_worlds(world: World, count: int | None) -> tuple[Array, Iterator[World]
     water = np.average(world["elevation"] <= 0, weights=world["cell_area"])
 
     def past(snapshot: int) -> World:
-        height = resample(history["history_elevation"][snapshot], _GRID.n)
-        height -= np.quantile(height, water, weights=_GRID.cell_area, method="inverted_cdf")
+        height = flood(_GRID, resample(history["history_elevation"][snapshot], _GRID.n), water)
         fields = {"elevation": height, "plate": history["history_plate"][snapshot]}
         return World(world.config, fields)
 
