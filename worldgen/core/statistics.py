@@ -1,6 +1,9 @@
 """The figures that sum a world up, which `info` shows and a batch tabulates and searches."""
 
-from typing import NamedTuple
+import json
+from typing import Any, NamedTuple
+
+from worldgen.sphere.geometry import Array
 
 
 class Statistic(NamedTuple):
@@ -32,3 +35,8 @@ STATISTICS = {
     "longest_river_km": Statistic("Length of the longest river"),
     "largest_river_m3_s": Statistic("Flow at the mouth of the largest river"),
 }
+
+
+def read_gazetteer(stored: Array) -> dict[str, Any]:
+    """What a world's `gazetteer` field says. Its key "statistics" holds the figures above."""
+    return json.loads(stored.tobytes())

@@ -1,0 +1,75 @@
+import numpy as np
+import pytest
+
+from tests.support import make_world
+from tests.water.landscapes import RADIUS_KM, crater, km_from, watered
+from tests.water.laws import flat, regions
+from worldgen.core.statistics import STATISTICS, read_gazetteer
+
+
+def gazetteer(fields):
+    return read_gazetteer(fields["gazetteer"])
+
+
+def cap_km2(radius_km):
+    return 2 * np.pi * RADIUS_KM**2 * (1 - np.cos(radius_km / RADIUS_KM))
+
+
+def test_two_cones_and_a_pit_are_found_where_they_were_put():
+    height = np.maximum(3000 - km_from(128, 40, 179), 700 - km_from(128, -60, -20))
+    height = np.minimum(np.maximum(height, -100), -9000 + 20 * km_from(128, -10, 60))
+    found = gazetteer(watered(height))
+    continent, island = found["land_masses"]
+    assert (continent["kind"], island["kind"]) == ("continent", "island")
+    assert continent["area_km2"] == pytest.approx(cap_km2(3000), rel=0.01)
+    assert island["area_km2"] == pytest.approx(cap_km2(700), rel=0.03)
+    for place, expected in [
+        (continent, (40, 179)),
+        (island, (-60, -20)),
+        (found["highest_peak"], (40, 179)),
+        (found["deepest_trench"], (-10, 60)),
+        (found["longest_rivers"][0]["source"], (40, 179)),
+    ]:
+        assert (place["lat"], place["lon"]) == pytest.approx(
+            expected, abs=0.8 if "kind" in place else 5
+        )
+    assert found["highest_peak"]["elevation_m"] == pytest.approx(height.max(), abs=0.25)
+    assert found["statistics"]["deepest_trench_m"] == pytest.approx(-height.min(), abs=0.25)
+    assert found["statistics"]["mean_land_height_m"] == pytest.approx(960, rel=0.02)
+    assert (found["statistics"]["continents"], found["statistics"]["islands"]) == (1, 1)
+
+
+def test_a_conical_lake_has_a_cone_s_volume():
+    found = gazetteer(watered(crater(), rain=700, demand=1500, incision=0))
+    (lake,) = found["largest_lakes"]
+    assert lake["kind"] == "salt"
+    assert (lake["lat"], lake["lon"]) == pytest.approx((35.26, 45), abs=1)
+    cone_km3 = lake["area_km2"] * (lake["level_m"] - 100) / 3000
+    assert lake["volume_km3"] == pytest.approx(cone_km3, rel=0.05)
+    assert "salt_lake" in {river["ends_in"] for river in found["longest_rivers"]}
+    closed = 100 * cap_km2(1500) / cap_km2(2500)
+    assert found["statistics"]["closed_basin_percent"] == pytest.approx(closed, rel=0.1)
+
+
+def test_a_generated_world_agrees_with_an_independent_count():
+    world = make_world(2, 256)
+    cells, found = flat(world), gazetteer(world)
+    figures = found["statistics"]
+    assert list(figures) == list(STATISTICS)
+    for kind, mask in [("land_masses", cells.land), ("largest_lakes", cells.lake_depth > 0)]:
+        listed = [place["area_km2"] for place in found[kind]]
+        assert listed == pytest.approx(regions(cells, mask)[:10], rel=1e-5)
+    assert figures["continents"] + figures["islands"] == regions(cells, cells.land).size
+    assert figures["land_percent"] == pytest.approx(29, abs=0.02)
+    assert sum(found["koppen_percent"].values()) == pytest.approx(100, abs=0.01)
+    assert sum(found["biome_percent"].values()) == pytest.approx(100, abs=0.01)
+    assert figures["largest_river_m3_s"] == pytest.approx(cells.discharge[cells.mouths].max(), 1e-5)
+
+
+@pytest.mark.parametrize(
+    ("height", "lacking", "land"), [(-50, "highest_peak", 0), (50, "deepest_trench", 100)]
+)
+def test_a_world_of_all_sea_or_all_land_has_a_gazetteer(height, lacking, land):
+    found = gazetteer(watered(np.full((6, 8, 8), height)))
+    assert found[lacking] is None
+    assert found["statistics"]["land_percent"] == land

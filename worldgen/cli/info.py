@@ -1,0 +1,127 @@
+import json
+from collections.abc import Iterator, Sequence
+from typing import Annotated, Any
+
+import typer
+
+from worldgen.cli.options import WorldFile
+
+_SHOWN = 5  # of each kind of place; --json has more
+_CLIMATES = ("tropical", "arid", "temperate", "continental", "polar")
+
+Entry = dict[str, Any]
+
+
+def command(
+    world: WorldFile,
+    as_json: Annotated[bool, typer.Option("--json", help="Print JSON, for scripts.")] = False,
+) -> None:
+    """Show a world's gazetteer: land masses, peaks, rivers, lakes and climates."""
+    from worldgen.core.statistics import read_gazetteer
+    from worldgen.store import load_fields
+
+    stored = load_fields(world, ["gazetteer"])
+    report = {
+        "seed": stored.seed,
+        "resolution": stored.resolution,
+        "radius_km": stored.radius_km,
+        "worldgen_version": stored.version,
+        **read_gazetteer(stored["gazetteer"]),
+    }
+    typer.echo(json.dumps(report, indent=2) if as_json else "\n\n".join(_sections(report)))
+
+
+def _sections(report: Entry) -> Iterator[str]:
+    yield _overview(report)
+    if not report["land_masses"]:
+        return
+    yield _table("Land masses", [_land_mass(mass) for mass in report["land_masses"]])
+    yield _table("Longest rivers", [_river(river) for river in report["longest_rivers"]])
+    yield _table("Largest rivers", [_river(river) for river in report["largest_rivers"]])
+    yield _table("Largest lakes", [_lake(lake) for lake in report["largest_lakes"]])
+    climates = {name: report["statistics"][f"{name}_percent"] for name in _CLIMATES}
+    yield _shares("Climates", climates)
+    yield _shares("Biomes", report["biome_percent"])
+
+
+def _overview(report: Entry) -> str:
+    figures, water = report["statistics"], report["water_km3_a_year"]
+    counts = [_counted(figures[f"{kind}s"], kind) for kind in ("continent", "island")]
+    facts = {
+        "Land": f"{figures['land_percent']:.1f}% of the surface: {' and '.join(counts)}",
+        "Highest peak": _spot(report["highest_peak"]),
+        "Deepest trench": _spot(report["deepest_trench"]),
+        "Temperature": f"{figures['mean_temperature_c']:.1f} C over the whole surface",
+        "Rain on land": f"{figures['land_precipitation_mm']:,.0f} mm a year",
+        "Runoff": f"{water['runoff']:,.0f} km3 a year, of which "
+        f"{water['reaches_sea']:,.0f} reach the sea",
+        "Closed basins": f"{figures['closed_basin_percent']:.1f}% of the land",
+    }
+    title = "Seed {seed}, resolution {resolution}, radius {radius_km:,.0f} km".format(**report)
+    return "\n".join([title, *(f"  {name:<16}{fact}" for name, fact in facts.items())])
+
+
+def _land_mass(mass: Entry) -> Entry:
+    return {
+        "kind": mass["kind"],
+        "area, km2": mass["area_km2"],
+        "highest, m": mass["highest_m"],
+        "middle": _place(mass),
+    }
+
+
+def _river(river: Entry) -> Entry:
+    return {
+        "length, km": river["length_km"],
+        "flow, m3/s": river["discharge_m3_s"],
+        "basin, km2": river["basin_km2"],
+        "source": _place(river["source"]),
+        "mouth": _place(river["mouth"]),
+        "ends in": river["ends_in"].replace("_", " "),
+    }
+
+
+def _lake(lake: Entry) -> Entry:
+    return {
+        "kind": lake["kind"],
+        "area, km2": lake["area_km2"],
+        "level, m": lake["level_m"],
+        "depth, m": lake["depth_m"],
+        "volume, km3": lake["volume_km3"],
+        "middle": _place(lake),
+    }
+
+
+def _table(title: str, rows: Sequence[Entry]) -> str:
+    if not rows:
+        return f"{title}\n  none"
+    columns = []
+    for heading, first in rows[0].items():
+        is_text = isinstance(first, str)
+        cells = [
+            heading,
+            *(format(row[heading], "" if is_text else ",.0f") for row in rows[:_SHOWN]),
+        ]
+        width = max(map(len, cells))
+        columns.append([cell.ljust(width) if is_text else cell.rjust(width) for cell in cells])
+    lines = ("  ".join(["", *cells]).rstrip() for cells in zip(*columns, strict=True))
+    return "\n".join([title, *lines])
+
+
+def _shares(title: str, percents: dict[str, float]) -> str:
+    ranked = sorted(percents.items(), key=lambda item: -item[1])
+    lines = [f"  {share:5.1f}  {name.replace('_', ' ')}" for name, share in ranked if share >= 0.05]
+    return "\n".join([f"{title}, % of the land", *lines])
+
+
+def _spot(spot: Entry | None) -> str:
+    return f"{spot['elevation_m']:,.0f} m at {' '.join(_place(spot).split())}" if spot else "none"
+
+
+def _place(place: Entry) -> str:
+    lat, lon = place["lat"], place["lon"]
+    return f"{abs(lat):4.1f} {'NS'[lat < 0]} {abs(lon):5.1f} {'EW'[lon < 0]}"
+
+
+def _counted(count: int, noun: str) -> str:
+    return f"{count:,} {noun}{'' if count == 1 else 's'}"
