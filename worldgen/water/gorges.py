@@ -17,6 +17,8 @@ from worldgen.water.runoff import TO_FLOW
 # A cell's height is a mean. Its valley floor lies lower: by these multiples of how far the cell
 # sags below its neighbours, and of the deviation among them.
 _SAG_DEPTH, _ROUGHNESS_DEPTH = 2.0, 0.5
+# Without these bounds a saddle in a high range would look like a way to the sea.
+_DEEPEST_VALLEY_M, _DEEPEST_VALLEY_SHARE = 450.0, 0.8
 _HALF_VALLEY_M3_S = 30.0  # a stream of this flow has half of that valley
 # Times the root of a river's flow in m3/s: how deep it cuts below the floor, and how far upstream
 # a drop is felt. So a great river saws through a range, but none drains a lake across a wide plain.
@@ -85,6 +87,7 @@ def _lower_to_floors(
             mean_square += rise * rise / 8
         deviation = sqrt(max(mean_square - mean * mean, 0.0))
         depth = _SAG_DEPTH * max(mean, 0.0) + _ROUGHNESS_DEPTH * deviation
+        depth = min(depth, _DEEPEST_VALLEY_M, _DEEPEST_VALLEY_SHARE * height[cell])
         floor[cell] = height[cell] - depth * min(incision, 1.0)
 
 
