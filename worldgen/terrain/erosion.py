@@ -17,9 +17,9 @@ from worldgen.terrain.crust import landform_radius
 from worldgen.terrain.sea_level import keep_shore
 
 ROUNDS = 3
-INCISION = 0.22  # erodibility times the length of a round
+INCISION = 0.27  # erodibility times the length of a round
 REBOUND, FLEXURE_KM = 0.7, 170.0  # crust rises as it is unloaded, over a region this wide
-CREEP_KM = 7.0
+CREEP_KM = 3.5
 GRADE_M_PER_KM = 0.09  # on a gentler slope a river carries its load and cuts nothing
 FAN_M_PER_KM = 0.05  # the slope at which it lays that load down
 SETTLING = 0.6  # of the rock worn from a basin's catchment, this much stays in the basin

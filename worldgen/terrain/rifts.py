@@ -8,9 +8,9 @@ from worldgen.sphere.geometry import Array
 from worldgen.sphere.grid import Grid
 from worldgen.sphere.noise import Noise
 from worldgen.terrain.crust import DRIFT_GRID, landform_noise, ramp
-from worldgen.terrain.detail import cell_by_cell, finest_km, where_chosen
+from worldgen.terrain.detail import cell_by_cell, finest_km, softened, where_chosen
 
-RIFT_DEPTH_M = 800.0
+DOME_M, SHOULDER_M, DEPTH_M = 520.0, 330.0, 950.0
 
 
 @stage(reads=[fields.INLAND, fields.SPREADING, fields.PLATE_INTERIOR], writes=[fields.RIFT_HEIGHT])
@@ -21,26 +21,31 @@ def rifts(
     finest = finest_km(grid, noise)
     # Failed rifts follow parts of the lines where a smooth field is zero.
     beside_failed = noise.fbm("failed", DRIFT_GRID.points, 11000, 1300, 0.3)
-    failed = ramp(noise.fbm("rifted", DRIFT_GRID.points, 4200, 2100), 0.7, 1.4)
+    failed = 0.7 * ramp(noise.fbm("rifted", DRIFT_GRID.points, 4200, 2100), 0.7, 1.4)
+    # Hot mantle lifts a wide dome, whose crest then falls in.
+    dome = softened(np.maximum(spreading, failed * ramp(abs(beside_failed), 0.3, 0)), 1.6)
 
     def valley(
-        points: Array, beside: Array, failed: Array, spreading: Array, interior: Array
+        points: Array,
+        inland: Array,
+        dome: Array,
+        beside: Array,
+        failed: Array,
+        spreading: Array,
+        interior: Array,
     ) -> Array:
-        faults = noise.fbm("faults", points, 700, finest, 0.6)
-        depth = 0.7 * failed * _profile(abs(beside + 0.014 * faults) * 10)
-        depth += spreading * _profile(3 * interior**2)
         # Faults break a rift into basins and blocks.
+        faults = noise.fbm("faults", points, 800, finest, 0.55)
         blocks = noise.fbm("blocks", points, 600, finest, 0.62)
-        return RIFT_DEPTH_M * depth * np.maximum(0.8 + 0.38 * blocks, 0)
+        height = DOME_M * dome * (1 + 0.15 * blocks) * ramp(inland, 60, 500)
+        shoulder = SHOULDER_M * np.maximum(0.7 + 0.55 * blocks, 0) * ramp(inland, 60, 400)
+        for vigour, off_axis in ((failed, abs(beside + 0.02 * faults) * 4), (spreading, interior)):
+            floor = ramp(off_axis + 0.13 * faults, 0.45, 0.1) * ramp(off_axis, 0.9, 0.6)
+            height += vigour * (shoulder * ramp(off_axis, 1, 0.4) * (1 - floor) - DEPTH_M * floor)
+        return height
 
-    def height(points: Array, inland: Array, *values: Array) -> Array:
-        beside, failed, spreading, interior = values
-        rifted = ((failed > 0) & (abs(beside) < 0.36)) | ((spreading > 0) & (interior < 1))
-        return where_chosen(rifted & (inland > -900), valley, points, *values)
+    def height(points: Array, inland: Array, dome: Array, *values: Array) -> Array:
+        return where_chosen((dome > 0.002) & (inland > -900), valley, points, inland, dome, *values)
 
-    return cell_by_cell(grid, height, inland, beside_failed, failed, spreading, plate_interior)
-
-
-def _profile(off_axis: Array) -> Array:
-    """A sunken floor between raised shoulders, which end at an `off_axis` of 3."""
-    return 0.75 * ramp(off_axis, 3, 0.5) - 1.35 * ramp(off_axis, 0.55, 0.15)
+    causes = beside_failed, failed, spreading, plate_interior
+    return cell_by_cell(grid, height, inland, dome, *causes)

@@ -11,7 +11,7 @@ from worldgen.terrain.crust import ice_scour, landform_noise, ramp
 from worldgen.terrain.detail import cell_by_cell, finest_km, where_chosen
 from worldgen.terrain.sea_level import keep_shore
 
-SAG_M, SCOUR_M = 520.0, 260.0
+SAG_M, SCOUR_M = 750.0, 170.0
 
 
 @stage(
@@ -26,10 +26,10 @@ def subsidence(
 
     def drop(points: Array, height: Array, rift: Array, foreland: Array) -> Array:
         # Basins sink most readily between and beside ranges.
-        basins = noise.fbm("basins", points, 1400, 170, 0.55) + 0.3 * foreland
-        sag = SAG_M * np.maximum(basins - 1.7, 0) * (0.5 + np.minimum(height, 1500) / 1000)
-        gouges = noise.fbm("gouges", points, 420, max(finest, 45), 0.7)
-        sag += SCOUR_M * ice_scour(points) * np.maximum(gouges - 2.25, 0)
+        basins = noise.fbm("basins", points, 1400, finest, 0.6) + 0.3 * foreland
+        sag = SAG_M * ramp(basins, 1.6, 3.4) * (0.5 + np.minimum(height, 1500) / 1000)
+        gouges = noise.fbm("gouges", points, 420, finest, 0.66)
+        sag += SCOUR_M * ice_scour(points) * ramp(gouges, 2.0, 3.2)
         sag += 500 * ramp(rift, -100, -600)
         # However far the floor sinks, it stays above the sea.
         return height * -np.expm1(-np.minimum(sag / height, 3))
