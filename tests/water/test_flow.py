@@ -7,12 +7,13 @@ from tests.support import make_world
 from tests.water.landscapes import YEAR_S, crater, km_from, watered
 from tests.water.laws import LAWS, flat
 from worldgen.core.fields.water import BIOME
+from worldgen.core.statistics import read_gazetteer
 from worldgen.sphere.drainage import route
 from worldgen.sphere.grid import Grid
 from worldgen.sphere.interpolate import resample
 from worldgen.sphere.threads import thread_limit
 
-SEEDS = (1, 2, 3)
+SEEDS = range(1, 6)
 
 
 @pytest.mark.parametrize("law", LAWS)
@@ -147,3 +148,9 @@ def test_threads_change_nothing():
     with thread_limit(2):
         together = watered(height, 600)
     assert all(np.array_equal(alone[name], together[name]) for name in alone)
+
+
+def test_lakes_and_closed_basins_take_an_earthlike_share_of_the_land():
+    worlds = [read_gazetteer(make_world(seed, 256)["gazetteer"])["statistics"] for seed in SEEDS]
+    assert 0.5 < np.median([world["lake_percent"] for world in worlds]) < 4
+    assert 3 < np.median([world["closed_basin_percent"] for world in worlds]) < 30
