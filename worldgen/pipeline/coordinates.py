@@ -12,5 +12,5 @@ from worldgen.sphere.threads import in_parallel
 @stage(writes=[LAT, LON, CELL_AREA])
 def coordinates(grid: Grid, radius_km: float) -> tuple[Array, Array, Array]:
     lat, lon = zip(*in_parallel(to_lat_lon, grid.points.swapaxes(0, 1)), strict=True)
-    face_area = (grid.cell_area[0] * radius_km**2).astype(np.float32)
+    face_area = (grid.face_area * radius_km**2).astype(np.float32)
     return np.stack(lat), np.stack(lon), np.broadcast_to(face_area, grid.shape)

@@ -11,8 +11,8 @@ import numpy as np
 from worldgen.sphere.geometry import Array
 from worldgen.sphere.grid import FACE_AXES, Grid
 from worldgen.sphere.halo import with_halo
-from worldgen.sphere.interpolate import resample
 from worldgen.sphere.jit import kernel
+from worldgen.sphere.resample import resample
 from worldgen.sphere.threads import over_blocks
 
 
@@ -42,9 +42,9 @@ def smooth(values: Array, sigma: float) -> Array:
         return resample(blurred, grid.n)
     cell_variance = min(variance, 20) / grid.spacing**2
     steps = ceil(cell_variance * 3.5)
-    values = values.astype(np.float32)
+    values, tangent = values.astype(np.float32), grid.tangents().astype(np.float32)
     for _ in range(steps):
-        arguments = with_halo(values), grid.tangents(), cell_variance / 2 / steps, values
+        arguments = with_halo(values), tangent, cell_variance / 2 / steps, values
         over_blocks(_diffuse, 6 * grid.n, *arguments, block=_rows(grid))
     return values
 
@@ -78,17 +78,17 @@ def _diffuse(
     start: int, stop: int, dilated: Array, tangent: Array, time: float, result: Array
 ) -> None:
     # Both angles are harmonic on the sphere, so the Laplacian has no first-order terms.
-    n = tangent.size
+    n, half, one, step = tangent.size, np.float32(0.5), np.float32(1), np.float32(time)
     for line in range(start, stop):
         face, y = line // n, line % n
         above, here, below = dilated[face, y], dilated[face, y + 1], dilated[face, y + 2]
         for x in range(n):
             tan_x, tan_y = tangent[x], tangent[y]
-            sec2_x, sec2_y = 1 + tan_x * tan_x, 1 + tan_y * tan_y
+            sec2_x, sec2_y = one + tan_x * tan_x, one + tan_y * tan_y
             centre = here[x + 1]
-            curve_x = here[x] + here[x + 2] - 2 * centre
-            curve_y = above[x + 1] + below[x + 1] - 2 * centre
-            twist = (below[x + 2] - below[x] - above[x + 2] + above[x]) / 2
+            curve_x = here[x] + here[x + 2] - centre - centre
+            curve_y = above[x + 1] + below[x + 1] - centre - centre
+            twist = (below[x + 2] - below[x] - above[x + 2] + above[x]) * half
             laplacian = curve_x * sec2_y + curve_y * sec2_x + twist * tan_x * tan_y
-            laplacian *= (sec2_x + sec2_y - 1) / (sec2_x * sec2_y)
-            result[face, y, x] = centre + time * laplacian
+            laplacian *= (sec2_x + sec2_y - one) / (sec2_x * sec2_y)
+            result[face, y, x] = centre + step * laplacian

@@ -76,11 +76,15 @@ class Grid:
     @cached_property
     def cell_area(self) -> Array:
         """Exact areas in steradians, `(6, n, n)`."""
+        return read_only(np.tile(self.face_area, (6, 1, 1)))
+
+    @cached_property
+    def face_area(self) -> Array:
+        """The same for one face, as all are alike."""
         x = np.tan((np.arange(self.n + 1) - self.n / 2) * self.spacing)
         y = x[:, None]
         from_centre = np.arctan(x * y / np.sqrt(1 + x * x + y * y))
-        area = np.diff(np.diff(from_centre, axis=0), axis=1)
-        return read_only(np.tile(area, (6, 1, 1)))
+        return read_only(np.diff(np.diff(from_centre, axis=0), axis=1))
 
     @cached_property
     def neighbours(self) -> Array:

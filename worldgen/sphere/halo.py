@@ -20,7 +20,7 @@ def with_halo(values: Array, width: int = 1) -> Array:
     dilated[..., width:-width, width:-width] = values
     ghosts, first, second, share = _ghost_cells(n, width)
     flat = values.reshape(*leading, -1)
-    below, above = (flat[..., cells].astype(dilated.dtype) for cells in (first, second))
+    below, above = (flat.take(ends, axis=-1).astype(dilated.dtype) for ends in (first, second))
     dilated.reshape(*leading, -1)[..., ghosts] = below + (above - below) * share
     return dilated
 

@@ -8,15 +8,16 @@ from worldgen.sphere.geometry import Array, tangent_part
 from worldgen.sphere.grid import Grid, Sites, flat_input, locate
 from worldgen.sphere.halo import with_halo
 from worldgen.sphere.jit import inlined, kernel
-from worldgen.sphere.threads import in_parallel, over_blocks
+from worldgen.sphere.resample import B_SPLINE
+from worldgen.sphere.resample import resample as resample
+from worldgen.sphere.threads import over_blocks
 
 HALO = 2
 
-# A row for each of four cells in line: its weight, as a polynomial in the place between them.
+# Laid out as `B_SPLINE` is.
 _CATMULL_ROM = flat_input(
     np.array([[0, -1, 2, -1], [2, 0, -5, 3], [0, 1, 4, -3], [0, 0, -1, 1]]) / 2
 )
-_B_SPLINE = flat_input(np.array([[1, -3, 3, -1], [4, 0, -6, 3], [1, 3, 3, -3], [0, 0, 0, 1]]) / 6)
 
 
 class Interpolator:
@@ -47,7 +48,7 @@ class Interpolator:
 
     def spline(self, sites: Sites) -> Array:
         """Blurs a little and never overshoots: the choice where a coarse grid must not show."""
-        return self._four_by_four(sites, _B_SPLINE)
+        return self._four_by_four(sites, B_SPLINE)
 
     def _four_by_four(self, sites: Sites, basis: Array) -> Array:
         result = np.empty(sites.face.size, np.float32)
@@ -64,49 +65,6 @@ def interpolate_vectors(vectors: Array, points: Array) -> Array:
     """A `(3, 6, n, n)` field of tangent vectors at any points."""
     sites = locate(points)
     return tangent_part(np.stack([Interpolator(part).linear(sites) for part in vectors]), points)
-
-
-def resample(values: Array, n: int) -> Array:
-    """A field on another grid: averaged by area onto a coarser one, or splined onto a finer one."""
-    source_n = values.shape[-1]
-    if n == source_n:
-        return values.astype(np.float32)
-    if n > source_n:
-        dilated, weights = with_halo(values.astype(np.float32), HALO), _spline_weights(source_n, n)
-        return np.stack(in_parallel(lambda face: _on_both_axes(weights, face), dilated))
-    weights, area = _overlaps(source_n, n), Grid(source_n).cell_area[0].astype(np.float32)
-    totals = in_parallel(lambda face: _on_both_axes(weights, face * area), values)
-    return np.stack(totals) / _on_both_axes(weights, area)
-
-
-def _spline_weights(source_n: int, n: int) -> tuple[Array, Array]:
-    place = (np.arange(n) + 0.5) * source_n / n + HALO - 0.5
-    powers = (place % 1)[:, None, None] ** np.arange(4)
-    return place.astype(int)[:, None] + np.arange(-1, 3), (powers * _B_SPLINE.reshape(4, 4)).sum(-1)
-
-
-def _overlaps(source_n: int, n: int) -> tuple[Array, Array]:
-    edges = np.arange(n + 1)[:, None] * source_n / n
-    cells = edges[:-1].astype(int) + np.arange(source_n // n + 2)
-    overlap = np.minimum(cells + 1, edges[1:]) - np.maximum(cells, edges[:-1])
-    return np.minimum(cells, source_n - 1), np.maximum(overlap, 0)
-
-
-def _on_both_axes(weights: tuple[Array, Array], face: Array) -> Array:
-    for _ in range(2):
-        face = _mix_rows(*weights, np.array(face.T, np.float32, order="C"))
-    return face
-
-
-@kernel
-def _mix_rows(rows: Array, weights: Array, face: Array) -> Array:
-    mixed = np.zeros((len(rows), face.shape[1]), np.float32)
-    for y in range(len(rows)):
-        for k in range(rows.shape[1]):
-            source, weight = face[rows[y, k]], np.float32(weights[y, k])
-            for x in range(source.size):
-                mixed[y, x] += weight * source[x]
-    return mixed
 
 
 def _flat(sites: Sites) -> tuple[Array, Array, Array]:

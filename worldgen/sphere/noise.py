@@ -8,7 +8,7 @@ from math import floor, log2
 import numpy as np
 
 from worldgen.sphere import simplex
-from worldgen.sphere.geometry import Array, normalised, tangent_part
+from worldgen.sphere.geometry import Array, cross, normalised, tangent_part
 from worldgen.sphere.grid import flat_input, read_only
 from worldgen.sphere.threads import over_blocks
 
@@ -79,13 +79,10 @@ class Noise:
 @lru_cache(maxsize=256)
 def _octaves(seed: int, name: str, frequency: float, count: int, gain: float) -> Array:
     """A row for each octave: a 3 by 4 map from place to lattice, then its amplitude."""
-    rng = np.random.default_rng([seed, zlib.crc32(name.encode())])
-    table = np.empty((count, 13), np.float32)
-    for octave, row in enumerate(table):
-        # Each octave has its own turn and offset, so that no lattice direction adds up.
-        first, second = normalised(rng.standard_normal((3, 2))).T
-        second = normalised(tangent_part(second, first))
-        turn = np.stack([first, second, np.cross(first, second)])
-        row[:12] = np.column_stack([turn * frequency * 2**octave, rng.uniform(-200, 200, 3)]).flat
-        row[12] = gain**octave
-    return read_only(table)
+    draws = np.random.default_rng([seed, zlib.crc32(name.encode())]).standard_normal((count, 9)).T
+    # Each octave has its own turn and offset, so that no lattice direction adds up.
+    first = normalised(draws[:3])
+    second = normalised(tangent_part(draws[3:6], first))
+    turn = np.stack([first, second, cross(first, second)]) * frequency * 2.0 ** np.arange(count)
+    to_lattice = np.hstack([turn, 100 * draws[6:, None]]).reshape(12, count)
+    return read_only(np.array([*to_lattice, gain ** np.arange(count)], np.float32).T.copy())

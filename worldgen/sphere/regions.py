@@ -5,22 +5,31 @@ import numpy as np
 from worldgen.sphere.geometry import Array
 from worldgen.sphere.grid import Grid, flat_input
 from worldgen.sphere.jit import inlined, kernel
+from worldgen.sphere.threads import BLOCK, over_blocks
 
 
 def label_regions(grid: Grid, kinds: Array, *, diagonal: bool = False) -> tuple[Array, int]:
-    """Number the connected runs of equal cells from 0, and count them.
+    """Number the connected runs of equal cells from 0, in the order of their first cells.
 
-    Cells that are False in a mask, or negative in an integer field, get -1.
+    Cells that are False in a mask, or negative in an integer field, get -1. Also gives the count.
     """
-    kinds = kinds.astype(np.int32) - 1 if kinds.dtype == bool else kinds
-    labels = np.empty(grid.size, np.int32)
-    count = _label(grid.neighbours, 8 if diagonal else 4, flat_input(kinds, np.int32), labels)
+    kinds = np.subtract(kinds, 1, dtype=np.int32) if kinds.dtype == bool else kinds
+    kinds, labels = flat_input(kinds, np.int32), np.empty(grid.size, np.int32)
+    over_blocks(_join_on_faces, 6, grid.n, diagonal, kinds, labels, block=1 + BLOCK // grid.n**2)
+    count = _join_faces_and_number(grid.n, grid.neighbours, 8 if diagonal else 4, kinds, labels)
     return labels.reshape(grid.shape), count
 
 
 def region_areas(grid: Grid, labels: Array, count: int) -> Array:
     """The area of each region, in steradians."""
-    return np.bincount(labels.ravel() + 1, grid.cell_area.ravel(), count + 1)[1:]
+    return totals(labels, grid.cell_area, count)
+
+
+def totals(labels: Array, amounts: Array, count: int) -> Array:
+    """The sum of the amounts under each label from 0; negative labels are left out."""
+    sums = np.zeros(count)
+    _add_up(flat_input(labels, np.int32), flat_input(amounts, np.float64), sums)
+    return sums
 
 
 def outline(grid: Grid, kinds: Array) -> Array:
@@ -38,17 +47,43 @@ def _root(parent: Array, cell: int) -> int:
     return cell
 
 
+@inlined
+def _join(parent: Array, one: int, other: int) -> None:
+    ours, theirs = _root(parent, one), _root(parent, other)
+    parent[max(ours, theirs)] = min(ours, theirs)
+
+
 @kernel
-def _label(neighbours: Array, ways: int, kinds: Array, parent: Array) -> int:
-    for cell in range(kinds.size):
-        parent[cell] = cell if kinds[cell] >= 0 else -1
-        if kinds[cell] < 0:
-            continue
-        for way in range(ways):
-            other = neighbours[cell, way]
-            if 0 <= other < cell and kinds[other] == kinds[cell]:
-                ours, theirs = _root(parent, cell), _root(parent, other)
-                parent[max(ours, theirs)] = min(ours, theirs)
+def _join_on_faces(
+    first: int, last: int, n: int, diagonal: bool, kinds: Array, parent: Array
+) -> None:
+    for row in range(first * n, last * n):
+        has_above, before, above_before = row % n > 0, -1, -1
+        for cell in range(row * n, row * n + n):
+            kind, above = kinds[cell], kinds[cell - n] if has_above else -1
+            parent[cell] = -1 if kind < 0 else (parent[cell - 1] if kind == before else cell)
+            if kind >= 0 and kind == above:
+                # Two runs that lie along each other need joining only once.
+                if kind != before or kind != above_before:
+                    _join(parent, cell, cell - n)
+            elif kind >= 0 and diagonal and has_above:
+                if kind == above_before:
+                    _join(parent, cell, cell - n - 1)
+                if cell + 1 < row * n + n and kind == kinds[cell - n + 1]:
+                    _join(parent, cell, cell - n + 1)
+            before, above_before = kind, above
+
+
+@kernel
+def _join_faces_and_number(
+    n: int, neighbours: Array, ways: int, kinds: Array, parent: Array
+) -> int:
+    for row in range(6 * n):
+        for cell in range(row * n, row * n + n, n - 1 if 0 < row % n < n - 1 else 1):
+            for way in range(ways):
+                other = neighbours[cell, way]
+                if other >= 0 and kinds[cell] >= 0 and kinds[other] == kinds[cell]:
+                    _join(parent, cell, other)
     # A parent comes before its children, so it already holds their label.
     count = 0
     for cell in range(kinds.size):
@@ -58,3 +93,17 @@ def _label(neighbours: Array, ways: int, kinds: Array, parent: Array) -> int:
         elif parent[cell] >= 0:
             parent[cell] = parent[parent[cell]]
     return count
+
+
+@kernel
+def _add_up(labels: Array, amounts: Array, sums: Array) -> None:
+    # Labels come in long runs, and a run's total stays in a register.
+    label, run = -1, 0.0
+    for i in range(labels.size):
+        if labels[i] != label:
+            if label >= 0:
+                sums[label] += run
+            label, run = labels[i], 0.0
+        run += amounts[i]
+    if label >= 0:
+        sums[label] += run

@@ -7,6 +7,7 @@ import numpy as np
 from worldgen.sphere.geometry import Array, cross, dot, length, normalised, tangent_part
 from worldgen.sphere.grid import Grid, flat_input
 from worldgen.sphere.jit import kernel
+from worldgen.sphere.regions import totals
 from worldgen.terrain.crust import DRIFT_GRID
 
 # Plates that meet within about 20 degrees of sliding past each other form a transform.
@@ -56,10 +57,9 @@ def buoyancy(plate: Array, continent: Array, age: Array, count: int) -> Array:
 
     Judged cell by cell, the trench would flip sides all along its length.
     """
-    floor = np.bincount(plate.ravel(), ~continent.ravel(), count)
-    total_age = np.bincount(plate.ravel(), (age * ~continent).ravel(), count)
+    floor, total_age = totals(plate, ~continent, count), totals(plate, age * ~continent, count)
     rank = np.argsort(np.argsort(-total_age / np.maximum(floor, 1), kind="stable"))
-    return (rank[plate] + count * continent).astype(np.int32)
+    return rank.astype(np.int32).take(plate) + np.int32(count) * continent
 
 
 @kernel

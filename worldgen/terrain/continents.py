@@ -10,7 +10,7 @@ from worldgen.core.fields.terrain import (
 )
 from worldgen.core.params import Params, param
 from worldgen.core.stage import stage
-from worldgen.sphere.geometry import Array, dot, great_circle_distance, random_points
+from worldgen.sphere.geometry import Array, dot, from_lat_lon, great_circle_distance, random_points
 from worldgen.sphere.noise import Noise
 from worldgen.terrain.crust import (
     CONTINENTAL_KM,
@@ -76,6 +76,8 @@ def _continent_potential(count: int, share: float, rng: np.random.Generator, noi
 def _spread_out(radii: Array, rng: np.random.Generator) -> Array:
     """A centre for each disc: the best of a few tries at clearing those before it."""
     centres = random_points(rng, radii.size)
+    # A spinning planet turns its largest load towards the equator. Longitude counts from there.
+    centres[:, 0] = from_lat_lon(rng.normal(0, 14), 0)
     for i in range(1, radii.size):
         tries = random_points(rng, 6)
         gaps = great_circle_distance(tries[:, :, None], centres[:, None, :i]) - radii[:i]

@@ -41,7 +41,7 @@ def ice_scour(points: Array) -> Array:
 
 def ramp(values: Array, start: float | Array, end: float | Array) -> Array:
     """0 at `start` and 1 at `end`, level beyond them and smooth between."""
-    share = np.clip((values - start) / (end - start), 0, 1)
+    share = ((values - start) * (1 / (end - start))).clip(0, 1)
     return share * share * (3 - 2 * share)
 
 

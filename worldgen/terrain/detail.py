@@ -8,10 +8,10 @@ from worldgen.sphere.calculus import smooth
 from worldgen.sphere.distance import distance_transform
 from worldgen.sphere.geometry import Array
 from worldgen.sphere.grid import Grid
-from worldgen.sphere.interpolate import resample
 from worldgen.sphere.noise import Noise
 from worldgen.sphere.regions import outline
-from worldgen.sphere.threads import over_blocks
+from worldgen.sphere.resample import Refiner
+from worldgen.sphere.threads import BLOCK, over_blocks
 from worldgen.terrain.crust import DRIFT_GRID
 
 
@@ -39,14 +39,18 @@ def cell_by_cell(grid: Grid, formula: Callable[..., Array], *fields: Array) -> A
 
     It sees one block of cells at a time, so its temporaries stay in the cache.
     """
-    fine = [f if f.shape == grid.shape else resample(f, grid.n) for f in fields]
-    flat, points = [field.reshape(-1) for field in fine], grid.points.reshape(3, -1)
-    result = np.empty(grid.size, np.float32)
+    n, points, result = grid.n, grid.points.reshape(3, -1), np.empty(grid.size, np.float32)
+    sources = [f.reshape(-1) if f.shape == grid.shape else Refiner(f, n) for f in fields]
 
-    def evaluate(start: int, stop: int) -> None:
-        result[start:stop] = formula(points[:, start:stop], *(field[start:stop] for field in flat))
+    def evaluate(top: int, bottom: int) -> None:
+        cells = slice(top * n, bottom * n)
+        values = (
+            source.rows(top, bottom).ravel() if isinstance(source, Refiner) else source[cells]
+            for source in sources
+        )
+        result[cells] = formula(points[:, cells], *values)
 
-    over_blocks(evaluate, grid.size)
+    over_blocks(evaluate, 6 * n, block=2 * BLOCK // n)
     return result.reshape(grid.shape)
 
 

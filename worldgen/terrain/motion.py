@@ -3,6 +3,7 @@
 import numpy as np
 
 from worldgen.sphere.geometry import Array, dot
+from worldgen.sphere.regions import totals
 from worldgen.terrain.crust import DRIFT_GRID
 
 FASTEST = 2.4  # times the typical speed
@@ -10,12 +11,12 @@ FASTEST = 2.4  # times the typical speed
 
 def sum_by_plate(plate: Array, rows: Array, count: int) -> Array:
     """Each row's total over each plate."""
-    return np.stack([np.bincount(plate.ravel(), row.ravel(), count) for row in rows])
+    return np.stack([totals(plate, row, count) for row in rows])
 
 
 def plate_areas(plate: Array, count: int) -> Array:
     """Each plate's share of the sphere."""
-    return np.bincount(plate.ravel(), DRIFT_GRID.cell_area.ravel(), count) / (4 * np.pi)
+    return totals(plate, DRIFT_GRID.cell_area, count) / (4 * np.pi)
 
 
 def at_speed(rotation: Array, plate: Array, speed: float) -> Array:

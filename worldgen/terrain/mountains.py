@@ -102,7 +102,7 @@ def mountains(
         new_folds = noise.ridged("folds", along_front, 1300, shortest, 0.75)
         folds *= 0.5 + 0.4 * youth
         folds += (new_folds - folds) * ramp(today / (uplift + 1), 0.2, 0.7)
-        peaks = noise.ridged("peaks", points, 160, finest, 0.9)
+        peaks = noise.ridged("peaks", points, 160, finest, 0.74)
         # Rims and narrow belts are rugged; a plateau's heart is not.
         heart = in_belt * (1 - rim) * ramp(held, 1000, 2500)
         relief = (

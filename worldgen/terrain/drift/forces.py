@@ -7,6 +7,7 @@ Forces are in units of the drag on one steradian of floor at the typical speed.
 import numpy as np
 
 from worldgen.sphere.geometry import Array, cross, dot
+from worldgen.sphere.regions import totals
 from worldgen.terrain.contacts import Contacts
 from worldgen.terrain.crust import DRIFT_GRID
 from worldgen.terrain.drift.lithosphere import Lithosphere
@@ -35,7 +36,7 @@ def update_motions(
     resistance = sum_by_plate(here, (axis[:, None] * axis * grip).reshape(9, -1), shell.slots)
 
     weight = DRIFT_GRID.cell_area.ravel() * (1 + KEEL_DRAG * continent)
-    drag = np.bincount(plate, weight, shell.slots) + 0.05
+    drag = totals(plate, weight, shell.slots) + 0.05
     traction = (4 * np.pi * shell.areas() + 0.05) * shell.mantle_flow
     matrices = resistance.T.reshape(-1, 3, 3) + drag[:, None, None] * np.eye(3)
     balanced = np.linalg.solve(matrices, (torque + traction).T[..., None])[..., 0].T

@@ -29,11 +29,11 @@ class Lithosphere:
 
     @property
     def plate(self) -> Array:
-        return self.parcels.plate[self.top]
+        return self.parcels.plate.take(self.top)
 
     @property
     def continent(self) -> Array:
-        return self.parcels.continent[self.top]
+        return self.parcels.continent.take(self.top)
 
     @property
     def slots(self) -> int:

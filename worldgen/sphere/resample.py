@@ -1,0 +1,104 @@
+"""Fields on a finer or a coarser grid. Each face is treated one axis at a time."""
+
+from functools import lru_cache
+
+import numpy as np
+
+from worldgen.sphere.geometry import Array
+from worldgen.sphere.grid import Grid, flat_input, read_only
+from worldgen.sphere.halo import with_halo
+from worldgen.sphere.jit import kernel
+from worldgen.sphere.threads import BLOCK, over_blocks
+
+# A row for each of four cells in line: its weight, as a polynomial in the place between them.
+B_SPLINE = flat_input(np.array([[1, -3, 3, -1], [4, 0, -6, 3], [1, 3, 3, -3], [0, 0, 0, 1]]) / 6)
+_HALO = 2
+
+
+def resample(values: Array, n: int) -> Array:
+    """A field on another grid: averaged by area onto a coarser one, or splined onto a finer one."""
+    source_n = values.shape[-1]
+    if n == source_n:
+        return values.astype(np.float32)
+    if n < source_n:
+        fine_area, area = _face_areas(source_n, n)
+        weighted = np.multiply(values, fine_area, dtype=np.float32, order="C")
+        return _summed(weighted, n) / area
+    field, result = Refiner(values, n), np.empty((6 * n, n), np.float32)
+    over_blocks(lambda a, b: field.rows(a, b, result[a:b]), 6 * n, block=4 * BLOCK // n + 1)
+    return result.reshape(6, n, n)
+
+
+class Refiner:
+    """`resample` a few rows at a time, for a result that need never be held whole."""
+
+    def __init__(self, values: Array, n: int) -> None:
+        if n <= values.shape[-1]:
+            self.faces, self.mix = resample(values, n), _overlaps(n, n)
+        else:
+            self.mix = _spline_weights(values.shape[-1], n)
+            self.faces = _mix_columns(with_halo(values.astype(np.float32), _HALO), *self.mix)
+
+    def rows(self, start: int, stop: int, out: Array | None = None) -> Array:
+        """These of the `6 n` rows, counted through the faces."""
+        out = np.empty((stop - start, self.faces.shape[2]), np.float32) if out is None else out
+        _mix_rows(self.faces, *self.mix, start, out)
+        return out
+
+
+def _summed(faces: Array, n: int) -> Array:
+    mix, rows = _overlaps(faces.shape[2], n), np.empty((len(faces) * n, faces.shape[2]), np.float32)
+    _mix_rows(faces, *mix, 0, rows)
+    return _mix_columns(rows.reshape(len(faces), n, -1), *mix)
+
+
+@lru_cache(maxsize=32)
+def _spline_weights(source_n: int, n: int) -> tuple[Array, Array]:
+    place = (np.arange(n) + 0.5) * source_n / n + _HALO - 0.5
+    weights = ((place % 1)[:, None, None] ** np.arange(4) * B_SPLINE.reshape(4, 4)).sum(-1)
+    return _table(place.astype(int)[:, None] + np.arange(-1, 3), weights)
+
+
+@lru_cache(maxsize=32)
+def _overlaps(source_n: int, n: int) -> tuple[Array, Array]:
+    edges = np.arange(n + 1)[:, None] * source_n / n
+    cells = edges[:-1].astype(int) + np.arange(source_n // n + 2)
+    overlap = np.minimum(cells + 1, edges[1:]) - np.maximum(cells, edges[:-1])
+    return _table(np.minimum(cells, source_n - 1), np.maximum(overlap, 0))
+
+
+def _table(cells: Array, weights: Array) -> tuple[Array, Array]:
+    return read_only(cells.astype(np.uint32)), read_only(weights.astype(np.float32))
+
+
+@lru_cache(maxsize=4)
+def _face_areas(source_n: int, n: int) -> tuple[Array, Array]:
+    """The areas of one face's fine cells, and their sum over each coarse one."""
+    fine = Grid(source_n).face_area.astype(np.float32)
+    return fine, _summed(fine[None], n)
+
+
+@kernel
+def _mix_rows(faces: Array, cells: Array, weights: Array, first_row: int, out: Array) -> None:
+    n, terms = cells.shape
+    for row in range(len(out)):
+        face, y, line = (first_row + row) // n, (first_row + row) % n, out[row]
+        for x in range(line.size):
+            line[x] = 0
+        for k in range(terms):
+            source, weight = faces[face, cells[y, k]], weights[y, k]
+            for x in range(line.size):
+                line[x] += weight * source[x]
+
+
+@kernel
+def _mix_columns(faces: Array, cells: Array, weights: Array) -> Array:
+    mixed = np.empty((*faces.shape[:2], len(cells)), np.float32)
+    for face in range(len(faces)):
+        for y in range(faces.shape[1]):
+            for x in range(len(cells)):
+                total = np.float32(0)
+                for k in range(cells.shape[1]):
+                    total += weights[x, k] * faces[face, y, cells[x, k]]
+                mixed[face, y, x] = total
+    return mixed
