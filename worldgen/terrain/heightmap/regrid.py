@@ -4,7 +4,7 @@ A plain average would drown a low coast beside a deep sea. So a cell is land whe
 land, and takes its height from that side of the shore alone, tapering to 0 as its majority does.
 """
 
-from math import atan2, ceil, floor, pi, sqrt
+from math import atan2, ceil, floor, inf, pi, sqrt
 
 import numpy as np
 
@@ -79,14 +79,19 @@ def _catmull_rom(distance: float) -> float:
 
 @kernel
 def _uncreased(values: Array, layout: tuple, row: float, column: float, side: float) -> float:
-    """A bicubic height, in which the other side of the shore mirrors this side's mean."""
-    total = 0.0
+    """A bicubic height, in which the other side of the shore mirrors this side's mean.
+
+    It stays within the four pixels around, or it would dig a moat at the foot of every step.
+    """
+    total, low, high = 0.0, inf, -inf
     for y in range(floor(row) - 1, floor(row) + 3):
         for x in range(floor(column) - 1, floor(column) + 3):
             value = _pixel(values, layout, y, x)
             value = value if (value > 0) == (side > 0) else -side
             total += _catmull_rom(row - y) * _catmull_rom(column - x) * value
-    return total
+            if 0 <= y - floor(row) <= 1 and 0 <= x - floor(column) <= 1:
+                low, high = min(low, value), max(high, value)
+    return min(max(total, low), high)
 
 
 @kernel
@@ -122,6 +127,6 @@ def _sample_lines(
         side = above / dry if is_land else below / wet
         result = side * abs(dry - wet) / (dry + wet)
         if samples == 1 and result != 0:
-            # The bounds stop the cubic from ringing beside a cliff.
+            # The bounds keep the cubic from moving the shore.
             result *= min(max(_uncreased(values, layout, row, column, side) / result, 0.7), 1.3)
         height[face, y, x], land[face, y, x] = result, is_land
