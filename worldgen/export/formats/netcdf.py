@@ -1,5 +1,6 @@
 """Every field on a latitude-longitude grid, as CF netCDF."""
 
+from collections.abc import Iterable
 from pathlib import Path
 
 import h5py
@@ -31,7 +32,7 @@ def export(world: World, request: Request) -> list[Path]:
     }
     with netcdf.create(request.path, attributes) as file:
         _add_grid(file, width, world.radius_km)
-        for field in mappable_fields(world).values():
+        for field in mappable(world).values():
             if field.dims == CELLS:
                 dims: tuple[str, ...] = ("lat", "lon")
                 values = to_raster(world[field.name], width, nearest=not field.is_numeric)
@@ -47,10 +48,14 @@ def export(world: World, request: Request) -> list[Path]:
     return [request.path]
 
 
-def mappable_fields(world: World) -> dict[str, Field]:
-    """The world's fields that make sense as a map, or as one for each month."""
-    fields = (FIELDS[name] for name in world if name not in _LEFT_OUT)
-    return {field.name: field for field in fields if field.dims in (CELLS, ("month", *CELLS))}
+def mappable(names: Iterable[str]) -> dict[str, Field]:
+    """The fields that make sense as a map, or as one for each month."""
+    fields = (FIELDS[name] for name in names if name not in _LEFT_OUT)
+    return {
+        field.name: field
+        for field in fields
+        if field.dims == ("month", *CELLS) or (field.dims == CELLS and field.stored)
+    }
 
 
 def _drop_noise(values: Array) -> None:
