@@ -38,8 +38,8 @@ def writing(request: Request, paths: Sequence[Path]) -> Iterator[Mapping[Path, P
         yield {path: stack.enter_context(atomic_write(path)) for path in paths}
 
 
-def check_room(needed_bytes: float) -> None:
-    check_memory(needed_bytes, "This export", "Choose a smaller --width.")
+def check_room(needed_bytes: float, option: str = "--width") -> None:
+    check_memory(needed_bytes, "This export", f"Choose a smaller {option}.")
 
 
 def described(world: World, request: Request) -> Description:
