@@ -1,6 +1,7 @@
 """An export's options, each checked on its own."""
 
 import os
+import re
 from collections.abc import Collection, Mapping
 from dataclasses import dataclass
 from importlib import import_module
@@ -18,13 +19,13 @@ if TYPE_CHECKING:
     from worldgen.world import World
 
 MIN_WIDTH = 16
-MAX_SEGMENTS = 2048
+MIN_SEGMENTS, MAX_SEGMENTS = 8, 2048
 
 _WHOLE_NUMBERS = {
     "width": (MIN_WIDTH, MAX_IMAGE_WIDTH),
     "month": (1, 12),
     "tiles": (1, 16),
-    "segments": (8, MAX_SEGMENTS),
+    "segments": (MIN_SEGMENTS, MAX_SEGMENTS),
 }
 _NUMBERS = {
     "lat": (-90, 90),
@@ -102,7 +103,7 @@ def _checked(name: str, value: Any) -> Any:
         check_range(flag(name), value, *_NUMBERS[name])
         return float(value)
     _require(name, value, str, "a name")
-    value = value.strip().lower()
+    value = re.sub("[- ]", "_", value.strip().lower()).replace("ö", "o")
     if name in _CHOICES and value not in _CHOICES[name]:
         raise unknown(flag(name), value, _CHOICES[name])
     return value

@@ -16,8 +16,24 @@ class Mesh(NamedTuple):
     uv: Array | None = None  # (2, vertices), from the texture's top left
 
     def face_normals(self) -> Array:
+        return normalised(self._face_vectors())
+
+    def vertex_normals(self) -> Array:
+        """Means of the faces around, by area. Vertices that were split for UVs share theirs."""
+        split = self.uv is not None
+        place = weld_points(self.points)[1] if split else np.arange(self.points.shape[1])
+        corners = place[self.triangles].ravel()
+        sums = [np.bincount(corners, part.repeat(3)) for part in self._face_vectors()]
+        return normalised(np.stack(sums))[:, place]
+
+    def faceted(self) -> "Mesh":
+        """With no vertex shared, so that each face is shaded flat."""
+        corners = self.triangles.ravel()
+        return Mesh(self.points[:, corners], np.arange(corners.size).reshape(-1, 3))
+
+    def _face_vectors(self) -> Array:
         a, b, c = (self.points[:, corner] for corner in self.triangles.T)
-        return normalised(cross(b - a, c - a))
+        return cross(b - a, c - a)
 
 
 def joined(meshes: Sequence[Mesh]) -> Mesh:

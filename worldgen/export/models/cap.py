@@ -1,0 +1,83 @@
+"""A round piece of the planet on a plinth. Its rim has a radius of 1 at sea level."""
+
+from math import ceil
+from typing import NamedTuple
+
+import numpy as np
+
+from worldgen.export.frames import Region, region_for
+from worldgen.export.ground import between_cells
+from worldgen.export.models.model import Material, Model, Part, Solid
+from worldgen.export.models.relief import draped, radii, segments_for
+from worldgen.export.output import Description
+from worldgen.export.request import Request
+from worldgen.export.scale import exaggeration_for
+from worldgen.export.surface import colour_source
+from worldgen.mesh import Mesh
+from worldgen.mesh.cap import disc, plinth, rim_of
+from worldgen.mesh.indexed import joined, welded
+from worldgen.sphere.geometry import Array, normalised, tangent_part
+from worldgen.world import World
+
+_EAST_UP_SOUTH = np.array([[1, 0, 0], [0, 0, 1], [0, -1, 0]])
+_PLINTH_COLOUR = (64, 60, 58)
+_USUAL_RADIANS, _USUAL_WIDTH = 0.5, 1024
+
+
+class _Cap(NamedTuple):
+    """With x to the east, y to the north and z up, and the base at z = 0."""
+
+    region: Region
+    top: Mesh
+    base: Mesh
+    planet_centre: Array
+    description: Description
+
+
+def model(world: World, request: Request) -> Model:
+    region, top, base, centre, description = _cap(world, request)
+    assert top.uv is not None
+    (u, v), up = top.uv, normalised(top.points - centre[:, None])
+    rightward = normalised(
+        tangent_part(region.axes @ (region.at(v, u + 1e-5) - region.at(v, u)), up)
+    )
+    surface = draped(world, request, region, description["exaggeration"], top, up, rightward)
+    base = base.faceted()
+    parts = surface, Part("plinth", base, base.vertex_normals(), Material(_PLINTH_COLOUR))
+    description |= {
+        "axes": "right-handed; +X is east, +Y is up and +Z is south, at the centre",
+        "planet_centre": (_EAST_UP_SOUTH @ centre).tolist(),
+        **colour_source(request),
+    }
+    return Model([part.turned(_EAST_UP_SOUTH) for part in parts], description)
+
+
+def solid(world: World, request: Request) -> Solid:
+    cap = _cap(world, request)
+    return Solid(welded(joined([cap.top, cap.base])), cap.description)
+
+
+def _cap(world: World, request: Request) -> _Cap:
+    size_km = request.size_km or round(_USUAL_RADIANS * world.radius_km)
+    region = region_for(world, request, size_km, request.width or _USUAL_WIDTH)
+    flat = disc(ceil(segments_for(request, region.columns) / 2))
+    assert flat.uv is not None
+    places, exaggeration = region.at(flat.uv[1], flat.uv[0]), exaggeration_for(request, size_km)
+    heights = between_cells(world["elevation"], smooth=True)(places)
+    raised = radii(world, request, heights, exaggeration)
+    rim_radius = np.sin(region.side / 2)
+    top = flat._replace(points=region.axes @ places * raised / rim_radius)
+    base = plinth(top.points, rim_of(flat))
+    centre = np.array([0, 0, -base.points[2].min()])
+    top, base = (mesh._replace(points=mesh.points + centre[:, None]) for mesh in (top, base))
+    description = {
+        "shape": "cap",
+        "centre_deg": {"lat": request.lat, "lon": request.lon},
+        "size_km": size_km,
+        "axes": "right-handed; +X is east, +Y is north and +Z is up, at the centre",
+        "km_per_unit": float(rim_radius * world.radius_km),
+        "planet_centre": centre.tolist(),
+        "exaggeration": exaggeration,
+        "sea_floor": request.sea_floor,
+    }
+    return _Cap(region, top, base, centre, description)

@@ -1,0 +1,50 @@
+"""The whole planet, with a radius of 1 at sea level."""
+
+import numpy as np
+
+from worldgen.export.frames import Planet, default_width
+from worldgen.export.models.model import Y_UP, Y_UP_AXES, Model, Solid
+from worldgen.export.models.relief import draped, radii, segments_for
+from worldgen.export.request import Request
+from worldgen.export.scale import exaggeration_for
+from worldgen.export.surface import colour_source
+from worldgen.mesh import TESSELLATIONS, Mesh, globe
+from worldgen.sphere.geometry import from_lat_lon
+from worldgen.sphere.interpolate import interpolate
+from worldgen.world import World
+
+
+def model(world: World, request: Request) -> Model:
+    width = _width(world, request)
+    sphere = globe(request.tessellation, segments_for(request, width))
+    mesh, description = _raised(world, request, sphere)
+    assert sphere.uv is not None
+    # Taken from u, because each copy of a pole has its own east.
+    east = from_lat_lon(np.zeros(1), 360 * sphere.uv[0] - 90)
+    frame, exaggeration = Planet(width // 2, width), description["exaggeration"]
+    part = draped(world, request, frame, exaggeration, mesh, sphere.points, east)
+    return Model([part.turned(Y_UP)], description | {"axes": Y_UP_AXES} | colour_source(request))
+
+
+def solid(world: World, request: Request) -> Solid:
+    segments = segments_for(request, _width(world, request))
+    return _raised(world, request, TESSELLATIONS[request.tessellation](segments))
+
+
+def _width(world: World, request: Request) -> int:
+    return request.width or min(max(default_width(world), 1024), 4096)
+
+
+def _raised(world: World, request: Request, sphere: Mesh) -> Solid:
+    exaggeration = exaggeration_for(request, None)
+    heights = interpolate(world["elevation"], sphere.points)
+    points = sphere.points * radii(world, request, heights, exaggeration)
+    description = {
+        "shape": "globe",
+        "tessellation": request.tessellation,
+        "axes": "right-handed; +Z is north, +X is 0 N 0 E, +Y is 0 N 90 E",
+        "km_per_unit": world.radius_km,
+        "exaggeration": exaggeration,
+        "sea_floor": request.sea_floor,
+    }
+    return Solid(sphere._replace(points=points), description)
