@@ -20,6 +20,10 @@ def check_export(format: str, options: Mapping[str, Any], path: PathLike | None 
     kind, given = FORMATS[name], checked_options(options)
     _check_applies(name, given)
     _check_together(name, given)
+    if name == "geotiff":
+        _check_field(given.get("field", "elevation"), given.get("month"))
+    if "layer" in given:
+        _check_layer(name, given["layer"], given.get("month"))
     if kind.needs and not find_spec(kind.needs):
         raise WorldgenError(
             f"The {name} format needs {kind.needs}. Install it with: pip install 'worldgen[gis]'"
@@ -62,8 +66,6 @@ def _check_together(name: str, given: Mapping[str, Any]) -> None:
             raise WorldgenError(f"--texture takes the place of a layer. Leave out {flag(other)}.")
     if (name == "stl" or given.get("shape") == "section") and {"width", "segments"} <= set(given):
         raise WorldgenError("This mesh has no map on it, so give either --width or --segments.")
-    if name == "geojson" and given.get("layer", "coasts") not in FEATURE_LAYERS:
-        raise unknown("geojson layer", given["layer"], FEATURE_LAYERS)
     if "width" not in given:
         return
     width, preset = given["width"], PRESETS.get(given.get("preset", ""), PLAIN)
@@ -77,6 +79,35 @@ def _check_together(name: str, given: Mapping[str, Any]) -> None:
         raise WorldgenError(
             f"--width is {width}, but a map is twice as wide as it is tall. Choose an even width."
         )
+
+
+def _check_field(field: str, month: int | None) -> None:
+    from worldgen.core.fields import FIELDS
+    from worldgen.export.formats.netcdf import mappable
+
+    if field not in (fields := mappable(FIELDS)):
+        raise unknown("field", field, fields)
+    if month and "month" not in fields[field].dims:
+        raise _timeless(field)
+
+
+def _check_layer(name: str, layer: str, month: int | None) -> None:
+    if name == "geojson":
+        if layer not in FEATURE_LAYERS:
+            raise unknown("geojson layer", layer, FEATURE_LAYERS)
+        return
+    from worldgen.core.fields import FIELDS
+    from worldgen.render.layers import LAYERS, has_months
+
+    layers = dict.fromkeys([*LAYERS, *(["height"] if name == "cubemap" else []), *FIELDS])
+    if layer not in layers:
+        raise unknown("layer", layer, layers)
+    if month and not has_months(layer):
+        raise _timeless(layer)
+
+
+def _timeless(name: str) -> WorldgenError:
+    return WorldgenError(f"{name} does not change with the month. Leave out --month.")
 
 
 def _check_suffix(name: str, given: Mapping[str, Any], path: Path, wanted: tuple[str, ...]) -> None:

@@ -19,6 +19,17 @@ _MESH = (*_SOLID, "tessellation", "sea_floor", *_WINDOW, "bearing")
 
 FORMATS = {
     "netcdf": Format("world", (".nc", ".nc4", ".cdf", ".netcdf"), ()),
+    "geotiff": Format("world", (".tif", ".tiff"), ("field", "month", *_WINDOW), "rasterio"),
+    "geojson": Format("world", (".geojson", ".json"), ("layer",), "shapely"),
+    "heightmap": Format("heightmap", PLAIN.suffixes, ("preset", "tiles", *_WINDOW)),
+    "textures": Format(
+        "textures", (), ("preset", "normal_green", "exaggeration", *_COLOUR, *_WINDOW)
+    ),
+    "cubemap": Format("cubemap", (), _COLOUR),
+    "glb": Format("world", (".glb",), (*_MESH, *_COLOUR)),
+    "obj": Format("world", (".obj",), (*_MESH, *_COLOUR)),
+    "stl": Format("world", (".stl",), _MESH),
+    "profile": Format("profile", (".png",), (*_WINDOW, "bearing", "exaggeration")),
 }
 # The options of the mesh formats that apply to each shape.
 SHAPES = {
