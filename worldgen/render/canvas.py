@@ -45,7 +45,7 @@ class Canvas:
         lattice_y, lattice_x = (np.arange(a[0], a[-1] + 2 * _LATTICE, _LATTICE) for a in (y, x))
         lattice = self.points(lattice_y[:, None], lattice_x)
         if _is_smooth(lattice):
-            return normalised(_spread(_spread(lattice, y.size, 1), x.size, 2)), None
+            return normalised(_spread(lattice, y.size, x.size)), None
         if np.isnan(lattice).all() and self.width > 64 * _LATTICE:
             return None
         points = self.points(y[:, None], x)
@@ -174,7 +174,8 @@ def _is_smooth(lattice: Array) -> bool:
     return True
 
 
-def _spread(lattice: Array, count: int, axis: int) -> Array:
-    before, past = np.divmod(np.arange(count), _LATTICE)
-    share = (past / _LATTICE).reshape(-1, *[1] * (2 - axis))
-    return lattice.take(before, axis) + np.diff(lattice, axis=axis).take(before, axis) * share
+def _spread(lattice: Array, rows: int, columns: int) -> Array:
+    share = np.arange(_LATTICE, dtype=np.float32) / _LATTICE
+    wide = lattice[..., :-1, None] + np.diff(lattice, axis=2)[..., None] * share
+    wide = wide.reshape(3, lattice.shape[1], 1, -1)[..., :columns].astype(np.float32)
+    return (wide[:, :-1] + np.diff(wide, axis=1) * share[:, None]).reshape(3, -1, columns)[:, :rows]

@@ -44,6 +44,11 @@ def mix(under: Array | float, over: Array | float, share: Array | float) -> Arra
     return under + np.subtract(over, under) * share
 
 
+def inked(colour: Array, ink: Array, cover: Array) -> Array:
+    """Draw in a dark ink. Mixed as plain light, a fine line would look washed out."""
+    return mix(colour, ink, cover * (2 - cover))
+
+
 def smoothstep(low: float, high: float, values: Array) -> Array:
     share = np.clip((values - low) * (1 / (high - low)), 0, 1)
     return share * share * (3 - 2 * share)

@@ -25,8 +25,8 @@ def layer_colours(
 ) -> Callable[[Array], Array]:
     """A function from unit vectors, `(3, rows, columns)`, to sRGB bytes, `(rows, columns, 3)`.
 
-    Neighbours in the block must be neighbours on the sphere, about `pixel` radians apart. `lit` bakes
-    the hillshade in, and `texture` is the user's own image, in place of the layer.
+    Neighbours in the block must be neighbours on the sphere, about `pixel` radians apart.
+    `lit` bakes the hillshade in, and `texture` is the user's own image, in place of the layer.
     """
     look = Look(pixel, pen_for(min(2 * np.pi / pixel, 8192)), month=month, clouds=clouds)
     paint = make_layer(world, layer, look, texture).paint

@@ -8,11 +8,12 @@ from PIL import Image
 
 from worldgen.core.errors import WorldgenError
 from worldgen.core.files import PathLike, atomic_write, check_writable
+from worldgen.render.png import write_png
 
 _JPEG = {"format": "jpeg", "quality": 92, "subsampling": 0}
 _TIFF = {"format": "tiff", "compression": "tiff_adobe_deflate"}
 _STILL: dict[str, dict[str, Any]] = {
-    ".png": {"format": "png", "compress_level": 1},  # level 6 would take longer than the drawing
+    ".png": {},
     ".jpg": _JPEG,
     ".jpeg": _JPEG,
     ".webp": {"format": "webp", "quality": 90},
@@ -44,7 +45,10 @@ def save_picture(image: Image.Image, path: PathLike) -> None:
     suffix = Path(path).suffix.lower()
     _check_side(suffix, max(image.size))
     with atomic_write(path) as partial:
-        image.save(partial, **_STILL[suffix])
+        if suffix == ".png":
+            write_png(image, partial)
+        else:
+            image.save(partial, **_STILL[suffix])
 
 
 def save_animation(frames: Sequence[Image.Image], frame_ms: Sequence[int], path: PathLike) -> None:

@@ -20,6 +20,8 @@ CLAMP, REPEAT, NEXT_FACE = range(3)
 BORDER = 2  # texels round each sheet, so that no tap needs to know what lies past an edge
 MOST_TAPS = 16
 _SUPERSAMPLES = 4  # each way
+# A tap blurs by itself, so it serves a footprint whose square is this many texels.
+_SHARP = 1.5
 _HALF, _ONE = np.array([0.5, 1], float32)
 
 
@@ -29,15 +31,28 @@ def sample(
 ) -> None:
     """Add each spot's channels to `result`. A row of `levels` is a start, a height and a width."""
     plane = texels.size // len(result)
+    rows, columns = float32(levels[0, 1]), float32(levels[0, 2])
+    row_stride, sheet_rows = levels[0, 2] + 2 * BORDER, levels[0, 1] + 2 * BORDER
     for i in range(spots.shape[1]):
         a_y, a_x, b_y, b_x = spots[3, i], spots[4, i], spots[5, i], spots[6, i]
+        y, x = spots[1, i], spots[2, i]
+        yy, xx = (a_y * a_y + b_y * b_y) * rows * rows, (a_x * a_x + b_x * b_x) * columns * columns
+        xy = (a_y * a_x + b_y * b_x) * rows * columns
+        enlarged = max(yy, xx) + abs(xy) <= _SHARP
+        one_tap = how != SUPERSAMPLED and (enlarged or how in (NEAREST, BILINEAR, BICUBIC))
+        if one_tap and 0 <= y <= 1 and 0 <= x <= 1:  # most pixels, so they take a short cut
+            first = int(spots[0, i]) * sheet_rows * row_stride
+            v, u = y * rows + (BORDER - 0.5), x * columns + (BORDER - 0.5)
+            _add_tap(texels, plane, first, row_stride, v, u, how, _ONE, result, i)
+            continue
         count_a = count_b = 1
         depth = 0.0
         if how == SUPERSAMPLED:
             count_a = count_b = _SUPERSAMPLES
         elif how in (AUTO, TRILINEAR, ANISOTROPIC):
             most = 1 if how == TRILINEAR else MOST_TAPS
-            a_y, a_x, count_a, depth = _plan(a_y, a_x, b_y, b_x, levels[0, 1], levels[0, 2], most)
+            a_y, a_x, count_a, depth = _plan(yy, xx, xy, most)
+            a_y, a_x = a_y / rows, a_x / columns
             depth = min(depth, len(levels) - 1)
         share = 1 / (count_a * count_b)
         for row in range(count_b):
@@ -58,26 +73,22 @@ def sample(
 
 
 @inlined
-def _plan(
-    a_y: Scalar, a_x: Scalar, b_y: Scalar, b_x: Scalar, height: int, width: int, most: int
-) -> tuple[float, float, int, float]:
+def _plan(yy: Scalar, xx: Scalar, xy: Scalar, most: int) -> tuple[float, float, int, float]:
     """The span of a row of taps, their number, and the mipmap level that they read."""
-    yy = (a_y * a_y + b_y * b_y) * height * height
-    xx = (a_x * a_x + b_x * b_x) * width * width
-    xy = (a_y * a_x + b_y * b_x) * height * width
     # The squared axes of the footprint's ellipse, in texels.
     mean, spread = (yy + xx) / 2, sqrt((yy - xx) * (yy - xx) / 4 + xy * xy)
     major = mean + spread
-    if not major > 1:
+    if not major > _SHARP:
         return 0.0, 0.0, 1, 0.0
-    minor = max(max(mean - spread, 1.0), major / (most * most))
+    minor, major = (mean - spread) / _SHARP, major / _SHARP
+    minor = max(max(minor, 1.0), major / (most * most))
     count = min(ceil(sqrt(major / minor) - 0.01), most)
     if count < 2:
         return 0.0, 0.0, 1, log2(minor) / 2
     y, x = (major - xx, xy) if yy > xx else (xy, major - yy)
     # The taps' variance is the same for any count, so that no seam shows where the count changes.
-    span = count * sqrt((major - minor) / ((count * count - 1) * (y * y + x * x)))
-    return y * span / height, x * span / width, count, log2(minor) / 2
+    span = count * sqrt(_SHARP * (major - minor) / ((count * count - 1) * (y * y + x * x)))
+    return y * span, x * span, count, log2(minor) / 2
 
 
 @inlined
@@ -115,8 +126,8 @@ def _add_tap(
     plane: int,
     first: int,
     stride: int,
-    v: float,
-    u: float,
+    v: Scalar,
+    u: Scalar,
     how: int,
     weight: Scalar,
     result: Array,

@@ -21,7 +21,7 @@ from worldgen.sphere.geometry import Array, dot, from_lat_lon
 from worldgen.world import World
 
 RADIUS = 0.47  # of the picture's side
-_USUAL_SUN = from_lat_lon(20, -27)  # over the viewer's left shoulder
+_USUAL_SUN = from_lat_lon(15, -20)  # over the viewer's left shoulder
 
 
 def render_globe(

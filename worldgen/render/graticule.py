@@ -48,7 +48,8 @@ def graticule_labels(canvas: Canvas, look: Look) -> Iterator[tuple[float, float,
     y, x = np.arange(canvas.height) + 0.5, np.arange(canvas.width) + 0.5
     lat = to_lat_lon(canvas.points(y, np.full_like(y, column)))[0]
     for at, degrees in _crossings(lat, spacing):
-        yield column, at - inset / 2, _text(degrees, "N", "S"), "ls"
+        if degrees or canvas.is_full:
+            yield column, at - inset / 2, _text(degrees, "N", "S"), "ls"
     lon = to_lat_lon(canvas.points(np.full_like(x, row), x))[1]
     for at, degrees in _crossings(lon, spacing):
         yield at + inset, row, _text(degrees, "E", "W"), "ls"

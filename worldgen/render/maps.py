@@ -51,7 +51,9 @@ def render_map(
             return None
         pixels = Pixels(tile[0], UPPER_LEFT if hillshade else None)
         colour = drawn.paint(pixels).colour
-        return with_graticule(colour, pixels, look) if graticule else colour, tile[1]
+        if graticule:
+            colour = with_graticule(colour, pixels, look)
+        return colour, tile[1]
 
     size = canvas.width, canvas.height
     page = Page(size, title, drawn if legend else None, PAPER, transparent)

@@ -53,8 +53,9 @@ class Page:
             self._draw_title(" ".join(title.split()))
         for index, scale in enumerate(scales):
             self._draw_scale(scale, scales_top, *divmod(index, self._per_row))
+        rows = ceil(len(swatches) / self._columns)
         for index, swatch in enumerate(swatches):
-            self._draw_swatch(swatch, swatches_top, *divmod(index, self._columns))
+            self._draw_swatch(swatch, swatches_top, *divmod(index, rows)[::-1])
 
     def label(self, labels: Iterable[tuple[float, float, str, str]]) -> None:
         """Write on the picture, leaving out any label that would touch an earlier one."""

@@ -12,6 +12,7 @@ Light = tuple[Array | float, Array | float]
 
 # Map readers see hills as hills only when the light comes from the upper left.
 UPPER_LEFT = (-0.68, -0.73)
+_ANYWHERE = np.array([1, 0, 0], np.float32)[:, None, None]
 
 
 class Pixels:
@@ -24,18 +25,26 @@ class Pixels:
     def __init__(self, points: Array, light: Light | None = None) -> None:
         self.on_ground = np.ascontiguousarray(np.isfinite(points[0]))
         self.points = points.astype(np.float32, order="C")
-        if not self.on_ground.all():
-            self.points[:, ~self.on_ground] = [[1], [0], [0]]
+        self._is_whole = bool(self.on_ground.all())
+        if not self._is_whole:
+            np.copyto(self.points, _ANYWHERE, where=~self.on_ground)
         self.shape = points.shape[1:]
         self.light = light
         self.across, self.down = self.steps(self.points)
 
-    def steps(self, values: Array) -> tuple[Array, Array]:
+    def steps(self, values: Array) -> Array:
         """How much values change from one column, and from one row, to the next."""
-        across, down = np.empty((2, *values.shape), np.float32)
+        across, down = both = np.empty((2, *values.shape), np.float32)
         on_ground = flat_input(self.on_ground, np.bool_)
-        _steps(flat_input(values), on_ground, self.shape[1], across.ravel(), down.ravel())
-        return across, down
+        _steps(
+            flat_input(values),
+            on_ground,
+            self._is_whole,
+            self.shape[1],
+            across.ravel(),
+            down.ravel(),
+        )
+        return both
 
     @cached_property
     def _frame(self) -> tuple[Array, Array, Array]:
@@ -93,12 +102,46 @@ class Pixels:
         return np.stack(spots)
 
 
+class Some:
+    """Some of a block's pixels, in a row, so that work on land costs nothing at sea."""
+
+    def __init__(self, mask: Array) -> None:
+        self._places, self._size = np.flatnonzero(mask), mask.size
+
+    def __bool__(self) -> bool:
+        return self._places.size > 0
+
+    def of(self, block: Array) -> Array:
+        """`(..., rows, columns)` as `(..., count)`."""
+        return block.reshape(*block.shape[:-2], -1).take(self._places, axis=-1)
+
+    def put(self, block: Array, values: Array) -> None:
+        """The reverse of `of`, into a contiguous block."""
+        planes = block.reshape(-1, self._size)
+        for plane, row in zip(planes, values.reshape(len(planes), -1), strict=True):
+            plane[self._places] = row
+
+    def blend(self, block: Array, values: Array, share: Array) -> None:
+        under = self.of(block)
+        self.put(block, under + (values - under) * share)
+
+
 @kernel
-def _steps(values: Array, on_ground: Array, columns: int, across: Array, down: Array) -> None:
+def _steps(
+    values: Array, on_ground: Array, whole: bool, columns: int, across: Array, down: Array
+) -> None:
     size, half = on_ground.size, np.float32(0.5)
     for plane in range(0, values.size, size):
         for row in range(0, size, columns):
-            for column in range(columns):
+            if row == 0 or row + columns == size or not whole:
+                edge_step = 1
+            else:
+                # The same sums with no branch, so that they vectorise.
+                edge_step, one, stride = max(columns - 1, 1), np.uint64(1), np.uint64(columns)
+                for k in range(np.uint64(plane + row + 1), np.uint64(plane + row + columns - 1)):
+                    across[k] = (values[k + one] - values[k - one]) * half
+                    down[k] = (values[k + stride] - values[k - stride]) * half
+            for column in range(0, columns, edge_step):
                 i = row + column
                 left = 1 if column > 0 and on_ground[np.uint64(i - 1)] else 0
                 right = 1 if column < columns - 1 and on_ground[np.uint64(i + 1)] else 0

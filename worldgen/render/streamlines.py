@@ -32,7 +32,7 @@ def arrowheads(tips: Array, heading: Array, size: Array | float) -> tuple[Array,
 
 def streamlines(flow: Callable[[Array], Array], look: Look, slow: float, fast: float) -> Strokes:
     """Lines along a flow, wider where it is faster, that end where it is slower than `slow`."""
-    spacing = min(11 * look.pen * look.pixel, 0.2)
+    spacing = min(13 * look.pen * look.pixel, 0.2)
     seeds = spread_points(look, 1.5 * spacing)
     seeds = seeds[:, np.random.default_rng(0).permutation(seeds.shape[1])]
     behind, ahead = (_trace(flow, seeds, sign * 0.4 * spacing) for sign in (-1, 1))
@@ -43,7 +43,7 @@ def streamlines(flow: Callable[[Array], Array], look: Look, slow: float, fast: f
     first, last = _untangled(paths, flowing, spacing)
     step = np.arange(paths.shape[2])
     line, at = np.nonzero((step >= first[:, None]) & (step < last[:, None]))
-    widths = look.pen * (0.55 + 1.25 * np.minimum(speed / fast, 1))
+    widths = look.pen * (0.75 + 1.1 * np.minimum(speed / fast, 1))
     taper = 0.15 + 0.85 * np.sqrt((at - first[line]) / (last - first)[line])
     kept = np.flatnonzero(last > first)
     tips, tip_widths = paths[:, kept, last[kept]], widths[kept, last[kept]]

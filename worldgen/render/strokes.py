@@ -25,8 +25,8 @@ class Strokes:
         self._table[6], self._table[7] = np.linalg.norm(half, axis=0), widths
         self._reach = float(self._table[7].max(initial=1)) / 2 + 0.5
 
-    def __call__(self, pixels: Pixels) -> Array:
-        """The share of each pixel that is inked."""
+    def __call__(self, pixels: Pixels, where: Array | bool = True) -> Array:
+        """The share of each pixel that is inked. Those outside `where` are spared the work."""
         cover = np.zeros(pixels.shape, np.float32)
         if not pixels.on_ground.any():
             return cover
@@ -34,7 +34,7 @@ class Strokes:
         away = self._table[:3] - middle[:, None]
         near = self._table[:, (away * away).sum(axis=0) < (radius + self._table[6]) ** 2]
         if near.size:
-            frame = pixels.points, pixels.across, pixels.down, pixels.on_ground
+            frame = pixels.points, pixels.across, pixels.down, pixels.on_ground & where
             found = np.empty(near.shape[1], np.int64)
             _ink(np.ascontiguousarray(near), self._reach, *frame, found, cover)
         return cover
@@ -67,7 +67,7 @@ def _ink(
                         farthest = max(farthest, _dot(away, away))
                         step = max(step, _dot(a, a), _dot(b, b))
             radius, count = np.float32(sqrt(farthest) + reach * sqrt(step)), 0
-            for k in range(table.shape[1]):
+            for k in range(table.shape[1] if step else 0):
                 away = _minus((table[0, k], table[1, k], table[2, k]), middle)
                 if _dot(away, away) < (radius + table[6, k]) * (radius + table[6, k]):
                     found[count] = k
@@ -75,24 +75,30 @@ def _ink(
             for y in range(top, bottom if count else top):
                 for x in range(left, right):
                     here, a, b = _at(points, y, x), _at(across, y, x), _at(down, y, x)
-                    cover[y, x] = _cover(table, found, count, here, a, b) if on_ground[y, x] else 0
+                    cover[y, x] = (
+                        _cover(table, found, count, reach, here, a, b) if on_ground[y, x] else 0
+                    )
 
 
 Vector = tuple[float, float, float]
 
 
 @inlined
-def _cover(table: Array, found: Array, count: int, here: Vector, a: Vector, b: Vector) -> float:
+def _cover(
+    table: Array, found: Array, count: int, reach: float, here: Vector, a: Vector, b: Vector
+) -> float:
     aa, ab, bb = _dot(a, a), _dot(a, b), _dot(b, b)
     area = aa * bb - ab * ab
     if not area > 0:
         return 0.0
     # The duals of the pixel's sides turn a step on the sphere into columns and rows.
     to_x, to_y = _blend(a, bb / area, b, -ab / area), _blend(b, aa / area, a, -ab / area)
-    most = 0.0
+    most, near = 0.0, np.float32(reach * sqrt(max(aa, bb) + abs(ab)))
     for index in range(count):
         k = found[index]
         away = _minus((table[0, k], table[1, k], table[2, k]), here)
+        if _dot(away, away) > (table[6, k] + near) * (table[6, k] + near):
+            continue
         half = table[3, k], table[4, k], table[5, k]
         x, y, along_x, along_y = (
             _dot(away, to_x),
@@ -103,10 +109,9 @@ def _cover(table: Array, found: Array, count: int, here: Vector, a: Vector, b: V
         t = -(x * along_x + y * along_y) / (along_x * along_x + along_y * along_y + 1e-12)
         t = min(max(t, -1.0), 1.0)
         x, y, width = x + t * along_x, y + t * along_y, table[7, k]
-        if _dot(away, away) < 1:  # the far side of the planet lines up too
-            # A line thinner than a pixel is drawn a pixel wide, and fainter.
-            inked = min(max(width, 1.0) / 2 + 0.5 - sqrt(x * x + y * y), 1.0)
-            most = max(most, inked * min(width, 1.0))
+        # A line thinner than a pixel is drawn a pixel wide, and fainter.
+        inked = min(max(width, 1.0) / 2 + 0.5 - sqrt(x * x + y * y), 1.0)
+        most = max(most, inked * min(width, 1.0))
     return most
 
 

@@ -8,8 +8,8 @@ from worldgen.sphere.geometry import Array, dot, normalised
 AIR_DEPTH = 0.06  # radii, past which the halo is too faint to see
 
 # Thin air scatters as the inverse fourth power of wavelength.
-_OPTICAL_DEPTH = np.array([0.013, 0.030, 0.072], np.float32)[:, None, None]
-_SKY, _NIGHT, _GLINT = rgb("#b9d6ff"), rgb("#1a2130"), rgb("#fff3dc")
+_OPTICAL_DEPTH = np.array([0.014, 0.036, 0.072], np.float32)[:, None, None]
+_SKY, _NIGHT, _GLINT = rgb("#b9d6ff"), rgb("#1a2130"), rgb("#e6f6f2")
 _LIMB, _OUTER_AIR = rgb("#8fbcf5"), rgb("#2f62d0")
 
 
@@ -19,11 +19,11 @@ def photographed(colour: Array, water: Array | None, normal: Array, sun: Array) 
     day = _daylight(high)
     # Low sunlight has crossed more air, and is redder.
     sunlight = day * np.exp(-0.9 * _OPTICAL_DEPTH * (1 / (np.maximum(high, 0) + 0.07) - 1))
-    light = colour * (1.12 * sunlight + _NIGHT)
+    light = colour * (1.18 * sunlight + _NIGHT)
     if water is not None:
         light += _GLINT * sunlight * (water * _glint(normal, sun))
     clear = np.exp(-_OPTICAL_DEPTH * (1.05 / (normal[0] ** 1.5 + 0.045) - 0.62))
-    return mix(_SKY * _daylight(high + 0.1), light, clear)
+    return mix(_SKY * _daylight(high + 0.2), light, clear)
 
 
 def charted(colour: Array, normal: Array, sun: Array, has_night: bool) -> Array:
@@ -37,8 +37,8 @@ def halo(right: Array, up: Array, out: Array, sun: Array, natural: bool) -> tupl
     """The light of the air beyond the limb, and its opacity."""
     above = np.maximum(out - 1, 0)
     high = ((right * sun[1] + up * sun[2]) / np.maximum(out, 0.5)).astype(np.float32)
-    density = 0.6 * np.exp(above * (-1 / 0.0036)) + 0.07 * np.exp(above * (-1 / 0.011))
-    opacity = density * np.maximum(1 - above / AIR_DEPTH, 0) * _daylight(high + 0.16)
+    density = 0.7 * np.exp(above * (-1 / 0.0045)) + 0.1 * np.exp(above * (-1 / 0.012))
+    opacity = density * np.maximum(1 - above / AIR_DEPTH, 0) * _daylight(high + 0.3)
     if not natural:
         opacity *= 0.6
     return mix(_OUTER_AIR, _LIMB, np.minimum(density * 1.7, 1)) * opacity, opacity
@@ -58,5 +58,5 @@ def _glint(normal: Array, sun: Array) -> Array:
     slope_squared = 1 / (aligned * aligned) - 1
     fresnel = 1 + 30 * (1 - halfway[0]) ** 5
     return fresnel * (
-        0.11 * np.exp(slope_squared * (-1 / 0.012)) + 0.05 * np.exp(slope_squared * (-1 / 0.06))
+        0.12 * np.exp(slope_squared * (-1 / 0.016)) + 0.04 * np.exp(slope_squared * (-1 / 0.07))
     )

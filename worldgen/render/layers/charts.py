@@ -6,7 +6,7 @@ import numpy as np
 
 from worldgen.core.fields import FIELDS
 from worldgen.render.classes import ClassTexture
-from worldgen.render.colour import mix, palette, rgb
+from worldgen.render.colour import inked, mix, palette, rgb, smoothstep
 from worldgen.render.layers.ground import Ground, Place, coarsened, outline
 from worldgen.render.layers.layer import Layer, Look, Scale, Surface, Swatch
 from worldgen.render.layers.palettes import CLASS_COLOURS, class_label, numbered_colours
@@ -45,7 +45,7 @@ def on_ground(colour: Array, place: Place, look: Look, sea_relief: float = 0.0) 
     """A chart's colours with a light hillshade and the coast, to show where they lie."""
     shade = place.shade * mix(sea_relief, 0.55, place.land)
     colour = colour * (1 + shade * np.where(shade > 0, 0.6, 1))
-    return mix(colour, INK, 0.62 * outline(place.inland, look.pen))
+    return inked(colour, INK, 0.62 * outline(place.inland, look.pen))
 
 
 def field_layer(world: World, look: Look, name: str, title: str | None = None) -> Layer:
@@ -86,7 +86,7 @@ def field_layer(world: World, look: Look, name: str, title: str | None = None) -
             wet = waters(pixels, place.land)
             if name == "basin":
                 colour = mix(colour, rgb("#7fb4dc"), wet.lake)
-            colour = mix(colour, rgb("#2a62a0"), wet.river * (0.95 if name == "basin" else 0.6))
+            colour = inked(colour, rgb("#2a62a0"), wet.river * (0.95 if name == "basin" else 0.6))
         return Surface(on_ground(colour, place, look))
 
     return Layer(title, paint, scales, swatches)
@@ -99,7 +99,7 @@ def number_colours(values: Array, scale: Scale, look: Look, shown: Array | None 
     n = look.cells(values.shape[-1])
     if shown is None:
         texture = cube_texture(coarsened(values, n), filter=look.filter)
-        return lambda pixels: scale.ramp(texture(pixels)[0])
+        return lambda pixels: _with_contours(texture(pixels)[0], scale, pixels, look)
     filter = {"auto": "anisotropic", "bicubic": "bilinear"}.get(look.filter, look.filter)
     sums = cube_texture(coarsened(values * shown, n), coarsened(shown, n), filter=filter)
 
@@ -108,6 +108,17 @@ def number_colours(values: Array, scale: Scale, look: Look, shown: Array | None 
         return scale.ramp(total / np.maximum(weight, 1e-6))
 
     return colours
+
+
+def _with_contours(values: Array, scale: Scale, pixels: Pixels, look: Look) -> Array:
+    if not scale.contours:
+        return scale.ramp(values)
+    steps = values / scale.contours
+    per_pixel = np.hypot(*pixels.steps(steps)) + 1e-6
+    line = np.clip(0.5 + look.pen / 2 - abs(steps - np.rint(steps)) / per_pixel, 0, 1)
+    # They fade where they crowd together, and where a field is level right on one.
+    line *= smoothstep(0.2, 0.05, per_pixel) * (per_pixel > 1e-4)
+    return scale.ramp(values) * (1 - 0.28 * line)
 
 
 def _values(world: World, name: str, month: int | None) -> Array:

@@ -17,7 +17,7 @@ from worldgen.sphere.noise import Noise
 from worldgen.world import World
 
 _GRID = Grid(96)
-_STORMS = 26
+_STORMS = 20
 _WHITE = rgb("#fbfcfe")
 
 
@@ -27,7 +27,7 @@ def with_clouds(layer: Layer, world: World, look: Look) -> Layer:
     origins, fronts = _stirred(world, cover)
     wind = np.stack([resample(part, _GRID.n) for part in wind])
     # The air's past places: noise read there is drawn out along the wind's shear.
-    shift = origins - _GRID.points - 0.012 * wind
+    shift = origins - _GRID.points - 0.02 * wind
     weather = cube_texture(resample(cover, _GRID.n) + fronts, *shift, filter="bicubic")
 
     def paint(pixels: Pixels) -> Surface:
@@ -35,15 +35,18 @@ def with_clouds(layer: Layer, world: World, look: Look) -> Layer:
         here = weather(pixels)
         cover, shift = here[0], here[1:]
         systems = noise.fbm("weather", pixels.points + shift, 2600, max(finest_km, 150), 0.66)
-        bent = pixels.points + 0.45 * shift + 0.006 * systems
-        puffs = noise.fbm("cumulus", bent, 220, max(finest_km, 2), 0.75)
-        thickness = np.maximum(0.62 * systems + 0.27 * puffs + 3.4 * (cover - 0.6), 0)
-        opacity = 1 - np.exp(-thickness * (0.25 + 1.1 * thickness))
+        bent = pixels.points + 0.3 * shift + 0.006 * systems
+        puffs = noise.fbm("cumulus", bent, 260, max(finest_km, 2), 0.85)
+        depth = 0.46 * systems + 0.13 * puffs + 2.6 * (cover - 0.56)
+        # Sheets thicken slowly from a veil, and small heaps stand in the gaps between them.
+        heaps = 0.26 * smoothstep(0.5, 3.2, puffs + 1.2 * np.minimum(depth, 0.2))
+        thickness = (depth + np.sqrt(depth * depth + 0.05)) / 2 + heaps
+        opacity = (1 - np.exp(-thickness * (0.8 + 0.9 * thickness))) ** 2
         white = _WHITE
         if pixels.light is not None:
-            tops = np.stack(pixels.steps(np.sqrt(thickness + 0.3))) * np.float32(0.004)
-            white = white * (0.94 + 0.3 * hillshade(pixels, tops))
-            colour = colour * (1 - 0.3 * smoothstep(0, 0.4, opacity))
+            tops = pixels.steps(np.sqrt(thickness + 0.3)) * np.float32(0.004)
+            white = white * (0.97 + 0.22 * hillshade(pixels, tops))
+            colour = colour * (1 - 0.3 * smoothstep(0, 0.3, opacity))
         return Surface(
             mix(colour, white, opacity), None if water is None else water * (1 - opacity)
         )
@@ -65,10 +68,10 @@ def flow(world: World, name: str, month: int | None) -> Array:
 def _stirred(world: World, cover: Array) -> tuple[Array, Array]:
     """Where each cell's air was before cyclones wound it up, and the cloud of their fronts."""
     rng = np.random.default_rng([world.seed, _STORMS])
-    lat = rng.uniform(36, 64, _STORMS) * (-1) ** np.arange(_STORMS)
+    lat = rng.uniform(35, 60, _STORMS) * (-1) ** np.arange(_STORMS)
     lon = (np.arange(_STORMS) + rng.uniform(-0.7, 0.7, _STORMS)) * 360 / _STORMS
     centres = from_lat_lon(lat, lon).astype(np.float32)
-    vigour = smoothstep(0.25, 0.6, interpolate(cover, centres)) * rng.uniform(0.4, 1, _STORMS)
+    vigour = smoothstep(0.2, 0.5, interpolate(cover, centres)) * rng.uniform(0.6, 1, _STORMS)
     points = _GRID.points.reshape(3, -1).copy()
     fronts, spin = np.zeros(_GRID.size, np.float32), spin_of(world)
     for centre, strength, size in zip(
@@ -78,7 +81,7 @@ def _stirred(world: World, cover: Array) -> tuple[Array, Array]:
         air, pole = points[:, near], centre[:, None]
         away = np.sqrt(np.maximum(2 - 2 * dot(air, pole), 0)) / size
         fade = smoothstep(3.4, 1.2, away)
-        angle = -np.sign(centre[2]) * spin * 6.5 * strength * fade / (1 + 3 * away * away)
+        angle = -np.sign(centre[2]) * spin * 5.5 * strength * fade / (1 + 3 * away * away)
         along = pole * dot(air, pole)
         air = along + (air - along) * np.cos(angle) + cross(pole, air) * np.sin(angle)
         points[:, near] = air
@@ -86,8 +89,8 @@ def _stirred(world: World, cover: Array) -> tuple[Array, Array]:
         east, north = (axis[:, None] for axis in east_north(centre))
         trail = normalised(-np.sign(centre[2]) * north - 0.9 * spin * east)
         ahead = dot(air, cross(pole, trail)) * (np.sign(centre[2]) * spin / size)
-        band = np.exp(-9 * (ahead - 0.15) ** 2) - 0.8 * np.exp(-5 * (ahead + 0.5) ** 2)
-        fronts[near] += 0.4 * strength * fade * band * smoothstep(-0.7, 0, dot(air, trail) / size)
+        band = np.exp(-9 * (ahead - 0.15) ** 2) - 0.5 * np.exp(-5 * (ahead + 0.5) ** 2)
+        fronts[near] += 0.52 * strength * fade * band * smoothstep(-0.7, 0, dot(air, trail) / size)
     return points.reshape(3, *_GRID.shape), fronts.reshape(_GRID.shape)
 
 

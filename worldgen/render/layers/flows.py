@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from worldgen.render.colour import mix, rgb
+from worldgen.render.colour import inked, mix, rgb
 from worldgen.render.layers.charts import INK, PLAIN_LAND, number_colours, on_ground
 from worldgen.render.layers.clouds import flow
 from worldgen.render.layers.ground import Ground
@@ -18,7 +18,7 @@ from worldgen.world import World
 _WIND = even_scale(
     "Wind speed (m/s)",
     "#f6f5e9 #d9ecd0 #a9d9c6 #86bfd6 #8f9fd6 #bb88c6 #dc7794",
-    (0, 2, 4, 6, 8, 11, 15),
+    (0, 2, 4, 6, 8, 10, 12),
 )
 _CURRENT = even_scale(
     "Current speed (m/s)",
@@ -31,12 +31,12 @@ def winds(world: World, look: Look) -> Layer:
     velocity = _smooth_flow(world, "wind", look)
     ground, speed = Ground(world, look), number_colours(length(velocity), _WIND, look)
     parts = [Interpolator(part) for part in velocity]
-    lines = streamlines(lambda points: _read(parts, points), look, slow=0.3, fast=10)
+    lines = streamlines(lambda points: _read(parts, points), look, slow=0.3, fast=7)
 
     def paint(pixels: Pixels) -> Surface:
         place = ground(pixels)
         colour = on_ground(speed(pixels) * (1 - 0.2 * place.land), place, look)
-        return Surface(mix(colour, INK, 0.85 * lines(pixels)))
+        return Surface(inked(colour, INK, 0.85 * lines(pixels)))
 
     return Layer("Winds", paint, [_WIND])
 

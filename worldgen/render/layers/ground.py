@@ -7,7 +7,7 @@ import numpy as np
 
 from worldgen.render.colour import mix, rgb
 from worldgen.render.layers.layer import Look
-from worldgen.render.pixels import Pixels
+from worldgen.render.pixels import Pixels, Some
 from worldgen.render.sharing import shared
 from worldgen.render.texture import Texture, cube_texture
 from worldgen.sphere.geometry import Array
@@ -37,7 +37,8 @@ class Ground:
         self._noise = Noise(world.seed, world.radius_km)
         self._cell_km, pixel_km = np.pi / 2 / n * world.radius_km, look.pixel * world.radius_km
         self._finest_km = max(3 * pixel_km, self._cell_km / 16)
-        self._crags = crags and look.filter == "auto" and self._finest_km <= 2 * self._cell_km
+        self._crags = crags and look.filter == "auto" and self._finest_km <= 1.6 * self._cell_km
+        self._crag_m = 16 * self._cell_km**0.6
         # Slopes flatten as they are measured over longer steps, so small scales exaggerate more.
         step_km = max(self._cell_km, 1.5 * pixel_km)
         self._steepening = 3.6 * step_km**0.6 / (1000 * world.radius_km)
@@ -49,19 +50,19 @@ class Ground:
         if pixels.light is None:
             return Place(height, land, inland, rugged, np.zeros_like(height))
         # Water is level, so the sea floor's fall must not shade the land beside it.
-        steps = np.stack(pixels.steps(np.minimum(height, 0)))
+        steps = pixels.steps(np.minimum(height, 0))
         if land.any():
             ashore = pixels.steps(self._with_crags(pixels, height, rugged * land))
-            steps = mix(steps, np.stack(ashore), land)
+            steps = mix(steps, ashore, land)
         return Place(height, land, inland, rugged, hillshade(pixels, steps * self._steepening))
 
     def _with_crags(self, pixels: Pixels, height: Array, rugged: Array) -> Array:
         height = np.maximum(height, 0)
         if self._crags:
-            rough = rugged > 0
-            points, longest_km = pixels.points[:, rough], 2 * self._cell_km
-            ridges = self._noise.ridged("crags", points, longest_km, self._finest_km, gain=0.45)
-            height[rough] += ridges * rugged[rough] * (11 * self._cell_km**0.6)
+            rough = Some(rugged > 0)
+            points, longest_km = rough.of(pixels.points), 1.6 * self._cell_km
+            ridges = self._noise.ridged("crags", points, longest_km, self._finest_km, gain=0.55)
+            rough.put(height, rough.of(height) + ridges * rough.of(rugged) * self._crag_m)
         return height
 
 
@@ -82,16 +83,16 @@ def _ground_texture(world: World, n: int, filter: str) -> Texture:
 
 def land_texture(
     world: World, look: Look, fields: Sequence[Array], where: Array | None = None
-) -> Callable[[Pixels, Array], Array]:
-    """Read fields at a mask's pixels. Only cells on land, or `where` given, have a say."""
+) -> Callable[[Pixels, Some], Array]:
+    """Read fields at some pixels. Only cells on land, or `where` given, have a say."""
     n, counts = look.cells(world.resolution), world["elevation"] > 0 if where is None else where
     channels = in_parallel(lambda field: coarsened(field * counts, n), fields)
     # Bicubic weights can be negative, and their sum near zero.
     filter = {"auto": "anisotropic", "bicubic": "bilinear"}.get(look.filter, look.filter)
     texture = cube_texture(*channels, coarsened(counts, n), filter=filter)
 
-    def read(pixels: Pixels, mask: Array) -> Array:
-        sums = texture.sample(pixels.on_cube[:, mask])
+    def read(pixels: Pixels, some: Some) -> Array:
+        sums = texture.sample(some.of(pixels.on_cube))
         return sums[:-1] / np.maximum(sums[-1], 1e-6)
 
     return read

@@ -60,6 +60,7 @@ class Scale(NamedTuple):
     label: str
     ramp: Ramp
     ticks: tuple[float, ...]
+    contours: float = 0  # the step between contour lines, if there are any
 
 
 class Swatch(NamedTuple):

@@ -2,11 +2,11 @@
 
 import numpy as np
 
-from worldgen.render.colour import Ramp, mix, palette, rgb, smoothstep
+from worldgen.render.colour import Ramp, inked, mix, palette, smoothstep
 from worldgen.render.layers.ground import Ground, land_texture, outline, shaded
 from worldgen.render.layers.layer import Layer, Look, Scale, Surface, Swatch
 from worldgen.render.layers.waters import Waters
-from worldgen.render.pixels import Pixels
+from worldgen.render.pixels import Pixels, Some
 from worldgen.world import World
 
 LAND = Ramp(
@@ -50,19 +50,19 @@ def relief(world: World, look: Look) -> Layer:
     def paint(pixels: Pixels) -> Surface:
         place = ground(pixels)
         colour = shaded(SEA(place.height), 0.4 * place.shade)
-        ink = 0.6 * outline(place.inland, look.pen)
-        water = 1 - place.land
-        if (ashore := place.land > 0).any():
-            wet, height = waters(pixels, place.land), place.height[ashore]
+        ink = 0.5 * outline(place.inland, look.pen)
+        if ashore := Some(place.land > 0):
+            wet, height = waters(pixels, place.land), ashore.of(place.height)
             land = LAND(height)
             if ice:
                 land = mix(land, _ICE(height), smoothstep(0.3, 0.7, ice(pixels, ashore)[0]))
-            land = shaded(land[:, None], place.shade[ashore])[:, 0]
-            land = mix(land, palette(LAKE), wet.lake[ashore])
-            colour[:, ashore] = mix(colour[:, ashore], land, place.land[ashore])
-            ink = np.maximum(ink, np.maximum(0.6 * outline(wet.in_lake, look.pen), 0.9 * wet.river))
-            water += wet.lake
-        return Surface(mix(colour, rgb(WATER_LINE), ink), water)
+            land = shaded(land[:, None], ashore.of(place.shade))[:, 0]
+            land = mix(land, palette(LAKE), ashore.of(wet.lake))
+            ashore.blend(colour, land, ashore.of(place.land))
+            ink = np.maximum(ink, np.maximum(0.5 * outline(wet.in_lake, look.pen), 0.9 * wet.river))
+        if lines := Some(ink > 0):
+            lines.put(colour, inked(lines.of(colour), palette(WATER_LINE), lines.of(ink)))
+        return Surface(colour)
 
     scales = [Scale("Sea floor (m)", SEA, _DEPTHS), Scale("Land (m)", LAND, _HEIGHTS)]
     keys = [Swatch("River", WATER_LINE, True), Swatch("Lake", LAKE), Swatch("Ice sheet", "#ecf2f6")]

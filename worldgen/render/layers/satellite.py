@@ -2,11 +2,11 @@
 
 import numpy as np
 
-from worldgen.render.colour import Ramp, mix, palette, rgb, smoothstep
+from worldgen.render.colour import Ramp, mix, palette, smoothstep
 from worldgen.render.layers.ground import Ground, Place, blurred, land_texture
 from worldgen.render.layers.layer import Layer, Look, Surface
 from worldgen.render.layers.waters import Waters, salt_flats
-from worldgen.render.pixels import Pixels
+from worldgen.render.pixels import Pixels, Some
 from worldgen.render.texture import cube_texture
 from worldgen.sphere.geometry import Array
 from worldgen.sphere.interpolate import resample
@@ -14,19 +14,17 @@ from worldgen.sphere.noise import Noise
 from worldgen.world import World
 
 # By the year's mean temperature.
-_SAND = Ramp({-15: "#8f897c", -3: "#9f917a", 8: "#bba783", 17: "#d6b98a", 25: "#e6c793"})
-_EARTH = Ramp({-15: "#6c675e", -3: "#7d705a", 8: "#99805d", 17: "#b08657", 25: "#c48a52"})
-_ROCK = Ramp({-15: "#58554f", 0: "#6b5f50", 12: "#7a654d", 25: "#846548"})
-_DRY_GRASS = Ramp({-12: "#66604a", 0: "#7c7350", 12: "#8d7f4f", 25: "#8c7546"})
-_GRASS = Ramp({-12: "#55573a", -2: "#4f5c30", 8: "#526a2e", 18: "#586c2d", 26: "#53652a"})
-_FOREST = Ramp({-8: "#2b3d22", 0: "#1f381c", 9: "#28481e", 18: "#244a1b", 26: "#1a4015"})
+_SAND = Ramp({-15: "#8f897c", -3: "#a0937b", 8: "#bcaa88", 17: "#d5bb90", 25: "#e3c898"})
+_EARTH = Ramp({-15: "#6c675e", -3: "#7b6e58", 8: "#9a8464", 17: "#ad8a60", 25: "#c0935e"})
+_ROCK = Ramp({-15: "#58554f", 0: "#665a4a", 12: "#75624b", 25: "#80654a"})
+_DRY_GRASS = Ramp({-12: "#615c47", 0: "#756c4c", 12: "#85784e", 25: "#846e46"})
+_GRASS = Ramp({-12: "#52553a", -2: "#4b5631", 8: "#506332", 18: "#556431", 26: "#535d2d"})
+_FOREST = Ramp({-8: "#2c3b23", 0: "#1f361d", 9: "#2a4720", 18: "#27481d", 26: "#1c4017"})
 # By height.
-_DEEP = Ramp({0: "#1b5470", -40: "#174a6e", -160: "#123a68", -1200: "#0e2b5c", -6000: "#091d48"})
-_REEF = Ramp({0: "#38a3a5", -25: "#22849a", -70: "#175c80", -160: "#123a68"})
-_BARE_WOOD, _SALT, _SNOW, _PACK_ICE = palette("#4a4230", "#e9e2d2", "#f1f4f8", "#dde7f0").T[
-    ..., None
-]
-_FRESH_WATER = rgb("#143650")
+_DEEP = Ramp({0: "#1a4b63", -60: "#143f62", -200: "#10345e", -1500: "#0c2a55", -6000: "#081f45"})
+_REEF = Ramp({0: "#2f8f94", -20: "#1e6f86", -60: "#164f70", -160: "#11375f"})
+_BARE_WOOD, _SALT, _FRESH_WATER = palette("#4d4730"), palette("#e6dfcf"), palette("#12344c")
+_SNOW, _PACK_ICE, _COLD_SHADOW = palette("#f1f4f8"), palette("#dfe8f0"), palette("#8fa6c6")
 
 
 def satellite(world: World, look: Look) -> Layer:
@@ -36,14 +34,13 @@ def satellite(world: World, look: Look) -> Layer:
     def paint(pixels: Pixels) -> Surface:
         place = ground(pixels)
         colour, water = sea(pixels, place)
-        if (ashore := place.land > 0).any():
+        if ashore := Some(place.land > 0):
             wet = waters(pixels, place.land)
             soil, frost = land(pixels, place, ashore)
-            open_water = np.maximum(wet.lake, 0.8 * wet.river)[ashore] * (1 - frost)
-            soil = mix(soil, _PACK_ICE, wet.lake[ashore] * frost)
-            soil = mix(soil, _FRESH_WATER[..., 0], open_water)
-            colour[:, ashore] = mix(colour[:, ashore], soil, place.land[ashore])
-            water[ashore] += open_water
+            open_water = ashore.of(np.maximum(wet.lake, 0.8 * wet.river)) * (1 - frost)
+            soil = mix(mix(soil, _PACK_ICE, ashore.of(wet.lake) * frost), _FRESH_WATER, open_water)
+            ashore.blend(colour, soil, ashore.of(place.land))
+            ashore.put(water, ashore.of(water) + open_water)
         return Surface(colour, water)
 
     return Layer("Satellite view", paint, natural=True)
@@ -64,39 +61,51 @@ class _Land:
         self._read = land_texture(world, look, fields, (elevation > 0) & (world["lake_depth"] == 0))
         self._seasonal = look.month is not None
 
-    def __call__(self, pixels: Pixels, place: Place, ashore: Array) -> tuple[Array, Array]:
+    def __call__(self, pixels: Pixels, place: Place, ashore: Some) -> tuple[Array, Array]:
         """The colour of the pixels ashore, and how far their waters are frozen."""
         cover, warmth, hollow, salt, snow, *season = self._read(pixels, ashore)
-        points, rugged = pixels.points[:, ashore], place.rugged[ashore]
-        patches = self._noise.fbm("patches", points, 500, self._finest_km, gain=0.85) * 0.55
-        bent = points + 0.012 * patches
-        geology = self._noise.fbm("geology", bent, 2000, max(self._finest_km, 30), gain=0.68) * 0.7
+        points, height, rugged = map(ashore.of, (pixels.points, place.height, place.rugged))
+        grain = self._noise.fbm("grain", points, 130, self._finest_km, gain=0.8) * 0.6
+        regions = self._noise.fbm("regions", points, 2000, max(self._finest_km, 60), 0.72) * 0.7
+        # Flat ground is even, and broken ground is mottled.
+        rough = np.sqrt(rugged)
+        patches = 0.5 * regions + grain * (0.35 + rough)
 
-        stony = smoothstep(0.0, 0.9, rugged**0.7 + 0.16 * (patches - geology) - 0.16 * hollow)
-        weathered = smoothstep(-0.7, 1.6, geology + 0.25 * patches + 3 * cover - 0.2 * hollow)
-        soil = mix(mix(_SAND(warmth), _EARTH(warmth), weathered), _ROCK(warmth), 0.85 * stony)
-        soil = mix(soil, _SALT, 0.7 * smoothstep(0.3, 0.9, salt + 0.1 * patches))
+        stony = smoothstep(0.15, 1.15, rough + 0.14 * (grain - regions) - 0.24 * hollow * rough)
+        weathered = smoothstep(-1.1, 1.9, regions + 0.2 * grain + 3 * cover - 0.15 * hollow)
+        soil = mix(mix(_SAND(warmth), _EARTH(warmth), weathered), _ROCK(warmth), 0.9 * stony)
+        soil = mix(soil, _SALT, 0.5 * smoothstep(0.15, 1.1, salt * (1 + 0.45 * grain)))
 
         # Plants gather in hollows, and thin out in patches where water or warmth runs short.
-        cover = cover + (0.2 * patches + 0.14 * hollow) * (cover + 0.05) * (1.12 - cover)
-        wooded = smoothstep(0.66, 1.0, cover + 0.03 * geology)
-        lush, leafy = smoothstep(0.3, 0.78, cover), np.ones_like(cover)
+        cover = cover + (0.2 * patches + 0.3 * hollow * rough) * (cover + 0.03) * (1.15 - cover)
+        # Hills hold woods where plains hold grass, and the highest crags are bare.
+        wooded = smoothstep(0.72, 1.02, cover + 0.2 * np.minimum(rough, 0.7) - 0.07 + 0.02 * grain)
+        peaks = rugged * (0.9 + 0.45 * grain - 0.4 * hollow) * smoothstep(800, 3000, height)
+        cover *= 1 - smoothstep(0.25, 1.3, peaks) * smoothstep(14, 0, warmth)
+        lush, leafy = smoothstep(0.35, 0.85, cover), np.ones_like(cover)
         if self._seasonal:
-            lush = lush * mix(0.15, 1.15, season[0])
+            lush = lush * mix(0.2, 1.2, season[0])
             # Needles and the tropics' evergreens outlast the bad season.
-            leafy = mix(np.clip(abs(warmth - 9) / 16, 0.15, 0.8), 1, season[0])
+            leafy = mix(np.clip(abs(warmth - 9) / 16, 0.3, 0.8), 1, season[0])
         plants = mix(_DRY_GRASS(warmth), _GRASS(warmth), np.minimum(lush, 1))
         plants = mix(plants, mix(_BARE_WOOD, _FOREST(warmth), leafy), wooded)
         # Mixed as roots, since a little dark green already looks like much.
-        colour = mix(np.sqrt(soil), np.sqrt(plants), smoothstep(-0.05, 0.6, cover)) ** 2
-        colour *= 1 + 0.07 * patches
+        colour = mix(np.sqrt(soil), np.sqrt(plants), smoothstep(-0.08, 0.66, cover)) ** 2
+        shade = ashore.of(place.shade)
+        colour *= (1 + 0.07 * patches) * np.exp(shade * (1.2 + 0.5 * wooded))
 
-        lying = snow + (0.13 * patches - 0.16 * hollow * rugged) * np.minimum(4 * snow, 1.25 - snow)
-        frost = smoothstep(0.25, 0.8, lying)
-        # Trees stand out of the snow.
-        colour = mix(colour, _SNOW, frost * frost * (1 - 0.62 * wooded))
-        shade = place.shade[ashore]
-        return colour * (1 + shade * np.where(shade > 0, 0.9 - 0.75 * frost, 0.85)), frost
+        uneven = (0.2 * regions + 0.1 * grain - 0.2 * hollow * rough) * np.minimum(
+            3 * snow, 1.2 - snow
+        )
+        frost = smoothstep(
+            0.15, 0.95, snow + uneven + 0.55 * np.tanh(peaks) * smoothstep(5, -6, warmth)
+        )
+        if frost.any():
+            # Trees stand out of the snow.
+            trees = wooded * np.clip(0.6 + 0.07 * patches + 0.06 * hollow, 0, 0.9)
+            white = mix(_SNOW, _COLD_SHADOW, np.clip(0.08 - 1.1 * shade + 0.3 * trees, 0, 1))
+            colour = mix(colour, white, frost * frost * (1 - trees))
+        return colour, frost
 
 
 def _summer(world: World) -> list[Array]:
@@ -121,25 +130,28 @@ class _Sea:
         ice = (
             (ice.mean(axis=0) + ice.min(axis=0)) / 2 if look.month is None else ice[look.month - 1]
         )
-        fields = ice, world["coarse_temperature"].min(axis=0)
-        self._climate = cube_texture(*(resample(f, 96) for f in fields), filter="bilinear")
+        self._ice = cube_texture(resample(ice, 96), filter="bilinear")
+        self._winter = cube_texture(world["coarse_temperature"].min(axis=0), filter="bilinear")
+        self._glance = min(max(int(0.008 / look.pixel), 1), 8)  # pixels in which ice changes little
 
     def __call__(self, pixels: Pixels, place: Place) -> tuple[Array, Array]:
         """Each pixel's colour if it were sea, and its share of open sea."""
-        ice, winter = self._climate(pixels)
         colour, water = _DEEP(place.height), 1 - place.land
-        if (shallow := (place.height > -160) & (water > 0) & (winter > 14)).any():
+        if shallow := Some((place.height > -160) & (water > 0)):
             # Warm seas are clear, and their floor is pale.
-            reef, clear = _REEF(place.height[shallow]), smoothstep(14, 24, winter[shallow])
-            colour[:, shallow] = mix(colour[:, shallow], reef, 0.7 * clear)
-        colour *= 1 + 0.2 * place.shade * water
-        if (icy := (ice > 0.02) & (water > 0)).any():
-            points, ice = pixels.points[:, icy], ice[icy]
-            floes = self._noise.fbm("floes", points, 900, self._finest_km, gain=0.72)
+            clear = smoothstep(14, 24, self._winter.sample(shallow.of(pixels.on_cube))[0])
+            shallow.blend(colour, _REEF(shallow.of(place.height)), 0.75 * clear)
+        colour *= 1 + 0.3 * place.shade * water
+        if self._ice.sample(pixels.on_cube[:, :: self._glance, :: self._glance]).max() < 0.01:
+            return colour, water
+        ice = self._ice(pixels)[0]
+        if icy := Some((ice > 0.12) & (water > 0)):
+            points, ice = icy.of(pixels.points), icy.of(ice)
+            floes = self._noise.fbm("floes", points, 900, self._finest_km, gain=0.62)
             leads = self._noise.ridged("leads", points + 0.004 * floes, 500, self._finest_km, 0.75)
-            packed = ice + 0.075 * floes * np.minimum(5 * ice, 1)
-            cover = 0.12 * smoothstep(0.22, 0.42, packed) + 0.88 * smoothstep(0.36, 0.52, packed)
-            thin = smoothstep(0.6, 3, leads) * (1.3 - ice) + 0.25 * smoothstep(1, 0.4, packed)
-            colour[:, icy] = mix(colour[:, icy], _PACK_ICE, cover * (1 - 0.7 * np.minimum(thin, 1)))
-            water[icy] *= 1 - cover
+            packed = ice + 0.05 * floes * smoothstep(0.12, 0.3, ice)
+            cover = 0.05 * smoothstep(0.3, 0.45, packed) + 0.95 * smoothstep(0.42, 0.47, packed)
+            thin = smoothstep(0.4, 2.6, leads) * (1.3 - ice) + 0.45 * smoothstep(0.95, 0.4, packed)
+            icy.blend(colour, _PACK_ICE, cover * (1 - 0.7 * np.minimum(thin, 1)))
+            icy.put(water, icy.of(water) * (1 - cover))
         return colour, water

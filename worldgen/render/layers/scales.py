@@ -37,7 +37,6 @@ _BY_NAME: dict[str, tuple[str, Sequence[float]]] = {
     "current_east": (_EITHER_WAY, (-0.5, -0.1, 0, 0.1, 0.5)),
     "current_north": (_EITHER_WAY, (-0.5, -0.1, 0, 0.1, 0.5)),
     "crust_age": (_AGE, (0, 20, 40, 60, 90, 120, 160, 220)),
-    "downstream": (_GLOW, _SHARES),
 }
 _BY_UNIT: dict[str, tuple[str, Sequence[float]]] = {
     "degC": (_HEAT, range(-50, 51, 10)),
@@ -59,7 +58,8 @@ def scale_of(field: Field, label: str) -> Scale:
     name = field.name.removeprefix("coarse_")
     colours, ticks = _BY_NAME.get(name) or _BY_UNIT.get(field.unit, _ANY_OTHER)
     unit = _UNITS.get(field.unit, field.unit)
-    return even_scale(label if unit in ("", "1") else f"{label} ({unit})", colours, ticks)
+    scale = even_scale(label if unit in ("", "1") else f"{label} ({unit})", colours, ticks)
+    return scale._replace(contours=5) if field.unit == "degC" else scale
 
 
 def even_scale(label: str, colours: str, ticks: Sequence[float]) -> Scale:

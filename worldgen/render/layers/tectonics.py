@@ -5,7 +5,7 @@ import numpy as np
 from worldgen.core.fields import FIELDS
 from worldgen.render.borders import borders
 from worldgen.render.classes import ClassTexture
-from worldgen.render.colour import mix, rgb
+from worldgen.render.colour import inked, mix, rgb
 from worldgen.render.layers.charts import INK, PLAIN_LAND, number_colours, on_ground
 from worldgen.render.layers.ground import Ground, coarsened, shore_level
 from worldgen.render.layers.layer import Layer, Look, Surface, Swatch
@@ -42,10 +42,10 @@ def plates(world: World, look: Look) -> Layer:
     def paint(pixels: Pixels) -> Surface:
         place = ground(pixels)
         colour = colours(pixels)
-        colour = mix(mix(colour, 1.0, 0.3), 0.8 * colour, place.land)
+        colour = mix(mix(colour, 1.0, 0.3), 0.85 * colour, place.land)
         colour = on_ground(colour, place, look, sea_relief=0.25)
         for key, line in lines.items():
-            colour = mix(colour, rgb(key.colour), line(pixels))
+            colour = inked(colour, rgb(key.colour), line(pixels))
         return Surface(colour)
 
     return Layer("Plates", paint, swatches=list(lines))
@@ -64,7 +64,7 @@ def crust_age(world: World, look: Look) -> Layer:
         place = ground(pixels)
         plain = rgb(PLAIN_LAND) * mix(0.72, 1.0, place.land)
         colour = mix(ages(pixels), plain, pixels.inside(continent(pixels)[0]))
-        return Surface(mix(on_ground(colour, place, look, sea_relief=0.3), INK, lines(pixels)))
+        return Surface(inked(on_ground(colour, place, look, sea_relief=0.3), INK, lines(pixels)))
 
     keys = [Swatch("Continental crust", PLAIN_LAND), _BOUNDARY]
     return Layer("Crust age", paint, [scale], keys)

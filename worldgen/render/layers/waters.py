@@ -7,7 +7,7 @@ import numpy as np
 from worldgen.core.fields.water import BIOME
 from worldgen.render.layers.ground import coarsened, shore_level
 from worldgen.render.layers.layer import Look
-from worldgen.render.pixels import Pixels
+from worldgen.render.pixels import Pixels, Some
 from worldgen.render.sharing import shared
 from worldgen.render.strokes import Strokes
 from worldgen.render.texture import Texture, cube_texture
@@ -35,14 +35,14 @@ class Waters:
 
     def __call__(self, pixels: Pixels, land: Array) -> Wet:
         in_lake, river = np.full_like(land, -9), np.zeros_like(land)
-        if self._lakes and (near := land > 0).any():
+        if self._lakes and (near := Some(land > 0)):
             level = np.full_like(land, -1)
-            level[near] = self._lakes.sample(pixels.on_cube[:, near])[0]
+            near.put(level, self._lakes.sample(near.of(pixels.on_cube)))
             if level.max() > -0.5:
                 in_lake = pixels.distance_inside(level)
         lake = np.clip(in_lake + 0.5, 0, 1)
         if self._rivers and land.any():
-            river = self._rivers(pixels) * (land * (1 - lake))
+            river = self._rivers(pixels, land > 0) * (land * (1 - lake))
         return Wet(lake * land, in_lake, river)
 
 
@@ -61,12 +61,15 @@ def _rivers(world: World, look: Look, boldness: float, choosiness: float) -> Str
     flow, counts = world["river_discharge"], world["river_point_count"]
     pen_km = look.pixel * look.pen * world.radius_km
     least = max(choosiness * _LEAST_FLOW_PER_KM2 * pen_km**2, 20)
-    shown = flow > least
-    shown[np.cumsum(counts) - 1] = False
-    first = np.flatnonzero(shown)
+    # Points lie half a cell apart, and a segment need be no shorter than two pixels.
+    stride = max(int(2 * look.pixel / (np.pi / 4 / world.resolution)), 1)
+    to_go = np.repeat(np.cumsum(counts) - 1, counts) - np.arange(flow.size)
+    is_source = np.diff(to_go, prepend=-1) >= 0
+    first = np.flatnonzero((flow > least) & (to_go > 0) & ((to_go % stride == 0) | is_source))
+    last = first + (to_go[first] - 1) % stride + 1
     widths = np.minimum(0.25 + 0.36 * np.log(flow[first] / least), 2.4) * (boldness * look.pen)
     starts, ends = (
-        from_lat_lon(world["river_lat"][at], world["river_lon"][at]) for at in (first, first + 1)
+        from_lat_lon(world["river_lat"][at], world["river_lon"][at]) for at in (first, last)
     )
     return Strokes(starts, ends, widths)
 
