@@ -7,6 +7,7 @@ from worldgen.core.errors import WorldgenError
 from worldgen.core.version import VERSION
 
 if TYPE_CHECKING:
+    from worldgen.batch import load_batch, run_batch
     from worldgen.export import export_world
     from worldgen.recipe import generate
     from worldgen.render import render_globe, render_map
@@ -20,8 +21,10 @@ __all__ = [
     "export_world",
     "generate",
     "load",
+    "load_batch",
     "render_globe",
     "render_map",
+    "run_batch",
     "save",
 ]
 

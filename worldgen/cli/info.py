@@ -46,7 +46,7 @@ def _sections(report: Entry) -> Iterator[str]:
 
 def _overview(report: Entry) -> str:
     figures, water = report["statistics"], report["water_km3_a_year"]
-    counts = [_counted(figures[f"{kind}s"], kind) for kind in ("continent", "island")]
+    counts = [counted(figures[f"{kind}s"], kind) for kind in ("continent", "island")]
     facts = {
         "Land": f"{figures['land_percent']:.1f}% of the surface: {' and '.join(counts)}",
         "Highest peak": _spot(report["highest_peak"]),
@@ -123,5 +123,5 @@ def _place(place: Entry) -> str:
     return f"{abs(lat):4.1f} {'NS'[lat < 0]} {abs(lon):5.1f} {'EW'[lon < 0]}"
 
 
-def _counted(count: int, noun: str) -> str:
+def counted(count: int, noun: str) -> str:
     return f"{count:,} {noun}{'' if count == 1 else 's'}"

@@ -63,6 +63,12 @@ def gazetteer(
     return np.frombuffer(text.encode(), np.uint8)
 
 
+def relief_statistics(grid: Grid, fields: Mapping[str, Array]) -> dict[str, float]:
+    """The gazetteer's figures that need only the relief, so that a search can skip the climate."""
+    flat = {name: fields[name].ravel() for name in ("elevation", "cell_area")}
+    return _relief(flat, Places(grid, flat), _Land(flat))
+
+
 class _Land:
     """Sums over the land."""
 
@@ -70,9 +76,6 @@ class _Land:
         self._fields, self._cells = fields, np.flatnonzero(fields["elevation"] > 0)
         self._area = self["cell_area"].astype(float)
         self.area_km2 = float(self._area.sum())
-        below = self["downstream"]
-        self.sinks = self._cells[below < 0]
-        self._mouths = self._cells[(below >= 0) & (fields["elevation"][below] <= 0)]
 
     def __getitem__(self, name: str) -> Array:
         return self._fields[name][self._cells]
@@ -89,9 +92,11 @@ class _Land:
         return {name: tidy(self.percent(area)) for name, area in named}
 
     def water_budget(self) -> dict[str, float]:
+        below = self["downstream"]
+        at_mouth = (below >= 0) & (self._fields["elevation"][below] <= 0)
         flows = {
             "runoff": self.mean("runoff") * self.area_km2 * TO_FLOW,
-            "reaches_sea": self._fields["discharge"][self._mouths].sum(dtype=float),
+            "reaches_sea": self["discharge"][at_mouth].sum(dtype=float),
             "evaporates_on_the_way": self["water_loss"].sum(dtype=float),
         }
         return {name: tidy(flow * _KM3_A_YEAR) for name, flow in flows.items()}
@@ -109,18 +114,11 @@ def _statistics(
         return sum(v for name, v in entries["biome_percent"].items() if name.endswith(suffix))
 
     def first(kind: str, key: str) -> float:
-        listed = entries[kind] if isinstance(entries[kind], list) else [entries[kind]]
-        return abs(listed[0][key]) if any(listed) else 0
+        return entries[kind][0][key] if entries[kind] else 0
 
+    closed_km2 = land["drainage_area"][land["downstream"] < 0].sum(dtype=float)
     warmth = (fields["annual_temperature"] * fields["cell_area"]).sum(dtype=float)
     figures = {
-        "land_percent": 100 * land.area_km2 / places.surface_km2,
-        "continents": places.continents,
-        "islands": places.land.areas.size - places.continents,
-        "largest_land_mass_percent": land.percent(first("land_masses", "area_km2")),
-        "highest_peak_m": first("highest_peak", "elevation_m"),
-        "deepest_trench_m": first("deepest_trench", "elevation_m"),
-        "mean_land_height_m": land.mean("elevation"),
         "mean_temperature_c": warmth / places.surface_km2,
         "land_precipitation_mm": land.mean("annual_precipitation"),
         "tropical_percent": climates("A"),
@@ -132,10 +130,28 @@ def _statistics(
         "forest_percent": biomes("forest"),
         "ice_sheet_percent": biomes("ice_sheet"),
         "lake_percent": biomes("lake"),
-        "closed_basin_percent": land.percent(fields["drainage_area"][land.sinks].sum(dtype=float)),
+        "closed_basin_percent": land.percent(closed_km2),
         "longest_river_km": first("longest_rivers", "length_km"),
         "largest_river_m3_s": first("largest_rivers", "discharge_m3_s"),
     }
+    return _relief(fields, places, land) | _rounded(figures)
+
+
+def _relief(fields: Mapping[str, Array], places: Places, land: _Land) -> dict[str, float]:
+    areas = places.land.areas
+    figures = {
+        "land_percent": 100 * land.area_km2 / places.surface_km2,
+        "continents": places.continents,
+        "islands": areas.size - places.continents,
+        "largest_land_mass_percent": land.percent(areas.max(initial=0)),
+        "highest_peak_m": fields["elevation"].max(initial=0),
+        "deepest_trench_m": abs(fields["elevation"].min(initial=0)),
+        "mean_land_height_m": land.mean("elevation"),
+    }
+    return _rounded(figures)
+
+
+def _rounded(figures: Mapping[str, float]) -> dict[str, float]:
     counts = ("continents", "islands")
     return {
         name: value if name in counts else round(float(value), 2) for name, value in figures.items()

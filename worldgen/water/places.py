@@ -42,11 +42,14 @@ class Places:
     """Finds places in a world's flat fields. Each is a dictionary with units in its keys."""
 
     def __init__(self, grid: Grid, fields: Mapping[str, Array]) -> None:
-        self._fields = fields
+        self._grid, self._fields = grid, fields
         self.land = Regions(grid, fields["elevation"] > 0, fields["cell_area"])
-        self._lakes = Regions(grid, fields["lake_depth"] > 0, fields["cell_area"])
         self.surface_km2 = float(fields["cell_area"].sum(dtype=float))
         self.continents = int((self.land.areas >= CONTINENT_SHARE * self.surface_km2).sum())
+
+    @cached_property
+    def _lakes(self) -> Regions:
+        return Regions(self._grid, self._fields["lake_depth"] > 0, self._fields["cell_area"])
 
     def highest_peak(self) -> Entry | None:
         peak = self._spot(int(self._fields["elevation"].argmax()))

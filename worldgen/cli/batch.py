@@ -1,0 +1,168 @@
+import shutil
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from worldgen.cli.info import counted
+from worldgen.cli.options import Assignments, ConfigSource, NoImages, Resolution
+from worldgen.cli.progress import compile_notice, say
+from worldgen.core.errors import WorldgenError
+
+if TYPE_CHECKING:
+    from worldgen.batch.plan import Plan
+    from worldgen.batch.runner import Listener, Progress
+
+
+def command(
+    config: ConfigSource = None,
+    seeds: Annotated[
+        str | None, typer.Option(metavar="LIST", help="Such as 1-100 or 3,5,8. Default: one seed.")
+    ] = None,
+    vary: Annotated[
+        list[str] | None,
+        typer.Option(metavar="KEY=A,B,C", help="Try each value of a config key. May be repeated."),
+    ] = None,
+    resolution: Resolution = None,
+    assignments: Assignments = None,
+    where: Annotated[
+        list[str] | None,
+        typer.Option(
+            metavar="CONDITION",
+            help="Keep only worlds that meet it, such as '3 <= continents <= 5'. May be repeated.",
+        ),
+    ] = None,
+    stop_after: Annotated[
+        int | None, typer.Option(metavar="N", help="Stop once this many worlds are kept.")
+    ] = None,
+    no_images: NoImages = False,
+    workers: Annotated[
+        int | None,
+        typer.Option(metavar="N", help="Worlds built at once. Default: as cores and memory allow."),
+    ] = None,
+    scheduler: Annotated[
+        str | None, typer.Option(metavar="ADDRESS", help="Run on this Dask scheduler's workers.")
+    ] = None,
+    dry_run: Annotated[
+        bool, typer.Option("--dry-run", help="Check the plan, and estimate its time and disk.")
+    ] = False,
+    output: Annotated[
+        Path | None,
+        typer.Option("--output", "-o", metavar="DIR", help="A new folder, or one to resume."),
+    ] = None,
+) -> None:
+    """Build many worlds, and write index.csv and index.html. Run it again to resume."""
+    from worldgen.batch.experiment import read_experiment
+    from worldgen.batch.runner import run_plan
+    from worldgen.pipeline.settings import Setting, parse_assignment
+
+    varied = (parse_assignment(text, "--vary") for text in vary or [])
+    flags = [
+        Setting("resolution", resolution),
+        Setting("batch.seeds", seeds, "--seeds"),
+        Setting("batch.where", where or None, "--where"),
+        Setting("batch.stop_after", stop_after, "--stop-after"),
+        Setting("batch.images", False if no_images else None),
+        *(each._replace(key=f"batch.vary.{each.key}") for each in varied),
+    ]
+    changes = [
+        *map(parse_assignment, assignments or []),
+        *(f for f in flags if f.value is not None),
+    ]
+    plan = read_experiment(config, changes)
+    if dry_run:
+        return _show_estimate(plan, output, workers, scheduler)
+    if output is None:
+        raise WorldgenError("A batch needs a folder. Give one with -o DIR.")
+    try:
+        with _reporting(plan) as tell:
+            counts = run_plan(plan, output, workers, scheduler, tell).counts
+    except KeyboardInterrupt:
+        say("Stopped. The finished worlds are kept: run the same command again to resume.")
+        raise typer.Exit(130) from None
+    others = "".join(
+        f", {counts[kind]:,} {kind}" for kind in ("rejected", "failed") if counts[kind]
+    )
+    say(f"{_worlds(counts['ok'])} in {output}{others}. Open {output / 'index.html'}")
+    if counts["ok"] < (plan.stop_after or 0):
+        say(f"The plan ran out before {plan.stop_after:,} were found. Try more seeds.")
+    if counts["failed"]:
+        say("index.csv gives each failure's cause. The same command tries those worlds again.")
+        raise typer.Exit(1)
+
+
+def _show_estimate(
+    plan: "Plan", output: Path | None, workers: int | None, scheduler: str | None
+) -> None:
+    from worldgen.batch.estimate import estimate
+    from worldgen.batch.folder import check_folder
+    from worldgen.batch.local import worker_count
+    from worldgen.batch.runner import check_workers
+    from worldgen.sphere.threads import thread_count
+
+    check_workers(workers)
+    if output:
+        check_folder(output, plan)
+    if not scheduler:
+        workers = min(worker_count(workers, plan.count, plan.largest_resolution), thread_count())
+    axes = " x ".join(f"{axis.size:,} of {' and '.join(axis.keys)}" for axis in plan.axes)
+    typer.echo(f"{_worlds(plan.count)}: {axes}")
+    with compile_notice():
+        seconds, each = estimate(plan)
+    kept = min(plan.stop_after or plan.count, plan.count)
+    seconds *= (1 if plan.conditions else kept / plan.count) / (workers or 1)
+    about = "at most" if plan.conditions else "about"
+    place = (output or Path()).resolve()
+    free = shutil.disk_usage(next(path for path in (place, *place.parents) if path.exists())).free
+    typer.echo(f"Time: {about} {_duration(seconds)} on {counted(workers or 1, 'core')}")
+    typer.echo(
+        f"Disk: {about} {_size(each * kept)}, at {_size(each)} a world; {_size(free)} is free"
+    )
+
+
+@contextmanager
+def _reporting(plan: "Plan") -> Iterator["Listener"]:
+    """A bar on a terminal, and a line for each world in a log."""
+    from rich import progress as rich
+    from rich.console import Console
+
+    console = Console(stderr=True)
+    columns = rich.BarColumn(), rich.MofNCompleteColumn(), rich.TimeRemainingColumn()
+    news = rich.TextColumn("{task.description}", markup=False)
+    bar = rich.Progress(*columns, news, console=console, transient=True)
+    total = min(plan.stop_after or plan.count, plan.count)
+    task = bar.add_task("starting the workers", total=total)
+
+    def tell(progress: "Progress") -> None:
+        done = progress.counts["ok"] if plan.stop_after else progress.counts.total()
+        bar.update(task, completed=done, description=progress.latest or None)
+        if not progress.latest:
+            resumed = (
+                f", of which {progress.resumed:,} were done before" if progress.resumed else ""
+            )
+            console.out(f"{_worlds(plan.count)} in the plan{resumed}", highlight=False)
+        elif not console.is_terminal or " failed: " in progress.latest:
+            console.out(f"[{done}/{total}] {progress.latest}", highlight=False)
+
+    if console.is_terminal:
+        with bar:
+            yield tell
+    else:
+        yield tell
+
+
+def _worlds(count: int) -> str:
+    return counted(count, "world")
+
+
+def _duration(seconds: float) -> str:
+    units = {"days": 86400, "hours": 3600, "minutes": 60}
+    unit = next((unit for unit, length in units.items() if seconds >= 2 * length), "seconds")
+    return f"{max(seconds / units.get(unit, 1), 2):,.0f} {unit}"
+
+
+def _size(size: float) -> str:
+    unit, scale = next(each for each in (("TB", 1e12), ("GB", 1e9), ("MB", 0)) if size >= each[1])
+    return f"{size / (scale or 1e6):,.1f} {unit}"
