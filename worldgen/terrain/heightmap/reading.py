@@ -4,6 +4,7 @@ import struct
 import zlib
 from collections.abc import Callable
 from pathlib import Path
+from tokenize import TokenError
 
 import numpy as np
 
@@ -26,7 +27,7 @@ _STATE_RANGE = (
 _MARKERS = (-9999, -32767, -32768, -99999, -999999, 32767, 65535)
 _DECODING_ERRORS = (
     *(OSError, EOFError, ValueError, TypeError, LookupError, SyntaxError, RuntimeError),
-    *(struct.error, zlib.error),
+    *(struct.error, zlib.error, TokenError),
 )
 
 
