@@ -10,7 +10,15 @@ from worldgen.core.fields.terrain import (
 )
 from worldgen.core.params import Params, param
 from worldgen.core.stage import stage
-from worldgen.sphere.geometry import Array, dot, from_lat_lon, great_circle_distance, random_points
+from worldgen.sphere.geometry import (
+    Array,
+    cross,
+    dot,
+    from_lat_lon,
+    great_circle_distance,
+    normalised,
+    random_points,
+)
 from worldgen.sphere.noise import Noise
 from worldgen.terrain.crust import (
     CONTINENTAL_KM,
@@ -68,9 +76,18 @@ def _continent_potential(count: int, share: float, rng: np.random.Generator, noi
     points = noise.warp("shape", DRIFT_GRID.points, 3 * typical_km, 600, 0.17 * typical_km, 0.42)
     depth = np.full(DRIFT_GRID.shape, -np.pi, np.float32)
     for centre, radius in zip(centres.T, radii, strict=True):
-        np.maximum(depth, radius - np.arccos(np.clip(dot(points, centre), -1, 1)), out=depth)
+        np.maximum(depth, radius - _oval_distance(points, centre, radius, rng), out=depth)
     lobes = noise.fbm("lobes", points, min(1.5 * typical_km, 6000), 400, 0.48)
     return depth * noise.radius_km / typical_km + 0.12 * lobes
+
+
+def _oval_distance(points: Array, centre: Array, radius: float, rng: np.random.Generator) -> Array:
+    """Distance from the centre, shrunk along one axis: small continents are mostly slivers."""
+    aspect = np.clip(rng.lognormal(0.3, 0.3) * (0.6 / radius) ** 0.6, 1, 5).item()
+    axis = normalised(cross(centre, random_points(rng, 1)[:, 0]))
+    nearness, along = (dot(points, way.astype(np.float32)).clip(-1, 1) for way in (centre, axis))
+    lengthwise = np.minimum(along**2 / (1.0001 - nearness**2), 1)
+    return np.arccos(nearness) * np.sqrt(lengthwise / aspect + (1 - lengthwise) * aspect)
 
 
 def _spread_out(radii: Array, rng: np.random.Generator) -> Array:

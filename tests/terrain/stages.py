@@ -1,0 +1,20 @@
+"""Run the terrain stages alone, and keep the fields that a world would drop."""
+
+from functools import cache
+
+from worldgen import terrain
+from worldgen.pipeline.settings import Setting
+from worldgen.pipeline.stages import run_stage
+from worldgen.recipe import read_recipe
+from worldgen.sphere.grid import Grid
+
+
+@cache
+def terrain_fields(seed=1, resolution=128, preset=None, **settings):
+    """`settings` has `__` for the dot in a key."""
+    values = {"seed": seed, "resolution": resolution, **settings}
+    changes = [Setting(key.replace("__", "."), value) for key, value in values.items()]
+    config, grid, fields = read_recipe(preset, changes).config, Grid(resolution), {}
+    for stage in terrain.STAGES:
+        fields.update(run_stage(stage, config, grid, fields))
+    return fields
