@@ -49,10 +49,10 @@ def graticule_labels(canvas: Canvas, look: Look) -> Iterator[tuple[float, float,
     lat = to_lat_lon(canvas.points(y, np.full_like(y, column)))[0]
     for at, degrees in _crossings(lat, spacing):
         if degrees or canvas.is_full:
-            yield column, at - inset / 2, _text(degrees, "N", "S"), "ls"
+            yield column, at - inset / 2, degrees_text(degrees, "N", "S"), "ls"
     lon = to_lat_lon(canvas.points(np.full_like(x, row), x))[1]
     for at, degrees in _crossings(lon, spacing):
-        yield at + inset, row, _text(degrees, "E", "W"), "ls"
+        yield at + inset, row, degrees_text(degrees, "E", "W"), "ls"
 
 
 def _crossings(degrees: Array, spacing: float) -> Iterator[tuple[int, float]]:
@@ -63,6 +63,6 @@ def _crossings(degrees: Array, spacing: float) -> Iterator[tuple[int, float]]:
         yield int(at) + 1, 180 if wraps else max(band[at], band[at + 1]) * spacing
 
 
-def _text(degrees: float, positive: str, negative: str) -> str:
+def degrees_text(degrees: float, positive: str, negative: str) -> str:
     side = "" if round(abs(degrees), 6) in (0, 180) else positive if degrees > 0 else negative
     return f"{abs(degrees):g}°{side}"

@@ -5,9 +5,9 @@ from collections.abc import Sequence
 from PIL import Image
 
 from worldgen.core.files import PathLike
-from worldgen.render.canvas import make_canvas
+from worldgen.render.canvas import Canvas, make_canvas
 from worldgen.render.graticule import graticule_labels, with_graticule
-from worldgen.render.layers import Look, make_layer, pen_for
+from worldgen.render.layers import Layer, Look, make_layer, pen_for
 from worldgen.render.page import PAPER, Page
 from worldgen.render.pixels import UPPER_LEFT, Pixels
 from worldgen.render.tiles import draw_tiles
@@ -45,19 +45,29 @@ def render_map(
     pen = pen_for(max(canvas.width, 1.5 * canvas.height))
     look = Look(canvas.pixel, pen, *canvas.cap, month, clouds, filter)
     drawn = make_layer(world, layer, look, texture)
+    page = Page((canvas.width, canvas.height), title, drawn if legend else None, PAPER, transparent)
+    _draw(page, canvas, drawn, hillshade, look if graticule else None)
+    if graticule:
+        page.label(graticule_labels(canvas, look))
+    return page.image
 
+
+def whole_map(layer: Layer, width: int) -> Image.Image:
+    """A layer that is already made, as a bare equirectangular map."""
+    canvas = make_canvas("equirectangular", width, radius_km=1)
+    page = Page((canvas.width, canvas.height), None, None, PAPER, transparent=False)
+    _draw(page, canvas, layer, hillshade=True, graticule=None)
+    return page.image
+
+
+def _draw(
+    page: Page, canvas: Canvas, layer: Layer, hillshade: bool, graticule: Look | None
+) -> None:
     def shade(y: Array, x: Array) -> tuple[Array, Array | None] | None:
         if (tile := canvas.tile(y, x)) is None:
             return None
         pixels = Pixels(tile[0], UPPER_LEFT if hillshade else None)
-        colour = drawn.paint(pixels).colour
-        if graticule:
-            colour = with_graticule(colour, pixels, look)
-        return colour, tile[1]
+        colour = layer.paint(pixels).colour
+        return with_graticule(colour, pixels, graticule) if graticule else colour, tile[1]
 
-    size = canvas.width, canvas.height
-    page = Page(size, title, drawn if legend else None, PAPER, transparent)
-    draw_tiles(page.image, *size, shade, page.corner)
-    if graticule:
-        page.label(graticule_labels(canvas, look))
-    return page.image
+    draw_tiles(page.image, canvas.width, canvas.height, shade, page.corner)

@@ -92,7 +92,7 @@ class Page:
         left = round(self.image.width / 2 + (column + 0.5 - self._per_row / 2) * room - width / 2)
         top += 5 * em * row
         ticks = np.linspace(0, width - 1, len(scale.ticks))
-        bar = to_bytes(scale.ramp(np.interp(np.arange(width), ticks, scale.ticks)))
+        bar = to_bytes(scale.bar(width))
         self.image.paste(Image.fromarray(np.tile(bar.T, (em, 1, 1))), (left, top + round(1.5 * em)))
         self._draw.text((left + width / 2, top + em), scale.label, self._ink, _font(em), "ms")
         font, foot = _font(round(0.85 * em)), top + round(1.5 * em) + em

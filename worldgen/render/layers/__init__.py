@@ -21,7 +21,7 @@ from worldgen.render.texture import check_filter
 from worldgen.render.user_texture import load_texture
 from worldgen.world import World
 
-__all__ = ["LAYERS", "Layer", "Look", "has_months", "layers_of", "make_layer", "pen_for"]
+__all__ = ["LAYERS", "Layer", "Look", "Surface", "has_months", "layers_of", "make_layer", "pen_for"]
 
 
 def _precipitation(world: World, look: Look) -> Layer:

@@ -15,12 +15,12 @@ from worldgen.sphere.grid import locate
 from worldgen.sphere.interpolate import Interpolator, resample
 from worldgen.world import World
 
-_WIND = even_scale(
+WIND_SPEED = even_scale(
     "Wind speed (m/s)",
     "#f6f5e9 #d9ecd0 #a9d9c6 #86bfd6 #8f9fd6 #bb88c6 #dc7794",
     (0, 2, 4, 6, 8, 10, 12),
 )
-_CURRENT = even_scale(
+CURRENT_SPEED = even_scale(
     "Current speed (m/s)",
     "#0f2a52 #17467d #1f6ba0 #2f95b0 #62bfae #c4e3a4",
     (0, 0.02, 0.05, 0.1, 0.2, 0.5),
@@ -29,7 +29,7 @@ _CURRENT = even_scale(
 
 def winds(world: World, look: Look) -> Layer:
     velocity = _smooth_flow(world, "wind", look)
-    ground, speed = Ground(world, look), number_colours(length(velocity), _WIND, look)
+    ground, speed = Ground(world, look), number_colours(length(velocity), WIND_SPEED, look)
     parts = [Interpolator(part) for part in velocity]
     lines = streamlines(lambda points: _read(parts, points), look, slow=0.3, fast=7)
 
@@ -38,12 +38,12 @@ def winds(world: World, look: Look) -> Layer:
         colour = on_ground(speed(pixels) * (1 - 0.2 * place.land), place, look)
         return Surface(inked(colour, INK, 0.85 * lines(pixels)))
 
-    return Layer("Winds", paint, [_WIND])
+    return Layer("Winds", paint, [WIND_SPEED])
 
 
 def currents(world: World, look: Look) -> Layer:
     velocity = _smooth_flow(world, "current", look)
-    ground, speed = Ground(world, look), number_colours(length(velocity), _CURRENT, look)
+    ground, speed = Ground(world, look), number_colours(length(velocity), CURRENT_SPEED, look)
     parts, elevation = [Interpolator(part) for part in velocity], Interpolator(world["elevation"])
 
     def at_sea(points: Array) -> Array:
@@ -56,7 +56,7 @@ def currents(world: World, look: Look) -> Layer:
         sea = mix(speed(pixels), rgb("#eef7ff"), 0.7 * lines(pixels))
         return Surface(on_ground(mix(sea, rgb(PLAIN_LAND), place.land), place, look))
 
-    return Layer("Currents", paint, [_CURRENT])
+    return Layer("Currents", paint, [CURRENT_SPEED])
 
 
 def _smooth_flow(world: World, name: str, look: Look) -> Array:

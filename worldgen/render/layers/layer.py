@@ -5,6 +5,8 @@ from dataclasses import dataclass, field
 from math import pi
 from typing import NamedTuple
 
+import numpy as np
+
 from worldgen.render.colour import Ramp
 from worldgen.render.pixels import Pixels
 from worldgen.sphere.geometry import Array
@@ -61,6 +63,11 @@ class Scale(NamedTuple):
     ramp: Ramp
     ticks: tuple[float, ...]
     contours: float = 0  # the step between contour lines, if there are any
+
+    def bar(self, length: int) -> Array:
+        """Its colours from end to end."""
+        ticks = np.linspace(0, length - 1, len(self.ticks))
+        return self.ramp(np.interp(np.arange(length), ticks, self.ticks))
 
 
 class Swatch(NamedTuple):

@@ -77,7 +77,9 @@ CLASS_COLOURS = {
 
 def class_label(field: str, name: str) -> str:
     return (
-        f"{name} {_KOPPEN[name][1]}" if field == "koppen" else name.replace("_", " ").capitalize()
+        f"{name} {_KOPPEN[name][1]}"
+        if field == "koppen" and name != "sea"
+        else name.replace("_", " ").capitalize()
     )
 
 

@@ -1,0 +1,29 @@
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from worldgen.cli.options import WorldFile
+
+
+def command(
+    world: WorldFile,
+    output: Annotated[
+        Path | None,
+        typer.Option("--output", "-o", metavar="FILE.pdf", help="Default: beside the world file."),
+    ] = None,
+    title: Annotated[str | None, typer.Option(metavar="TEXT", help="The world's name.")] = None,
+    projection: Annotated[str, typer.Option(metavar="P", help="As for `map`.")] = "robinson",
+    width: Annotated[
+        int, typer.Option(metavar="W", help="Of each map, in pixels, from 400 to 6000.")
+    ] = 2200,
+) -> None:
+    """Put the main layers and some climate charts in one PDF."""
+    from worldgen.cli.progress import compile_notice, say
+    from worldgen.render.atlas import write_atlas
+    from worldgen.store import load
+
+    loaded, output = load(world), output or world.with_suffix(".pdf")
+    with compile_notice():
+        write_atlas(loaded, output, title=title, projection=projection, width=width)
+    say(f"Wrote {output}")

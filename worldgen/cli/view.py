@@ -1,0 +1,24 @@
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from worldgen.cli.options import WorldFile
+
+
+def command(
+    world: WorldFile,
+    output: Annotated[
+        Path | None,
+        typer.Option("--output", "-o", metavar="FILE.html", help="Default: beside the world file."),
+    ] = None,
+) -> None:
+    """Write an interactive globe as one HTML file, which works offline."""
+    from worldgen.cli.progress import compile_notice, say
+    from worldgen.render.viewer import write_viewer
+    from worldgen.store import load
+
+    loaded, output = load(world), output or world.with_suffix(".html")
+    with compile_notice():
+        write_viewer(loaded, output)
+    say(f"Wrote {output}. Open it in a browser.")

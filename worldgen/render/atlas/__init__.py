@@ -1,0 +1,96 @@
+"""A world's main layers and its climate charts, as one PDF."""
+
+from collections.abc import Iterator
+
+import matplotlib
+from matplotlib.backends.backend_pdf import PdfPages
+from matplotlib.figure import Figure
+
+from worldgen.core.files import PathLike, atomic_write
+from worldgen.core.limits import check_range
+from worldgen.core.version import VERSION
+from worldgen.render.atlas import charts
+from worldgen.render.atlas.sheets import STYLE, place, sheet
+from worldgen.render.files import check_output
+from worldgen.render.globes import render_globe
+from worldgen.render.layers import layers_of
+from worldgen.render.layers.layer import MONTH_NAMES
+from worldgen.render.maps import render_map
+from worldgen.render.page import SPACE
+from worldgen.render.sharing import sharing
+from worldgen.render.view import best_view
+from worldgen.world import World
+
+_WIDTHS = 400, 6000
+_MAPS = {
+    "relief": ("Relief", "Heights and depths, with the larger rivers and lakes."),
+    "satellite": ("From orbit", "Natural colour, with every place in its own summer."),
+    "plates": ("Plates", "Their boundaries, and how they move today."),
+    "crust_age": ("Age of the sea floor", "It forms at the ridges, and sinks at the trenches."),
+    "temperature": ("Temperature", "The year's mean, with a line every 5 °C."),
+    "precipitation": ("Precipitation", "A year's rain and snow, as water."),
+    "winds": ("Winds", "The year's mean, at the surface."),
+    "currents": ("Currents", "The year's mean, at the surface."),
+    "koppen": ("Climates", "The classes of Köppen and Geiger."),
+    "biomes": ("Biomes", "What covers the land."),
+    "basins": ("Drainage basins", "All the land of one colour drains to one place."),
+}
+
+
+def write_atlas(
+    world: World, path: PathLike, *, title: str | None, projection: str, width: int
+) -> None:
+    """Pages are A4, on their side, and each map is `width` pixels wide."""
+    check_output(path, (".pdf",), "the atlas")
+    check_range("The width", width, *_WIDTHS)
+    render_map(world, projection=projection, width=32)  # a wrong projection fails before the work
+    title = " ".join((title or f"World {world.seed}").split())
+    about = {"Title": title, "Creator": f"worldgen {VERSION}", "CreationDate": None}
+    with (
+        matplotlib.rc_context(STYLE),
+        sharing(),
+        atomic_write(path) as partial,
+        PdfPages(partial, metadata=about) as pdf,
+    ):
+        pdf.savefig(_cover(world, title, width))
+        for number, page in enumerate(_pages(world, projection, width), 2):
+            page.text(0.95, 0.035, f"{title}  ·  {number}", ha="right", color="#77818c")
+            pdf.savefig(page)
+
+
+def _cover(world: World, title: str, width: int) -> Figure:
+    page = sheet(background=SPACE)
+    lat, lon = best_view(world)
+    for left, view in ((0.03, (lat, lon)), (0.5, (-lat, lon + 180))):
+        globe = render_globe(world, lat=view[0], lon=view[1], size=width // 2, clouds=True)
+        place(page, globe, (left, 0.13, 0.47, 0.68))
+    size = min(38, 1100 / max(len(title), 1))
+    page.text(0.5, 0.86, title, ha="center", color="white", size=size, family="DejaVu Serif")
+    page.text(0.5, 0.07, "     ·     ".join(charts.facts(world)), ha="center", color="#b9c3cf")
+    return page
+
+
+def _pages(world: World, projection: str, width: int) -> Iterator[Figure]:
+    for layer in (name for name in _MAPS if name in layers_of(world)):
+        page = sheet(*_MAPS[layer])
+        picture = render_map(
+            world, layer, projection=projection, width=width, graticule=True, legend=True
+        )
+        place(page, picture, (0.03, 0.07, 0.94, 0.79))
+        yield page
+    yield _seasons(world, projection, width)
+    yield charts.summary(world)
+    if (world["koppen"] > 0).any():
+        yield charts.stations(world, projection, width)
+
+
+def _seasons(world: World, projection: str, width: int) -> Figure:
+    page = sheet("Seasons", "Temperature and precipitation in two months, half a year apart.")
+    for left, month in ((0.04, 1), (0.5, 7)):
+        page.text(left + 0.23, 0.845, MONTH_NAMES[month - 1], ha="center", size=12)
+        for bottom, layer in ((0.45, "temperature"), (0.06, "precipitation")):
+            picture = render_map(
+                world, layer, projection=projection, width=width // 2, month=month, legend=True
+            )
+            place(page, picture, (left, bottom, 0.46, 0.39))
+    return page

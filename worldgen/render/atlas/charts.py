@@ -1,0 +1,144 @@
+"""The atlas's figures and climate charts."""
+
+import numpy as np
+from matplotlib.axes import Axes
+from matplotlib.figure import Figure
+
+from worldgen.core.fields.climate import KOPPEN, MONTHS
+from worldgen.render.atlas.sheets import place, sheet
+from worldgen.render.canvas import make_canvas
+from worldgen.render.graticule import degrees_text
+from worldgen.render.layers.layer import MONTH_NAMES
+from worldgen.render.layers.palettes import CLASS_COLOURS, class_label
+from worldgen.render.maps import render_map
+from worldgen.sphere.geometry import Array, dot, from_lat_lon
+from worldgen.world import World
+
+_WARM, _WET, _YEAR = "#d9622b", "#4b8fcc", "#26303a"
+_STATIONS = 8
+
+
+def facts(world: World) -> list[str]:
+    area, height = world["cell_area"], world["elevation"]
+    texts = [
+        f"Radius {world.radius_km:,.0f} km",
+        f"Land {np.average(height > 0, weights=area):.0%}",
+        f"Heights from {height.min():,.0f} to {height.max():,.0f} m",
+        f"Mean {np.average(world['annual_temperature'], weights=area):.1f} °C",
+        f"{np.average(world['annual_precipitation'], weights=area):,.0f} mm of rain a year",
+    ]
+    return [text.replace("-", "\N{MINUS SIGN}") for text in texts]
+
+
+def summary(world: World) -> Figure:
+    page = sheet("In figures", "Means along each parallel, and shares by area.")
+    grid = page.subplots(
+        2, 2, gridspec_kw={"left": 0.08, "right": 0.95, "top": 0.81, "hspace": 0.4}
+    )
+    for axes, name, unit in (
+        (grid[0, 0], "temperature", "°C"),
+        (grid[0, 1], "precipitation", "mm a month"),
+    ):
+        for label, month, colour in (
+            ("January", 1, _WET),
+            ("July", 7, _WARM),
+            ("Year", None, _YEAR),
+        ):
+            axes.plot(*zonal_mean(world, world.field(name, month)), color=colour, label=label)
+        axes.set(title=f"{name.capitalize()} ({unit})", xlim=(-90, 90))
+        axes.set_xticks(range(-90, 91, 30), [degrees_text(d, "N", "S") for d in range(-90, 91, 30)])
+        axes.grid(color="#e8ebee")
+        axes.legend()
+    _hypsometry(grid[1, 0], world)
+    areas, colours = _class_areas(world), CLASS_COLOURS["koppen"]
+    common = [kind for kind in np.argsort(-areas)[:14] if areas[kind]]
+    names = [KOPPEN.classes[kind] for kind in common]
+    grid[1, 1].bar(
+        names, 100 * areas[common] / max(areas.sum(), 1), color=[colours[k] for k in names]
+    )
+    grid[1, 1].set_title("The commonest climates (% of the land)")
+    return page
+
+
+def zonal_mean(world: World, values: Array) -> tuple[Array, Array]:
+    """The middle latitudes of some bands, and the mean in each."""
+    count, area = min(world.resolution // 2, 60), world["cell_area"].ravel()
+    band = np.minimum((world["lat"].ravel() + 90) * count / 180, count - 1).astype(int)
+    mean = np.bincount(band, values.ravel() * area) / np.bincount(band, area)
+    return (np.arange(count) + 0.5) * 180 / count - 90, mean
+
+
+def stations(world: World, projection: str, width: int) -> Figure:
+    page = sheet("A year in the commonest climates", "At a typical place in each, month by month.")
+    areas = _class_areas(world)
+    kinds = sorted(kind for kind in np.argsort(-areas)[:_STATIONS] if areas[kind])
+    cells = [typical_cell(world, kind) for kind in kinds]
+    lat, lon = world["lat"].flat[cells], world["lon"].flat[cells]
+    warmth, rain = (
+        np.stack([world.sample(name, lat, lon, month + 1) for month in range(MONTHS)], axis=1)
+        for name in ("temperature", "precipitation")
+    )
+    grid = page.add_gridspec(
+        3, 3, left=0.07, right=0.93, top=0.81, bottom=0.09, hspace=0.6, wspace=0.42
+    )
+    for index, kind in enumerate(kinds):
+        axes = page.add_subplot(grid[index + (index >= 4)])
+        where = f"{degrees_text(round(lat[index]), 'N', 'S')} {degrees_text(round(lon[index]), 'E', 'W')}"
+        height = world["elevation"].flat[cells[index]]
+        name = class_label("koppen", KOPPEN.classes[kind])
+        axes.set_title(f"{index + 1}  {name}\n{where}, {height:,.0f} m", size=9)
+        _climograph(axes, warmth, rain, index)
+    picture = render_map(world, projection=projection, width=width // 3)
+    locator = place(page, picture, (0.355, 0.335, 0.29, 0.25))
+    canvas = make_canvas(projection, picture.width, world.radius_km)
+    y, x = np.mgrid[: canvas.height : 2, : canvas.width : 2]
+    ground, ring = (
+        canvas.points(y + 0.5, x + 0.5),
+        {"boxstyle": "circle,pad=0.15", "fc": "w", "lw": 0.5},
+    )
+    for index, point in enumerate(from_lat_lon(lat, lon).T):
+        nearness = np.nan_to_num(dot(ground, point), nan=-1)
+        if nearness.max() > 0.99:  # some projections show only part of the planet
+            at = nearness.argmax()
+            locator.text(
+                x.flat[at], y.flat[at], str(index + 1), size=6, ha="center", va="center", bbox=ring
+            )
+    return page
+
+
+def typical_cell(world: World, kind: int) -> int:
+    """The cell of a Köppen class that is nearest to that class's medians."""
+    cells = np.flatnonzero(world["koppen"] == kind)
+    names = "summer_temperature", "winter_temperature", "annual_precipitation", "elevation"
+    traits = np.stack([world[name].flat[cells] for name in names])
+    oddness = (traits - np.median(traits, axis=1)[:, None]) / (traits.std(axis=1)[:, None] + 1e-6)
+    return int(cells[(oddness**2).sum(axis=0).argmin()])
+
+
+def _class_areas(world: World) -> Array:
+    areas = np.bincount(world["koppen"].ravel(), world["cell_area"].ravel(), len(KOPPEN.classes))
+    areas[0] = 0  # the sea
+    return areas
+
+
+def _hypsometry(axes: Axes, world: World) -> None:
+    area, edges = np.histogram(world["elevation"], 600, weights=world["cell_area"].astype(float))
+    above, km = 100 * (1 - np.cumsum(area) / area.sum()), edges[1:] / 1000
+    floor = min(km[0], 0)
+    axes.fill_between(above, np.minimum(km, 0), 0, color="#b5d5ea", lw=0)
+    axes.fill_between(above, km, floor, color="#cdb88c", lw=0)
+    axes.set(title="Height (km)", xlabel="% of the surface that is higher", xlim=(0, 100))
+    axes.set_ylim(bottom=floor)
+
+
+def _climograph(axes: Axes, warmth: Array, rain: Array, index: int) -> None:
+    """One of several places, on axes that fit them all."""
+    axes.bar(range(MONTHS), rain[index], color=_WET, alpha=0.75)
+    axes.set_xticks(range(MONTHS), [name[0] for name in MONTH_NAMES])
+    axes.set_ylim(0, 1.1 * max(rain.max(), 10))
+    axes.set_ylabel("mm", color=_WET)
+    right = axes.twinx()
+    right.plot(warmth[index], color=_WARM, lw=1.8)
+    right.set_ylim(warmth.min() - 4, warmth.max() + 4)
+    right.set_ylabel("°C", color=_WARM)
+    right.spines["right"].set_visible(True)

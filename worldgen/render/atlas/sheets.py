@@ -1,0 +1,39 @@
+"""The atlas's paper and type."""
+
+from typing import Any
+
+import numpy as np
+from matplotlib.axes import Axes
+from matplotlib.figure import Figure
+from PIL import Image
+
+A4_INCHES = 11.69, 8.27
+STYLE: Any = {
+    "font.size": 9,
+    "font.family": "DejaVu Sans",
+    "text.color": "#26303a",
+    "text.parse_math": False,  # or a title's dollar signs would start a formula
+    "text.usetex": False,
+    "axes.edgecolor": "#9aa3ad",
+    "axes.spines.top": False,
+    "axes.spines.right": False,
+    "axes.titlelocation": "left",
+    "axes.titlesize": 10,
+    "legend.frameon": False,
+    "pdf.fonttype": 42,  # text that can be searched
+}
+
+
+def sheet(heading: str = "", note: str = "", background: str = "white") -> Figure:
+    page = Figure(A4_INCHES, facecolor=background)
+    page.text(0.05, 0.92, heading, size=22, family="DejaVu Serif")
+    page.text(0.05, 0.885, note, size=10, color="#5b6672")
+    return page
+
+
+def place(page: Figure, picture: Image.Image, box: tuple[float, float, float, float]) -> Axes:
+    """Fit a picture, pixel for pixel, into a box: left, bottom, width and height."""
+    axes = page.add_axes(box)
+    axes.imshow(np.asarray(picture), interpolation="none")
+    axes.set_axis_off()
+    return axes

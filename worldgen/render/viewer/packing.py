@@ -1,0 +1,39 @@
+"""Arrays and pictures as text that `data.js` reads back."""
+
+import zlib
+from base64 import b64encode
+from io import BytesIO
+from typing import Any
+
+import numpy as np
+from PIL import Image
+
+from worldgen.sphere.geometry import Array
+from worldgen.sphere.halo import with_halo
+
+
+def packed_bytes(array: Array) -> str:
+    return b64encode(zlib.compress(array.tobytes(), 4)).decode()
+
+
+def packed_field(values: Array, step: float = 1) -> dict[str, Any]:
+    """Layers of cube faces, `(layers, 6, n, n)`, with a halo of one, as 16-bit multiples of `step`.
+
+    What is stored is the change from the layer before and from the cell before, which is small.
+    """
+    if values.dtype.kind == "f":
+        step = max(step, float(abs(values).max()) / 32000)
+        whole = np.rint(with_halo(values) / step).astype(np.int16)
+    else:
+        whole = np.pad(values, ((0, 0), (0, 0), (1, 1), (1, 1)), "edge").astype(np.int16)
+    change = whole.reshape(len(whole), -1)
+    for axis in (0, 1):
+        change = np.diff(change, axis=axis, prepend=np.int16(0))
+    folded = ((change << 1) ^ (change >> 15)).astype("<i2")  # 0, -1, 1, -2, ... as 0, 1, 2, 3, ...
+    planes = folded.view(np.uint8).reshape(-1, 2).T  # the low bytes, then the high ones
+    return {"n": values.shape[-1], "step": step, "bytes": packed_bytes(planes)}
+
+
+def packed_picture(image: Image.Image, quality: int = 84) -> str:
+    image.save(file := BytesIO(), "webp", quality=quality, method=2)
+    return b64encode(file.getvalue()).decode()
