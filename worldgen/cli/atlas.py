@@ -16,7 +16,7 @@ def command(
     projection: Annotated[str, typer.Option(metavar="P", help="As for `map`.")] = "robinson",
     width: Annotated[
         int, typer.Option(metavar="W", help="Of each map, in pixels, from 400 to 6000.")
-    ] = 2200,
+    ] = 2000,
 ) -> None:
     """Put the main layers and some climate charts in one PDF."""
     from worldgen.cli.progress import compile_notice, say

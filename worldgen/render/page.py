@@ -29,7 +29,8 @@ class Page:
         transparent: bool,
     ) -> None:
         width, height = size
-        self._em = em = max(round(max(width, 1.6 * min(height, width)) / 105), 10)
+        extent = max(width, 1.6 * min(height, width))
+        self._em = em = round(max(extent / 105, min(extent / 65, 16), 10))
         # A transparent picture may end up on anything; paper is the likeliest.
         self._width, self._ink = width, _INK[PAPER if transparent else background]
         scales, swatches = (legend.scales, legend.swatches) if legend else ([], [])

@@ -83,7 +83,8 @@ def stations(world: World, projection: str, width: int) -> Figure:
     )
     for index, kind in enumerate(kinds):
         axes = page.add_subplot(grid[index + (index >= 4)])
-        where = f"{degrees_text(round(lat[index]), 'N', 'S')} {degrees_text(round(lon[index]), 'E', 'W')}"
+        where = degrees_text(round(lat[index]), "N", "S") + " "
+        where += degrees_text(round(lon[index]), "E", "W")
         height = world["elevation"].flat[cells[index]]
         name = class_label("koppen", KOPPEN.classes[kind])
         axes.set_title(f"{index + 1}  {name}\n{where}, {height:,.0f} m", size=9)

@@ -3,6 +3,7 @@
 from typing import Any
 
 import numpy as np
+from PIL import Image
 
 from worldgen import mesh
 from worldgen.core.fields import FIELDS
@@ -20,7 +21,7 @@ from worldgen.render.maps import whole_map
 from worldgen.render.pixels import Pixels
 from worldgen.render.sharing import sharing
 from worldgen.render.view import best_view
-from worldgen.render.viewer.packing import packed_bytes, packed_field, packed_picture
+from worldgen.render.viewer.packing import packed_bytes, packed_field, packed_pictures
 from worldgen.sphere.geometry import Array
 from worldgen.sphere.interpolate import resample
 from worldgen.sphere.threads import in_parallel
@@ -28,6 +29,7 @@ from worldgen.world import World
 
 _WIDEST = 4096  # what every WebGL2 device of note can hold
 _GROUND_CELLS, _CLIMATE_CELLS, _FLOW_CELLS = 512, 256, 40
+_MOST_BYTES = 14_500_000  # of fields and pictures; the rest of the page is a third of a megabyte
 _SEGMENTS = 160
 _RAMP_SAMPLES = 256
 
@@ -37,23 +39,25 @@ Json = dict[str, Any]
 def contents(world: World) -> Json:
     width = min(max(16 * world.resolution, 512), _WIDEST)
     with sharing():
-        pictures, layers = _backdrops(world, width), {}
+        pictures, layers = _backdrops(world, 3 * width // 4), {}
         for name in layers_of(world):
             if name in _COLOURED_LIVE:
                 layers[name] = _COLOURED_LIVE[name]()
                 continue
             wide = width if name in ("satellite", "relief") else 3 * width // 4
             layer = make_layer(world, name, _look(wide))
-            pictures[name] = packed_picture(whole_map(layer, wide))
+            pictures[name] = whole_map(layer, wide)
             layers[name] = {"title": layer.title, "natural": layer.natural, **_legend(layer)}
     pictures |= _seasons(world, width // 2)
+    fields = _fields(world)
+    room = _MOST_BYTES - sum(len(field["bytes"]) for field in fields.values())
     return {
         "view": best_view(world),
         "months": MONTH_NAMES,
         "mesh": _mesh(),
-        "pictures": pictures,
+        "pictures": packed_pictures(pictures, room),
         "layers": layers,
-        "fields": _fields(world),
+        "fields": fields,
         "classes": {
             name: [class_label(name, kind) for kind in FIELDS[name].classes]
             for name in ("koppen", "biome")
@@ -65,15 +69,15 @@ def _look(width: int, month: int | None = None) -> Look:
     return Look(2 * np.pi / width, pen_for(width), month=month)
 
 
-def _seasons(world: World, width: int) -> dict[str, str]:
-    def picture(month: int) -> tuple[str, str]:
+def _seasons(world: World, width: int) -> dict[str, Image.Image]:
+    def picture(month: int) -> tuple[str, Image.Image]:
         layer = make_layer(world, "satellite", _look(width, month))
-        return f"satellite {month}", packed_picture(whole_map(layer, width), 78)
+        return f"satellite {month}", whole_map(layer, width)
 
     return dict(in_parallel(picture, range(1, MONTHS + 1)))
 
 
-def _backdrops(world: World, width: int) -> dict[str, str]:
+def _backdrops(world: World, width: int) -> dict[str, Image.Image]:
     """Grey pictures that the shader combines with a layer's colours."""
     look = _look(width)
     ground = Ground(world, look)
@@ -81,16 +85,13 @@ def _backdrops(world: World, width: int) -> dict[str, str]:
     def grey(pixels: Pixels, light: Array | float) -> Array:
         return np.broadcast_to(np.float32(light), (3, *pixels.shape))
 
-    def picture(layer: Layer, wide: int) -> str:
-        return packed_picture(whole_map(layer, wide).convert("L"), 70)
-
     relief = Layer("", lambda at: Surface(on_ground(grey(at, 0.8), ground(at), look)))
     sea = Layer("", lambda at: Surface(grey(at, 1 - ground(at).land)))
-    sky = with_clouds(Layer("", lambda at: Surface(grey(at, 0))), world, _look(3 * width // 4))
+    sky = with_clouds(Layer("", lambda at: Surface(grey(at, 0))), world, _look(2 * width // 3))
     return {
-        "ground": picture(relief, 3 * width // 4),
-        "sea": picture(sea, 3 * width // 4),
-        "clouds": picture(sky, 3 * width // 4),
+        "ground": whole_map(relief, width),
+        "sea": whole_map(sea, width),
+        "clouds": whole_map(sky, 2 * width // 3),
     }
 
 

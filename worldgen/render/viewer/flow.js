@@ -14,6 +14,7 @@ class Flow {
   // `velocity` takes a point, and gives null where nothing flows. A `pace` of 1 is a pixel a step.
   show(velocity, pace, ink) {
     Object.assign(this, { velocity, pace, ink });
+    this.canvas.hidden = !velocity;
     this.restart();
   }
 
@@ -24,7 +25,7 @@ class Flow {
   }
 
   animate(now) {
-    if (!this.velocity) return this.draw();
+    if (!this.velocity) return;
     if (!this.specks.length) {
       this.specks = Array.from({ length: SPECKS }, () => ({ trail: [], age: 0 }));
       for (let step = 0; step < TRAIL; step++) this.advance();

@@ -2,6 +2,8 @@
 
 import zlib
 from base64 import b64encode
+from collections.abc import Mapping
+from functools import partial
 from io import BytesIO
 from typing import Any
 
@@ -10,6 +12,9 @@ from PIL import Image
 
 from worldgen.sphere.geometry import Array
 from worldgen.sphere.halo import with_halo
+from worldgen.sphere.threads import in_parallel
+
+_QUALITIES = (82, 70, 50, 25, 5)
 
 
 def packed_bytes(array: Array) -> str:
@@ -34,6 +39,15 @@ def packed_field(values: Array, step: float = 1) -> dict[str, Any]:
     return {"n": values.shape[-1], "step": step, "bytes": packed_bytes(planes)}
 
 
-def packed_picture(image: Image.Image, quality: int = 84) -> str:
+def packed_pictures(images: Mapping[str, Image.Image], room: int) -> dict[str, str]:
+    """As WebP, at the best quality that fits them all into `room` characters."""
+    for quality in _QUALITIES:
+        texts = in_parallel(partial(_packed_picture, quality=quality), images.values())
+        if sum(map(len, texts)) <= room:
+            break
+    return dict(zip(images, texts, strict=True))
+
+
+def _packed_picture(image: Image.Image, quality: int) -> str:
     image.save(file := BytesIO(), "webp", quality=quality, method=2)
     return b64encode(file.getvalue()).decode()
