@@ -1,112 +1,97 @@
-"""Compile kernels with numba, and cache them on disk wherever that is possible."""
+"""Compile kernels with numba, and cache them on disk wherever that is possible.
+
+numba is imported when the first kernel runs, so a command that runs none starts at once.
+"""
 
 import hashlib
-import os
-import tempfile
+import pickle
+import threading
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
-from functools import cache
-from pathlib import Path
+from functools import cached_property, update_wrapper
+from types import CodeType
 from typing import Any, TypeVar, cast
 
-import numba
-from numba.extending import is_jitted
+import numpy as np
+
+from worldgen.sphere.jit_cache import cache_root
 
 Function = TypeVar("Function", bound=Callable[..., Any])
 
 # A number inside a kernel, where numba and not Python decides its width and sign.
 Scalar = Any
 
-_source_digests: dict[str, str] = {}
+_cache_setting = threading.RLock()
 
 
 def kernel(function: Function) -> Function:
     """Compile a serial function that releases the GIL; `threads` spreads it over the cores."""
-    return _compile(function, forceinline=False)
+    return cast(Function, _Kernel(function, inline=False))
 
 
 def inlined(function: Function) -> Function:
     """Compile a small helper into each kernel that calls it, so that the loop can vectorise."""
-    return _compile(function, forceinline=True)
+    return cast(Function, _Kernel(function, inline=True))
 
 
 @contextmanager
 def cached_in(subfolder: str) -> Iterator[bool]:
     """Send the functions decorated meanwhile to our cache. Yields whether there is one."""
-    root, previous = _cache_root(), numba.config.CACHE_DIR
-    if root:
-        numba.config.CACHE_DIR = str(root / subfolder)
-    try:
-        yield root is not None
-    finally:
-        numba.config.CACHE_DIR = previous
+    from numba import config
 
-
-def _compile(function: Function, forceinline: bool) -> Function:
-    with cached_in(_callee_digest(function)) as can_cache:
-        compiled = numba.njit(
-            function,
-            cache=can_cache,
-            nogil=True,
-            error_model="numpy",
-            # Full fastmath would reorder sums and make `isnan` false.
-            fastmath={"contract", "nsz", "arcp"},
-            forceinline=forceinline,
-            no_cfunc_wrapper=True,
-        )
-    return cast(Function, compiled)
-
-
-def _callee_digest(function: Callable[..., Any]) -> str:
-    """Identify the other files whose kernels this one may call: numba watches only its own."""
-    module = function.__module__
-    imported = {value.__module__ for value in function.__globals__.values() if is_jitted(value)}
-    callees = "".join(_source_digests.get(name, "") for name in sorted(imported - {module}))
-    if module not in _source_digests:
-        _source_digests[module] = _digest(callees.encode() + _source(function))
-    return _digest(callees.encode())
-
-
-def _source(function: Callable[..., Any]) -> bytes:
-    path = Path(function.__code__.co_filename)
-    return path.read_bytes() if path.is_file() else function.__code__.co_code
-
-
-def _digest(data: bytes) -> str:
-    return hashlib.sha256(data).hexdigest()[:12]
-
-
-@cache
-def _cache_root() -> Path | None:
-    for folder in _cache_candidates():
+    with _cache_setting:
+        root, previous = cache_root(), config.CACHE_DIR
+        if root:
+            config.CACHE_DIR = str(root / subfolder)
         try:
-            folder.mkdir(parents=True, exist_ok=True)
-            tempfile.TemporaryFile(dir=folder).close()
-        except OSError:
-            continue
-        return folder
-    return None
+            yield root is not None
+        finally:
+            config.CACHE_DIR = previous
 
 
-def _cache_candidates() -> Iterator[Path]:
-    if numba.config.CACHE_DIR:
-        yield Path(numba.config.CACHE_DIR) / "worldgen"
-    yield Path(__file__).parents[1] / "__pycache__" / "kernels"
-    home_cache = os.path.expanduser("~/.cache")  # noqa: PTH111 (pathlib raises with no home)
-    user_cache = os.environ.get("XDG_CACHE_HOME") or os.environ.get("LOCALAPPDATA") or home_cache
-    if Path(user_cache).is_absolute():
-        yield Path(user_cache) / "worldgen"
-    if hasattr(os, "getuid"):
-        yield from _private_temporary_folder()
+class _Kernel:
+    def __init__(self, function: Callable[..., Any], inline: bool) -> None:
+        self.function, self.inline = function, inline
+        self._dispatcher: Any = None
+        update_wrapper(self, function)
+
+    def __call__(self, *args: Any, **kwargs: Any) -> Any:
+        return (self._dispatcher or self._dispatch())(*args, **kwargs)
+
+    @property
+    def _numba_type_(self) -> Any:
+        """numba asks for this when another kernel calls this one."""
+        return self._dispatch()._numba_type_
+
+    def _dispatch(self) -> Any:
+        from numba import njit
+
+        with cached_in(self.digest) as can_cache:
+            self._dispatcher = self._dispatcher or njit(
+                self.function,
+                cache=can_cache,
+                nogil=True,
+                error_model="numpy",
+                # Full fastmath would reorder sums and make `isnan` false.
+                fastmath={"contract", "nsz", "arcp"},
+                forceinline=self.inline,
+                no_cfunc_wrapper=True,
+            )
+        return self._dispatcher
+
+    @cached_property
+    def digest(self) -> str:
+        """Of all that is compiled in. numba misses changes to callees and constants elsewhere."""
+        parts = _ingredients(self.function.__code__, self.function.__globals__)
+        return hashlib.sha256(b"".join(parts)).hexdigest()[:12]
 
 
-def _private_temporary_folder() -> Iterator[Path]:
-    try:
-        folder = Path(tempfile.gettempdir()) / f"worldgen-{os.getuid()}"
-        folder.mkdir(mode=0o700, exist_ok=True)
-        status = folder.lstat()
-    except OSError:
-        return
-    # A cache holds machine code, so one that others can write is not to be trusted.
-    if status.st_uid == os.getuid() and not status.st_mode & 0o022:
-        yield folder
+def _ingredients(code: CodeType, scope: dict[str, Any]) -> Iterator[bytes]:
+    yield code.co_code + repr(code.co_names).encode()
+    for value in (*code.co_consts, *(scope.get(name) for name in code.co_names)):
+        if isinstance(value, CodeType):
+            yield from _ingredients(value, scope)
+        elif isinstance(value, _Kernel):
+            yield value.digest.encode()
+        elif isinstance(value, int | float | tuple | np.generic | np.ndarray):
+            yield pickle.dumps(value) if isinstance(value, np.ndarray) else repr(value).encode()

@@ -12,8 +12,6 @@ from contextvars import ContextVar
 from functools import cache
 from typing import Any, TypeVar
 
-import numba
-
 Item = TypeVar("Item")
 Result = TypeVar("Result")
 
@@ -24,7 +22,15 @@ _limit: ContextVar[int | None] = ContextVar("thread_limit", default=None)
 
 def thread_count() -> int:
     """The limit in force, or else `NUMBA_NUM_THREADS`, or else the cores that we may use."""
-    return _limit.get() or int(numba.config.NUMBA_NUM_THREADS)
+    return _limit.get() or _default_count()
+
+
+@cache
+def _default_count() -> int:
+    asked = os.environ.get("NUMBA_NUM_THREADS", "")
+    if asked.isdecimal() and int(asked):
+        return int(asked)
+    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
 
 
 @contextmanager

@@ -68,11 +68,19 @@ def ridges(
         floor_age[block] = age - np.minimum(age, CREST_BLUR_MYR) * crest
 
     over_blocks(draw, grid.size)
-    plate = in_one_piece(plate.reshape(grid.shape), grid)
+    plate = in_one_piece(_with_every_plate(grid, plate, drifted_plate).reshape(grid.shape), grid)
     contacts = find_contacts(plate, plate_rotation, grid)
     kind = np.select([contacts.converging, contacts.diverging], [1, 2], 3).astype(np.uint8)
     detail = (field.reshape(grid.shape) for field in (interior, floor_age, fracture))
     return plate, contacts.on_grid(kind), *detail
+
+
+def _with_every_plate(grid: Grid, plate: Array, coarse: Array) -> Array:
+    """Put back, as the coarse grid has it, any plate so thin that the blur lost it."""
+    for lost in np.setdiff1d(coarse, plate[np.flatnonzero(np.diff(plate, prepend=np.int16(-1)))]):
+        plate[coarse.ravel()[DRIFT_GRID.cells_of(grid.points).ravel()] == lost] = lost
+        plate[grid.cells_of(DRIFT_GRID.points[:, coarse == lost][:, :1])] = lost
+    return plate
 
 
 def _floor_age(continent: Array, age: Array) -> Array:

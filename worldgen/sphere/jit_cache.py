@@ -1,0 +1,43 @@
+"""Where compiled kernels are kept: the first of several folders that can be written."""
+
+import os
+import tempfile
+from collections.abc import Iterator
+from functools import cache
+from pathlib import Path
+
+
+@cache
+def cache_root() -> Path | None:
+    for folder in _cache_candidates():
+        try:
+            folder.mkdir(parents=True, exist_ok=True)
+            tempfile.TemporaryFile(dir=folder).close()
+        except OSError:
+            continue
+        return folder
+    return None
+
+
+def _cache_candidates() -> Iterator[Path]:
+    if chosen := os.environ.get("NUMBA_CACHE_DIR"):
+        yield Path(chosen) / "worldgen"
+    yield Path(__file__).parents[1] / "__pycache__" / "kernels"
+    home_cache = os.path.expanduser("~/.cache")  # noqa: PTH111 (pathlib raises with no home)
+    user_cache = os.environ.get("XDG_CACHE_HOME") or os.environ.get("LOCALAPPDATA") or home_cache
+    if Path(user_cache).is_absolute():
+        yield Path(user_cache) / "worldgen"
+    if hasattr(os, "getuid"):
+        yield from _private_temporary_folder()
+
+
+def _private_temporary_folder() -> Iterator[Path]:
+    try:
+        folder = Path(tempfile.gettempdir()) / f"worldgen-{os.getuid()}"
+        folder.mkdir(mode=0o700, exist_ok=True)
+        status = folder.lstat()
+    except OSError:
+        return
+    # A cache holds machine code, so one that others can write is not to be trusted.
+    if status.st_uid == os.getuid() and not status.st_mode & 0o022:
+        yield folder
