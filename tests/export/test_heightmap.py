@@ -121,14 +121,14 @@ def test_a_heightmap_comes_back_with_no_options(export, world, name, options):
     again = worldgen.generate(heightmap=export("heightmap", name, **options)[0], resolution=48)
     land, land_again = world["elevation"] > 0, again["elevation"] > 0
     assert (land & land_again).sum() > 0.99 * (land | land_again).sum()
-    assert np.median(abs(again["elevation"] - world["elevation"])) < 100
+    assert np.median(abs(again["elevation"] - world["elevation"])) < 0.1 * world["elevation"].std()
 
 
 def test_a_png_describes_itself_without_its_json(export, world):
     path, beside = export("heightmap")
     beside.unlink()
     again = worldgen.generate(heightmap=path, resolution=48)
-    assert np.median(abs(again["elevation"] - world["elevation"])) < 100
+    assert np.median(abs(again["elevation"] - world["elevation"])) < 0.1 * world["elevation"].std()
 
 
 @pytest.mark.parametrize("options", [{"size_km": 3000}, {"tiles": 1}])
