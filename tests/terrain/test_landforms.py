@@ -75,7 +75,9 @@ def test_presets_have_the_land_that_they_name(seed):
 
 
 @needs_earth
-def test_ten_worlds_have_earths_landform_statistics():
-    # Uncached, as ten worlds' fields would fill the memory.
-    worlds = [terrain_fields.__wrapped__(seed, 256)["elevation"] for seed in range(1, 11)]
+def test_worlds_differ_and_have_earths_landform_statistics():
+    # Uncached, as so many worlds' fields would fill the memory.
+    worlds = [terrain_fields.__wrapped__(seed, 256)["elevation"] for seed in range(1, 17)]
+    assert np.ptp([largest_land_mass(elevation) for elevation in worlds]) > 0.3
+    assert np.ptp([elevation.max() for elevation in worlds]) > 1000
     assert yardstick().report_terrain([to_raster(elevation, 720) for elevation in worlds])

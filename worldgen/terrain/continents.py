@@ -57,7 +57,7 @@ def starting_crust(
     share = continents.crust_fraction
     if share is None:
         land = 1 - sea.water_fraction
-        share = land + 0.26 * land * (1 - land) + 0.006 * (1 - land)  # with its drowned margins
+        share = land + 0.245 * land * (1 - land) + 0.006 * (1 - land)  # with its drowned margins
     picked = int(rng.choice([1, 2, 3, 4], p=[0.25, 0.25, 0.25, 0.25]))
     potential = _continent_potential(continents.count or picked, share, rng, noise)
     continent = ~shore(DRIFT_GRID, potential, 1 - share)[1]

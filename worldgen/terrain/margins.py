@@ -42,11 +42,11 @@ def margins(
     overhang = (smooth_inland - front_offset + FOREARC_KM).clip(0, 1.3 * FOREARC_KM)
     smooth_inland -= overhang * active * ramp(front_offset, -250, -100)
     # Some margins broke cleanly, and others into blocks and straits.
-    broken = ramp(noise.fbm("broken", DRIFT_GRID.points, 6000, 1500), -0.1, 1.5)
+    broken = ramp(noise.fbm("broken", DRIFT_GRID.points, 6000, 1500), -0.3, 1.4)
 
     def ragged(points: Array, inland: Array, broken: Array) -> Array:
         blocks = noise.fbm("blocks", points, 1000, finest, 0.55)
-        return inland + (20 + 135 * broken * bump(inland, 750)) * blocks
+        return inland + (20 + 145 * broken * bump(inland, 750)) * blocks
 
     def crust_age(_points: Array, inland: Array, continent_age: Array, floor_age: Array) -> Array:
         return np.where(inland > 0, continent_age, floor_age)

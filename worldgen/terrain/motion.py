@@ -2,10 +2,14 @@
 
 import numpy as np
 
-from worldgen.sphere.geometry import Array, dot
+from worldgen.sphere.calculus import gradient, smooth
+from worldgen.sphere.geometry import Array, cross, dot
+from worldgen.sphere.grid import Grid
 from worldgen.sphere.regions import totals
+from worldgen.sphere.resample import resample
 from worldgen.terrain.crust import DRIFT_GRID
 
+FLOW_GRID = Grid(12)
 FASTEST = 2.4  # times the typical speed
 
 
@@ -17,6 +21,22 @@ def sum_by_plate(plate: Array, rows: Array, count: int) -> Array:
 def plate_areas(plate: Array, count: int) -> Array:
     """Each plate's share of the sphere."""
     return totals(plate, DRIFT_GRID.cell_area, count) / (4 * np.pi)
+
+
+def towards_continents(plate: Array, continent: Array, count: int) -> Array:
+    """The motion of each plate on a mantle that flows towards the continents."""
+    nearness = smooth(resample(continent.reshape(DRIFT_GRID.shape), FLOW_GRID.n), 0.5)
+    flow = cross(FLOW_GRID.points, gradient(nearness)).reshape(3, -1)
+    # Only a continent's keel is deep enough to feel it.
+    keels = np.flatnonzero(continent)
+    under, area = (
+        FLOW_GRID.cells_of(DRIFT_GRID.points.reshape(3, -1)[:, keels]),
+        DRIFT_GRID.cell_area.ravel()[keels],
+    )
+    carriers = plate.ravel()[keels]
+    return sum_by_plate(carriers, flow[:, under] * area, count) / (
+        totals(carriers, area, count) + 0.1
+    )
 
 
 def at_speed(rotation: Array, plate: Array, speed: float) -> Array:

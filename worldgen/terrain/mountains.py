@@ -17,7 +17,7 @@ from worldgen.terrain.crust import (
 )
 from worldgen.terrain.detail import cell_by_cell, finest_km, softened, where_chosen
 
-CORDILLERA_M, COLLISION_M = 3400.0, 4900.0
+CORDILLERA_M, COLLISION_M = 3700.0, 5100.0
 FORELAND_RANGE_M = 2600.0
 FOLD_STRETCH = 6.0  # a fold is this many times as long as it is wide
 
@@ -111,7 +111,7 @@ def mountains(
             * ramp(uplift, 0, 250)
         )
         basins = 900 * squeeze * (1 - in_belt)
-        return np.maximum(uplift + relief * (0.95 * folds + 0.5 * peaks), 0.2 * uplift) + basins
+        return np.maximum(uplift + relief * (1.05 * folds + 0.5 * peaks), 0.2 * uplift) + basins
 
     def height(points: Array, *values: Array) -> Array:
         floating, _, _, _, held, inward, _, squeeze = values

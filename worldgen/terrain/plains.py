@@ -36,13 +36,13 @@ def plains(grid: Grid, noise: Noise, inland: Array, active_margin: Array, forela
         hills = noise.fbm("hills", points, 320, finest, 0.72)
         ashore = inland - shelf_km
         lift = lift + 0.4 * ramp(inland, 200, 1600) + 0.1 * swell
-        upland = 330 * ramp(lift, 0.45, 1.15) + 330 * np.maximum(lift - 0.4, 0)
+        upland = 330 * ramp(lift, 0.5, 1.15) + 390 * np.maximum(lift - 0.4, 0)
         upland *= ramp(ashore, -120, 420)
         upland += 600 * shoulder * ramp(ashore + 30 * swell, 0, 170) * ramp(ashore, 900, 200)
         plain = 95 * np.tanh(ashore / 200) + 230 * np.tanh(ashore / 1200) + 44 * lift + 13 * swell
         # Ice has cut the polar margins into islands and fjords.
         plain += bump(ashore, 340) * (17 * swell + 15 * hills) * (rough + 3.5 * ice_scour(points))
-        return plain + upland + hills * rough * (4 + 0.085 * upland)
+        return plain + upland + hills * rough * (3.5 + 0.075 * upland)
 
     def height(points: Array, inland: Array, *provinces: Array) -> Array:
         return where_chosen(inland > -FAR_OFFSHORE_KM, surface, points, inland, *provinces)

@@ -10,8 +10,8 @@ from worldgen.sphere.noise import Noise
 from worldgen.terrain.crust import DRIFT_GRID, bump, landform_noise, ramp
 from worldgen.terrain.detail import cell_by_cell
 
-TRENCH_DEPTH_M, TRENCH_WIDTH_KM = 3250.0, 42.0
-SLOPE_KM, ACTIVE_SLOPE_KM = 105.0, 55.0
+TRENCH_DEPTH_M, TRENCH_WIDTH_KM = 3450.0, 42.0
+SLOPE_KM, ACTIVE_SLOPE_KM = 120.0, 58.0
 
 
 @stage(

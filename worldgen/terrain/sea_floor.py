@@ -18,7 +18,7 @@ from worldgen.terrain.crust import (
 )
 from worldgen.terrain.detail import cell_by_cell, depth_inside, finest_km, softened
 
-ARC_OFFSET_KM, ARC_WIDTH_KM, ARC_CREST_M = 190.0, 100.0, -150.0
+ARC_OFFSET_KM, ARC_WIDTH_KM, ARC_CREST_M = 190.0, 100.0, -80.0
 FRACTURE_DEPTH_M = 800.0
 
 

@@ -96,7 +96,8 @@ def continental_drift(
         # Late upheavals would leave boundaries with none of their landforms.
         if steps - step > CALM_STEPS:
             update_motions(shell, contacts, speed, myr, rng)
-            weld(shell, contacts)
+            if steps - step > 2 * CALM_STEPS:
+                weld(shell, contacts)
             if rng.random() < myr / NEW_TRENCH_MYR:
                 founder(shell, speed, rng, noise)
             rift(shell, plates.majors, speed, rng, noise)

@@ -11,10 +11,12 @@ from worldgen.sphere.regions import totals
 from worldgen.terrain.contacts import Contacts
 from worldgen.terrain.crust import DRIFT_GRID
 from worldgen.terrain.drift.lithosphere import Lithosphere
-from worldgen.terrain.motion import at_speed, sum_by_plate
+from worldgen.terrain.motion import at_speed, sum_by_plate, towards_continents
 
 SLAB_PULL, RIDGE_PUSH, COLLISION_DRAG = 0.35, 0.12, 0.33  # for each radian of boundary
 KEEL_DRAG = 2.5  # a continent's deep root adds this much to its drag
+GATHERING, CYCLE_MYR = 4.0, 380.0
+JAMMED_SUTURE = 0.55  # radians
 RESPONSE_MYR, MANTLE_MEMORY_MYR = 15.0, 250.0
 
 
@@ -38,6 +40,12 @@ def update_motions(
     weight = DRIFT_GRID.cell_area.ravel() * (1 + KEEL_DRAG * continent)
     drag = totals(plate, weight, shell.slots) + 0.05
     traction = (4 * np.pi * shell.areas() + 0.05) * shell.mantle_flow
+    # Slabs sink beneath scattered continents, and in time draw them together again. A collision
+    # breaks the slabs off, and so ends their pull.
+    suture = np.count_nonzero(colliding & contacts.converging) * DRIFT_GRID.spacing / 2
+    gathering = GATHERING * speed * np.sin(np.pi * shell.elapsed_myr / CYCLE_MYR) ** 6
+    gathering *= np.exp(-((suture / JAMMED_SUTURE) ** 2))
+    traction += drag * gathering * towards_continents(plate, continent, shell.slots)
     matrices = resistance.T.reshape(-1, 3, 3) + drag[:, None, None] * np.eye(3)
     balanced = np.linalg.solve(matrices, (torque + traction).T[..., None])[..., 0].T
 

@@ -19,6 +19,7 @@ class Lithosphere:
         self.rotation = rotation.copy()
         self.mantle_flow = rotation.copy()  # what each plate would do if its edges were free
         self.collided = np.zeros(rotation.shape[1])  # radians of shortening
+        self.elapsed_myr = 0.0
         self.continent_share = self._continent_share()
 
     def lay_on_grid(self, parcels: Parcels) -> None:
@@ -51,6 +52,7 @@ class Lithosphere:
         return buoyancy(self.parcels.plate, self.parcels.continent, self.parcels.age, self.slots)
 
     def advance(self, myr: float) -> None:
+        self.elapsed_myr += myr
         parcels = self.parcels
         parcels.move(self.rotation, myr)
         parcels.age += myr
