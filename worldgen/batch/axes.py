@@ -56,18 +56,11 @@ def sample_axis(ranges: Sequence[Setting], count: int, sampling: str, seed: int)
     """`count` points, each with a value for every key. Whole-number keys include both ends."""
     rng, columns = np.random.default_rng(seed), {}
     for setting in ranges:
-        key, ends = _values(setting)
-        kind = _kind(key)
-        if kind not in (int, float) or len(ends) != 2 or not -np.inf < ends[0] < ends[1] < np.inf:
-            raise setting.error(
-                f"The range of {key} is {setting.value!r:.60}. "
-                "Give the two ends of a numeric key's range, as in [0, 45]."
-            )
+        key, low, high = _range(setting)
         share = rng.random(count)
         if sampling == "latin_hypercube":
             share = (rng.permutation(count) + share) / count
-        low, high = ends
-        if kind is int:
+        if _kind(key) is int:
             columns[key] = np.floor(low + share * (high - low + 1)).astype(np.int64)
         else:
             # Digits beyond a billionth of the range would only clutter the index.
@@ -91,6 +84,20 @@ def _values(setting: Setting) -> tuple[str, list[Any]]:
     if not all(isinstance(value, int | float | str) for value in values):
         raise setting.error(f"{key} is {setting.value!r:.60}. Give a plain list of values.")
     return key, values
+
+
+def _range(setting: Setting) -> tuple[str, float, float]:
+    key, ends = _values(setting)
+    problem, info = f"The range of {key} is {setting.value!r:.60}.", config_keys()[key]
+    if _kind(key) not in (int, float) or len(ends) != 2 or not ends[0] < ends[1]:
+        raise setting.error(f"{problem} Give the two ends of a numeric key's range, as in [0, 45].")
+    least = max((rule.ge for rule in info.metadata if hasattr(rule, "ge")), default=-1e100)
+    most = min((rule.le for rule in info.metadata if hasattr(rule, "le")), default=1e100)
+    if ends[0] < least or ends[1] > most:
+        raise setting.error(f"{problem} Choose ends from {least} to {most}.")
+    if _kind(key) is int and any(end % 1 for end in ends):
+        raise setting.error(f"{problem} Choose whole numbers.")
+    return key, *ends
 
 
 def _kind(key: str) -> Any:

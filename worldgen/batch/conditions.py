@@ -20,6 +20,7 @@ _SPELLINGS = {
     "\N{MINUS SIGN}": "-",
 }
 _NUMBER = r"[-+]?(?:\d+(?:[.,]\d+|\.)?|\.\d+)(?:e[-+]?\d+)?"
+_BETWEEN = re.compile(r";|,(?!\d)|\band\b", re.IGNORECASE)  # a comma before a digit is decimal
 _CONDITION = re.compile(
     rf"(?:(?P<left>{_NUMBER}) ?(?P<before>[<>]=?|=) ?)?(?P<name>[a-z][\w -]*?)"
     rf"(?: ?(?P<after>[<>]=?|=) ?(?P<right>{_NUMBER}))?"
@@ -42,7 +43,7 @@ class Condition(NamedTuple):
 
 def parse_conditions(setting: Setting) -> list[Condition]:
     texts = [setting.value] if isinstance(setting.value, str) else listed(setting)
-    parts = (part for text in texts for part in re.split(r";|,\s|,(?=[a-z])|\band\b", str(text)))
+    parts = (part for text in texts for part in re.split(_BETWEEN, str(text)))
     conditions = [each for part in parts if part.strip() for each in _parsed(part, setting)]
     for low in (each for each in conditions if ">" in each.relation):
         for high in (each for each in conditions if "<" in each.relation):

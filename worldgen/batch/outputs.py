@@ -63,12 +63,14 @@ class Outputs:
                     picture = render(world, *layer, **size)
                     save_picture(picture, folder / f"{'-'.join([kind, *layer])}.png")
                     first = first or picture
+            if self.maps is None:  # natural colour shows a change of climate, and relief does not
+                first = render_map(world, "satellite", width=_THUMBNAIL_WIDTH)
         if first:
             first.thumbnail((_THUMBNAIL_WIDTH, _THUMBNAIL_WIDTH // 2))
             save_picture(first.convert("RGB"), folder / THUMBNAIL)
 
     def pictures(self) -> list[str]:
-        """The names of each world's pictures, the first of which the thumbnail shows."""
+        """The names of each world's pictures, besides the thumbnail."""
         kinds = {"map": self.maps, "globe": self.globes} if self.images else {}
         return [
             f"{kind}{suffix}.png"

@@ -1,0 +1,35 @@
+import json
+import secrets
+
+import pytest
+
+from tests.batch.helpers import InlinePool
+from worldgen.batch import runner
+from worldgen.batch.task import Outcome
+from worldgen.core.statistics import STATISTICS
+
+
+@pytest.fixture
+def inline(monkeypatch):
+    pool = InlinePool()
+    monkeypatch.setattr(runner, "make_pool", lambda *_: pool)
+    return pool
+
+
+@pytest.fixture
+def pretend(inline):
+    """A pool whose worlds cost nothing: each statistic is the seed, and seed 13 fails."""
+
+    def run(task):
+        seed = task.settings["seed"]
+        if seed == 13:
+            return Outcome("failed", "=unlucky <b>")
+        if not all(condition.holds(seed % 10) for condition in task.conditions):
+            return Outcome("rejected")
+        draft = task.scratch / secrets.token_hex(8)
+        draft.mkdir()
+        (draft / "world.h5").write_text(json.dumps(task.settings))
+        return Outcome("ok", "", dict.fromkeys(STATISTICS, seed), draft.name)
+
+    inline.run = run
+    return inline

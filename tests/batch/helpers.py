@@ -1,0 +1,71 @@
+import csv
+import os
+import signal
+import subprocess
+import sys
+import time
+from concurrent.futures import Future
+from functools import partial
+
+import numpy as np
+
+import worldgen
+from tests.support import ROOT
+from worldgen.batch.experiment import read_experiment
+from worldgen.batch.task import run_task
+from worldgen.pipeline.settings import flattened
+
+ENVIRONMENT = os.environ | {"PYTHONPATH": str(ROOT)}
+
+
+def plan_of(text, folder, **flags):
+    (folder / "batch.toml").write_text(text, "utf-8")
+    return read_experiment(folder / "batch.toml", flattened(flags))
+
+
+def index(folder):
+    with (folder / "index.csv").open(encoding="utf-8", newline="") as file:
+        return list(csv.DictReader(file))
+
+
+def assert_same_world(path, expected):
+    world = worldgen.load(path)
+    assert (world.config, list(world)) == (expected.config, list(expected))
+    for name in worldgen.world.stored_fields(expected):
+        assert np.array_equal(world[name], expected[name]), name
+
+
+def start(*arguments, **options):
+    command = [sys.executable, "-m", *map(str, arguments)]
+    # A shell's background job ignores Ctrl-C, and its children would too.
+    heed = partial(signal.signal, signal.SIGINT, signal.SIG_DFL)
+    return subprocess.Popen(command, env=ENVIRONMENT, text=True, preexec_fn=heed, **options)
+
+
+def wait_for(happened, seconds=300):
+    deadline = time.monotonic() + seconds
+    while not (result := happened()):
+        assert time.monotonic() < deadline, "it never happened"
+        time.sleep(0.02)
+    return result
+
+
+class InlinePool:
+    """Runs each task at once in this process, where a test can see it and meddle with it."""
+
+    threads = 1
+
+    def __init__(self):
+        self.tasks, self.run = [], run_task
+
+    def slots(self):
+        return 1
+
+    def submit(self, task):
+        self.tasks.append(task)
+        future = Future()
+        future.set_result(self.run(task))
+        return future
+
+    def close(self):
+        pass
