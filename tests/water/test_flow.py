@@ -120,6 +120,12 @@ def test_a_great_river_leaves_by_a_gorge_one_cell_wide():
     assert (cells.basin[gorge] == 0).all()
 
 
+@pytest.mark.parametrize("rain", [0, 1])
+def test_a_trickle_does_not_flood_a_frozen_world_with_no_sea(rain):
+    fields = watered(1 + km_from(32, 10, 10), rain, demand=0)
+    assert (fields["lake_depth"] > 0).mean() <= 0.03 * rain
+
+
 def test_ice_buries_a_hollow():
     cells = flat(watered(crater(), rain=20, demand=0, ice_sheet=1))
     assert cells.sinks.size == 0

@@ -97,7 +97,7 @@ def _range(setting: Setting) -> tuple[str, float, float]:
         raise setting.error(f"{problem} Choose ends from {least} to {most}.")
     if _kind(key) is int and any(end % 1 for end in ends):
         raise setting.error(f"{problem} Choose whole numbers.")
-    return key, *ends
+    return key, ends[0], ends[1]
 
 
 def _kind(key: str) -> Any:

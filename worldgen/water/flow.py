@@ -18,6 +18,9 @@ from worldgen.water.hollows import Hollows
 from worldgen.water.params import WaterParams
 from worldgen.water.runoff import TO_FLOW
 
+# Even a frozen lake sublimes. If it lost nothing, a trickle would fill any hollow.
+_LEAST_THIRST_MM = 50
+
 
 @stage(
     reads=[
@@ -52,7 +55,7 @@ def rivers_and_lakes(
     """Cut the gorges, fill the hollows that remain, and follow the flow."""
     land = np.flatnonzero(elevation > 0).astype(np.int32)
     to_flow = cell_area * TO_FLOW
-    unmet = np.maximum(potential_evaporation - annual_precipitation + runoff, 0)
+    unmet = np.maximum(potential_evaporation - annual_precipitation + runoff, _LEAST_THIRST_MM)
     ground = Ground(*map(flat_input, (elevation, cell_area, runoff * to_flow, unmet * to_flow)))
     bed = river_beds(grid, ground, land, ice_sheet.ravel(), water.incision)
     drainage, flow, loss, saline = _settle(grid, ground, land, bed)
