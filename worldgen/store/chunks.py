@@ -1,6 +1,5 @@
 """HDF5's shuffle, deflate and Fletcher-32 filters, run on all threads: the library uses one."""
 
-import zlib
 from itertools import product
 
 import h5py
@@ -9,6 +8,11 @@ import numpy as np
 from worldgen.sphere.geometry import Array
 from worldgen.sphere.jit import kernel
 from worldgen.sphere.threads import in_parallel
+
+try:
+    from isal.isal_zlib import compress  # the same format as zlib's, four times as fast
+except ImportError:  # it has no build for some processors
+    from zlib import compress  # type: ignore[assignment]
 
 _CHUNK_VALUES = 1 << 18
 _LEVEL = 1
@@ -55,9 +59,7 @@ def _chunk_shape(shape: tuple[int, ...]) -> tuple[int, ...]:
 
 def _filtered(part: Array) -> bytes:
     planes = np.ascontiguousarray(part).reshape(-1, 1).view(np.uint8).T
-    # Shuffled bytes are runs or noise, so a search for longer matches would be wasted.
-    deflater = zlib.compressobj(_LEVEL, strategy=zlib.Z_RLE)
-    packed = b"".join([*(deflater.compress(plane.tobytes()) for plane in planes), deflater.flush()])
+    packed = compress(np.ascontiguousarray(planes).data, _LEVEL)
     return packed + _fletcher32(np.frombuffer(packed, np.uint8)).to_bytes(4, "little")
 
 
