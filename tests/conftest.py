@@ -5,7 +5,7 @@ from hypothesis import HealthCheck, settings
 
 import worldgen
 from tests.support import make_world
-from worldgen.cli import main
+from worldgen.cli import run as run_command
 
 settings.register_profile(
     "seeded",
@@ -36,7 +36,7 @@ def cli(capsys):
 
     def run(*arguments):
         with pytest.raises(SystemExit) as stop:
-            main([str(argument) for argument in arguments])
+            run_command([str(argument) for argument in arguments])
         out, err = capsys.readouterr()
         return SimpleNamespace(status=stop.value.code or 0, out=out, err=err)
 

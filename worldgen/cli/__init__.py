@@ -3,6 +3,7 @@
 A subcommand imports its machinery when it runs, so that `--help` and mistakes are answered at once.
 """
 
+import gc
 import sys
 from importlib import import_module
 from importlib.util import find_spec
@@ -11,6 +12,7 @@ from typing import Annotated
 import typer
 
 from worldgen.core.errors import WorldgenError
+from worldgen.core.process import tune_process
 from worldgen.core.version import VERSION
 
 COMMANDS = ("generate", "config", "info", "map", "globe", "view", "atlas", "export", "batch")
@@ -37,7 +39,15 @@ def _options(
     """Generate planets: plates, mountains, seas, winds, rain and rivers."""
 
 
-def main(arguments: list[str] | None = None) -> None:
+def main() -> None:
+    tune_process()
+    try:
+        run(sys.argv[1:])
+    finally:
+        gc.freeze()  # spares the exit a sweep over all of numba
+
+
+def run(arguments: list[str]) -> None:
     try:
         app(arguments, prog_name="worldgen")
     except WorldgenError as error:

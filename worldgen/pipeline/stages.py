@@ -15,6 +15,7 @@ from worldgen.pipeline.coordinates import coordinates
 from worldgen.sphere.geometry import Array
 from worldgen.sphere.grid import Grid
 from worldgen.sphere.noise import Noise
+from worldgen.sphere.threads import ahead_of_time
 from worldgen.terrain.heightmap import imported_relief
 
 Fields = Mapping[str, Array]
@@ -23,7 +24,7 @@ StageRunner = Callable[[Stage, Config, Grid, Fields], Fields]
 
 def stages_for(config: Config) -> list[Stage]:
     relief = [imported_relief] if config.heightmap.file else terrain.STAGES
-    return [coordinates, *relief, *climate.STAGES, *water.STAGES]
+    return [*relief, coordinates, *climate.STAGES, *water.STAGES]
 
 
 def run_stage(stage: Stage, config: Config, grid: Grid, fields: Fields) -> Fields:
@@ -40,6 +41,8 @@ def run_stage(stage: Stage, config: Config, grid: Grid, fields: Fields) -> Field
 def run_stages(config: Config, given: Fields, run: StageRunner = run_stage) -> Fields:
     """Every field that a world stores. `run` may wrap each stage, to report it or reuse it."""
     grid, stages, fields = Grid(config.resolution), stages_for(config), dict(given)
+    # The drift keeps only one core busy.
+    ahead_of_time(lambda: (grid.points, grid.neighbours, grid.cell_area))
     for done, stage in enumerate(stages, 1):
         fields.update(run(stage, config, grid, fields))
         needed = {field.name for later in stages[done:] for field in later.reads}

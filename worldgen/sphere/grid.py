@@ -5,8 +5,9 @@ south. Faces 4 and 5 hold the north and south poles, and join face 0 as in an un
 A cell's flat index is `(face * n + y) * n + x`.
 """
 
+import threading
+from collections.abc import Callable
 from dataclasses import dataclass
-from functools import cached_property
 from typing import NamedTuple
 
 import numpy as np
@@ -39,6 +40,23 @@ class Sites(NamedTuple):
     x: Array
 
 
+class _Table:
+    """A grid's cached array. Two threads never both build it, nor wait on another grid's."""
+
+    def __init__(self, build: Callable[["Grid"], Array]) -> None:
+        self.build, self.__doc__ = build, build.__doc__
+
+    def __get__(self, grid: "Grid", _owner: type) -> Array:
+        name, known = self.build.__name__, vars(grid)
+        with _building.setdefault((grid.n, name), threading.Lock()):
+            if name not in known:
+                known[name] = self.build(grid)
+        return known[name]
+
+
+_building: dict[tuple[int, str], threading.Lock] = {}
+
+
 @dataclass(frozen=True)
 class Grid:
     """Six faces of `n` by `n` cells. Its arrays are built on first use, and are read-only."""
@@ -62,7 +80,7 @@ class Grid:
         """Where the cell centres' rays meet a face's plane, along either of its axes."""
         return np.tan((np.arange(-halo, self.n + halo) + (1 - self.n) / 2) * self.spacing)
 
-    @cached_property
+    @_Table
     def points(self) -> Array:
         """Cell centres as float32 unit vectors, `(3, 6, n, n)`."""
         tangent = self.tangents()
@@ -73,12 +91,12 @@ class Grid:
             np.multiply(local[axis], FACE_AXES[face, axis, component], out=points[component, face])
         return read_only(points)
 
-    @cached_property
+    @_Table
     def cell_area(self) -> Array:
         """Exact areas in steradians, `(6, n, n)`."""
         return read_only(np.tile(self.face_area, (6, 1, 1)))
 
-    @cached_property
+    @_Table
     def face_area(self) -> Array:
         """The same for one face, as all are alike."""
         x = np.tan((np.arange(self.n + 1) - self.n / 2) * self.spacing)
@@ -86,7 +104,7 @@ class Grid:
         from_centre = np.arctan(x * y / np.sqrt(1 + x * x + y * y))
         return read_only(np.diff(np.diff(from_centre, axis=0), axis=1))
 
-    @cached_property
+    @_Table
     def neighbours(self) -> Array:
         """Flat indices, `(cells, 8)`, in the order of `STEPS`; -1 past a corner of the cube."""
         table = np.empty((*self.shape, 8), np.int32)

@@ -14,7 +14,7 @@ from typing import Any, TypeVar, cast
 
 import numpy as np
 
-from worldgen.sphere.jit_cache import cache_root
+from worldgen.sphere.jit_cache import cache_root, load_without_compiler
 
 Function = TypeVar("Function", bound=Callable[..., Any])
 
@@ -67,7 +67,9 @@ class _Kernel:
         from numba import njit
 
         with cached_in(self.digest) as can_cache:
-            self._dispatcher = self._dispatcher or njit(
+            if self._dispatcher:
+                return self._dispatcher
+            dispatcher = njit(
                 self.function,
                 cache=can_cache,
                 nogil=True,
@@ -77,7 +79,10 @@ class _Kernel:
                 forceinline=self.inline,
                 no_cfunc_wrapper=True,
             )
-        return self._dispatcher
+            if can_cache:
+                load_without_compiler(dispatcher)
+            self._dispatcher = dispatcher
+        return dispatcher
 
     @cached_property
     def digest(self) -> str:

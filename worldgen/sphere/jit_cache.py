@@ -5,6 +5,9 @@ import tempfile
 from collections.abc import Iterator
 from functools import cache
 from pathlib import Path
+from typing import Any
+
+_NEWEST_KNOWN_NUMBA = (0, 68)
 
 
 @cache
@@ -17,6 +20,26 @@ def cache_root() -> Path | None:
             continue
         return folder
     return None
+
+
+def load_without_compiler(dispatcher: Any) -> None:
+    """Spare a cached kernel the third of a second in which numba imports all its compiler.
+
+    This reaches into numba, so a release that we have not tried loads in the ordinary way.
+    """
+    import numba
+    from numba.core.runtime import rtsys
+
+    if numba.version_info.short > _NEWEST_KNOWN_NUMBA or numba.config.DISABLE_JIT:
+        return
+    stored = dispatcher._cache
+
+    def load_overload(signature: Any, context: Any) -> Any:
+        rtsys.initialize(context)
+        with stored._guard_against_spurious_io_errors():
+            return stored._load_overload(signature, context)
+
+    stored.load_overload = load_overload
 
 
 def _cache_candidates() -> Iterator[Path]:

@@ -25,6 +25,12 @@ def region_areas(grid: Grid, labels: Array, count: int) -> Array:
     return totals(labels, grid.cell_area, count)
 
 
+def area_of(grid: Grid, mask: Array) -> float:
+    """In steradians."""
+    faces_inside = mask.reshape(grid.shape).sum(axis=0, dtype=np.uint8)
+    return float((faces_inside * grid.face_area).sum())
+
+
 def totals(labels: Array, amounts: Array, count: int) -> Array:
     """The sum of the amounts under each label from 0; negative labels are left out."""
     sums = np.zeros(count)

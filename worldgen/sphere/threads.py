@@ -51,6 +51,12 @@ def in_parallel(work: Callable[[Item], Result], items: Iterable[Item]) -> list[R
     return list(_pool(thread_count(), os.getpid()).map(work, items))
 
 
+def ahead_of_time(work: Callable[[], object]) -> None:
+    """Start on a spare thread, if there is one, work that would otherwise be done when needed."""
+    if thread_count() > 1:
+        _pool(thread_count(), os.getpid()).submit(work)
+
+
 def over_blocks(work: Callable[..., Any], count: int, *args: Any, block: int = BLOCK) -> None:
     """Call `work(start, stop, *args)` on blocks that cover `range(count)`."""
     in_parallel(lambda start: work(start, min(start + block, count), *args), range(0, count, block))

@@ -10,6 +10,7 @@ from worldgen.sphere.grid import Grid
 from worldgen.sphere.noise import Noise
 from worldgen.sphere.splat import splat
 from worldgen.terrain.crust import DRIFT_GRID, landform_noise, ramp
+from worldgen.terrain.detail import cell_by_cell
 
 CONE = np.linspace(1, 0, 33) ** 1.5
 SWELL = np.cos(np.linspace(0, np.pi / 2, 33)) ** 2
@@ -39,30 +40,52 @@ def volcanoes(
 ) -> Array:
     noise = landform_noise(noise)
     radius_km = noise.radius_km
-    cones, swells = np.zeros((2, *grid.shape), np.float32)
-    places = random_points(rng, round(4 * np.pi * radius_km**2 / KM2_PER_SEAMOUNT))
-    # They gather in provinces, where the mantle has been warm.
-    warmth = ramp(noise.fbm("provinces", places, 4000, 1000), -0.3, 1.5)
-    heights = np.minimum(rng.exponential(120 + 900 * warmth**2), 3800)
-    heights *= ~continent.ravel()[DRIFT_GRID.cells_of(places)]
-    splat(grid, cones, places, (28 + heights / 70) / radius_km, heights, CONE)
+    seamounts, seamount_heights = _seamounts(continent, rng, noise)
+    places, age, vigour = _chains(
+        hotspots.count, drifted_plate, plate_rotation, continent, drifted_age, radius_km, rng
+    )
+    youth = np.exp(-age / SINKING_MYR)
+    heights = vigour * (3000 + 3900 * youth) * rng.uniform(0.35, 1.1, age.size)
 
-    for hotspot in random_points(rng, hotspots.count).T:
-        plate = drifted_plate.ravel()[DRIFT_GRID.cells_of(hotspot[:, None])[0]]
-        places, age = hotspot_track(hotspot, plate_rotation[:, plate], radius_km, rng)
+    peaks, swells = np.zeros(grid.shape, np.float32), np.zeros(DRIFT_GRID.shape, np.float32)
+    splat(grid, peaks, seamounts, (28 + seamount_heights / 70) / radius_km, seamount_heights, CONE)
+    splat(grid, peaks, places, (45 + heights / 75) / radius_km, heights, CONE)
+    # Lava joins a chain's volcanoes into a ridge, and the plume lifts the floor around it.
+    splat(grid, peaks, places, np.full(age.size, 150 / radius_km), 1000 * vigour, SWELL)
+    reach = np.full(age.size, 480 / radius_km)
+    splat(DRIFT_GRID, swells, places, reach, vigour * (250 + 900 * youth), SWELL)
+    return cell_by_cell(grid, lambda _points, peaks, swells: peaks + swells, peaks, swells)
+
+
+def _seamounts(continent: Array, rng: np.random.Generator, noise: Noise) -> tuple[Array, Array]:
+    """Places and heights. They gather in provinces, where the mantle has been warm."""
+    places = random_points(rng, round(4 * np.pi * noise.radius_km**2 / KM2_PER_SEAMOUNT))
+    places = places[:, ~continent.ravel()[DRIFT_GRID.cells_of(places)]]
+    warmth = ramp(noise.fbm("provinces", places, 4000, 1000), -0.3, 1.5)
+    return places, np.minimum(rng.exponential(120 + 900 * warmth**2), 3800)
+
+
+def _chains(
+    count: int,
+    plate: Array,
+    rotation: Array,
+    continent: Array,
+    floor_age: Array,
+    radius_km: float,
+    rng: np.random.Generator,
+) -> tuple[Array, Array, Array]:
+    """The place, age and vigour of every hotspot's volcanoes."""
+    chains = [np.empty((5, 0))]
+    for hotspot in random_points(rng, count).T:
+        carrier = plate.take(DRIFT_GRID.cells_of(hotspot[:, None])[0])
+        places, age = hotspot_track(hotspot, rotation[:, carrier], radius_km, rng)
         cells = DRIFT_GRID.cells_of(places)
+        vigour = rng.uniform(0.45, 1.1) * np.where(continent.take(cells), 0.3, 1)
         # A chain ends where its plate does, and can't be older than the floor beneath it.
-        carried = (drifted_plate.ravel()[cells] == plate) & (drifted_age.ravel()[cells] >= age)
-        vigour = rng.uniform(0.45, 1.1) * np.logical_and.accumulate(carried)
-        vigour *= np.where(continent.ravel()[cells], 0.3, 1)
-        youth = np.exp(-age / SINKING_MYR)
-        heights = vigour * (3000 + 3900 * youth) * rng.uniform(0.35, 1.1, age.size)
-        splat(grid, cones, places, (45 + heights / 75) / radius_km, heights, CONE)
-        # Lava joins the volcanoes into a ridge.
-        splat(grid, cones, places, np.full(age.size, 150 / radius_km), vigour * 1000, SWELL)
-        reach = np.full(age.size, 480 / radius_km)
-        splat(grid, swells, places[:, ::4], reach[::4], (vigour * (250 + 900 * youth))[::4], SWELL)
-    return cones + swells
+        carried = (plate.take(cells) == carrier) & (floor_age.take(cells) >= age)
+        chains.append(np.vstack([places, age, vigour])[:, np.logical_and.accumulate(carried)])
+    table = np.hstack(chains)
+    return table[:3], table[3], table[4]
 
 
 def hotspot_track(

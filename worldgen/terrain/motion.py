@@ -1,5 +1,7 @@
 """Plate motions, as one Euler vector for each plate: `(3, plates)`, in radians per Myr."""
 
+from functools import cache
+
 import numpy as np
 
 from worldgen.sphere.calculus import gradient, smooth
@@ -29,14 +31,16 @@ def towards_continents(plate: Array, continent: Array, count: int) -> Array:
     flow = cross(FLOW_GRID.points, gradient(nearness)).reshape(3, -1)
     # Only a continent's keel is deep enough to feel it.
     keels = np.flatnonzero(continent)
-    under, area = (
-        FLOW_GRID.cells_of(DRIFT_GRID.points.reshape(3, -1)[:, keels]),
-        DRIFT_GRID.cell_area.ravel()[keels],
-    )
+    under, area = _flow_cells().take(keels), DRIFT_GRID.cell_area.take(keels)
     carriers = plate.ravel()[keels]
-    return sum_by_plate(carriers, flow[:, under] * area, count) / (
+    return sum_by_plate(carriers, flow.take(under, axis=1) * area, count) / (
         totals(carriers, area, count) + 0.1
     )
+
+
+@cache
+def _flow_cells() -> Array:
+    return FLOW_GRID.cells_of(DRIFT_GRID.points)
 
 
 def at_speed(rotation: Array, plate: Array, speed: float) -> Array:

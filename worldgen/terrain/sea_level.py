@@ -7,6 +7,7 @@ from worldgen.core.params import Params, param
 from worldgen.core.stage import stage
 from worldgen.sphere.geometry import Array
 from worldgen.sphere.grid import Grid
+from worldgen.sphere.regions import area_of
 
 
 class SeaParams(Params):
@@ -31,11 +32,11 @@ def shore(grid: Grid, height: Array, water_fraction: float) -> tuple[float, Arra
     wanted = water_fraction * 4 * np.pi
     low, high = _bracket(heights, area, water_fraction)
     sea = heights < low
-    if not area.sum(where=sea) <= wanted <= area.sum(where=heights <= high):
-        high, sea = np.inf, np.zeros_like(sea)
-    doubtful = np.flatnonzero(~sea & (heights <= high))
-    doubtful = doubtful[np.argsort(heights[doubtful], kind="stable")]
-    middles = area.sum(where=sea) + np.cumsum(area[doubtful]) - area[doubtful] / 2
+    doubtful, below = np.flatnonzero(~sea & (heights <= high)), area_of(grid, sea)
+    if not below <= wanted <= below + area[doubtful].sum():
+        sea, doubtful, below = np.zeros_like(sea), np.arange(grid.size), 0
+    doubtful = doubtful[_stable_order(heights[doubtful])]
+    middles = below + np.cumsum(area[doubtful]) - area[doubtful] / 2
     flooded = int(np.searchsorted(middles, wanted))
     sea[doubtful[:flooded]] = True
     return float(heights[doubtful[max(flooded - 1, 0)]]), sea.reshape(height.shape)
@@ -50,6 +51,13 @@ def flood(grid: Grid, height: Array, water_fraction: float) -> Array:
 def keep_shore(elevation: Array, sea: Array) -> Array:
     """Hold each cell on its side of the shore, so firmly that rounding can't move it across."""
     return np.where(sea, np.minimum(elevation, 0), np.maximum(elevation, ELEVATION.step or 0))
+
+
+def _stable_order(heights: Array) -> Array:
+    """A stable argsort, by way of the vectorised plain sort, which is many times faster."""
+    bits = (heights.astype(np.float32) + np.float32(0)).view(np.int32).astype(np.int64)
+    rising = np.where(bits < 0, bits ^ 0x7FFFFFFF, bits)
+    return np.sort(rising << 32 | np.arange(heights.size)) & 0xFFFFFFFF
 
 
 def _bracket(heights: Array, area: Array, share: float) -> tuple[float, float]:

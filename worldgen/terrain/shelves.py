@@ -6,7 +6,7 @@ from worldgen.core.fields.terrain import RAW_HEIGHT, SHELVED_HEIGHT
 from worldgen.core.stage import stage
 from worldgen.sphere.geometry import Array
 from worldgen.sphere.grid import Grid
-from worldgen.sphere.regions import label_regions, region_areas
+from worldgen.sphere.regions import area_of, label_regions, region_areas
 from worldgen.terrain.crust import landform_radius, ramp
 from worldgen.terrain.detail import cell_by_cell
 from worldgen.terrain.sea_level import SeaParams, shore
@@ -21,7 +21,7 @@ def shelves(grid: Grid, sea: SeaParams, radius_km: float, raw_height: Array) -> 
     smallest = SMALLEST_SEA_KM2 / landform_radius(radius_km) ** 2
     level, wet = shore(grid, raw_height, sea.water_fraction)
     # The water that the pockets would have held stands in the open sea instead.
-    displaced = grid.cell_area.sum(where=_pockets(grid, wet, smallest)) / (4 * np.pi)
+    displaced = area_of(grid, _pockets(grid, wet, smallest)) / (4 * np.pi)
     level, wet = shore(grid, raw_height, min(sea.water_fraction + displaced, 1))
 
     def shaped(_points: Array, raw: Array, pocket: Array) -> Array:
@@ -38,4 +38,4 @@ def _pockets(grid: Grid, wet: Array, smallest: float) -> Array:
     """The bodies of water too small to be seas, except for the largest."""
     labels, count = label_regions(grid, wet)
     areas = region_areas(grid, labels, count)
-    return np.append(areas < min(smallest, areas.max(initial=0)), False)[labels]
+    return np.append(areas < min(smallest, areas.max(initial=0)), False).take(labels)

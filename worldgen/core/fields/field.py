@@ -6,7 +6,7 @@ import numpy as np
 
 from worldgen.sphere.geometry import Array
 from worldgen.sphere.grid import read_only
-from worldgen.sphere.threads import over_blocks
+from worldgen.sphere.threads import BLOCK, over_blocks
 
 CELLS = ("face", "y", "x")
 DRIFT_CELLS = ("face", "drift_y", "drift_x")
@@ -35,16 +35,22 @@ class Field:
         """The values as a world keeps them: of this dtype, rounded and read-only."""
         if values.ndim != len(self.dims):
             raise TypeError(f"{self.name} has the dimensions {self.dims}, not {values.shape}")
-        # Kernels trust their input, and one NaN could send them off the end of an array.
-        if self.is_numeric and values.size and not np.isfinite([values.min(), values.max()]).all():
-            raise ArithmeticError(f"{self.name} is not finite")
-        if self.step is None:
-            return read_only(np.ascontiguousarray(values, self.dtype))
-        source, rounded, step = values.reshape(-1), np.empty(values.size, self.dtype), self.step
+        kept = (
+            np.empty(values.shape, self.dtype)
+            if self.step
+            else np.ascontiguousarray(values, self.dtype)
+        )
+        source, target = (values if self.step else kept).reshape(-1), kept.reshape(-1)
 
-        def round_block(start: int, stop: int) -> None:
-            # Adding zero turns -0.0 into 0.0.
-            rounded[start:stop] = np.rint(source[start:stop] / step) * step + 0.0
+        def finish(start: int, stop: int) -> None:
+            block = source[start:stop]
+            # Kernels trust their input, and one NaN could send them off the end of an array.
+            if not np.isfinite(block).all():
+                raise ArithmeticError(f"{self.name} is not finite")
+            if self.step:
+                # Adding zero turns -0.0 into 0.0.
+                target[start:stop] = np.rint(block / self.step) * self.step + 0.0
 
-        over_blocks(round_block, values.size)
-        return read_only(rounded.reshape(values.shape))
+        if self.is_numeric:
+            over_blocks(finish, source.size, block=2 * BLOCK)
+        return read_only(kept)

@@ -45,7 +45,8 @@ def update_motions(
     suture = np.count_nonzero(colliding & contacts.converging) * DRIFT_GRID.spacing / 2
     gathering = GATHERING * speed * np.sin(np.pi * shell.elapsed_myr / CYCLE_MYR) ** 6
     gathering *= np.exp(-((suture / JAMMED_SUTURE) ** 2))
-    traction += drag * gathering * towards_continents(plate, continent, shell.slots)
+    if gathering > 0.02 * speed:
+        traction += drag * gathering * towards_continents(plate, continent, shell.slots)
     matrices = resistance.T.reshape(-1, 3, 3) + drag[:, None, None] * np.eye(3)
     balanced = np.linalg.solve(matrices, (torque + traction).T[..., None])[..., 0].T
 
