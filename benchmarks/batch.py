@@ -37,7 +37,7 @@ def seconds(worlds: int, workers: int) -> float:
 
 
 def megabytes(worlds: int) -> list[tuple[float, float]]:
-    """The runner's and the workers' resident memory after each world, while both workers are busy."""
+    """The runner's and the workers' resident memory after each world, while both are busy."""
     small = "--resolution", "64", "--set", "batch.image_width=512"
     return [
         (run.memory_info().rss / 1e6, sum(w.memory_info().rss for w in run.children()) / 1e6)
@@ -49,7 +49,7 @@ def megabytes(worlds: int) -> list[tuple[float, float]]:
 def main(timed: int = 16, watched: int = 200) -> None:
     seconds(1, 1)  # compiles the kernels, if they are not cached
     one, two = seconds(timed, 1), seconds(timed, 2)
-    print(f"{timed} worlds: {one:.1f} s on 1 worker, and {one / two:.2f} times as fast on 2")
+    print(f"{timed} worlds: {one:.0f} s on 1 worker; {one / two:.2f} times as fast on 2")
     readings, tenth = megabytes(watched), watched // 10
     for name, values in zip(("runner", "2 workers"), zip(*readings, strict=True), strict=True):
         early, late = max(values[tenth : 2 * tenth]), max(values[-tenth:])

@@ -2,6 +2,7 @@
 
 import re
 from collections import Counter
+from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 import numpy as np
@@ -18,6 +19,7 @@ from worldgen.core.statistics import STATISTICS, read_gazetteer
 from worldgen.pipeline.settings import Setting
 from worldgen.pipeline.stages import stages_for
 from worldgen.recipe import read_recipe
+from worldgen.sphere.grid import Grid
 
 TILT = "planet.axial_tilt_deg"
 
@@ -79,9 +81,18 @@ def test_a_key_changes_with_the_version(monkeypatch):
     assert not set(before.values()) & set(keys().values())
 
 
+def test_workers_that_need_one_stage_at_once_build_it_once(built, tmp_path):
+    config = read_recipe(None, [Setting("resolution", 400)]).config
+    arguments = stages_for(config)[0], config, Grid(400), {}
+    with ThreadPoolExecutor(3) as pool:
+        results = list(pool.map(lambda _: Reuse({"coordinates": tmp_path})(*arguments), range(3)))
+    assert built["coordinates"] == 1
+    assert all(np.array_equal(each["lat"], results[0]["lat"]) for each in results)
+
+
 def test_a_damaged_result_is_built_again(built, world, tmp_path):
     config = read_recipe(None, [Setting("resolution", 48)]).config
-    arguments = stages_for(config)[0], config, worldgen.sphere.grid.Grid(48), {}
+    arguments = stages_for(config)[0], config, Grid(48), {}
     Reuse({"coordinates": tmp_path})(*arguments)
     (stored,) = tmp_path.glob("*.npz")
     data = stored.read_bytes()

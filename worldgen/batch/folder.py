@@ -111,7 +111,8 @@ def open_folder(path: Path, plan: Plan) -> Iterator[Folder]:
             ledger.set_about(
                 "columns", ["seed", *plan.varied, "path", "status", *STATISTICS, "error"]
             )
-            folder.reconcile()
+            with ledger.together():
+                folder.reconcile()
             folder.scratch.mkdir()
             try:
                 yield folder

@@ -31,7 +31,16 @@ Row = dict[str, Any]  # a line of the index, by column
 
 class Ledger:
     def __init__(self, connection: sqlite3.Connection) -> None:
-        self._run = connection.execute
+        self._connection, self._run = connection, connection.execute
+
+    @contextmanager
+    def together(self) -> Iterator[None]:
+        """Write the changes made meanwhile at one go, since each write waits for the disk."""
+        self._run("BEGIN")
+        try:
+            yield
+        finally:
+            self._connection.commit()
 
     def about(self, name: str) -> Any:
         found = self._run("SELECT json FROM about WHERE name = ?", [name]).fetchone()

@@ -13,7 +13,7 @@ from worldgen.batch.locks import locked
 from worldgen.core.stage import Stage
 from worldgen.core.version import VERSION
 from worldgen.pipeline.config import Config
-from worldgen.pipeline.stages import Fields, StageRunner, deciding_settings, run_stage
+from worldgen.pipeline.stages import Fields, deciding_settings, run_stage
 from worldgen.sphere.grid import Grid, read_only
 
 _PATIENCE_S = 900  # for a worker that is building the same stage; after that we build it too
@@ -22,24 +22,21 @@ _PATIENCE_S = 900  # for a worker that is building the same stage; after that we
 class Reuse:
     """A stage runner for one world. `shelves` has a folder for each stage that others share."""
 
-    def __init__(self, shelves: Mapping[str, Path], run: StageRunner = run_stage) -> None:
-        self._shelves, self._run = shelves, run
+    def __init__(self, shelves: Mapping[str, Path]) -> None:
+        self._shelves = shelves
         self._keys: dict[str, str] = {}
-        self.reused: list[str] = []
 
     def __call__(self, stage: Stage, config: Config, grid: Grid, fields: Fields) -> Fields:
         key = self.key(stage, config, fields)
         if stage.name not in self._shelves:
-            return self._run(stage, config, grid, fields)
+            return run_stage(stage, config, grid, fields)
         path = self._shelves[stage.name] / f"{key}.npz"
         path.parent.mkdir(exist_ok=True)
         with locked(path.with_suffix(".lock"), _PATIENCE_S):
             # The archive's checksums expose one whose writer was cut off.
             with suppress(OSError, BadZipFile, ValueError, EOFError), np.load(path) as archive:
-                stored = {name: read_only(archive[name]) for name in archive.files}
-                self.reused.append(stage.name)
-                return stored
-            results = self._run(stage, config, grid, fields)
+                return {name: read_only(archive[name]) for name in archive.files}
+            results = run_stage(stage, config, grid, fields)
             with suppress(OSError):
                 partial = path.with_suffix(".partial.npz")
                 np.savez(partial, **results)  # type: ignore[arg-type]

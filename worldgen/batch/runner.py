@@ -6,7 +6,7 @@ from collections import Counter
 from collections.abc import Callable, Iterator
 from concurrent.futures import FIRST_COMPLETED, Future, wait
 from contextlib import closing, suppress
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from pathlib import Path
 from typing import Protocol
 
@@ -34,7 +34,6 @@ class Pool(Protocol):
 class Progress:
     counts: Counter[str]  # worlds by status, with those of earlier runs
     resumed: int  # how many of them earlier runs settled
-    reused: Counter[str] = field(default_factory=Counter)  # results, by stage
     latest: str = ""  # what has just happened
 
 
@@ -116,7 +115,8 @@ class _Run:
                 self._announce("Waiting for workers to join the scheduler")
                 time.sleep(0.5)
             done, _ = wait(self._running, 1, FIRST_COMPLETED)
-            self._take({self._running.pop(future): future.result() for future in done})
+            with self._folder.ledger.together():
+                self._take({self._running.pop(future): future.result() for future in done})
             self._clear_shelves(min(self._running.values(), default=upcoming or 0))
 
     def _pending(self) -> Iterator[int]:
@@ -159,7 +159,6 @@ class _Run:
     def _settle(self, number: int, outcome: Outcome) -> None:
         self._folder.settle(number, outcome)
         self._progress.counts[outcome.status] += 1
-        self._progress.reused.update(outcome.reused)
         name = self._plan.folder_name(number)
         self._announce(f"{name} {outcome.status}" + (f": {outcome.error}" if outcome.error else ""))
 

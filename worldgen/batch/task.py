@@ -52,7 +52,6 @@ class Outcome(NamedTuple):
     error: str = ""
     statistics: dict[str, float] | None = None
     draft: str = ""  # the folder within the scratch folder that holds the world's files
-    reused: tuple[str, ...] = ()
 
 
 class _Rejected(Exception):
@@ -106,7 +105,7 @@ def _attempt(task: Task, draft: Path) -> Outcome:
         raise _Rejected
     task.outputs.save(world, draft)
     task.outputs.draw_and_export(world, draft)
-    return Outcome("ok", "", statistics, draft.name, tuple(reuse.reused))
+    return Outcome("ok", "", statistics, draft.name)
 
 
 def _could_pass(task: Task, recipe: Recipe) -> bool:
