@@ -22,7 +22,7 @@ _DEEPEST_VALLEY_M, _DEEPEST_VALLEY_SHARE = 450.0, 0.8
 _HALF_VALLEY_M3_S = 30.0  # a stream of this flow has half of that valley
 # Times the root of a river's flow in m3/s: how deep it cuts below the floor, and how far upstream
 # a drop is felt. So a great river saws through a range, but none drains a lake across a wide plain.
-_CUT_M, _REACH_KM = 4.0, 20.0
+_CUT_M, _REACH_KM = 3.0, 14.0
 # Gorges outlast climates. A wet age adds this runoff a year, and leaves this share of the thirst.
 _WET_AGE_MM, _WET_AGE_THIRST = 20.0, 0.2
 _STEP_M = WATER_LEVEL.step or 1
