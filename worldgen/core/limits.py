@@ -11,7 +11,7 @@ MAX_SEED = 2**63 - 1
 MAX_THREADS = 1024
 MAX_IMAGE_WIDTH = 16384
 MAX_CONFIG_BYTES = 1 << 20
-BYTES_PER_CELL = 200
+BYTES_PER_CELL = 220
 
 
 def check_range(name: str, value: float, low: float, high: float) -> None:

@@ -12,7 +12,7 @@ from worldgen.sphere.threads import in_parallel
 try:
     from isal.isal_zlib import compress  # the same format as zlib's, four times as fast
 except ImportError:  # it has no build for some processors
-    from zlib import compress  # type: ignore[assignment]
+    from zlib import compress
 
 _CHUNK_VALUES = 1 << 18
 _LEVEL = 1

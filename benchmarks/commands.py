@@ -1,0 +1,89 @@
+"""Time whole worldgen processes against WorldEngine 0.20, on a quiet Linux machine.
+
+python -m venv .venv-peer && .venv-peer/bin/pip install worldengine==0.20.0
+python benchmarks/commands.py .venv-peer/bin/worldengine
+
+Exits with 1 if a figure misses its target.
+"""
+
+import os
+import subprocess
+import sys
+import tempfile
+import time
+from pathlib import Path
+from statistics import median
+from typing import NamedTuple
+
+WORLDGEN = sys.executable, "-m", "worldgen"
+SEEDS = 1, 2, 3
+
+
+class Cost(NamedTuple):
+    seconds: float
+    peak_bytes: int
+
+
+def cost(*command: object, status: int = 0) -> Cost:
+    start = time.perf_counter()
+    silent = subprocess.DEVNULL
+    process = subprocess.Popen(list(map(str, command)), stdout=silent, stderr=silent)
+    _, outcome, usage = os.wait4(process.pid, 0)
+    if os.waitstatus_to_exitcode(outcome) != status:
+        sys.exit(f"Failed: {' '.join(map(str, command))}")
+    return Cost(time.perf_counter() - start, usage.ru_maxrss * 1024)
+
+
+def generate(*options: object, seeds: tuple[int, ...] = SEEDS) -> Cost:
+    """The median over the seeds."""
+    costs = [
+        cost(*WORLDGEN, "generate", "--seed", s, "--force", "-o", ".", *options) for s in seeds
+    ]
+    return Cost(*map(median, zip(*costs, strict=True)))
+
+
+def bare(resolution: int, threads: int = 2, seeds: tuple[int, ...] = SEEDS) -> Cost:
+    return generate("--resolution", resolution, "--threads", threads, "--no-images", seeds=seeds)
+
+
+def report(name: str, value: float, unit: str, low: float = 0, high: float = float("inf")) -> bool:
+    holds = low <= value <= high
+    target = f"at least {low:g}" if low else f"at most {high:.3g}"
+    print(f"{name:<42}{value:8.3f} {unit:<8}{target}{'' if holds else '  MISSED'}", flush=True)
+    return holds
+
+
+def measure(peer: Path) -> bool:
+    w = median(cost(peer, "world", "-s", 1, "-x", 512, "-y", 512).seconds for _ in range(3))
+    print(f"W = {w:.1f} s")
+    held = [report("first run ever", generate(seeds=(1,)).seconds / w, "W", high=3)]
+    held.append(report("generate with defaults", generate().seconds / w, "W", high=1 / 3))
+    at_512 = bare(512).seconds
+    held.append(report("resolution 512, no images", at_512 / w, "W", high=1 / 3))
+    held.append(report("its world.h5", Path("world.h5").stat().st_size / 1e6, "MB", high=30))
+
+    satellite = "map", "world.h5", "--layer", "satellite", "--width", 4096, "-o", "map.png"
+    drawing = median(cost(*WORLDGEN, *satellite).seconds for _ in range(3))
+    held.append(report("its satellite map, 4096 wide", drawing / w, "W", high=1 / 4))
+    mistake = "generate --set sea.water=1"
+    for answer in ("--help", "config", "info world.h5", mistake):
+        status = 2 if answer == mistake else 0
+        taken = median(cost(*WORLDGEN, *answer.split(), status=status).seconds for _ in range(5))
+        held.append(report(answer, taken / w, "W", high=1 / 15))
+
+    gain = bare(1024, threads=1).seconds / bare(1024).seconds
+    held.append(report("2 threads against 1, resolution 1024", gain, "times", low=1.5))
+    largest = bare(2048, seeds=(1,))
+    held.append(report("resolution 2048 against 512", largest.seconds / at_512, "times", high=20))
+    held.append(report("its peak memory", largest.peak_bytes / (6 * 2048**2), "B/cell", high=250))
+    return all(held)
+
+
+if __name__ == "__main__":
+    if len(sys.argv) != 2:
+        sys.exit(__doc__)
+    worldengine = Path(sys.argv[1]).absolute()
+    with tempfile.TemporaryDirectory() as scratch:
+        os.chdir(scratch)
+        os.environ["NUMBA_CACHE_DIR"] = scratch  # empty, so that the first run compiles
+        sys.exit(not measure(worldengine))

@@ -1,0 +1,70 @@
+"""Time our noise and our distance transforms against their peers, on one thread.
+
+pip install pyfastnoiselite
+python benchmarks/kernels.py [RESOLUTION]
+"""
+
+import sys
+import time
+from collections.abc import Callable
+
+import numpy as np
+from pyfastnoiselite.pyfastnoiselite import FastNoiseLite, NoiseType
+from scipy import sparse
+
+from worldgen.sphere.distance import dijkstra_transform, distance_transform
+from worldgen.sphere.geometry import great_circle_distance
+from worldgen.sphere.grid import Grid
+from worldgen.sphere.noise import WAVELENGTH, Noise
+from worldgen.sphere.regions import outline
+from worldgen.sphere.threads import thread_limit
+
+RADIUS_KM, WAVELENGTH_KM = 6371.0, 500.0
+
+
+def seconds(work: Callable[[], object]) -> float:
+    times = []
+    for _ in range(4):
+        start = time.process_time()
+        work()
+        times.append(time.process_time() - start)
+    return min(times)
+
+
+def time_noise(grid: Grid) -> None:
+    """One octave at each cell. opensimplex's jitted function is called from a compiled loop."""
+    points = grid.points.reshape(3, -1).copy()
+    peer = FastNoiseLite(1)
+    peer.noise_type = NoiseType.NoiseType_OpenSimplex2
+    peer.frequency = WAVELENGTH * RADIUS_KM / WAVELENGTH_KM
+
+    def one_octave(kind: str) -> float:
+        noise = Noise(1, RADIUS_KM, kind)
+        return seconds(lambda: noise.fbm("hills", points, WAVELENGTH_KM, WAVELENGTH_KM))
+
+    ours = one_octave("simplex")
+    print(
+        f"noise: {ours / grid.size * 1e9:.1f} ns a sample, "
+        f"{seconds(lambda: peer.gen_from_coords(points)) / ours:.0f} times as fast as "
+        f"FastNoiseLite, {one_octave('opensimplex') / ours:.0f} times as fast as opensimplex"
+    )
+
+
+def time_distance(grid: Grid) -> None:
+    """From the coasts of a planet. Building SciPy's graph is not timed."""
+    coasts = outline(grid, Noise(1, RADIUS_KM).fbm("land", grid.points, 8000, 500) > 0.6)
+    cells, ways = np.nonzero(grid.neighbours >= 0)
+    others, points = grid.neighbours[cells, ways], grid.points.reshape(3, -1)
+    steps = great_circle_distance(points[:, cells], points[:, others]).astype(float)
+    graph = sparse.csr_array((steps, (cells.astype(np.int32), others)), (grid.size,) * 2)
+    options = {"indices": np.flatnonzero(coasts), "min_only": True, "return_predecessors": True}
+    peer = seconds(lambda: sparse.csgraph.dijkstra(graph, **options))
+    for transform in (distance_transform, dijkstra_transform):
+        ours = seconds(lambda transform=transform: transform(grid, coasts))
+        print(f"{transform.__name__}: {ours:.2f} s, {peer / ours:.1f} times as fast as SciPy")
+
+
+if __name__ == "__main__":
+    with thread_limit(1):
+        for benchmark in (time_noise, time_distance):
+            benchmark(Grid(int(sys.argv[1]) if len(sys.argv) > 1 else 512))

@@ -1,0 +1,48 @@
+"""Print the wall time of each stage, with the kernels already loaded.
+
+python benchmarks/stages.py [RESOLUTION]
+"""
+
+import sys
+import tempfile
+import time
+from pathlib import Path
+from typing import Any
+
+from worldgen import save
+from worldgen.core.process import tune_process
+from worldgen.core.stage import Stage
+from worldgen.pipeline.stages import Fields, run_stage
+from worldgen.recipe import read_recipe, shortcuts
+from worldgen.render import save_pictures
+
+
+def time_stages(resolution: int, folder: Path) -> dict[str, float]:
+    seconds = {}
+
+    def timed(name: str, work: Any, *arguments: Any) -> Any:
+        start = time.perf_counter()
+        result = work(*arguments)
+        seconds[name] = time.perf_counter() - start
+        return result
+
+    def run(stage: Stage, *arguments: Any) -> Fields:
+        return timed(stage.name, run_stage, stage, *arguments)
+
+    world = read_recipe(None, shortcuts(1, resolution, None)).build(run)
+    timed("saving", save, world, folder / "world.h5")
+    timed("pictures", save_pictures, world, folder)
+    return seconds
+
+
+def main(resolution: int = 512) -> None:
+    tune_process()
+    with tempfile.TemporaryDirectory() as warm_up, tempfile.TemporaryDirectory() as folder:
+        time_stages(min(resolution, 128), Path(warm_up))
+        seconds = time_stages(resolution, Path(folder))
+    for name, taken in (seconds | {"all": sum(seconds.values())}).items():
+        print(f"{name:<20}{taken:6.2f} s")
+
+
+if __name__ == "__main__":
+    main(*map(int, sys.argv[1:]))
