@@ -7,9 +7,9 @@ from functools import cached_property
 import numpy as np
 
 from worldgen.core.errors import WorldgenError
-from worldgen.core.limits import MAX_IMAGE_WIDTH, check_range
+from worldgen.core.limits import MAX_IMAGE_WIDTH
 from worldgen.render.projections import PROJECTIONS, Bounds, Projection, find_projection
-from worldgen.render.view import check_place, facing, turned
+from worldgen.render.view import check_place, check_side, facing, turned
 from worldgen.sphere.geometry import (
     Array,
     cross,
@@ -20,7 +20,6 @@ from worldgen.sphere.geometry import (
     to_lat_lon,
 )
 
-MIN_WIDTH = 16
 _SMALLEST_REGION_DEG = 0.5
 _LATTICE = 8  # pixels between the places that are projected exactly, where the map is smooth
 _EDGE_SAMPLES = (np.arange(4) - 1.5) / 4
@@ -107,7 +106,7 @@ def make_canvas(
     region: Sequence[float] | None = None,
 ) -> Canvas:
     """`region` is west, south, east and north. It is centred unless `lat` or `lon` is given."""
-    check_range("The width", width, MIN_WIDTH, MAX_IMAGE_WIDTH)
+    check_side("The width", width)
     check_place(lat, lon)
     projection = find_projection(name, radius_km, windowed=region is not None)
     west, south, east, north = (-180, -90, 180, 90) if region is None else _checked(region)
@@ -135,7 +134,7 @@ def make_canvas(
 
 
 def _checked(region: Sequence[float]) -> Bounds:
-    if len(region) != 4:
+    if np.shape(region) != (4,):
         raise WorldgenError("A region is four numbers: west, south, east and north, in degrees.")
     west, south, east, north = region
     check_place(south, west, "The region's ")

@@ -8,15 +8,13 @@ from PIL import Image
 
 from worldgen.core.errors import WorldgenError
 from worldgen.core.files import PathLike
-from worldgen.core.limits import MAX_IMAGE_WIDTH, check_range
-from worldgen.render.canvas import MIN_WIDTH
 from worldgen.render.graticule import with_graticule
 from worldgen.render.layers import Layer, Look, make_layer, pen_for
 from worldgen.render.page import SPACE, Page
 from worldgen.render.pixels import Pixels
 from worldgen.render.sunlight import AIR_DEPTH, charted, halo, photographed
 from worldgen.render.tiles import draw_tiles
-from worldgen.render.view import best_view, check_place, facing, turned
+from worldgen.render.view import best_view, check_place, check_side, check_world, facing, turned
 from worldgen.sphere.geometry import Array, dot, from_lat_lon
 from worldgen.world import World
 
@@ -48,6 +46,8 @@ def render_globe(
     latitude and longitude where the sun is overhead. With a `texture`, `world` may be None. The
     other arguments are those of `render_map`.
     """
+    if world is not None:
+        check_world(world)
     globe = Globe(size, hillshade, graticule, legend, title, transparent)
     view = choose_view(world, lat, lon)
     sunwards = sun_seen_from(view, sun)
@@ -65,7 +65,7 @@ def sun_seen_from(view: tuple[float, float], sun: Sequence[float] | None) -> Arr
     """The direction of the sun: towards the viewer, rightwards and up."""
     if sun is None:
         return _USUAL_SUN
-    if len(sun) != 2:
+    if np.shape(sun) != (2,):
         raise WorldgenError("The sun's place is two numbers: latitude and longitude, in degrees.")
     check_place(sun[0], sun[1], "The sun's ")
     return facing(*view).T @ from_lat_lon(sun[0], sun[1])
@@ -83,7 +83,7 @@ class Globe:
     transparent: bool
 
     def __post_init__(self) -> None:
-        check_range("The size", self.size, MIN_WIDTH, MAX_IMAGE_WIDTH)
+        check_side("The size", self.size)
 
     def look(self, month: int | None, clouds: bool, filter: str) -> Look:
         pixel, pen = 1 / (RADIUS * self.size), pen_for(2 * self.size)

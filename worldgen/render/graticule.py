@@ -5,7 +5,7 @@ from collections.abc import Iterator
 import numpy as np
 
 from worldgen.render.canvas import Canvas
-from worldgen.render.colour import mix, rgb
+from worldgen.render.colour import inked, mix, rgb
 from worldgen.render.layers import Look
 from worldgen.render.pixels import Pixels
 from worldgen.sphere.geometry import Array, to_lat_lon
@@ -34,25 +34,34 @@ def with_graticule(colour: Array, pixels: Pixels, look: Look) -> Array:
     meridians = lines(360 * x - 180, per_pixel) * np.clip(
         spacing / (per_pixel + 1e-12) / 8 - 0.5, 0, 1
     )
-    ink = mix(_ON_DARK, _ON_LIGHT, np.clip((colour[1] - 0.08) * 12, 0, 1))
-    return mix(
-        colour, ink, np.maximum(parallels, meridians) * (0.16 + 0.4 * np.minimum(colour[1], 0.6))
-    )
+    line, is_light = np.maximum(parallels, meridians), np.clip((colour[1] - 0.08) * 12, 0, 1)
+    return mix(colour, mix(_ON_DARK, _ON_LIGHT, is_light), line * mix(0.14, 0.5, is_light))
+
+
+def with_outline(colour: Array, opacity: Array) -> Array:
+    """A line round the map, without which ice would melt into the paper."""
+    return inked(colour, _ON_LIGHT, np.minimum(1.3 * np.hypot(*np.gradient(opacity)), 0.65))
 
 
 def graticule_labels(canvas: Canvas, look: Look) -> Iterator[tuple[float, float, str, str]]:
     """The x, y, text and Pillow anchor of each label: at a full map's edges, or else across it."""
     spacing, inset = spacing_for(look), 5 * look.pen
-    column = inset if canvas.is_full else canvas.width / 2 + inset
-    row = canvas.height - inset if canvas.is_full else canvas.height * 0.53
-    y, x = np.arange(canvas.height) + 0.5, np.arange(canvas.width) + 0.5
-    lat = to_lat_lon(canvas.points(y, np.full_like(y, column)))[0]
-    for at, degrees in _crossings(lat, spacing):
+    width, height = canvas.width, canvas.height
+    column = inset if canvas.is_full else width / 2 + inset
+    y = np.arange(height) + 0.5
+    for at, degrees in _crossings(
+        to_lat_lon(canvas.points(y, np.full_like(y, column)))[0], spacing
+    ):
         if degrees or canvas.is_full:
             yield column, at - inset / 2, degrees_text(degrees, "N", "S"), "ls"
-    lon = to_lat_lon(canvas.points(np.full_like(x, row), x))[1]
-    for at, degrees in _crossings(lon, spacing):
-        yield at + inset, row, degrees_text(degrees, "E", "W"), "ls"
+    x = np.arange(width) + 0.5
+    y, anchor = np.full_like(x, height - inset if canvas.is_full else height * 0.53), "ls"
+    if abs(canvas.points(np.array([height / 2]), np.array([width / 2]))[2, 0]) > 0.97:
+        # Meridians fan out from a pole, so their labels go round it.
+        angle, radius, anchor, inset = np.linspace(0.1, 6.4, 4 * width), min(width, height), "mm", 0
+        y, x = height / 2 + 0.46 * radius * np.sin(angle), width / 2 + 0.46 * radius * np.cos(angle)
+    for at, degrees in _crossings(to_lat_lon(canvas.points(y, x))[1], spacing):
+        yield x[at] + inset, y[at], degrees_text(degrees, "E", "W"), anchor
 
 
 def _crossings(degrees: Array, spacing: float) -> Iterator[tuple[int, float]]:

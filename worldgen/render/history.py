@@ -26,6 +26,8 @@ def past_worlds(world: World, count: int | None) -> tuple[Array, Iterator[World]
     water = np.average(world["elevation"] <= 0, weights=world["cell_area"])
 
     def past(snapshot: int) -> World:
+        if snapshot == stored - 1:
+            return World(world.config, {name: world[name] for name in ("elevation", "plate")})
         height = flood(_GRID, resample(history["history_elevation"][snapshot], _GRID.n), water)
         fields = {"elevation": height, "plate": history["history_plate"][snapshot]}
         return World(world.config, fields)

@@ -6,11 +6,12 @@ from PIL import Image
 
 from worldgen.core.files import PathLike
 from worldgen.render.canvas import Canvas, make_canvas
-from worldgen.render.graticule import graticule_labels, with_graticule
+from worldgen.render.graticule import graticule_labels, with_graticule, with_outline
 from worldgen.render.layers import Layer, Look, make_layer, pen_for
 from worldgen.render.page import PAPER, Page
 from worldgen.render.pixels import UPPER_LEFT, Pixels
 from worldgen.render.tiles import draw_tiles
+from worldgen.render.view import check_world
 from worldgen.sphere.geometry import Array
 from worldgen.world import World
 
@@ -41,6 +42,7 @@ def render_map(
     year. `texture` is an equirectangular image to draw in place of the layer. A title or a
     legend adds a margin round the map.
     """
+    check_world(world)
     canvas = make_canvas(projection, width, world.radius_km, lat, lon, region)
     pen = pen_for(max(canvas.width, 1.5 * canvas.height))
     look = Look(canvas.pixel, pen, *canvas.cap, month, clouds, filter)
@@ -67,7 +69,10 @@ def _draw(
         if (tile := canvas.tile(y, x)) is None:
             return None
         pixels = Pixels(tile[0], UPPER_LEFT if hillshade else None)
-        colour = layer.paint(pixels).colour
-        return with_graticule(colour, pixels, graticule) if graticule else colour, tile[1]
+        colour, opacity = layer.paint(pixels).colour, tile[1]
+        if graticule:
+            colour = with_graticule(colour, pixels, graticule)
+            colour = colour if opacity is None else with_outline(colour, opacity)
+        return colour, opacity
 
     draw_tiles(page.image, canvas.width, canvas.height, shade, page.corner)

@@ -8,7 +8,7 @@ from worldgen.sphere.geometry import Array, dot, normalised
 AIR_DEPTH = 0.06  # radii, past which the halo is too faint to see
 
 # Thin air scatters as the inverse fourth power of wavelength.
-_OPTICAL_DEPTH = np.array([0.014, 0.036, 0.072], np.float32)[:, None, None]
+_OPTICAL_DEPTH = np.array([0.014, 0.036, 0.066], np.float32)[:, None, None]
 _SKY, _NIGHT, _GLINT = rgb("#b9d6ff"), rgb("#1a2130"), rgb("#e6f6f2")
 _LIMB, _OUTER_AIR = rgb("#8fbcf5"), rgb("#2f62d0")
 
@@ -18,11 +18,11 @@ def photographed(colour: Array, water: Array | None, normal: Array, sun: Array) 
     high = dot(normal, sun)
     day = _daylight(high)
     # Low sunlight has crossed more air, and is redder.
-    sunlight = day * np.exp(-0.9 * _OPTICAL_DEPTH * (1 / (np.maximum(high, 0) + 0.07) - 1))
+    sunlight = day * np.exp(-0.6 * _OPTICAL_DEPTH * (1 / (np.maximum(high, 0) + 0.07) - 1))
     light = colour * (1.18 * sunlight + _NIGHT)
     if water is not None:
         light += _GLINT * sunlight * (water * _glint(normal, sun))
-    clear = np.exp(-_OPTICAL_DEPTH * (1.05 / (normal[0] ** 1.5 + 0.045) - 0.62))
+    clear = np.exp(-_OPTICAL_DEPTH * (0.8 / (normal[0] ** 1.5 + 0.035) - 0.58))
     return mix(_SKY * _daylight(high + 0.2), light, clear)
 
 

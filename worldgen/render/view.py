@@ -1,16 +1,34 @@
 """Which way a picture faces."""
 
+from numbers import Integral, Real
+
 import numpy as np
 
-from worldgen.core.limits import check_range
+from worldgen.core.errors import WorldgenError
+from worldgen.core.limits import MAX_IMAGE_WIDTH, check_range
 from worldgen.sphere.geometry import Array, from_lat_lon, to_lat_lon
 from worldgen.sphere.grid import Grid
 from worldgen.world import World
 
+MIN_SIDE = 16
+
 
 def check_place(lat: float | None, lon: float | None, name: str = "") -> None:
-    check_range(f"{name}lat", lat or 0, -90, 90)
-    check_range(f"{name}lon", lon or 0, -360, 360)
+    for part, degrees, most in (("lat", lat, 90), ("lon", lon, 360)):
+        if not isinstance(degrees, Real | None):
+            raise WorldgenError(f"{name}{part} is {degrees!r}. Give a number of degrees.")
+        check_range(f"{name}{part}", degrees or 0, -most, most)
+
+
+def check_side(name: str, pixels: int) -> None:
+    if not isinstance(pixels, Integral):
+        raise WorldgenError(f"{name} is {pixels!r}. Give a whole number of pixels.")
+    check_range(name, pixels, MIN_SIDE, MAX_IMAGE_WIDTH)
+
+
+def check_world(world: object) -> None:
+    if not isinstance(world, World):
+        raise WorldgenError(f"{world!r} is not a World. Open a file with worldgen.load first.")
 
 
 def facing(lat: float, lon: float) -> Array:

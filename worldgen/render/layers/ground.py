@@ -18,6 +18,7 @@ from worldgen.sphere.threads import in_parallel
 from worldgen.world import World
 
 _SHADOW, _SUNLIT = rgb("#4c5068"), rgb("#fffbe8")
+_SHELF_M = 300
 
 
 class Place(NamedTuple):
@@ -33,12 +34,12 @@ class Ground:
 
     def __init__(self, world: World, look: Look, *, crags: bool = False) -> None:
         n = look.cells(world["elevation"].shape[-1])
-        self._texture = _ground_texture(world, n, look.filter)
+        self._texture, self._shelves = _ground_textures(world, n, look.filter)
         self._noise = Noise(world.seed, world.radius_km)
         self._cell_km, pixel_km = np.pi / 2 / n * world.radius_km, look.pixel * world.radius_km
         self._finest_km = max(3 * pixel_km, self._cell_km / 16)
-        self._crags = crags and look.filter == "auto" and self._finest_km <= 1.6 * self._cell_km
-        self._crag_m = 16 * self._cell_km**0.6
+        self._crags = crags and look.filter == "auto" and self._finest_km <= 2 * self._cell_km
+        self._crag_m = 15 * self._cell_km**0.6
         # Slopes flatten as they are measured over longer steps, so small scales exaggerate more.
         step_km = max(self._cell_km, 1.5 * pixel_km)
         self._steepening = 3.6 * step_km**0.6 / (1000 * world.radius_km)
@@ -47,6 +48,10 @@ class Ground:
         height, shore, rugged = self._texture(pixels)
         inland = pixels.distance_inside(shore)
         land, rugged = np.clip(inland + 0.5, 0, 1), np.maximum(rugged, 0)
+        if shelf := Some((height > -_SHELF_M) & (land == 0)):
+            # Beside deep water a cubic overshoots, and would line the shelf with false shoals.
+            limit = self._shelves.sample(shelf.of(pixels.on_cube))[0]
+            shelf.put(height, np.minimum(shelf.of(height), limit))
         if pixels.light is None:
             return Place(height, land, inland, rugged, np.zeros_like(height))
         # Water is level, so the sea floor's fall must not shade the land beside it.
@@ -60,14 +65,14 @@ class Ground:
         height = np.maximum(height, 0)
         if self._crags:
             rough = Some(rugged > 0)
-            points, longest_km = rough.of(pixels.points), 1.6 * self._cell_km
-            ridges = self._noise.ridged("crags", points, longest_km, self._finest_km, gain=0.55)
+            points, longest_km = rough.of(pixels.points), 2 * self._cell_km
+            ridges = self._noise.ridged("crags", points, longest_km, self._finest_km, gain=0.42)
             rough.put(height, rough.of(height) + ridges * rough.of(rugged) * self._crag_m)
         return height
 
 
 @shared
-def _ground_texture(world: World, n: int, filter: str) -> Texture:
+def _ground_textures(world: World, n: int, filter: str) -> tuple[Texture, Texture]:
     elevation = world["elevation"]
     height = coarsened(elevation, n)
     if n < elevation.shape[-1]:
@@ -78,7 +83,8 @@ def _ground_texture(world: World, n: int, filter: str) -> Texture:
     cell_km = np.pi / 2 / n * world.radius_km
     above = np.maximum(height, 0)
     rugged = blurred(abs(above - blurred(above))) / np.float32(16 * cell_km**0.6)
-    return cube_texture(height, shore, np.minimum(rugged, 1.5), filter=filter)
+    shelves = cube_texture(np.clip(height, -_SHELF_M, 0), filter=filter)
+    return cube_texture(height, shore, np.minimum(rugged, 1.5), filter=filter), shelves
 
 
 def land_texture(

@@ -37,6 +37,7 @@ SEA = Ramp(
 )
 WATER_LINE, LAKE = "#4f86b0", "#a9d3ec"
 _ICE = Ramp({0: "#dfeaf1", 1500: "#ecf2f6", 3500: "#f8fafc"})
+_ICE_SHADOW = palette("#55739c")
 _HEIGHTS = (0, 200, 500, 1000, 2000, 3000, 4000, 5000, 6000)
 _DEPTHS = (-8000, -6000, -4000, -2000, -500, -100, 0)
 
@@ -53,10 +54,12 @@ def relief(world: World, look: Look) -> Layer:
         ink = 0.5 * outline(place.inland, look.pen)
         if ashore := Some(place.land > 0):
             wet, height = waters(pixels, place.land), ashore.of(place.height)
-            land = LAND(height)
-            if ice:
-                land = mix(land, _ICE(height), smoothstep(0.3, 0.7, ice(pixels, ashore)[0]))
-            land = shaded(land[:, None], ashore.of(place.shade))[:, 0]
+            shade = ashore.of(place.shade)
+            land = shaded(LAND(height)[:, None], shade)[:, 0]
+            if ice and (icy := smoothstep(0.3, 0.7, ice(pixels, ashore)[0])).any():
+                land = mix(
+                    land, mix(_ICE(height), _ICE_SHADOW, np.clip(0.08 - 1.1 * shade, 0, 1)), icy
+                )
             land = mix(land, palette(LAKE), ashore.of(wet.lake))
             ashore.blend(colour, land, ashore.of(place.land))
             ink = np.maximum(ink, np.maximum(0.5 * outline(wet.in_lake, look.pen), 0.9 * wet.river))

@@ -18,13 +18,13 @@ _SAND = Ramp({-15: "#8f897c", -3: "#a0937b", 8: "#bcaa88", 17: "#d5bb90", 25: "#
 _EARTH = Ramp({-15: "#6c675e", -3: "#7b6e58", 8: "#9a8464", 17: "#ad8a60", 25: "#c0935e"})
 _ROCK = Ramp({-15: "#58554f", 0: "#665a4a", 12: "#75624b", 25: "#80654a"})
 _DRY_GRASS = Ramp({-12: "#615c47", 0: "#756c4c", 12: "#85784e", 25: "#846e46"})
-_GRASS = Ramp({-12: "#52553a", -2: "#4b5631", 8: "#506332", 18: "#556431", 26: "#535d2d"})
-_FOREST = Ramp({-8: "#2c3b23", 0: "#1f361d", 9: "#2a4720", 18: "#27481d", 26: "#1c4017"})
+_GRASS = Ramp({-12: "#585b3f", -2: "#525d36", 8: "#586b38", 18: "#5d6c37", 26: "#5b6533"})
+_FOREST = Ramp({-8: "#324229", 0: "#253e23", 9: "#315026", 18: "#2e5123", 26: "#22491d"})
 # By height.
-_DEEP = Ramp({0: "#1a4b63", -60: "#143f62", -200: "#10345e", -1500: "#0c2a55", -6000: "#081f45"})
+_DEEP = Ramp({0: "#1a4b63", -60: "#154266", -200: "#123862", -1500: "#0f305c", -6000: "#0a234b"})
 _REEF = Ramp({0: "#2f8f94", -20: "#1e6f86", -60: "#164f70", -160: "#11375f"})
 _BARE_WOOD, _SALT, _FRESH_WATER = palette("#4d4730"), palette("#e6dfcf"), palette("#12344c")
-_SNOW, _PACK_ICE, _COLD_SHADOW = palette("#f1f4f8"), palette("#dfe8f0"), palette("#8fa6c6")
+_SNOW, _PACK_ICE, _COLD_SHADOW = palette("#f1f4f8"), palette("#dfe8f0"), palette("#7b93b6")
 
 
 def satellite(world: World, look: Look) -> Layer:
@@ -71,7 +71,7 @@ class _Land:
         rough = np.sqrt(rugged)
         patches = 0.5 * regions + grain * (0.35 + rough)
 
-        stony = smoothstep(0.15, 1.15, rough + 0.14 * (grain - regions) - 0.24 * hollow * rough)
+        stony = smoothstep(0.15, 1.15, rough + 0.14 * (grain - regions) - 0.11 * hollow * rough)
         weathered = smoothstep(-1.1, 1.9, regions + 0.2 * grain + 3 * cover - 0.15 * hollow)
         soil = mix(mix(_SAND(warmth), _EARTH(warmth), weathered), _ROCK(warmth), 0.9 * stony)
         soil = mix(soil, _SALT, 0.5 * smoothstep(0.15, 1.1, salt * (1 + 0.45 * grain)))
@@ -104,8 +104,10 @@ class _Land:
             # Trees stand out of the snow.
             trees = wooded * np.clip(0.6 + 0.07 * patches + 0.06 * hollow, 0, 0.9)
             white = mix(_SNOW, _COLD_SHADOW, np.clip(0.08 - 1.1 * shade + 0.3 * trees, 0, 1))
-            colour = mix(colour, white, frost * frost * (1 - trees))
-        return colour, frost
+            # Snow slides off the steepest faces.
+            cliffs = smoothstep(0.2, 1.1, rugged * (0.45 + 0.3 * grain - 0.8 * shade))
+            colour = mix(colour, white, frost * frost * (1 - trees) * (1 - 0.85 * cliffs))
+        return colour, np.maximum(frost, smoothstep(-9, -15, warmth))
 
 
 def _summer(world: World) -> list[Array]:

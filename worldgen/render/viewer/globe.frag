@@ -12,7 +12,7 @@ out vec4 pixel;
 const vec3 SUN = normalize(vec3(-0.33, 0.26, 0.91));
 const vec3 SPACE = vec3(0.0006, 0.0009, 0.0024);
 const vec3 SKY = vec3(0.48, 0.67, 1.0), LIMB = vec3(0.27, 0.5, 0.91);
-const vec3 OPTICAL_DEPTH = vec3(0.014, 0.036, 0.072);
+const vec3 OPTICAL_DEPTH = vec3(0.014, 0.036, 0.066);
 const float FLAT_GROUND = 0.8;
 
 float daylight(float high) {
@@ -34,7 +34,7 @@ vec3 photographed(vec3 colour, float water, vec3 normal) {
   float slope = 1.0 / (aligned * aligned) - 1.0;
   float glint = 0.08 * exp(-slope / 0.016) + 0.03 * exp(-slope / 0.07);
   vec3 light = (colour + water * glint * vec3(0.8, 0.92, 0.9)) * (0.1 + 1.08 * daylight(high));
-  vec3 clear = exp(-OPTICAL_DEPTH * (1.05 / (pow(max(normal.z, 0.0), 1.5) + 0.045) - 0.62));
+  vec3 clear = exp(-OPTICAL_DEPTH * (0.8 / (pow(max(normal.z, 0.0), 1.5) + 0.035) - 0.58));
   return mix(SKY * daylight(high + 0.3), light, clear);
 }
 
