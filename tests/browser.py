@@ -39,7 +39,9 @@ def tab():
     api = pytest.importorskip("playwright.sync_api", reason="Playwright is not installed")
     with api.sync_playwright() as playwright:
         browser = playwright.chromium.launch(executable_path=program, args=_FLAGS)
-        page = browser.new_page(viewport={"width": 900, "height": 640}, has_touch=True)
+        # A quarter of the pixels, as the processor has to shade them all.
+        screen = {"viewport": {"width": 900, "height": 640}, "device_scale_factor": 0.5}
+        page = browser.new_page(has_touch=True, **screen)
         page.set_default_timeout(90_000)
         opened = Tab(page)
 

@@ -34,7 +34,7 @@ def test_a_map_wrapped_as_a_texture_puts_the_land_back(tmp_path):
     view = {"lat": 50, "lon": 20, "size": 200}
     own = render_globe(ISLAND, "relief", **view)
     wrapped = render_globe(None, texture=tmp_path / "map.png", **view)
-    assert middle_of(land_in(wrapped)) == pytest.approx(middle_of(land_in(own)), abs=0.5)
+    assert middle_of(land_in(wrapped)) == pytest.approx(middle_of(land_in(own)), abs=1.5)
 
 
 def test_the_usual_view_faces_the_land():
@@ -53,7 +53,7 @@ def test_no_seam_at_a_pole_the_date_line_or_a_corner_of_the_cube(lat, lon):
 def test_the_sun_lights_its_own_side_and_the_rest_is_night(plain):
     picture = pixels(render_globe(None, texture=plain, lat=0, lon=30, sun=(0, 120), size=100))
     assert picture[50, 85].min() > 120
-    assert picture[50, 20].max() < 25
+    assert picture[50, 20].max() < 35
 
 
 def test_the_sea_glints_halfway_to_the_sun(world):

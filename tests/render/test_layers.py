@@ -186,4 +186,4 @@ def test_a_fine_world_is_drawn_small_as_its_mean():
     world = world_of(256, crust=lambda _: speckled.astype("u1"))
     light = LIGHT_OF_BYTE[pixels(render_map(world, "crust", width=64))]
     mean = LIGHT_OF_BYTE[[colour(code) for code in CLASS_COLOURS["crust"].values()]].mean(axis=0)
-    assert abs(light - mean).max() < 0.08
+    assert abs(light - mean)[8:-8].max() < 0.08

@@ -93,7 +93,7 @@ def test_the_readout_and_the_picture_match_the_file(page, world):
             truth = world.field(name, 2 * face + 1).flat[cell]
             assert number(page, name) == pytest.approx(truth, abs=tolerance)
         assert page.locator("#chart rect").count() == 12
-        assert seen(page)[100, 100] == pytest.approx(colour(CLASS_COLOURS["koppen"][kind]), abs=45)
+        assert seen(page)[50, 50] == pytest.approx(colour(CLASS_COLOURS["koppen"][kind]), abs=45)
 
 
 def test_mouse_keys_and_fingers_turn_and_zoom_it(page):

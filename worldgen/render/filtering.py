@@ -69,7 +69,8 @@ def sample(
                     first = levels[level, 0] + sheet * (height + 2 * BORDER) * stride
                     v, u = y * height + (BORDER - 0.5), x * width + (BORDER - 0.5)
                     weight = float32(share * (1 - abs(level - depth)))
-                    _add_tap(texels, plane, first, stride, v, u, how, weight, result, i)
+                    tap = BILINEAR if level else how  # a cubic would sharpen a mipmap's aliases
+                    _add_tap(texels, plane, first, stride, v, u, tap, weight, result, i)
 
 
 @inlined

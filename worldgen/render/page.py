@@ -14,6 +14,7 @@ from worldgen.render.colour import to_bytes
 from worldgen.render.layers.layer import Layer, Scale, Swatch
 
 PAPER, SPACE = "#ffffff", "#020308"
+_LONGEST_TITLE = 500
 _INK = {PAPER: "#26303a", SPACE: "#d5dbe3"}
 
 
@@ -51,7 +52,7 @@ class Page:
         )
         self._draw = ImageDraw.Draw(self.image)
         if title:
-            self._draw_title(" ".join(title.split()))
+            self._draw_title(" ".join(title.split())[:_LONGEST_TITLE])
         for index, scale in enumerate(scales):
             self._draw_scale(scale, scales_top, *divmod(index, self._per_row))
         rows = ceil(len(swatches) / self._columns)
@@ -83,8 +84,10 @@ class Page:
     def _draw_title(self, title: str) -> None:
         usual = 2 * self._em
         size = usual * min(self._width / max(_font(usual, "Serif").getlength(title), 1), 1)
-        middle = self.image.width / 2, 2.6 * self._em
-        self._draw.text(middle, title, self._ink, _font(max(int(size), 4), "Serif"), "mm")
+        font = _font(max(int(size), 8), "Serif")
+        while len(title) > 1 and font.getlength(title) > self._width + self._em:
+            title = title[:-2] + "…"
+        self._draw.text((self.image.width / 2, 2.6 * self._em), title, self._ink, font, "mm")
 
     def _draw_scale(self, scale: Scale, top: int, row: int, column: int) -> None:
         em = self._em
