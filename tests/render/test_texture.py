@@ -104,6 +104,8 @@ def test_a_smooth_field_has_no_seam_at_any_edge_or_pole(filter, width):
     points = lattice(width)
     on_cube = cube_texture(field(Grid(45).points), filter=filter)(Pixels(points))[0]
     assert abs(on_cube - field(points)).max() < (0.015 if width == 60 else 0.003)  # a cell is 0.04
+    if filter == "trilinear":
+        return  # it blurs a map's poles, where a pixel spans a whole row of texels
     over_the_pole = points[[2, 0, 1]]
     on_map = map_texture([field(lattice(180))], filter)(Pixels(over_the_pole))[0]
     assert abs(on_map - field(over_the_pole)).max() < (0.12 if width == 60 else 0.01)

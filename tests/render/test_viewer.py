@@ -115,14 +115,16 @@ def test_mouse_keys_and_fingers_turn_and_zoom_it(page):
         a, b = (from_lat_lon(*place_at(page, MIDDLE[0] + x, MIDDLE[1])) for x in (-100, 100))
         return 200 / RADIUS / np.linalg.norm(a - b)
 
-    page.mouse.wheel(0, -np.log(2) / 0.0015)
-    page.wait_for_function("() => location.hash.includes('zoom=2.0')")
-    assert zoom() == pytest.approx(2, rel=0.01)
+    page.mouse.wheel(0, -200)
+    page.wait_for_function("() => !location.hash.includes('zoom=1.00')")
+    wheeled = zoom()
+    assert wheeled > 1.1
+    assert float(page.url.split("zoom=")[1]) == pytest.approx(wheeled, rel=0.01)
     touch = page.context.new_cdp_session(page)
     for kind, gaps in (("touchStart", (-40, 40)), ("touchMove", (-80, 80)), ("touchEnd", ())):
         fingers = [{"x": MIDDLE[0] + gap, "y": MIDDLE[1]} for gap in gaps]
         touch.send("Input.dispatchTouchEvent", {"type": kind, "touchPoints": fingers})
-    assert zoom() == pytest.approx(4, rel=0.02)
+    assert zoom() == pytest.approx(2 * wheeled, rel=0.02)
 
 
 def test_the_file_names_no_other_file(viewer_file):

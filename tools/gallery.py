@@ -1,0 +1,78 @@
+"""Make the pictures in docs/images: python tools/gallery.py"""
+
+import argparse
+from pathlib import Path
+
+from PIL import Image
+
+import worldgen
+from worldgen import World, render_globe, render_map
+from worldgen.core.files import atomic_write
+from worldgen.render.page import PAPER, SPACE
+from worldgen.render.view import best_view
+
+LAYERS = {
+    "plates": "Plates",
+    "crust_age": "Age of the sea floor",
+    "temperature": "Temperature",
+    "precipitation": "Precipitation",
+    "winds": "Winds",
+    "currents": "Currents",
+    "koppen": "Köppen climates",
+    "biomes": "Biomes",
+    "basins": "Drainage basins",
+}
+PRESETS = ("pangaea", "archipelago", "ocean_world", "desert", "ice_age")
+
+
+def sheet(pictures: list[Image.Image], columns: int, background: str) -> Image.Image:
+    width, height = (max(picture.size[axis] for picture in pictures) for axis in (0, 1))
+    whole = Image.new("RGB", (columns * width, -(-len(pictures) // columns) * height), background)
+    for index, picture in enumerate(pictures):
+        whole.paste(picture, (index % columns * width, index // columns * height))
+    return whole
+
+
+def pictures(world: World, width: int) -> dict[str, Image.Image]:
+    lat, lon = best_view(world)
+    globes = [
+        render_globe(world, lat=lat, lon=lon, size=width // 2),
+        render_globe(world, lat=-lat / 2, lon=lon + 110, size=width // 2, clouds=True),
+    ]
+    layers = [
+        render_map(world, layer, projection="robinson", width=width // 3 - 40, title=title)
+        for layer, title in LAYERS.items()
+    ]
+    resolution = min(world.resolution, 128)
+    others = {
+        name: worldgen.generate(name, seed=world.seed, resolution=resolution) for name in PRESETS
+    }
+    presets = [
+        render_globe(other, size=width // 5 - 40, title=name) for name, other in others.items()
+    ]
+    return {
+        "globes": sheet(globes, 2, SPACE),
+        "relief": render_map(world, projection="equal_earth", width=width, graticule=True),
+        "layers": sheet(layers, 3, PAPER),
+        "presets": sheet(presets, 5, SPACE),
+    }
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--seed", type=int, default=3)
+    parser.add_argument("--resolution", type=int, default=512)
+    parser.add_argument("--width", type=int, default=1800, help="of each picture, in pixels")
+    parser.add_argument(
+        "-o", "--output", type=Path, default=Path(__file__).parents[1] / "docs/images"
+    )
+    options = parser.parse_args()
+    world = worldgen.generate(seed=options.seed, resolution=options.resolution)
+    for name, picture in pictures(world, options.width).items():
+        with atomic_write(path := options.output / f"{name}.webp") as partial:
+            picture.save(partial, quality=86, method=6)
+        print(f"{path}: {path.stat().st_size // 1000} kB")
+
+
+if __name__ == "__main__":
+    main()
