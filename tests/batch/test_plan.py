@@ -12,6 +12,7 @@ from tests.support import ROOT
 from worldgen.batch.conditions import all_hold, parse_conditions
 from worldgen.batch.experiment import read_experiment
 from worldgen.batch.values import seed_ranges
+from worldgen.core.statistics import STATISTICS
 from worldgen.pipeline.settings import Setting
 
 TILT = "planet.axial_tilt_deg"
@@ -167,6 +168,8 @@ def test_every_heightmap_is_read_first_and_is_part_of_the_experiment(tmp_path):
     with pytest.raises(worldgen.WorldgenError, match=r"b\.npy does not exist"):
         plan_of(text, tmp_path)
     np.save(tmp_path / "b.npy", heights)
+    with pytest.raises(worldgen.WorldgenError, match="have no plates"):
+        plan_of(text, tmp_path, batch={"maps": "plates"})
     before = plan_of(text, tmp_path).identity()
     np.save(tmp_path / "b.npy", heights + 1)
     assert plan_of(text, tmp_path).identity() != before
@@ -201,3 +204,11 @@ def test_seeds_keep_their_order(seeds):
 def test_conditions_mean_what_they_say(text, passing):
     conditions = parse_conditions(Setting("where", text))
     assert [n for n in range(7) if all_hold(conditions, {"continents": n})] == passing
+
+
+@pytest.mark.parametrize(("name", "statistic"), STATISTICS.items(), ids=STATISTICS)
+def test_the_manual_lists_each_statistic_with_its_margin(name, statistic):
+    manual = (ROOT / "docs/batches.md").read_text("utf-8")
+    screen = manual.split(f"| `{name}` | {statistic.description} |")[1].splitlines()[0]
+    margin = statistic.preview_margin
+    assert f"margin {margin:g} " in screen if margin else "margin" not in screen

@@ -16,6 +16,7 @@ from worldgen.batch import task
 from worldgen.batch.reuse import Reuse
 from worldgen.core.stage import Stage
 from worldgen.core.statistics import STATISTICS, read_gazetteer
+from worldgen.pipeline.coordinates import coordinates
 from worldgen.pipeline.settings import Setting
 from worldgen.pipeline.stages import stages_for
 from worldgen.recipe import read_recipe
@@ -83,7 +84,7 @@ def test_a_key_changes_with_the_version(monkeypatch):
 
 def test_workers_that_need_one_stage_at_once_build_it_once(built, tmp_path):
     config = read_recipe(None, [Setting("resolution", 400)]).config
-    arguments = stages_for(config)[0], config, Grid(400), {}
+    arguments = coordinates, config, Grid(400), {}
     with ThreadPoolExecutor(3) as pool:
         results = list(pool.map(lambda _: Reuse({"coordinates": tmp_path})(*arguments), range(3)))
     assert built["coordinates"] == 1
@@ -92,7 +93,7 @@ def test_workers_that_need_one_stage_at_once_build_it_once(built, tmp_path):
 
 def test_a_damaged_result_is_built_again(built, world, tmp_path):
     config = read_recipe(None, [Setting("resolution", 48)]).config
-    arguments = stages_for(config)[0], config, Grid(48), {}
+    arguments = coordinates, config, Grid(48), {}
     Reuse({"coordinates": tmp_path})(*arguments)
     (stored,) = tmp_path.glob("*.npz")
     data = stored.read_bytes()

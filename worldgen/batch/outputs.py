@@ -96,6 +96,9 @@ def read_layers(setting: Setting, available: Collection[str]) -> tuple[str, ...]
     from worldgen.render.layers import LAYERS
 
     named = [name for name, (_, needed) in LAYERS.items() if needed in available]
+    for name in _names(setting, "layer", [*LAYERS, *FIELDS]):
+        if name in LAYERS and name not in named:
+            raise setting.error(f"These worlds have no {name}. Choose from: {', '.join(named)}.")
     drawable = [name for name in available if FIELDS[name].dims in (CELLS, ("month", *CELLS))]
     return tuple(_names(setting, "layer", [*named, *drawable]))
 

@@ -1,6 +1,7 @@
 """One world of a batch, as a worker builds it."""
 
 import errno
+import os
 import secrets
 import shutil
 from dataclasses import dataclass, replace
@@ -21,7 +22,7 @@ from worldgen.pipeline.text import to_toml
 from worldgen.recipe import Recipe
 from worldgen.sphere.grid import Grid
 from worldgen.sphere.threads import thread_limit
-from worldgen.water.gazetteer import relief_statistics
+from worldgen.water.gazetteer import RELIEF_FIELDS, relief_statistics
 from worldgen.world import World
 
 # Below this a preview costs nearly as much as the world, since the climate's grid is fixed.
@@ -73,7 +74,7 @@ def run_task(task: Task) -> Outcome:
         return Outcome("rejected")
     except Exception as error:
         shutil.rmtree(draft, ignore_errors=True)
-        return _failure(error)
+        return _failure(error, draft)
 
 
 def build(recipe: Recipe, home: Path, run: StageRunner) -> World:
@@ -93,10 +94,11 @@ def _attempt(task: Task, draft: Path) -> Outcome:
 
     def run_and_screen(stage: Stage, config: Config, grid: Grid, fields: Fields) -> Fields:
         results = reuse(stage, config, grid, fields)
-        if task.conditions and "elevation" in results:
-            figures = relief_statistics(grid, {**fields, **results})
-            if not all_hold(task.conditions, figures):
-                raise _Rejected
+        known = {**fields, **results}
+        relief_is_new = known.keys() >= RELIEF_FIELDS and not fields.keys() >= RELIEF_FIELDS
+        screens = task.conditions and relief_is_new
+        if screens and not all_hold(task.conditions, relief_statistics(grid, known)):
+            raise _Rejected
         return results
 
     world = build(recipe, task.home, run_and_screen)
@@ -120,7 +122,7 @@ def _could_pass(task: Task, recipe: Recipe) -> bool:
     return all(each.holds(figures[each.statistic], margin) for each, margin in telling.items())
 
 
-def _failure(error: Exception) -> Outcome:
+def _failure(error: Exception, draft: Path) -> Outcome:
     cause: BaseException | None = error
     while cause is not None:
         if isinstance(cause, OSError) and cause.errno in (errno.ENOSPC, errno.EDQUOT):
@@ -129,4 +131,4 @@ def _failure(error: Exception) -> Outcome:
     if isinstance(error, MemoryError):
         return Outcome("failed", "Out of memory. Use fewer workers or a lower resolution.")
     kind = "" if isinstance(error, WorldgenError) else f"{type(error).__name__}: "
-    return Outcome("failed", f"{kind}{error}")
+    return Outcome("failed", f"{kind}{error}".replace(f"{draft}{os.sep}", ""))

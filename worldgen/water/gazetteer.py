@@ -14,6 +14,8 @@ from worldgen.sphere.grid import Grid
 from worldgen.water.places import Entry, Places, tidy
 from worldgen.water.runoff import SECONDS_A_YEAR, TO_FLOW
 
+RELIEF_FIELDS = {"elevation", "cell_area"}
+
 _READS = (
     "lat lon cell_area elevation koppen annual_temperature annual_precipitation runoff downstream "
     "drainage_area discharge water_level lake_depth water_loss biome "
@@ -65,7 +67,7 @@ def gazetteer(
 
 def relief_statistics(grid: Grid, fields: Mapping[str, Array]) -> dict[str, float]:
     """The gazetteer's figures that need only the relief, so that a search can skip the climate."""
-    flat = {name: fields[name].ravel() for name in ("elevation", "cell_area")}
+    flat = {name: fields[name].ravel() for name in RELIEF_FIELDS}
     return _relief(flat, Places(grid, flat), _Land(flat))
 
 
