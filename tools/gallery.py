@@ -37,7 +37,7 @@ def pictures(world: World, width: int) -> dict[str, Image.Image]:
     lat, lon = best_view(world)
     globes = [
         render_globe(world, lat=lat, lon=lon, size=width // 2),
-        render_globe(world, lat=-lat / 2, lon=lon + 110, size=width // 2, clouds=True),
+        render_globe(world, lat=-lat, lon=lon - 30, size=width // 2, clouds=True),
     ]
     layers = [
         render_map(world, layer, projection="robinson", width=width // 3 - 40, title=title)

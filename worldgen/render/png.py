@@ -1,13 +1,17 @@
 """PNG, compressed on all cores. With Pillow's one core, saving would take as long as drawing."""
 
 import struct
-import zlib
 from pathlib import Path
 
 import numpy as np
 from PIL import Image
 
 from worldgen.sphere.threads import in_parallel
+
+try:
+    from isal import isal_zlib as zlib
+except ImportError:  # it has no build for some processors
+    import zlib  # type: ignore[no-redef]
 
 _STRIP_BYTES, _STRIPS_AT_ONCE = 1 << 19, 32
 _UP = 2  # the filter that stores each byte less the one above it
@@ -25,7 +29,7 @@ def write_png(image: Image.Image, path: Path) -> None:
         strip = strip.reshape(len(strip), -1)
         filtered = np.full((bottom - top, strip.shape[1] + 1), _UP, np.uint8)
         np.subtract(strip[1:], strip[:-1], out=filtered[:, 1:])
-        plain, stream = filtered.tobytes(), zlib.compressobj(1, wbits=-15, strategy=zlib.Z_RLE)
+        plain, stream = filtered.tobytes(), zlib.compressobj(1, wbits=-15)
         end = zlib.Z_FINISH if bottom == image.height else zlib.Z_SYNC_FLUSH
         return plain, _chunk(b"IDAT", stream.compress(plain) + stream.flush(end))
 

@@ -18,6 +18,7 @@ from worldgen.world import World
 
 _GRID = Grid(96)
 _STORMS = 20
+_ZONAL = np.array([1, 1, 1.7], np.float32)[:, None, None]  # weather lies in east-west bands
 _WHITE = rgb("#fbfcfe")
 
 
@@ -34,13 +35,15 @@ def with_clouds(layer: Layer, world: World, look: Look) -> Layer:
         colour, water = layer.paint(pixels)
         here = weather(pixels)
         cover, shift = here[0], here[1:]
-        systems = noise.fbm("weather", pixels.points + shift, 2600, max(finest_km, 150), 0.66)
+        systems = noise.fbm("weather", (pixels.points + shift) * _ZONAL, 3400, 180, 0.66)
         bent = pixels.points + 0.3 * shift + 0.006 * systems
         puffs = noise.fbm("cumulus", bent, 260, max(finest_km, 2), 0.85)
-        depth = 0.46 * systems + 0.13 * puffs + 2.6 * (cover - 0.56)
+        # Fronts lay down sheets, and tropical convection breaks them up.
+        broken = 0.1 + 0.09 * smoothstep(0.65, 0.25, abs(pixels.points[2]))
+        depth = (0.56 - broken) * systems + broken * puffs + 2.3 * (cover - 0.5 - 0.7 * broken)
         # Sheets thicken slowly from a veil, and small heaps stand in the gaps between them.
-        heaps = 0.26 * smoothstep(0.5, 3.2, puffs + 1.2 * np.minimum(depth, 0.2))
-        thickness = (depth + np.sqrt(depth * depth + 0.05)) / 2 + heaps
+        heaps = 0.24 * smoothstep(0.2, 3.0, puffs + 0.8 * np.minimum(depth, 0.2))
+        thickness = (depth + np.sqrt(depth * depth + 0.08)) / 2 + heaps
         opacity = (1 - np.exp(-thickness * (0.8 + 0.9 * thickness))) ** 2
         white = _WHITE
         if pixels.light is not None:
@@ -68,7 +71,7 @@ def flow(world: World, name: str, month: int | None) -> Array:
 def _stirred(world: World, cover: Array) -> tuple[Array, Array]:
     """Where each cell's air was before cyclones wound it up, and the cloud of their fronts."""
     rng = np.random.default_rng([world.seed, _STORMS])
-    lat = rng.uniform(35, 60, _STORMS) * (-1) ** np.arange(_STORMS)
+    lat = rng.uniform(40, 62, _STORMS) * (-1) ** np.arange(_STORMS)
     lon = (np.arange(_STORMS) + rng.uniform(-0.7, 0.7, _STORMS)) * 360 / _STORMS
     centres = from_lat_lon(lat, lon).astype(np.float32)
     vigour = smoothstep(0.2, 0.5, interpolate(cover, centres)) * rng.uniform(0.6, 1, _STORMS)
@@ -90,7 +93,7 @@ def _stirred(world: World, cover: Array) -> tuple[Array, Array]:
         trail = normalised(-np.sign(centre[2]) * north - 0.9 * spin * east)
         ahead = dot(air, cross(pole, trail)) * (np.sign(centre[2]) * spin / size)
         band = np.exp(-9 * (ahead - 0.15) ** 2) - 0.5 * np.exp(-5 * (ahead + 0.5) ** 2)
-        fronts[near] += 0.52 * strength * fade * band * smoothstep(-0.7, 0, dot(air, trail) / size)
+        fronts[near] += 0.6 * strength * fade * band * smoothstep(-0.7, 0, dot(air, trail) / size)
     return points.reshape(3, *_GRID.shape), fronts.reshape(_GRID.shape)
 
 

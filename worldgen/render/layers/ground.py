@@ -92,10 +92,15 @@ def land_texture(
 ) -> Callable[[Pixels, Some], Array]:
     """Read fields at some pixels. Only cells on land, or `where` given, have a say."""
     n, counts = look.cells(world.resolution), world["elevation"] > 0 if where is None else where
-    channels = in_parallel(lambda field: coarsened(field * counts, n), fields)
+    weight = coarsened(counts, n)
+
+    def weighted(field: Array) -> Array:
+        return coarsened(field * (counts if field.shape == counts.shape else weight), n)
+
+    channels = in_parallel(weighted, fields)
     # Bicubic weights can be negative, and their sum near zero.
     filter = {"auto": "anisotropic", "bicubic": "bilinear"}.get(look.filter, look.filter)
-    texture = cube_texture(*channels, coarsened(counts, n), filter=filter)
+    texture = cube_texture(*channels, weight, filter=filter)
 
     def read(pixels: Pixels, some: Some) -> Array:
         sums = texture.sample(some.of(pixels.on_cube))

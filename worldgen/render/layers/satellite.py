@@ -3,7 +3,7 @@
 import numpy as np
 
 from worldgen.render.colour import Ramp, mix, palette, smoothstep
-from worldgen.render.layers.ground import Ground, Place, blurred, land_texture
+from worldgen.render.layers.ground import Ground, Place, blurred, coarsened, land_texture
 from worldgen.render.layers.layer import Layer, Look, Surface
 from worldgen.render.layers.waters import Waters, salt_flats
 from worldgen.render.pixels import Pixels, Some
@@ -53,7 +53,7 @@ class _Land:
         elevation, cover = world["elevation"], world["vegetation"]
         self._noise = Noise(world.seed, world.radius_km)
         self._finest_km = max(2.5 * look.pixel * world.radius_km, 1)
-        above = np.maximum(elevation, 0)
+        above = coarsened(np.maximum(elevation, 0), look.cells(world.resolution))
         hollow = blurred(above) - above
         hollow /= blurred(abs(hollow)) + 4
         fields = [cover, world["annual_temperature"], hollow, salt_flats(world)]
