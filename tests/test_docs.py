@@ -13,6 +13,7 @@ import pytest
 from tests.support import ROOT
 
 PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))]
+ALIAS = 'worldgen() { python -m worldgen "$@"; }\n'
 BLOCK = re.compile(r"(?m)^(<!-- needs: .*-->\n+)?```(sh|python)\n((?s:.*?))^```")
 
 
@@ -22,7 +23,7 @@ def examples(page):
     return [(language, code) for needs, language, code in blocks if not needs]
 
 
-@pytest.mark.parametrize("page", filter(examples, PAGES), ids=lambda page: page.name)
+@pytest.mark.parametrize("page", list(filter(examples, PAGES)), ids=lambda page: page.name)
 def test_examples_run(page, world_file, tmp_path):
     (tmp_path / "world").mkdir()
     shutil.copy(world_file, tmp_path / "world")
@@ -31,17 +32,20 @@ def test_examples_run(page, world_file, tmp_path):
         (tmp_path / folder).symlink_to(ROOT / folder)
     search_path = f"{Path(sys.executable).parent}{os.pathsep}{os.environ['PATH']}"
     environment = os.environ | {"PATH": search_path, "PYTHONPATH": str(ROOT)}
-    command = 'worldgen() { python -m worldgen "$@"; }\n'
-    # A page's Python examples build on one another, so they run last, as one program.
-    shell, python = (
-        "\n".join(code for language, code in examples(page) if language == wanted)
-        for wanted in ("sh", "python")
+    # One program runs them all, because a page's examples build on one another.
+    shell = "import subprocess; subprocess.run(['bash', '-ec', {!r}], check=True)"
+    steps = [
+        code if kind == "python" else shell.format(ALIAS + code) for kind, code in examples(page)
+    ]
+    program = "\n".join(f"exec({step!r})" for step in steps)
+    done = subprocess.run(
+        [sys.executable, "-c", program],
+        cwd=tmp_path,
+        env=environment,
+        capture_output=True,
+        text=True,
     )
-    for program in (["bash", "-ec", command + shell], [sys.executable, "-c", python]):
-        done = subprocess.run(
-            program, cwd=tmp_path, env=environment, capture_output=True, text=True
-        )
-        assert done.returncode == 0, done.stderr[-2000:]
+    assert done.returncode == 0, done.stderr[-2000:]
 
 
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)

@@ -23,8 +23,7 @@ _CHUNK = 1024  # points that stay in the first-level cache while each octave pas
 @inlined
 def _corner(key: int32, x: float, y: float, z: float) -> Scalar:
     key = int32(int32(key ^ int32(key >> 15)) * _MIX)
-    key = int32(int32(key ^ int32(key >> 13)) * _MIX)
-    slope = float32(key) * x + float32(int32(key << 10)) * y + float32(int32(key << 20)) * z
+    slope = float32(key) * x + float32(int32(key << 8)) * y + float32(int32(key << 16)) * z
     reach = _HALF - x * x - y * y - z * z
     reach = reach if reach > _ZERO else _ZERO
     reach *= reach
@@ -37,26 +36,6 @@ def _stepped_corner(key: int32, x: float, y: float, z: float, i: bool, j: bool, 
     key = int32(key + (_STRIDE_Y if j else int32(0)))
     key = int32(key + (_STRIDE_Z if k else int32(0)))
     return _corner(key, x - _ONE if i else x, y - _ONE if j else y, z - _ONE if k else z)
-
-
-@inlined
-def simplex(x: float, y: float, z: float) -> Scalar:
-    """Noise with a mean of 0 and a standard deviation of 1."""
-    skew = (x + y + z) * _THIRD
-    i, j, k = np.floor(x + skew), np.floor(y + skew), np.floor(z + skew)
-    unskew = (i + j + k) * _SIXTH
-    x, y, z = x - i + unskew, y - j + unskew, z - k + unskew
-    key = int32(int32(int32(i) * _STRIDE_X) + int32(int32(j) * _STRIDE_Y))
-    key = int32(key + int32(int32(k) * _STRIDE_Z))
-    # The simplex's corners lie one step along the largest coordinate, then the next, then the last.
-    xy, yz, xz = x >= y, y >= z, x >= z
-    yx, zy, zx = x < y, y < z, x < z
-    total = _corner(key, x, y, z)
-    total += _stepped_corner(key, x + _SIXTH, y + _SIXTH, z + _SIXTH, xy & xz, yx & yz, zx & zy)
-    total += _stepped_corner(key, x + _THIRD, y + _THIRD, z + _THIRD, xy | xz, yx | yz, zx | zy)
-    key = int32(key + _STRIDE_X + _STRIDE_Y + _STRIDE_Z)
-    total += _corner(key, x - _HALF, y - _HALF, z - _HALF)
-    return total * _TO_UNIT_DEVIATION
 
 
 @inlined
@@ -78,9 +57,57 @@ def to_lattice(octave: Array, x: float, y: float, z: float) -> tuple[float, floa
 def add_octaves(
     start: int, stop: int, x: Array, y: Array, z: Array, octaves: Array, ridged: bool, total: Array
 ) -> None:
+    """Each octave has a mean of 0 and a standard deviation of 1, times its amplitude."""
+    # Three short loops keep their values in registers, where one long one would spill them.
+    offsets, keys = np.empty((3, _CHUNK), float32), np.empty(_CHUNK, int32)
+    u, v, w, ends = offsets[0], offsets[1], offsets[2], np.empty(_CHUNK, float32)
     for first in range(start, stop, _CHUNK):
+        last = min(first + _CHUNK, stop)
         for octave in octaves:
-            for i in range(np.uint64(first), np.uint64(min(first + _CHUNK, stop))):
-                u, v, w = to_lattice(octave, x[i], y[i], z[i])
-                value = simplex(u, v, w)
-                total[i] += octave[12] * (ridge(value) if ridged else value)
+            _find_cubes(octave, x[first:last], y[first:last], z[first:last], u, v, w, keys)
+            _sum_end_corners(u, v, w, keys, ends[: last - first])
+            _add_middle_corners(u, v, w, keys, ends, octave[12], ridged, total[first:last])
+
+
+@kernel
+def _find_cubes(
+    octave: Array, xs: Array, ys: Array, zs: Array, u: Array, v: Array, w: Array, keys: Array
+) -> None:
+    """Each point's cube of the skewed lattice: its offset from the first corner, and a key."""
+    for n in range(xs.size):
+        x, y, z = to_lattice(octave, xs[n], ys[n], zs[n])
+        skew = (x + y + z) * _THIRD
+        i, j, k = np.floor(x + skew), np.floor(y + skew), np.floor(z + skew)
+        unskew = (i + j + k) * _SIXTH
+        u[n], v[n], w[n] = x - i + unskew, y - j + unskew, z - k + unskew
+        key = int32(int32(int32(i) * _STRIDE_X) + int32(int32(j) * _STRIDE_Y))
+        keys[n] = int32(key + int32(int32(k) * _STRIDE_Z))
+
+
+@kernel
+def _sum_end_corners(u: Array, v: Array, w: Array, keys: Array, ends: Array) -> None:
+    for n in range(ends.size):
+        x, y, z, far_key = u[n], v[n], w[n], int32(keys[n] + _STRIDE_X + _STRIDE_Y + _STRIDE_Z)
+        ends[n] = _corner(keys[n], x, y, z) + _corner(far_key, x - _HALF, y - _HALF, z - _HALF)
+
+
+@kernel
+def _add_middle_corners(
+    u: Array,
+    v: Array,
+    w: Array,
+    keys: Array,
+    ends: Array,
+    amplitude: float,
+    ridged: bool,
+    total: Array,
+) -> None:
+    for n in range(total.size):
+        x, y, z, key = u[n], v[n], w[n], keys[n]
+        # They lie one step along the largest coordinate, and then along the next.
+        xy, yz, xz = x >= y, y >= z, x >= z
+        yx, zy, zx = not xy, not yz, not xz
+        one = _stepped_corner(key, x + _SIXTH, y + _SIXTH, z + _SIXTH, xy & xz, yx & yz, zx & zy)
+        two = _stepped_corner(key, x + _THIRD, y + _THIRD, z + _THIRD, xy | xz, yx | yz, zx | zy)
+        value = (ends[n] + one + two) * _TO_UNIT_DEVIATION
+        total[n] += amplitude * (ridge(value) if ridged else value)
