@@ -3,40 +3,85 @@
 import numpy as np
 
 from worldgen.climate.constants import Constants
-from worldgen.climate.setting import Setting
+from worldgen.climate.setting import EARTH_RADIUS_M, WAVE_REACH, Setting
+from worldgen.climate.shapes import ramp, slower_than
+from worldgen.climate.sunlight import HARMONICS
 from worldgen.climate.transport import Transport
 from worldgen.sphere.geometry import Array
 
-WATER_CAPACITY = 4.1e6  # J/m3/K
+SEA_FREEZES = -1.8
+_MIXED_LAYER = 75  # m of sea that follow the seasons
+_CAPACITY = 4.1e6 * _MIXED_LAYER  # J/m2/K
+GUSTS = 6  # m/s that a month's mean wind leaves out
 _DRAG = 1.2 * 1.3e-3 / 1025  # air's density and drag coefficient, over water's density
-_GUSTS = 6  # m/s
 _EKMAN_FRICTION = 1e-5  # 1/s
 _EKMAN_DEPTH = 50  # m
+_GYRE_DEPTH = 150  # m
 _WIND_DRIFT = 0.012  # of the wind's speed
-_SWEEPS = 150
+_EDDY_MIXING = 2000  # m2/s
+_FASTEST = 1  # m/s
+_UPWELLING = 0.1  # how much of the way to freezing the water is that wells up
+_GYRE_SWEEPS, _YEARLY_SWEEPS = 150, 20
+
+
+def ice_cover(sea: Array) -> Array:
+    return ramp((SEA_FREEZES + 0.5 - sea) / 1.2)
 
 
 class Ocean:
     def __init__(self, setting: Setting, fit: Constants, wind: Array) -> None:
-        cells, radius, sea = setting.cells, setting.radius_m, setting.sea
-        stress = _DRAG * np.sqrt(abs(wind) ** 2 + _GUSTS**2) * wind
-        ekman = stress / (_EKMAN_FRICTION + 1j * setting.coriolis)
-        gyres = _gyres(setting, stress.mean(axis=0, keepdims=True)) / fit.gyre_depth
-        self.current = gyres + sea * (ekman / _EKMAN_DEPTH + _WIND_DRIFT * wind)
+        # Linear currents would flush a small planet's seas in days, so they count as Earth-sized.
+        cells, sea, radius = setting.cells, setting.sea, max(setting.radius_m, EARTH_RADIUS_M)
+        stress = _DRAG * np.sqrt(abs(wind) ** 2 + GUSTS**2) * wind
+        ekman = stress / (_EKMAN_FRICTION + 2j * setting.spin * np.sin(cells.lat))
+        gyres = _gyres(setting, stress.mean(axis=0, keepdims=True)) / _GYRE_DEPTH
+        drift = sea * (ekman / _EKMAN_DEPTH + _WIND_DRIFT * wind)
+        self.current = slower_than(gyres + drift, _FASTEST)
 
         opening = np.minimum(sea, sea[cells.neighbours])
-        parting = Transport(ekman, 0, radius, opening, conserving=True).gain(
-            np.ones(wind.shape, "f4")
+        gathering = Transport(ekman, 0, radius, opening, conserving=True).gain(
+            np.ones_like(wind.real)
         )
-        rising = np.maximum(-parting, 0) / np.maximum(sea, 0.3)
-        self._upwelling = fit.upwelling * rising / fit.mixed_layer
-        carried = fit.current_heat * self.current
-        self._transport = Transport(carried, fit.sea_mixing * 1e3, radius, opening)
-        self.damping = self._transport.outflow + self._upwelling
+        rising = np.maximum(-gathering, 0) / np.maximum(sea, 0.3)
+        # The trades pile warm water up in the west, so cold water lies shallow in the east.
+        east_side = (
+            np.exp(-setting.sea_to_east / WAVE_REACH) * setting.sea_to_west / (setting.basin + 0.05)
+        )
+        east_side = east_side * np.cos(cells.lat) ** 4
+        cold = _UPWELLING * rising * (0.2 + east_side) + fit.eastern_cooling * 1e-6 * east_side
+        self._upwelling = cold / _MIXED_LAYER
 
-    def warming(self, sea: Array) -> Array:
-        """K/s that currents, eddies and upwelling add to the mixed layer."""
-        return self._transport.gain(sea) - self._upwelling * np.maximum(sea, 0)
+        # Each basin overturns as much water as another, so a narrow one flows faster.
+        poleward = 1j * fit.overturning * sea * np.tanh(cells.lat / 0.4) / (setting.basin + 0.2)
+        carried = self.current + poleward
+        self._transport = Transport(
+            carried, _EDDY_MIXING * radius / EARTH_RADIUS_M, radius, opening
+        )
+        area = (sea + 1e-9) * cells.area
+        self._share = (area / area.sum()).astype(np.float32)
+        self._yearly = self._transport.yearly()
+        self._damping = (self._transport.outflow + self._upwelling).max(axis=0)
+
+    def respond(self, sea: Array, heating: Array, exchange: Array) -> Array:
+        """A step from `sea` towards its balance with the currents and with `heating` in W/m2.
+
+        `exchange` is how fast that heating falls as the sea warms.
+        """
+        carried = self._transport.gain(sea) - self._upwelling * np.maximum(sea, 0)
+        # The deep sea returns what the surface currents take: they make no heat of their own.
+        unmet = heating / _CAPACITY + carried - self._mean(carried)
+        decay, mean = exchange.mean(axis=0) / _CAPACITY, unmet.mean(axis=0, keepdims=True)
+        # The seasons are too quick for currents to matter much, but the year's mean is not.
+        waves = np.fft.rfft(unmet - mean, axis=0) - 1j * HARMONICS * np.fft.rfft(sea, axis=0)
+        waves /= decay + self._damping + 1j * HARMONICS
+        loss = decay + self._upwelling.mean(axis=0)
+        lasting = self._yearly.relax(np.zeros_like(mean), mean, loss, _YEARLY_SWEEPS)
+        lasting += self._mean(mean - decay * lasting) / self._mean(decay[None])
+        return sea + np.fft.irfft(waves, axis=0) + lasting
+
+    def _mean(self, months: Array) -> Array:
+        """Over the year and the sea."""
+        return (months.mean(axis=0) * self._share).sum()
 
 
 def _gyres(setting: Setting, stress: Array) -> Array:
@@ -49,5 +94,5 @@ def _gyres(setting: Setting, stress: Array) -> Array:
     friction = max(abs(beta) * radius * cells.grid.spacing / 2, 1e-6)
     waves = Transport((-beta * cos)[None] + 0j, friction, radius)
     shore = waves.outflow * (setting.land**2 * 4 + 0.004)
-    stream = waves.relax(np.zeros_like(curl), -curl / radius * setting.sea, shore, _SWEEPS)
+    stream = waves.relax(np.zeros_like(curl), -curl / radius * setting.sea, shore, _GYRE_SWEEPS)
     return 1j * cells.gradient(stream) / radius

@@ -8,17 +8,16 @@ from collections.abc import Mapping
 
 import numpy as np
 
-from worldgen.climate.cells import climate_cells
+from worldgen.climate.cells import CLIMATE_GRID
 from worldgen.climate.constants import FITTED, Constants
+from worldgen.climate.layers import Layers
 from worldgen.climate.setting import DETAIL_GRID, Relief, height_km
 from worldgen.climate.shadow import climb
 from worldgen.climate.snow import snow_cover
 from worldgen.core.fields.climate import MONTHS
 from worldgen.sphere.geometry import Array, dot, east_north
-from worldgen.sphere.grid import Grid, face_points, flat_input
-from worldgen.sphere.halo import with_halo
+from worldgen.sphere.grid import Grid, face_points
 from worldgen.sphere.interpolate import Interpolator, resample
-from worldgen.sphere.jit import kernel
 from worldgen.sphere.threads import in_parallel, over_blocks
 
 MONTHLY = (
@@ -33,6 +32,9 @@ MONTHLY = (
     "cloud",
 )
 ALL_MONTHS = slice(None)
+_SHADOW = 0.5  # more rain for each km that the air has lately climbed
+_DEEPEST_SHADOW = 0.9  # share of the rain that a range can withhold
+_HEIGHT_RAIN = 0.15  # more rain for each km above the surroundings
 BLOCK = 1 << 13  # twelve months of this many cells stay in the processor's cache
 
 
@@ -50,7 +52,7 @@ class Refinement:
         self._coarse, self._radius_km, self._fit = coarse, radius_km, fit
         self._grid, self._elevation = Grid(elevation.shape[-1]), elevation.reshape(-1)
         self._relief = relief or Relief(elevation)
-        self._ready: dict[str, Array] = {}
+        self._ready: dict[str, Layers] = {}
 
     def field(self, name: str, months: slice, mean: bool = False) -> Array:
         """Some months on the whole grid, `(months, 6, n, n)`, or with `mean` their mean."""
@@ -78,7 +80,7 @@ class Refinement:
             return self._read(name, cells, months) - self._fit.lapse_rate * height_km(elevation)
         if name == "precipitation":
             above = height_km(elevation) - self._read("height", cells, ALL_MONTHS)
-            return self._read(name, cells, months) * (1 + np.tanh(self._fit.height_rain * above))
+            return self._read(name, cells, months) * (1 + np.tanh(_HEIGHT_RAIN * above))
         if name == "snow":
             cover, land = np.zeros((MONTHS, cells.size), np.float32), elevation > 0
             weather = (self.at(part, cells[land]) for part in ("temperature", "precipitation"))
@@ -96,17 +98,12 @@ class Refinement:
         face, y, x = np.unravel_index(cells, self._grid.shape)
         tangent = self._grid.tangents().astype(np.float32)
         axis = east_north(face_points(face, tangent[y], tangent[x]))[direction == "north"]
-        return dot([self._read(f"{vector}_{k}", cells, months) for k in "xyz"], axis)
+        return dot(np.stack([self._read(f"{vector}_{k}", cells, months) for k in "xyz"]), axis)
 
     def _read(self, name: str, cells: Array, months: slice) -> Array:
         if name not in self._ready:
-            self._ready[name] = with_halo(self._detailed(name))
-        faces = self._ready[name][months]
-        result = np.empty((len(faces), cells.size), np.float32)
-        _bilinear(
-            flat_input(faces), faces.shape[-1], flat_input(cells, np.int64), self._grid.n, result
-        )
-        return result
+            self._ready[name] = Layers(self._detailed(name), self._grid.n)
+        return self._ready[name].at(cells, months)
 
     def _detailed(self, name: str) -> Array:
         """`(months, 6, n, n)` on the detail grid."""
@@ -124,30 +121,24 @@ class Refinement:
         return values
 
     def _add_shadows(self, rain: Array) -> None:
-        relief, fit = self._relief, self._fit
+        relief = self._relief
         rise = relief.detailed_height - self._surroundings(relief.height)
         hilly = np.flatnonzero(abs(rise) > 0.01)
         ground, points = Interpolator(rise), DETAIL_GRID.points.reshape(3, -1)[:, hilly]
-        flow, rise = self._cartesian("flow"), rise.reshape(-1)[hilly]
-        flow = with_halo(flow.reshape(-1, *flow.shape[2:]))
+        flow = Layers(self._cartesian("flow").reshape(-1, *CLIMATE_GRID.shape), DETAIL_GRID.n)
+        rise = rise.reshape(-1)[hilly]
 
         def shade(start: int, stop: int) -> None:
-            cells = hilly[start:stop]
-            wind = np.empty((3 * MONTHS, cells.size), np.float32)
-            _bilinear(
-                flat_input(flow), flow.shape[-1], flat_input(cells, np.int64), DETAIL_GRID.n, wind
-            )
-            lifted = climb(
-                ground, points[:, start:stop], wind.reshape(3, MONTHS, -1), self._radius_km
-            )
-            rain[:, cells] *= 1 + 0.9 * np.tanh(
-                fit.shadow * lifted + fit.height_rain * rise[start:stop]
-            )
+            block, cells = slice(start, stop), hilly[start:stop]
+            wind = flow.at(cells).reshape(3, MONTHS, -1)
+            lifted = climb(ground, points[:, block], wind, self._radius_km)
+            change = np.tanh(_SHADOW * lifted + _HEIGHT_RAIN * rise[block])
+            rain[:, cells] *= 1 + _DEEPEST_SHADOW * change
 
         over_blocks(shade, hilly.size, block=BLOCK // 2)
 
     def _surroundings(self, flat: Array) -> Array:
-        return resample(flat.reshape(climate_cells().grid.shape), DETAIL_GRID.n)
+        return resample(flat.reshape(CLIMATE_GRID.shape), DETAIL_GRID.n)
 
     def _cartesian(self, vector: str) -> Array:
         """A coarse vector field as `(3, months, 6, n, n)`."""
@@ -158,21 +149,3 @@ class Refinement:
 
 def _splined(months: Array) -> Array:
     return np.stack(in_parallel(lambda month: resample(month, DETAIL_GRID.n), months))
-
-
-@kernel
-def _bilinear(faces: Array, side: int, cells: Array, n: int, result: Array) -> None:
-    """Layers of faces with a halo of one, at the centres of some cells of another grid."""
-    layers, count = result.shape
-    scale, row, one = (side - 2) / n, np.uint64(side), np.uint64(1)
-    for i in range(count):
-        line, x = divmod(np.uint32(cells[i]), np.uint32(n))
-        face, y = divmod(line, np.uint32(n))
-        down, right = (y + 0.5) * scale + 0.5, (x + 0.5) * scale + 0.5
-        first = (np.int64(face) * side + int(down)) * side + int(right)
-        v, u = np.float32(down - int(down)), np.float32(right - int(right))
-        for layer in range(layers):
-            at = np.uint64(first + layer * 6 * side * side)
-            upper = faces[at] + (faces[at + one] - faces[at]) * u
-            lower = faces[at + row] + (faces[at + row + one] - faces[at + row]) * u
-            result[layer, i] = upper + (lower - upper) * v

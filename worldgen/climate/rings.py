@@ -10,14 +10,15 @@ import numpy as np
 
 from worldgen.climate.cells import Cells, climate_cells
 from worldgen.sphere.geometry import Array, from_lat_lon
-from worldgen.sphere.grid import locate
+from worldgen.sphere.grid import flat_input, locate
+from worldgen.sphere.jit import kernel
 from worldgen.sphere.stencil import Stencil, linear_stencil
 
 
 class Rings:
     def __init__(self, cells: Cells) -> None:
         count = 2 * cells.grid.n
-        self.step = np.pi / count
+        self.step, self.longitudes = np.pi / count, 2 * count
         self.edges = ((np.arange(count + 1) - count / 2) * self.step).astype(np.float32)[:, None]
         self.lat = (self.edges[1:] + self.edges[:-1]) / 2
         self.cos = np.cos(self.lat)
@@ -47,7 +48,7 @@ class Rings:
         return np.fft.rfft(self.from_cells(values))
 
     def from_waves(self, waves: Array) -> Array:
-        return self.to_cells(np.fft.irfft(waves))
+        return self.to_cells(np.fft.irfft(waves, self.longitudes))
 
     def solve(self, source: Array, decay: Array | float, diffusivity: Array | float) -> Array:
         """The waves x for which decay x - div(diffusivity grad x) = source, on the unit sphere.
@@ -59,23 +60,22 @@ class Rings:
         south, north = through[:-1] / self.cos, through[1:] / self.cos
         along = (diffusivity[1:] + diffusivity[:-1]) / 2 * self.wavenumber**2
         pivot = decay + south + north + along[:, : source.shape[-1]]
-        x = source.astype(np.result_type(source, pivot))
-        for j in range(1, len(south)):
-            ratio = south[j] / pivot[..., j - 1, :]
-            pivot[..., j, :] -= ratio * north[j - 1]
-            x[..., j, :] += ratio * x[..., j - 1, :]
-        x /= pivot
-        ratio = north / pivot
-        for j in range(len(south) - 2, -1, -1):
-            x[..., j, :] += ratio[..., j, :] * x[..., j + 1, :]
-        return x
+        x = source.astype(np.complex64, order="C")
+        pivot = np.broadcast_to(pivot, x.shape).astype(np.complex64, order="C")
+        layers = (part.reshape(-1, *x.shape[-2:]) for part in (pivot, x))
+        _eliminate(flat_input(south), flat_input(north), *layers)
+        return x if np.iscomplexobj(source) else x.real
 
-    def profile_solver(self, decay: float, diffusivity: Array | float) -> Stencil:
-        """`solve` for zonal means, as a matrix to use many times."""
-        count = len(self.lat)
-        inverse = self.solve(np.eye(count)[..., None], decay, diffusivity)[..., 0].T
-        columns = np.tile(np.arange(count, dtype=np.int32), (count, 1))
-        return Stencil(columns, np.ascontiguousarray(inverse, np.float32))
+    def anomaly(self, values: Array) -> Array:
+        """Values on the cells, less their latitude's mean."""
+        waves = self.waves(values)
+        waves[..., 0] = 0
+        return self.from_waves(waves)
+
+    def eastward_slope(self, values: Array, reach: float) -> Array:
+        """The change over `reach` radians, of values on the cells that are blurred as far."""
+        blurred = self.solve(self.waves(values), 1, reach**2)
+        return self.from_waves(blurred * (1j * reach * self.wavenumber))
 
     def northward_slope(self, values: Array) -> Array:
         return np.gradient(values, self.step, axis=-2)
@@ -94,3 +94,23 @@ def _transposed(spread: Stencil, area: Array) -> Stencil:
     cells, shares = np.zeros(used.shape, np.int32), np.zeros(used.shape)
     cells[used], shares[used] = order // spread.cells.shape[1], weights[order]
     return Stencil(cells, (shares / shares.sum(axis=1, keepdims=True)).astype(np.float32))
+
+
+@kernel
+def _eliminate(south: Array, north: Array, pivot: Array, x: Array) -> None:
+    """Thomas's algorithm, in place. `pivot` ends as its reciprocal."""
+    layers, rings, waves = x.shape
+    for layer in range(layers):
+        for j in range(rings):
+            for k in range(waves):
+                p = pivot[layer, j, k]
+                if j:
+                    ratio = south[j] * pivot[layer, j - 1, k]
+                    p -= ratio * north[j - 1]
+                    x[layer, j, k] += ratio * x[layer, j - 1, k]
+                pivot[layer, j, k] = p.conjugate() * (1 / (p.real * p.real + p.imag * p.imag))
+        for j in range(rings - 1, -1, -1):
+            for k in range(waves):
+                if j < rings - 1:
+                    x[layer, j, k] += north[j] * x[layer, j + 1, k]
+                x[layer, j, k] *= pivot[layer, j, k]

@@ -2,16 +2,15 @@
 
 from typing import NamedTuple
 
-import numpy as np
-
 from worldgen.climate.cells import CLIMATE_GRID
 from worldgen.climate.constants import FITTED, Constants
-from worldgen.climate.heat import Heat, balance_heat, ice_cover, warm_start
+from worldgen.climate.heat import Heat, balance_heat, warm_start
 from worldgen.climate.moisture import Moisture, balance_moisture, first_guess
-from worldgen.climate.ocean import Ocean
+from worldgen.climate.ocean import Ocean, ice_cover
+from worldgen.climate.radiation import low_cloud
 from worldgen.climate.setting import Relief, Setting
-from worldgen.climate.sunlight import MONTH_S
-from worldgen.climate.wind import DAY_S, Wind, blow
+from worldgen.climate.sunlight import DAY_S, MONTH_S
+from worldgen.climate.wind import Wind, blow
 from worldgen.core.fields.climate import COARSE, COARSE_SUNLIGHT, MONTHS
 from worldgen.core.fields.terrain import ELEVATION
 from worldgen.core.params import Params, param
@@ -19,8 +18,9 @@ from worldgen.core.planet import PlanetParams
 from worldgen.core.stage import stage
 from worldgen.sphere.geometry import Array
 
-# Rounds of the heat and the moisture solver in each pass.
-_PASSES = ((8, 5), (6, 5), (6, 12))
+# For each pass: rounds of the heat solver, the fewest rounds of the moisture solver, and the share
+# of the rain that its budget may then still miss.
+_PASSES = ((4, 4, 0.25), *[(3, 4, 0.1)] * 4, (3, 7, 0.01))
 
 
 class ClimateParams(Params):
@@ -44,45 +44,35 @@ class Year(NamedTuple):
 @stage(reads=[ELEVATION], writes=[*COARSE, COARSE_SUNLIGHT])
 def seasons(planet: PlanetParams, climate: ClimateParams, elevation: Array) -> list[Array]:
     setting = Setting(Relief(elevation), planet, climate.greenhouse_w_m2)
-    fields = coarse_fields(simulate(setting, FITTED))
+    fields = coarse_fields(setting, FITTED, simulate(setting, FITTED))
     return [*fields.values(), setting.sunlight.reshape(MONTHS, *CLIMATE_GRID.shape)]
 
 
 def simulate(setting: Setting, fit: Constants) -> Year:
     heat = warm_start(setting)
-    moisture = first_guess(heat)
-    calm = np.zeros(heat.air.shape, np.complex64)
-    ocean = Ocean(setting, fit, calm)
-    heat = balance_heat(
-        setting, fit, heat, calm, ocean, moisture.cloud, moisture.land_evaporation, 6
-    )
-    for heat_rounds, moisture_rounds in _PASSES:
-        wind = blow(setting, fit, heat.air, heat.aloft, moisture.rain)
+    moisture = first_guess(setting)
+    pressure = None
+    for heat_rounds, moisture_rounds, tolerance in _PASSES:
+        wind = blow(setting, fit, heat.air, heat.aloft, pressure)
+        pressure = wind.pressure
         ocean = Ocean(setting, fit, wind.surface)
-        heat = balance_heat(
-            setting,
-            fit,
-            heat,
-            wind.flow,
-            ocean,
-            moisture.cloud,
-            moisture.land_evaporation,
-            heat_rounds,
-        )
-        moisture = balance_moisture(setting, fit, moisture, heat, wind, moisture_rounds)
+        heat = balance_heat(setting, fit, heat, wind, ocean, moisture.sky, heat_rounds)
+        moisture = balance_moisture(setting, fit, moisture, heat, wind, moisture_rounds, tolerance)
     return Year(heat, wind, ocean, moisture)
 
 
-def coarse_fields(year: Year) -> dict[str, Array]:
+def coarse_fields(setting: Setting, fit: Constants, year: Year) -> dict[str, Array]:
     heat, wind, ocean, moisture = year
     vectors = wind.surface, wind.flow, ocean.current
+    sheets = low_cloud(setting, heat.sea, heat.aloft, wind.storms)
+    clear = (0.9 - 0.75 * moisture.sky.cloud) * (1 - 0.7 * sheets)
     values = (
-        heat.air,
+        heat.air + setting.land * heat.land_warmth + fit.lapse_rate * setting.raised,
         heat.land_warmth,
         moisture.rain * (MONTH_S / DAY_S),
         *(part for vector in vectors for part in (vector.real, vector.imag)),
         ice_cover(heat.sea),
-        moisture.cloud,
+        1 - clear,
     )
     shaped = (part.reshape(MONTHS, *CLIMATE_GRID.shape) for part in values)
     return {field.name: part for field, part in zip(COARSE, shaped, strict=True)}

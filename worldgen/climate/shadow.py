@@ -6,8 +6,8 @@ from worldgen.sphere.geometry import Array
 from worldgen.sphere.grid import locate
 from worldgen.sphere.interpolate import Interpolator
 
-_STEP_KM = 70  # in a strong wind
-_STRONG_WIND = 3  # m/s
+_STEP_KM = 120  # in a strong wind
+_STRONG_WIND = 6  # m/s
 # How much the air remembers of the ground one, two and three steps upwind.
 _MEMORY = (0.45, 0.33, 0.22)
 _LOOK_AHEAD = 0.4  # air begins to rise before it reaches a slope

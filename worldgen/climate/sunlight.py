@@ -6,8 +6,11 @@ from worldgen.core.fields.climate import MONTHS
 from worldgen.core.planet import PlanetParams
 from worldgen.sphere.geometry import Array
 
-YEAR_S = 365.2422 * 86400
+DAY_S = 86400
+YEAR_S = 365.2422 * DAY_S
 MONTH_S = YEAR_S / MONTHS
+# The frequencies of a year of months, in radians a second.
+HARMONICS = 2 * np.pi / YEAR_S * np.arange(MONTHS // 2 + 1, dtype=np.float32)[:, None]
 _MARCH_EQUINOX = 79 / 365.2422  # as a share of the year
 _DAYS_SAMPLED = 6  # in each month
 

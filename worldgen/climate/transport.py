@@ -1,5 +1,6 @@
 """Carry heat, vapour or anything else between the climate's cells, by flow and by mixing."""
 
+from copy import copy
 from functools import cache
 
 import numpy as np
@@ -7,7 +8,7 @@ import numpy as np
 from worldgen.climate.cells import climate_cells
 from worldgen.sphere.geometry import Array
 from worldgen.sphere.grid import flat_input
-from worldgen.sphere.jit import kernel
+from worldgen.sphere.jit import Scalar, kernel
 
 
 class Transport:
@@ -47,10 +48,17 @@ class Transport:
         Jacobi sweeps have no preferred direction, so they keep the planet's symmetries.
         """
         result = np.empty(self.outflow.shape, np.float32)
-        inputs = (flat_input(part) for part in (values, source, 1 / (decay + self.outflow)))
+        values, source, lifetime = map(flat_input, (values, source, 1 / (decay + self.outflow)))
         side = climate_cells().grid.n + 2
-        _sweep(*inputs, self._inflow, *_ringed_layout(), side, sweeps, result)
+        _sweep(values, source, lifetime, self._inflow, *_ringed_layout(), side, sweeps, result)
         return result
+
+    def yearly(self) -> "Transport":
+        """The mean of the months' operators."""
+        mean = copy(self)
+        mean._inflow = self._inflow.mean(axis=0, keepdims=True)
+        mean.outflow = self.outflow.mean(axis=0, keepdims=True)
+        return mean
 
     def gain(self, values: Array) -> Array:
         """The rate at which transport changes `values`."""
@@ -70,8 +78,10 @@ def _ringed_layout() -> tuple[Array, Array, Array]:
     inside = np.zeros(ringed.shape, bool)
     inside[:, 1:-1, 1:-1] = True
     ring, places = ~inside & (ringed >= 0), np.flatnonzero(inside)
-    parts = places, np.flatnonzero(ring), places[ringed[ring]]
-    return tuple(flat_input(part, np.uint32) for part in parts)  # type: ignore[return-value]
+    places, ring, copied = (
+        flat_input(part, np.uint32) for part in (places, np.flatnonzero(ring), places[ringed[ring]])
+    )
+    return places, ring, copied
 
 
 @cache
@@ -91,7 +101,7 @@ def _link(
     half_span: Array,
     width: Array,
     places: Array,
-    conserving: float,
+    conserving: Scalar,
     inflow: Array,
     outflow: Array,
 ) -> None:
@@ -135,8 +145,8 @@ def _sweep(
     one, row = np.uint64(1), np.uint64(side)
     for month in range(months):
         for cell in range(count):
-            i, place = np.uint64(month * count + cell), places[cell]
-            old[place], supply[place], scale[place] = values[i], source[i], lifetime[i]
+            at, place = np.uint64(month * count + cell), places[cell]
+            old[place], supply[place], scale[place] = values[at], source[at], lifetime[at]
         w = inflow[month]
         for _ in range(sweeps):
             for k in range(ring.size):

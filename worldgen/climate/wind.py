@@ -1,124 +1,92 @@
-"""Winds: belts that follow the sun, and the lows and highs that land, rain and mountains add."""
+"""Wind: the belts, and the lows and highs that warm land and mountains add to them.
+
+A planet's winds depend on its size and its spin through their product, the equator's speed. So
+they are solved on a planet of Earth's size whose equator is as fast.
+"""
 
 from typing import NamedTuple
 
 import numpy as np
 
+from worldgen.climate.belts import Belts, wind_belts
 from worldgen.climate.constants import Constants
-from worldgen.climate.setting import Setting
+from worldgen.climate.setting import EARTH_RADIUS_M, Setting
+from worldgen.climate.shapes import ramp, slower_than, within
+from worldgen.climate.transport import Transport
 from worldgen.sphere.geometry import Array
 
-DAY_S = 86400
 _GRAVITY_OVER_TEMPERATURE = 9.81 / 280
-_FASTEST = 25  # m/s: linear theory knows no limit, but drag does
+_BALANCED = 4e-5  # 1/s of Coriolis parameter, below which thermal wind fades
+_CLOUD_LEVEL = 1.5  # km
+_LAYER_DEPTH = 5  # km of air that flows into a low
+_LAND_DRAG = 0.4  # share of the wind lost near the ground
+_STORM_EDGE = 0.22  # Hadley widths over which storms set in
+_FASTEST = 25  # m/s
+_SWEEPS = 60
 
 
 class Wind(NamedTuple):
+    belts: Belts
+    eddy: Array  # what lows and highs add to the belts
     surface: Array
     flow: Array  # at cloud level
-    eddy: Array  # the surface wind less its belts, before land slows it
-    pressure: Array  # hPa above the latitude's mean
-    convergence: Array  # 1/s
-    belt: Array  # distance from the rain belt, in widths of a Hadley cell
-    gradient: Array  # how fast the free air cools towards the pole, in K per 1000 km
+    shear: Array  # m/s to the east for each km of height
+    pressure: Array  # m2/s2 above the latitude's mean
+    convergence: Array  # of the eddy, in 1/s
+    storms: Array  # from 0 in the tropics to 1 in the storm tracks
 
 
-def hadley_edge(setting: Setting, fit: Constants) -> float:
-    """Radians. It narrows as the root of the spin, where eddies end the cell (Held 2000)."""
-    earth = np.tan(np.radians(fit.hadley_width))
-    return float(np.arctan(earth / np.sqrt(setting.whirl)))
+def blow(setting: Setting, fit: Constants, air: Array, aloft: Array, guess: Array | None) -> Wind:
+    """The wind for these temperatures. `guess` is the pressure that the solver starts from."""
+    # A sunlit plateau heats air that elsewhere lies far above the ground.
+    warmth = air + fit.plateau_low * setting.height * setting.sunlight / 200
+    belts, shear = wind_belts(setting, fit, warmth), _thermal_wind(setting, aloft)
 
-
-def blow(setting: Setting, fit: Constants, air: Array, aloft: Array, rain: Array) -> Wind:
-    rings = setting.rings
-    warmth = rings.waves(air)
-    profile = rings.zonal_mean(aloft)[..., None]
-    belt, zonal = _belts(setting, fit, rings.from_cells(air).mean(axis=-1, keepdims=True))
-    slope = rings.northward_slope(profile) / setting.radius_m
-    coriolis = 2 * setting.spin * np.sin(rings.lat)
-    shear = -_GRAVITY_OVER_TEMPERATURE * slope * coriolis / (coriolis**2 + 4e-5**2)
-    shear = np.clip(shear * 1000, -8, 8)  # m/s for each km of height
-
-    low = fit.thermal_low * warmth + fit.latent_low * rings.waves(rain)
-    crossing = np.maximum((zonal.real + shear) * np.sign(setting.spin), 0) * np.sign(setting.spin)
-    upslope = (
-        1j * rings.wavenumber / np.sqrt(rings.wavenumber**2 + 16) * rings.waves(setting.height)
-    )
-    low = low + fit.mountain_wave * crossing * upslope
-    low[..., 0] = 0
-    pressure, east, north = _respond(setting, fit, -low, zonal.real + 3 * shear)
-
-    def spread(values: Array) -> Array:
-        return rings.spread(values[..., 0])
-
-    eddy = _limited(rings.from_waves(east) + 1j * rings.from_waves(north))
-    free = spread(zonal.real) + 1j * spread(zonal.imag) + eddy
-    surface = free * (1 - fit.land_drag * setting.land)
-    north[..., :1] = zonal.imag * (2 * len(rings.lat))
-    outflow = 1j * rings.wavenumber * east + rings.northward_slope(north * rings.cos) / rings.cos
+    deep = 1 + fit.tropical_low * np.exp(-((setting.cells.lat / 0.45) ** 2))
+    forced = -fit.thermal_low * setting.rings.anomaly(warmth * deep)
+    pressure, eddy, convergence = _respond(setting, fit, forced, belts.wind, guess)
+    free = belts.wind + eddy
+    # Subtropical highs hold storms off the west coasts, and let them reach down the east ones.
+    storms_from = fit.storm_latitude + fit.storm_coast * setting.west_coast
     return Wind(
-        surface=surface,
-        flow=free + fit.shear * spread(shear),
+        belts=belts,
         eddy=eddy,
-        pressure=rings.from_waves(pressure) * 0.012,
-        convergence=-rings.from_waves(outflow) / setting.radius_m,
-        belt=spread(belt),
-        gradient=spread(abs(slope)) * 1e6,
+        surface=free * (1 - _LAND_DRAG * setting.land),
+        flow=free + _CLOUD_LEVEL * shear,
+        shear=shear,
+        pressure=pressure,
+        convergence=convergence,
+        storms=ramp((belts.place - storms_from) / _STORM_EDGE),
     )
 
 
-def _belts(setting: Setting, fit: Constants, air: Array) -> tuple[Array, Array]:
-    """Each ring's place among the belts, and its mean wind, for its mean temperature."""
-    rings, edge = setting.rings, hadley_edge(setting, fit)
-    lat = rings.lat
-    weight = np.exp((air - air.max(axis=1, keepdims=True)) / 2) * rings.cos
-    warmest = (weight * lat).sum(axis=1, keepdims=True) / weight.sum(axis=1, keepdims=True)
-    rain_belt = 0.8 * edge * np.tanh(fit.rain_belt_swing * warmest / (0.8 * edge))
-    near = np.exp(-(((lat - rain_belt) / edge * 1.5) ** 2))
-    offset = lat - rain_belt * (fit.belt_swing + (1 - fit.belt_swing) * near)
-    belt, side = abs(offset) / edge, np.sign(offset)
-
-    coriolis, friction = 2 * setting.spin * np.sin(lat), fit.friction * 1e-5
-    winter = 1 - side * rain_belt / edge * 1.5
-    inflow = -np.tanh((lat - rain_belt) / np.radians(fit.rain_belt_width))
-    inflow = inflow * np.cos(np.pi / 2 * np.minimum(belt, 1) ** 2) * np.maximum(winter, 0.1)
-    trades = fit.trade_wind * np.tanh(coriolis / friction)
-    phase = np.maximum(belt - 1, 0) / fit.westerly_width
-    land = rings.solve(rings.zonal_mean(setting.land)[:, None], 1, 0.02)
-    westerly = (
-        fit.westerlies
-        * np.sin(np.pi * phase)
-        / (1 + phase**4)
-        * np.exp(-fit.belt_drag * (land - 0.3))
-    )
-    westerly = westerly * np.sign(setting.spin) * np.tanh(4 * rings.cos)
-    drift = westerly * friction * coriolis / (friction**2 + coriolis**2)
-    easterly = -np.sign(setting.spin) * 0.25 * fit.trade_wind * near * min(setting.whirl, 1)
-    east, north = trades * inflow + easterly + westerly, fit.hadley_inflow * inflow + drift
-    return belt, ((east + 1j * north) * np.tanh(8 * rings.cos)).astype(np.complex64)
+def _thermal_wind(setting: Setting, aloft: Array) -> Array:
+    rings = setting.rings
+    slope = rings.northward_slope(rings.zonal_mean(aloft)[..., None]) / EARTH_RADIUS_M
+    coriolis = setting.coriolis(rings.lat)
+    shear = -_GRAVITY_OVER_TEMPERATURE * slope * coriolis / (coriolis**2 + _BALANCED**2)
+    return rings.spread(within(shear[..., 0] * 1000, 8))
 
 
 def _respond(
-    setting: Setting, fit: Constants, forced: Array, steering: Array
+    setting: Setting, fit: Constants, forced: Array, belts: Array, guess: Array | None
 ) -> tuple[Array, Array, Array]:
-    """Pressure and wind, as waves, of a damped shallow layer (Matsuno 1966, Gill 1980)."""
-    rings, radius, friction = setting.rings, setting.radius_m, fit.friction * 1e-5
+    """Pressure, wind and convergence in a damped shallow layer, which mountains make shallower."""
+    cells, radius = setting.cells, EARTH_RADIUS_M
+    depth = np.exp(-(setting.height + setting.roughness) / _LAYER_DEPTH)
+    friction = fit.friction * 1e-5 * (1 + setting.land)
+    # The wind that a unit pressure gradient drives: partly down it, and partly across.
+    mobility = 1 / (friction + 1j * setting.coriolis(cells.lat))
+    stiffness = fit.wave_spread * 1e6
+    drift = 1j * stiffness * cells.gradient(depth * mobility.imag) / radius
+    spread = stiffness * depth * mobility.real + (fit.pressure_blur * 1e3) ** 2
+    forced = (
+        forced - fit.blocking * stiffness * (belts * cells.gradient(depth).conj()).real / radius
+    )
 
-    def mobility(lat: Array) -> tuple[Array, Array]:
-        """The wind down a unit pressure gradient, and across it."""
-        coriolis = 2 * setting.spin * np.sin(lat)
-        return friction / (friction**2 + coriolis**2), coriolis / (friction**2 + coriolis**2)
-
-    spread = fit.wave_spread * 1e6 / radius**2
-    down, across = mobility(rings.edges)
-    drift = spread * np.diff(across, axis=0) / rings.step
-    drift = drift + steering * (fit.wave_drift * DAY_S / radius)
-    pressure = rings.solve(forced, 1 + 1j * rings.wavenumber * drift, spread * down)
-    to_east = 1j * rings.wavenumber * pressure / radius
-    to_north = rings.northward_slope(pressure) / radius
-    down, across = mobility(rings.lat)
-    return pressure, -down * to_east - across * to_north, across * to_east - down * to_north
-
-
-def _limited(wind: Array) -> Array:
-    return wind / np.sqrt(1 + (wind.real**2 + wind.imag**2) / _FASTEST**2)
+    # Pressure drifts and spreads as a tracer would that lived for any one time.
+    rate, months = 1e-5, np.ones_like(forced)
+    layer = Transport(drift * rate * months, spread * rate, radius)
+    pressure = layer.relax(forced if guess is None else guess, forced * rate, rate, _SWEEPS)
+    wind = slower_than(-cells.gradient(pressure) / radius * mobility, _FASTEST)
+    return pressure, wind, (pressure - forced) / stiffness

@@ -56,10 +56,8 @@ def climate_zones(
         "coarse_flow_north": coarse_flow_north,
         "coarse_sunlight": coarse_sunlight,
     }
-    monthly, names = (
-        Refinement(coarse, elevation, radius_km),
-        ("temperature", "precipitation", "sunlight"),
-    )
+    monthly = Refinement(coarse, elevation, radius_km)
+    names = ("temperature", "precipitation", "sunlight")
     monthly.prepare(*names)
     is_land, northern = elevation.reshape(-1) > 0, grid.points[2].reshape(-1) >= 0
     koppen = np.zeros(grid.size, np.uint8)

@@ -1,0 +1,133 @@
+"""How far a run lies from the observed Earth: smooth residuals to fit, and scores to read."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from tools.calibrate.observed import REGIONS, Earth
+from worldgen.climate.constants import Constants
+from worldgen.climate.koppen import classify
+from worldgen.climate.ocean import SEA_FREEZES
+from worldgen.climate.refine import Refinement
+from worldgen.climate.seasons import Year, coarse_fields, simulate
+from worldgen.climate.setting import Setting
+from worldgen.climate.shapes import ramp
+from worldgen.core.fields.climate import KOPPEN
+from worldgen.core.planet import PlanetParams
+from worldgen.sphere.geometry import Array
+
+NAMES = np.array([name.replace("As", "Aw").ljust(3) for name in KOPPEN.classes])
+_MM_A_MONTH = 30.44
+
+# The error in each part that costs as much as any other's.
+TOLERANCE = {
+    "land temperature": 4.5,
+    "monthly land rain": 1.1,
+    "yearly land rain": 0.7,
+    "all land rain": 0.5,
+    "sea temperature": 4.0,
+    "air over the sea": 10.0,
+    "sea rain": 1.3,
+    "sea wind": 5.0,
+    "Köppen": 0.38,
+}
+
+
+class Run(NamedTuple):
+    year: Year
+    temperature: Array
+    rain: Array
+
+
+def run(earth: Earth, fit: Constants) -> Run:
+    planet = PlanetParams()
+    setting = Setting(earth.relief, planet, 0)
+    year = simulate(setting, fit)
+    monthly = Refinement(
+        coarse_fields(setting, fit, year), earth.elevation, planet.radius_km, fit, earth.relief
+    )
+    return Run(year, *(monthly.at(name, earth.cells) for name in ("temperature", "precipitation")))
+
+
+def residuals(earth: Earth, result: Run, fitted: Array) -> dict[str, Array]:
+    """Each part's errors, with land only where `fitted`. Their squares sum to the part's cost."""
+    year, temperature, rain = result
+    sea, trust = earth.sea, np.where(earth.has_stations, 1, 0.4)
+    sea_rain = year.moisture.rain[:, sea] * _MM_A_MONTH
+    wind = (year.wind.surface[:, sea] - earth.wind) * (abs(earth.sea_lat) < 65)
+    on_land = {
+        "land temperature": (temperature - earth.temperature) * trust,
+        "monthly land rain": np.log((rain + 15) / (earth.rain + 15)) * trust,
+        "yearly land rain": np.log((rain.sum(0) + 80) / (earth.rain.sum(0) + 80))[None] * trust,
+        "Köppen": _broken_rules(temperature, rain, earth),
+    }
+    errors = {name: values[:, fitted] for name, values in on_land.items()} | {
+        "all land rain": np.log(rain[:, fitted].mean(keepdims=True) / earth.rain[:, fitted].mean()),
+        "sea temperature": np.maximum(year.heat.sea[:, sea], SEA_FREEZES) - earth.sea_temperature,
+        "air over the sea": year.heat.air[:, sea] - earth.sea_air,
+        "sea rain": np.log((sea_rain + 30) / (earth.sea_rain + 30)),
+        "sea wind": np.vstack([wind.real, wind.imag]),
+    }
+    counts = {name: values.size for name, values in errors.items()} | {"Köppen": fitted.sum()}
+    return {
+        name: (values.ravel() / (TOLERANCE[name] * np.sqrt(counts[name]))).astype(np.float32)
+        for name, values in errors.items()
+    }
+
+
+def _broken_rules(temperature: Array, rain: Array, earth: Earth) -> Array:
+    """For each of Köppen's tests, from 0 where it agrees with the observed class to 1 where not."""
+    group, second, third = NAMES[earth.koppen].view("U1").reshape(-1, 3).T
+    in_summer = (abs(np.arange(12) - 5.5) < 3)[:, None] == (earth.lat >= 0)
+    summer, winter = (np.where(half, rain, np.nan) + 0.5 for half in (in_summer, ~in_summer))
+    least_summer, least_winter = np.nanmin(summer, axis=0), np.nanmin(winter, axis=0)
+    total, least, ranked = rain.sum(axis=0) + 1, rain.min(axis=0), np.sort(temperature, axis=0)
+    mean, share = temperature.mean(axis=0), np.nansum(summer, axis=0) / (total + 5)
+    dryness = 2 * mean + 14 * (ramp((share - 1 / 3) / 0.05) + ramp((share - 2 / 3) / 0.05))
+    wetness = np.log(total / np.maximum(dryness, 1))
+    dry_summer = np.minimum(np.minimum(least_winter, np.nanmax(winter, axis=0) / 3), 40)
+    dry_winter = np.minimum(least_summer, np.nanmax(summer, axis=0) / 10)
+    polar, arid, tropical = group == "E", group == "B", group == "A"
+    seasonal = (group == "C") | (group == "D")
+    rules = [  # where it applies, where it should pass, and by how much it does
+        (True, ~polar, (ranked[-1] - 10) / 2),
+        (polar, second == "T", ranked[-1] / 2),
+        (~polar, ~arid, (wetness - np.log(10)) / 0.3),
+        (arid, second == "S", (wetness - np.log(5)) / 0.3),
+        (arid, third == "h", (mean - 18) / 1.5),
+        (tropical | seasonal, tropical, (ranked[0] - 18) / 1.5),
+        (tropical, second == "f", np.log((least + 10) / 70) / 0.4),
+        (tropical & (second != "f"), second == "m", (total / 25 + least - 100) / 20),
+        (seasonal, group == "C", (ranked[0] + 3) / 2),
+        (seasonal, second == "s", np.log(dry_summer / least_summer) / 0.4),
+        (seasonal & (second != "s"), second == "w", np.log(dry_winter / least_winter) / 0.4),
+        (seasonal, third == "a", (ranked[-1] - 22) / 1.5),
+        (seasonal & (third != "a"), third == "b", (ranked[-4] - 10) / 1.5),
+    ]
+    broken = np.stack([ramp(np.where(wanted, -by, by)) * where for where, wanted, by in rules])
+    # A place is wrong only once, however many tests it fails.
+    wrong = 1 - np.prod(1 - broken**2, axis=0)
+    rare = np.where(seasonal & (second == "s"), 2, 1)
+    return broken * np.sqrt(rare * (wrong + 1e-6) / ((broken**2).sum(axis=0) + 1e-6))
+
+
+def scores(earth: Earth, result: Run, where: Array) -> dict[str, float]:
+    year, temperature, rain = result
+    model, truth = NAMES[classify(temperature, rain, earth.lat >= 0)], NAMES[earth.koppen]
+    found, real = (names[where].astype("U2") == "Cs" for names in (model, truth))
+    gauged = where & earth.has_stations
+    logs = [np.log(values.sum(axis=0)[gauged] + 50) for values in (rain, earth.rain)]
+    sea = np.maximum(year.heat.sea[:, earth.sea], SEA_FREEZES)
+    turn = abs(np.angle(year.wind.surface[:, earth.sea] * earth.wind.conj()))
+    steady = (abs(earth.wind) > 2) & (abs(earth.sea_lat) < 60)
+    regions = {name: inside for name in REGIONS if (inside := earth.inside(name) & where).any()}
+    return {
+        "exact %": 100 * np.mean((model == truth)[where]),
+        "groups %": 100 * np.mean((model.astype("U1") == truth.astype("U1"))[where]),
+        "Cs F1 %": 200 * np.sum(found & real) / max(found.sum() + real.sum(), 1),
+        "land RMSE": np.sqrt(np.mean((temperature - earth.temperature)[:, gauged] ** 2)),
+        "rain r": np.corrcoef(logs)[0, 1],
+        "sea RMSE": np.sqrt(np.mean((sea - earth.sea_temperature) ** 2)),
+        "wind %": 100 * np.mean(turn[steady] < np.pi / 4),
+        **{name: 100 * np.mean((model == truth)[inside]) for name, inside in regions.items()},
+    }
