@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 from PIL import Image
 
-from tests.render.worlds import island, land_in, middle_of, pixels, world_of
+from tests.render.worlds import changed, island, land_in, middle_of, pixels, world_of
 from worldgen import render_globe, render_map
 from worldgen.render.globes import RADIUS
 from worldgen.render.view import best_view
@@ -57,11 +57,13 @@ def test_the_sun_lights_its_own_side_and_the_rest_is_night(plain):
 
 
 def test_the_sea_glints_halfway_to_the_sun(world):
-    lat, lon = (float(world[name].flat[world["elevation"].argmin()]) for name in ("lat", "lon"))
-    view = {"lat": lat, "lon": lon, "size": 120, "hillshade": False, "month": 7 if lat > 0 else 1}
-    overhead = pixels(render_globe(world, sun=(lat, lon), **view))
-    aside = pixels(render_globe(world, sun=(lat - np.sign(lat) * 50, lon), **view))
-    assert np.median((overhead - aside)[54:66, 54:66, 0]) > 40
+    depth = np.full_like(world["elevation"], -4000)
+    sea = changed(world, elevation=depth, coarse_sea_ice=0 * world["coarse_sea_ice"])
+    red = pixels(render_globe(sea, lat=0, lon=0, sun=(0, 60), size=200))[..., 0]
+    red *= from_middle(200) < 0.85
+    assert red.max() > red[100, 100] + 40
+    expected = 100, 100 + 200 * RADIUS * np.sin(np.radians(30))
+    assert middle_of(red >= red.max() - 3) == pytest.approx(expected, abs=3)
 
 
 def test_the_limb_is_smooth_and_a_blue_rim_fades_into_clear_space(plain):

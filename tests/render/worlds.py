@@ -3,6 +3,7 @@
 import numpy as np
 
 from worldgen import World
+from worldgen.core.fields import FIELDS
 from worldgen.sphere.geometry import from_lat_lon
 from worldgen.sphere.grid import Grid
 
@@ -13,6 +14,11 @@ def world_of(n, **formulas):
     fields = {name: np.asarray(formula(points)) for name, formula in formulas.items()}
     fields.setdefault("elevation", np.full(points.shape[1:], 500, np.float32))
     return World(f"seed = 1\nresolution = {n}\n[planet]\nradius_km = 6371.0", fields)
+
+
+def changed(world, **fields):
+    stored = {name: world[name] for name in world if FIELDS[name].stored}
+    return World(world.config, stored | fields)
 
 
 def island(lat, lon, radius_deg):

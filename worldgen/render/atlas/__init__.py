@@ -33,7 +33,7 @@ _MAPS = {
     "currents": ("Currents", "The year's mean, at the surface."),
     "koppen": ("Climates", "The classes of Köppen and Geiger."),
     "biomes": ("Biomes", "What covers the land."),
-    "basins": ("Drainage basins", "All the land of one colour drains to one place."),
+    "basins": ("Drainage basins", "Each colour drains to one place. The smallest are left plain."),
 }
 
 

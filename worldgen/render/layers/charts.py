@@ -70,8 +70,7 @@ def field_layer(world: World, look: Look, name: str, title: str | None = None) -
         elif scales:
             table = scales[0].ramp(np.arange(256))
         else:
-            table = numbered_colours()
-            values = np.where(values < 0, -1, values % table.shape[1])
+            values, table = _numbered(values, look, 60 if name == "basin" else 0)
         colours = ClassTexture(values, table, look.filter)
     ground = Ground(world, look)
     waters = Waters(world, look) if name in ("basin", "biome") else None
@@ -90,6 +89,17 @@ def field_layer(world: World, look: Look, name: str, title: str | None = None) -
         return Surface(on_ground(colour, place, look))
 
     return Layer(title, paint, scales, swatches)
+
+
+def _numbered(numbers: Array, look: Look, least_pixels: int) -> tuple[Array, Array]:
+    """Indices into a table of colours. Regions too small to make out share a plain one."""
+    table, cell = numbered_colours(), np.pi / 2 / numbers.shape[-1]
+    pixels = np.bincount(numbers.ravel() + 1) * (cell / look.pixel) ** 2
+    indices = np.where(
+        pixels < least_pixels, table.shape[1], np.arange(-1, pixels.size - 1) % table.shape[1]
+    )
+    indices[0] = -1
+    return indices[numbers + 1], np.hstack([table, palette(PLAIN_LAND)])
 
 
 def number_colours(values: Array, scale: Scale, look: Look, shown: Array | None = None) -> Colours:

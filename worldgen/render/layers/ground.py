@@ -133,7 +133,7 @@ def shaded(colour: Array, shade: Array) -> Array:
 
 def outline(inside: Array, pen: float) -> Array:
     """The ink of a fine line along a shore, from each pixel's distance inside it."""
-    return np.clip(0.5 + pen / 2 - abs(inside + 0.3), 0, 1)
+    return np.clip(0.5 + max(pen, 1) / 2 - abs(inside + 0.3), 0, 1)
 
 
 def shore_level(height: Array) -> Array:

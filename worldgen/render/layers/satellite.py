@@ -28,7 +28,7 @@ _SNOW, _PACK_ICE, _COLD_SHADOW = palette("#f1f4f8"), palette("#dfe8f0"), palette
 
 
 def satellite(world: World, look: Look) -> Layer:
-    ground, waters = Ground(world, look, crags=True), Waters(world, look, 0.6, choosiness=4)
+    ground, waters = Ground(world, look, crags=True), Waters(world, look, 0.6, choosiness=6)
     land, sea = _Land(world, look), _Sea(world, look)
 
     def paint(pixels: Pixels) -> Surface:
@@ -74,7 +74,7 @@ class _Land:
         stony = smoothstep(0.15, 1.15, rough + 0.14 * (grain - regions) - 0.11 * hollow * rough)
         weathered = smoothstep(-1.1, 1.9, regions + 0.2 * grain + 3 * cover - 0.15 * hollow)
         soil = mix(mix(_SAND(warmth), _EARTH(warmth), weathered), _ROCK(warmth), 0.9 * stony)
-        soil = mix(soil, _SALT, 0.5 * smoothstep(0.15, 1.1, salt * (1 + 0.45 * grain)))
+        soil = mix(soil, _SALT, 0.5 * smoothstep(0.4, 1.2, salt * (1 + 0.45 * grain)))
 
         # Plants gather in hollows, and thin out in patches where water or warmth runs short.
         cover = cover + (0.2 * patches + 0.3 * hollow * rough) * (cover + 0.03) * (1.15 - cover)
@@ -98,7 +98,7 @@ class _Land:
             3 * snow, 1.2 - snow
         )
         frost = smoothstep(
-            0.15, 0.95, snow + uneven + 0.55 * np.tanh(peaks) * smoothstep(5, -6, warmth)
+            0.15, 0.95, snow + uneven + 0.8 * np.tanh(peaks) * smoothstep(7, -5, warmth)
         )
         if frost.any():
             # Trees stand out of the snow.
@@ -106,7 +106,7 @@ class _Land:
             white = mix(_SNOW, _COLD_SHADOW, np.clip(0.08 - 1.1 * shade + 0.3 * trees, 0, 1))
             # Snow slides off the steepest faces.
             cliffs = smoothstep(0.2, 1.1, rugged * (0.45 + 0.3 * grain - 0.8 * shade))
-            colour = mix(colour, white, frost * frost * (1 - trees) * (1 - 0.85 * cliffs))
+            colour = mix(colour, white, frost * frost * (1 - trees) * (1 - 0.7 * cliffs))
         return colour, np.maximum(frost, smoothstep(-9, -15, warmth))
 
 

@@ -14,7 +14,7 @@ from worldgen.render.texture import Texture, cube_texture
 from worldgen.sphere.geometry import Array, from_lat_lon
 from worldgen.world import World
 
-_LEAST_FLOW_PER_KM2 = 1.1  # m3/s that a river must carry to be shown, for each km2 of a pixel
+_LEAST_FLOW_PER_KM2 = 0.7  # m3/s that a river must carry to be shown, for each km2 of a pixel
 
 
 class Wet(NamedTuple):
@@ -26,7 +26,9 @@ class Wet(NamedTuple):
 class Waters:
     """`boldness` scales the rivers' widths, and `choosiness` the flow that it takes to be one."""
 
-    def __init__(self, world: World, look: Look, boldness: float = 1, choosiness: float = 1):
+    def __init__(
+        self, world: World, look: Look, boldness: float = 1, choosiness: float = 1
+    ) -> None:
         self._lakes = self._rivers = None
         if "lake_depth" in world:
             self._lakes = _lake_texture(world, look.cells(world.resolution), look.filter)
@@ -67,7 +69,7 @@ def _rivers(world: World, look: Look, boldness: float, choosiness: float) -> Str
     is_source = np.diff(to_go, prepend=-1) >= 0
     first = np.flatnonzero((flow > least) & (to_go > 0) & ((to_go % stride == 0) | is_source))
     last = first + (to_go[first] - 1) % stride + 1
-    widths = np.minimum(0.25 + 0.36 * np.log(flow[first] / least), 2.4) * (boldness * look.pen)
+    widths = np.minimum(0.2 + 0.3 * np.log(flow[first] / least), 2.2) * (boldness * look.pen)
     starts, ends = (
         from_lat_lon(world["river_lat"][at], world["river_lon"][at]) for at in (first, last)
     )
