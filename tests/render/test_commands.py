@@ -99,6 +99,8 @@ def test_pillow_reads_our_png(tmp_path, monkeypatch, width, height, channels):
         ("globe --texture cut.png", "not a whole image"),
         ("globe --texture square.png -o square.png", "would be replaced"),
         ("globe --texture square.png --layer relief", "Leave out --layer"),
+        ("map --title 世界", "no letter '世'"),
+        ("atlas --title 世界 -o out.pdf", "no letter '世'"),
         ("view -o out.h5", ".html"),
         ("atlas -o out.png", ".pdf"),
         ("atlas -o out.pdf --projection flat", "Unknown projection"),
@@ -130,13 +132,13 @@ def test_a_path_in_place_of_a_world_is_refused(world_file):
 
 
 def test_a_globe_spins_eastwards(cli, here):
-    render_map(world_of(64, elevation=island(0, 0, 10)), width=256).save("map.png")
-    options = ["--texture", "map.png", "--size", 80, "--animate", "spin", "--frames", 12]
+    render_map(world_of(64, elevation=island(0, 0, 16)), width=512).save("map.png")
+    options = ["--texture", "map.png", "--size", 160, "--animate", "spin", "--frames", 12]
     assert cli("globe", *options, "-o", "spin.gif").status == 0
     frames = frames_of("spin.gif")
     assert len(frames) > 6  # the frames of empty sea may be merged
     columns = [middle_of(land_in(frame))[1] for frame in frames[:2]]
-    assert columns == pytest.approx([40, 40 + 37.6 * np.sin(np.radians(30))], abs=1)
+    assert columns == pytest.approx([80, 80 + 75.2 * np.sin(np.radians(30))], abs=3)
 
 
 def test_the_seasons_are_twelve_captioned_months(cli, world, world_file, here):

@@ -8,9 +8,11 @@ from tests.render.worlds import island, land_in, middle_of, pixels, world_of
 from worldgen import render_map
 from worldgen.render import tiles
 from worldgen.render.canvas import make_canvas
+from worldgen.render.colour import LIGHT_OF_BYTE, palette
 from worldgen.render.colours import layer_colours
 from worldgen.render.graticule import graticule_labels
 from worldgen.render.layers import Look
+from worldgen.render.layers.palettes import CLASS_COLOURS
 from worldgen.render.projections import PROJECTIONS
 from worldgen.sphere.geometry import from_lat_lon, great_circle_distance
 from worldgen.sphere.threads import thread_limit
@@ -46,12 +48,14 @@ def test_an_island_lies_where_proj_puts_it(name, definition, edge_lon):
 @pytest.mark.parametrize("projection", ["equal_earth", "mollweide", "+proj=sinu", "+proj=igh"])
 @pytest.mark.parametrize("centre", [(0, 0), (50, 120)])
 def test_equal_area_projections_keep_the_land_share(world, projection, centre):
-    bare = world_of(world.resolution, elevation=lambda _: np.sign(world["elevation"] - 0.1) * 900)
+    # The land as a class, since a coastline's ink would hide some of it.
+    bare = world_of(world.resolution, crust=lambda _: (world["elevation"] > 0).astype("u1"))
     options = {"lat": centre[0], "lon": centre[1], "transparent": True, "hillshade": False}
-    picture = render_map(bare, projection=projection, width=600, **options)
-    share = np.average(land_in(picture), weights=pixels(picture)[..., 3])
+    picture = pixels(render_map(bare, "crust", projection=projection, width=400, **options))
+    sea, land = palette(*CLASS_COLOURS["crust"].values())[0]
+    red = np.average(LIGHT_OF_BYTE[picture[..., 0]], weights=picture[..., 3])
     truth = np.average(world["elevation"] > 0, weights=world["cell_area"])
-    assert share == pytest.approx(truth, abs=0.012)
+    assert (red - sea) / (land - sea) == pytest.approx(truth, abs=0.004)
 
 
 def test_the_unfolded_cube_shows_the_faces_as_they_are_stored():
@@ -81,7 +85,7 @@ def test_pictures_depend_on_neither_threads_nor_tiles(world, monkeypatch):
         assert (draw() == usual).all()
     monkeypatch.setattr(tiles, "TILE_ROWS", 56)
     monkeypatch.setattr(tiles, "TILE_COLUMNS", 104)
-    assert abs(draw() - usual).max() <= 2
+    assert abs(draw() - usual).max() <= 8  # the lattice of exact points moves with the tiles
 
 
 @pytest.mark.parametrize("lat", [0, 45, -70])

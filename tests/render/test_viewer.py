@@ -7,7 +7,7 @@ from PIL import Image
 
 from tests.browser import tab  # noqa: F401
 from tests.render.worlds import colour, pixels
-from worldgen.cli import main
+from worldgen.cli import view
 from worldgen.core.fields import FIELDS
 from worldgen.render.layers import LAYERS
 from worldgen.render.layers.palettes import CLASS_COLOURS
@@ -22,9 +22,7 @@ MIDDLE, RADIUS = (450, 320), 0.44 * 640
 
 @pytest.fixture(scope="module")
 def viewer_file(world_file):
-    with pytest.raises(SystemExit) as stop:
-        main(["view", str(world_file)])
-    assert not stop.value.code
+    view.command(world_file)
     return world_file.with_suffix(".html")
 
 

@@ -1,5 +1,6 @@
 """The paper round a picture, with its title and its legend."""
 
+import unicodedata
 from collections.abc import Iterable
 from functools import cache
 from importlib.util import find_spec
@@ -9,6 +10,7 @@ from pathlib import Path
 import numpy as np
 from PIL import Image, ImageDraw, ImageFont
 
+from worldgen.core.errors import WorldgenError
 from worldgen.core.limits import check_memory
 from worldgen.render.colour import to_bytes
 from worldgen.render.layers.layer import Layer, Scale, Swatch
@@ -52,7 +54,7 @@ class Page:
         )
         self._draw = ImageDraw.Draw(self.image)
         if title:
-            self._draw_title(" ".join(title.split())[:_LONGEST_TITLE])
+            self._draw_title(tidy_title(title))
         for index, scale in enumerate(scales):
             self._draw_scale(scale, scales_top, *divmod(index, self._per_row))
         rows = ceil(len(swatches) / self._columns)
@@ -114,6 +116,18 @@ class Page:
         outline = None if swatch.is_line else "#8a939c"
         self._draw.rectangle((x, y - half, x + 1.6 * em, y + half), swatch.colour, outline)
         self._draw.text((x + 2.1 * em, y), swatch.label, self._ink, _font(em), "lm")
+
+
+def tidy_title(title: str) -> str:
+    """The title on one line. It is refused if some letter would be drawn as an empty box."""
+    title, font = " ".join(title.split())[:_LONGEST_TITLE], _font(16, "Serif")
+    missing = bytes(font.getmask("\uffff"))
+    for letter in dict.fromkeys(title):
+        if unicodedata.category(letter) == "Cs" or bytes(font.getmask(letter)) == missing:
+            raise WorldgenError(
+                f"The title's font has no letter {letter!r}. Use Latin, Greek or Cyrillic letters."
+            )
+    return title
 
 
 def _touch(a: tuple[float, ...], b: tuple[float, ...]) -> bool:

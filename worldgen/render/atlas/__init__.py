@@ -16,7 +16,7 @@ from worldgen.render.globes import render_globe
 from worldgen.render.layers import layers_of
 from worldgen.render.layers.layer import MONTH_NAMES
 from worldgen.render.maps import render_map
-from worldgen.render.page import SPACE
+from worldgen.render.page import SPACE, tidy_title
 from worldgen.render.sharing import sharing
 from worldgen.render.view import best_view
 from worldgen.world import World
@@ -44,7 +44,7 @@ def write_atlas(
     check_output(path, (".pdf",), "the atlas")
     check_range("The width", width, *_WIDTHS)
     render_map(world, projection=projection, width=32)  # a wrong projection fails before the work
-    title = " ".join((title or f"World {world.seed}").split())
+    title = tidy_title(title or f"World {world.seed}")
     about = {"Title": title, "Creator": f"worldgen {VERSION}", "CreationDate": None}
     with (
         matplotlib.rc_context(STYLE),
