@@ -20,9 +20,10 @@ _SAG_DEPTH, _ROUGHNESS_DEPTH = 2.0, 0.5
 # Without these bounds a saddle in a high range would look like a way to the sea.
 _DEEPEST_VALLEY_M, _DEEPEST_VALLEY_SHARE = 450.0, 0.8
 _HALF_VALLEY_M3_S = 30.0  # a stream of this flow has half of that valley
-# Times the root of a river's flow in m3/s: how deep it cuts below the floor, and how far upstream
-# a drop is felt. So a great river saws through a range, but none drains a lake across a wide plain.
-_CUT_M, _REACH_KM = 3.0, 14.0
+# How deep a river of 1 m3/s cuts below the floor, and how far upstream it feels a drop. Both grow
+# with the flow, so a great river saws through a range, but no brook drains a lake across a plain.
+_CUT_M, _CUT_EXPONENT = 3.0, 0.5
+_REACH_KM, _REACH_EXPONENT = 1.3, 0.75
 # Gorges outlast climates. A wet age adds this runoff a year, and leaves this share of the thirst.
 _WET_AGE_MM, _WET_AGE_THIRST = 20.0, 0.2
 _STEP_M = WATER_LEVEL.step or 1
@@ -45,10 +46,11 @@ def river_beds(grid: Grid, ground: Ground, land: Array, ice: Array, incision: fl
     def measure(start: int, stop: int) -> None:
         cells = order[start:stop]
         passing = flow[cells].astype(np.float32)
-        power = incision * np.sqrt(passing)
+        cut = incision * _CUT_M * passing**_CUT_EXPONENT
+        reach_km = incision * _REACH_KM * passing**_REACH_EXPONENT
         valley = (height[cells] - floor[cells]) * passing / (passing + _HALF_VALLEY_M3_S)
-        depth[start:stop] = np.where(ice[cells] > 0.5, np.inf, valley + _CUT_M * power)
-        felt[start:stop] = np.exp(-np.sqrt(area[cells]) / np.maximum(_REACH_KM * power, 1))
+        depth[start:stop] = np.where(ice[cells] > 0.5, np.inf, valley + cut)
+        felt[start:stop] = np.maximum(1 - np.sqrt(area[cells]) / np.maximum(reach_km, 1e-3), 0)
 
     over_blocks(measure, order.size)
     deepest, bed = height.copy(), height.copy()
