@@ -69,7 +69,7 @@ def _heading(chords: Array, points: Array) -> Array:
 
 
 def _border_over_span(chords: Array, linked: Array) -> Array:
-    """The cotangent weights of the Delaunay triangles (Pinkall and Polthier 1993)."""
+    """The cotangent weights of the Delaunay triangles."""
 
     def half_cotangent(corner: Array, far_end: Array) -> Array:
         """Of the angle at `corner`, which faces the link from the centre to `far_end`."""

@@ -39,24 +39,12 @@ class Ocean:
         self.current = slower_than(gyres + drift, _FASTEST)
 
         opening = np.minimum(sea, sea[cells.neighbours])
-        gathering = Transport(ekman, 0, radius, opening, conserving=True).gain(
-            np.ones_like(wind.real)
-        )
-        rising = np.maximum(-gathering, 0) / np.maximum(sea, 0.3)
-        # The trades pile warm water up in the west, so cold water lies shallow in the east.
-        east_side = (
-            np.exp(-setting.sea_to_east / WAVE_REACH) * setting.sea_to_west / (setting.basin + 0.05)
-        )
-        east_side = east_side * np.cos(cells.lat) ** 4
-        cold = _UPWELLING * rising * (0.2 + east_side) + fit.eastern_cooling * 1e-6 * east_side
-        self._upwelling = cold / _MIXED_LAYER
-
+        ekman_layer = Transport(ekman, 0, radius, opening, conserving=True)
+        self._upwelling = _upwelling(setting, fit, ekman_layer)
         # Each basin overturns as much water as another, so a narrow one flows faster.
         poleward = 1j * fit.overturning * sea * np.tanh(cells.lat / 0.4) / (setting.basin + 0.2)
-        carried = self.current + poleward
-        self._transport = Transport(
-            carried, _EDDY_MIXING * radius / EARTH_RADIUS_M, radius, opening
-        )
+        mixing = _EDDY_MIXING * radius / EARTH_RADIUS_M
+        self._transport = Transport(self.current + poleward, mixing, radius, opening)
         area = (sea + 1e-9) * cells.area
         self._share = (area / area.sum()).astype(np.float32)
         self._yearly = self._transport.yearly()
@@ -84,8 +72,19 @@ class Ocean:
         return (months.mean(axis=0) * self._share).sum()
 
 
+def _upwelling(setting: Setting, fit: Constants, ekman: Transport) -> Array:
+    """1/s at which water from below cools the mixed layer towards freezing."""
+    parting = -ekman.gain(np.ones_like(ekman.outflow))
+    rising = np.maximum(parting, 0) / np.maximum(setting.sea, 0.3)
+    # The trades pile warm water up in the west, so cold water lies shallow in the east.
+    shallow = np.exp(-setting.sea_to_east / WAVE_REACH) * np.cos(setting.cells.lat) ** 4
+    shallow *= setting.sea_to_west / (setting.basin + 0.05)
+    cold = _UPWELLING * rising * (0.2 + shallow) + fit.eastern_cooling * 1e-6 * shallow
+    return cold / _MIXED_LAYER
+
+
 def _gyres(setting: Setting, stress: Array) -> Array:
-    """Stommel's (1948) transport in m2/s. Its stream function drifts west, as a tracer would."""
+    """A Stommel gyre's transport in m2/s. Its stream function drifts west, as a tracer would."""
     cells, radius = setting.cells, setting.radius_m
     cos = np.cos(cells.lat)
     curl = cells.gradient(stress.imag).real - cells.gradient(stress.real * cos).imag / cos

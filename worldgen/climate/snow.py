@@ -1,4 +1,4 @@
-"""Snow that lies and ice that lasts, from a degree-day balance (Braithwaite 1995)."""
+"""Snow that lies and ice that lasts, from a degree-day balance."""
 
 import numpy as np
 
