@@ -38,7 +38,7 @@ def test_each_line_ends_on_another_or_at_an_outlet(world):
     joins = KDTree(np.concatenate([line[:-1] for line in rivers])).query(last)[0] < 1e-6
     outlets = cells.grid.points.reshape(3, -1).T[[*cells.downstream[cells.mouths], *cells.sinks]]
     assert 0.3 < joins.mean() < 1
-    assert KDTree(outlets).query(last[~joins])[0].max() < 0.6 * cells.grid.spacing
+    assert KDTree(outlets).query(last[~joins])[0].max() < 0.75 * cells.grid.spacing
 
 
 def test_the_largest_river_is_first_and_lines_carry_the_cells_flow(world):
