@@ -9,6 +9,7 @@ from worldgen.sphere.regions import label_regions, outline
 from worldgen.terrain.contacts import find_contacts
 from worldgen.terrain.crust import DRIFT_GRID, UNFOLDED_MYR
 from worldgen.terrain.drift.lithosphere import Lithosphere
+from worldgen.terrain.drift.meridian import turn_to_open_sea, turned
 from worldgen.terrain.drift.parcels import Parcels
 from worldgen.terrain.hotspots import hotspot_track
 
@@ -89,11 +90,10 @@ def test_floor_ages_and_deepens_away_from_ridges(seed):
 
 
 @pytest.mark.parametrize("seed", [1, 2, 3])
-def test_continents_move_and_keep_their_area(seed):
+def test_continents_keep_their_area(seed):
     fields, area = terrain_fields(seed), DRIFT_GRID.cell_area
     before, after = fields["start_continent"], fields["continent"]
     assert area[after].sum() == pytest.approx(area[before].sum(), rel=0.05)
-    assert area[before & after].sum() < 0.8 * area[before].sum()
 
 
 @pytest.mark.parametrize(("seed", "count"), [(1, 16), (2, 16), (3, 16), (4, 2), (5, 3), (6, 100)])
@@ -102,6 +102,12 @@ def test_there_are_as_many_plates_as_asked_and_each_is_one_piece(seed, count):
     assert np.unique(fields["plate"]).tolist() == list(range(count))
     assert label_regions(Grid(128), fields["plate"])[1] == count
     assert fields["plate_rotation"].shape == (3, count)
+
+
+def test_the_date_line_is_put_in_the_open_sea():
+    land = (Y < -0.2).reshape(DRIFT_GRID.shape)  # centred on 90 W
+    centred = turned(land, turn_to_open_sea(land)).ravel()
+    assert (centred == (X > 0.2)).mean() > 0.97
 
 
 def test_no_drift_hands_on_the_starting_crust():
@@ -114,6 +120,7 @@ def test_snapshots_span_the_history_and_change_nothing_else():
     fields = terrain_fields(drift__snapshots=5)
     np.testing.assert_allclose(fields["history_time"], [200, 150, 100, 50, 0], atol=4)
     first, last = fields["history_elevation"][[0, -1]] > -2000
-    assert (first == fields["start_continent"]).mean() > 0.97
+    assert first.mean() == pytest.approx(fields["start_continent"].mean(), abs=0.02)
+    assert (first & last).sum() < 0.8 * first.sum()
     assert (last == fields["continent"]).mean() > 0.97
     np.testing.assert_array_equal(fields["elevation"], terrain_fields(1)["elevation"])

@@ -93,7 +93,7 @@ def _oval_distance(points: Array, centre: Array, radius: float, rng: np.random.G
 def _spread_out(radii: Array, rng: np.random.Generator) -> Array:
     """A centre for each disc: the best of a few tries at clearing those before it."""
     centres = random_points(rng, radii.size)
-    # A spinning planet turns its largest load towards the equator. Longitude counts from there.
+    # A spinning planet turns its largest load towards the equator.
     centres[:, 0] = from_lat_lon(rng.normal(0, 14), 0)
     for i in range(1, radii.size):
         tries = random_points(rng, 6)

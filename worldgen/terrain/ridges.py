@@ -178,5 +178,6 @@ class _Transforms:
         width = max(TROUGH_KM, 0.8 * spacing * self.radius_km)
         scar = self.scar[km]
         fading = ramp(self.length.linear(sites), 900 + 4500 * scar, 200 * scar)
+        fading *= ramp(self.noise.fbm("healed", points, 1500, 700), -1.3, 0.6)
         trough = bump(self.past_fault[km], width) * (0.35 + scar) * fading * (TROUGH_KM / width)
         return points + step * (strength / self.radius_km), -trough * strength

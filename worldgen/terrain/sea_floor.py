@@ -72,7 +72,7 @@ def sea_floor(
         floor = swells - floor_depth(age) + 1150 * buried * buried + 300
         # Hills are fresh and steep on a ridge's flanks, and draped in ooze further out.
         fresh = 0.55 + 1.1 * np.exp(-age / 22)
-        floor += (72 * hills + FRACTURE_DEPTH_M * fracture) * fresh * (1 - buried)
+        floor += (76 * hills + FRACTURE_DEPTH_M * fracture) * fresh * (1 - buried)
         floor += 350 * np.exp(-age / 5)
         floor += np.minimum(raised, -700 - floor) * (0.93 + 0.04 * crags)
 

@@ -7,7 +7,7 @@ import numpy as np
 from worldgen.core.fields import terrain as fields
 from worldgen.core.params import Params, param
 from worldgen.core.stage import stage
-from worldgen.sphere.geometry import Array
+from worldgen.sphere.geometry import Array, rotate
 from worldgen.sphere.noise import Noise
 from worldgen.terrain.crust import DRIFT_GRID, landform_noise, ramp
 from worldgen.terrain.drift.accretion import accrete
@@ -16,6 +16,7 @@ from worldgen.terrain.drift.forces import update_motions
 from worldgen.terrain.drift.fronts import straighten_fronts
 from worldgen.terrain.drift.history import History
 from worldgen.terrain.drift.lithosphere import Lithosphere
+from worldgen.terrain.drift.meridian import NORTH, turn_to_open_sea, turned
 from worldgen.terrain.drift.orogeny import build_mountains, wear_down
 from worldgen.terrain.drift.parcels import Parcels
 from worldgen.terrain.drift.rollback import roll_back
@@ -108,10 +109,9 @@ def continental_drift(
     settle_count(shell, plates.count, speed, rng, noise)
     history.record(steps, shell)
 
+    angle = turn_to_open_sea(shell.continent) if steps else 0.0
+    now = shell.parcels.take(turned(shell.top.reshape(DRIFT_GRID.shape), angle))
     by_size = np.argsort(-shell.areas(), kind="stable")
-    now = shell.parcels.take(shell.top.reshape(DRIFT_GRID.shape))
-    plate, rotation = (
-        in_one_piece(np.argsort(by_size)[now.plate]),
-        shell.rotation[:, by_size[: plates.count]],
-    )
-    return plate, rotation, *now.crust(), *history.fields(np.argsort(by_size))
+    number = np.argsort(by_size)
+    rotation = rotate(shell.rotation[:, by_size[: plates.count]], NORTH, angle)
+    return in_one_piece(number[now.plate]), rotation, *now.crust(), *history.fields(number, angle)

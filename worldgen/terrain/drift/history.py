@@ -12,6 +12,7 @@ from worldgen.terrain.crust import (
     floor_depth,
 )
 from worldgen.terrain.drift.lithosphere import Lithosphere
+from worldgen.terrain.drift.meridian import turned
 
 FREEBOARD_M = 300.0
 
@@ -33,9 +34,9 @@ class History:
         height = smooth(np.where(crust.continent, land, floor), 0.6 * DRIFT_GRID.spacing)
         self.snapshots.append((self.myr_left[step], height, crust.plate))
 
-    def fields(self, final_number: Array) -> tuple[Array | None, Array | None, Array | None]:
-        """Times, heights and plates, where each plate has the number that it ends with."""
+    def fields(self, final_number: Array, angle: float) -> tuple[Array | None, ...]:
+        """Times, heights and plates, with the plate numbers and longitudes of the present."""
         if not self.snapshots:
             return None, None, None
         time, height, plate = map(np.stack, zip(*self.snapshots, strict=True))
-        return time, height, final_number[plate]
+        return time, turned(height, angle), turned(final_number[plate], angle)
