@@ -10,7 +10,7 @@ from worldgen.terrain.contacts import Contacts, buoyancy, find_contacts
 from worldgen.terrain.crust import DRIFT_GRID, landform_radius, ramp
 from worldgen.terrain.detail import softened
 
-BRISK = 0.005  # radians per Myr, or 3 cm a year on Earth
+BRISK = 0.004  # radians per Myr, or 2.5 cm a year on Earth
 FAR = 0.3  # radians, past all that a boundary shapes
 
 

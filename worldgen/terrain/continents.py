@@ -38,7 +38,7 @@ class ContinentParams(Params):
     """The continents before they drift."""
 
     count: int | None = param(
-        None, ge=1, le=100, help="How many there are at the start. Unset, the seed picks 1 to 4."
+        None, ge=1, le=100, help="How many there are at the start. Unset, the seed picks 1 to 8."
     )
     crust_fraction: float | None = param(
         None,
@@ -58,7 +58,7 @@ def starting_crust(
     if share is None:
         land = 1 - sea.water_fraction
         share = land + 0.245 * land * (1 - land) + 0.006 * (1 - land)  # with its drowned margins
-    picked = int(rng.choice([1, 2, 3, 4], p=[0.25, 0.25, 0.25, 0.25]))
+    picked = int(rng.integers(1, 9))
     potential = _continent_potential(continents.count or picked, share, rng, noise)
     continent = ~shore(DRIFT_GRID, potential, 1 - share)[1]
 
@@ -69,7 +69,7 @@ def starting_crust(
 
 def _continent_potential(count: int, share: float, rng: np.random.Generator, noise: Noise) -> Array:
     """A field that is highest in the hearts of `count` continents of unlike size."""
-    sizes = np.sort(rng.lognormal(0, 0.8, count))[::-1]
+    sizes = np.sort(rng.lognormal(0, 0.7, count))[::-1]
     radii = np.arccos(1 - 2 * max(share, 0.01) * sizes / sizes.sum() * 0.999)
     centres = _spread_out(radii, rng)
     typical_km = float(np.median(radii)) * noise.radius_km

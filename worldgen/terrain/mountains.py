@@ -106,7 +106,7 @@ def mountains(
         # Rims and narrow belts are rugged; a plateau's heart is not.
         heart = in_belt * (1 - rim) * ramp(held, 1000, 2500)
         relief = (
-            (0.13 * uplift + 6 * np.sqrt(uplift.clip(0)))
+            (0.155 * uplift + 4 * np.sqrt(uplift.clip(0)))
             * (1 - 0.62 * heart)
             * ramp(uplift, 0, 250)
         )

@@ -42,7 +42,7 @@ def plains(grid: Grid, noise: Noise, inland: Array, active_margin: Array, forela
         plain = 95 * np.tanh(ashore / 200) + 230 * np.tanh(ashore / 1200) + 44 * lift + 13 * swell
         # Ice has cut the polar margins into islands and fjords.
         plain += bump(ashore, 340) * (17 * swell + 15 * hills) * (rough + 3.5 * ice_scour(points))
-        return plain + upland + hills * rough * (3.5 + 0.075 * upland)
+        return plain + upland + hills * rough * (3.5 + 0.065 * upland)
 
     def height(points: Array, inland: Array, *provinces: Array) -> Array:
         return where_chosen(inland > -FAR_OFFSHORE_KM, surface, points, inland, *provinces)

@@ -51,8 +51,8 @@ def rift(
     too_wide = areas.max() > WIDEST_PLATE / majors
     if np.count_nonzero(areas) >= majors and not too_wide:
         return
-    # Sea floor is thinner than a continent, and breaks sooner.
-    heat = np.where(shell.continent, 0.5, 1.0) * areas[plate] ** 2
+    # Heat builds up under a continent's blanket.
+    heat = np.where(shell.continent, 1.5, 1.0) * areas[plate] ** 2
     if too_wide:
         heat *= plate == areas.argmax()
     origin = rng.choice(plate.size, p=heat / heat.sum())

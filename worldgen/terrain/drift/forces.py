@@ -15,8 +15,8 @@ from worldgen.terrain.motion import at_speed, sum_by_plate, towards_continents
 
 SLAB_PULL, RIDGE_PUSH, COLLISION_DRAG = 0.35, 0.12, 0.33  # for each radian of boundary
 KEEL_DRAG = 2.5  # a continent's deep root adds this much to its drag
-GATHERING, CYCLE_MYR = 4.0, 380.0
-JAMMED_SUTURE = 0.55  # radians
+GATHERING, CYCLE_MYR = 2.8, 380.0
+JAMMED_SUTURE = 0.45  # radians
 RESPONSE_MYR, MANTLE_MEMORY_MYR = 15.0, 250.0
 
 

@@ -12,7 +12,7 @@ from worldgen.terrain.drift.lithosphere import Lithosphere
 ARC_GAIN, CORDILLERA_GAIN, COLLISION_GAIN = 0.010, 0.011, 0.06
 ARC_KM, ARC_WIDTH_KM = 170.0, 110.0
 NARROWEST_BELT_KM, WIDEST_PLATEAU_KM = 170.0, 1100.0
-WEAR_MYR = 38.0
+WEAR_MYR = 32.0
 
 
 def build_mountains(
