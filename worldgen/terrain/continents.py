@@ -38,7 +38,7 @@ class ContinentParams(Params):
     """The continents before they drift."""
 
     count: int | None = param(
-        None, ge=1, le=100, help="How many there are at the start. Unset, the seed picks 1 to 8."
+        None, ge=1, le=100, help="How many there are at the start. Unset, the seed picks 1 to 9."
     )
     crust_fraction: float | None = param(
         None,
@@ -58,7 +58,7 @@ def starting_crust(
     if share is None:
         land = 1 - sea.water_fraction
         share = land + 0.245 * land * (1 - land) + 0.006 * (1 - land)  # with its drowned margins
-    picked = int(rng.integers(1, 9))
+    picked = int(rng.integers(1, 10))
     potential = _continent_potential(continents.count or picked, share, rng, noise)
     continent = ~shore(DRIFT_GRID, potential, 1 - share)[1]
 
@@ -69,7 +69,7 @@ def starting_crust(
 
 def _continent_potential(count: int, share: float, rng: np.random.Generator, noise: Noise) -> Array:
     """A field that is highest in the hearts of `count` continents of unlike size."""
-    sizes = np.sort(rng.lognormal(0, 0.7, count))[::-1]
+    sizes = np.sort(rng.lognormal(0, rng.uniform(0.15, 0.8), count))[::-1]
     radii = np.arccos(1 - 2 * max(share, 0.01) * sizes / sizes.sum() * 0.999)
     centres = _spread_out(radii, rng)
     typical_km = float(np.median(radii)) * noise.radius_km
@@ -78,12 +78,12 @@ def _continent_potential(count: int, share: float, rng: np.random.Generator, noi
     for centre, radius in zip(centres.T, radii, strict=True):
         np.maximum(depth, radius - _oval_distance(points, centre, radius, rng), out=depth)
     lobes = noise.fbm("lobes", points, min(1.5 * typical_km, 6000), 400, 0.48)
-    return depth * noise.radius_km / typical_km + 0.12 * lobes
+    return depth * noise.radius_km / typical_km + 0.15 * lobes
 
 
 def _oval_distance(points: Array, centre: Array, radius: float, rng: np.random.Generator) -> Array:
     """Distance from the centre, shrunk along one axis: small continents are mostly slivers."""
-    aspect = np.clip(rng.lognormal(0.3, 0.3) * (0.6 / radius) ** 0.6, 1, 5).item()
+    aspect = np.clip(rng.lognormal(0.42, 0.3) * (0.6 / radius) ** 0.6, 1, 5).item()
     axis = normalised(cross(centre, random_points(rng, 1)[:, 0]))
     nearness, along = (dot(points, way.astype(np.float32)).clip(-1, 1) for way in (centre, axis))
     lengthwise = np.minimum(along**2 / (1.0001 - nearness**2), 1)

@@ -111,7 +111,7 @@ def mountains(
             * ramp(uplift, 0, 250)
         )
         basins = 900 * squeeze * (1 - in_belt)
-        return np.maximum(uplift + relief * (1.05 * folds + 0.5 * peaks), 0.2 * uplift) + basins
+        return np.maximum(uplift + relief * (1.1 * folds + 0.5 * peaks), 0.2 * uplift) + basins
 
     def height(points: Array, *values: Array) -> Array:
         floating, _, _, _, held, inward, _, squeeze = values

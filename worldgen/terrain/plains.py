@@ -36,12 +36,12 @@ def plains(grid: Grid, noise: Noise, inland: Array, active_margin: Array, forela
         hills = noise.fbm("hills", points, 320, finest, 0.72)
         ashore = inland - shelf_km
         lift = lift + 0.4 * ramp(inland, 200, 1600) + 0.1 * swell
-        upland = 330 * ramp(lift, 0.5, 1.15) + 390 * np.maximum(lift - 0.4, 0)
+        upland = 330 * ramp(lift, 0.58, 1.2) + 460 * np.maximum(lift - 0.5, 0)
         upland *= ramp(ashore, -120, 420)
         upland += 600 * shoulder * ramp(ashore + 30 * swell, 0, 170) * ramp(ashore, 900, 200)
         plain = 95 * np.tanh(ashore / 200) + 230 * np.tanh(ashore / 1200) + 44 * lift + 13 * swell
         # Ice has cut the polar margins into islands and fjords.
-        plain += bump(ashore, 340) * (17 * swell + 15 * hills) * (rough + 3.5 * ice_scour(points))
+        plain += bump(ashore, 300) * (17 * swell + 15 * hills) * (rough + 3.5 * ice_scour(points))
         return plain + upland + hills * rough * (3.5 + 0.065 * upland)
 
     def height(points: Array, inland: Array, *provinces: Array) -> Array:

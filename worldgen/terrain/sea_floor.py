@@ -69,7 +69,7 @@ def sea_floor(
         raised = old_arcs * 0.8 + 3000 * ramp(
             plateaus + 0.05 * hills + 0.13 * crags, 1.5, 3.5
         ) * ramp(age, 5, 40)
-        floor = swells - floor_depth(age) + 1150 * buried * buried + 300
+        floor = swells - floor_depth(age) + 1150 * buried * buried + 250
         # Hills are fresh and steep on a ridge's flanks, and draped in ooze further out.
         fresh = 0.55 + 1.1 * np.exp(-age / 22)
         floor += (76 * hills + FRACTURE_DEPTH_M * fracture) * fresh * (1 - buried)
