@@ -66,6 +66,7 @@ def test_a_messy_file_means_the_same_as_a_clean_one(read, form):
         ("resolution = 100000", r"line 1: .*from 8 to 4096"),
         ("seed = 1\nSEED = 2", r"seed is set twice"),
         ("seed = 1\n[sea\n", r"line 2: .*not valid TOML"),
+        ("[batch]\nseeds = '1-9'", r"line 2: .*run it with `worldgen batch`"),
         ("sea = 0.5", r"That is a section"),
         (b"\x89PNG\r\n\x1a\n\0\0\0\r", r"not text.*--heightmap"),
         pytest.param("#" * 2_000_000, r"too large", id="huge"),

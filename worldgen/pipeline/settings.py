@@ -79,6 +79,8 @@ def tidy_key(key: str) -> str:
 
 def _suggestion(key: str) -> str:
     keys = config_keys()
+    if key.startswith("batch."):
+        return "That belongs to a batch: run it with `worldgen batch`."
     in_section = [known for known in keys if known.startswith(f"{key}.")]
     if in_section:
         return f"That is a section; its keys are {', '.join(in_section)}."
