@@ -24,6 +24,7 @@ def command(
     from worldgen.store import load
 
     loaded, output = load(world), output or world.with_suffix(".pdf")
+    say("Drawing the pages")
     with compile_notice():
         write_atlas(loaded, output, title=title, projection=projection, width=width)
     say(f"Wrote {output}")

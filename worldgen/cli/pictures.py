@@ -99,5 +99,6 @@ def write_picture(
         if animation is None:
             save_picture(draw(world, **options), output)
         else:
+            say("Drawing the frames")
             animate(draw, world, animation, frames, output, options)
     say(f"Wrote {output}")

@@ -19,6 +19,7 @@ def command(
     from worldgen.store import load
 
     loaded, output = load(world), output or world.with_suffix(".html")
+    say("Drawing every layer and month")
     with compile_notice():
         write_viewer(loaded, output)
     say(f"Wrote {output}. Open it in a browser.")

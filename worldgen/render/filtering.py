@@ -1,7 +1,6 @@
 """The kernel behind `Texture`. Every filter is a grid of taps over a pixel's footprint.
 
-Mipmaps follow Williams 1983, and the anisotropic filter is a row of taps along the footprint's
-longer axis, as in McCormack et al. 1999.
+The anisotropic filter is a row of trilinear taps along the footprint's longer axis.
 """
 
 from math import ceil, floor, log2, sqrt, tan

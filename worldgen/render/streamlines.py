@@ -1,4 +1,4 @@
-"""Evenly spaced streamlines with arrowheads, after Jobard and Lefer 1997."""
+"""Evenly spaced streamlines with arrowheads."""
 
 from collections.abc import Callable
 

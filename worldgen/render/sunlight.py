@@ -52,7 +52,7 @@ def _daylight(high: Array) -> Array:
 
 
 def _glint(normal: Array, sun: Array) -> Array:
-    """The sun in waves whose slopes are normally distributed (Cox and Munk 1954)."""
+    """The sun in waves whose slopes are normally distributed."""
     halfway = normalised(sun + np.array([1, 0, 0], np.float32))
     aligned = np.maximum(dot(normal, halfway), 0.05)
     slope_squared = 1 / (aligned * aligned) - 1

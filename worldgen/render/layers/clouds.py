@@ -25,6 +25,8 @@ _WHITE = rgb("#fbfcfe")
 def with_clouds(layer: Layer, world: World, look: Look) -> Layer:
     noise, finest_km = Noise(world.seed, world.radius_km), 2.2 * look.pixel * world.radius_km
     cover, wind = yearly(world["coarse_cloud"], look.month), flow(world, "wind", look.month)
+    # Much real cloud is too thin to hide the ground, so even an overcast climate keeps its gaps.
+    cover = np.minimum(cover, 0.36 + 0.4 * cover)
     origins, fronts = _stirred(world, cover)
     wind = np.stack([resample(part, _GRID.n) for part in wind])
     # The air's past places: noise read there is drawn out along the wind's shear.

@@ -7,7 +7,7 @@ import numpy as np
 from worldgen.render.colour import to_linear
 from worldgen.sphere.geometry import Array
 
-# The customary colours, as in Peel, Finlayson and McMahon 2007.
+# The customary colours.
 _KOPPEN = {
     "sea": ("#dde9f1", ""),
     "Af": ("#0000ff", "Rainforest"),

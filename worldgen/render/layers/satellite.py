@@ -119,7 +119,7 @@ def _season(world: World, month: int) -> list[Array]:
     """Snow, and how green the plants are. They lag the rain."""
     warmth, before = world.field("temperature", month), (month - 2) % 12 + 1
     rain = (world.field("precipitation", month) + world.field("precipitation", before)) / 2
-    # Plants thirst when a month's mm of rain fall below twice its degrees (Gaussen's rule).
+    # Plants thirst when a month's mm of rain fall below twice its degrees.
     watered = smoothstep(0.1, 1.3, rain / (2 * np.maximum(warmth, 0) + 8))
     return [world.field("snow", month), watered * smoothstep(2, 12, warmth)]
 

@@ -14,7 +14,7 @@ from worldgen.sphere.geometry import Array
 from worldgen.sphere.halo import with_halo
 from worldgen.sphere.threads import in_parallel
 
-_QUALITIES = (82, 70, 50, 25, 5)
+_QUALITIES = (80, 72, 55, 25, 5)
 
 
 def packed_bytes(array: Array) -> str:
