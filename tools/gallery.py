@@ -3,6 +3,7 @@
 import argparse
 from pathlib import Path
 
+import numpy as np
 from PIL import Image
 
 import worldgen
@@ -10,6 +11,8 @@ from worldgen import World, render_globe, render_map
 from worldgen.core.files import atomic_write
 from worldgen.render.page import PAPER, SPACE
 from worldgen.render.view import best_view
+from worldgen.sphere.geometry import dot, from_lat_lon
+from worldgen.sphere.grid import Grid
 
 LAYERS = {
     "plates": "Plates",
@@ -35,9 +38,11 @@ def sheet(pictures: list[Image.Image], columns: int, background: str) -> Image.I
 
 def pictures(world: World, width: int) -> dict[str, Image.Image]:
     lat, lon = best_view(world)
+    is_near = dot(Grid(world.resolution).points, from_lat_lon(lat, lon)) > 0.3
+    far = best_view(World(world.config, {"elevation": np.where(is_near, 0, world["elevation"])}))
     globes = [
         render_globe(world, lat=lat, lon=lon, size=width // 2),
-        render_globe(world, lat=-lat, lon=lon - 30, size=width // 2, clouds=True),
+        render_globe(world, lat=far[0], lon=far[1], size=width // 2, clouds=True),
     ]
     layers = [
         render_map(world, layer, projection="robinson", width=width // 3 - 40, title=title)

@@ -104,6 +104,13 @@ def test_natural_colour_follows_the_cover(world):
     assert sea[2] > sea[1] > sea[0] and sea.max() < 110
 
 
+def test_a_frozen_lake_is_white_from_shore_to_shore(world):
+    flat = np.ones_like(world["elevation"])
+    depth = 50 * flat * (Grid(world.resolution).points[0] > 0.95)
+    cold = changed(world, elevation=500 * flat, lake_depth=depth, annual_temperature=-30 * flat)
+    assert flat_map(cold, "satellite")[np.hypot(LAT, LON) < 15].min() > 200
+
+
 def test_winter_is_white_in_each_hemisphere_in_turn(world):
     january, july = (flat_map(world, "satellite", month=month).min(axis=2) for month in (1, 7))
     assert january[LAT > 40].mean() > july[LAT > 40].mean() + 5

@@ -88,10 +88,10 @@ def _ground_textures(world: World, n: int, filter: str) -> tuple[Texture, Textur
 
 
 def land_texture(
-    world: World, look: Look, fields: Sequence[Array], where: Array | None = None
+    world: World, look: Look, fields: Sequence[Array], say: Array | None = None
 ) -> Callable[[Pixels, Some], Array]:
-    """Read fields at some pixels. Only cells on land, or `where` given, have a say."""
-    n, counts = look.cells(world.resolution), world["elevation"] > 0 if where is None else where
+    """Read fields at some pixels. Only cells on land count, or each as much as its `say`."""
+    n, counts = look.cells(world.resolution), world["elevation"] > 0 if say is None else say
     weight = coarsened(counts, n)
 
     def weighted(field: Array) -> Array:

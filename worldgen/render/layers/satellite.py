@@ -58,7 +58,9 @@ class _Land:
         hollow /= blurred(abs(hollow)) + 4
         fields = [cover, world["annual_temperature"], hollow, salt_flats(world)]
         fields += _summer(world) if look.month is None else _season(world, look.month)
-        self._read = land_texture(world, look, fields, (elevation > 0) & (world["lake_depth"] == 0))
+        # A lake's cells have no plants to lend its shore, but they alone know whether it freezes.
+        say = (elevation > 0) * np.where(world["lake_depth"] > 0, np.float32(0.01), np.float32(1))
+        self._read = land_texture(world, look, fields, say)
         self._seasonal = look.month is not None
 
     def __call__(self, pixels: Pixels, place: Place, ashore: Some) -> tuple[Array, Array]:
@@ -107,7 +109,7 @@ class _Land:
             # Snow slides off the steepest faces.
             cliffs = smoothstep(0.2, 1.1, rugged * (0.45 + 0.3 * grain - 0.8 * shade))
             colour = mix(colour, white, frost * frost * (1 - trees) * (1 - 0.7 * cliffs))
-        return colour, np.maximum(frost, smoothstep(-9, -15, warmth))
+        return colour, np.maximum(frost, smoothstep(-16, -22, warmth))
 
 
 def _summer(world: World) -> list[Array]:
