@@ -65,7 +65,7 @@ def pictures(world: World, width: int) -> dict[str, Image.Image]:
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--seed", type=int, default=3)
+    parser.add_argument("--seed", type=int, default=11)
     parser.add_argument("--resolution", type=int, default=512)
     parser.add_argument("--width", type=int, default=1800, help="of each picture, in pixels")
     parser.add_argument(
