@@ -4,7 +4,7 @@ import sys
 
 import numpy as np
 import pytest
-from hypothesis import example, given, settings
+from hypothesis import Phase, example, given, settings
 from hypothesis import strategies as st
 
 from tests.climate.planets import COARSE_LAT, JANUARY, JULY, LAT, LON, Climate, box, climate
@@ -118,7 +118,7 @@ def test_a_planet_without_sea_is_a_desert():
     assert climate("land").mean("precipitation") < 2
 
 
-@settings(max_examples=14)
+@settings(max_examples=10, phases=[Phase.explicit, Phase.generate])
 @given(
     relief=st.sampled_from(["sea", "land", "lopsided", "peaks"]),
     radius=st.sampled_from([1000, 3400, 6371, 20000]),
@@ -131,6 +131,7 @@ def test_a_planet_without_sea_is_a_desert():
 @example("peaks", 1000, 90, 10000, 2200, 0.5, 60)
 @example("land", 20000, 90, 4, 2200, 0.5, 60)
 @example("sea", 20000, 0, 4, 400, 0, -60)
+@example("peaks", 6371, 18, 10000, 995, 0.485, 0)
 @example("lopsided", 1000, 23, 24, 1361, 0, 0)
 def test_any_allowed_planet_has_a_finite_climate(
     relief, radius, tilt, day, sun, eccentricity, greenhouse

@@ -85,7 +85,9 @@ def balance_moisture(
             break
         source = (uptake * at_sea + land * from_land + growth * vapour - rain) / DAY_S
         decay = (uptake + growth + 1e-6) / DAY_S
-        better = winds.relax(vapour, source, decay, setting.sweeps(_SWEEPS))
+        # A budget that is slow to close belongs to vapour that lives long and travels far.
+        sweeps = setting.sweeps(_SWEEPS) * (1 if done < 2 * rounds else 4)
+        better = winds.relax(vapour, source, decay, sweeps)
         # Rain grows so steeply that Newton's steps overshoot from the dry side.
         vapour = np.clip(better, 1e-6, vapour + 0.06 * capacity)
 
