@@ -17,7 +17,7 @@ from worldgen.core.limits import BYTES_PER_CELL, check_memory, free_memory
 from worldgen.sphere.threads import thread_count
 
 _ATTEMPTS = 2
-_IDLE_BYTES = 400e6  # the libraries, the kernels and the climate's grid
+_IDLE_BYTES = 500e6  # the libraries, the kernels and the climate's grid
 _ONE_THREAD = dict.fromkeys(("OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS", "OMP_NUM_THREADS"), "1")
 
 Worker = subprocess.Popen[bytes]

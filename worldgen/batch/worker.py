@@ -1,5 +1,6 @@
 """A local worker's program: pickled tasks come on standard input, and outcomes go back."""
 
+import gc
 import os
 import pickle
 import sys
@@ -8,9 +9,11 @@ from queue import SimpleQueue
 from threading import Thread
 
 from worldgen.batch.task import Task, run_task
+from worldgen.core.process import tune_process
 
 
 def serve() -> None:
+    tune_process()
     replies, tasks = os.fdopen(os.dup(1), "wb"), SimpleQueue[Task]()
     os.dup2(2, 1)  # so that nothing a library prints can pass for a reply
 
@@ -25,6 +28,7 @@ def serve() -> None:
     while True:
         pickle.dump(run_task(tasks.get()), replies)
         replies.flush()
+        gc.collect(1)  # or a cycle could keep a finished world's arrays for many more
 
 
 if __name__ == "__main__":
