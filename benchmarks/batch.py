@@ -46,7 +46,7 @@ def megabytes(worlds: int) -> list[tuple[float, float]]:
     ]
 
 
-def main(timed: int = 16, watched: int = 200) -> None:
+def main(timed: int = 32, watched: int = 200) -> None:
     seconds(1, 1)  # compiles the kernels, if they are not cached
     one, two = seconds(timed, 1), seconds(timed, 2)
     print(f"{timed} worlds: {one:.0f} s on 1 worker; {one / two:.2f} times as fast on 2")
