@@ -86,4 +86,5 @@ if __name__ == "__main__":
     with tempfile.TemporaryDirectory() as scratch:
         os.chdir(scratch)
         os.environ["NUMBA_CACHE_DIR"] = scratch  # empty, so that the first run compiles
+        os.environ.pop("PYTHONDONTWRITEBYTECODE", None)  # an installed package has its bytecode
         sys.exit(not measure(worldengine))

@@ -1,5 +1,7 @@
 """Print the wall time of each stage, with the kernels already loaded.
 
+`generate` hides part of the saving, by compressing while it builds.
+
 python benchmarks/stages.py [RESOLUTION]
 """
 

@@ -44,6 +44,7 @@ def command(
     if asked.config.seed is None and not recipe.config.heightmap.file:
         say(f"Seed {recipe.config.seed}")
 
+    writer = store.Writer()
     steps = len(stages_for(recipe.config)) + (1 if no_images else 2)
     with thread_limit(threads), progress(steps) as begin:
         folder = output or Path("outputs", f"seed-{recipe.config.seed}-{recipe.fingerprint[:6]}")
@@ -53,11 +54,13 @@ def command(
 
         def run_aloud(stage: "Stage", *arguments: Any) -> Fields:
             begin(stage.name.replace("_", " "))
-            return run_stage(stage, *arguments)
+            fields = run_stage(stage, *arguments)
+            writer.begin_packing(fields)
+            return fields
 
         world = recipe.build(run_aloud)
         begin("saving")
-        store.save(world, folder / "world.h5", force=force)
+        writer.save(world, folder / "world.h5", force=force)
         if not no_images:
             from worldgen.render import save_pictures
 

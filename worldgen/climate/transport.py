@@ -9,6 +9,9 @@ from worldgen.climate.cells import climate_cells
 from worldgen.sphere.geometry import Array
 from worldgen.sphere.grid import flat_input
 from worldgen.sphere.jit import Scalar, kernel
+from worldgen.sphere.threads import over_blocks
+
+_MONTHS_A_BLOCK = 6
 
 
 class Transport:
@@ -29,7 +32,9 @@ class Transport:
         cells, (places, _, _) = climate_cells(), _ringed_layout()
         self._inflow = np.zeros((len(flow), 8, _ringed_size()), np.float32)
         self.outflow = np.zeros(flow.shape, np.float32)  # a rate, per second
-        _link(
+        over_blocks(
+            _link,
+            len(flow),
             flat_input(flow.real),
             flat_input(flow.imag),
             flat_input(np.broadcast_to(diffusivity / radius_m, flow.shape)),
@@ -40,6 +45,7 @@ class Transport:
             np.float32(conserving),
             self._inflow,
             self.outflow,
+            block=_MONTHS_A_BLOCK,
         )
 
     def relax(self, values: Array, source: Array, decay: Array | float, sweeps: int) -> Array:
@@ -50,7 +56,8 @@ class Transport:
         result = np.empty(self.outflow.shape, np.float32)
         values, source, lifetime = map(flat_input, (values, source, 1 / (decay + self.outflow)))
         side = climate_cells().grid.n + 2
-        _sweep(values, source, lifetime, self._inflow, *_ringed_layout(), side, sweeps, result)
+        arguments = values, source, lifetime, self._inflow, *_ringed_layout(), side, sweeps, result
+        over_blocks(_sweep, len(result), *arguments, block=_MONTHS_A_BLOCK)
         return result
 
     def yearly(self) -> "Transport":
@@ -94,6 +101,8 @@ def _half_spans() -> Array:
 
 @kernel
 def _link(
+    start: int,
+    stop: int,
     east: Array,
     north: Array,
     diffusivity: Array,
@@ -105,9 +114,8 @@ def _link(
     inflow: Array,
     outflow: Array,
 ) -> None:
-    months, count = outflow.shape
-    half = np.float32(0.5)
-    for month in range(months):
+    count, half = outflow.shape[1], np.float32(0.5)
+    for month in range(start, stop):
         for k in range(8):
             for cell in range(count):
                 link = np.uint64(k * count + cell)
@@ -127,6 +135,8 @@ def _link(
 
 @kernel
 def _sweep(
+    start: int,
+    stop: int,
     values: Array,
     source: Array,
     lifetime: Array,
@@ -138,12 +148,11 @@ def _sweep(
     sweeps: int,
     result: Array,
 ) -> None:
-    months, count = result.shape
-    size = inflow.shape[2]
+    count, size = result.shape[1], inflow.shape[2]
     work = np.zeros((4, size), np.float32)
     old, new, supply, scale = work[0], work[1], work[2], work[3]
     one, row = np.uint64(1), np.uint64(side)
-    for month in range(months):
+    for month in range(start, stop):
         for cell in range(count):
             at, place = np.uint64(month * count + cell), places[cell]
             old[place], supply[place], scale[place] = values[at], source[at], lifetime[at]

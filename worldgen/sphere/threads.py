@@ -5,8 +5,9 @@ time, and they serve whole blocks of numpy code as well as single loops.
 """
 
 import os
+from collections import deque
 from collections.abc import Callable, Iterable, Iterator
-from concurrent.futures import ThreadPoolExecutor
+from concurrent.futures import ThreadPoolExecutor, wait
 from contextlib import contextmanager
 from contextvars import ContextVar
 from functools import cache
@@ -48,13 +49,35 @@ def in_parallel(work: Callable[[Item], Result], items: Iterable[Item]) -> list[R
     items = list(items)
     if thread_count() == 1 or len(items) < 2:
         return [work(item) for item in items]
-    return list(_pool(thread_count(), os.getpid()).map(work, items))
+    results: dict[int, Result] = {}
+    queue = iter(list(enumerate(items)))  # a list's iterator hands each item to one thread
+
+    def take_items() -> None:
+        try:
+            results.update((i, work(item)) for i, item in queue)
+        finally:
+            deque(queue, maxlen=0)  # after a fault or Ctrl-C, the others stop too
+
+    # The caller works too, so it never waits for a helper that is busy or slow to wake.
+    pool = _pool(thread_count(), os.getpid())
+    helpers = [pool.submit(take_items) for _ in range(min(thread_count(), len(items)) - 1)]
+    try:
+        with thread_limit(1):
+            take_items()
+    finally:
+        started = [helper for helper in helpers if not helper.cancel()]
+        wait(started)
+    for helper in started:
+        helper.result()
+    return [results[i] for i in range(len(items))]
 
 
-def ahead_of_time(work: Callable[[], object]) -> None:
-    """Start on a spare thread, if there is one, work that would otherwise be done when needed."""
-    if thread_count() > 1:
-        _pool(thread_count(), os.getpid()).submit(work)
+def ahead_of_time(work: Callable[[], Result]) -> Callable[[], Result]:
+    """Start work on a spare thread, if there is one. Call what this returns to get the result."""
+    if thread_count() == 1:
+        return work
+    future = _pool(thread_count(), os.getpid()).submit(work)
+    return lambda: work() if future.cancel() else future.result()
 
 
 def over_blocks(work: Callable[..., Any], count: int, *args: Any, block: int = BLOCK) -> None:
@@ -65,4 +88,4 @@ def over_blocks(work: Callable[..., Any], count: int, *args: Any, block: int = B
 @cache
 def _pool(threads: int, _process: int) -> ThreadPoolExecutor:
     # Kept by process, because a forked child inherits the pool but not its threads.
-    return ThreadPoolExecutor(threads, "worldgen", initializer=_limit.set, initargs=(1,))
+    return ThreadPoolExecutor(threads - 1, "worldgen", initializer=_limit.set, initargs=(1,))

@@ -18,22 +18,14 @@ _CHUNK_VALUES = 1 << 18
 _LEVEL = 1
 
 
-def write_chunks(file: h5py.File, name: str, values: Array) -> h5py.Dataset:
-    """A compressed, checksummed dataset that any HDF5 reader can open."""
+Chunks = dict[tuple[int, ...], bytes]  # by each one's first corner
+
+
+def packed(values: Array) -> Chunks:
+    """The chunks that `write_chunks` stores."""
     if values.size == 0:
-        return file.create_dataset(name, data=values, track_order=True)
+        return {}
     shape = _chunk_shape(values.shape)
-    dataset = file.create_dataset(
-        name,
-        values.shape,
-        values.dtype,
-        chunks=shape,
-        shuffle=True,
-        compression="gzip",
-        compression_opts=_LEVEL,
-        fletcher32=True,
-        track_order=True,
-    )
 
     def encode(corner: tuple[int, ...]) -> bytes:
         part = values[tuple(slice(at, at + size) for at, size in zip(corner, shape, strict=True))]
@@ -43,7 +35,27 @@ def write_chunks(file: h5py.File, name: str, values: Array) -> h5py.Dataset:
 
     starts = (range(0, total, size) for total, size in zip(values.shape, shape, strict=True))
     corners = list(product(*starts))
-    for corner, chunk in zip(corners, in_parallel(encode, corners), strict=True):
+    return dict(zip(corners, in_parallel(encode, corners), strict=True))
+
+
+def write_chunks(
+    file: h5py.File, name: str, values: Array, chunks: Chunks | None = None
+) -> h5py.Dataset:
+    """A compressed, checksummed dataset that any HDF5 reader can open."""
+    if values.size == 0:
+        return file.create_dataset(name, data=values, track_order=True)
+    dataset = file.create_dataset(
+        name,
+        values.shape,
+        values.dtype,
+        chunks=_chunk_shape(values.shape),
+        shuffle=True,
+        compression="gzip",
+        compression_opts=_LEVEL,
+        fletcher32=True,
+        track_order=True,
+    )
+    for corner, chunk in (chunks or packed(values)).items():
         dataset.id.write_direct_chunk(corner, chunk)
     return dataset
 
@@ -59,8 +71,8 @@ def _chunk_shape(shape: tuple[int, ...]) -> tuple[int, ...]:
 
 def _filtered(part: Array) -> bytes:
     planes = np.ascontiguousarray(part).reshape(-1, 1).view(np.uint8).T
-    packed = compress(np.ascontiguousarray(planes).data, _LEVEL)
-    return packed + _fletcher32(np.frombuffer(packed, np.uint8)).to_bytes(4, "little")
+    data = compress(np.ascontiguousarray(planes).data, _LEVEL)
+    return data + _fletcher32(np.frombuffer(data, np.uint8)).to_bytes(4, "little")
 
 
 @kernel

@@ -10,7 +10,7 @@ import numpy as np
 from worldgen.core.fields import Field
 from worldgen.core.files import PathLike, atomic_write
 from worldgen.sphere.geometry import Array
-from worldgen.store.chunks import write_chunks
+from worldgen.store.chunks import Chunks, write_chunks
 
 # netCDF's own marker for a dimension that has no coordinate variable.
 _BARE_DIMENSION = "This is a netCDF dimension but not a netCDF variable."
@@ -47,14 +47,19 @@ def add_coordinate(file: h5py.File, name: str, values: Array, **attributes: str)
 
 
 def add_variable(
-    file: h5py.File, field: Field, dims: tuple[str, ...], values: Array, **attributes: str
+    file: h5py.File,
+    field: Field,
+    dims: tuple[str, ...],
+    values: Array,
+    chunks: Chunks | None = None,
+    **attributes: str,
 ) -> None:
     """Store a field's values along `dims`, making any dimension that the file lacks."""
     for dim, size in zip(dims, values.shape, strict=True):
         if dim not in file:
             scale = file.create_dataset(dim, (size,), "f4", fletcher32=size > 0, track_order=True)
             scale.make_scale(f"{_BARE_DIMENSION}{size:10}")
-    dataset = write_chunks(file, field.name, values)
+    dataset = write_chunks(file, field.name, values, chunks)
     for axis, dim in zip(dataset.dims, dims, strict=True):
         axis.attach_scale(file[dim])
     set_attributes(dataset, _described(field) | attributes)

@@ -1,5 +1,7 @@
 """Save a world, and never over a different one."""
 
+from collections.abc import Callable, Mapping
+from functools import partial
 from pathlib import Path
 
 import numpy as np
@@ -8,33 +10,56 @@ from worldgen.core.errors import WorldgenError
 from worldgen.core.fields import CELLS, FIELDS
 from worldgen.core.fields.grid import CELL_AREA, LAT, LON
 from worldgen.core.files import PathLike, check_writable
+from worldgen.sphere.geometry import Array
+from worldgen.sphere.threads import ahead_of_time
 from worldgen.store import netcdf
+from worldgen.store.chunks import Chunks, packed
 from worldgen.store.reading import FORMAT_VERSION, stored_fingerprint
 from worldgen.world import World, fingerprint, stored_fields
 
 
 def save(world: World, path: PathLike, *, force: bool = False) -> None:
     """Write a world atomically. Replacing anything but the same world takes `force`."""
-    fields = stored_fields(world)
-    identity = fingerprint(world.config, fields, world.version)
-    check_destination(path, identity, force=force)
-    attributes = {
-        "title": f"worldgen world, seed {world.seed}",
-        "format_version": np.int32(FORMAT_VERSION),
-        "worldgen_version": world.version,
-        "fingerprint": identity,
-        "config": world.config,
-    }
-    located = {"coordinates": "lat lon", "cell_measures": "area: cell_area"}
-    with netcdf.create(path, attributes) as file:
-        if any("month" in FIELDS[name].dims for name in fields):
-            netcdf.add_coordinate(file, "month", np.arange(1, 13, dtype="i4"), long_name="Month")
+    Writer().save(world, path, force=force)
+
+
+class Writer:
+    """Saves one world, whose first fields it can compress while later ones are being built."""
+
+    def __init__(self) -> None:
+        self._packing: dict[str, Callable[[], Chunks]] = {}
+
+    def begin_packing(self, fields: Mapping[str, Array]) -> None:
         for name, values in fields.items():
-            field = FIELDS[name]
-            on_grid = field.dims == CELLS and field not in (LAT, LON, CELL_AREA)
-            netcdf.add_variable(file, field, field.dims, values, **(located if on_grid else {}))
-        # Another run may have taken the name while this one was compressing.
+            if FIELDS[name].stored:
+                self._packing[name] = ahead_of_time(partial(packed, values))
+
+    def save(self, world: World, path: PathLike, *, force: bool = False) -> None:
+        fields = stored_fields(world)
+        identity = fingerprint(world.config, fields, world.version)
         check_destination(path, identity, force=force)
+        attributes = {
+            "title": f"worldgen world, seed {world.seed}",
+            "format_version": np.int32(FORMAT_VERSION),
+            "worldgen_version": world.version,
+            "fingerprint": identity,
+            "config": world.config,
+        }
+        located = {"coordinates": "lat lon", "cell_measures": "area: cell_area"}
+        with netcdf.create(path, attributes) as file:
+            if any("month" in FIELDS[name].dims for name in fields):
+                netcdf.add_coordinate(
+                    file, "month", np.arange(1, 13, dtype="i4"), long_name="Month"
+                )
+            for name, values in fields.items():
+                field = FIELDS[name]
+                on_grid = field.dims == CELLS and field not in (LAT, LON, CELL_AREA)
+                chunks = self._packing.pop(name, dict)()
+                netcdf.add_variable(
+                    file, field, field.dims, values, chunks, **(located if on_grid else {})
+                )
+            # Another run may have taken the name while this one was compressing.
+            check_destination(path, identity, force=force)
 
 
 def check_destination(path: PathLike, identity: str, *, force: bool = False) -> None:

@@ -8,6 +8,7 @@ from worldgen.sphere.geometry import Array, cross, dot, length, normalised, tang
 from worldgen.sphere.grid import Grid, flat_input
 from worldgen.sphere.jit import kernel
 from worldgen.sphere.regions import totals
+from worldgen.sphere.threads import over_blocks
 from worldgen.terrain.crust import DRIFT_GRID
 
 # Plates that meet within about 20 degrees of sliding past each other form a transform.
@@ -44,7 +45,7 @@ class Contacts:
 def find_contacts(plate: Array, rotation: Array, grid: Grid = DRIFT_GRID) -> Contacts:
     plate, points = flat_input(plate, np.int32), grid.points.reshape(3, -1)
     across, pull = np.empty(plate.size, np.int32), np.empty(points.shape, np.float32)
-    _look_across(plate, points, grid.neighbours, across, pull)
+    over_blocks(_look_across, plate.size, plate, points, grid.neighbours, across, pull)
     cell = np.flatnonzero(across >= 0)
     across, place = across[cell], points[:, cell]
     normal = normalised(tangent_part(pull[:, cell], place))
@@ -64,19 +65,26 @@ def buoyancy(plate: Array, continent: Array, age: Array, count: int) -> Array:
 
 @kernel
 def _look_across(
-    plate: Array, points: Array, neighbours: Array, across: Array, pull: Array
+    start: int,
+    stop: int,
+    plate: Array,
+    points: Array,
+    neighbours: Array,
+    across: Array,
+    pull: Array,
 ) -> None:
-    for cell in range(plate.size):
-        across[cell] = -1
+    for cell in range(np.uint64(start), np.uint64(stop)):
+        found = -1
         for side in range(4):
-            if plate[neighbours[cell, side]] != plate[cell]:
-                across[cell] = neighbours[cell, side]
-        if across[cell] < 0:
+            other = neighbours[cell, side]
+            found = other if plate[np.uint32(other)] != plate[cell] else found
+        across[cell] = found
+        if found < 0:
             continue
         # Two rings of cells see the boundary's trend, where one sees only its stair steps.
         x = y = z = 0.0
         for near in neighbours[cell]:
-            for far in neighbours[near if near >= 0 else cell]:
+            for far in neighbours[near if near >= 0 else np.int32(cell)]:
                 if far >= 0 and plate[far] != plate[cell]:
                     x += points[0, far] - points[0, cell]
                     y += points[1, far] - points[1, cell]

@@ -18,6 +18,8 @@ def in_one_piece(plate: Array, grid: Grid = DRIFT_GRID) -> Array:
     largest = by_size[np.unique(owner[by_size], return_index=True)[1]]
     kept = np.full(count + 1, -1, np.int32)
     kept[largest] = owner[largest]
+    if count == largest.size and plate.min() >= 0:
+        return plate.astype(np.int32)
     return _grown_over_gaps(grid, kept.take(pieces.ravel())).reshape(plate.shape)
 
 

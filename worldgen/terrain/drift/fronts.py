@@ -24,7 +24,7 @@ def straighten_fronts(shell: Lithosphere, contacts: Contacts) -> None:
     if not cells.size:
         return
     before, lightness = shell.plate, shell.buoyancy()[shell.top]
-    entry = np.searchsorted(contacts.cell, source[cells])
+    entry = contacts.on_grid(np.arange(contacts.cell.size)).take(source[cells])
     sides = np.stack([contacts.cell[entry], contacts.across[entry]])
     lower, upper = np.take_along_axis(sides, np.argsort(lightness[sides], axis=0), axis=0)
 

@@ -22,9 +22,10 @@ def build_mountains(
     parcels, continent, lightness = shell.parcels, shell.continent, shell.buoyancy()[shell.top]
     on_top = contacts.converging & (lightness[contacts.cell] > lightness[contacts.across])
     fronts = dijkstra_transform(DRIFT_GRID, contacts.on_grid(on_top), WIDEST_PLATEAU_KM / radius_km)
-    near = np.flatnonzero(fronts.source.ravel()[shell.cells] >= 0)
-    front = fronts.source.ravel()[shell.cells[near]]
-    entry = np.searchsorted(contacts.cell, front)
+    front = fronts.source.take(shell.cells)
+    near = np.flatnonzero(front >= 0)
+    front = front[near]
+    entry = contacts.on_grid(np.arange(contacts.cell.size)).take(front)
     inland_km = (fronts.distance.ravel()[shell.cells[near]] + DRIFT_GRID.spacing / 2) * radius_km
 
     above = parcels.plate[near] == shell.plate[front]

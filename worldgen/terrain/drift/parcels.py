@@ -81,14 +81,17 @@ def _cover(
     buoyancy: Array,
     top: Array,
 ) -> None:
+    covered, gaps = np.empty(10, np.uint32), np.empty(10, np.float32)
     for parcel in range(cells.size):
+        # Listing the few cells in reach takes no branch, and a branch here is a coin toss.
+        home, count = np.uint32(cells[parcel]), np.uint32(0)
         for way in range(9):
-            cell = neighbours[cells[parcel], way] if way < 8 else cells[parcel]
-            if cell < 0:
-                continue
-            gap = _squared_gap(points, np.uint32(cell), place, np.uint32(parcel))
-            if gap > REACH * REACH:
-                continue
+            other = neighbours[home, way] if way < 8 else np.int32(home)
+            covered[count] = max(other, 0)
+            gaps[count] = _squared_gap(points, covered[count], place, np.uint32(parcel))
+            count = np.uint32(count + ((gaps[count] <= REACH * REACH) & (other >= 0)))
+        for k in range(count):
+            cell, gap = covered[k], gaps[k]
             rival = top[cell]
             if rival < 0:
                 top[cell] = parcel
