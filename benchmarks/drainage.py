@@ -19,6 +19,7 @@ import pyflwdir
 from worldgen.sphere.drainage import accumulate, route
 from worldgen.sphere.geometry import Array, from_lat_lon
 from worldgen.sphere.grid import Grid
+from worldgen.sphere.land import find_land
 from worldgen.sphere.noise import Noise
 from worldgen.sphere.threads import thread_limit
 
@@ -38,7 +39,7 @@ def seconds(work: Callable[[], object]) -> float:
 
 
 def ours(grid: Grid, height: Array, sea: Array) -> float:
-    return seconds(lambda: accumulate(route(grid, height, sea), grid.cell_area))
+    return seconds(lambda: accumulate(route(grid, height, find_land(grid, ~sea)), grid.cell_area))
 
 
 def with_pyflwdir(square: Array) -> float:

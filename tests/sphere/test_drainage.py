@@ -6,6 +6,7 @@ from hypothesis import strategies as st
 from worldgen.sphere.drainage import accumulate, route, step_lengths
 from worldgen.sphere.geometry import cross, dot, great_circle_distance, normalised, tangent_part
 from worldgen.sphere.grid import Grid
+from worldgen.sphere.land import find_land
 from worldgen.sphere.threads import thread_limit
 
 
@@ -32,7 +33,7 @@ def filled_by_relaxation(grid, height, outlets):
 @given(terrains())
 def test_levels_match_brute_force(terrain):
     grid, height, sea = terrain
-    receiver, level, _ = route(grid, height, sea)
+    receiver, level, *_ = route(grid, height, find_land(grid, ~sea))
     outlets = receiver < 0
     assert (height.ravel()[outlets] == height.min()).all()
     assert np.array_equal(level, filled_by_relaxation(grid, height.ravel(), outlets))
@@ -41,7 +42,7 @@ def test_levels_match_brute_force(terrain):
 @given(terrains())
 def test_all_land_drains_by_steps_that_never_cross(terrain):
     grid, height, sea = terrain
-    receiver, _, order = route(grid, height, sea)
+    receiver, _, order, _ = route(grid, height, find_land(grid, ~sea))
     assert np.array_equal(np.sort(order), np.flatnonzero(~sea))
     assert (receiver[sea.ravel()] == -1).all()
     flowing = order[receiver[order] >= 0]
@@ -59,13 +60,13 @@ def test_all_land_drains_by_steps_that_never_cross(terrain):
 @given(terrains())
 def test_accumulation_matches_walking_each_path(terrain):
     grid, height, sea = terrain
-    drainage, expected = route(grid, height, sea), np.zeros(grid.size)
+    drainage, expected = route(grid, height, find_land(grid, ~sea)), np.zeros(grid.size)
     cells, carried = np.arange(grid.size), grid.cell_area.ravel()
     while cells.size:
         np.add.at(expected, cells, carried)
         onward = drainage.receiver[cells] >= 0
         cells, carried = drainage.receiver[cells][onward], carried[onward]
-    assert np.allclose(accumulate(drainage, grid.cell_area), expected)
+    assert np.allclose(accumulate(drainage, grid.cell_area), expected * ~sea.ravel())
 
 
 def cone(grid, summit):
@@ -79,7 +80,7 @@ def cone(grid, summit):
 def test_flow_follows_the_true_slope_at_every_bearing(summit):
     grid = Grid(320)
     points, distance, downhill = cone(grid, summit)
-    receiver, _, order = route(grid, -distance, distance > 1.2)
+    receiver, _, order, _ = route(grid, -distance, find_land(grid, distance <= 1.2))
     step = points[:, receiver[order]] - points[:, order]
     along, aside = dot(step, downhill[:, order]), dot(step, cross(points, downhill)[:, order])
     sector = (np.arctan2(points[2], points[1] - points[0] * summit[1])[order] * 8 + 26).astype(int)
@@ -93,15 +94,16 @@ def test_plains_drain_by_branching_paths_with_no_straight_runs(slope):
     grid = Grid(96)
     _, distance, _ = cone(grid, (1, 0, 0))
     sea = distance > 1
-    drainage = route(grid, np.where(sea, -9, -distance * slope), sea)
-    receiver, cells = drainage.receiver, drainage.order
+    drainage = route(grid, np.where(sea, -9, -distance * slope), find_land(grid, ~sea))
+    receiver, order = drainage.receiver, drainage.order
+    cells = order
     start, run = cells, np.ones(cells.size, bool)
     for _ in range(12):
         run &= receiver[cells] - cells == receiver[start] - start
         cells = np.where(receiver[cells] >= 0, receiver[cells], cells)
     assert run.mean() < 0.02
     # A comb would give each coastal cell the same thin strip.
-    mouths = accumulate(drainage, ~sea)[sea]
+    mouths = np.bincount(receiver[order], accumulate(drainage, ~sea)[order], grid.size)[sea.ravel()]
     assert mouths.max() > 5 * mouths[mouths > 0].mean()
     # Nor do they wander: the way to the coast is little longer than the crow's.
     cell, travelled, lengths = distance.argmin(), 0, step_lengths(grid, drainage)
@@ -113,8 +115,9 @@ def test_plains_drain_by_branching_paths_with_no_straight_runs(slope):
 def test_threads_change_nothing():
     grid = Grid(160)
     height = np.random.default_rng(0).integers(50, size=grid.shape).astype(np.float32)
+    height *= abs(grid.points).min(axis=0) > 0.1  # eight land masses
     with thread_limit(1):
-        alone = route(grid, height, height < 1)
+        alone = route(grid, height, find_land(grid, height >= 1))
     with thread_limit(2):
-        together = route(grid, height, height < 1)
-    assert all(map(np.array_equal, alone, together))
+        together = route(grid, height, find_land(grid, height >= 1))
+    assert all(map(np.array_equal, alone[:3], together[:3]))

@@ -6,6 +6,7 @@ from worldgen.sphere.calculus import gradient
 from worldgen.sphere.drainage import accumulate, route, step_lengths
 from worldgen.sphere.geometry import dot, east_north, great_circle_distance
 from worldgen.sphere.grid import Grid
+from worldgen.sphere.land import find_land
 from worldgen.terrain.erosion import incise, settle
 
 
@@ -17,7 +18,7 @@ def test_steady_uplift_gives_the_slope_area_law():
     for round_number in range(500):
         height += uplift * ~sea
         if round_number < 100:  # divides never quite stop shifting, so the network is then held
-            drainage = route(grid, height, sea)
+            drainage = route(grid, height, find_land(grid, ~sea))
             step = step_lengths(grid, drainage)
         incise(grid, drainage, step, height, erodibility, grade=0)
     land, flat = drainage.order, height.ravel()
@@ -32,7 +33,7 @@ def test_sediment_fills_a_hollow_to_its_outlet_and_no_higher():
     sea = grid.points[0] < 0.6
     from_middle = great_circle_distance(grid.points, np.array([1.0, 0, 0]))
     crater = (1000 * np.exp(-(((from_middle - 0.4) / 0.25) ** 2)) * ~sea).astype(np.float32)
-    drainage = route(grid, crater, sea)
+    drainage = route(grid, crater, find_land(grid, ~sea))
     filled, starved = crater.copy(), crater.copy()
     for height, supply in ((filled, 1e5), (starved, 0)):
         worn = np.full(grid.shape, supply)

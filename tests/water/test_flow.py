@@ -11,6 +11,7 @@ from worldgen.core.statistics import read_gazetteer
 from worldgen.sphere.drainage import route
 from worldgen.sphere.grid import Grid
 from worldgen.sphere.interpolate import resample
+from worldgen.sphere.land import find_land
 from worldgen.sphere.threads import thread_limit
 
 SEEDS = range(1, 6)
@@ -68,7 +69,7 @@ def test_runoff_is_rain_less_what_budyko_evaporates(rain, demand):
 def test_a_wet_bowl_fills_to_its_rim_and_spills():
     fields = watered(crater(), rain=2000, incision=0)
     height, cells = fields["elevation"], flat(fields)
-    brim = route(cells.grid, height, height <= 0).level
+    brim = route(cells.grid, height, find_land(cells.grid, height > 0)).level
     assert np.array_equal(cells.water_level[cells.land], brim[cells.land])
     assert cells.sinks.size == 0
     lake = cells.lake_depth > 0

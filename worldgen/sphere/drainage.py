@@ -14,7 +14,8 @@ from worldgen.sphere.drainage_passes import join_basins, scramble
 from worldgen.sphere.geometry import Array
 from worldgen.sphere.grid import Grid, flat_input
 from worldgen.sphere.jit import kernel
-from worldgen.sphere.threads import over_blocks
+from worldgen.sphere.land import Land
+from worldgen.sphere.threads import in_parallel, over_blocks
 
 
 class Drainage(NamedTuple):
@@ -23,24 +24,28 @@ class Drainage(NamedTuple):
     receiver: Array  # the next cell downstream; -1 in the sea and where a path ends on land
     level: Array  # the height with every depression filled to its spill point
     order: Array  # the land cells, each after its receiver
+    land: Land
 
 
-def route(grid: Grid, height: Array, sea: Array) -> Drainage:
+def route(grid: Grid, height: Array, land: Land) -> Drainage:
     """Lead all land to the sea or, if there is none, to the lowest cell."""
-    height, land = flat_input(height), np.flatnonzero(~sea).astype(np.int32)
+    height = flat_input(height)
     receiver = descend(grid, height, land)
     _, basin, pits = trace(land, receiver)
-    passes = join_basins(grid, height, land, basin, pits)
+    passes = join_basins(grid, height, land.cells, basin, pits)
     breach(receiver, passes.inner, passes.outer)
     order, level = trace(land, receiver)[0], height.copy()
-    fill(order, receiver, level)
-    return Drainage(receiver, level, order)
+    land.by_part(fill, order, receiver, level)
+    return Drainage(receiver, level, order, land)
 
 
 def accumulate(drainage: Drainage, amount: Array) -> Array:
-    """Each cell's amount plus all that lies upstream, flat. A sea cell gains what flows into it."""
-    total = amount.astype(np.float64, order="C").reshape(-1)
-    _accumulate(drainage.order, drainage.receiver, total)
+    """Each cell's amount plus all that lies upstream, flat, and 0 in the sea."""
+    receiver, _, order, land = drainage
+    total = np.zeros(receiver.size)
+    land.by_part(
+        _accumulate, order, receiver, land.mask, flat_input(amount, amount.dtype.type), total
+    )
     return total
 
 
@@ -51,23 +56,30 @@ def step_lengths(grid: Grid, drainage: Drainage) -> Array:
     return lengths
 
 
-def descend(grid: Grid, height: Array, land: Array) -> Array:
-    """A lower neighbour for each of the cells `land`, or -1 in a pit. No two steps cross."""
-    receiver, way = np.full(grid.size, -1, np.int32), np.empty(land.size, np.int8)
-    over_blocks(_descend, land.size, land, grid.neighbours, grid.tangents(), height, receiver, way)
-    _merge_crossings(land, grid.neighbours, height, way, receiver)
+def descend(grid: Grid, height: Array, land: Land) -> Array:
+    """A lower neighbour for each cell of the land, or -1 in a pit. No two steps cross."""
+    receiver, way = np.full(grid.size, -1, np.int32), np.empty(grid.size, np.int8)
+    ground = grid.neighbours, height, way, receiver
+    over_blocks(_descend, land.cells.size, land.cells, grid.tangents(), *ground)
+    land.by_part(_merge_crossings, land.cells, *ground)
     return receiver
 
 
-def trace(land: Array, receiver: Array) -> tuple[Array, Array, Array]:
+def trace(land: Land, receiver: Array) -> tuple[Array, Array, Array]:
     """The land in downstream-first order, each cell's basin, and the cell where each basin ends.
 
     Basin 0 is the sea and all that reaches it; its end is -1.
     """
-    order, ends = np.empty_like(land), np.empty(land.size + 1, np.int32)
-    basin = np.zeros(receiver.size, np.int32)
-    count = _trace(land, receiver, order, basin, ends)
-    return order, basin, ends[:count]
+    order, basin = np.empty_like(land.cells), np.zeros(receiver.size, np.int32)
+    firsts = np.cumsum([1, *land.by_part(_mark_and_count_pits, land.cells, receiver, basin)])
+    ends = np.full(firsts[-1], -1, np.int32)
+
+    def follow(number: int) -> None:
+        part = land.parts[number]
+        _trace(land.cells[part], receiver, firsts[number], order[part], basin, ends)
+
+    in_parallel(follow, range(len(land.parts)))
+    return order, basin, ends
 
 
 @kernel
@@ -86,11 +98,11 @@ def _descend(
     start: int,
     stop: int,
     land: Array,
-    neighbours: Array,
     tangent: Array,
+    neighbours: Array,
     height: Array,
-    receiver: Array,
     way: Array,
+    receiver: Array,
 ) -> None:
     """Draw each way with odds in proportion to its drop, by dice that are fixed for each cell.
 
@@ -118,7 +130,7 @@ def _descend(
         dice, chosen = total * np.float32(np.uint16(scramble(cell)) / 65536), 0
         for k in range(8):
             chosen += odds[k] <= dice
-        way[i] = chosen & 7
+        way[cell] = chosen & 7
         receiver[cell] = neighbours[cell, chosen] if chosen < 8 else -1
 
 
@@ -127,10 +139,10 @@ def _merge_crossings(
     land: Array, neighbours: Array, height: Array, way: Array, receiver: Array
 ) -> None:
     for i in range(land.size):
-        if way[i] < 4:
+        cell = np.uint32(land[i])
+        if way[cell] < 4:
             continue
-        cell = land[i]
-        left, right = neighbours[cell, way[i] - 4], neighbours[cell, (way[i] - 3) & 3]
+        left, right = neighbours[cell, way[cell] - 4], neighbours[cell, (way[cell] - 3) & 3]
         lower, higher = (left, right) if height[left] < height[right] else (right, left)
         target = height[receiver[cell]]
         # A stream turns aside if it would cross a lower one, or leap over a valley.
@@ -139,10 +151,19 @@ def _merge_crossings(
 
 
 @kernel
-def _trace(land: Array, receiver: Array, order: Array, basin: Array, ends: Array) -> int:
+def _mark_and_count_pits(land: Array, receiver: Array, basin: Array) -> int:
+    pits = 0
     for i in range(land.size):
-        basin[land[i]] = -1
-    ends[0], count, placed = -1, 1, 0
+        basin[np.uint32(land[i])] = -1
+        pits += receiver[np.uint32(land[i])] < 0
+    return pits
+
+
+@kernel
+def _trace(
+    land: Array, receiver: Array, first: int, order: Array, basin: Array, ends: Array
+) -> None:
+    count, placed = first, 0
     for i in range(land.size):
         # Walk down to a cell that is placed already. The path waits in the order's free end.
         cell, top = land[i], land.size
@@ -159,7 +180,6 @@ def _trace(land: Array, receiver: Array, order: Array, basin: Array, ends: Array
             order[np.uint32(placed)] = order[k]
             basin[np.uint32(order[k])] = label
             placed += 1
-    return count
 
 
 @kernel
@@ -172,10 +192,11 @@ def fill(order: Array, receiver: Array, level: Array) -> None:
 
 
 @kernel
-def _accumulate(order: Array, receiver: Array, total: Array) -> None:
+def _accumulate(order: Array, receiver: Array, on_land: Array, amount: Array, total: Array) -> None:
     for i in range(order.size - 1, -1, -1):
         cell = np.uint32(order[np.uint32(i)])
-        if receiver[cell] >= 0:
+        total[cell] += amount[cell]
+        if receiver[cell] >= 0 and on_land[np.uint32(receiver[cell])]:
             total[np.uint32(receiver[cell])] += total[cell]
 
 

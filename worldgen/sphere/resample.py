@@ -22,8 +22,14 @@ def resample(values: Array, n: int) -> Array:
         return values.astype(np.float32)
     if n < source_n:
         fine_area, area = _face_areas(source_n, n)
-        weighted = np.multiply(values, fine_area, dtype=np.float32, order="C")
-        return _summed(weighted, n) / area
+        result = np.empty((6, n, n), np.float32)
+
+        def average(first: int, last: int) -> None:
+            weighted = np.multiply(values[first:last], fine_area, dtype=np.float32, order="C")
+            result[first:last] = _summed(weighted, n) / area
+
+        over_blocks(average, 6, block=1 + BLOCK // source_n**2 * 5)
+        return result
     field, result = Refiner(values, n), np.empty((6 * n, n), np.float32)
     over_blocks(lambda a, b: field.rows(a, b, result[a:b]), 6 * n, block=4 * BLOCK // n + 1)
     return result.reshape(6, n, n)

@@ -13,7 +13,9 @@ from worldgen.sphere.drainage import Drainage, accumulate, route, step_lengths
 from worldgen.sphere.geometry import Array
 from worldgen.sphere.grid import Grid, flat_input
 from worldgen.sphere.jit import kernel
+from worldgen.sphere.land import find_land
 from worldgen.terrain.crust import landform_radius
+from worldgen.terrain.detail import cell_by_cell
 from worldgen.terrain.sea_level import keep_shore
 
 ROUNDS = 3
@@ -39,32 +41,40 @@ def river_erosion(
     radius_km, sea = landform_radius(radius_km), shelved_height <= 0
     if erosion.strength == 0 or sea.all():
         return shelved_height
-    height = np.maximum(shelved_height, 0)
+    land, height = find_land(grid, ~sea), np.maximum(shelved_height, 0)
+    erodibility, grade = INCISION * erosion.strength, GRADE_M_PER_KM * radius_km
     for remaining in reversed(range(ROUNDS)):
-        drainage, before = route(grid, height, sea), height.copy()
+        drainage = route(grid, height, land)
         step = step_lengths(grid, drainage)
-        incise(
-            grid, drainage, step, height, INCISION * erosion.strength, GRADE_M_PER_KM * radius_km
-        )
-        worn = before - height
+        worn = incise(grid, drainage, step, height, erodibility, grade)
         settle(grid, drainage, step, height, worn, FAN_M_PER_KM * radius_km)
         if remaining:
-            height += REBOUND * smooth(worn, FLEXURE_KM / radius_km)
-            height = smooth(height, CREEP_KM / radius_km)
-            height[sea] = 0
-    return keep_shore(np.where(sea, shelved_height, height), sea)
+            unloaded = smooth(worn, FLEXURE_KM / radius_km)
+            height = cell_by_cell(
+                grid, _rebounded, smooth(height, CREEP_KM / radius_km), unloaded, sea
+            )
+    return cell_by_cell(grid, _above_the_sea, height, shelved_height, sea)
+
+
+def _rebounded(_points: Array, height: Array, unloaded: Array, sea: Array) -> Array:
+    return (height + REBOUND * unloaded) * ~sea
+
+
+def _above_the_sea(_points: Array, land: Array, floor: Array, sea: Array) -> Array:
+    return keep_shore(np.where(sea, floor, land), sea)
 
 
 def incise(
     grid: Grid, drainage: Drainage, step: Array, height: Array, erodibility: float, grade: float
-) -> None:
+) -> Array:
     """One implicit step, in place, of dh/dt = -K sqrt(area) (slope - grade).
 
-    The method is Braun and Willett's (2013): stable however long the step.
+    The method is Braun and Willett's (2013): stable however long the step. Gives what is worn away.
     """
-    area = accumulate(drainage, grid.cell_area)
-    arguments = drainage.order, drainage.receiver, step, area
-    _incise(*arguments, float(erodibility), float(grade), height.reshape(-1))
+    area, worn = accumulate(drainage, grid.cell_area), np.zeros_like(height)
+    arguments = drainage.order, drainage.receiver, step, area, float(erodibility), float(grade)
+    drainage.land.by_part(_incise, *arguments, height.reshape(-1), worn.reshape(-1))
+    return worn
 
 
 def settle(
@@ -73,8 +83,9 @@ def settle(
     """Lay sediment in the hollows, in place, as plains of this slope, while the supply lasts."""
     area = flat_input(grid.cell_area, np.float64)
     arguments = drainage.order, drainage.receiver, step, float(slope), area, flat_input(worn)
-    plain, room, load = np.zeros((3, grid.size), np.float32)
-    _settle(*arguments, np.full(grid.size, -1, np.int32), plain, room, load, height.reshape(-1))
+    plain, room, load = np.empty((3, grid.size), np.float32)
+    outlet = np.full(grid.size, -1, np.int32)
+    drainage.land.by_part(_settle, *arguments, outlet, plain, room, load, height.reshape(-1))
 
 
 @kernel
@@ -86,6 +97,7 @@ def _incise(
     erodibility: float,
     grade: float,
     height: Array,
+    worn: Array,
 ) -> None:
     for cell in order:
         below = receiver[cell]
@@ -93,7 +105,8 @@ def _incise(
             base = height[below] + grade * step[cell]
             if height[cell] > base:
                 power = erodibility * np.sqrt(area[cell]) / step[cell]
-                height[cell] = (height[cell] + power * base) / (1 + power)
+                worn[cell] = (height[cell] - base) * power / (1 + power)
+                height[cell] -= worn[cell]
 
 
 @kernel
@@ -113,14 +126,14 @@ def _settle(
     # A hollow now holds water only up to its outlet, which the river has just cut down.
     for cell in order:
         below = receiver[cell]
-        outlet[cell], plain[cell] = cell, height[cell]
+        outlet[cell], plain[cell], room[cell], load[cell] = cell, height[cell], 0, 0
         if below >= 0 and outlet[below] >= 0 and plain[below] > height[cell]:
             outlet[cell], plain[cell] = outlet[below], plain[below] + slope * step[cell]
             room[outlet[cell]] += (plain[cell] - height[cell]) * area[cell]
     for i in range(order.size - 1, -1, -1):
         cell = order[i]
         load[cell] += SETTLING * worn[cell] * area[cell]
-        if receiver[cell] >= 0:
+        if receiver[cell] >= 0 and outlet[receiver[cell]] >= 0:
             load[receiver[cell]] += max(load[cell] - room[cell], 0)
     for cell in order:
         if outlet[cell] != cell:

@@ -25,7 +25,8 @@ class Ground(NamedTuple):
 def follow_flow(drainage: Drainage, ground: Ground) -> tuple[Array, Array]:
     """What leaves each cell and what evaporates there, in m3/s. Lakes lie below `level`."""
     flow, loss = np.zeros(ground.height.size), np.zeros(ground.height.size, np.float32)
-    _follow_flow(drainage.order, drainage.receiver, drainage.level, *ground, flow, loss)
+    receiver, level, order, land = drainage
+    land.by_part(_follow_flow, order, receiver, level, *ground, flow, loss)
     return flow, loss
 
 

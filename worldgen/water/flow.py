@@ -12,6 +12,8 @@ from worldgen.sphere.drainage_passes import join_basins
 from worldgen.sphere.geometry import Array
 from worldgen.sphere.grid import Grid, flat_input
 from worldgen.sphere.jit import kernel
+from worldgen.sphere.land import Land, find_land
+from worldgen.sphere.threads import over_blocks
 from worldgen.water.balance import Ground, follow_flow
 from worldgen.water.gorges import river_beds
 from worldgen.water.hollows import Hollows
@@ -53,56 +55,61 @@ def rivers_and_lakes(
     ice_sheet: Array,
 ) -> tuple[Array, ...]:
     """Cut the gorges, fill the hollows that remain, and follow the flow."""
-    land = np.flatnonzero(elevation > 0).astype(np.int32)
-    to_flow = cell_area * TO_FLOW
-    unmet = np.maximum(potential_evaporation - annual_precipitation + runoff, _LEAST_THIRST_MM)
-    ground = Ground(*map(flat_input, (elevation, cell_area, runoff * to_flow, unmet * to_flow)))
+    land = find_land(grid, elevation > 0)
+    ground = _ground(elevation, cell_area, runoff, annual_precipitation, potential_evaporation)
     bed = river_beds(grid, ground, land, ice_sheet.ravel(), water.incision)
     drainage, flow, loss, saline = _settle(grid, ground, land, bed)
 
-    level = drainage.level
-    _lower_into_gorges(drainage.order, drainage.receiver, ground.height, level)
-    on_land = ground.height > 0
-    area = accumulate(drainage, cell_area).astype(np.float32) * on_land
-    depth = np.maximum(level - ground.height, 0) * on_land
-    cells = drainage.receiver, area, flow, level, depth, loss, saline
-    return *(values.reshape(grid.shape) for values in cells), drainage.order
+    receiver, level, order, _ = drainage
+    depth = np.zeros_like(level)
+    land.by_part(_lower_into_gorges, order, receiver, ground.height, level, depth)
+    cells = receiver, accumulate(drainage, cell_area), flow, level, depth, loss, saline
+    return *(values.reshape(grid.shape) for values in cells), order
+
+
+def _ground(*fields: Array) -> Ground:
+    height, area, runoff, rain, demand = map(flat_input, fields)
+    supply, thirst = np.empty_like(height), np.empty_like(height)
+
+    def convert(start: int, stop: int) -> None:
+        block = slice(start, stop)
+        unmet = np.maximum(demand[block] - rain[block] + runoff[block], _LEAST_THIRST_MM)
+        to_flow = area[block] * TO_FLOW
+        supply[block], thirst[block] = runoff[block] * to_flow, unmet * to_flow
+
+    over_blocks(convert, height.size)
+    return Ground(height, area, flat_input(supply), flat_input(thirst))
 
 
 def _settle(
-    grid: Grid, ground: Ground, land: Array, bed: Array
+    grid: Grid, ground: Ground, land: Land, bed: Array
 ) -> tuple[Drainage, Array, Array, Array]:
     """The courses with the level to which each cell is dammed, the flow, the loss, and the salt."""
     downhill = descend(grid, bed, land)
     _, basin, pits = trace(land, downhill)
-    passes = join_basins(grid, bed, land, basin, pits)
+    passes = join_basins(grid, bed, land.cells, basin, pits)
     hollows = Hollows(ground.height, bed, ground.thirst, basin, pits, passes)
-    supply, land_basin = ground.supply[land], basin[land]
+    supply, land_basin = ground.supply.take(land.cells), basin.take(land.cells)
     # What rivers lose on their way to a lake is known only once they have courses, so go twice.
     for last in (False, True):
         rest = hollows.pour(np.bincount(land_basin, supply, pits.size).astype(float))
         receiver = downhill.copy()
         breach(receiver, passes.inner[rest.spills], passes.outer[rest.spills])
         breach(receiver, rest.sink, np.full_like(rest.sink, -1))
-        order = trace(land, receiver)[0]
-        level = _dammed(order, receiver, bed, rest.sink, rest.level)
-        flow, loss = follow_flow(Drainage(receiver, level, order), ground)
+        order, level = trace(land, receiver)[0], np.maximum(bed, 0)
+        level[rest.sink] = np.maximum(rest.level, level[rest.sink])
+        land.by_part(fill, order, receiver, level)
+        drainage = Drainage(receiver, level, order, land)
+        flow, loss = follow_flow(drainage, ground)
         if not last:
-            supply = supply - loss[land] * (level[land] <= ground.height[land])
+            supply = supply - loss.take(land.cells) * (level <= ground.height).take(land.cells)
 
     salt_level = np.zeros(grid.size, np.float32)
     salt_level[rest.sink] = rest.salt_level
-    _spread_salt(order, receiver, bed, salt_level)
+    land.by_part(_spread_salt, order, receiver, bed, salt_level)
     saline = (salt_level > ground.height) & (salt_level > 0)
     saline[rest.sink] = True
-    return Drainage(receiver, level, order), flow, loss, saline
-
-
-def _dammed(order: Array, receiver: Array, bed: Array, sinks: Array, lake_levels: Array) -> Array:
-    level = np.maximum(bed, 0)
-    level[sinks] = np.maximum(lake_levels, level[sinks])
-    fill(order, receiver, level)
-    return level
+    return drainage, flow, loss, saline
 
 
 @kernel
@@ -114,13 +121,16 @@ def _spread_salt(order: Array, receiver: Array, bed: Array, salt_level: Array) -
 
 
 @kernel
-def _lower_into_gorges(order: Array, receiver: Array, height: Array, level: Array) -> None:
+def _lower_into_gorges(
+    order: Array, receiver: Array, height: Array, level: Array, depth: Array
+) -> None:
     """Turn the dammed level into the water's: on the ground, unless it comes from lower ground."""
-    highest = np.empty(height.size, np.float32)
+    highest = depth  # each cell's depth takes its place, once that has been used
     for i in range(order.size):
         highest[order[i]] = height[order[i]]
     for i in range(order.size - 1, -1, -1):
         cell = order[i]
         level[cell] = max(level[cell], highest[cell])
+        depth[cell] = max(level[cell] - height[cell], 0)
         if receiver[cell] >= 0 and height[receiver[cell]] > 0:
             highest[receiver[cell]] = min(highest[receiver[cell]], level[cell])

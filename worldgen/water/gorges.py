@@ -10,7 +10,8 @@ from worldgen.sphere.drainage_passes import join_basins
 from worldgen.sphere.geometry import Array
 from worldgen.sphere.grid import Grid, flat_input
 from worldgen.sphere.jit import kernel
-from worldgen.sphere.threads import over_blocks
+from worldgen.sphere.land import Land
+from worldgen.sphere.threads import in_parallel, over_blocks
 from worldgen.water.balance import Ground, follow_flow
 from worldgen.water.runoff import TO_FLOW
 
@@ -29,18 +30,20 @@ _WET_AGE_MM, _WET_AGE_THIRST = 20.0, 0.2
 _STEP_M = WATER_LEVEL.step or 1
 
 
-def river_beds(grid: Grid, ground: Ground, land: Array, ice: Array, incision: float) -> Array:
+def river_beds(grid: Grid, ground: Ground, land: Land, ice: Array, incision: float) -> Array:
     """The flat heights, lowered along each hollow's way out as far as its river can cut.
 
     No bed is cut below the ground upstream of it.
     """
     height, area, floor = ground.height, ground.area, ground.height.copy()
-    over_blocks(_lower_to_floors, land.size, land, grid.neighbours, height, incision, floor)
+    over_blocks(
+        _lower_to_floors, land.cells.size, land.cells, grid.neighbours, height, incision, floor
+    )
     receiver = descend(grid, height, land)
     _, basin, pits = trace(land, receiver)
-    breach(receiver, *join_basins(grid, flat_input(floor), land, basin, pits))
+    breach(receiver, *join_basins(grid, flat_input(floor), land.cells, basin, pits))
     order = trace(land, receiver)[0]
-    flow = _overflow(ground, order, receiver)
+    flow = _overflow(ground, land, order, receiver)
     depth, felt = np.empty((2, order.size), np.float32)
 
     def measure(start: int, stop: int) -> None:
@@ -54,20 +57,20 @@ def river_beds(grid: Grid, ground: Ground, land: Array, ice: Array, incision: fl
 
     over_blocks(measure, order.size)
     deepest, bed = height.copy(), height.copy()
-    _cut_upstream(order, receiver, depth, felt, deepest)
-    _carve(order, receiver, deepest, bed)
+    in_parallel(lambda p: _cut_upstream(order[p], receiver, depth[p], felt[p], deepest), land.parts)
+    land.by_part(_carve, order, receiver, deepest, bed)
     return flat_input(bed)
 
 
-def _overflow(ground: Ground, order: Array, receiver: Array) -> Array:
+def _overflow(ground: Ground, land: Land, order: Array, receiver: Array) -> Array:
     """The flow in a wet age, with every hollow full: a basin that never spills cuts no gorge."""
     brim = np.maximum(ground.height, 0)
-    fill(order, receiver, brim)
+    land.by_part(fill, order, receiver, brim)
     wetter = ground._replace(
         supply=flat_input(ground.supply + ground.area * (_WET_AGE_MM * TO_FLOW)),
         thirst=flat_input(ground.thirst * _WET_AGE_THIRST),
     )
-    return follow_flow(Drainage(receiver, brim, order), wetter)[0]
+    return follow_flow(Drainage(receiver, brim, order, land), wetter)[0]
 
 
 @kernel
@@ -110,5 +113,5 @@ def _carve(order: Array, receiver: Array, deepest: Array, bed: Array) -> None:
     for i in range(order.size - 1, -1, -1):
         cell = order[i]
         bed[cell] = max(bed[cell], np.ceil(deepest[cell] / _STEP_M) * _STEP_M)
-        if receiver[cell] >= 0:
-            bed[receiver[cell]] = min(bed[receiver[cell]], bed[cell])
+        if receiver[cell] >= 0 and bed[cell] < bed[receiver[cell]]:
+            bed[receiver[cell]] = bed[cell]

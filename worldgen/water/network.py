@@ -11,6 +11,7 @@ from worldgen.sphere.drainage import trace
 from worldgen.sphere.geometry import Array, length, normalised, to_lat_lon
 from worldgen.sphere.grid import Grid, flat_input
 from worldgen.sphere.jit import kernel
+from worldgen.sphere.land import Land
 from worldgen.water.params import WaterParams
 
 _LEAST_CATCHMENT_CELLS = 4.5  # or on a coarse grid every cell would hold a river
@@ -25,10 +26,11 @@ def basins(elevation: Array, downstream: Array, drainage_area: Array, flow_order
     """Number the land by its mouth or its closed basin's end, from the largest."""
     receiver = downstream.ravel().copy()
     receiver[flow_order[elevation.ravel()[receiver[flow_order]] <= 0]] = -1
-    _, basin, ends = trace(flow_order.copy(), receiver)
+    land = Land(elevation.ravel() > 0, flow_order.copy(), [slice(None)])
+    _, basin, ends = trace(land, receiver)
     rank = np.full(ends.size, -1, np.int32)
     rank[1 + np.argsort(-drainage_area.ravel()[ends[1:]], kind="stable")] = range(ends.size - 1)
-    return rank[basin].reshape(elevation.shape)
+    return rank.take(basin).reshape(elevation.shape)
 
 
 @stage(
