@@ -9,9 +9,6 @@ from worldgen.climate.cells import climate_cells
 from worldgen.sphere.geometry import Array
 from worldgen.sphere.grid import flat_input
 from worldgen.sphere.jit import Scalar, kernel
-from worldgen.sphere.threads import over_blocks
-
-_MONTHS_A_BLOCK = 6
 
 
 class Transport:
@@ -32,9 +29,7 @@ class Transport:
         cells, (places, _, _) = climate_cells(), _ringed_layout()
         self._inflow = np.zeros((len(flow), 8, _ringed_size()), np.float32)
         self.outflow = np.zeros(flow.shape, np.float32)  # a rate, per second
-        over_blocks(
-            _link,
-            len(flow),
+        _link(
             flat_input(flow.real),
             flat_input(flow.imag),
             flat_input(np.broadcast_to(diffusivity / radius_m, flow.shape)),
@@ -45,7 +40,6 @@ class Transport:
             np.float32(conserving),
             self._inflow,
             self.outflow,
-            block=_MONTHS_A_BLOCK,
         )
 
     def relax(self, values: Array, source: Array, decay: Array | float, sweeps: int) -> Array:
@@ -56,8 +50,7 @@ class Transport:
         result = np.empty(self.outflow.shape, np.float32)
         values, source, lifetime = map(flat_input, (values, source, 1 / (decay + self.outflow)))
         side = climate_cells().grid.n + 2
-        arguments = values, source, lifetime, self._inflow, *_ringed_layout(), side, sweeps, result
-        over_blocks(_sweep, len(result), *arguments, block=_MONTHS_A_BLOCK)
+        _sweep(values, source, lifetime, self._inflow, *_ringed_layout(), side, sweeps, result)
         return result
 
     def yearly(self) -> "Transport":
@@ -101,8 +94,6 @@ def _half_spans() -> Array:
 
 @kernel
 def _link(
-    start: int,
-    stop: int,
     east: Array,
     north: Array,
     diffusivity: Array,
@@ -114,8 +105,9 @@ def _link(
     inflow: Array,
     outflow: Array,
 ) -> None:
-    count, half = outflow.shape[1], np.float32(0.5)
-    for month in range(start, stop):
+    months, count = outflow.shape
+    half = np.float32(0.5)
+    for month in range(months):
         for k in range(8):
             for cell in range(count):
                 link = np.uint64(k * count + cell)
@@ -135,8 +127,6 @@ def _link(
 
 @kernel
 def _sweep(
-    start: int,
-    stop: int,
     values: Array,
     source: Array,
     lifetime: Array,
@@ -148,11 +138,12 @@ def _sweep(
     sweeps: int,
     result: Array,
 ) -> None:
-    count, size = result.shape[1], inflow.shape[2]
+    months, count = result.shape
+    size = inflow.shape[2]
     work = np.zeros((4, size), np.float32)
     old, new, supply, scale = work[0], work[1], work[2], work[3]
     one, row = np.uint64(1), np.uint64(side)
-    for month in range(start, stop):
+    for month in range(months):
         for cell in range(count):
             at, place = np.uint64(month * count + cell), places[cell]
             old[place], supply[place], scale[place] = values[at], source[at], lifetime[at]

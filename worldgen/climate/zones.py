@@ -61,7 +61,7 @@ def climate_zones(
     monthly.prepare(*names)
     is_land, northern = elevation.reshape(-1) > 0, grid.points[2].reshape(-1) >= 0
     koppen = np.zeros(grid.size, np.uint8)
-    mean, summer, winter, total, demand, ice = (np.zeros(grid.size, np.float32) for _ in range(6))
+    mean, summer, winter, total, demand, ice = (np.empty(grid.size, np.float32) for _ in range(6))
 
     def sum_up(start: int, stop: int) -> None:
         block, cells = slice(start, stop), np.arange(start, stop)
@@ -74,7 +74,8 @@ def climate_zones(
             temperature.take(land, 1), rain.take(land, 1), northern[start + land]
         )
         cold = land[summer[start + land] < _NO_ICE_ABOVE]
+        ice[block] = 0
         ice[start + cold] = ice_sheet(temperature.take(cold, 1), rain.take(cold, 1))
 
-    over_blocks(sum_up, grid.size, block=BLOCK)
+    over_blocks(sum_up, grid.size, block=3 * BLOCK)
     return [part.reshape(grid.shape) for part in (koppen, mean, summer, winter, total, demand, ice)]

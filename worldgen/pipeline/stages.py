@@ -24,7 +24,7 @@ StageRunner = Callable[[Stage, Config, Grid, Fields], Fields]
 
 def stages_for(config: Config) -> list[Stage]:
     relief = [imported_relief] if config.heightmap.file else terrain.STAGES
-    return [coordinates, *relief, *climate.STAGES, *water.STAGES]
+    return [*relief, coordinates, *climate.STAGES, *water.STAGES]
 
 
 def run_stage(stage: Stage, config: Config, grid: Grid, fields: Fields) -> Fields:
@@ -41,10 +41,10 @@ def run_stage(stage: Stage, config: Config, grid: Grid, fields: Fields) -> Field
 def run_stages(config: Config, given: Fields, run: StageRunner = run_stage) -> Fields:
     """Every field that a world stores. `run` may wrap each stage, to report it or reuse it."""
     grid, stages, fields = Grid(config.resolution), stages_for(config), dict(given)
+    # The drift keeps only one core busy.
+    ahead_of_time(lambda: (grid.points, grid.neighbours, grid.cell_area, grid.lat_lon))
     for done, stage in enumerate(stages, 1):
         fields.update(run(stage, config, grid, fields))
-        if done == 1:  # the drift comes next, and keeps only one core busy
-            ahead_of_time(lambda: (grid.neighbours, grid.cell_area))
         needed = {field.name for later in stages[done:] for field in later.reads}
         fields = {name: fields[name] for name in fields if FIELDS[name].stored or name in needed}
     return fields

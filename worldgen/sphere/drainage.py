@@ -15,7 +15,7 @@ from worldgen.sphere.geometry import Array
 from worldgen.sphere.grid import Grid, flat_input
 from worldgen.sphere.jit import kernel
 from worldgen.sphere.land import Land
-from worldgen.sphere.threads import in_parallel, over_blocks
+from worldgen.sphere.threads import filled, in_parallel, over_blocks
 
 
 class Drainage(NamedTuple):
@@ -42,7 +42,7 @@ def route(grid: Grid, height: Array, land: Land) -> Drainage:
 def accumulate(drainage: Drainage, amount: Array) -> Array:
     """Each cell's amount plus all that lies upstream, flat, and 0 in the sea."""
     receiver, _, order, land = drainage
-    total = np.zeros(receiver.size)
+    total = filled(receiver.size, 0, np.float64)
     land.by_part(
         _accumulate, order, receiver, land.mask, flat_input(amount, amount.dtype.type), total
     )
@@ -51,14 +51,14 @@ def accumulate(drainage: Drainage, amount: Array) -> Array:
 
 def step_lengths(grid: Grid, drainage: Drainage) -> Array:
     """The distance from each cell to its receiver, flat, and 0 where it has none."""
-    lengths, points = np.zeros(grid.size, np.float32), grid.points.reshape(3, -1)
+    lengths, points = filled(grid.size, 0, np.float32), grid.points.reshape(3, -1)
     over_blocks(_measure, drainage.order.size, drainage.order, drainage.receiver, points, lengths)
     return lengths
 
 
 def descend(grid: Grid, height: Array, land: Land) -> Array:
     """A lower neighbour for each cell of the land, or -1 in a pit. No two steps cross."""
-    receiver, way = np.full(grid.size, -1, np.int32), np.empty(grid.size, np.int8)
+    receiver, way = filled(grid.size, -1, np.int32), np.empty(grid.size, np.int8)
     ground = grid.neighbours, height, way, receiver
     over_blocks(_descend, land.cells.size, land.cells, grid.tangents(), *ground)
     land.by_part(_merge_crossings, land.cells, *ground)
@@ -70,7 +70,7 @@ def trace(land: Land, receiver: Array) -> tuple[Array, Array, Array]:
 
     Basin 0 is the sea and all that reaches it; its end is -1.
     """
-    order, basin = np.empty_like(land.cells), np.zeros(receiver.size, np.int32)
+    order, basin = np.empty_like(land.cells), filled(receiver.size, 0, np.int32)
     firsts = np.cumsum([1, *land.by_part(_mark_and_count_pits, land.cells, receiver, basin)])
     ends = np.full(firsts[-1], -1, np.int32)
 

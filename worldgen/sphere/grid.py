@@ -12,7 +12,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from worldgen.sphere.geometry import Array, normalised
+from worldgen.sphere.geometry import Array, normalised, to_lat_lon
 from worldgen.sphere.jit import inlined, kernel
 from worldgen.sphere.threads import in_parallel, over_blocks
 
@@ -90,6 +90,17 @@ class Grid:
         for face, axis, component in np.argwhere(FACE_AXES):
             np.multiply(local[axis], FACE_AXES[face, axis, component], out=points[component, face])
         return read_only(points)
+
+    @_Table
+    def lat_lon(self) -> Array:
+        """Cell centres in degrees, `(2, 6, n, n)`."""
+        points, angles = self.points.reshape(3, -1), np.empty((2, self.size), np.float32)
+
+        def place(start: int, stop: int) -> None:
+            angles[0, start:stop], angles[1, start:stop] = to_lat_lon(points[:, start:stop])
+
+        over_blocks(place, self.size)
+        return read_only(angles.reshape(2, *self.shape))
 
     @_Table
     def cell_area(self) -> Array:

@@ -13,6 +13,11 @@ from contextvars import ContextVar
 from functools import cache
 from typing import Any, TypeVar
 
+import numpy as np
+from numpy.typing import DTypeLike
+
+from worldgen.sphere.geometry import Array
+
 Item = TypeVar("Item")
 Result = TypeVar("Result")
 
@@ -83,6 +88,13 @@ def ahead_of_time(work: Callable[[], Result]) -> Callable[[], Result]:
 def over_blocks(work: Callable[..., Any], count: int, *args: Any, block: int = BLOCK) -> None:
     """Call `work(start, stop, *args)` on blocks that cover `range(count)`."""
     in_parallel(lambda start: work(start, min(start + block, count), *args), range(0, count, block))
+
+
+def filled(size: int, value: float, dtype: DTypeLike) -> Array:
+    """`numpy.full` on all threads: the first touch of a page costs more than much arithmetic."""
+    array = np.empty(size, dtype)
+    over_blocks(lambda start, stop: array[start:stop].fill(value), size, block=16 * BLOCK)
+    return array
 
 
 @cache

@@ -14,6 +14,7 @@ from worldgen.sphere.geometry import Array
 from worldgen.sphere.grid import Grid, flat_input
 from worldgen.sphere.jit import kernel
 from worldgen.sphere.land import find_land
+from worldgen.sphere.threads import filled
 from worldgen.terrain.crust import landform_radius
 from worldgen.terrain.detail import cell_by_cell
 from worldgen.terrain.sea_level import keep_shore
@@ -71,10 +72,10 @@ def incise(
 
     The method is Braun and Willett's (2013): stable however long the step. Gives what is worn away.
     """
-    area, worn = accumulate(drainage, grid.cell_area), np.zeros_like(height)
+    area, worn = accumulate(drainage, grid.cell_area), filled(grid.size, 0, np.float32)
     arguments = drainage.order, drainage.receiver, step, area, float(erodibility), float(grade)
-    drainage.land.by_part(_incise, *arguments, height.reshape(-1), worn.reshape(-1))
-    return worn
+    drainage.land.by_part(_incise, *arguments, height.reshape(-1), worn)
+    return worn.reshape(grid.shape)
 
 
 def settle(
@@ -84,7 +85,7 @@ def settle(
     area = flat_input(grid.cell_area, np.float64)
     arguments = drainage.order, drainage.receiver, step, float(slope), area, flat_input(worn)
     plain, room, load = np.empty((3, grid.size), np.float32)
-    outlet = np.full(grid.size, -1, np.int32)
+    outlet = filled(grid.size, -1, np.int32)
     drainage.land.by_part(_settle, *arguments, outlet, plain, room, load, height.reshape(-1))
 
 

@@ -77,8 +77,9 @@ def ridges(
 
 def _with_every_plate(grid: Grid, plate: Array, coarse: Array) -> Array:
     """Put back, as the coarse grid has it, any plate so thin that the blur lost it."""
-    for lost in np.setdiff1d(coarse, plate[np.flatnonzero(np.diff(plate, prepend=np.int16(-1)))]):
-        plate[coarse.ravel()[DRIFT_GRID.cells_of(grid.points).ravel()] == lost] = lost
+    seen = plate[grid.cells_of(DRIFT_GRID.points)]
+    for lost in np.setdiff1d(coarse, seen):
+        plate[coarse.take(DRIFT_GRID.cells_of(grid.points).ravel()) == lost] = lost
         plate[grid.cells_of(DRIFT_GRID.points[:, coarse == lost][:, :1])] = lost
     return plate
 

@@ -8,6 +8,7 @@ import numpy as np
 from worldgen.sphere.drainage import Drainage
 from worldgen.sphere.geometry import Array
 from worldgen.sphere.jit import kernel
+from worldgen.sphere.threads import filled
 
 # A river keeps its channel and flood plain wet over this width, times the root of its flow in m3/s.
 _WETTED_WIDTH_KM = 0.12
@@ -24,7 +25,7 @@ class Ground(NamedTuple):
 
 def follow_flow(drainage: Drainage, ground: Ground) -> tuple[Array, Array]:
     """What leaves each cell and what evaporates there, in m3/s. Lakes lie below `level`."""
-    flow, loss = np.zeros(ground.height.size), np.zeros(ground.height.size, np.float32)
+    flow, loss = (filled(ground.height.size, 0, kind) for kind in (np.float64, np.float32))
     receiver, level, order, land = drainage
     land.by_part(_follow_flow, order, receiver, level, *ground, flow, loss)
     return flow, loss

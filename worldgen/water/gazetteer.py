@@ -1,7 +1,8 @@
 """A world's notable places and figures, worked out once and stored with it as JSON."""
 
 import json
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
+from operator import call
 
 import numpy as np
 
@@ -11,6 +12,7 @@ from worldgen.core.fields.water import BIOME, GAZETTEER
 from worldgen.core.stage import stage
 from worldgen.sphere.geometry import Array
 from worldgen.sphere.grid import Grid
+from worldgen.sphere.threads import in_parallel
 from worldgen.water.places import Entry, Places, tidy
 from worldgen.water.runoff import SECONDS_A_YEAR, TO_FLOW
 
@@ -50,17 +52,18 @@ def gazetteer(
 ) -> Array:
     fields = {name: values.ravel() for name, values in locals().items() if name != "grid"}
     places, land = Places(grid, fields), _Land(fields)
-    entries = {
-        "land_masses": places.land_masses(),
-        "highest_peak": places.highest_peak(),
-        "deepest_trench": places.deepest_trench(),
-        "longest_rivers": places.longest_rivers(),
-        "largest_rivers": places.largest_rivers(),
-        "largest_lakes": places.largest_lakes(),
-        "koppen_percent": land.shares(KOPPEN),
-        "biome_percent": land.shares(BIOME),
-        "water_km3_a_year": land.water_budget(),
+    finders: dict[str, Callable[[], object]] = {
+        "land_masses": places.land_masses,
+        "highest_peak": places.highest_peak,
+        "deepest_trench": places.deepest_trench,
+        "longest_rivers": places.longest_rivers,
+        "largest_rivers": places.largest_rivers,
+        "largest_lakes": places.largest_lakes,
+        "koppen_percent": lambda: land.shares(KOPPEN),
+        "biome_percent": lambda: land.shares(BIOME),
+        "water_km3_a_year": land.water_budget,
     }
+    entries = dict(zip(finders, in_parallel(call, finders.values()), strict=True))
     text = json.dumps({"statistics": _statistics(fields, places, land, entries), **entries})
     return np.frombuffer(text.encode(), np.uint8)
 

@@ -66,10 +66,15 @@ def _overflow(ground: Ground, land: Land, order: Array, receiver: Array) -> Arra
     """The flow in a wet age, with every hollow full: a basin that never spills cuts no gorge."""
     brim = np.maximum(ground.height, 0)
     land.by_part(fill, order, receiver, brim)
-    wetter = ground._replace(
-        supply=flat_input(ground.supply + ground.area * (_WET_AGE_MM * TO_FLOW)),
-        thirst=flat_input(ground.thirst * _WET_AGE_THIRST),
-    )
+    supply, thirst = np.empty_like(brim), np.empty_like(brim)
+
+    def wet(start: int, stop: int) -> None:
+        block = slice(start, stop)
+        supply[block] = ground.supply[block] + ground.area[block] * (_WET_AGE_MM * TO_FLOW)
+        thirst[block] = ground.thirst[block] * _WET_AGE_THIRST
+
+    over_blocks(wet, brim.size)
+    wetter = ground._replace(supply=flat_input(supply), thirst=flat_input(thirst))
     return follow_flow(Drainage(receiver, brim, order, land), wetter)[0]
 
 

@@ -4,7 +4,6 @@ import numpy as np
 
 from worldgen.sphere.distance import dijkstra_transform
 from worldgen.sphere.geometry import Array
-from worldgen.sphere.threads import in_parallel
 from worldgen.terrain.contacts import Contacts
 from worldgen.terrain.crust import DRIFT_GRID
 from worldgen.terrain.detail import softened
@@ -29,7 +28,7 @@ def straighten_fronts(shell: Lithosphere, contacts: Contacts) -> None:
     lower, upper = np.take_along_axis(sides, np.argsort(lightness[sides], axis=0), axis=0)
 
     numbers = np.unique(before[cells])
-    plate, claims = before.copy(), in_parallel(lambda p: _share_around(before == p)[cells], numbers)
+    plate, claims = before.copy(), [_share_around(before == p)[cells] for p in numbers]
     plate[cells] = numbers[np.argmax(claims, axis=0)]
 
     continent = shell.continent
