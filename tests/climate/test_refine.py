@@ -10,7 +10,8 @@ from worldgen.climate.layers import Layers
 from worldgen.climate.refine import Refinement
 from worldgen.climate.snow import ice_sheet, snow_cover
 from worldgen.sphere.grid import Grid
-from worldgen.sphere.interpolate import interpolate, resample
+from worldgen.sphere.interpolate import interpolate
+from worldgen.sphere.resample import resample
 
 
 @given(st.integers(4, 70), st.integers(0, 1000))

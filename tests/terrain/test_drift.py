@@ -101,6 +101,7 @@ def test_there_are_as_many_plates_as_asked_and_each_is_one_piece(seed, count):
     fields = terrain_fields(seed) if count == 16 else terrain_fields(seed, plates__count=count)
     assert np.unique(fields["plate"]).tolist() == list(range(count))
     assert label_regions(Grid(128), fields["plate"])[1] == count
+    assert np.bincount(fields["drifted_plate"].ravel()).min() > 30  # none is a mere scrap
     assert fields["plate_rotation"].shape == (3, count)
 
 

@@ -10,8 +10,8 @@ from worldgen.core.fields.water import BIOME
 from worldgen.core.statistics import read_gazetteer
 from worldgen.sphere.drainage import route
 from worldgen.sphere.grid import Grid
-from worldgen.sphere.interpolate import resample
 from worldgen.sphere.land import find_land
+from worldgen.sphere.resample import resample
 from worldgen.sphere.threads import thread_limit
 
 SEEDS = range(1, 6)

@@ -5,22 +5,19 @@ A subcommand imports its machinery when it runs, so that `--help` and mistakes a
 
 import gc
 import sys
-from importlib import import_module
-from importlib.util import find_spec
 from typing import Annotated
 
 import typer
 
+from worldgen.cli import atlas, batch, config, export, generate, globe, info, view
+from worldgen.cli import map as flat_map
 from worldgen.core.errors import WorldgenError
 from worldgen.core.process import tune_process
 from worldgen.core.version import VERSION
 
-COMMANDS = ("generate", "config", "info", "map", "globe", "view", "atlas", "export", "batch")
-
 app = typer.Typer(add_completion=False, no_args_is_help=True, pretty_exceptions_enable=False)
-for _name in COMMANDS:
-    if find_spec(f"worldgen.cli.{_name}"):
-        app.command(_name)(import_module(f"worldgen.cli.{_name}").command)
+for _module in (generate, config, info, flat_map, globe, view, atlas, export, batch):
+    app.command(_module.__name__.rpartition(".")[2])(_module.command)
 
 
 def _show_version(wanted: bool) -> None:

@@ -17,7 +17,8 @@ from worldgen.climate.snow import snow_cover
 from worldgen.core.fields.climate import MONTHS
 from worldgen.sphere.geometry import Array, dot, east_north
 from worldgen.sphere.grid import Grid, face_points
-from worldgen.sphere.interpolate import Interpolator, resample
+from worldgen.sphere.interpolate import Interpolator
+from worldgen.sphere.resample import resample
 from worldgen.sphere.threads import in_parallel, over_blocks
 
 MONTHLY = (

@@ -10,7 +10,7 @@ from worldgen.climate.sunlight import monthly_sunlight
 from worldgen.core.planet import PlanetParams
 from worldgen.sphere.geometry import Array
 from worldgen.sphere.grid import Grid
-from worldgen.sphere.interpolate import resample
+from worldgen.sphere.resample import resample
 
 # Coasts and rain shadows are worked out at this size, whatever the world's resolution.
 DETAIL_GRID = Grid(128)

@@ -8,7 +8,7 @@ from worldgen.core.errors import WorldgenError
 from worldgen.core.limits import MIN_RESOLUTION
 from worldgen.sphere.geometry import Array
 from worldgen.sphere.grid import Grid
-from worldgen.sphere.interpolate import resample
+from worldgen.sphere.resample import resample
 from worldgen.terrain.sea_level import flood
 from worldgen.world import World
 

@@ -14,7 +14,7 @@ from worldgen.render.filtering import BORDER, CLAMP, FILTERS, NEXT_FACE, REPEAT
 from worldgen.render.pixels import Pixels
 from worldgen.sphere.geometry import Array
 from worldgen.sphere.halo import with_halo
-from worldgen.sphere.interpolate import resample
+from worldgen.sphere.resample import resample
 from worldgen.sphere.threads import in_parallel
 
 

@@ -9,7 +9,6 @@ from worldgen.sphere.grid import Grid, Sites, flat_input, locate
 from worldgen.sphere.halo import with_halo
 from worldgen.sphere.jit import inlined, kernel
 from worldgen.sphere.resample import B_SPLINE
-from worldgen.sphere.resample import resample as resample
 from worldgen.sphere.threads import over_blocks
 
 HALO = 2

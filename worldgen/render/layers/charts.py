@@ -15,7 +15,7 @@ from worldgen.render.layers.waters import Waters
 from worldgen.render.pixels import Pixels
 from worldgen.render.texture import cube_texture
 from worldgen.sphere.geometry import Array
-from worldgen.sphere.interpolate import resample
+from worldgen.sphere.resample import resample
 from worldgen.world import World
 
 PLAIN_SEA, PLAIN_LAND = "#dde9f1", "#d9d5cb"

@@ -12,8 +12,9 @@ from worldgen.render.pixels import Pixels
 from worldgen.render.texture import cube_texture
 from worldgen.sphere.geometry import Array, cross, dot, east_north, from_lat_lon, normalised
 from worldgen.sphere.grid import Grid
-from worldgen.sphere.interpolate import interpolate, resample
+from worldgen.sphere.interpolate import interpolate
 from worldgen.sphere.noise import Noise
+from worldgen.sphere.resample import resample
 from worldgen.world import World
 
 _GRID = Grid(96)

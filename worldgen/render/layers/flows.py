@@ -12,7 +12,8 @@ from worldgen.render.pixels import Pixels
 from worldgen.render.streamlines import streamlines
 from worldgen.sphere.geometry import Array, length, tangent_part
 from worldgen.sphere.grid import locate
-from worldgen.sphere.interpolate import Interpolator, resample
+from worldgen.sphere.interpolate import Interpolator
+from worldgen.sphere.resample import resample
 from worldgen.world import World
 
 WIND_SPEED = even_scale(

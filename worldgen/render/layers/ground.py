@@ -12,8 +12,8 @@ from worldgen.render.sharing import shared
 from worldgen.render.texture import Texture, cube_texture
 from worldgen.sphere.geometry import Array
 from worldgen.sphere.halo import with_halo
-from worldgen.sphere.interpolate import resample
 from worldgen.sphere.noise import Noise
+from worldgen.sphere.resample import resample
 from worldgen.sphere.threads import in_parallel
 from worldgen.world import World
 

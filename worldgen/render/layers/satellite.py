@@ -9,8 +9,8 @@ from worldgen.render.layers.waters import Waters, salt_flats
 from worldgen.render.pixels import Pixels, Some
 from worldgen.render.texture import cube_texture
 from worldgen.sphere.geometry import Array
-from worldgen.sphere.interpolate import resample
 from worldgen.sphere.noise import Noise
+from worldgen.sphere.resample import resample
 from worldgen.world import World
 
 # By the year's mean temperature.

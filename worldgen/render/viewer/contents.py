@@ -23,7 +23,7 @@ from worldgen.render.sharing import sharing
 from worldgen.render.view import best_view
 from worldgen.render.viewer.packing import packed_bytes, packed_field, packed_pictures
 from worldgen.sphere.geometry import Array
-from worldgen.sphere.interpolate import resample
+from worldgen.sphere.resample import resample
 from worldgen.sphere.threads import in_parallel
 from worldgen.world import World
 

@@ -91,8 +91,11 @@ def settle_count(
     shell: Lithosphere, count: int, speed: float, rng: np.random.Generator, noise: Noise
 ) -> None:
     """Merge the smallest plates, or chip small ones off the large, until there are `count`."""
-    while (surplus := np.count_nonzero(areas := shell.areas()) - count) != 0:
-        plate = shell.plate
+    while True:
+        absorb_scraps(shell)
+        plate, areas = shell.plate, shell.areas()
+        if not (surplus := np.count_nonzero(areas) - count):
+            return
         if surplus > 0:
             plate[plate == np.where(areas > 0, areas, 1).argmin()] = -1
             shell.reassign(in_one_piece(plate))

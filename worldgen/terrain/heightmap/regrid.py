@@ -10,8 +10,9 @@ import numpy as np
 
 from worldgen.sphere.geometry import Array
 from worldgen.sphere.grid import FACE_AXES, Grid, flat_input, locate
-from worldgen.sphere.interpolate import Interpolator, resample
+from worldgen.sphere.interpolate import Interpolator
 from worldgen.sphere.jit import inlined, kernel
+from worldgen.sphere.resample import resample
 from worldgen.sphere.threads import over_blocks
 from worldgen.terrain.heightmap.layout import Raster
 from worldgen.terrain.sea_level import keep_shore
