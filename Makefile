@@ -5,7 +5,7 @@ BIN := .venv/bin
 .PHONY: planet test lint
 
 planet: .venv/base
-	$(BIN)/worldgen generate --seed 7 --force -o outputs/planet
+	$(BIN)/worldgen generate --seed 11 --force -o outputs/planet
 
 test: .venv/dev
 	$(BIN)/pytest -n auto

@@ -63,6 +63,17 @@ def pictures(world: World, width: int) -> dict[str, Image.Image]:
     }
 
 
+def beside_earth(heightmap: Path, width: int) -> Image.Image:
+    """Earth, and then five default worlds."""
+    worlds = [
+        worldgen.generate(heightmap=heightmap),
+        *(worldgen.generate(seed=s) for s in range(1, 6)),
+    ]
+    return sheet(
+        [render_map(world, projection="robinson", width=width // 2) for world in worlds], 2, PAPER
+    )
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--seed", type=int, default=11)
@@ -71,9 +82,13 @@ def main() -> None:
     parser.add_argument(
         "-o", "--output", type=Path, default=Path(__file__).parents[1] / "docs/images"
     )
+    parser.add_argument("--earth", type=Path, help="Earth's heightmap, for the terrain page")
     options = parser.parse_args()
     world = worldgen.generate(seed=options.seed, resolution=options.resolution)
-    for name, picture in pictures(world, options.width).items():
+    gallery = pictures(world, options.width)
+    if options.earth:
+        gallery["terrain"] = beside_earth(options.earth, options.width)
+    for name, picture in gallery.items():
         with atomic_write(path := options.output / f"{name}.webp") as partial:
             picture.save(partial, quality=86, method=6)
         print(f"{path}: {path.stat().st_size // 1000} kB")

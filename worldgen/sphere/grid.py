@@ -188,13 +188,6 @@ def locate_point(x: float, y: float, z: float) -> tuple[int, float, float]:
     return face, _share_of_face(down / depth), _share_of_face(right / depth)
 
 
-@inlined
-def cell_at(x: float, y: float, z: float, n: int) -> int:
-    """The flat index of the cell that holds one float32 point, inside a kernel."""
-    face, down, right = locate_point(x, y, z)
-    return (face * n + min(int(down * n), n - 1)) * n + min(int(right * n), n - 1)
-
-
 # Arctangent on [-1, 1] to 2e-8, highest power first (Abramowitz and Stegun 4.4.49).
 _ARCTAN = np.array(
     [0.0028662257, -0.0161657367, 0.0429096138, -0.07528964, 0.1065626393]  # noqa: RUF005

@@ -39,7 +39,7 @@ def plains(grid: Grid, noise: Noise, inland: Array, active_margin: Array, forela
         upland = 330 * ramp(lift, 0.58, 1.2) + 460 * np.maximum(lift - 0.5, 0)
         upland *= ramp(ashore, -120, 420)
         upland += 600 * shoulder * ramp(ashore + 30 * swell, 0, 170) * ramp(ashore, 900, 200)
-        plain = 95 * np.tanh(ashore / 200) + 230 * np.tanh(ashore / 1200) + 44 * lift + 13 * swell
+        plain = 95 * np.tanh(ashore / 200) + 290 * np.tanh(ashore / 1300) + 44 * lift + 13 * swell
         # Ice has cut the polar margins into islands and fjords.
         plain += bump(ashore, 300) * (17 * swell + 15 * hills) * (rough + 3.5 * ice_scour(points))
         return plain + upland + hills * rough * (3.5 + 0.065 * upland)
