@@ -9,7 +9,7 @@ import time
 from collections.abc import Callable
 
 import numpy as np
-from pyfastnoiselite.pyfastnoiselite import FastNoiseLite, NoiseType
+from pyfastnoiselite.pyfastnoiselite import FastNoiseLite, FractalType, NoiseType
 from scipy import sparse
 
 from worldgen.sphere.distance import dijkstra_transform, distance_transform
@@ -19,34 +19,36 @@ from worldgen.sphere.noise import WAVELENGTH, Noise
 from worldgen.sphere.regions import outline
 from worldgen.sphere.threads import thread_limit
 
-RADIUS_KM, WAVELENGTH_KM = 6371.0, 500.0
+RADIUS_KM, WAVELENGTH_KM = 6371.0, 1000.0
 
 
 def seconds(work: Callable[[], object]) -> float:
     times = []
-    for _ in range(4):
+    for _ in range(7):
         start = time.process_time()
         work()
         times.append(time.process_time() - start)
     return min(times)
 
 
-def time_noise(grid: Grid) -> None:
-    """One octave at each cell. opensimplex's jitted function is called from a compiled loop."""
+def time_noise(grid: Grid, octaves: int) -> None:
+    """At each cell. opensimplex's jitted function is called from a compiled loop."""
     points = grid.points.reshape(3, -1).copy()
     peer = FastNoiseLite(1)
     peer.noise_type = NoiseType.NoiseType_OpenSimplex2
     peer.frequency = WAVELENGTH * RADIUS_KM / WAVELENGTH_KM
+    if octaves > 1:
+        peer.fractal_type, peer.fractal_octaves = FractalType.FractalType_FBm, octaves
 
-    def one_octave(kind: str) -> float:
-        noise = Noise(1, RADIUS_KM, kind)
-        return seconds(lambda: noise.fbm("hills", points, WAVELENGTH_KM, WAVELENGTH_KM))
+    def fbm(kind: str) -> float:
+        noise, shortest_km = Noise(1, RADIUS_KM, kind), WAVELENGTH_KM / 2 ** (octaves - 1)
+        return seconds(lambda: noise.fbm("hills", points, WAVELENGTH_KM, shortest_km))
 
-    ours = one_octave("simplex")
+    ours = fbm("simplex")
     print(
-        f"noise: {ours / grid.size * 1e9:.1f} ns a sample, "
-        f"{seconds(lambda: peer.gen_from_coords(points)) / ours:.0f} times as fast as "
-        f"FastNoiseLite, {one_octave('opensimplex') / ours:.0f} times as fast as opensimplex"
+        f"noise, {octaves} octaves: {ours / grid.size / octaves * 1e9:.1f} ns a sample, "
+        f"{seconds(lambda: peer.gen_from_coords(points)) / ours:.1f} times as fast as "
+        f"FastNoiseLite, {fbm('opensimplex') / ours:.1f} times as fast as opensimplex"
     )
 
 
@@ -65,6 +67,8 @@ def time_distance(grid: Grid) -> None:
 
 
 if __name__ == "__main__":
+    cells = Grid(int(sys.argv[1]) if len(sys.argv) > 1 else 512)
     with thread_limit(1):
-        for benchmark in (time_noise, time_distance):
-            benchmark(Grid(int(sys.argv[1]) if len(sys.argv) > 1 else 512))
+        time_noise(cells, 1)
+        time_noise(cells, 5)
+        time_distance(cells)

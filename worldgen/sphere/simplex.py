@@ -17,7 +17,8 @@ _STRIDE_X, _STRIDE_Y, _STRIDE_Z, _MIX = np.array(
 )
 _TO_UNIT_DEVIATION = float32(277.6 / 2**31)
 _CREST, _RIDGE_SCALE = np.array([0.77, 1.57], float32)
-_CHUNK = 1024  # points that stay in the first-level cache while each octave passes over them
+# Points that stay in the first-level cache. At 1024, their arrays would share its sets.
+_CHUNK = 1040
 
 
 @inlined
