@@ -71,7 +71,8 @@ def measure(peer: Path) -> bool:
         taken = median(cost(*WORLDGEN, *answer.split(), status=status).seconds for _ in range(5))
         held.append(report(answer, taken / w, "W", high=1 / 15))
 
-    gain = bare(1024, threads=1).seconds / bare(1024).seconds
+    # In pairs, so that a change in the machine's own speed slows both alike.
+    gain = median(bare(1024, 1, (s,)).seconds / bare(1024, 2, (s,)).seconds for s in SEEDS)
     held.append(report("2 threads against 1, resolution 1024", gain, "times", low=1.5))
     largest = bare(2048, seeds=(1,))
     held.append(report("resolution 2048 against 512", largest.seconds / at_512, "times", high=20))
