@@ -7,31 +7,14 @@ Exits with 1 if a figure misses its target.
 """
 
 import os
-import subprocess
 import sys
 import tempfile
-import time
 from pathlib import Path
 from statistics import median
-from typing import NamedTuple
 
-WORLDGEN = sys.executable, "-m", "worldgen"
+from timing import WORLDGEN, Cost, cost, time_w
+
 SEEDS = 1, 2, 3
-
-
-class Cost(NamedTuple):
-    seconds: float
-    peak_bytes: int
-
-
-def cost(*command: object, status: int = 0) -> Cost:
-    start = time.perf_counter()
-    silent = subprocess.DEVNULL
-    process = subprocess.Popen(list(map(str, command)), stdout=silent, stderr=silent)
-    _, outcome, usage = os.wait4(process.pid, 0)
-    if os.waitstatus_to_exitcode(outcome) != status:
-        sys.exit(f"Failed: {' '.join(map(str, command))}")
-    return Cost(time.perf_counter() - start, usage.ru_maxrss * 1024)
 
 
 def generate(*options: object, seeds: tuple[int, ...] = SEEDS) -> Cost:
@@ -54,7 +37,7 @@ def report(name: str, value: float, unit: str, low: float = 0, high: float = flo
 
 
 def measure(peer: Path) -> bool:
-    w = median(cost(peer, "world", "-s", 1, "-x", 512, "-y", 512).seconds for _ in range(3))
+    w = median(time_w(peer) for _ in range(3))
     print(f"W = {w:.1f} s")
     held = [report("first run ever", generate(seeds=(1,)).seconds / w, "W", high=3)]
     held.append(report("generate with defaults", generate().seconds / w, "W", high=1 / 3))

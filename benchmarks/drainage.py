@@ -8,13 +8,12 @@ cut from the same relief at the same spacing. Building a grid and compiling are 
 """
 
 import sys
-import time
-from collections.abc import Callable
 from math import isqrt
 
 import fastscapelib
 import numpy as np
 import pyflwdir
+from timing import seconds
 
 from worldgen.sphere.drainage import accumulate, route
 from worldgen.sphere.geometry import Array, from_lat_lon
@@ -26,16 +25,6 @@ from worldgen.sphere.threads import thread_limit
 RADIUS_KM = 6371.0
 # How strong each octave is beside the last: the rougher the ground, the more depressions.
 RELIEFS = {"smooth": 0.5, "rough": 0.7, "all pits": 1.0}
-
-
-def seconds(work: Callable[[], object]) -> float:
-    work()
-    times = []
-    for _ in range(5):
-        start = time.process_time()
-        work()
-        times.append(time.process_time() - start)
-    return min(times)
 
 
 def ours(grid: Grid, height: Array, sea: Array) -> float:

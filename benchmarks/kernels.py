@@ -5,12 +5,11 @@ python benchmarks/kernels.py [RESOLUTION]
 """
 
 import sys
-import time
-from collections.abc import Callable
 
 import numpy as np
 from pyfastnoiselite.pyfastnoiselite import FastNoiseLite, FractalType, NoiseType
 from scipy import sparse
+from timing import seconds
 
 from worldgen.sphere.distance import dijkstra_transform, distance_transform
 from worldgen.sphere.geometry import great_circle_distance
@@ -20,15 +19,6 @@ from worldgen.sphere.regions import outline
 from worldgen.sphere.threads import thread_limit
 
 RADIUS_KM, WAVELENGTH_KM = 6371.0, 1000.0
-
-
-def seconds(work: Callable[[], object]) -> float:
-    times = []
-    for _ in range(7):
-        start = time.process_time()
-        work()
-        times.append(time.process_time() - start)
-    return min(times)
 
 
 def time_noise(grid: Grid, octaves: int) -> None:

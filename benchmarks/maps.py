@@ -7,13 +7,12 @@ environment of its own. Our world has the resolution 512, and our kernels are ca
 """
 
 import os
-import subprocess
 import sys
 import tempfile
-import time
 from pathlib import Path
 
-WORLDGEN = [sys.executable, "-m", "worldgen"]
+from timing import WORLDGEN, cost, time_w
+
 # Each command, how often it is run, and its target.
 CASES = (
     ("map --layer satellite --width 4096", 3, "at most W/4"),
@@ -24,28 +23,16 @@ CASES = (
 )
 
 
-def run(command: list[str], folder: str | None = None) -> tuple[float, float]:
-    """The wall time in seconds, and the peak memory in GB."""
-    start = time.perf_counter()
-    quiet = subprocess.DEVNULL
-    with subprocess.Popen(command, cwd=folder, stdout=quiet, stderr=quiet) as process:
-        _, status, usage = os.wait4(process.pid, 0)
-    if status:
-        sys.exit(f"This failed: {' '.join(command)}")
-    per_unit = 1 if sys.platform == "darwin" else 1024
-    return time.perf_counter() - start, usage.ru_maxrss * per_unit / 1e9
-
-
 def main(worldengine: str) -> None:
     with tempfile.TemporaryDirectory() as folder:
-        peer = [str(Path(worldengine).absolute()), "world", "-s", "1", "-x", "512", "-y", "512"]
-        w = run(peer, folder)[0]
+        w = time_w(Path(worldengine).absolute(), folder)
         print(f"W = {w:.1f} s, on {os.cpu_count()} cores")
-        run([*WORLDGEN, "generate", "--seed", "1", "--resolution", "512", "-o", folder])
+        cost(*WORLDGEN, "generate", "--seed", 1, "--resolution", 512, "-o", folder)
         for case, repeats, target in CASES:
             name, *options = case.split()
             command = [*WORLDGEN, name, f"{folder}/world.h5", *options, "-o", f"{folder}/out.png"]
-            seconds, gigabytes = min(run(command) for _ in range(repeats))
+            seconds, peak_bytes = min(cost(*command) for _ in range(repeats))
+            gigabytes = peak_bytes / 1e9
             print(
                 f"{case:58} {seconds:5.1f} s = W/{w / seconds:<4.1f} {gigabytes:.2f} GB  {target}"
             )
