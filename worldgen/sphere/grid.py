@@ -41,7 +41,7 @@ class Sites(NamedTuple):
 
 
 class _Table:
-    """A grid's cached array. Two threads never both build it, nor wait on another grid's."""
+    """A grid's cached array. It is built once, and holds up no grid of another size."""
 
     def __init__(self, build: Callable[["Grid"], Array]) -> None:
         self.build, self.__doc__ = build, build.__doc__

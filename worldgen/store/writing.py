@@ -54,7 +54,7 @@ class Writer:
             for name, values in fields.items():
                 field = FIELDS[name]
                 on_grid = field.dims == CELLS and field not in (LAT, LON, CELL_AREA)
-                chunks = self._packing.pop(name, dict)()
+                chunks = self._packing.pop(name)() if name in self._packing else None
                 netcdf.add_variable(
                     file, field, field.dims, values, chunks, **(located if on_grid else {})
                 )
