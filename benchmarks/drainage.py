@@ -15,12 +15,13 @@ import numpy as np
 import pyflwdir
 from timing import seconds
 
-from worldgen.sphere.drainage import accumulate, route
-from worldgen.sphere.geometry import Array, from_lat_lon
+from worldgen.compute.arrays import Array
+from worldgen.compute.threads import thread_limit
+from worldgen.sphere.drainage.land import find_land
+from worldgen.sphere.drainage.routing import accumulate, route
+from worldgen.sphere.geometry import from_lat_lon
 from worldgen.sphere.grid import Grid
-from worldgen.sphere.land import find_land
-from worldgen.sphere.noise import Noise
-from worldgen.sphere.threads import thread_limit
+from worldgen.sphere.noise.fractal import Noise
 
 RADIUS_KM = 6371.0
 # How strong each octave is beside the last: the rougher the ground, the more depressions.

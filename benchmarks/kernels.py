@@ -11,12 +11,12 @@ from pyfastnoiselite.pyfastnoiselite import FastNoiseLite, FractalType, NoiseTyp
 from scipy import sparse
 from timing import seconds
 
+from worldgen.compute.threads import thread_limit
 from worldgen.sphere.distance import dijkstra_transform, distance_transform
 from worldgen.sphere.geometry import great_circle_distance
 from worldgen.sphere.grid import Grid
-from worldgen.sphere.noise import WAVELENGTH, Noise
+from worldgen.sphere.noise.fractal import WAVELENGTH, Noise
 from worldgen.sphere.regions import outline
-from worldgen.sphere.threads import thread_limit
 
 RADIUS_KM, WAVELENGTH_KM = 6371.0, 1000.0
 

@@ -14,7 +14,7 @@ from typing import Any
 from worldgen import save
 from worldgen.core.process import tune_process
 from worldgen.core.stage import Stage
-from worldgen.pipeline.stages import Fields, run_stage
+from worldgen.pipeline import Fields, run_stage
 from worldgen.recipe import read_recipe, shortcuts
 from worldgen.render import save_pictures
 

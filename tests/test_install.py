@@ -55,7 +55,9 @@ def test_a_read_only_install_with_no_home_makes_the_same_world(locked_install, t
 def test_kernels_run_with_nowhere_to_cache_them(locked_install, tmp_path):
     (tmp_path / f"worldgen-{os.getuid()}").touch()
     script = """
-from worldgen.sphere import grid, jit_cache, noise
+from worldgen.sphere import grid
+from worldgen.compute import jit_cache
+from worldgen.sphere.noise import fractal as noise
 assert jit_cache.cache_root() is None
 for kind in ("simplex", "opensimplex"):
     assert noise.Noise(1, 6371, kind).fbm("a", grid.Grid(8).points, 999, 500).std() > 0.5

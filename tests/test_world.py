@@ -8,8 +8,8 @@ from PIL import Image
 
 import worldgen
 from worldgen.climate.refine import MONTHLY
+from worldgen.compute.threads import thread_limit
 from worldgen.core.errors import WorldgenError
-from worldgen.sphere.threads import thread_limit
 
 
 @pytest.mark.parametrize("name", MONTHLY)

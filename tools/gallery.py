@@ -9,8 +9,8 @@ from PIL import Image
 import worldgen
 from worldgen import World, render_globe, render_map
 from worldgen.core.files import atomic_write
-from worldgen.render.page import PAPER, SPACE
-from worldgen.render.view import best_view
+from worldgen.render.cartography.page import PAPER, SPACE
+from worldgen.render.cartography.view import best_view
 from worldgen.sphere.geometry import dot, from_lat_lon
 from worldgen.sphere.grid import Grid
 

@@ -9,10 +9,10 @@ import typer
 
 from worldgen.cli import app
 from worldgen.climate.refine import MONTHLY
+from worldgen.config.presets import PRESETS
+from worldgen.config.schema import Config, config_keys
+from worldgen.config.text import allowed, toml_value
 from worldgen.core.fields import FIELDS
-from worldgen.pipeline.config import Config, config_keys
-from worldgen.pipeline.presets import PRESETS
-from worldgen.pipeline.text import allowed, toml_value
 
 DOCS = Path(__file__).parents[1] / "docs"
 NOTICE = "<!-- Written by tools/reference.py from the code. -->"

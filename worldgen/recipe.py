@@ -9,19 +9,19 @@ from pathlib import Path
 from typing import Any
 
 from worldgen import store
+from worldgen.compute.threads import thread_limit
+from worldgen.config.presets import PRESETS, find_preset
+from worldgen.config.reading import parse_settings, read_settings
+from worldgen.config.schema import Config
+from worldgen.config.settings import Setting, flattened, tidy_key, to_config
+from worldgen.config.text import to_toml
 from worldgen.core.errors import WorldgenError, unknown
 from worldgen.core.fields.imported import IMPORTED_HEIGHT
 from worldgen.core.files import PathLike, check_readable
 from worldgen.core.limits import BYTES_PER_CELL, MAX_THREADS, check_memory, check_range
-from worldgen.pipeline.config import Config
-from worldgen.pipeline.config_file import parse_settings, read_settings
-from worldgen.pipeline.presets import PRESETS, find_preset
-from worldgen.pipeline.settings import Setting, flattened, tidy_key, to_config
-from worldgen.pipeline.stages import Fields, StageRunner, run_stage, run_stages
-from worldgen.pipeline.text import to_toml
+from worldgen.imports.heightmap import HeightmapParams, read_heightmap, regrid_heightmap
+from worldgen.pipeline import Fields, StageRunner, run_stage, run_stages
 from worldgen.sphere.grid import Grid
-from worldgen.sphere.threads import thread_limit
-from worldgen.terrain.heightmap import HeightmapParams, read_heightmap, regrid_heightmap
 from worldgen.world import World, fingerprint
 
 

@@ -12,6 +12,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from worldgen.climate.refine import ALL_MONTHS, MONTHLY, Refinement
+from worldgen.compute.arrays import Array
 from worldgen.core.errors import WorldgenError, unknown
 from worldgen.core.fields import CELLS, FIELDS
 from worldgen.core.fields.climate import COARSE, MONTHS
@@ -19,7 +20,7 @@ from worldgen.core.fields.imported import IMPORTED_HEIGHT
 from worldgen.core.fields.terrain import ELEVATION
 from worldgen.core.limits import check_memory
 from worldgen.core.version import VERSION
-from worldgen.sphere.geometry import Array, from_lat_lon
+from worldgen.sphere.geometry import from_lat_lon
 from worldgen.sphere.grid import Sites, locate, read_only
 from worldgen.sphere.interpolate import Interpolator
 from worldgen.sphere.stencil import linear_stencil

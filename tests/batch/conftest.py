@@ -4,8 +4,8 @@ import secrets
 import pytest
 
 from tests.batch.helpers import InlinePool
-from worldgen.batch import runner
-from worldgen.batch.task import Outcome
+from worldgen.batch.run import runner
+from worldgen.batch.run.task import Outcome
 from worldgen.core.statistics import STATISTICS
 
 

@@ -11,9 +11,9 @@ import numpy as np
 
 import worldgen
 from tests.support import ROOT
-from worldgen.batch.experiment import read_experiment
-from worldgen.batch.task import run_task
-from worldgen.pipeline.settings import flattened
+from worldgen.batch.plan.experiment import read_experiment
+from worldgen.batch.run.task import run_task
+from worldgen.config.settings import flattened
 
 ENVIRONMENT = os.environ | {"PYTHONPATH": str(ROOT)}
 

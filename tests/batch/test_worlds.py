@@ -12,13 +12,13 @@ from PIL import Image
 import worldgen
 from tests.batch.helpers import assert_same_world, index, plan_of
 from tests.support import make_world
-from worldgen.batch import task
-from worldgen.batch.reuse import Reuse
+from worldgen.batch.run import task
+from worldgen.batch.run.reuse import Reuse
+from worldgen.config.settings import Setting
+from worldgen.core.coordinates import coordinates
 from worldgen.core.stage import Stage
 from worldgen.core.statistics import STATISTICS, read_gazetteer
-from worldgen.pipeline.coordinates import coordinates
-from worldgen.pipeline.settings import Setting
-from worldgen.pipeline.stages import stages_for
+from worldgen.pipeline import stages_for
 from worldgen.recipe import read_recipe
 from worldgen.sphere.grid import Grid
 
@@ -78,7 +78,7 @@ def test_a_key_changes_with_what_reaches_its_stage_and_nothing_else(key, value, 
 
 def test_a_key_changes_with_the_version(monkeypatch):
     before = keys()
-    monkeypatch.setattr("worldgen.batch.reuse.VERSION", "99")
+    monkeypatch.setattr("worldgen.batch.run.reuse.VERSION", "99")
     assert not set(before.values()) & set(keys().values())
 
 

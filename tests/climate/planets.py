@@ -4,8 +4,8 @@ from functools import cache
 
 import numpy as np
 
-from worldgen.climate.cells import CLIMATE_GRID, climate_cells
 from worldgen.climate.constants import FITTED
+from worldgen.climate.numerics.cells import CLIMATE_GRID, climate_cells
 from worldgen.climate.refine import Refinement
 from worldgen.climate.seasons import coarse_fields, simulate
 from worldgen.climate.setting import Relief, Setting

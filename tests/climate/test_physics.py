@@ -8,7 +8,7 @@ from hypothesis import Phase, example, given, settings
 from hypothesis import strategies as st
 
 from tests.climate.planets import COARSE_LAT, JANUARY, JULY, LAT, LON, Climate, box, climate
-from worldgen.climate.cells import climate_cells
+from worldgen.climate.numerics.cells import climate_cells
 from worldgen.climate.refine import MONTHLY
 from worldgen.climate.snow import ice_sheet
 

@@ -4,9 +4,9 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from tests.climate.planets import GRID, JANUARY, JULY, climate
-from worldgen.climate.cells import CLIMATE_GRID
 from worldgen.climate.constants import FITTED
-from worldgen.climate.layers import Layers
+from worldgen.climate.numerics.cells import CLIMATE_GRID
+from worldgen.climate.numerics.layers import Layers
 from worldgen.climate.refine import Refinement
 from worldgen.climate.snow import ice_sheet, snow_cover
 from worldgen.sphere.grid import Grid

@@ -5,9 +5,9 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from worldgen.climate.cells import climate_cells
-from worldgen.climate.rings import climate_rings
-from worldgen.climate.transport import Transport
+from worldgen.climate.numerics.cells import climate_cells
+from worldgen.climate.numerics.rings import climate_rings
+from worldgen.climate.numerics.transport import Transport
 
 CELLS, RINGS = climate_cells(), climate_rings()
 X, Y, Z = CELLS.points.astype(np.float32)[:, None]

@@ -8,10 +8,10 @@ import pytest
 import worldgen
 from tests.support import ROOT
 from worldgen.cli.export import command
+from worldgen.compute.threads import thread_limit
 from worldgen.export import check_export
 from worldgen.export.formats import FORMATS
 from worldgen.export.request import OPTIONS
-from worldgen.sphere.threads import thread_limit
 
 
 @pytest.mark.parametrize("format", FORMATS)

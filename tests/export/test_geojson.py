@@ -12,8 +12,8 @@ from tests.export.reading import on_land
 from worldgen.core.fields import FIELDS
 from worldgen.export.formats import FEATURE_LAYERS
 from worldgen.export.formats.geojson import cut_at_date_line
-from worldgen.export.frames import Planet
 from worldgen.export.outlines import Outlines
+from worldgen.zoom.frames import Planet
 
 
 def read(path):

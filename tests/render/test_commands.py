@@ -11,9 +11,9 @@ from PIL import Image, ImageSequence
 import worldgen
 from tests.render.worlds import island, land_in, middle_of, pixels, world_of
 from worldgen import World, WorldgenError, render_globe, render_map
-from worldgen.render import png
 from worldgen.render.atlas.charts import typical_cell, zonal_mean
 from worldgen.render.history import past_worlds
+from worldgen.render.output import png
 
 
 def frames_of(path):

@@ -4,8 +4,8 @@ from PIL import Image
 
 from tests.render.worlds import changed, island, land_in, middle_of, pixels, world_of
 from worldgen import render_globe, render_map
+from worldgen.render.cartography.view import best_view
 from worldgen.render.globes import RADIUS
-from worldgen.render.view import best_view
 
 ISLAND = world_of(96, elevation=island(30, 40, 6))
 

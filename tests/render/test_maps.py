@@ -6,16 +6,16 @@ from hypothesis import strategies as st
 
 from tests.render.worlds import island, land_in, middle_of, pixels, world_of
 from worldgen import render_map
-from worldgen.render import tiles
-from worldgen.render.canvas import make_canvas
+from worldgen.compute.threads import thread_limit
+from worldgen.render.baking import layer_colours
+from worldgen.render.cartography.canvas import make_canvas
+from worldgen.render.cartography.graticule import graticule_labels
+from worldgen.render.cartography.projections import PROJECTIONS
 from worldgen.render.colour import LIGHT_OF_BYTE, palette
-from worldgen.render.colours import layer_colours
-from worldgen.render.graticule import graticule_labels
 from worldgen.render.layers import Look
 from worldgen.render.layers.palettes import CLASS_COLOURS
-from worldgen.render.projections import PROJECTIONS
+from worldgen.render.sampling import tiles
 from worldgen.sphere.geometry import from_lat_lon, great_circle_distance
-from worldgen.sphere.threads import thread_limit
 
 ISLAND = world_of(96, elevation=island(30, 40, 5))
 

@@ -3,11 +3,11 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from worldgen.sphere.drainage import accumulate, route, step_lengths
+from worldgen.compute.threads import thread_limit
+from worldgen.sphere.drainage.land import find_land
+from worldgen.sphere.drainage.routing import accumulate, route, step_lengths
 from worldgen.sphere.geometry import cross, dot, great_circle_distance, normalised, tangent_part
 from worldgen.sphere.grid import Grid
-from worldgen.sphere.land import find_land
-from worldgen.sphere.threads import thread_limit
 
 
 @st.composite

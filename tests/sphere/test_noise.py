@@ -2,10 +2,10 @@ import numpy as np
 import opensimplex
 import pytest
 
-from worldgen.sphere import open_simplex
+from worldgen.compute.threads import thread_limit
 from worldgen.sphere.geometry import great_circle_distance, normalised, random_points
-from worldgen.sphere.noise import Noise
-from worldgen.sphere.threads import thread_limit
+from worldgen.sphere.noise import open_simplex
+from worldgen.sphere.noise.fractal import Noise
 
 POINTS = random_points(np.random.default_rng(0), 70_000)
 

@@ -3,8 +3,8 @@
 from functools import cache
 
 from worldgen import terrain
-from worldgen.pipeline.settings import Setting
-from worldgen.pipeline.stages import run_stage
+from worldgen.config.settings import Setting
+from worldgen.pipeline import run_stage
 from worldgen.recipe import read_recipe
 from worldgen.sphere.grid import Grid
 

@@ -6,13 +6,13 @@ from hypothesis import strategies as st
 from tests.support import make_world
 from tests.water.landscapes import YEAR_S, crater, km_from, watered
 from tests.water.laws import LAWS, flat
+from worldgen.compute.threads import thread_limit
 from worldgen.core.fields.water import BIOME
 from worldgen.core.statistics import read_gazetteer
-from worldgen.sphere.drainage import route
+from worldgen.sphere.drainage.land import find_land
+from worldgen.sphere.drainage.routing import route
 from worldgen.sphere.grid import Grid
-from worldgen.sphere.land import find_land
 from worldgen.sphere.resample import resample
-from worldgen.sphere.threads import thread_limit
 
 SEEDS = range(1, 6)
 

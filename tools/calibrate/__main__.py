@@ -20,7 +20,7 @@ from tools.calibrate.observed import FILES, REGIONS, Earth
 from tools.calibrate.search import descend
 from worldgen.climate import constants
 from worldgen.climate.constants import FITTED, Constants
-from worldgen.sphere.geometry import Array
+from worldgen.compute.arrays import Array
 
 LOW, HIGH = (np.array([f.metadata[end] for f in fields(Constants)]) for end in ("low", "high"))
 

@@ -11,10 +11,10 @@ from worldgen.climate.ocean import SEA_FREEZES
 from worldgen.climate.refine import Refinement
 from worldgen.climate.seasons import Year, coarse_fields, simulate
 from worldgen.climate.setting import Setting
-from worldgen.climate.shapes import ramp
+from worldgen.compute.arrays import Array
+from worldgen.compute.curves import soft_step
 from worldgen.core.fields.climate import KOPPEN
 from worldgen.core.planet import PlanetParams
-from worldgen.sphere.geometry import Array
 
 NAMES = np.array([name.replace("As", "Aw").ljust(3) for name in KOPPEN.classes])
 _MM_A_MONTH = 30.44
@@ -83,7 +83,9 @@ def _broken_rules(temperature: Array, rain: Array, earth: Earth) -> Array:
     least_summer, least_winter = np.nanmin(summer, axis=0), np.nanmin(winter, axis=0)
     total, least, ranked = rain.sum(axis=0) + 1, rain.min(axis=0), np.sort(temperature, axis=0)
     mean, share = temperature.mean(axis=0), np.nansum(summer, axis=0) / (total + 5)
-    dryness = 2 * mean + 14 * (ramp((share - 1 / 3) / 0.05) + ramp((share - 2 / 3) / 0.05))
+    dryness = 2 * mean + 14 * (
+        soft_step((share - 1 / 3) / 0.05) + soft_step((share - 2 / 3) / 0.05)
+    )
     wetness = np.log(total / np.maximum(dryness, 1))
     dry_summer = np.minimum(np.minimum(least_winter, np.nanmax(winter, axis=0) / 3), 40)
     dry_winter = np.minimum(least_summer, np.nanmax(summer, axis=0) / 10)
@@ -104,7 +106,7 @@ def _broken_rules(temperature: Array, rain: Array, earth: Earth) -> Array:
         (seasonal, third == "a", (ranked[-1] - 22) / 1.5),
         (seasonal & (third != "a"), third == "b", (ranked[-4] - 10) / 1.5),
     ]
-    broken = np.stack([ramp(np.where(wanted, -by, by)) * where for where, wanted, by in rules])
+    broken = np.stack([soft_step(np.where(wanted, -by, by)) * where for where, wanted, by in rules])
     # A place is wrong only once, however many tests it fails.
     wrong = 1 - np.prod(1 - broken**2, axis=0)
     rare = np.where(seasonal & (second == "s"), 2, 1)

@@ -7,10 +7,11 @@ import h5py
 import numpy as np
 
 import worldgen
-from worldgen.climate.cells import climate_cells
+from worldgen.climate.numerics.cells import climate_cells
 from worldgen.climate.setting import Relief
+from worldgen.compute.arrays import Array
 from worldgen.core.fields.climate import KOPPEN
-from worldgen.sphere.geometry import Array, to_lat_lon
+from worldgen.sphere.geometry import to_lat_lon
 from worldgen.sphere.grid import Grid
 
 GRID = Grid(256)

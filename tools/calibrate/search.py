@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterator
 import numpy as np
 from scipy.optimize import lsq_linear
 
-from worldgen.sphere.geometry import Array
+from worldgen.compute.arrays import Array
 
 _PROBE = 0.001  # of a constant's range
 _CENTRING = 0.003  # cost of a constant at its bound, which decides those that the data leave open

@@ -5,9 +5,9 @@ from collections.abc import Iterable, Mapping
 from pathlib import Path
 from typing import Any
 
-from worldgen.batch.table import load_batch
+from worldgen.batch.results.table import load_batch
+from worldgen.compute.arrays import Array
 from worldgen.core.files import PathLike
-from worldgen.sphere.geometry import Array
 
 __all__ = ["load_batch", "run_batch"]
 
@@ -33,9 +33,9 @@ def run_batch(
     takes the keys of `[batch]` too, as in `{"batch.maps": ["koppen"]}`. Worlds that fail do not
     stop the rest: they get a warning, and the status "failed".
     """
-    from worldgen.batch.experiment import read_experiment
-    from worldgen.batch.runner import run_plan
-    from worldgen.pipeline.settings import flattened
+    from worldgen.batch.plan.experiment import read_experiment
+    from worldgen.batch.run.runner import run_plan
+    from worldgen.config.settings import flattened
 
     own = {"seeds": seeds, "vary": vary, "where": where, "stop_after": stop_after, "images": images}
     given = flattened({"resolution": resolution, "batch": own})

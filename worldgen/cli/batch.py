@@ -12,8 +12,8 @@ from worldgen.cli.progress import compile_notice, say
 from worldgen.core.errors import WorldgenError
 
 if TYPE_CHECKING:
-    from worldgen.batch.plan import Plan
-    from worldgen.batch.runner import Listener, Progress
+    from worldgen.batch.plan.worlds import Plan
+    from worldgen.batch.run.runner import Listener, Progress
 
 
 def command(
@@ -54,9 +54,9 @@ def command(
     ] = None,
 ) -> None:
     """Build many worlds, and write index.csv and index.html. Run it again to resume."""
-    from worldgen.batch.experiment import read_experiment
-    from worldgen.batch.runner import run_plan
-    from worldgen.pipeline.settings import Setting, parse_assignment
+    from worldgen.batch.plan.experiment import read_experiment
+    from worldgen.batch.run.runner import run_plan
+    from worldgen.config.settings import Setting, parse_assignment
 
     varied = (parse_assignment(text, "--vary") for text in vary or [])
     flags = [
@@ -96,11 +96,11 @@ def command(
 def _show_estimate(
     plan: "Plan", output: Path | None, workers: int | None, scheduler: str | None
 ) -> None:
-    from worldgen.batch.estimate import estimate
-    from worldgen.batch.folder import check_folder
-    from worldgen.batch.local import worker_count
-    from worldgen.batch.runner import check_workers
-    from worldgen.sphere.threads import thread_count
+    from worldgen.batch.results.folder import check_folder
+    from worldgen.batch.run.estimate import estimate
+    from worldgen.batch.run.local import worker_count
+    from worldgen.batch.run.runner import check_workers
+    from worldgen.compute.threads import thread_count
 
     check_workers(workers)
     if output:

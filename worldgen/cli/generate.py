@@ -30,10 +30,10 @@ def command(
 ) -> None:
     """Build a world, and write world.h5, map.png and globe.png."""
     from worldgen import store
-    from worldgen.pipeline.settings import parse_assignment
-    from worldgen.pipeline.stages import Fields, run_stage, stages_for
+    from worldgen.compute.threads import thread_limit
+    from worldgen.config.settings import parse_assignment
+    from worldgen.pipeline import Fields, run_stage, stages_for
     from worldgen.recipe import read_recipe, shortcuts
-    from worldgen.sphere.threads import thread_limit
 
     if threads is not None:
         check_range("--threads", threads, 1, MAX_THREADS)

@@ -80,8 +80,8 @@ def write_picture(
     from worldgen.cli.progress import compile_notice, say
     from worldgen.render import render_globe, render_map
     from worldgen.render.animations import animate
-    from worldgen.render.files import check_picture, save_picture
     from worldgen.render.globes import choose_view
+    from worldgen.render.output.files import check_picture, save_picture
     from worldgen.store import load
 
     if frames is not None and animation is None:

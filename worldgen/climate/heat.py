@@ -8,17 +8,17 @@ from typing import NamedTuple
 
 import numpy as np
 
-from worldgen.climate.belts import hadley_edge
+from worldgen.climate.air.belts import hadley_edge
+from worldgen.climate.air.wind import Wind
 from worldgen.climate.constants import Constants
+from worldgen.climate.numerics.transport import Transport
 from worldgen.climate.ocean import Ocean, ice_cover
 from worldgen.climate.radiation import OUTGOING_SLOPE, Radiation, Sky, low_cloud
 from worldgen.climate.setting import Setting
-from worldgen.climate.shapes import ramp
 from worldgen.climate.sunlight import HARMONICS, MONTH_S
-from worldgen.climate.transport import Transport
-from worldgen.climate.wind import Wind
+from worldgen.compute.arrays import Array
+from worldgen.compute.curves import soft_step
 from worldgen.core.fields.climate import MONTHS
-from worldgen.sphere.geometry import Array
 
 _SEA_EXCHANGE = 30  # between open sea and air, for each K
 _ICE_EXCHANGE = 4  # through sea ice
@@ -56,9 +56,9 @@ def balance_heat(
         frozen = setting.sea * ice
         solid = setting.land + frozen
         # Melting ice holds the air at freezing as firmly as open water would.
-        exchange = _SEA_EXCHANGE - (_SEA_EXCHANGE - _ICE_EXCHANGE) * ice * ramp(-air / 3)
+        exchange = _SEA_EXCHANGE - (_SEA_EXCHANGE - _ICE_EXCHANGE) * ice * soft_step(-air / 3)
         # Air that the ground has chilled lies still, and takes less heat from above.
-        stirring = fit.aloft_exchange * (1 - fit.inversion * solid * ramp(aloft - air))
+        stirring = fit.aloft_exchange * (1 - fit.inversion * solid * soft_step(aloft - air))
         from_sea = setting.sea * exchange
 
         source = setting.land * on_land + frozen * radiation.on_sea_ice

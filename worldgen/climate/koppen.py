@@ -2,10 +2,10 @@
 
 import numpy as np
 
+from worldgen.compute.arrays import Array
+from worldgen.compute.jit import kernel
 from worldgen.core.fields.climate import KOPPEN, MONTHS
-from worldgen.sphere.geometry import Array
 from worldgen.sphere.grid import flat_input
-from worldgen.sphere.jit import kernel
 
 _AF, _AM, _AS, _AW, _BWH, _BSH, _CFA, _DFA, _ET, _EF = (
     KOPPEN.classes.index(name)

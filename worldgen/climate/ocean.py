@@ -3,11 +3,11 @@
 import numpy as np
 
 from worldgen.climate.constants import Constants
+from worldgen.climate.numerics.transport import Transport
 from worldgen.climate.setting import EARTH_RADIUS_M, WAVE_REACH, Setting
-from worldgen.climate.shapes import ramp, slower_than
 from worldgen.climate.sunlight import HARMONICS
-from worldgen.climate.transport import Transport
-from worldgen.sphere.geometry import Array
+from worldgen.compute.arrays import Array
+from worldgen.compute.curves import slower_than, soft_step
 
 SEA_FREEZES = -1.8
 _MIXED_LAYER = 75  # m of sea that follow the seasons
@@ -25,7 +25,7 @@ _GYRE_SWEEPS, _YEARLY_SWEEPS = 150, 20
 
 
 def ice_cover(sea: Array) -> Array:
-    return ramp((SEA_FREEZES + 0.5 - sea) / 1.2)
+    return soft_step((SEA_FREEZES + 0.5 - sea) / 1.2)
 
 
 class Ocean:

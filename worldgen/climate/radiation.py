@@ -6,8 +6,8 @@ import numpy as np
 
 from worldgen.climate.constants import Constants
 from worldgen.climate.setting import Setting
-from worldgen.climate.shapes import ramp
-from worldgen.sphere.geometry import Array
+from worldgen.compute.arrays import Array
+from worldgen.compute.curves import soft_step
 
 OUTGOING_SLOPE = 2.2  # more to space for each K
 _CLOUD_BLANKET = 30  # kept in by full rain cloud
@@ -26,7 +26,7 @@ class Sky(NamedTuple):
 
 def low_cloud(setting: Setting, sea: Array, aloft: Array, storms: Array) -> Array:
     """Sheets of cloud, over stormy seas and over mild ones that are cooler than the air aloft."""
-    trapped = ramp((aloft - sea - 1) / 2) * ramp(sea / 5 - 2)
+    trapped = soft_step((aloft - sea - 1) / 2) * soft_step(sea / 5 - 2)
     return setting.sea * (storms + (1 - storms) * trapped)
 
 
@@ -47,6 +47,6 @@ class Radiation:
 
     def on_land(self, air: Array) -> Array:
         ground = air - self._cooling
-        snow, sheet = ramp((_SNOW_LINE - ground) / 5), ramp((2 - ground.max(axis=0)) / 4)
+        snow, sheet = soft_step((_SNOW_LINE - ground) / 5), soft_step((2 - ground.max(axis=0)) / 4)
         snow = np.maximum(snow, self._snow_lag * np.roll(snow, 1, axis=0))
         return self._on_bare_land - snow * self._snow_loss - sheet * self._sheet_loss

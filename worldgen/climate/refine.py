@@ -8,18 +8,19 @@ from collections.abc import Mapping
 
 import numpy as np
 
-from worldgen.climate.cells import CLIMATE_GRID
+from worldgen.climate.air.shadow import climb
 from worldgen.climate.constants import FITTED, Constants
-from worldgen.climate.layers import Layers
+from worldgen.climate.numerics.cells import CLIMATE_GRID
+from worldgen.climate.numerics.layers import Layers
 from worldgen.climate.setting import DETAIL_GRID, Relief, height_km
-from worldgen.climate.shadow import climb
 from worldgen.climate.snow import snow_cover
+from worldgen.compute.arrays import Array
+from worldgen.compute.threads import in_parallel, over_blocks
 from worldgen.core.fields.climate import MONTHS
-from worldgen.sphere.geometry import Array, dot, east_north
+from worldgen.sphere.geometry import dot, east_north
 from worldgen.sphere.grid import Grid, face_points
 from worldgen.sphere.interpolate import Interpolator
 from worldgen.sphere.resample import resample
-from worldgen.sphere.threads import in_parallel, over_blocks
 
 MONTHLY = (
     "temperature",

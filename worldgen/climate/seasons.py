@@ -2,21 +2,21 @@
 
 from typing import NamedTuple
 
-from worldgen.climate.cells import CLIMATE_GRID
+from worldgen.climate.air.moisture import Moisture, balance_moisture, first_guess
+from worldgen.climate.air.wind import Wind, blow
 from worldgen.climate.constants import FITTED, Constants
 from worldgen.climate.heat import Heat, balance_heat, warm_start
-from worldgen.climate.moisture import Moisture, balance_moisture, first_guess
+from worldgen.climate.numerics.cells import CLIMATE_GRID
 from worldgen.climate.ocean import Ocean, ice_cover
 from worldgen.climate.radiation import low_cloud
 from worldgen.climate.setting import Relief, Setting
 from worldgen.climate.sunlight import DAY_S, MONTH_S
-from worldgen.climate.wind import Wind, blow
+from worldgen.compute.arrays import Array
 from worldgen.core.fields.climate import COARSE, COARSE_SUNLIGHT, MONTHS
 from worldgen.core.fields.terrain import ELEVATION
 from worldgen.core.params import Params, param
 from worldgen.core.planet import PlanetParams
 from worldgen.core.stage import stage
-from worldgen.sphere.geometry import Array
 
 # For each pass: rounds of the heat solver, the fewest rounds of the moisture solver, and the share
 # of the rain that its budget may then still miss.

@@ -4,11 +4,11 @@ from functools import cached_property
 
 import numpy as np
 
-from worldgen.climate.cells import CLIMATE_GRID, climate_cells
-from worldgen.climate.rings import climate_rings
+from worldgen.climate.numerics.cells import CLIMATE_GRID, climate_cells
+from worldgen.climate.numerics.rings import climate_rings
 from worldgen.climate.sunlight import monthly_sunlight
+from worldgen.compute.arrays import Array
 from worldgen.core.planet import PlanetParams
-from worldgen.sphere.geometry import Array
 from worldgen.sphere.grid import Grid
 from worldgen.sphere.resample import resample
 

@@ -2,8 +2,8 @@
 
 import numpy as np
 
+from worldgen.compute.arrays import Array
 from worldgen.core.fields.climate import MONTHS
-from worldgen.sphere.geometry import Array
 
 _MELT = 4 * 30.4  # mm of water for each K above freezing, in a month
 _WEATHER = 5  # K by which days stray from their month's mean

@@ -2,9 +2,9 @@
 
 import numpy as np
 
+from worldgen.compute.arrays import Array
 from worldgen.core.fields.climate import MONTHS
 from worldgen.core.planet import PlanetParams
-from worldgen.sphere.geometry import Array
 
 DAY_S = 86400
 YEAR_S = 365.2422 * DAY_S

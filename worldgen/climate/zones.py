@@ -2,16 +2,16 @@
 
 import numpy as np
 
+from worldgen.climate.air.moisture import potential_evaporation
 from worldgen.climate.koppen import classify
-from worldgen.climate.moisture import potential_evaporation
 from worldgen.climate.refine import BLOCK, Refinement
 from worldgen.climate.snow import ice_sheet
+from worldgen.compute.arrays import Array
+from worldgen.compute.threads import over_blocks
 from worldgen.core.fields import climate as fields
 from worldgen.core.fields.terrain import ELEVATION
 from worldgen.core.stage import stage
-from worldgen.sphere.geometry import Array
 from worldgen.sphere.grid import Grid
-from worldgen.sphere.threads import over_blocks
 
 _DAYS_IN_YEAR = 365.2422
 _NO_ICE_ABOVE = 12  # degC in the warmest month, at which melt outruns any snowfall

@@ -17,12 +17,13 @@ class Stage:
     - `grid`, the world's grid;
     - `rng` or `noise`, the stage's own randomness.
 
-    The function returns the arrays in `writes`, with None for any that this config leaves out.
+    The function returns its fields by name, or a bare array if it writes only one.
     """
 
     function: Callable[..., Any]
     reads: tuple[Field, ...]
     writes: tuple[Field, ...]
+    stream: str  # names the stage's random numbers, so changing it changes every planet
 
     @property
     def name(self) -> str:
@@ -37,6 +38,8 @@ class Stage:
 
 
 def stage(
-    *, reads: Sequence[Field] = (), writes: Sequence[Field]
+    *, reads: Sequence[Field] = (), writes: Sequence[Field], stream: str = ""
 ) -> Callable[[Callable[..., Any]], Stage]:
-    return lambda function: Stage(function, tuple(reads), tuple(writes))
+    return lambda function: Stage(
+        function, tuple(reads), tuple(writes), stream or function.__name__
+    )

@@ -3,7 +3,7 @@
 import json
 from typing import Any, NamedTuple
 
-from worldgen.sphere.geometry import Array
+from worldgen.compute.arrays import Array
 
 
 class Statistic(NamedTuple):

@@ -5,8 +5,8 @@ from typing import NamedTuple
 
 import numpy as np
 
+from worldgen.compute.arrays import Array
 from worldgen.export.output import Description
-from worldgen.sphere.geometry import Array
 from worldgen.world import World
 
 

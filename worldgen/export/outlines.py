@@ -9,10 +9,10 @@ from collections.abc import Iterator
 import numpy as np
 import shapely
 
-from worldgen.export.frames import Planet
-from worldgen.sphere.geometry import Array
+from worldgen.compute.arrays import Array
 from worldgen.sphere.grid import Sites, locate
 from worldgen.sphere.stencil import linear_stencil
+from worldgen.zoom.frames import Planet
 
 OUTSIDE = -1
 DECIMALS = 5

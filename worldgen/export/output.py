@@ -8,13 +8,13 @@ from typing import IO, Any
 
 import h5py
 
+from worldgen.compute.arrays import Array
 from worldgen.core.errors import WorldgenError
 from worldgen.core.files import atomic_write, check_writable
 from worldgen.core.limits import check_memory
 from worldgen.export.request import Request
-from worldgen.sphere.geometry import Array
+from worldgen.imports.heightmap.images import DESCRIPTION_KEY
 from worldgen.store import is_hdf5
-from worldgen.terrain.heightmap.images import DESCRIPTION_KEY
 from worldgen.world import World
 
 Description = dict[str, Any]

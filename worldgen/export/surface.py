@@ -5,13 +5,14 @@ from functools import cached_property
 
 import numpy as np
 
-from worldgen.export.frames import Frame, MapFrame, Planet
-from worldgen.export.ground import Ground, lake_levels
+from worldgen.compute.arrays import Array
 from worldgen.export.output import Description
 from worldgen.export.request import Request
-from worldgen.render.colours import layer_colours
-from worldgen.sphere.geometry import Array, dot, length, normalised
+from worldgen.render.baking import layer_colours
+from worldgen.sphere.geometry import dot, length, normalised
 from worldgen.world import World
+from worldgen.zoom.frames import Frame, MapFrame, Planet
+from worldgen.zoom.heights import Ground, lake_levels
 
 _WATER_ROUGHNESS, _ICE_ROUGHNESS, _LAND_ROUGHNESS = 0.3, 0.55, 0.95
 

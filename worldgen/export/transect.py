@@ -4,15 +4,16 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from worldgen.compute.arrays import Array
 from worldgen.core.errors import WorldgenError
-from worldgen.export.ground import between_cells
 from worldgen.export.output import Description
 from worldgen.export.request import Request
 from worldgen.export.scale import exaggeration_for
-from worldgen.sphere.geometry import Array, from_lat_lon, from_speed_bearing, to_lat_lon
+from worldgen.sphere.geometry import from_lat_lon, from_speed_bearing, to_lat_lon
 from worldgen.sphere.grid import locate
 from worldgen.sphere.interpolate import Interpolator
 from worldgen.world import World
+from worldgen.zoom.heights import between_cells
 
 WATER_COLOUR = (46, 110, 168)
 TEXTURE_REPEATS = 8  # along the whole cut

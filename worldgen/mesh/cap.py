@@ -2,8 +2,8 @@
 
 import numpy as np
 
+from worldgen.compute.arrays import Array
 from worldgen.mesh.indexed import Mesh, joined, quad_patch, triangle_patch, welded
-from worldgen.sphere.geometry import Array
 
 _SIDES = 5
 _BEVEL, _WALL = 0.03, 0.05  # as shares of the rim's radius

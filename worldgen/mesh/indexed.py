@@ -5,7 +5,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from worldgen.sphere.geometry import Array, cross, normalised
+from worldgen.compute.arrays import Array
+from worldgen.sphere.geometry import cross, normalised
 
 _KEY_BITS = 21  # for each axis of a 64-bit key
 

@@ -2,8 +2,8 @@
 
 import numpy as np
 
+from worldgen.compute.arrays import Array
 from worldgen.mesh.indexed import Mesh, quad_patch, welded
-from worldgen.sphere.geometry import Array
 
 
 def band(x: Array, top: Array, bottom: Array) -> Mesh:

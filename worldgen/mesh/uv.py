@@ -2,8 +2,9 @@
 
 import numpy as np
 
+from worldgen.compute.arrays import Array
 from worldgen.mesh.indexed import Mesh
-from worldgen.sphere.geometry import Array, to_lat_lon
+from worldgen.sphere.geometry import to_lat_lon
 
 _NEAR = 1e-9
 

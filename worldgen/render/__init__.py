@@ -3,11 +3,11 @@
 from io import BytesIO
 from pathlib import Path
 
-from worldgen.render.files import save_picture
 from worldgen.render.globes import render_globe
 from worldgen.render.layers import layers_of
 from worldgen.render.maps import render_map
-from worldgen.render.sharing import sharing
+from worldgen.render.output.files import save_picture
+from worldgen.render.sampling.sharing import sharing
 from worldgen.world import World
 
 __all__ = ["notebook_picture", "render_globe", "render_map", "save_pictures"]

@@ -9,12 +9,12 @@ from PIL import Image
 from worldgen.core.errors import WorldgenError, unknown
 from worldgen.core.files import PathLike
 from worldgen.core.limits import check_memory, check_range
-from worldgen.render.files import save_animation
 from worldgen.render.history import past_worlds
 from worldgen.render.layers import has_months
 from worldgen.render.layers.clouds import spin_of
 from worldgen.render.layers.layer import MONTH_NAMES
-from worldgen.render.sharing import sharing
+from worldgen.render.output.files import save_animation
+from worldgen.render.sampling.sharing import sharing
 from worldgen.world import World
 
 MOST_FRAMES = 720

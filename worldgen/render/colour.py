@@ -5,7 +5,7 @@ from functools import cached_property
 
 import numpy as np
 
-from worldgen.sphere.geometry import Array
+from worldgen.compute.arrays import Array
 
 _RAMP_STEPS = 2048
 _LIGHT_STEPS = 2**14  # a fifth of an 8-bit step apart, where sRGB is steepest
@@ -47,11 +47,6 @@ def mix(under: Array | float, over: Array | float, share: Array | float) -> Arra
 def inked(colour: Array, ink: Array, cover: Array) -> Array:
     """Draw in a dark ink. Mixed as plain light, a fine line would look washed out."""
     return mix(colour, ink, cover * (2 - cover))
-
-
-def smoothstep(low: float, high: float, values: Array) -> Array:
-    share = np.clip((values - low) * (1 / (high - low)), 0, 1)
-    return share * share * (3 - 2 * share)
 
 
 class Ramp:

@@ -6,16 +6,24 @@ from dataclasses import dataclass
 import numpy as np
 from PIL import Image
 
+from worldgen.compute.arrays import Array
 from worldgen.core.errors import WorldgenError
 from worldgen.core.files import PathLike
-from worldgen.render.graticule import with_graticule
+from worldgen.render.cartography.graticule import with_graticule
+from worldgen.render.cartography.page import SPACE, Page
+from worldgen.render.cartography.view import (
+    best_view,
+    check_place,
+    check_side,
+    check_world,
+    facing,
+    turned,
+)
 from worldgen.render.layers import Layer, Look, make_layer, pen_for
-from worldgen.render.page import SPACE, Page
-from worldgen.render.pixels import Pixels
+from worldgen.render.sampling.pixels import Pixels
+from worldgen.render.sampling.tiles import draw_tiles
 from worldgen.render.sunlight import AIR_DEPTH, charted, halo, photographed
-from worldgen.render.tiles import draw_tiles
-from worldgen.render.view import best_view, check_place, check_side, check_world, facing, turned
-from worldgen.sphere.geometry import Array, dot, from_lat_lon
+from worldgen.sphere.geometry import dot, from_lat_lon
 from worldgen.world import World
 
 RADIUS = 0.47  # of the picture's side

@@ -4,12 +4,12 @@ from collections.abc import Iterator
 
 import numpy as np
 
+from worldgen.compute.arrays import Array
 from worldgen.core.errors import WorldgenError
 from worldgen.core.limits import MIN_RESOLUTION
-from worldgen.sphere.geometry import Array
 from worldgen.sphere.grid import Grid
 from worldgen.sphere.resample import resample
-from worldgen.terrain.sea_level import flood
+from worldgen.terrain.surface.sea_level import flood
 from worldgen.world import World
 
 _USUAL_FRAMES, _MOST_SNAPSHOTS = 60, 200
@@ -37,8 +37,8 @@ def past_worlds(world: World, count: int | None) -> tuple[Array, Iterator[World]
 
 def _replayed(world: World, count: int) -> World:
     """The drift again, with snapshots. It has its own grid, so the smallest world will do."""
-    from worldgen.pipeline.config_file import parse_settings
-    from worldgen.pipeline.settings import Setting, to_config
+    from worldgen.config.reading import parse_settings
+    from worldgen.config.settings import Setting, to_config
     from worldgen.recipe import Recipe
 
     recipe = Recipe(to_config(parse_settings(world.config, "the world's config")))

@@ -4,15 +4,15 @@ from collections.abc import Sequence
 
 from PIL import Image
 
+from worldgen.compute.arrays import Array
 from worldgen.core.files import PathLike
-from worldgen.render.canvas import Canvas, make_canvas
-from worldgen.render.graticule import graticule_labels, with_graticule, with_outline
+from worldgen.render.cartography.canvas import Canvas, make_canvas
+from worldgen.render.cartography.graticule import graticule_labels, with_graticule, with_outline
+from worldgen.render.cartography.page import PAPER, Page
+from worldgen.render.cartography.view import check_world
 from worldgen.render.layers import Layer, Look, make_layer, pen_for
-from worldgen.render.page import PAPER, Page
-from worldgen.render.pixels import UPPER_LEFT, Pixels
-from worldgen.render.tiles import draw_tiles
-from worldgen.render.view import check_world
-from worldgen.sphere.geometry import Array
+from worldgen.render.sampling.pixels import UPPER_LEFT, Pixels
+from worldgen.render.sampling.tiles import draw_tiles
 from worldgen.world import World
 
 

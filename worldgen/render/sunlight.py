@@ -2,8 +2,10 @@
 
 import numpy as np
 
-from worldgen.render.colour import mix, rgb, smoothstep
-from worldgen.sphere.geometry import Array, dot, normalised
+from worldgen.compute.arrays import Array
+from worldgen.compute.curves import smoothstep
+from worldgen.render.colour import mix, rgb
+from worldgen.sphere.geometry import dot, normalised
 
 AIR_DEPTH = 0.06  # radii, past which the halo is too faint to see
 
@@ -29,7 +31,7 @@ def photographed(colour: Array, water: Array | None, normal: Array, sun: Array) 
 def charted(colour: Array, normal: Array, sun: Array, has_night: bool) -> Array:
     """Ground as on a library's globe, whose colours must stay close to its legend's."""
     high = dot(normal, sun)
-    lit = 0.03 + _daylight(high) if has_night else 0.26 + 0.76 * smoothstep(-0.45, 0.95, high)
+    lit = 0.03 + _daylight(high) if has_night else 0.26 + 0.76 * smoothstep(high, -0.45, 0.95)
     return mix(colour, _LIMB, 0.45 * (1 - normal[0]) ** 4) * lit
 
 

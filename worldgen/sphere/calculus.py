@@ -8,12 +8,12 @@ from math import ceil, sqrt
 
 import numpy as np
 
-from worldgen.sphere.geometry import Array
+from worldgen.compute.arrays import Array
+from worldgen.compute.jit import kernel
+from worldgen.compute.threads import in_parallel, over_blocks
 from worldgen.sphere.grid import FACE_AXES, Grid
 from worldgen.sphere.halo import with_halo
-from worldgen.sphere.jit import kernel
 from worldgen.sphere.resample import resample
-from worldgen.sphere.threads import over_blocks
 
 
 def gradient(values: Array) -> Array:
@@ -92,3 +92,17 @@ def _diffuse(
             laplacian = curve_x * sec2_y + curve_y * sec2_x + twist * tan_x * tan_y
             laplacian *= (sec2_x + sec2_y - one) / (sec2_x * sec2_y)
             result[face, y, x] = centre + step * laplacian
+
+
+def blurred(values: Array) -> Array:
+    """Each cell mixed with its eight neighbours."""
+    ringed, result = with_halo(values), np.empty(values.shape, np.float32)
+
+    def blur(face: int) -> None:
+        rows = ringed[face, :-1] + ringed[face, 1:]
+        rows = rows[:-1] + rows[1:]
+        rows = rows[:, :-1] + rows[:, 1:]
+        np.multiply(rows[:, :-1] + rows[:, 1:], 1 / 16, out=result[face])
+
+    in_parallel(blur, range(6))
+    return result

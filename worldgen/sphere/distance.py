@@ -5,10 +5,10 @@ from typing import NamedTuple
 
 import numpy as np
 
-from worldgen.sphere.geometry import Array
+from worldgen.compute.arrays import Array
+from worldgen.compute.jit import Scalar, inlined, kernel
+from worldgen.compute.threads import in_parallel
 from worldgen.sphere.grid import Grid
-from worldgen.sphere.jit import Scalar, inlined, kernel
-from worldgen.sphere.threads import in_parallel
 
 _LEAF = 8  # a block this narrow compares its cells with each remaining candidate
 _TILE = 256  # one thread's share

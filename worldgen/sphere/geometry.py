@@ -1,11 +1,9 @@
 """Geometry on unit vectors. Angles are radians, except latitude, longitude and bearing."""
 
-from typing import Any
-
 import numpy as np
-from numpy.typing import ArrayLike, NDArray
+from numpy.typing import ArrayLike
 
-Array = NDArray[Any]
+from worldgen.compute.arrays import Array
 
 
 def dot(a: Array, b: Array) -> Array:

@@ -12,9 +12,10 @@ from typing import NamedTuple
 
 import numpy as np
 
-from worldgen.sphere.geometry import Array, normalised, to_lat_lon
-from worldgen.sphere.jit import inlined, kernel
-from worldgen.sphere.threads import in_parallel, over_blocks
+from worldgen.compute.arrays import Array
+from worldgen.compute.jit import inlined, kernel
+from worldgen.compute.threads import in_parallel, over_blocks
+from worldgen.sphere.geometry import normalised, to_lat_lon
 
 # For each face: its outward normal, and the directions in which x and y grow.
 FACE_AXES = np.array(

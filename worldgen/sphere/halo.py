@@ -4,7 +4,7 @@ from functools import lru_cache
 
 import numpy as np
 
-from worldgen.sphere.geometry import Array
+from worldgen.compute.arrays import Array
 from worldgen.sphere.grid import Grid, face_points, locate
 
 

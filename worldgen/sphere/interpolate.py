@@ -4,12 +4,13 @@ from functools import cached_property
 
 import numpy as np
 
-from worldgen.sphere.geometry import Array, tangent_part
+from worldgen.compute.arrays import Array
+from worldgen.compute.jit import inlined, kernel
+from worldgen.compute.threads import over_blocks
+from worldgen.sphere.geometry import tangent_part
 from worldgen.sphere.grid import Grid, Sites, flat_input, locate
 from worldgen.sphere.halo import with_halo
-from worldgen.sphere.jit import inlined, kernel
 from worldgen.sphere.resample import B_SPLINE
-from worldgen.sphere.threads import over_blocks
 
 HALO = 2
 

@@ -4,10 +4,11 @@ from math import ceil
 
 import numpy as np
 
-from worldgen.sphere.geometry import Array, from_lat_lon
+from worldgen.compute.arrays import Array
+from worldgen.compute.threads import BLOCK, over_blocks
+from worldgen.sphere.geometry import from_lat_lon
 from worldgen.sphere.grid import locate
 from worldgen.sphere.interpolate import Interpolator
-from worldgen.sphere.threads import BLOCK, over_blocks
 
 
 def pixel_centres(width: int) -> tuple[Array, Array]:

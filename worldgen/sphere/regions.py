@@ -2,10 +2,10 @@
 
 import numpy as np
 
-from worldgen.sphere.geometry import Array
+from worldgen.compute.arrays import Array
+from worldgen.compute.jit import inlined, kernel
+from worldgen.compute.threads import BLOCK, over_blocks
 from worldgen.sphere.grid import Grid, flat_input
-from worldgen.sphere.jit import inlined, kernel
-from worldgen.sphere.threads import BLOCK, over_blocks
 
 
 def label_regions(grid: Grid, kinds: Array, *, diagonal: bool = False) -> tuple[Array, int]:

@@ -4,11 +4,11 @@ from functools import lru_cache
 
 import numpy as np
 
-from worldgen.sphere.geometry import Array
+from worldgen.compute.arrays import Array
+from worldgen.compute.jit import kernel
+from worldgen.compute.threads import BLOCK, over_blocks
 from worldgen.sphere.grid import Grid, flat_input, read_only
 from worldgen.sphere.halo import with_halo
-from worldgen.sphere.jit import kernel
-from worldgen.sphere.threads import BLOCK, over_blocks
 
 # A row for each of four cells in line: its weight, as a polynomial in the place between them.
 B_SPLINE = flat_input(np.array([[1, -3, 3, -1], [4, 0, -6, 3], [1, 3, 3, -3], [0, 0, 0, 1]]) / 6)

@@ -4,9 +4,9 @@ from math import sin, sqrt
 
 import numpy as np
 
-from worldgen.sphere.geometry import Array
+from worldgen.compute.arrays import Array
+from worldgen.compute.jit import kernel
 from worldgen.sphere.grid import Grid, flat_input
-from worldgen.sphere.jit import kernel
 
 
 def splat(

@@ -4,11 +4,11 @@ from typing import NamedTuple
 
 import numpy as np
 
-from worldgen.sphere.geometry import Array
+from worldgen.compute.arrays import Array
+from worldgen.compute.jit import kernel
 from worldgen.sphere.grid import Sites, flat_input
 from worldgen.sphere.halo import _ghost_cells
 from worldgen.sphere.interpolate import HALO
-from worldgen.sphere.jit import kernel
 
 
 class Stencil(NamedTuple):

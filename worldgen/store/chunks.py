@@ -5,9 +5,9 @@ from itertools import product
 import h5py
 import numpy as np
 
-from worldgen.sphere.geometry import Array
-from worldgen.sphere.jit import kernel
-from worldgen.sphere.threads import in_parallel
+from worldgen.compute.arrays import Array
+from worldgen.compute.jit import kernel
+from worldgen.compute.threads import in_parallel
 
 try:
     from isal.isal_zlib import compress  # the same format as zlib's, four times as fast

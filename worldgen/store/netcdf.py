@@ -7,9 +7,9 @@ from typing import Any
 import h5py
 import numpy as np
 
+from worldgen.compute.arrays import Array
 from worldgen.core.fields import Field
 from worldgen.core.files import PathLike, atomic_write
-from worldgen.sphere.geometry import Array
 from worldgen.store.chunks import Chunks, write_chunks
 
 # netCDF's own marker for a dimension that has no coordinate variable.

@@ -7,11 +7,11 @@ from pathlib import Path
 import h5py
 import numpy as np
 
+from worldgen.compute.arrays import Array
 from worldgen.core.errors import WorldgenError
 from worldgen.core.fields import CELLS, FIELDS, Field
 from worldgen.core.files import PathLike, check_readable
 from worldgen.core.limits import check_memory
-from worldgen.sphere.geometry import Array
 from worldgen.sphere.grid import read_only
 from worldgen.world import World
 

@@ -6,12 +6,12 @@ from pathlib import Path
 
 import numpy as np
 
+from worldgen.compute.arrays import Array
+from worldgen.compute.threads import ahead_of_time
 from worldgen.core.errors import WorldgenError
 from worldgen.core.fields import CELLS, FIELDS
 from worldgen.core.fields.grid import CELL_AREA, LAT, LON
 from worldgen.core.files import PathLike, check_writable
-from worldgen.sphere.geometry import Array
-from worldgen.sphere.threads import ahead_of_time
 from worldgen.store import netcdf
 from worldgen.store.chunks import Chunks, packed
 from worldgen.store.reading import FORMAT_VERSION, stored_fingerprint

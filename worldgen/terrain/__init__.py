@@ -1,21 +1,21 @@
 """From a seed to relief."""
 
-from worldgen.terrain.boundaries import boundaries
-from worldgen.terrain.continents import starting_crust
-from worldgen.terrain.drift import continental_drift
-from worldgen.terrain.erosion import river_erosion
-from worldgen.terrain.hotspots import volcanoes
-from worldgen.terrain.margins import margins
-from worldgen.terrain.mountains import mountains
-from worldgen.terrain.plains import plains
-from worldgen.terrain.plates import starting_plates
-from worldgen.terrain.relief import relief
-from worldgen.terrain.ridges import ridges
-from worldgen.terrain.rifts import rifts
-from worldgen.terrain.sea_floor import sea_floor
-from worldgen.terrain.sea_level import sea_level
-from worldgen.terrain.shelves import shelves
-from worldgen.terrain.subsidence import subsidence
+from worldgen.terrain.landforms.hotspots import volcanoes
+from worldgen.terrain.landforms.margins import margins
+from worldgen.terrain.landforms.mountains import mountains
+from worldgen.terrain.landforms.plains import plains
+from worldgen.terrain.landforms.relief import relief
+from worldgen.terrain.landforms.rifts import rifts
+from worldgen.terrain.landforms.sea_floor import sea_floor
+from worldgen.terrain.surface.erosion import river_erosion
+from worldgen.terrain.surface.sea_level import sea_level
+from worldgen.terrain.surface.shelves import shelves
+from worldgen.terrain.surface.subsidence import subsidence
+from worldgen.terrain.tectonics.boundaries import boundaries
+from worldgen.terrain.tectonics.continents import starting_crust
+from worldgen.terrain.tectonics.drift import continental_drift
+from worldgen.terrain.tectonics.plates import starting_plates
+from worldgen.terrain.tectonics.ridges import ridges
 
 STAGES = [
     starting_crust,

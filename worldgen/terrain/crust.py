@@ -4,9 +4,10 @@ from dataclasses import replace
 
 import numpy as np
 
-from worldgen.sphere.geometry import Array
+from worldgen.compute.arrays import Array
+from worldgen.compute.curves import smoothstep
 from worldgen.sphere.grid import Grid
-from worldgen.sphere.noise import Noise
+from worldgen.sphere.noise.fractal import Noise
 
 DRIFT_GRID = Grid(96)
 
@@ -36,13 +37,7 @@ def floor_depth(age_myr: Array) -> Array:
 
 def ice_scour(points: Array) -> Array:
     """How hard past ice ages have worn the land: 0 below 46 degrees of latitude, 1 above 67."""
-    return ramp(abs(points[2]), 0.72, 0.92)
-
-
-def ramp(values: Array, start: float | Array, end: float | Array) -> Array:
-    """0 at `start` and 1 at `end`, level beyond them and smooth between."""
-    share = ((values - start) * (1 / (end - start))).clip(0, 1)
-    return share * share * (3 - 2 * share)
+    return smoothstep(abs(points[2]), 0.72, 0.92)
 
 
 def bump(offset: Array, width: float | Array) -> Array:

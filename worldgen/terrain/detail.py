@@ -4,14 +4,14 @@ from collections.abc import Callable
 
 import numpy as np
 
+from worldgen.compute.arrays import Array
+from worldgen.compute.threads import BLOCK, over_blocks
 from worldgen.sphere.calculus import smooth
 from worldgen.sphere.distance import distance_transform
-from worldgen.sphere.geometry import Array
 from worldgen.sphere.grid import Grid
-from worldgen.sphere.noise import Noise
+from worldgen.sphere.noise.fractal import Noise
 from worldgen.sphere.regions import outline
 from worldgen.sphere.resample import Refiner
-from worldgen.sphere.threads import BLOCK, over_blocks
 from worldgen.terrain.crust import DRIFT_GRID
 
 

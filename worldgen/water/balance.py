@@ -5,10 +5,10 @@ from typing import NamedTuple
 
 import numpy as np
 
-from worldgen.sphere.drainage import Drainage
-from worldgen.sphere.geometry import Array
-from worldgen.sphere.jit import kernel
-from worldgen.sphere.threads import filled
+from worldgen.compute.arrays import Array
+from worldgen.compute.jit import kernel
+from worldgen.compute.threads import filled
+from worldgen.sphere.drainage.routing import Drainage
 
 # A river keeps its channel and flood plain wet over this width, times the root of its flow in m3/s.
 _WETTED_WIDTH_KM = 0.12

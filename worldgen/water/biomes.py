@@ -4,14 +4,14 @@ from typing import NamedTuple
 
 import numpy as np
 
+from worldgen.compute.arrays import Array
+from worldgen.compute.threads import over_blocks
 from worldgen.core.fields import climate
 from worldgen.core.fields import water as fields
 from worldgen.core.fields.grid import CELL_AREA
 from worldgen.core.fields.terrain import ELEVATION
 from worldgen.core.stage import stage
-from worldgen.sphere.geometry import Array
 from worldgen.sphere.grid import Grid
-from worldgen.sphere.threads import over_blocks
 from worldgen.water.runoff import TO_FLOW
 
 _TREE_LINE_C, _BARREN_C = 10.0, 3.0  # of the warmest month

@@ -2,18 +2,18 @@
 
 import numpy as np
 
+from worldgen.compute.arrays import Array
+from worldgen.compute.jit import kernel
+from worldgen.compute.threads import over_blocks
 from worldgen.core.fields import water as fields
 from worldgen.core.fields.climate import ANNUAL_PRECIPITATION, ICE_SHEET, POTENTIAL_EVAPORATION
 from worldgen.core.fields.grid import CELL_AREA
 from worldgen.core.fields.terrain import ELEVATION
 from worldgen.core.stage import stage
-from worldgen.sphere.drainage import Drainage, accumulate, breach, descend, fill, trace
-from worldgen.sphere.drainage_passes import join_basins
-from worldgen.sphere.geometry import Array
+from worldgen.sphere.drainage.land import Land, find_land
+from worldgen.sphere.drainage.passes import join_basins
+from worldgen.sphere.drainage.routing import Drainage, accumulate, breach, descend, fill, trace
 from worldgen.sphere.grid import Grid, flat_input
-from worldgen.sphere.jit import kernel
-from worldgen.sphere.land import Land, find_land
-from worldgen.sphere.threads import over_blocks
 from worldgen.water.balance import Ground, follow_flow
 from worldgen.water.gorges import river_beds
 from worldgen.water.hollows import Hollows

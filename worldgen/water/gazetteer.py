@@ -6,13 +6,13 @@ from operator import call
 
 import numpy as np
 
+from worldgen.compute.arrays import Array
+from worldgen.compute.threads import in_parallel
 from worldgen.core.fields import FIELDS, Field
 from worldgen.core.fields.climate import KOPPEN
 from worldgen.core.fields.water import BIOME, GAZETTEER
 from worldgen.core.stage import stage
-from worldgen.sphere.geometry import Array
 from worldgen.sphere.grid import Grid
-from worldgen.sphere.threads import in_parallel
 from worldgen.water.places import Entry, Places, tidy
 from worldgen.water.runoff import SECONDS_A_YEAR, TO_FLOW
 

@@ -4,14 +4,14 @@ from math import sqrt
 
 import numpy as np
 
+from worldgen.compute.arrays import Array
+from worldgen.compute.jit import kernel
+from worldgen.compute.threads import in_parallel, over_blocks
 from worldgen.core.fields.water import WATER_LEVEL
-from worldgen.sphere.drainage import Drainage, breach, descend, fill, trace
-from worldgen.sphere.drainage_passes import join_basins
-from worldgen.sphere.geometry import Array
+from worldgen.sphere.drainage.land import Land
+from worldgen.sphere.drainage.passes import join_basins
+from worldgen.sphere.drainage.routing import Drainage, breach, descend, fill, trace
 from worldgen.sphere.grid import Grid, flat_input
-from worldgen.sphere.jit import kernel
-from worldgen.sphere.land import Land
-from worldgen.sphere.threads import in_parallel, over_blocks
 from worldgen.water.balance import Ground, follow_flow
 from worldgen.water.runoff import TO_FLOW
 

@@ -10,9 +10,9 @@ from typing import NamedTuple
 
 import numpy as np
 
-from worldgen.sphere.drainage_passes import Passes
-from worldgen.sphere.geometry import Array
-from worldgen.sphere.jit import inlined, kernel
+from worldgen.compute.arrays import Array
+from worldgen.compute.jit import inlined, kernel
+from worldgen.sphere.drainage.passes import Passes
 
 _WET_YEAR = 4.0  # what this many times the mean inflow would flood is left as a salt flat
 

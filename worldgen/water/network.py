@@ -2,16 +2,17 @@
 
 import numpy as np
 
+from worldgen.compute.arrays import Array
+from worldgen.compute.jit import kernel
 from worldgen.core.fields import water as fields
 from worldgen.core.fields.climate import ICE_SHEET
 from worldgen.core.fields.grid import CELL_AREA
 from worldgen.core.fields.terrain import ELEVATION
 from worldgen.core.stage import stage
-from worldgen.sphere.drainage import trace
-from worldgen.sphere.geometry import Array, length, normalised, to_lat_lon
+from worldgen.sphere.drainage.land import Land
+from worldgen.sphere.drainage.routing import trace
+from worldgen.sphere.geometry import length, normalised, to_lat_lon
 from worldgen.sphere.grid import Grid, flat_input
-from worldgen.sphere.jit import kernel
-from worldgen.sphere.land import Land
 from worldgen.water.params import WaterParams
 
 _LEAST_CATCHMENT_CELLS = 4.5  # or on a coarse grid every cell would hold a river

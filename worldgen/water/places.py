@@ -6,8 +6,8 @@ from typing import Any
 
 import numpy as np
 
+from worldgen.compute.arrays import Array
 from worldgen.core.fields.water import BIOME
-from worldgen.sphere.geometry import Array
 from worldgen.sphere.grid import Grid
 from worldgen.sphere.regions import label_regions
 

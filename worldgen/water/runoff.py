@@ -2,12 +2,12 @@
 
 import numpy as np
 
+from worldgen.compute.arrays import Array
+from worldgen.compute.threads import over_blocks
 from worldgen.core.fields.climate import ANNUAL_PRECIPITATION, POTENTIAL_EVAPORATION
 from worldgen.core.fields.terrain import ELEVATION
 from worldgen.core.fields.water import RUNOFF
 from worldgen.core.stage import stage
-from worldgen.sphere.geometry import Array
-from worldgen.sphere.threads import over_blocks
 
 SECONDS_A_YEAR = 365.25 * 86400
 # From a depth in mm a year over an area in km2, to m3/s.

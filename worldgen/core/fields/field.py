@@ -4,9 +4,9 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from worldgen.sphere.geometry import Array
+from worldgen.compute.arrays import Array
+from worldgen.compute.threads import BLOCK, over_blocks
 from worldgen.sphere.grid import read_only
-from worldgen.sphere.threads import BLOCK, over_blocks
 
 CELLS = ("face", "y", "x")
 DRIFT_CELLS = ("face", "drift_y", "drift_x")

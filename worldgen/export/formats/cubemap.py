@@ -5,15 +5,16 @@ from pathlib import Path
 
 import numpy as np
 
-from worldgen.export.frames import CubeFace, Frame, default_width
+from worldgen.compute.arrays import Array
+from worldgen.export.framing import default_width
 from worldgen.export.greys import greys_for
 from worldgen.export.models.model import Y_UP, Y_UP_AXES
 from worldgen.export.output import Description, check_room, described, save_json, save_png, writing
 from worldgen.export.request import Request
 from worldgen.export.surface import colour_source, painter
-from worldgen.sphere.geometry import Array
-from worldgen.terrain.heightmap.images import description_file
+from worldgen.imports.heightmap.images import description_file
 from worldgen.world import World
+from worldgen.zoom.frames import CubeFace, Frame
 
 # Each face's outward, s and t directions, and its row and column in the cross.
 _FACES = {

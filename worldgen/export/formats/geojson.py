@@ -7,17 +7,19 @@ from pathlib import Path
 import numpy as np
 import shapely
 
+from worldgen.compute.arrays import Array
 from worldgen.core.errors import WorldgenError
 from worldgen.core.fields import FIELDS
-from worldgen.export.frames import Planet, default_width
+from worldgen.export.framing import default_width
 from worldgen.export.outlines import DECIMALS, OUTSIDE, Outlines, vote
 from worldgen.export.output import Description, check_room, described, writing
 from worldgen.export.request import Request
-from worldgen.render.layers.ground import shore_level
-from worldgen.sphere.geometry import Array, from_lat_lon, great_circle_distance
+from worldgen.sphere.geometry import from_lat_lon, great_circle_distance
 from worldgen.sphere.grid import Grid
 from worldgen.sphere.regions import label_regions, region_areas
 from worldgen.world import World
+from worldgen.zoom.frames import Planet
+from worldgen.zoom.shore import shore_level
 
 Features = Iterator[tuple[Description, shapely.Geometry]]
 

@@ -8,10 +8,11 @@ from rasterio import Affine, MemoryFile
 from worldgen.core.errors import WorldgenError
 from worldgen.core.fields import CELLS, FIELDS
 from worldgen.export.formats.netcdf import MONTHS, mappable
-from worldgen.export.frames import MapFrame, Planet, frame_for
+from worldgen.export.framing import frame_for
 from worldgen.export.output import check_room, described, writing
 from worldgen.export.request import Request
 from worldgen.world import World
+from worldgen.zoom.frames import MapFrame, Planet
 
 
 def export(world: World, request: Request) -> list[Path]:

@@ -9,12 +9,12 @@ from typing import IO, Any
 
 import numpy as np
 
+from worldgen.compute.arrays import Array
 from worldgen.export.models import model_for
 from worldgen.export.models.model import Material, Part
 from worldgen.export.output import Description, described, save_png, writing
 from worldgen.export.request import Request
 from worldgen.render.colour import LIGHT_OF_BYTE
-from worldgen.sphere.geometry import Array
 from worldgen.world import World
 
 _COMPONENT_TYPES = {"uint16": 5123, "uint32": 5125, "float32": 5126}

@@ -3,14 +3,15 @@
 from collections.abc import Mapping
 from pathlib import Path
 
-from worldgen.export.frames import MapFrame, frame_for
+from worldgen.export.framing import frame_for
 from worldgen.export.greys import Greys, greys_for
-from worldgen.export.ground import Ground
 from worldgen.export.output import Description, check_room, described, save_json, save_png, writing
 from worldgen.export.presets import PLAIN, PRESETS
 from worldgen.export.request import Request
-from worldgen.terrain.heightmap.images import description_file
+from worldgen.imports.heightmap.images import description_file
 from worldgen.world import World
+from worldgen.zoom.frames import MapFrame
+from worldgen.zoom.heights import Ground
 
 
 def export(world: World, request: Request) -> list[Path]:

@@ -6,10 +6,10 @@ from pathlib import Path
 import h5py
 import numpy as np
 
+from worldgen.compute.arrays import Array
 from worldgen.core.fields import CELLS, FIELDS, Field
 from worldgen.export.output import check_destinations, check_room
 from worldgen.export.request import Request
-from worldgen.sphere.geometry import Array
 from worldgen.sphere.raster import pixel_centres, to_raster
 from worldgen.store import netcdf
 from worldgen.world import World

@@ -5,15 +5,16 @@ from pathlib import Path
 
 import numpy as np
 
+from worldgen.compute.arrays import Array
 from worldgen.core.fields import FIELDS
-from worldgen.export.frames import Frame, frame_for
+from worldgen.export.framing import frame_for
 from worldgen.export.output import check_room, described, save_json, save_png, writing
 from worldgen.export.presets import PLAIN, PRESETS
 from worldgen.export.request import Request
 from worldgen.export.scale import exaggeration_for
 from worldgen.export.surface import Surface, as_bytes, colour_source, painter
-from worldgen.sphere.geometry import Array
 from worldgen.world import World
+from worldgen.zoom.frames import Frame
 
 _MAPS = {
     "colour": "sRGB, unlit",

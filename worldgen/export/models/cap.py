@@ -5,8 +5,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from worldgen.export.frames import Region, region_for
-from worldgen.export.ground import between_cells
+from worldgen.compute.arrays import Array
+from worldgen.export.framing import region_for
 from worldgen.export.models.model import Material, Model, Part, Solid
 from worldgen.export.models.relief import draped, radii, segments_for
 from worldgen.export.output import Description
@@ -16,8 +16,10 @@ from worldgen.export.surface import colour_source
 from worldgen.mesh import Mesh
 from worldgen.mesh.cap import disc, plinth, rim_of
 from worldgen.mesh.indexed import joined, welded
-from worldgen.sphere.geometry import Array, normalised, tangent_part
+from worldgen.sphere.geometry import normalised, tangent_part
 from worldgen.world import World
+from worldgen.zoom.frames import Region
+from worldgen.zoom.heights import between_cells
 
 _EAST_UP_SOUTH = np.array([[1, 0, 0], [0, 0, 1], [0, -1, 0]])
 _PLINTH_COLOUR = (64, 60, 58)

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from worldgen.export.frames import Planet, default_width
+from worldgen.export.framing import default_width
 from worldgen.export.models.model import Y_UP, Y_UP_AXES, Model, Solid
 from worldgen.export.models.relief import draped, radii, segments_for
 from worldgen.export.request import Request
@@ -12,6 +12,7 @@ from worldgen.mesh import TESSELLATIONS, Mesh, globe
 from worldgen.sphere.geometry import from_lat_lon
 from worldgen.sphere.interpolate import interpolate
 from worldgen.world import World
+from worldgen.zoom.frames import Planet
 
 
 def model(world: World, request: Request) -> Model:

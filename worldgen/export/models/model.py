@@ -4,9 +4,9 @@ from typing import NamedTuple
 
 import numpy as np
 
+from worldgen.compute.arrays import Array
 from worldgen.export.output import Description
 from worldgen.mesh import Mesh
-from worldgen.sphere.geometry import Array
 
 # From our axes to those of graphics, where +Y is up and the viewer stands at +Z.
 Y_UP = np.array([[0, 1, 0], [0, 0, 1], [1, 0, 0]])

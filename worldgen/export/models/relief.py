@@ -2,15 +2,15 @@
 
 import numpy as np
 
+from worldgen.compute.arrays import Array
 from worldgen.core.errors import WorldgenError
-from worldgen.export.frames import MapFrame, Planet
 from worldgen.export.models.model import Material, Part
 from worldgen.export.output import check_room
 from worldgen.export.request import MAX_SEGMENTS, MIN_SEGMENTS, Request
 from worldgen.export.surface import Surface, painter
 from worldgen.mesh import Mesh
-from worldgen.sphere.geometry import Array
 from worldgen.world import World
+from worldgen.zoom.frames import MapFrame, Planet
 
 _PIXELS_PER_SEGMENT = 4
 _BYTES_PER_SEGMENT_SQUARED = 600

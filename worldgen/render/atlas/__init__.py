@@ -11,14 +11,14 @@ from worldgen.core.limits import check_range
 from worldgen.core.version import VERSION
 from worldgen.render.atlas import charts
 from worldgen.render.atlas.sheets import STYLE, place, sheet
-from worldgen.render.files import check_output
+from worldgen.render.cartography.page import SPACE, tidy_title
+from worldgen.render.cartography.view import best_view
 from worldgen.render.globes import render_globe
 from worldgen.render.layers import layers_of
 from worldgen.render.layers.layer import MONTH_NAMES
 from worldgen.render.maps import render_map
-from worldgen.render.page import SPACE, tidy_title
-from worldgen.render.sharing import sharing
-from worldgen.render.view import best_view
+from worldgen.render.output.files import check_output
+from worldgen.render.sampling.sharing import sharing
 from worldgen.world import World
 
 _WIDTHS = 400, 6000

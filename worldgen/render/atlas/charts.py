@@ -4,14 +4,15 @@ import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
+from worldgen.compute.arrays import Array
 from worldgen.core.fields.climate import KOPPEN, MONTHS
 from worldgen.render.atlas.sheets import place, sheet
-from worldgen.render.canvas import make_canvas
-from worldgen.render.graticule import degrees_text
+from worldgen.render.cartography.canvas import make_canvas
+from worldgen.render.cartography.graticule import degrees_text
 from worldgen.render.layers.layer import MONTH_NAMES
 from worldgen.render.layers.palettes import CLASS_COLOURS, class_label
 from worldgen.render.maps import render_map
-from worldgen.sphere.geometry import Array, dot, from_lat_lon
+from worldgen.sphere.geometry import dot, from_lat_lon
 from worldgen.world import World
 
 _WARM, _WET, _YEAR = "#d9622b", "#4b8fcc", "#26303a"

@@ -16,9 +16,9 @@ from worldgen.render.layers.layer import MONTH_NAMES, Layer, Look, Surface, pen_
 from worldgen.render.layers.relief import relief
 from worldgen.render.layers.satellite import satellite
 from worldgen.render.layers.tectonics import crust_age, plates
-from worldgen.render.sharing import shared
-from worldgen.render.texture import check_filter
-from worldgen.render.user_texture import load_texture
+from worldgen.render.sampling.sharing import shared
+from worldgen.render.sampling.texture import check_filter
+from worldgen.render.sampling.user_texture import load_texture
 from worldgen.world import World
 
 __all__ = ["LAYERS", "Layer", "Look", "Surface", "has_months", "layers_of", "make_layer", "pen_for"]

@@ -4,17 +4,18 @@ from collections.abc import Callable
 
 import numpy as np
 
+from worldgen.compute.arrays import Array
+from worldgen.compute.curves import smoothstep
 from worldgen.core.fields import FIELDS
-from worldgen.render.classes import ClassTexture
-from worldgen.render.colour import inked, mix, palette, rgb, smoothstep
+from worldgen.render.colour import inked, mix, palette, rgb
 from worldgen.render.layers.ground import Ground, Place, coarsened, outline
 from worldgen.render.layers.layer import Layer, Look, Scale, Surface, Swatch
 from worldgen.render.layers.palettes import CLASS_COLOURS, class_label, numbered_colours
 from worldgen.render.layers.scales import scale_of
 from worldgen.render.layers.waters import Waters
-from worldgen.render.pixels import Pixels
-from worldgen.render.texture import cube_texture
-from worldgen.sphere.geometry import Array
+from worldgen.render.sampling.classes import ClassTexture
+from worldgen.render.sampling.pixels import Pixels
+from worldgen.render.sampling.texture import cube_texture
 from worldgen.sphere.resample import resample
 from worldgen.world import World
 
@@ -127,7 +128,7 @@ def _with_contours(values: Array, scale: Scale, pixels: Pixels, look: Look) -> A
     per_pixel = np.hypot(*pixels.steps(steps)) + 1e-6
     line = np.clip(0.5 + look.pen / 2 - abs(steps - np.rint(steps)) / per_pixel, 0, 1)
     # They fade where they crowd together, and where a field is level right on one.
-    line *= smoothstep(0.2, 0.05, per_pixel) * (per_pixel > 1e-4)
+    line *= smoothstep(per_pixel, 0.2, 0.05) * (per_pixel > 1e-4)
     return scale.ramp(values) * (1 - 0.28 * line)
 
 

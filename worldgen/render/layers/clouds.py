@@ -5,15 +5,17 @@ from dataclasses import replace
 
 import numpy as np
 
-from worldgen.render.colour import mix, rgb, smoothstep
+from worldgen.compute.arrays import Array
+from worldgen.compute.curves import smoothstep
+from worldgen.render.colour import mix, rgb
 from worldgen.render.layers.ground import hillshade
 from worldgen.render.layers.layer import Layer, Look, Surface
-from worldgen.render.pixels import Pixels
-from worldgen.render.texture import cube_texture
-from worldgen.sphere.geometry import Array, cross, dot, east_north, from_lat_lon, normalised
+from worldgen.render.sampling.pixels import Pixels
+from worldgen.render.sampling.texture import cube_texture
+from worldgen.sphere.geometry import cross, dot, east_north, from_lat_lon, normalised
 from worldgen.sphere.grid import Grid
 from worldgen.sphere.interpolate import interpolate
-from worldgen.sphere.noise import Noise
+from worldgen.sphere.noise.fractal import Noise
 from worldgen.sphere.resample import resample
 from worldgen.world import World
 
@@ -42,17 +44,17 @@ def with_clouds(layer: Layer, world: World, look: Look) -> Layer:
         bent = pixels.points + 0.3 * shift + 0.006 * systems
         puffs = noise.fbm("cumulus", bent, 260, max(finest_km, 2), 0.85)
         # Fronts lay down sheets, and tropical convection breaks them up.
-        broken = 0.1 + 0.09 * smoothstep(0.65, 0.25, abs(pixels.points[2]))
+        broken = 0.1 + 0.09 * smoothstep(abs(pixels.points[2]), 0.65, 0.25)
         depth = (0.56 - broken) * systems + broken * puffs + 2.3 * (cover - 0.5 - 0.7 * broken)
         # Sheets thicken slowly from a veil, and small heaps stand in the gaps between them.
-        heaps = 0.24 * smoothstep(0.2, 3.0, puffs + 0.8 * np.minimum(depth, 0.2))
+        heaps = 0.24 * smoothstep(puffs + 0.8 * np.minimum(depth, 0.2), 0.2, 3.0)
         thickness = (depth + np.sqrt(depth * depth + 0.08)) / 2 + heaps
         opacity = (1 - np.exp(-thickness * (0.8 + 0.9 * thickness))) ** 2
         white = _WHITE
         if pixels.light is not None:
             tops = pixels.steps(np.sqrt(thickness + 0.3)) * np.float32(0.004)
             white = white * (0.97 + 0.22 * hillshade(pixels, tops))
-            colour = colour * (1 - 0.3 * smoothstep(0, 0.3, opacity))
+            colour = colour * (1 - 0.3 * smoothstep(opacity, 0, 0.3))
         return Surface(
             mix(colour, white, opacity), None if water is None else water * (1 - opacity)
         )
@@ -77,7 +79,7 @@ def _stirred(world: World, cover: Array) -> tuple[Array, Array]:
     lat = rng.uniform(40, 62, _STORMS) * (-1) ** np.arange(_STORMS)
     lon = (np.arange(_STORMS) + rng.uniform(-0.7, 0.7, _STORMS)) * 360 / _STORMS
     centres = from_lat_lon(lat, lon).astype(np.float32)
-    vigour = smoothstep(0.2, 0.5, interpolate(cover, centres)) * rng.uniform(0.6, 1, _STORMS)
+    vigour = smoothstep(interpolate(cover, centres), 0.2, 0.5) * rng.uniform(0.6, 1, _STORMS)
     points = _GRID.points.reshape(3, -1).copy()
     fronts, spin = np.zeros(_GRID.size, np.float32), spin_of(world)
     for centre, strength, size in zip(
@@ -86,7 +88,7 @@ def _stirred(world: World, cover: Array) -> tuple[Array, Array]:
         near = np.flatnonzero(centre @ points > np.cos(3.5 * size))
         air, pole = points[:, near], centre[:, None]
         away = np.sqrt(np.maximum(2 - 2 * dot(air, pole), 0)) / size
-        fade = smoothstep(3.4, 1.2, away)
+        fade = smoothstep(away, 3.4, 1.2)
         angle = -np.sign(centre[2]) * spin * 5.5 * strength * fade / (1 + 3 * away * away)
         along = pole * dot(air, pole)
         air = along + (air - along) * np.cos(angle) + cross(pole, air) * np.sin(angle)
@@ -96,7 +98,7 @@ def _stirred(world: World, cover: Array) -> tuple[Array, Array]:
         trail = normalised(-np.sign(centre[2]) * north - 0.9 * spin * east)
         ahead = dot(air, cross(pole, trail)) * (np.sign(centre[2]) * spin / size)
         band = np.exp(-9 * (ahead - 0.15) ** 2) - 0.5 * np.exp(-5 * (ahead + 0.5) ** 2)
-        fronts[near] += 0.6 * strength * fade * band * smoothstep(-0.7, 0, dot(air, trail) / size)
+        fronts[near] += 0.6 * strength * fade * band * smoothstep(dot(air, trail) / size, -0.7, 0)
     return points.reshape(3, *_GRID.shape), fronts.reshape(_GRID.shape)
 
 

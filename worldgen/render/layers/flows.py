@@ -2,15 +2,16 @@
 
 import numpy as np
 
+from worldgen.compute.arrays import Array
+from worldgen.render.cartography.streamlines import streamlines
 from worldgen.render.colour import inked, mix, rgb
 from worldgen.render.layers.charts import INK, PLAIN_LAND, number_colours, on_ground
 from worldgen.render.layers.clouds import flow
 from worldgen.render.layers.ground import Ground
 from worldgen.render.layers.layer import Layer, Look, Surface
 from worldgen.render.layers.scales import even_scale
-from worldgen.render.pixels import Pixels
-from worldgen.render.streamlines import streamlines
-from worldgen.sphere.geometry import Array, length, tangent_part
+from worldgen.render.sampling.pixels import Pixels
+from worldgen.sphere.geometry import length, tangent_part
 from worldgen.sphere.grid import locate
 from worldgen.sphere.interpolate import Interpolator
 from worldgen.sphere.resample import resample

@@ -5,17 +5,18 @@ from typing import NamedTuple
 
 import numpy as np
 
+from worldgen.compute.arrays import Array
+from worldgen.compute.threads import in_parallel
 from worldgen.render.colour import mix, rgb
 from worldgen.render.layers.layer import Look
-from worldgen.render.pixels import Pixels, Some
-from worldgen.render.sharing import shared
-from worldgen.render.texture import Texture, cube_texture
-from worldgen.sphere.geometry import Array
-from worldgen.sphere.halo import with_halo
-from worldgen.sphere.noise import Noise
+from worldgen.render.sampling.pixels import Pixels, Some
+from worldgen.render.sampling.sharing import shared
+from worldgen.render.sampling.texture import Texture, cube_texture
+from worldgen.sphere.calculus import blurred
+from worldgen.sphere.noise.fractal import Noise
 from worldgen.sphere.resample import resample
-from worldgen.sphere.threads import in_parallel
 from worldgen.world import World
+from worldgen.zoom.shore import shore_level
 
 _SHADOW, _SUNLIT = rgb("#4c5068"), rgb("#fffbe8")
 _SHELF_M = 300
@@ -134,27 +135,3 @@ def shaded(colour: Array, shade: Array) -> Array:
 def outline(inside: Array, pen: float) -> Array:
     """The ink of a fine line along a shore, from each pixel's distance inside it."""
     return np.clip(0.5 + max(pen, 1) / 2 - abs(inside + 0.3), 0, 1)
-
-
-def shore_level(height: Array) -> Array:
-    """A field that is positive just where `height` is, and whose zero line is a smooth shore.
-
-    Heights would not do: beside a deep sea, a low coast would shrink to its cells' centres.
-    """
-    side = (height > 0) * np.float32(2) - 1
-    level = 0.75 * blurred(side) + 0.35 * height / (abs(height) + 80)
-    return side * np.maximum(level * side, 0.14)
-
-
-def blurred(values: Array) -> Array:
-    """Each cell mixed with its eight neighbours."""
-    ringed, result = with_halo(values), np.empty(values.shape, np.float32)
-
-    def blur(face: int) -> None:
-        rows = ringed[face, :-1] + ringed[face, 1:]
-        rows = rows[:-1] + rows[1:]
-        rows = rows[:, :-1] + rows[:, 1:]
-        np.multiply(rows[:, :-1] + rows[:, 1:], 1 / 16, out=result[face])
-
-    in_parallel(blur, range(6))
-    return result

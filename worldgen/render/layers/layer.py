@@ -7,9 +7,9 @@ from typing import NamedTuple
 
 import numpy as np
 
+from worldgen.compute.arrays import Array
 from worldgen.render.colour import Ramp
-from worldgen.render.pixels import Pixels
-from worldgen.sphere.geometry import Array
+from worldgen.render.sampling.pixels import Pixels
 
 MONTH_NAMES = (
     "January",

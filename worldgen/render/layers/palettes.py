@@ -4,8 +4,8 @@ import colorsys
 
 import numpy as np
 
+from worldgen.compute.arrays import Array
 from worldgen.render.colour import to_linear
-from worldgen.sphere.geometry import Array
 
 # The customary colours.
 _KOPPEN = {

@@ -2,11 +2,12 @@
 
 import numpy as np
 
-from worldgen.render.colour import Ramp, inked, mix, palette, smoothstep
+from worldgen.compute.curves import smoothstep
+from worldgen.render.colour import Ramp, inked, mix, palette
 from worldgen.render.layers.ground import Ground, land_texture, outline, shaded
 from worldgen.render.layers.layer import Layer, Look, Scale, Surface, Swatch
 from worldgen.render.layers.waters import Waters
-from worldgen.render.pixels import Pixels, Some
+from worldgen.render.sampling.pixels import Pixels, Some
 from worldgen.world import World
 
 LAND = Ramp(
@@ -56,7 +57,7 @@ def relief(world: World, look: Look) -> Layer:
             wet, height = waters(pixels, place.land), ashore.of(place.height)
             shade = ashore.of(place.shade)
             land = shaded(LAND(height)[:, None], shade)[:, 0]
-            if ice and (icy := smoothstep(0.3, 0.7, ice(pixels, ashore)[0])).any():
+            if ice and (icy := smoothstep(ice(pixels, ashore)[0], 0.3, 0.7)).any():
                 land = mix(
                     land, mix(_ICE(height), _ICE_SHADOW, np.clip(0.08 - 1.1 * shade, 0, 1)), icy
                 )

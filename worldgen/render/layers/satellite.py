@@ -2,14 +2,16 @@
 
 import numpy as np
 
-from worldgen.render.colour import Ramp, mix, palette, smoothstep
-from worldgen.render.layers.ground import Ground, Place, blurred, coarsened, land_texture
+from worldgen.compute.arrays import Array
+from worldgen.compute.curves import smoothstep
+from worldgen.render.colour import Ramp, mix, palette
+from worldgen.render.layers.ground import Ground, Place, coarsened, land_texture
 from worldgen.render.layers.layer import Layer, Look, Surface
 from worldgen.render.layers.waters import Waters, salt_flats
-from worldgen.render.pixels import Pixels, Some
-from worldgen.render.texture import cube_texture
-from worldgen.sphere.geometry import Array
-from worldgen.sphere.noise import Noise
+from worldgen.render.sampling.pixels import Pixels, Some
+from worldgen.render.sampling.texture import cube_texture
+from worldgen.sphere.calculus import blurred
+from worldgen.sphere.noise.fractal import Noise
 from worldgen.sphere.resample import resample
 from worldgen.world import World
 
@@ -73,18 +75,18 @@ class _Land:
         rough = np.sqrt(rugged)
         patches = 0.5 * regions + grain * (0.35 + rough)
 
-        stony = smoothstep(0.15, 1.15, rough + 0.14 * (grain - regions) - 0.11 * hollow * rough)
-        weathered = smoothstep(-1.1, 1.9, regions + 0.2 * grain + 3 * cover - 0.15 * hollow)
+        stony = smoothstep(rough + 0.14 * (grain - regions) - 0.11 * hollow * rough, 0.15, 1.15)
+        weathered = smoothstep(regions + 0.2 * grain + 3 * cover - 0.15 * hollow, -1.1, 1.9)
         soil = mix(mix(_SAND(warmth), _EARTH(warmth), weathered), _ROCK(warmth), 0.9 * stony)
-        soil = mix(soil, _SALT, 0.5 * smoothstep(0.4, 1.2, salt * (1 + 0.45 * grain)))
+        soil = mix(soil, _SALT, 0.5 * smoothstep(salt * (1 + 0.45 * grain), 0.4, 1.2))
 
         # Plants gather in hollows, and thin out in patches where water or warmth runs short.
         cover = cover + (0.2 * patches + 0.3 * hollow * rough) * (cover + 0.03) * (1.15 - cover)
         # Hills hold woods where plains hold grass, and the highest crags are bare.
-        wooded = smoothstep(0.72, 1.02, cover + 0.2 * np.minimum(rough, 0.7) - 0.07 + 0.02 * grain)
-        peaks = rugged * (0.9 + 0.45 * grain - 0.4 * hollow) * smoothstep(800, 3000, height)
-        cover *= 1 - smoothstep(0.25, 1.3, peaks) * smoothstep(14, 0, warmth)
-        lush, leafy = smoothstep(0.35, 0.85, cover), np.ones_like(cover)
+        wooded = smoothstep(cover + 0.2 * np.minimum(rough, 0.7) - 0.07 + 0.02 * grain, 0.72, 1.02)
+        peaks = rugged * (0.9 + 0.45 * grain - 0.4 * hollow) * smoothstep(height, 800, 3000)
+        cover *= 1 - smoothstep(peaks, 0.25, 1.3) * smoothstep(warmth, 14, 0)
+        lush, leafy = smoothstep(cover, 0.35, 0.85), np.ones_like(cover)
         if self._seasonal:
             lush = lush * mix(0.2, 1.2, season[0])
             # Needles and the tropics' evergreens outlast the bad season.
@@ -92,7 +94,7 @@ class _Land:
         plants = mix(_DRY_GRASS(warmth), _GRASS(warmth), np.minimum(lush, 1))
         plants = mix(plants, mix(_BARE_WOOD, _FOREST(warmth), leafy), wooded)
         # Mixed as roots, since a little dark green already looks like much.
-        colour = mix(np.sqrt(soil), np.sqrt(plants), smoothstep(-0.08, 0.66, cover)) ** 2
+        colour = mix(np.sqrt(soil), np.sqrt(plants), smoothstep(cover, -0.08, 0.66)) ** 2
         shade = ashore.of(place.shade)
         colour *= (1 + 0.07 * patches) * np.exp(shade * (1.2 + 0.5 * wooded))
 
@@ -100,20 +102,20 @@ class _Land:
             3 * snow, 1.2 - snow
         )
         frost = smoothstep(
-            0.15, 0.95, snow + uneven + 0.8 * np.tanh(peaks) * smoothstep(7, -5, warmth)
+            snow + uneven + 0.8 * np.tanh(peaks) * smoothstep(warmth, 7, -5), 0.15, 0.95
         )
         if frost.any():
             # Trees stand out of the snow.
             trees = wooded * np.clip(0.6 + 0.07 * patches + 0.06 * hollow, 0, 0.9)
             white = mix(_SNOW, _COLD_SHADOW, np.clip(0.08 - 1.1 * shade + 0.3 * trees, 0, 1))
             # Snow slides off the steepest faces.
-            cliffs = smoothstep(0.2, 1.1, rugged * (0.45 + 0.3 * grain - 0.8 * shade))
+            cliffs = smoothstep(rugged * (0.45 + 0.3 * grain - 0.8 * shade), 0.2, 1.1)
             colour = mix(colour, white, frost * frost * (1 - trees) * (1 - 0.7 * cliffs))
-        return colour, np.maximum(frost, smoothstep(-16, -22, warmth))
+        return colour, np.maximum(frost, smoothstep(warmth, -16, -22))
 
 
 def _summer(world: World) -> list[Array]:
-    snowy_peaks = smoothstep(5, -1, world["summer_temperature"])
+    snowy_peaks = smoothstep(world["summer_temperature"], 5, -1)
     return [np.maximum(world["ice_sheet"], snowy_peaks * (world["annual_precipitation"] > 20))]
 
 
@@ -122,8 +124,8 @@ def _season(world: World, month: int) -> list[Array]:
     warmth, before = world.field("temperature", month), (month - 2) % 12 + 1
     rain = (world.field("precipitation", month) + world.field("precipitation", before)) / 2
     # Plants thirst when a month's mm of rain fall below twice its degrees.
-    watered = smoothstep(0.1, 1.3, rain / (2 * np.maximum(warmth, 0) + 8))
-    return [world.field("snow", month), watered * smoothstep(2, 12, warmth)]
+    watered = smoothstep(rain / (2 * np.maximum(warmth, 0) + 8), 0.1, 1.3)
+    return [world.field("snow", month), watered * smoothstep(warmth, 2, 12)]
 
 
 class _Sea:
@@ -143,7 +145,7 @@ class _Sea:
         colour, water = _DEEP(place.height), 1 - place.land
         if shallow := Some((place.height > -160) & (water > 0)):
             # Warm seas are clear, and their floor is pale.
-            clear = smoothstep(14, 24, self._winter.sample(shallow.of(pixels.on_cube))[0])
+            clear = smoothstep(self._winter.sample(shallow.of(pixels.on_cube))[0], 14, 24)
             shallow.blend(colour, _REEF(shallow.of(place.height)), 0.75 * clear)
         colour *= 1 + 0.3 * place.shade * water
         if self._ice.sample(pixels.on_cube[:, :: self._glance, :: self._glance]).max() < 0.01:
@@ -153,9 +155,9 @@ class _Sea:
             points, ice = icy.of(pixels.points), icy.of(ice)
             floes = self._noise.fbm("floes", points, 900, self._finest_km, gain=0.62)
             leads = self._noise.ridged("leads", points + 0.004 * floes, 500, self._finest_km, 0.75)
-            packed = ice + 0.05 * floes * smoothstep(0.12, 0.3, ice)
-            cover = 0.05 * smoothstep(0.3, 0.45, packed) + 0.95 * smoothstep(0.42, 0.47, packed)
-            thin = smoothstep(0.4, 2.6, leads) * (1.3 - ice) + 0.45 * smoothstep(0.95, 0.4, packed)
+            packed = ice + 0.05 * floes * smoothstep(ice, 0.12, 0.3)
+            cover = 0.05 * smoothstep(packed, 0.3, 0.45) + 0.95 * smoothstep(packed, 0.42, 0.47)
+            thin = smoothstep(leads, 0.4, 2.6) * (1.3 - ice) + 0.45 * smoothstep(packed, 0.95, 0.4)
             icy.blend(colour, _PACK_ICE, cover * (1 - 0.7 * np.minimum(thin, 1)))
             icy.put(water, icy.of(water) * (1 - cover))
         return colour, water

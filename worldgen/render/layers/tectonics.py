@@ -2,22 +2,24 @@
 
 import numpy as np
 
+from worldgen.compute.arrays import Array
 from worldgen.core.fields import FIELDS
-from worldgen.render.borders import borders
-from worldgen.render.classes import ClassTexture
+from worldgen.render.cartography.borders import borders
+from worldgen.render.cartography.streamlines import arrowheads, spread_points
+from worldgen.render.cartography.strokes import Strokes
 from worldgen.render.colour import inked, mix, rgb
 from worldgen.render.layers.charts import INK, PLAIN_LAND, number_colours, on_ground
-from worldgen.render.layers.ground import Ground, coarsened, shore_level
+from worldgen.render.layers.ground import Ground, coarsened
 from worldgen.render.layers.layer import Layer, Look, Surface, Swatch
 from worldgen.render.layers.palettes import CLASS_COLOURS, numbered_colours
 from worldgen.render.layers.scales import scale_of
-from worldgen.render.pixels import Pixels
-from worldgen.render.streamlines import arrowheads, spread_points
-from worldgen.render.strokes import Strokes
-from worldgen.render.texture import cube_texture
-from worldgen.sphere.geometry import Array, cross, length, normalised
+from worldgen.render.sampling.classes import ClassTexture
+from worldgen.render.sampling.pixels import Pixels
+from worldgen.render.sampling.texture import cube_texture
+from worldgen.sphere.geometry import cross, length, normalised
 from worldgen.sphere.grid import Grid
 from worldgen.world import World
+from worldgen.zoom.shore import shore_level
 
 _ARROW_SPACING, _ARROW_LENGTH = 58, 22  # in pens; the length is that of 5 cm a year
 _FIVE_CM_A_YEAR = 50  # km/Myr

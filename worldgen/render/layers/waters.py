@@ -4,15 +4,17 @@ from typing import NamedTuple
 
 import numpy as np
 
+from worldgen.compute.arrays import Array
 from worldgen.core.fields.water import BIOME
-from worldgen.render.layers.ground import coarsened, shore_level
+from worldgen.render.cartography.strokes import Strokes
+from worldgen.render.layers.ground import coarsened
 from worldgen.render.layers.layer import Look
-from worldgen.render.pixels import Pixels, Some
-from worldgen.render.sharing import shared
-from worldgen.render.strokes import Strokes
-from worldgen.render.texture import Texture, cube_texture
-from worldgen.sphere.geometry import Array, from_lat_lon
+from worldgen.render.sampling.pixels import Pixels, Some
+from worldgen.render.sampling.sharing import shared
+from worldgen.render.sampling.texture import Texture, cube_texture
+from worldgen.sphere.geometry import from_lat_lon
 from worldgen.world import World
+from worldgen.zoom.shore import shore_level
 
 _LEAST_FLOW_PER_KM2 = 0.7  # m3/s that a river must carry to be shown, for each km2 of a pixel
 

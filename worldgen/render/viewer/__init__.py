@@ -6,7 +6,7 @@ import re
 from importlib.resources import files
 
 from worldgen.core.files import PathLike, atomic_write
-from worldgen.render.files import check_output
+from worldgen.render.output.files import check_output
 from worldgen.render.viewer.contents import contents
 from worldgen.world import World
 

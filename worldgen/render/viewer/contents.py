@@ -6,8 +6,11 @@ import numpy as np
 from PIL import Image
 
 from worldgen import mesh
+from worldgen.compute.arrays import Array
+from worldgen.compute.threads import in_parallel
 from worldgen.core.fields import FIELDS
 from worldgen.core.fields.climate import MONTHS
+from worldgen.render.cartography.view import best_view
 from worldgen.render.colour import to_bytes
 from worldgen.render.layers import Layer, Look, Surface, layers_of, make_layer, pen_for
 from worldgen.render.layers.charts import on_ground
@@ -18,13 +21,10 @@ from worldgen.render.layers.layer import MONTH_NAMES, Scale
 from worldgen.render.layers.palettes import class_label
 from worldgen.render.layers.scales import scale_of
 from worldgen.render.maps import whole_map
-from worldgen.render.pixels import Pixels
-from worldgen.render.sharing import sharing
-from worldgen.render.view import best_view
+from worldgen.render.sampling.pixels import Pixels
+from worldgen.render.sampling.sharing import sharing
 from worldgen.render.viewer.packing import packed_bytes, packed_field, packed_pictures
-from worldgen.sphere.geometry import Array
 from worldgen.sphere.resample import resample
-from worldgen.sphere.threads import in_parallel
 from worldgen.world import World
 
 _WIDEST = 4096  # what every WebGL2 device of note can hold

@@ -10,9 +10,9 @@ from typing import Any
 import numpy as np
 from PIL import Image
 
-from worldgen.sphere.geometry import Array
+from worldgen.compute.arrays import Array
+from worldgen.compute.threads import in_parallel
 from worldgen.sphere.halo import with_halo
-from worldgen.sphere.threads import in_parallel
 
 _QUALITIES = (80, 72, 55, 25, 5)
 

@@ -1,0 +1,1 @@
+"""Which worlds a batch holds, and what it keeps of each."""

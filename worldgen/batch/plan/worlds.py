@@ -1,0 +1,165 @@
+"""A batch's worlds, numbered from 0 and worked out one at a time."""
+
+import hashlib
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import suppress
+from dataclasses import asdict, dataclass, field
+from functools import cached_property
+from itertools import product
+from math import prod
+from pathlib import Path
+from typing import Any
+
+from pydantic import ValidationError
+
+from worldgen.batch.plan.axes import Axis
+from worldgen.batch.plan.conditions import Condition
+from worldgen.batch.plan.outputs import Outputs
+from worldgen.climate.refine import MONTHLY
+from worldgen.config.settings import Setting
+from worldgen.core.errors import WorldgenError
+from worldgen.core.params import Params
+from worldgen.core.stage import Stage
+from worldgen.core.version import VERSION
+from worldgen.pipeline import deciding_settings, stages_for
+from worldgen.recipe import Recipe
+
+MAX_WORLDS = 10_000_000
+
+
+@dataclass
+class Plan:
+    """The product of the axes, of which the last changes fastest."""
+
+    base: Recipe
+    axes: list[Axis]
+    varied: list[str]  # the keys besides the seed, as the user listed them
+    name: str = ""
+    outputs: Outputs = field(default_factory=Outputs)
+    conditions: tuple[Condition, ...] = ()
+    preview: bool = True
+    stop_after: int | None = None
+    heightmaps: list[str] = field(default_factory=list)  # a digest of each one's file
+
+    @cached_property
+    def count(self) -> int:
+        return prod(axis.size for axis in self.axes)
+
+    def settings(self, number: int) -> list[Setting]:
+        settings = []
+        for axis in reversed(self.axes):
+            number, step = divmod(number, axis.size)
+            settings += axis.settings(step)
+        return settings
+
+    def recipe(self, number: int) -> Recipe:
+        return self.base.changed(self.settings(number))
+
+    def values(self, number: int) -> dict[str, Any]:
+        """A world's seed and varied keys, as its config has them."""
+        config = self.recipe(number).config.flat()
+        return {key: config[key] for key in ("seed", *self.varied)}
+
+    def folder_name(self, number: int) -> str:
+        seed = next(setting.value for setting in self.settings(number) if setting.key == "seed")
+        return f"{number + 1:0{len(str(self.count))}}-seed-{seed}"
+
+    @cached_property
+    def sharing(self) -> dict[str, int]:
+        """For each stage, how many worlds in a row get the same result from it."""
+        sharing = {}
+        for stage, keys in _reaching(self.base):
+            moving = [
+                i for i, axis in enumerate(self.axes) if axis.size > 1 and keys & {*axis.keys}
+            ]
+            sharing[stage.name] = prod(a.size for a in self.axes[max(moving, default=-1) + 1 :])
+        return sharing
+
+    @cached_property
+    def largest_resolution(self) -> int:
+        axes = [axis for axis in self.axes if "resolution" in axis.keys]
+        values = (each[0].value for each in _combinations(axes, ["resolution"]) if each)
+        return int(max(values, default=self.base.config.resolution))
+
+    def available_fields(self) -> list[str]:
+        written = (field for stage in stages_for(self.base.config) for field in stage.writes)
+        return [*(field.name for field in written if field.stored), *MONTHLY]
+
+    def identity(self) -> dict[str, Any]:
+        """All that decides what a batch holds. Its name and where it stops may change."""
+        varied = {key: axis.identity for axis in self.axes for key in axis.keys}
+        return {
+            "worldgen version": VERSION,
+            **self.base.config.flat(),
+            **varied,
+            "order of the varied keys": list(varied),
+            "heightmap": self.heightmaps,
+            "batch.where": sorted(self.conditions),
+            "batch.preview": self.preview,
+            **{f"batch.{name}": value for name, value in asdict(self.outputs).items()},
+        }
+
+
+def make_plan(base: Recipe, axes: Sequence[Axis]) -> Plan:
+    """Check every world's config, and order the worlds so that neighbours share the most."""
+    reaching = [keys for _, keys in _reaching(base)]
+
+    def stages_reached(axis: Axis) -> int:
+        return sum(not keys.isdisjoint(axis.keys) for keys in reaching)
+
+    varied = [key for axis in axes for key in axis.keys if key != "seed"]
+    plan = Plan(base, sorted(axes, key=stages_reached, reverse=True), varied)
+    if plan.count > MAX_WORLDS:
+        raise WorldgenError(
+            f"This plan has {plan.count:,} worlds, and the limit is {MAX_WORLDS:,}. "
+            "Use fewer seeds or values, or sample with [batch.ranges]."
+        )
+    for section in dict.fromkeys(key.rpartition(".")[0] for key in varied):
+        _check_section(base, section, axes)
+    plan.heightmaps = _checked_heightmaps(base, axes)
+    return plan
+
+
+def _reaching(recipe: Recipe) -> Iterator[tuple[Stage, set[str]]]:
+    """Each stage, with the config keys that reach it directly or through its inputs."""
+    behind: dict[str, set[str]] = {}
+    from_map = {key for key in recipe.config.flat() if key.startswith(("heightmap.", "resolution"))}
+    for stage in stages_for(recipe.config):
+        inputs = (behind.get(field.name, from_map) for field in stage.reads)
+        keys = set(deciding_settings(stage, recipe.config)).union(*inputs)
+        behind.update({field.name: keys for field in stage.writes})
+        yield stage, keys
+
+
+def _combinations(axes: Iterable[Axis], keys: Sequence[str]) -> Iterator[list[Setting]]:
+    """Every way in which the axes set these keys."""
+    axes = [axis for axis in axes if not set(keys).isdisjoint(axis.keys)]
+    for steps in product(*(range(axis.size) for axis in axes)):
+        chosen = (axis.settings(step) for axis, step in zip(axes, steps, strict=True))
+        yield [setting for settings in chosen for setting in settings if setting.key in keys]
+
+
+def _check_section(base: Recipe, section: str, axes: Sequence[Axis]) -> None:
+    params: Params = getattr(base.config, section) if section else base.config
+    varied = (key for axis in axes for key in axis.keys if key != "seed")
+    keys = [key for key in varied if key.rpartition(".")[0] == section]
+    # Only a rule that ties keys together needs them in every combination.
+    tied = type(params).__pydantic_decorators__.model_validators
+    groups = [keys] if tied else [[key for key in axis.keys if key in keys] for axis in axes]
+    usual = dict(params)
+    for settings in (each for group in groups for each in _combinations(axes, group)):
+        with suppress(ValidationError):
+            params.model_validate(usual | {s.key.rpartition(".")[2]: s.value for s in settings})
+            continue
+        base.changed(settings)  # the same check, far slower, which words the error
+
+
+def _checked_heightmaps(base: Recipe, axes: Sequence[Axis]) -> list[str]:
+    """Read each map once, so that a bad one is found before the work."""
+    files = []
+    for settings in _combinations(axes, ["heightmap.file", "heightmap.variable"]):
+        recipe = base.changed([*settings, Setting("resolution", 8)])
+        if recipe.given:
+            with (recipe.world_file or Path(str(recipe.config.heightmap.file))).open("rb") as file:
+                files.append(hashlib.file_digest(file, "sha256").hexdigest())
+    return files

@@ -1,0 +1,1 @@
+"""A batch's folder: its ledger, index, gallery and plots."""

@@ -1,0 +1,36 @@
+"""A stored batch as one table."""
+
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from worldgen.batch.results.ledger import open_ledger
+from worldgen.compute.arrays import Array
+from worldgen.core.files import PathLike
+
+
+def load_batch(folder: PathLike) -> Array:
+    """A batch's index as a structured array, with a row for each world and a field for each column.
+
+    `path` is ready for `load`. A world that failed has an empty path, and NaN for its statistics.
+    `pandas.DataFrame` takes the table as it is.
+    """
+    folder = Path(folder)
+    with open_ledger(folder) as ledger:
+        columns: dict[str, list[Any]] = {name: [] for name in ledger.about("columns") or ["path"]}
+        for _, row in ledger.rows():
+            row["path"] = row["path"] and str(folder / row["path"])
+            for name, values in columns.items():
+                values.append(row.get(name, np.nan))
+    kinds = [(name, _dtype(name, values)) for name, values in columns.items()]
+    table = np.empty(len(columns["path"]), kinds)
+    for name, values in columns.items():
+        table[name] = values
+    return table
+
+
+def _dtype(name: str, values: list[Any]) -> type:
+    if name in ("path", "status", "error") or any(isinstance(value, str) for value in values):
+        return object
+    return np.int64 if name == "seed" else np.array(values).dtype.type

@@ -1,0 +1,1 @@
+"""Building a plan's worlds on workers."""

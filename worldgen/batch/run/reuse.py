@@ -1,0 +1,55 @@
+"""Build once the stages that several worlds have in common, whichever workers those fall to."""
+
+import hashlib
+import json
+from collections.abc import Mapping
+from contextlib import suppress
+from pathlib import Path
+from zipfile import BadZipFile
+
+import numpy as np
+
+from worldgen.batch.run.locks import locked
+from worldgen.config.schema import Config
+from worldgen.core.stage import Stage
+from worldgen.core.version import VERSION
+from worldgen.pipeline import Fields, deciding_settings, run_stage
+from worldgen.sphere.grid import Grid, read_only
+
+_PATIENCE_S = 900  # for a worker that is building the same stage; after that we build it too
+
+
+class Reuse:
+    """A stage runner for one world. `shelves` has a folder for each stage that others share."""
+
+    def __init__(self, shelves: Mapping[str, Path]) -> None:
+        self._shelves = shelves
+        self._keys: dict[str, str] = {}
+
+    def __call__(self, stage: Stage, config: Config, grid: Grid, fields: Fields) -> Fields:
+        key = self.key(stage, config, fields)
+        if stage.name not in self._shelves:
+            return run_stage(stage, config, grid, fields)
+        path = self._shelves[stage.name] / f"{key}.npz"
+        path.parent.mkdir(exist_ok=True)
+        with locked(path.with_suffix(".lock"), _PATIENCE_S):
+            # The archive's checksums expose one whose writer was cut off.
+            with suppress(OSError, BadZipFile, ValueError, EOFError), np.load(path) as archive:
+                return {name: read_only(archive[name]) for name in archive.files}
+            results = run_stage(stage, config, grid, fields)
+            with suppress(OSError):
+                partial = path.with_suffix(".partial.npz")
+                np.savez(partial, **results)  # type: ignore[arg-type]
+                partial.replace(path)
+            return results
+
+    def key(self, stage: Stage, config: Config, fields: Fields) -> str:
+        """A digest of all that decides a stage's result. An input stands for its writer's key."""
+        inputs = [
+            self._keys.get(field.name) or hashlib.sha256(fields[field.name].data).hexdigest()
+            for field in stage.reads
+        ]
+        causes = [VERSION, stage.name, deciding_settings(stage, config), inputs]
+        key = hashlib.sha256(json.dumps(causes).encode()).hexdigest()
+        self._keys.update({field.name: key for field in stage.writes})
+        return key

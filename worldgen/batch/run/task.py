@@ -1,0 +1,134 @@
+"""One world of a batch, as a worker builds it."""
+
+import errno
+import os
+import secrets
+import shutil
+from dataclasses import dataclass, replace
+from pathlib import Path
+from typing import Any, Literal, NamedTuple
+
+from worldgen.batch.plan.conditions import Condition, all_hold
+from worldgen.batch.plan.outputs import Outputs
+from worldgen.batch.run.reuse import Reuse
+from worldgen.compute.threads import thread_limit
+from worldgen.config.schema import Config
+from worldgen.config.settings import Setting, flattened, to_config
+from worldgen.config.text import to_toml
+from worldgen.core.errors import WorldgenError
+from worldgen.core.stage import Stage
+from worldgen.core.statistics import STATISTICS, read_gazetteer
+from worldgen.core.version import VERSION
+from worldgen.pipeline import Fields, StageRunner, run_stages
+from worldgen.recipe import Recipe
+from worldgen.sphere.grid import Grid
+from worldgen.water.gazetteer import RELIEF_FIELDS, relief_statistics
+from worldgen.world import World
+
+# Below this a preview costs nearly as much as the world, since the climate's grid is fixed.
+PREVIEW_FROM, PREVIEW_RESOLUTION = 384, 128
+
+
+@dataclass(frozen=True)
+class Task:
+    settings: dict[str, Any]  # the whole config
+    world_file: Path | None  # as in `Recipe`
+    home: Path  # where the config's paths start from
+    scratch: Path  # the run's folder for what is not finished
+    shelves: dict[str, Path]  # as in `Reuse`
+    outputs: Outputs
+    conditions: tuple[Condition, ...]
+    preview: bool
+    threads: int
+    version: str = VERSION
+
+    def recipe(self) -> Recipe:
+        return Recipe(to_config(flattened(self.settings)), self.world_file)
+
+
+class Outcome(NamedTuple):
+    """A fault that no other world would escape either is "fatal"."""
+
+    status: Literal["ok", "rejected", "failed", "fatal"]
+    error: str = ""
+    statistics: dict[str, float] | None = None
+    draft: str = ""  # the folder within the scratch folder that holds the world's files
+
+
+class _Rejected(Exception):
+    pass
+
+
+def run_task(task: Task) -> Outcome:
+    """Write a world into a folder of its own, for the runner to move into place."""
+    if task.version != VERSION:
+        return Outcome("fatal", f"A worker has worldgen {VERSION}. Install {task.version} on each.")
+    if not task.scratch.is_dir():
+        problem = f"A worker can't see {task.scratch.parent}."
+        return Outcome("fatal", f"{problem} Choose a folder that all workers share, at one path.")
+    draft = task.scratch / secrets.token_hex(8)
+    try:
+        with thread_limit(task.threads):
+            return _attempt(task, draft)
+    except _Rejected:
+        return Outcome("rejected")
+    except Exception as error:
+        shutil.rmtree(draft, ignore_errors=True)
+        return _failure(error, draft)
+
+
+def build(recipe: Recipe, home: Path, run: StageRunner) -> World:
+    """`Recipe.build`, on a worker whose own folder may be another."""
+    recipe.check_memory()
+    config, reader = recipe.config, recipe
+    if config.heightmap.file and not recipe.world_file:
+        reader = recipe.changed([Setting("heightmap.file", str(home / config.heightmap.file))])
+    return World(to_toml(config), run_stages(config, reader.given, run))
+
+
+def _attempt(task: Task, draft: Path) -> Outcome:
+    recipe = task.recipe()
+    if task.preview and not _could_pass(task, recipe):
+        raise _Rejected
+    reuse = Reuse(task.shelves)
+
+    def run_and_screen(stage: Stage, config: Config, grid: Grid, fields: Fields) -> Fields:
+        results = reuse(stage, config, grid, fields)
+        known = {**fields, **results}
+        relief_is_new = known.keys() >= RELIEF_FIELDS and not fields.keys() >= RELIEF_FIELDS
+        screens = task.conditions and relief_is_new
+        if screens and not all_hold(task.conditions, relief_statistics(grid, known)):
+            raise _Rejected
+        return results
+
+    world = build(recipe, task.home, run_and_screen)
+    statistics = read_gazetteer(world["gazetteer"])["statistics"]
+    if not all_hold(task.conditions, statistics):
+        raise _Rejected
+    task.outputs.save(world, draft)
+    task.outputs.draw_and_export(world, draft)
+    return Outcome("ok", "", statistics, draft.name)
+
+
+def _could_pass(task: Task, recipe: Recipe) -> bool:
+    """False if a coarse copy of the world misses a condition by more than resolution explains."""
+    margins = {each: STATISTICS[each.statistic].preview_margin for each in task.conditions}
+    telling = {each: margin for each, margin in margins.items() if margin is not None}
+    if not telling or recipe.config.resolution < PREVIEW_FROM:
+        return True
+    coarse = recipe.config.model_copy(update={"resolution": PREVIEW_RESOLUTION})
+    world = build(replace(recipe, config=coarse), task.home, Reuse(task.shelves))
+    figures = read_gazetteer(world["gazetteer"])["statistics"]
+    return all(each.holds(figures[each.statistic], margin) for each, margin in telling.items())
+
+
+def _failure(error: Exception, draft: Path) -> Outcome:
+    cause: BaseException | None = error
+    while cause is not None:
+        if isinstance(cause, OSError) and cause.errno in (errno.ENOSPC, errno.EDQUOT):
+            return Outcome("fatal", "The disk is full. Make room on it.")
+        cause = cause.__cause__ or cause.__context__
+    if isinstance(error, MemoryError):
+        return Outcome("failed", "Out of memory. Use fewer workers or a lower resolution.")
+    kind = "" if isinstance(error, WorldgenError) else f"{type(error).__name__}: "
+    return Outcome("failed", f"{kind}{error}".replace(f"{draft}{os.sep}", ""))

@@ -1,0 +1,1 @@
+"""Wind, and the water that it carries."""

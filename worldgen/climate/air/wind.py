@@ -1,0 +1,92 @@
+"""Wind: the belts, and the lows and highs that warm land and mountains add to them.
+
+A planet's winds depend on its size and its spin through their product, the equator's speed. So
+they are solved on a planet of Earth's size whose equator is as fast.
+"""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from worldgen.climate.air.belts import Belts, wind_belts
+from worldgen.climate.constants import Constants
+from worldgen.climate.numerics.transport import Transport
+from worldgen.climate.setting import EARTH_RADIUS_M, Setting
+from worldgen.compute.arrays import Array
+from worldgen.compute.curves import slower_than, soft_step, within
+
+_GRAVITY_OVER_TEMPERATURE = 9.81 / 280
+_BALANCED = 4e-5  # 1/s of Coriolis parameter, below which thermal wind fades
+_CLOUD_LEVEL = 1.5  # km
+_LAYER_DEPTH = 5  # km of air that flows into a low
+_LAND_DRAG = 0.4  # share of the wind lost near the ground
+_STORM_EDGE = 0.22  # Hadley widths over which storms set in
+_FASTEST = 25  # m/s
+_SWEEPS = 60
+
+
+class Wind(NamedTuple):
+    belts: Belts
+    eddy: Array  # what lows and highs add to the belts
+    surface: Array
+    flow: Array  # at cloud level
+    shear: Array  # m/s to the east for each km of height
+    pressure: Array  # m2/s2 above the latitude's mean
+    convergence: Array  # of the eddy, in 1/s
+    storms: Array  # from 0 in the tropics to 1 in the storm tracks
+
+
+def blow(setting: Setting, fit: Constants, air: Array, aloft: Array, guess: Array | None) -> Wind:
+    """The wind for these temperatures. `guess` is the pressure that the solver starts from."""
+    # A sunlit plateau heats air that elsewhere lies far above the ground.
+    warmth = air + fit.plateau_low * setting.height * setting.sunlight / 200
+    belts, shear = wind_belts(setting, fit, warmth), _thermal_wind(setting, aloft)
+
+    deep = 1 + fit.tropical_low * np.exp(-((setting.cells.lat / 0.45) ** 2))
+    forced = -fit.thermal_low * setting.rings.anomaly(warmth * deep)
+    pressure, eddy, convergence = _respond(setting, fit, forced, belts.wind, guess)
+    free = belts.wind + eddy
+    # Subtropical highs hold storms off the west coasts, and let them reach down the east ones.
+    storms_from = fit.storm_latitude + fit.storm_coast * setting.west_coast
+    return Wind(
+        belts=belts,
+        eddy=eddy,
+        surface=free * (1 - _LAND_DRAG * setting.land),
+        flow=free + _CLOUD_LEVEL * shear,
+        shear=shear,
+        pressure=pressure,
+        convergence=convergence,
+        storms=soft_step((belts.place - storms_from) / _STORM_EDGE),
+    )
+
+
+def _thermal_wind(setting: Setting, aloft: Array) -> Array:
+    rings = setting.rings
+    slope = rings.northward_slope(rings.zonal_mean(aloft)[..., None]) / EARTH_RADIUS_M
+    coriolis = setting.coriolis(rings.lat)
+    shear = -_GRAVITY_OVER_TEMPERATURE * slope * coriolis / (coriolis**2 + _BALANCED**2)
+    return rings.spread(within(shear[..., 0] * 1000, 8))
+
+
+def _respond(
+    setting: Setting, fit: Constants, forced: Array, belts: Array, guess: Array | None
+) -> tuple[Array, Array, Array]:
+    """Pressure, wind and convergence in a damped shallow layer, which mountains make shallower."""
+    cells, radius = setting.cells, EARTH_RADIUS_M
+    depth = np.exp(-(setting.height + setting.roughness) / _LAYER_DEPTH)
+    friction = fit.friction * 1e-5 * (1 + setting.land)
+    # The wind that a unit pressure gradient drives: partly down it, and partly across.
+    mobility = 1 / (friction + 1j * setting.coriolis(cells.lat))
+    stiffness = fit.wave_spread * 1e6
+    drift = 1j * stiffness * cells.gradient(depth * mobility.imag) / radius
+    spread = stiffness * depth * mobility.real + (fit.pressure_blur * 1e3) ** 2
+    forced = (
+        forced - fit.blocking * stiffness * (belts * cells.gradient(depth).conj()).real / radius
+    )
+
+    # Pressure drifts and spreads as a tracer would that lived for any one time.
+    rate, months = 1e-5, np.ones_like(forced)
+    layer = Transport(drift * rate * months, spread * rate, radius)
+    pressure = layer.relax(forced if guess is None else guess, forced * rate, rate, _SWEEPS)
+    wind = slower_than(-cells.gradient(pressure) / radius * mobility, _FASTEST)
+    return pressure, wind, (pressure - forced) / stiffness

@@ -1,0 +1,1 @@
+"""The climate's grids and solvers."""

@@ -1,0 +1,1 @@
+"""The JIT, threads and shared curves. Nothing here knows of spheres or planets."""

@@ -1,0 +1,1 @@
+"""The config: its schema, its presets, and reading and writing it."""

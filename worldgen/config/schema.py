@@ -1,0 +1,63 @@
+"""The whole config: each section lives beside the stage that it steers."""
+
+from collections.abc import Iterator
+from functools import cache
+
+from pydantic.fields import FieldInfo
+
+from worldgen.climate import ClimateParams
+from worldgen.core.limits import MAX_RESOLUTION, MAX_SEED, MIN_RESOLUTION
+from worldgen.core.noise import NoiseParams
+from worldgen.core.params import Params, param
+from worldgen.core.planet import PlanetParams
+from worldgen.imports.heightmap import HeightmapParams
+from worldgen.terrain.landforms.hotspots import HotspotParams
+from worldgen.terrain.surface.erosion import ErosionParams
+from worldgen.terrain.surface.sea_level import SeaParams
+from worldgen.terrain.tectonics.continents import ContinentParams
+from worldgen.terrain.tectonics.drift import DriftParams
+from worldgen.terrain.tectonics.plates import PlateParams
+from worldgen.water import WaterParams
+
+
+class Config(Params):
+    seed: int | None = param(
+        None, ge=0, le=MAX_SEED, help="The same seed gives the same world. Unset, one is chosen."
+    )
+    resolution: int = param(
+        256, ge=MIN_RESOLUTION, le=MAX_RESOLUTION, help="Cells along the edge of a cube face."
+    )
+    planet: PlanetParams = PlanetParams()
+    sea: SeaParams = SeaParams()
+    continents: ContinentParams = ContinentParams()
+    plates: PlateParams = PlateParams()
+    drift: DriftParams = DriftParams()
+    hotspots: HotspotParams = HotspotParams()
+    erosion: ErosionParams = ErosionParams()
+    noise: NoiseParams = NoiseParams()
+    heightmap: HeightmapParams = HeightmapParams()
+    climate: ClimateParams = ClimateParams()
+    water: WaterParams = WaterParams()
+
+    def flat(self) -> dict[str, object]:
+        """Every value by its dotted key."""
+        return {key: _value(self, key) for key in config_keys()}
+
+
+@cache
+def config_keys() -> dict[str, FieldInfo]:
+    """Every dotted key, with its type, bounds and help."""
+    return dict(_keys(Config, ""))
+
+
+def _keys(model: type[Params], prefix: str) -> Iterator[tuple[str, FieldInfo]]:
+    for name, info in model.model_fields.items():
+        if isinstance(info.default, Params):
+            yield from _keys(type(info.default), f"{name}.")
+        else:
+            yield prefix + name, info
+
+
+def _value(config: Config, key: str) -> object:
+    section, _, name = key.rpartition(".")
+    return getattr(getattr(config, section) if section else config, name)

@@ -1,0 +1,128 @@
+"""Turn keys and values, as people type them, into a checked config."""
+
+import re
+from collections.abc import Iterable, Iterator, Mapping
+from difflib import get_close_matches
+from typing import Any, Literal, NamedTuple, get_args, get_origin
+
+import numpy as np
+from pydantic import ValidationError
+
+from worldgen.config.schema import Config, config_keys
+from worldgen.config.text import allowed
+from worldgen.core.errors import WorldgenError
+
+
+class Setting(NamedTuple):
+    key: str  # dotted
+    value: Any
+    origin: str = ""  # where the user wrote it, such as "mine.toml, line 3"
+
+    def error(self, problem: str) -> WorldgenError:
+        return WorldgenError(f"{self.origin}: {problem}" if self.origin else problem)
+
+
+def flattened(tables: Mapping[str, Any], prefix: str = "") -> Iterator[Setting]:
+    """Settings from nested tables, dotted keys or a mix of both."""
+    for name, value in tables.items():
+        if isinstance(value, Mapping):
+            yield from flattened(value, f"{prefix}{name}.")
+        else:
+            yield Setting(f"{prefix}{name}", value)
+
+
+def parse_assignment(text: str, flag: str = "--set") -> Setting:
+    key, equals, value = text.partition("=")
+    if not equals:
+        raise WorldgenError(f"{flag} {text} has no value. Write it as KEY=VALUE.")
+    value = value.strip()
+    quoted = len(value) > 1 and value[0] == value[-1] and value[0] in "\"'"
+    return Setting(key, value[1:-1] if quoted else value, flag)
+
+
+def to_config(settings: Iterable[Setting]) -> Config:
+    """The defaults with these settings applied in order."""
+    latest = {setting.key: setting for setting in map(cleaned, settings)}
+    tables: dict[str, Any] = {}
+    for key, setting in latest.items():
+        section, _, name = key.rpartition(".")
+        (tables.setdefault(section, {}) if section else tables)[name] = setting.value
+    try:
+        return Config.model_validate(tables)
+    except ValidationError as error:
+        fault = error.errors()[0]
+        key = ".".join(map(str, fault["loc"]))
+        reason = fault["msg"].removeprefix("Value error, ")
+        if key not in latest:
+            raise WorldgenError(f"In [{key}], {reason}.") from None
+        raise latest[key].error(_complaint(latest[key], fault["type"], reason)) from None
+
+
+def cleaned(setting: Setting) -> Setting:
+    """The setting under its proper key, with text read as the key's type."""
+    key = tidy_key(setting.key)
+    if key not in config_keys():
+        raise setting.error(f"Unknown key {setting.key.strip()!r}. {_suggestion(key)}")
+    value = setting.value.item() if isinstance(setting.value, np.generic) else setting.value
+    setting = setting._replace(key=key, value=value)
+    annotation = config_keys()[key].annotation
+    if {int, float} & {annotation, *get_args(annotation)}:
+        return setting._replace(value=_number(setting))
+    if isinstance(value, str) and (annotation is bool or get_origin(annotation) is Literal):
+        return setting._replace(value=value.strip().lower())
+    return setting
+
+
+def tidy_key(key: str) -> str:
+    return ".".join(re.sub(r"[\s-]+", "_", part.strip()) for part in key.lower().split("."))
+
+
+def _suggestion(key: str) -> str:
+    keys = config_keys()
+    if key.startswith("batch."):
+        return "That belongs to a batch: run it with `worldgen batch`."
+    in_section = [known for known in keys if known.startswith(f"{key}.")]
+    if in_section:
+        return f"That is a section; its keys are {', '.join(in_section)}."
+    name = key.rpartition(".")[2]
+    by_name = {known.rpartition(".")[2]: known for known in keys}
+    guesses = [
+        *get_close_matches(key, keys, cutoff=0.85),
+        *(known for short, known in by_name.items() if len(name) > 2 and name in short),
+        *(by_name[short] for short in get_close_matches(name, by_name, cutoff=0.7)),
+        *get_close_matches(key, keys),
+    ]
+    return f"Did you mean {guesses[0]!r}?" if guesses else "`worldgen config` lists the keys."
+
+
+def _number(setting: Setting) -> Any:
+    if isinstance(setting.value, bool):
+        raise setting.error(f"{setting.key} is {str(setting.value).lower()}. Give a number.")
+    if not isinstance(setting.value, str):
+        return setting.value
+    text = setting.value.strip().replace("\N{MINUS SIGN}", "-")
+    if re.fullmatch(r"[+-]?[1-9]\d{0,2},\d{3}", text):
+        readings = f"{text.replace(',', '')} or {text.replace(',', '.')}"
+        raise setting.error(f"{setting.key} is {text}, which is ambiguous. Write {readings}.")
+    if re.fullmatch(r"[+-]?\d+,\d+", text):
+        text = text.replace(",", ".")
+    for kind in (int, float):
+        try:
+            return kind(text)
+        except ValueError:
+            continue
+    raise setting.error(f"{setting.key} is {text!r}. Give a plain number, with no unit.")
+
+
+def _complaint(setting: Setting, fault: str, reason: str) -> str:
+    span = allowed(config_keys()[setting.key])
+    cures = {
+        "greater_than_equal": f"Choose a value from {span}",
+        "less_than_equal": f"Choose a value from {span}",
+        "finite_number": f"Choose a finite value from {span}",
+        "int_from_float": f"Choose a whole number from {span}",
+        "literal_error": f"Choose {span}",
+        "bool_parsing": "Choose true or false",
+    }
+    cure = cures.get(fault, reason[0].upper() + reason[1:])
+    return f"{setting.key} is {setting.value!r:.60}. {cure}."

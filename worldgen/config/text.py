@@ -1,0 +1,38 @@
+"""A config as commented TOML."""
+
+import json
+from typing import Literal, get_args, get_origin
+
+from pydantic.fields import FieldInfo
+
+from worldgen.config.schema import Config, config_keys
+
+
+def to_toml(config: Config) -> str:
+    lines, current = [], ""
+    for key, value in config.flat().items():
+        section, _, name = key.rpartition(".")
+        if section != current:
+            lines += ["", f"# {type(getattr(config, section)).__doc__}", f"[{section}]"]
+            current = section
+        info = config_keys()[key]
+        span = f" ({allowed(info)})" if allowed(info) else ""
+        lines.append(f"# {info.description}{span}")
+        lines.append(f"# {name} =" if value is None else f"{name} = {toml_value(value)}")
+    return "\n".join(lines) + "\n"
+
+
+def toml_value(value: object) -> str:
+    # JSON's numbers, booleans and strings are TOML's too, but for this one control character.
+    text = json.dumps(value, ensure_ascii=False).replace("\x7f", "\\u007f")
+    return text.encode(errors="replace").decode()
+
+
+def allowed(info: FieldInfo) -> str:
+    """The values that a key takes, in words; empty if any of its type will do."""
+    if get_origin(info.annotation) is Literal:
+        return " or ".join(map(toml_value, get_args(info.annotation)))
+    bounds = [
+        getattr(rule, end) for end in ("ge", "le") for rule in info.metadata if hasattr(rule, end)
+    ]
+    return f"{bounds[0]} to {bounds[1]}" if len(bounds) == 2 else ""

@@ -1,0 +1,15 @@
+"""Each cell's place and size, for programs that read a world without knowing our grid."""
+
+import numpy as np
+
+from worldgen.compute.arrays import Array
+from worldgen.core.fields.grid import CELL_AREA, LAT, LON
+from worldgen.core.stage import stage
+from worldgen.sphere.grid import Grid
+
+
+@stage(writes=[LAT, LON, CELL_AREA])
+def coordinates(grid: Grid, radius_km: float) -> tuple[Array, Array, Array]:
+    lat, lon = grid.lat_lon
+    face_area = (grid.face_area * radius_km**2).astype(np.float32)
+    return lat, lon, np.broadcast_to(face_area, grid.shape)

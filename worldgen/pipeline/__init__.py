@@ -1,1 +1,0 @@
-"""The config, and the list of stages that it drives."""

@@ -1,0 +1,1 @@
+"""Projections, lines, and the page round a map."""

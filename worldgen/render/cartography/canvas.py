@@ -1,0 +1,180 @@
+"""A map's rectangle of pixels, and the ground that each one shows."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+
+from worldgen.compute.arrays import Array
+from worldgen.core.errors import WorldgenError
+from worldgen.core.limits import MAX_IMAGE_WIDTH
+from worldgen.render.cartography.projections import PROJECTIONS, Bounds, Projection, find_projection
+from worldgen.render.cartography.view import check_place, check_side, facing, turned
+from worldgen.sphere.geometry import (
+    cross,
+    from_lat_lon,
+    great_circle_distance,
+    length,
+    normalised,
+    to_lat_lon,
+)
+
+_SMALLEST_REGION_DEG = 0.5
+_LATTICE = 8  # pixels between the places that are projected exactly, where the map is smooth
+_EDGE_SAMPLES = (np.arange(4) - 1.5) / 4
+
+
+@dataclass(frozen=True)
+class Canvas:
+    projection: Projection
+    rotation: Array
+    bounds: Bounds
+    width: int
+    height: int
+
+    def points(self, y: Array, x: Array) -> Array:
+        """The ground at pixel coordinates, which count from the top left corner."""
+        left, bottom, right, top = self.bounds
+        plane = left + x * ((right - left) / self.width), top - y * ((top - bottom) / self.height)
+        return turned(self.rotation, self.projection.inverse(*plane))
+
+    def tile(self, y: Array, x: Array) -> tuple[Array, Array | None] | None:
+        """The points of some rows and columns, and how much of each pixel is map if not all."""
+        lattice_y, lattice_x = (np.arange(a[0], a[-1] + 2 * _LATTICE, _LATTICE) for a in (y, x))
+        lattice = self.points(lattice_y[:, None], lattice_x)
+        if _is_smooth(lattice):
+            return normalised(_spread(lattice, y.size, x.size)), None
+        if np.isnan(lattice).all() and self.width > 64 * _LATTICE:
+            return None
+        points = self.points(y[:, None], x)
+        on_map = np.isfinite(points[0])
+        return points, None if on_map.all() else self._soften_edge(points, on_map, y, x)
+
+    def _soften_edge(self, points: Array, on_map: Array, y: Array, x: Array) -> Array:
+        """Each pixel's opacity. A pixel whose centre is just off the map is given a point on it."""
+        ringed = np.pad(on_map, 1, "edge")
+        sides = ringed[:-2, 1:-1], ringed[2:, 1:-1], ringed[1:-1, :-2], ringed[1:-1, 2:]
+        row, column = np.nonzero((np.stack(sides) != on_map).any(axis=0))
+        samples = self.points(
+            y[row, None, None] + _EDGE_SAMPLES[:, None], x[column, None, None] + _EDGE_SAMPLES
+        ).reshape(3, row.size, _EDGE_SAMPLES.size**2)
+        opacity = on_map.astype(np.float32)
+        opacity[row, column] = np.isfinite(samples[0]).mean(axis=1)
+        adopted = ~on_map[row, column] & (opacity[row, column] > 0)
+        points[:, row[adopted], column[adopted]] = normalised(
+            np.nansum(samples[:, adopted], axis=2)
+        )
+        return opacity
+
+    @cached_property
+    def _survey(self) -> tuple[Array, Array]:
+        """Points spread over the picture, and the area of a pixel at each."""
+        share = (np.arange(48) + 0.5) / 48
+        y, x = share[:, None] * self.height, share * self.width
+        points = self.points(y, x)
+        area = length(cross(self.points(y + 0.1, x) - points, self.points(y, x + 0.1) - points))
+        if np.isnan(area).all():
+            raise WorldgenError("The map would show no ground. Check the projection and region.")
+        return points[:, np.isfinite(area)], 100 * area[np.isfinite(area)]
+
+    @property
+    def pixel(self) -> float:
+        """A typical pixel's width in radians, rounded so that it is the same for any centre."""
+        return float(f"{np.sqrt(np.percentile(self._survey[1], 70)):.4g}")
+
+    @property
+    def is_full(self) -> bool:
+        return self._survey[1].size == 48 * 48
+
+    @property
+    def cap(self) -> tuple[tuple[float, float], float]:
+        """The middle and the radius of a circle on the sphere that holds all that is shown."""
+        points = self._survey[0]
+        middle = normalised(points.mean(axis=1) + 1e-9)
+        lat, lon = to_lat_lon(middle)
+        reach = 1.15 * float(great_circle_distance(points, middle[:, None]).max())
+        return ((float(lat), float(lon)), reach) if reach < 2 else ((0, 0), np.pi)
+
+
+def make_canvas(
+    name: str,
+    width: int,
+    radius_km: float,
+    lat: float | None = None,
+    lon: float | None = None,
+    region: Sequence[float] | None = None,
+) -> Canvas:
+    """`region` is west, south, east and north. It is centred unless `lat` or `lon` is given."""
+    check_side("The width", width)
+    check_place(lat, lon)
+    projection = find_projection(name, radius_km, windowed=region is not None)
+    west, south, east, north = (-180, -90, 180, 90) if region is None else _checked(region)
+    if lat is None:
+        polar = 90 if south + north >= 0 else -90
+        lat = {"orthographic": (south + north) / 2, "polar_stereographic": polar}.get(
+            projection.name, 0
+        )
+    if lon is None:
+        # A PROJ string states its own centre.
+        lon = (west + east) / 2 if projection.name in PROJECTIONS else 0
+    rotation, bounds = facing(lat, lon), projection.bounds
+    if region is not None:
+        inset = np.linspace(1e-9, 1 - 1e-9, 181)
+        box = from_lat_lon((south + inset * (north - south))[:, None], west + inset * (east - west))
+        bounds = _window(projection, turned(rotation.T, box))
+    left, bottom, right, top = bounds
+    height = max(int(width * (top - bottom) / (right - left) + 0.49), 2)
+    if height > MAX_IMAGE_WIDTH:
+        raise WorldgenError(
+            f"This map would be {height} pixels high, and the limit is {MAX_IMAGE_WIDTH}. "
+            f"Choose a width up to {width * MAX_IMAGE_WIDTH // height}."
+        )
+    return Canvas(projection, rotation, bounds, width, height)
+
+
+def _checked(region: Sequence[float]) -> Bounds:
+    if np.shape(region) != (4,):
+        raise WorldgenError("A region is four numbers: west, south, east and north, in degrees.")
+    west, south, east, north = region
+    check_place(south, west, "The region's ")
+    check_place(north, east, "The region's ")
+    if east < west:  # it crosses the date line
+        east += 360
+    if not (min(east - west, north - south) >= _SMALLEST_REGION_DEG and east - west <= 360):
+        raise WorldgenError(
+            f"The region {tuple(region)} must span from {_SMALLEST_REGION_DEG} to 360 degrees each "
+            "way. Give it as west, south, east, north."
+        )
+    return west, south, east, north
+
+
+def _window(projection: Projection, points: Array) -> Bounds:
+    if projection.forward is None:
+        raise WorldgenError("The cube can't show a region. Choose another projection.")
+    plane = np.stack(projection.forward(points))
+    x, y = plane[:, np.isfinite(plane).all(axis=0)]
+    left, bottom, right, top = projection.bounds
+    if projection.name == "polar_stereographic":
+        left, bottom, right, top = -8, -8, 8, 8
+    x, y = np.clip(x, left, right), np.clip(y, bottom, top)
+    if not x.size or min(np.ptp(x), np.ptp(y)) == 0:
+        raise WorldgenError("The region lies off this map. Change the centre or the projection.")
+    return x.min(), y.min(), x.max(), y.max()
+
+
+def _is_smooth(lattice: Array) -> bool:
+    """Whether straight lines between a lattice's points err by under a tenth of a pixel."""
+    for axis in (1, 2):
+        steps = np.diff(lattice, axis=axis)
+        # A chord misses its arc by an eighth of the second difference.
+        if not length(np.diff(steps, axis=axis)).max() / 8 < 0.1 * length(steps).min() / _LATTICE:
+            return False
+    return True
+
+
+def _spread(lattice: Array, rows: int, columns: int) -> Array:
+    share = np.arange(_LATTICE, dtype=np.float32) / _LATTICE
+    wide = lattice[..., :-1, None] + np.diff(lattice, axis=2)[..., None] * share
+    wide = wide.reshape(3, lattice.shape[1], 1, -1)[..., :columns].astype(np.float32)
+    return (wide[:, :-1] + np.diff(wide, axis=1) * share[:, None]).reshape(3, -1, columns)[:, :rows]

@@ -1,0 +1,78 @@
+"""Parallels and meridians."""
+
+from collections.abc import Iterator
+
+import numpy as np
+
+from worldgen.compute.arrays import Array
+from worldgen.render.cartography.canvas import Canvas
+from worldgen.render.colour import inked, mix, rgb
+from worldgen.render.layers import Look
+from worldgen.render.sampling.pixels import Pixels
+from worldgen.sphere.geometry import to_lat_lon
+
+_SPACINGS_DEG = (0.1, 0.25, 0.5, 1, 2, 5, 10, 15, 30)
+_ON_LIGHT, _ON_DARK = rgb("#1c2b3a"), rgb("#aab9c8")
+
+
+def spacing_for(look: Look) -> float:
+    wanted = np.degrees(min(look.reach, np.pi)) / 6
+    return next((spacing for spacing in _SPACINGS_DEG if spacing >= wanted), 30)
+
+
+def with_graticule(colour: Array, pixels: Pixels, look: Look) -> Array:
+    _, y, x, y_across, x_across, y_down, x_down = pixels.on_map
+    spacing = spacing_for(look)
+
+    def lines(degrees: Array, degrees_per_pixel: Array) -> Array:
+        away = abs(degrees - spacing * np.rint(degrees / spacing)) / (degrees_per_pixel + 1e-12)
+        return np.clip(0.45 * look.pen + 0.5 - away, 0, 1)
+
+    lat, from_pole = 90 - 180 * y, 180 * np.minimum(y, 1 - y)
+    parallels = lines(lat, 180 * np.hypot(y_across, y_down)) * (from_pole > spacing / 2)
+    per_pixel = 360 * np.hypot(x_across, x_down)
+    # Meridians fade where they crowd together.
+    meridians = lines(360 * x - 180, per_pixel) * np.clip(
+        spacing / (per_pixel + 1e-12) / 8 - 0.5, 0, 1
+    )
+    line, is_light = np.maximum(parallels, meridians), np.clip((colour[1] - 0.08) * 12, 0, 1)
+    return mix(colour, mix(_ON_DARK, _ON_LIGHT, is_light), line * mix(0.14, 0.5, is_light))
+
+
+def with_outline(colour: Array, opacity: Array) -> Array:
+    """A line round the map, without which ice would melt into the paper."""
+    return inked(colour, _ON_LIGHT, np.minimum(1.3 * np.hypot(*np.gradient(opacity)), 0.65))
+
+
+def graticule_labels(canvas: Canvas, look: Look) -> Iterator[tuple[float, float, str, str]]:
+    """The x, y, text and Pillow anchor of each label: at a full map's edges, or else across it."""
+    spacing, inset = spacing_for(look), 5 * look.pen
+    width, height = canvas.width, canvas.height
+    column = inset if canvas.is_full else width / 2 + inset
+    y = np.arange(height) + 0.5
+    for at, degrees in _crossings(
+        to_lat_lon(canvas.points(y, np.full_like(y, column)))[0], spacing
+    ):
+        if degrees or canvas.is_full:
+            yield column, at - inset / 2, degrees_text(degrees, "N", "S"), "ls"
+    x = np.arange(width) + 0.5
+    y, anchor = np.full_like(x, height - inset if canvas.is_full else height * 0.53), "ls"
+    if abs(canvas.points(np.array([height / 2]), np.array([width / 2]))[2, 0]) > 0.97:
+        # Meridians fan out from a pole, so their labels go round it.
+        angle, radius, anchor, inset = np.linspace(0.1, 6.4, 4 * width), min(width, height), "mm", 0
+        y, x = height / 2 + 0.46 * radius * np.sin(angle), width / 2 + 0.46 * radius * np.cos(angle)
+    for at, degrees in _crossings(to_lat_lon(canvas.points(y, x))[1], spacing):
+        yield x[at] + inset, y[at], degrees_text(degrees, "E", "W"), anchor
+
+
+def _crossings(degrees: Array, spacing: float) -> Iterator[tuple[int, float]]:
+    band = np.floor(degrees / spacing)
+    turn = round(360 / spacing)
+    for at in np.flatnonzero(np.isin(abs(np.diff(band)), (1, turn - 1))):
+        wraps = abs(band[at + 1] - band[at]) > 1
+        yield int(at) + 1, 180 if wraps else max(band[at], band[at + 1]) * spacing
+
+
+def degrees_text(degrees: float, positive: str, negative: str) -> str:
+    side = "" if round(abs(degrees), 6) in (0, 180) else positive if degrees > 0 else negative
+    return f"{abs(degrees):g}°{side}"

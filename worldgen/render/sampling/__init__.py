@@ -1,0 +1,1 @@
+"""From a world's cells to a picture's pixels."""

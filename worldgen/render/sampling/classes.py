@@ -1,0 +1,77 @@
+"""Classes as colours. They are never averaged as numbers: only their colours are blended."""
+
+import numpy as np
+
+from worldgen.compute.arrays import Array
+from worldgen.compute.curves import smoothstep
+from worldgen.compute.jit import inlined, kernel
+from worldgen.render.colour import mix
+from worldgen.render.sampling.pixels import Pixels
+from worldgen.render.sampling.texture import cube_texture
+from worldgen.sphere.grid import Grid
+
+
+class ClassTexture:
+    """A `(6, n, n)` field of indices into `colours`. Cells of -1 take their neighbours' colour.
+
+    Enlarged, each pixel takes the class that wins a vote of the cells around, which draws smooth
+    borders. Shrunk, it takes the mean of the light.
+    """
+
+    def __init__(self, classes: Array, colours: Array, filter: str = "auto") -> None:
+        self._n, self._colours = classes.shape[-1], np.ascontiguousarray(colours, np.float32)
+        self._votes = filter == "auto"
+        cells = Grid(self._n).ringed_indices()
+        self._ringed = np.where(cells < 0, -1, classes.astype(np.int32).reshape(-1)[cells])
+        shown = (classes >= 0).astype(np.float32)
+        self._mean = cube_texture(*(self._colours[:, classes] * shown), shown, filter=filter)
+
+    def __call__(self, pixels: Pixels) -> Array:
+        spots = pixels.on_cube
+        cells = self._n * np.sqrt((spots[3:] ** 2).sum(axis=0) / 2)  # in a pixel's width
+        shrunk = smoothstep(cells, 0.7, 1.1) if self._votes else np.ones_like(cells)
+        voted = mean = np.zeros((3, *pixels.shape), np.float32)
+        if shrunk.max() > 0:
+            sums = self._mean(pixels)
+            mean = np.clip((sums[:3] + 5e-4) / (np.maximum(sums[3], 0) + 1e-3), 0, 1)
+        if shrunk.min() < 1:
+            voted = np.empty_like(mean)
+            flat = spots.reshape(7, -1), cells.ravel(), voted.reshape(3, -1)
+            _vote(self._ringed, self._colours, *flat)
+        return mix(voted, mean, shrunk)
+
+
+@inlined
+def _weight(offset: int, t: float) -> float:
+    """The quadratic B-spline, under which a cell always wins the vote at its own centre."""
+    return 0.75 - t * t if offset == 0 else (0.5 + offset * t) ** 2 / 2
+
+
+@kernel
+def _vote(ringed: Array, colours: Array, spots: Array, cells: Array, result: Array) -> None:
+    n = ringed.shape[1] - 2
+    candidates, votes = np.empty(9, np.int32), np.empty(9)
+    for i in range(cells.size):
+        face, y, x = int(spots[0, i]), spots[1, i] * n, spots[2, i] * n
+        row, column, count, best = min(int(y), n - 1), min(int(x), n - 1), 0, 0.0
+        for dy in range(-1, 2):
+            for dx in range(-1, 2):
+                voter = ringed[face, row + 1 + dy, column + 1 + dx]
+                if voter < 0:
+                    continue
+                k = 0
+                while k < count and candidates[k] != voter:
+                    k += 1
+                if k == count:
+                    candidates[k], votes[k] = voter, 0
+                    count += 1
+                votes[k] += _weight(dy, y - row - 0.5) * _weight(dx, x - column - 0.5)
+                best = max(best, votes[k])
+        # A runner-up within about a pixel of winning shares the pixel.
+        margin = cells[i] * 2 * best + 1e-6
+        for channel in range(3):
+            light, total = 0.5e-12, 1e-12
+            for k in range(count):
+                share = max(votes[k] - best + margin, 0.0)
+                light, total = light + share * colours[channel, candidates[k]], total + share
+            result[channel, i] = light / total

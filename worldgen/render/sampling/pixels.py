@@ -1,0 +1,175 @@
+"""A block of a picture: where on the sphere each pixel lies, and how much of it each one spans."""
+
+from functools import cached_property
+
+import numpy as np
+
+from worldgen.compute.arrays import Array
+from worldgen.compute.jit import kernel
+from worldgen.sphere.geometry import dot, length
+from worldgen.sphere.grid import FACE_AXES, flat_input, locate
+
+Light = tuple[Array | float, Array | float]
+
+# Map readers see hills as hills only when the light comes from the upper left.
+UPPER_LEFT = (-0.68, -0.73)
+_ANYWHERE = np.array([1, 0, 0], np.float32)[:, None, None]
+
+
+class Pixels:
+    """Unit vectors, `(3, rows, columns)`, with NaN where the picture shows no ground.
+
+    Sizes and slopes come from the differences between neighbours, so they are right in any
+    projection. `light` points to the lamp, rightwards and downwards; None leaves relief unlit.
+    """
+
+    def __init__(self, points: Array, light: Light | None = None) -> None:
+        self.on_ground = np.ascontiguousarray(np.isfinite(points[0]))
+        self.points = points.astype(np.float32, order="C")
+        self._is_whole = bool(self.on_ground.all())
+        if not self._is_whole:
+            np.copyto(self.points, _ANYWHERE, where=~self.on_ground)
+        self.shape = points.shape[1:]
+        self.light = light
+        self.across, self.down = self.steps(self.points)
+
+    def steps(self, values: Array) -> Array:
+        """How much values change from one column, and from one row, to the next."""
+        across, down = both = np.empty((2, *values.shape), np.float32)
+        on_ground = flat_input(self.on_ground, np.bool_)
+        _steps(
+            flat_input(values),
+            on_ground,
+            self._is_whole,
+            self.shape[1],
+            across.ravel(),
+            down.ravel(),
+        )
+        return both
+
+    @cached_property
+    def _frame(self) -> tuple[Array, Array, Array]:
+        """A pixel as a parallelogram: its width, its height, and how far its foot leans right."""
+        width = np.maximum(length(self.across), 1e-9)
+        lean = dot(self.across, self.down) / width
+        return width, np.sqrt(np.maximum(dot(self.down, self.down) - lean * lean, 1e-18)), lean
+
+    def slopes(self, across: Array, down: Array) -> tuple[Array, Array]:
+        """Steps per pixel as slopes per radian, rightwards and at a right angle to that."""
+        width, height, lean = self._frame
+        rightwards = across / width
+        return rightwards, (down - rightwards * lean) / height
+
+    def inside(self, level: Array) -> Array:
+        """The share of each pixel where a smooth field is above zero."""
+        return np.clip(0.5 + self.distance_inside(level), 0, 1)
+
+    def distance_inside(self, level: Array) -> Array:
+        """How many pixels lie between each one and a smooth field's zero line, with its sign."""
+        across, down = self.steps(level)
+        return level / np.sqrt(across * across + down * down + 1e-12)
+
+    def bounding_ball(self, margin: float) -> tuple[Array, float]:
+        """The middle and radius of a ball that holds the block, and `margin` pixels round it."""
+        middle = self.points[:, self.shape[0] // 2, self.shape[1] // 2]
+        away = self.points - middle[:, None, None]
+        farthest = dot(away, away).max(where=self.on_ground, initial=0)
+        step = np.maximum(*self._frame[:2]).max(where=self.on_ground, initial=0)
+        return middle, float(np.sqrt(farthest) + 1.5 * margin * step)
+
+    @cached_property
+    def on_cube(self) -> Array:
+        """Footprints on the cube's faces, as `Texture.sample` takes them."""
+        spots = np.empty((7, *self.shape), np.float32)
+        spots[0], spots[1], spots[2] = locate(self.points)
+        vectors = flat_input(self.points), flat_input(self.across), flat_input(self.down)
+        _footprints_on_faces(*vectors, spots.reshape(7, -1))
+        return spots
+
+    @cached_property
+    def on_map(self) -> Array:
+        """Footprints on an equirectangular image."""
+        x, y, z = self.points
+        squared = np.maximum(x * x + y * y, 1e-12)
+        radius = np.sqrt(squared)
+        spots = [
+            np.zeros_like(x),
+            np.arctan2(radius, z) / np.pi,
+            np.arctan2(y, x) / 2 / np.pi + 0.5,
+        ]
+        for step in (self.across, self.down):
+            southwards = z * (x * step[0] + y * step[1]) / radius - radius * step[2]
+            spots += [southwards / np.pi, (x * step[1] - y * step[0]) / squared / (2 * np.pi)]
+        return np.stack(spots)
+
+
+class Some:
+    """Some of a block's pixels, in a row, so that work on land costs nothing at sea."""
+
+    def __init__(self, mask: Array) -> None:
+        self._places, self._size = np.flatnonzero(mask), mask.size
+
+    def __bool__(self) -> bool:
+        return self._places.size > 0
+
+    def of(self, block: Array) -> Array:
+        """`(..., rows, columns)` as `(..., count)`."""
+        return block.reshape(*block.shape[:-2], -1).take(self._places, axis=-1)
+
+    def put(self, block: Array, values: Array) -> None:
+        """The reverse of `of`, into a contiguous block."""
+        planes = block.reshape(-1, self._size)
+        for plane, row in zip(planes, values.reshape(len(planes), -1), strict=True):
+            plane[self._places] = row
+
+    def blend(self, block: Array, values: Array, share: Array) -> None:
+        under = self.of(block)
+        self.put(block, under + (values - under) * share)
+
+
+@kernel
+def _steps(
+    values: Array, on_ground: Array, whole: bool, columns: int, across: Array, down: Array
+) -> None:
+    size, half = on_ground.size, np.float32(0.5)
+    for plane in range(0, values.size, size):
+        for row in range(0, size, columns):
+            if row == 0 or row + columns == size or not whole:
+                edge_step = 1
+            else:
+                # The same sums with no branch, so that they vectorise.
+                edge_step, one, stride = max(columns - 1, 1), np.uint64(1), np.uint64(columns)
+                for k in range(np.uint64(plane + row + 1), np.uint64(plane + row + columns - 1)):
+                    across[k] = (values[k + one] - values[k - one]) * half
+                    down[k] = (values[k + stride] - values[k - stride]) * half
+            for column in range(0, columns, edge_step):
+                i = row + column
+                left = 1 if column > 0 and on_ground[np.uint64(i - 1)] else 0
+                right = 1 if column < columns - 1 and on_ground[np.uint64(i + 1)] else 0
+                above = columns if row > 0 and on_ground[np.uint64(i - columns)] else 0
+                below = columns if i + columns < size and on_ground[np.uint64(i + columns)] else 0
+                at = plane + i
+                step = values[np.uint64(at + right)] - values[np.uint64(at - left)]
+                across[np.uint64(at)] = step * half if left == right else step
+                step = values[np.uint64(at + below)] - values[np.uint64(at - above)]
+                down[np.uint64(at)] = step * half if above == below else step
+
+
+_AXIS = abs(FACE_AXES).argmax(axis=2)
+_SIGN = FACE_AXES.sum(axis=2)
+
+
+@kernel
+def _footprints_on_faces(points: Array, across: Array, down: Array, spots: Array) -> None:
+    size, per_radian = spots.shape[1], np.float32(2 / np.pi)
+    for i in range(size):
+        face = int(spots[0, i])
+        out = np.uint64(_AXIS[face, 0] * size + i)
+        for k in range(2):
+            side = np.uint64(_AXIS[face, 2 - k] * size + i)
+            depth, offset = points[out], points[side]
+            # The derivative of arctan(offset / depth).
+            scale = _SIGN[face, 0] * _SIGN[face, 2 - k] * per_radian
+            scale /= depth * depth + offset * offset
+            spots[3 + k, i] = (depth * across[side] - offset * across[out]) * scale
+            spots[5 + k, i] = (depth * down[side] - offset * down[out]) * scale

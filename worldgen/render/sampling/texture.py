@@ -1,0 +1,137 @@
+"""Texture sampling for maps and globes alike: cube fields, world maps and flat images.
+
+Colours are given as linear light, so that they are filtered as light.
+"""
+
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from worldgen.compute.arrays import Array
+from worldgen.compute.threads import in_parallel
+from worldgen.core.errors import unknown
+from worldgen.render.sampling import filtering
+from worldgen.render.sampling.filtering import BORDER, CLAMP, FILTERS, NEXT_FACE, REPEAT
+from worldgen.render.sampling.pixels import Pixels
+from worldgen.sphere.halo import with_halo
+from worldgen.sphere.resample import resample
+
+
+@dataclass(frozen=True)
+class _Layout:
+    """How a texture's sheets join up."""
+
+    edges: tuple[int, int]  # what lies past the top and bottom, and past the sides
+    bordered: Callable[[Array], Array]
+    smallest: int  # texels along the longer side of the last mipmap
+
+
+def check_filter(name: str) -> str:
+    if name not in FILTERS:
+        raise unknown("filter", name, FILTERS)
+    return name
+
+
+class Texture:
+    """Channels of float texels with their mipmaps. Make one with a function below."""
+
+    def __init__(self, channels: Sequence[Array], layout: _Layout, filter: str) -> None:
+        self._layout, self._filter = layout, FILTERS.index(check_filter(filter))
+        sheets, height, width = channels[0].shape
+        levels, end = [], 0
+        while True:
+            levels.append((end, height, width))
+            end += sheets * (height + 2 * BORDER) * (width + 2 * BORDER)
+            if max(height, width) <= layout.smallest:
+                break
+            height, width = (height + 1) // 2, (width + 1) // 2
+        self._levels, self._texels = np.array(levels), np.empty((len(channels), end), np.float32)
+
+        def fill(channel: int) -> None:
+            values = channels[channel].astype(np.float32, copy=False)
+            for start, height, width in levels:
+                if start:
+                    values = _halved(values, height, width)
+                bordered = layout.bordered(values).ravel()
+                self._texels[channel, start : start + bordered.size] = bordered
+
+        in_parallel(fill, range(len(channels)))
+
+    def __call__(self, pixels: Pixels) -> Array:
+        """The channels of a texture that covers the sphere, `(channels, rows, columns)`."""
+        return self.sample(pixels.on_cube if self._layout is _CUBE else pixels.on_map)
+
+    def sample(self, spots: Array) -> Array:
+        """The channels at spots. Those have seven values on their first axis: the sheet, y and x
+        from 0 to 1 across it, the change of y and x over a pixel's width, and over its height."""
+        result = np.zeros((len(self._texels), *spots.shape[1:]), np.float32)
+        filtering.sample(
+            self._texels.ravel(),
+            self._levels,
+            *self._layout.edges,
+            self._filter,
+            np.require(spots, np.float32, ["C", "W"]).reshape(7, -1),
+            result.reshape(len(result), -1),
+        )
+        return result
+
+
+def cube_texture(*fields: Array, filter: str = "auto") -> Texture:
+    """Fields of one grid, each `(6, n, n)`."""
+    return Texture(fields, _CUBE, filter)
+
+
+def map_texture(channels: Iterable[Array], filter: str = "auto") -> Texture:
+    """An equirectangular image, `(channels, rows, columns)`."""
+    return Texture([channel[None] for channel in channels], _MAP, filter)
+
+
+def flat_texture(channels: Array, filter: str = "auto", *, repeat: bool = False) -> Texture:
+    """An image, `(channels, rows, columns)`, that is clamped at its edges or else repeats."""
+    return Texture(list(channels[:, None]), _REPEATING if repeat else _CLAMPED, filter)
+
+
+def flat_spots(y: Array, x: Array) -> Array:
+    """Spots on a flat texture for a block of pixels, at least 2 by 2, from their coordinates."""
+    y, x = np.broadcast_arrays(y, x)
+    steps = [np.gradient(part, axis=axis) for axis in (1, 0) for part in (y, x)]
+    return np.stack([np.zeros_like(y), y, x, *steps])
+
+
+def _halved(sheets: Array, height: int, width: int) -> Array:
+    if sheets.shape[1:] == (2 * height, 2 * width):
+        rows = sheets[:, ::2] + sheets[:, 1::2]
+        return (rows[..., ::2] + rows[..., 1::2]) * np.float32(0.25)
+    if len(sheets) == 6:
+        return resample(sheets, height)
+    return _shrunk(_shrunk(sheets, height).swapaxes(1, 2), width).swapaxes(1, 2)
+
+
+def _shrunk(sheets: Array, rows: int) -> Array:
+    """Fewer rows, each the mean of the up to three that it overlaps."""
+    count = sheets.shape[1]
+    edges = np.arange(rows + 1) * count / rows
+    result = np.zeros((len(sheets), rows, sheets.shape[2]), np.float32)
+    for step in range(3):
+        row = edges[:-1].astype(int) + step
+        overlap = np.maximum(np.minimum(row + 1, edges[1:]) - np.maximum(row, edges[:-1]), 0)
+        share = (overlap * rows / count).astype(np.float32)
+        result += sheets[:, np.minimum(row, count - 1)] * share[:, None]
+    return result
+
+
+def _over_the_poles(sheets: Array) -> Array:
+    padded = np.pad(sheets, ((0, 0), (BORDER, BORDER), (0, 0)), "symmetric")
+    for rows in (slice(BORDER), slice(-BORDER, None)):
+        padded[:, rows] = np.roll(padded[:, rows], sheets.shape[2] // 2, axis=2)
+    return np.pad(padded, ((0, 0), (0, 0), (BORDER, BORDER)), "wrap")
+
+
+_ALL_ROUND = ((0, 0), (BORDER, BORDER), (BORDER, BORDER))
+_CUBE = _Layout((NEXT_FACE, NEXT_FACE), lambda sheets: with_halo(sheets, BORDER), smallest=8)
+_MAP = _Layout((CLAMP, REPEAT), _over_the_poles, smallest=2)
+_CLAMPED = _Layout((CLAMP, CLAMP), lambda sheets: np.pad(sheets, _ALL_ROUND, "edge"), smallest=1)
+_REPEATING = _Layout(
+    (REPEAT, REPEAT), lambda sheets: np.pad(sheets, _ALL_ROUND, "wrap"), smallest=1
+)

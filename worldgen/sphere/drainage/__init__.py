@@ -1,0 +1,1 @@
+"""Where each land cell's water goes."""

@@ -1,0 +1,1 @@
+"""3D simplex noise, and fractal sums of it."""

@@ -1,0 +1,1 @@
+"""The relief that tectonics raises."""

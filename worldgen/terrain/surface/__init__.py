@@ -1,0 +1,1 @@
+"""What rivers, waves and the sea make of that relief."""

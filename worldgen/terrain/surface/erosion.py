@@ -1,0 +1,143 @@
+"""Rivers cut valleys, slopes creep, and what they shed settles in the lowlands.
+
+Rain is taken to be even, so that a change of climate leaves the terrain as it was.
+"""
+
+import numpy as np
+
+from worldgen.compute.arrays import Array
+from worldgen.compute.jit import kernel
+from worldgen.compute.threads import filled
+from worldgen.core.fields.terrain import ERODED_HEIGHT, SHELVED_HEIGHT
+from worldgen.core.params import Params, param
+from worldgen.core.stage import stage
+from worldgen.sphere.calculus import smooth
+from worldgen.sphere.drainage.land import find_land
+from worldgen.sphere.drainage.routing import Drainage, accumulate, route, step_lengths
+from worldgen.sphere.grid import Grid, flat_input
+from worldgen.terrain.crust import landform_radius
+from worldgen.terrain.detail import cell_by_cell
+from worldgen.terrain.surface.sea_level import keep_shore
+
+ROUNDS = 3
+INCISION = 0.27  # erodibility times the length of a round
+REBOUND, FLEXURE_KM = 0.7, 170.0  # crust rises as it is unloaded, over a region this wide
+CREEP_KM = 3.5
+GRADE_M_PER_KM = 0.09  # on a gentler slope a river carries its load and cuts nothing
+FAN_M_PER_KM = 0.05  # the slope at which it lays that load down
+SETTLING = 0.6  # of the rock worn from a basin's catchment, this much stays in the basin
+DUST_M = 14.0  # wind and weather level a hollow this shallow, even with no river
+
+
+class ErosionParams(Params):
+    """Wear by rivers."""
+
+    strength: float = param(1.0, ge=0, le=5, help="How deeply valleys are cut. 0 cuts none.")
+
+
+@stage(reads=[SHELVED_HEIGHT], writes=[ERODED_HEIGHT])
+def river_erosion(
+    grid: Grid, erosion: ErosionParams, radius_km: float, shelved_height: Array
+) -> Array:
+    radius_km, sea = landform_radius(radius_km), shelved_height <= 0
+    if erosion.strength == 0 or sea.all():
+        return shelved_height
+    land, height = find_land(grid, ~sea), np.maximum(shelved_height, 0)
+    erodibility, grade = INCISION * erosion.strength, GRADE_M_PER_KM * radius_km
+    for remaining in reversed(range(ROUNDS)):
+        drainage = route(grid, height, land)
+        step = step_lengths(grid, drainage)
+        worn = incise(grid, drainage, step, height, erodibility, grade)
+        settle(grid, drainage, step, height, worn, FAN_M_PER_KM * radius_km)
+        if remaining:
+            unloaded = smooth(worn, FLEXURE_KM / radius_km)
+            height = cell_by_cell(
+                grid, _rebounded, smooth(height, CREEP_KM / radius_km), unloaded, sea
+            )
+    return cell_by_cell(grid, _above_the_sea, height, shelved_height, sea)
+
+
+def _rebounded(_points: Array, height: Array, unloaded: Array, sea: Array) -> Array:
+    return (height + REBOUND * unloaded) * ~sea
+
+
+def _above_the_sea(_points: Array, land: Array, floor: Array, sea: Array) -> Array:
+    return keep_shore(np.where(sea, floor, land), sea)
+
+
+def incise(
+    grid: Grid, drainage: Drainage, step: Array, height: Array, erodibility: float, grade: float
+) -> Array:
+    """One implicit step, in place, of dh/dt = -K sqrt(area) (slope - grade).
+
+    The method is Braun and Willett's (2013): stable however long the step. Gives what is worn away.
+    """
+    area, worn = accumulate(drainage, grid.cell_area), filled(grid.size, 0, np.float32)
+    arguments = drainage.order, drainage.receiver, step, area, float(erodibility), float(grade)
+    drainage.land.by_part(_incise, *arguments, height.reshape(-1), worn)
+    return worn.reshape(grid.shape)
+
+
+def settle(
+    grid: Grid, drainage: Drainage, step: Array, height: Array, worn: Array, slope: float
+) -> None:
+    """Lay sediment in the hollows, in place, as plains of this slope, while the supply lasts."""
+    area = flat_input(grid.cell_area, np.float64)
+    arguments = drainage.order, drainage.receiver, step, float(slope), area, flat_input(worn)
+    plain, room, load = np.empty((3, grid.size), np.float32)
+    outlet = filled(grid.size, -1, np.int32)
+    drainage.land.by_part(_settle, *arguments, outlet, plain, room, load, height.reshape(-1))
+
+
+@kernel
+def _incise(
+    order: Array,
+    receiver: Array,
+    step: Array,
+    area: Array,
+    erodibility: float,
+    grade: float,
+    height: Array,
+    worn: Array,
+) -> None:
+    for cell in order:
+        below = receiver[cell]
+        if below >= 0:
+            base = height[below] + grade * step[cell]
+            if height[cell] > base:
+                power = erodibility * np.sqrt(area[cell]) / step[cell]
+                worn[cell] = (height[cell] - base) * power / (1 + power)
+                height[cell] -= worn[cell]
+
+
+@kernel
+def _settle(
+    order: Array,
+    receiver: Array,
+    step: Array,
+    slope: float,
+    area: Array,
+    worn: Array,
+    outlet: Array,
+    plain: Array,
+    room: Array,
+    load: Array,
+    height: Array,
+) -> None:
+    # A hollow now holds water only up to its outlet, which the river has just cut down.
+    for cell in order:
+        below = receiver[cell]
+        outlet[cell], plain[cell], room[cell], load[cell] = cell, height[cell], 0, 0
+        if below >= 0 and outlet[below] >= 0 and plain[below] > height[cell]:
+            outlet[cell], plain[cell] = outlet[below], plain[below] + slope * step[cell]
+            room[outlet[cell]] += (plain[cell] - height[cell]) * area[cell]
+    for i in range(order.size - 1, -1, -1):
+        cell = order[i]
+        load[cell] += SETTLING * worn[cell] * area[cell]
+        if receiver[cell] >= 0 and outlet[receiver[cell]] >= 0:
+            load[receiver[cell]] += max(load[cell] - room[cell], 0)
+    for cell in order:
+        if outlet[cell] != cell:
+            depth = plain[cell] - height[cell]
+            share = load[outlet[cell]] / room[outlet[cell]]
+            height[cell] += min(depth * share + DUST_M, depth)

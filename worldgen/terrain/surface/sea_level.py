@@ -1,0 +1,69 @@
+"""The sea level that floods a given share of the surface."""
+
+import numpy as np
+
+from worldgen.compute.arrays import Array
+from worldgen.core.fields.terrain import ELEVATION, SUBSIDED_HEIGHT
+from worldgen.core.params import Params, param
+from worldgen.core.stage import stage
+from worldgen.sphere.grid import Grid
+from worldgen.sphere.regions import area_of
+
+
+class SeaParams(Params):
+    """The oceans."""
+
+    water_fraction: float = param(0.71, ge=0, le=1, help="Share of the surface under the sea.")
+
+
+@stage(reads=[SUBSIDED_HEIGHT], writes=[ELEVATION])
+def sea_level(grid: Grid, sea: SeaParams, subsided_height: Array) -> Array:
+    """Shift heights so that the wanted share of the surface lies at or below zero."""
+    return flood(grid, subsided_height, sea.water_fraction)
+
+
+def shore(grid: Grid, height: Array, water_fraction: float) -> tuple[float, Array]:
+    """The sea level and the mask of the sea, whose area is right to half a cell.
+
+    Cells differ in size, so a plain quantile would flood the wrong share. Cells that tie at the
+    level are flooded in index order, as far as is needed.
+    """
+    heights, area = height.reshape(-1), grid.cell_area.reshape(-1)
+    wanted = water_fraction * 4 * np.pi
+    low, high = _bracket(heights, area, water_fraction)
+    sea = heights < low
+    doubtful, below = np.flatnonzero(~sea & (heights <= high)), area_of(grid, sea)
+    if not below <= wanted <= below + area[doubtful].sum():
+        sea, doubtful, below = np.zeros_like(sea), np.arange(grid.size), 0
+    doubtful = doubtful[_stable_order(heights[doubtful])]
+    middles = below + np.cumsum(area[doubtful]) - area[doubtful] / 2
+    flooded = int(np.searchsorted(middles, wanted))
+    sea[doubtful[:flooded]] = True
+    return float(heights[doubtful[max(flooded - 1, 0)]]), sea.reshape(height.shape)
+
+
+def flood(grid: Grid, height: Array, water_fraction: float) -> Array:
+    """Heights above the sea that covers `water_fraction` of the surface."""
+    level, sea = shore(grid, height, water_fraction)
+    return keep_shore(height - np.float32(level), sea)
+
+
+def keep_shore(elevation: Array, sea: Array) -> Array:
+    """Hold each cell on its side of the shore, so firmly that rounding can't move it across."""
+    return np.where(sea, np.minimum(elevation, 0), np.maximum(elevation, ELEVATION.step or 0))
+
+
+def _stable_order(heights: Array) -> Array:
+    """A stable argsort, by way of the vectorised plain sort, which is many times faster."""
+    bits = (heights.astype(np.float32) + np.float32(0)).view(np.int32).astype(np.int64)
+    rising = np.where(bits < 0, bits ^ 0x7FFFFFFF, bits)
+    return np.sort(rising << 32 | np.arange(heights.size)) & 0xFFFFFFFF
+
+
+def _bracket(heights: Array, area: Array, share: float) -> tuple[float, float]:
+    """Heights that very likely lie either side of the level, so that few cells need sorting."""
+    sample = np.random.default_rng(0).integers(heights.size, size=20_000)
+    sample = sample[np.argsort(heights[sample])]
+    below = np.cumsum(area[sample]) / area[sample].sum()
+    low, high = np.interp([share - 0.015, share + 0.015], below, heights[sample], -np.inf, np.inf)
+    return low, high

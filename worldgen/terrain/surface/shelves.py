@@ -1,0 +1,42 @@
+"""The sea shapes its margins: it planes shelves, and silts up the small basins cut off from it."""
+
+import numpy as np
+
+from worldgen.compute.arrays import Array
+from worldgen.compute.curves import smoothstep
+from worldgen.core.fields.terrain import RAW_HEIGHT, SHELVED_HEIGHT
+from worldgen.core.stage import stage
+from worldgen.sphere.grid import Grid
+from worldgen.sphere.regions import area_of, label_regions, region_areas
+from worldgen.terrain.crust import landform_radius
+from worldgen.terrain.detail import cell_by_cell
+from worldgen.terrain.surface.sea_level import SeaParams, shore
+
+SMALLEST_SEA_KM2 = 1.5e5
+SILTED_M = 5.0
+SHELF_BREAK_M = 140.0
+
+
+@stage(reads=[RAW_HEIGHT], writes=[SHELVED_HEIGHT])
+def shelves(grid: Grid, sea: SeaParams, radius_km: float, raw_height: Array) -> Array:
+    smallest = SMALLEST_SEA_KM2 / landform_radius(radius_km) ** 2
+    level, wet = shore(grid, raw_height, sea.water_fraction)
+    # The water that the pockets would have held stands in the open sea instead.
+    displaced = area_of(grid, _pockets(grid, wet, smallest)) / (4 * np.pi)
+    level, wet = shore(grid, raw_height, min(sea.water_fraction + displaced, 1))
+
+    def shaped(_points: Array, raw: Array, pocket: Array) -> Array:
+        height = raw - level
+        depth = np.maximum(-height, 0)
+        planed = SHELF_BREAK_M * np.tanh(depth / (1.3 * SHELF_BREAK_M))
+        depth = planed + (depth - planed) * smoothstep(depth, SHELF_BREAK_M, 5 * SHELF_BREAK_M)
+        return np.where(height > 0, height, np.where(pocket, SILTED_M, -depth))
+
+    return cell_by_cell(grid, shaped, raw_height, _pockets(grid, wet, smallest))
+
+
+def _pockets(grid: Grid, wet: Array, smallest: float) -> Array:
+    """The bodies of water too small to be seas, except for the largest."""
+    labels, count = label_regions(grid, wet)
+    areas = region_areas(grid, labels, count)
+    return np.append(areas < min(smallest, areas.max(initial=0)), False).take(labels)

@@ -1,0 +1,1 @@
+"""Plates and crust, and their drift."""

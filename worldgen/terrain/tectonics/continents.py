@@ -1,0 +1,121 @@
+"""The continents before they drift, with the worn belts of still older collisions."""
+
+import numpy as np
+
+from worldgen.compute.arrays import Array
+from worldgen.compute.curves import smoothstep
+from worldgen.core.fields.terrain import (
+    START_BELT_AGE,
+    START_CONTINENT,
+    START_FOLD,
+    START_THICKNESS,
+)
+from worldgen.core.params import Params, param
+from worldgen.core.stage import stage
+from worldgen.sphere.geometry import (
+    cross,
+    dot,
+    from_lat_lon,
+    great_circle_distance,
+    normalised,
+    random_points,
+)
+from worldgen.sphere.noise.fractal import Noise
+from worldgen.terrain.crust import (
+    CONTINENTAL_KM,
+    DRIFT_GRID,
+    OCEANIC_KM,
+    UNFOLDED_MYR,
+    bump,
+    landform_noise,
+)
+from worldgen.terrain.surface.sea_level import SeaParams, shore
+
+CRATON_AREA_KM2 = 1.5e7
+
+
+class ContinentParams(Params):
+    """The continents before they drift."""
+
+    count: int | None = param(
+        None, ge=1, le=100, help="How many there are at the start. Unset, the seed picks 1 to 9."
+    )
+    crust_fraction: float | None = param(
+        None,
+        ge=0,
+        le=1,
+        help="Share of the surface that is continental crust. Unset, it suits the sea; "
+        "set, sea.water_fraction floods or drains the same continents.",
+    )
+
+
+@stage(writes=[START_CONTINENT, START_THICKNESS, START_BELT_AGE, START_FOLD])
+def starting_crust(
+    continents: ContinentParams, sea: SeaParams, rng: np.random.Generator, noise: Noise
+) -> tuple[Array, ...]:
+    noise = landform_noise(noise)
+    share = continents.crust_fraction
+    if share is None:
+        land = 1 - sea.water_fraction
+        share = land + 0.245 * land * (1 - land) + 0.006 * (1 - land)  # with its drowned margins
+    picked = int(rng.integers(1, 10))
+    potential = _continent_potential(continents.count or picked, share, rng, noise)
+    continent = ~shore(DRIFT_GRID, potential, 1 - share)[1]
+
+    belt, belt_age, fold = _old_belts(rng, noise)
+    thickness = np.where(continent, CONTINENTAL_KM + belt, OCEANIC_KM)
+    return continent, thickness, np.where(continent & (belt > 1), belt_age, UNFOLDED_MYR), fold
+
+
+def _continent_potential(count: int, share: float, rng: np.random.Generator, noise: Noise) -> Array:
+    """A field that is highest in the hearts of `count` continents of unlike size."""
+    sizes = np.sort(rng.lognormal(0, rng.uniform(0.15, 0.8), count))[::-1]
+    radii = np.arccos(1 - 2 * max(share, 0.01) * sizes / sizes.sum() * 0.999)
+    centres = _spread_out(radii, rng)
+    typical_km = float(np.median(radii)) * noise.radius_km
+    points = noise.warp("shape", DRIFT_GRID.points, 3 * typical_km, 600, 0.17 * typical_km, 0.42)
+    depth = np.full(DRIFT_GRID.shape, -np.pi, np.float32)
+    for centre, radius in zip(centres.T, radii, strict=True):
+        np.maximum(depth, radius - _oval_distance(points, centre, radius, rng), out=depth)
+    lobes = noise.fbm("lobes", points, min(1.5 * typical_km, 6000), 400, 0.48)
+    return depth * noise.radius_km / typical_km + 0.15 * lobes
+
+
+def _oval_distance(points: Array, centre: Array, radius: float, rng: np.random.Generator) -> Array:
+    """Distance from the centre, shrunk along one axis: small continents are mostly slivers."""
+    aspect = np.clip(rng.lognormal(0.42, 0.3) * (0.6 / radius) ** 0.6, 1, 5).item()
+    axis = normalised(cross(centre, random_points(rng, 1)[:, 0]))
+    nearness, along = (dot(points, way.astype(np.float32)).clip(-1, 1) for way in (centre, axis))
+    lengthwise = np.minimum(along**2 / (1.0001 - nearness**2), 1)
+    return np.arccos(nearness) * np.sqrt(lengthwise / aspect + (1 - lengthwise) * aspect)
+
+
+def _spread_out(radii: Array, rng: np.random.Generator) -> Array:
+    """A centre for each disc: the best of a few tries at clearing those before it."""
+    centres = random_points(rng, radii.size)
+    # A spinning planet turns its largest load towards the equator.
+    centres[:, 0] = from_lat_lon(rng.normal(0, 14), 0)
+    for i in range(1, radii.size):
+        tries = random_points(rng, 6)
+        gaps = great_circle_distance(tries[:, :, None], centres[:, None, :i]) - radii[:i]
+        centres[:, i] = tries[:, gaps.min(axis=1).argmax()]
+    return centres
+
+
+def _old_belts(rng: np.random.Generator, noise: Noise) -> tuple[Array, Array, Array]:
+    """Extra crust along some of the seams between cratons, in km; its age; its folds."""
+    count = round(4 * np.pi * noise.radius_km**2 / CRATON_AREA_KM2)
+    centres = random_points(rng, count).astype(np.float32)
+    points = noise.warp("seams", DRIFT_GRID.points, 5000, 1000, 380, 0.4)
+    best, second = np.full((2, *DRIFT_GRID.shape), -2, np.float32)
+    first_craton, second_craton = np.zeros((2, *DRIFT_GRID.shape), np.int32)
+    for craton, centre in enumerate(centres.T):
+        nearness = dot(points, centre)
+        second_craton[nearness > second] = craton
+        np.copyto(second_craton, first_craton, where=nearness > best)
+        first_craton[nearness > best] = craton
+        best, second = np.maximum(best, nearness), np.maximum(second, np.minimum(best, nearness))
+    seam_km = (np.arccos(second.clip(-1, 1)) - np.arccos(best.clip(-1, 1))) / 2 * noise.radius_km
+    youth = smoothstep(noise.fbm("youth", points, 6000, 3000), -0.3, 1.2)
+    fold = np.where(first_craton < second_craton, seam_km, -seam_km)
+    return 22 * youth * bump(seam_km, 170), 600 - 400 * youth, fold

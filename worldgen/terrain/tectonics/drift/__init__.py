@@ -1,0 +1,125 @@
+"""Step the plates through their history (after Cortial, Peytavie, Galin and Guérin 2019)."""
+
+from math import ceil
+
+import numpy as np
+
+from worldgen.compute.arrays import Array
+from worldgen.compute.curves import smoothstep
+from worldgen.core.fields import terrain as fields
+from worldgen.core.params import Params, param
+from worldgen.core.stage import stage
+from worldgen.sphere.geometry import rotate
+from worldgen.sphere.noise.fractal import Noise
+from worldgen.terrain.crust import DRIFT_GRID, landform_noise
+from worldgen.terrain.tectonics.drift.accretion import accrete
+from worldgen.terrain.tectonics.drift.breakup import (
+    absorb_scraps,
+    founder,
+    rift,
+    settle_count,
+    weld,
+)
+from worldgen.terrain.tectonics.drift.forces import update_motions
+from worldgen.terrain.tectonics.drift.fronts import straighten_fronts
+from worldgen.terrain.tectonics.drift.history import History
+from worldgen.terrain.tectonics.drift.lithosphere import Lithosphere
+from worldgen.terrain.tectonics.drift.meridian import NORTH, turn_to_open_sea, turned
+from worldgen.terrain.tectonics.drift.orogeny import build_mountains, wear_down
+from worldgen.terrain.tectonics.drift.parcels import Parcels
+from worldgen.terrain.tectonics.drift.rollback import roll_back
+from worldgen.terrain.tectonics.pieces import in_one_piece
+from worldgen.terrain.tectonics.plates import PlateParams
+
+NEW_TRENCH_MYR = 28.0
+CALM_STEPS, STRAIGHTEN_EVERY = 6, 6
+CELLS_PER_STEP = 2.7  # at the typical speed
+
+
+class DriftParams(Params):
+    """The plates' history."""
+
+    duration_myr: float = param(
+        200.0, ge=0, le=1000, help="Millions of years of drift. 0 keeps the starting crust."
+    )
+    snapshots: int = param(
+        0, ge=0, le=200, help="How many views of the history to store, for the drift animation."
+    )
+
+
+@stage(
+    reads=[
+        fields.START_PLATE,
+        fields.START_ROTATION,
+        fields.START_CONTINENT,
+        fields.START_THICKNESS,
+        fields.START_AGE,
+        fields.START_BELT_AGE,
+        fields.START_FOLD,
+    ],
+    writes=[
+        fields.DRIFTED_PLATE,
+        fields.PLATE_ROTATION,
+        fields.CONTINENT,
+        fields.THICKNESS,
+        fields.DRIFTED_AGE,
+        fields.BELT_AGE,
+        fields.FOLD,
+        fields.HISTORY_TIME,
+        fields.HISTORY_ELEVATION,
+        fields.HISTORY_PLATE,
+    ],
+)
+def continental_drift(
+    drift: DriftParams,
+    plates: PlateParams,
+    rng: np.random.Generator,
+    noise: Noise,
+    start_plate: Array,
+    start_rotation: Array,
+    start_continent: Array,
+    start_thickness: Array,
+    start_age: Array,
+    start_belt_age: Array,
+    start_fold: Array,
+) -> tuple[Array | None, ...]:
+    noise, speed = landform_noise(noise), plates.radians_per_myr
+    start = start_plate, start_continent, start_thickness, start_age, start_belt_age, start_fold
+    parcels = Parcels(DRIFT_GRID.points.reshape(3, -1).copy(), *(part.flatten() for part in start))
+    shell = Lithosphere(parcels, start_rotation)
+    weakness = smoothstep(noise.fbm("weakness", DRIFT_GRID.points, 5000, 1200), -1.6, 1.6)
+
+    steps = ceil(drift.duration_myr * speed / (CELLS_PER_STEP * DRIFT_GRID.spacing))
+    history = History(drift.snapshots, steps, drift.duration_myr)
+    for step in range(steps):
+        history.record(step, shell)
+        myr = drift.duration_myr / steps
+        shell.advance(myr)
+        absorb_scraps(shell)
+        contacts = shell.contacts()
+        wear_down(shell, myr)
+        build_mountains(shell, contacts, weakness, noise.radius_km, myr)
+        if step % STRAIGHTEN_EVERY == (steps - 1) % STRAIGHTEN_EVERY:
+            straighten_fronts(shell, contacts)
+            accrete(shell, weakness)
+        # Late upheavals would leave boundaries with none of their landforms.
+        if steps - step > CALM_STEPS:
+            update_motions(shell, contacts, speed, myr, rng)
+            if steps - step > 2 * CALM_STEPS:
+                weld(shell, contacts)
+            if rng.random() < myr / NEW_TRENCH_MYR:
+                founder(shell, speed, rng, noise)
+            rift(shell, plates.majors, speed, rng, noise)
+        elif steps - step == CALM_STEPS // 2:
+            settle_count(shell, plates.count, speed, rng, noise)
+    if steps:
+        roll_back(shell, noise.radius_km, rng)
+    settle_count(shell, plates.count, speed, rng, noise)
+    history.record(steps, shell)
+
+    angle = turn_to_open_sea(shell.continent) if steps else 0.0
+    now = shell.parcels.take(turned(shell.top.reshape(DRIFT_GRID.shape), angle))
+    by_size = np.argsort(-shell.areas(), kind="stable")
+    number = np.argsort(by_size)
+    rotation = rotate(shell.rotation[:, by_size[: plates.count]], NORTH, angle)
+    return in_one_piece(number[now.plate]), rotation, *now.crust(), *history.fields(number, angle)

@@ -1,0 +1,135 @@
+"""Plates are born and die: they rift, weld, crumble and chip."""
+
+import numpy as np
+
+from worldgen.compute.arrays import Array
+from worldgen.sphere.geometry import cross, dot, normalised, random_points, rotate, tangent_part
+from worldgen.sphere.noise.fractal import Noise
+from worldgen.terrain.crust import DRIFT_GRID
+from worldgen.terrain.detail import softened
+from worldgen.terrain.tectonics.contacts import Contacts
+from worldgen.terrain.tectonics.drift.lithosphere import Lithosphere
+from worldgen.terrain.tectonics.pieces import in_one_piece
+
+SMALLEST_PLATE = 0.002  # of the sphere
+SMALLEST_SLAB = 0.025
+WELDING_AREA = 0.12  # steradians of shortening after which a collision locks
+WIDEST_PLATE = 2.7  # times the major plates' mean area
+
+
+def absorb_scraps(shell: Lithosphere) -> None:
+    """Neighbours take over what is left of a subducted plate, and pieces cut off from theirs."""
+    plate = shell.plate
+    plate[(shell.areas() < SMALLEST_PLATE / 2)[plate]] = -1
+    shell.reassign(in_one_piece(plate))
+
+
+def weld(shell: Lithosphere, contacts: Contacts) -> None:
+    """Join the plate that has collided longest to the one that it is locked against."""
+    spent, plate, continent = int(shell.collided.argmax()), shell.plate, shell.continent
+    if shell.collided[spent] < WELDING_AREA:
+        return
+    shell.collided[spent] = 0
+    suture = (plate[contacts.cell] == spent) & continent[contacts.cell] & continent[contacts.across]
+    suture &= contacts.converging & (plate[contacts.across] != spent)
+    if suture.any():
+        _merge(shell, spent, int(np.bincount(plate[contacts.across[suture]]).argmax()))
+
+
+def rift(
+    shell: Lithosphere, majors: int, speed: float, rng: np.random.Generator, noise: Noise
+) -> None:
+    """Split a plate if there are too few, or one is too wide to hold together."""
+    areas, plate = shell.areas(), shell.plate
+    too_wide = areas.max() > WIDEST_PLATE / majors
+    if np.count_nonzero(areas) >= majors and not too_wide:
+        return
+    # Heat builds up under a continent's blanket.
+    heat = np.where(shell.continent, 1.5, 1.0) * areas[plate] ** 2
+    if too_wide:
+        heat *= plate == areas.argmax()
+    origin = rng.choice(plate.size, p=heat / heat.sum())
+    parent, cells = int(plate[origin]), np.flatnonzero(plate == plate[origin])
+    points = _crooked(cells, shell.slots, noise)
+    centre = points[:, np.searchsorted(cells, origin)]
+    # Two arms meet at an angle, as where the third arm of a triple rift has failed.
+    heading = normalised(cross(centre, random_points(rng, 1)[:, 0]))
+    arms = [rotate(heading, centre, side * rng.uniform(0.1, 0.6)) for side in (-1, 1)]
+    beyond = cells[np.minimum(dot(points, arms[0]), dot(points, arms[1])) > 0]
+    if 0.12 < beyond.size / cells.size < 0.88:
+        _split(shell, parent, beyond, cross(centre, heading) * speed * 1.3)
+
+
+def founder(shell: Lithosphere, speed: float, rng: np.random.Generator, noise: Noise) -> None:
+    """Old floor breaks from the continent that it is pushed ahead of, and starts to sink."""
+    plate, continent = shell.plate, shell.continent
+    land, floor = (np.bincount(plate, kind, shell.slots) for kind in (continent, ~continent))
+    odds = land * floor**2
+    if not odds.any():
+        return
+    parent = int(rng.choice(odds.size, p=odds / odds.sum()))
+    carried, cells = (plate == parent) & continent, np.flatnonzero(plate == parent)
+    # The break runs smoothly along the margin, past its gulfs.
+    offshore = softened(carried.reshape(DRIFT_GRID.shape), 2.5).ravel()[cells] < 0.42
+    centre = normalised(DRIFT_GRID.points.reshape(3, -1)[:, carried].sum(axis=1))
+    points = _crooked(cells, shell.slots, noise)
+    heading = normalised(tangent_part(points[:, offshore].sum(axis=1), centre))
+    heading = normalised(heading + 0.7 * normalised(cross(shell.rotation[:, parent], centre)))
+    beyond = cells[offshore & (dot(points, heading) > 0)]
+    if SMALLEST_SLAB * DRIFT_GRID.size < beyond.size < 0.9 * cells.size:
+        _split(shell, parent, beyond, cross(heading, centre) * speed * 1.6)
+
+
+def settle_count(
+    shell: Lithosphere, count: int, speed: float, rng: np.random.Generator, noise: Noise
+) -> None:
+    """Merge the smallest plates, or chip small ones off the large, until there are `count`."""
+    while True:
+        absorb_scraps(shell)
+        plate, areas = shell.plate, shell.areas()
+        if not (surplus := np.count_nonzero(areas) - count):
+            return
+        if surplus > 0:
+            plate[plate == np.where(areas > 0, areas, 1).argmin()] = -1
+            shell.reassign(in_one_piece(plate))
+            continue
+        parent = int(rng.choice(areas.size, p=areas**2 / (areas**2).sum()))
+        cells = np.flatnonzero(plate == parent)
+        points = _crooked(cells, shell.slots, noise)
+        # A corner of the plate breaks off. Small chips are commoner than large ones (Bird 2003).
+        corner = points[:, _corner(plate, cells, rng)]
+        share = min(0.7 * rng.uniform(0.08, 1) ** 2 / count + SMALLEST_PLATE, areas[parent] / 3)
+        nearest = np.argsort(-dot(points, corner), kind="stable")
+        chip = cells[nearest[: max(int(share * DRIFT_GRID.size), 1)]]
+        _split(shell, parent, chip, cross(corner, random_points(rng, 1)[:, 0]) * speed * 0.7)
+
+
+def _corner(plate: Array, cells: Array, rng: np.random.Generator) -> int:
+    """Which of a plate's cells on its rim lies furthest in a random direction."""
+    on_rim = (plate[DRIFT_GRID.side_neighbours[cells]] != plate[cells[0]]).any(axis=1)
+    reach = dot(DRIFT_GRID.points.reshape(3, -1)[:, cells], random_points(rng, 1))
+    return int((reach + 2 * on_rim).argmax())
+
+
+def _crooked(cells: Array, number: int, noise: Noise) -> Array:
+    """The cells' places, warped so that a straight cut through them becomes a natural one."""
+    points = DRIFT_GRID.points.reshape(3, -1)[:, cells]
+    return noise.warp(f"crack {number}", points, 6000, 350, 300, 0.47)
+
+
+def _split(shell: Lithosphere, parent: int, cells: Array, kick: Array) -> None:
+    plate = shell.plate
+    share = cells.size / np.count_nonzero(plate == parent)
+    plate[cells] = shell.add_plate(parent, kick * (1 - share))
+    for motion in (shell.rotation, shell.mantle_flow):
+        motion[:, parent] -= kick * share
+    shell.reassign(in_one_piece(plate))
+
+
+def _merge(shell: Lithosphere, one: int, other: int) -> None:
+    weights, plate = shell.areas()[[one, other]], shell.plate
+    for motion in (shell.rotation, shell.mantle_flow):
+        motion[:, other] = np.average(motion[:, [one, other]], axis=1, weights=weights)
+    plate[plate == one] = other
+    shell.collided[other] = 0
+    shell.reassign(plate)

@@ -1,0 +1,25 @@
+"""Where longitude is counted from: any meridian would do, so maps are cut through the sea."""
+
+import numpy as np
+
+from worldgen.compute.arrays import Array
+from worldgen.sphere.geometry import rotate, to_lat_lon
+from worldgen.terrain.crust import DRIFT_GRID
+
+NORTH = np.array([0.0, 0.0, 1.0])
+SEAM_WIDTH = 0.15  # radians
+
+
+def turn_to_open_sea(continent: Array) -> float:
+    """The turn about the axis that brings the least land to the date line, in radians."""
+    lon = np.radians(to_lat_lon(DRIFT_GRID.points.reshape(3, -1)[:, continent.ravel()])[1])
+    land, edges = np.histogram(lon, 90, (-np.pi, np.pi))
+    meridians = (edges[1:] + edges[:-1]) / 2
+    nearness = np.exp((np.cos(meridians[:, None] - meridians) - 1) / SEAM_WIDTH**2)
+    return float(np.pi - meridians[(nearness * land).sum(axis=1).argmin()])
+
+
+def turned(values: Array, angle: float) -> Array:
+    """Fields on the drift's grid, `(..., 6, n, n)`, after that turn."""
+    origins = DRIFT_GRID.cells_of(rotate(DRIFT_GRID.points, NORTH, -angle))
+    return values.reshape(*values.shape[:-3], -1).take(origins, axis=-1)

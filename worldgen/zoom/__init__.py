@@ -1,0 +1,1 @@
+"""The ground at any place and scale."""

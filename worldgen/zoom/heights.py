@@ -1,0 +1,79 @@
+"""The ground as engines get it: the world's heights, with the rivers' gorges cut in."""
+
+from collections.abc import Callable
+from functools import cached_property
+
+import numpy as np
+
+from worldgen.compute.arrays import Array
+from worldgen.sphere.grid import locate
+from worldgen.sphere.interpolate import Interpolator
+from worldgen.terrain.surface.sea_level import keep_shore
+from worldgen.world import World
+from worldgen.zoom.frames import Frame, MapFrame, Region
+from worldgen.zoom.gorges import Gorges
+from worldgen.zoom.shore import shore_level
+
+# Pictures shrink an island or a strait of one cell to a speck, which a map's pixels would miss.
+_FIRM_SHORE = 0.6
+
+
+class Ground:
+    """Heights in metres on a frame, or on any of its tiles. A region is always `smooth`."""
+
+    def __init__(self, world: World, frame: MapFrame, smooth: bool = False) -> None:
+        self._world, self._frame = world, frame
+        self._samples = frame.samples(world.resolution)
+        smooth = (smooth or isinstance(frame, Region)) and self._samples == 1
+        self._heights_at = between_cells(world["elevation"], smooth=smooth)
+
+    def heights(self, tile: Frame | None = None) -> Array:
+        tile = tile or self._frame
+        return self._gorges.cut(
+            tile.in_strips(self._uncut, np.float32, cost=self._samples**2), tile
+        )
+
+    @cached_property
+    def _gorges(self) -> Gorges:
+        return Gorges(self._world, self._frame, self._uncut)
+
+    def _uncut(self, y: Array, x: Array) -> Array:
+        heights = self._heights_at(self._frame.sample_points(y, x, self._samples))
+        mostly_sea = (heights > 0).mean(axis=(-2, -1)) <= 0.5
+        return keep_shore(heights.mean(axis=(-2, -1)), mostly_sea)
+
+
+def between_cells(elevation: Array, *, smooth: bool) -> Callable[[Array], Array]:
+    """Heights at points: bilinear, or with no crease for a view in which the cells are large.
+
+    Plain interpolation would drown a low coast beside a deep sea. So each side falls to 0 on its
+    own, at the shore that pictures draw, and the ground fits its colours.
+    """
+    shore, lowest, highest = shore_level(elevation), elevation.min(), elevation.max()
+    if not smooth:
+        shore = np.copysign(np.maximum(abs(shore), _FIRM_SHORE), shore)
+    parts = shore, abs(shore), np.maximum(elevation, 0), np.minimum(elevation, 0)
+    cubes = [Interpolator(part) for part in parts]
+
+    def heights(points: Array) -> Array:
+        sites = locate(points)
+        level, full_level, above, below = (
+            cube.cubic(sites) if smooth else cube.linear(sites) for cube in cubes
+        )
+        if smooth:
+            # Beside a cliff the cubic swings past zero, and would leave a flat there.
+            above = np.maximum(above, cubes[2].linear(sites) / 2)
+            below = np.minimum(below, cubes[3].linear(sites) / 2)
+        beach = np.minimum(abs(level) / np.maximum(full_level, 0.01), 1)
+        height = keep_shore(np.where(level > 0, above, below) * beach, level <= 0)
+        return np.clip(height, lowest, highest)
+
+    return heights
+
+
+def lake_levels(world: World, frame: Frame) -> tuple[Array, Array]:
+    """Where a frame shows a lake, and the height of its surface there."""
+    lake = world["lake_depth"] > 0
+    share = frame.sample(lake.astype(np.float32))
+    levels = frame.sample(np.where(lake, world["water_level"], 0))
+    return share > 0.5, levels / np.maximum(share, 0.5)
