@@ -1,6 +1,7 @@
 """What tests in any folder share."""
 
 import importlib.util
+import os
 from functools import cache
 from pathlib import Path
 
@@ -9,11 +10,10 @@ import pytest
 import worldgen
 
 ROOT = Path(__file__).parents[1]
-SHARED = ROOT.parent / "shared"
-EARTH = SHARED / "earth"
+EARTH = Path(os.environ.get("WORLDGEN_OBSERVED") or ROOT / "observed")
 
 needs_earth = pytest.mark.skipif(
-    not EARTH.is_dir(), reason="the observed Earth data is not in ../shared/earth"
+    not EARTH.is_dir(), reason="WORLDGEN_OBSERVED names no folder of observed data"
 )
 
 
@@ -26,7 +26,7 @@ def make_world(seed=1, resolution=48, preset=None):
 @cache
 def yardstick():
     """The outside scoring script, for tests marked `needs_earth`."""
-    spec = importlib.util.spec_from_file_location("yardstick", SHARED / "yardstick.py")
+    spec = importlib.util.spec_from_file_location("yardstick", EARTH.parent / "yardstick.py")
     module = importlib.util.module_from_spec(spec)
     spec.loader.exec_module(module)
     return module

@@ -3,7 +3,7 @@
 from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
-from worldgen.core.errors import WorldgenError
+from worldgen.core.errors import WorldgenError, WorldgenWarning
 from worldgen.core.version import VERSION
 
 if TYPE_CHECKING:
@@ -18,6 +18,7 @@ __version__ = VERSION
 __all__ = [
     "World",
     "WorldgenError",
+    "WorldgenWarning",
     "export_world",
     "generate",
     "load",

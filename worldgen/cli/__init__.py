@@ -11,6 +11,7 @@ import typer
 
 from worldgen.cli import atlas, batch, config, export, generate, globe, info, view
 from worldgen.cli import map as flat_map
+from worldgen.cli.progress import plain_warnings
 from worldgen.core.errors import WorldgenError
 from worldgen.core.process import tune_process
 from worldgen.core.version import VERSION
@@ -46,7 +47,8 @@ def main() -> None:
 
 def run(arguments: list[str]) -> None:
     try:
-        app(arguments, prog_name="worldgen")
+        with plain_warnings():
+            app(arguments, prog_name="worldgen")
     except WorldgenError as error:
         typer.echo(f"Error: {error}", err=True)
         sys.exit(2)

@@ -1,13 +1,33 @@
 """Progress on standard error: a bar on a terminal, and plain lines in a log."""
 
+import sys
+import warnings
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 
 import typer
 
+from worldgen.core.errors import WorldgenWarning
+
 
 def say(message: str) -> None:
     typer.echo(message, err=True)
+
+
+@contextmanager
+def plain_warnings() -> Iterator[None]:
+    """Show each warning meanwhile once, as a line with no source code."""
+    shown = set()
+
+    def show(message: Warning | str, *_where: object) -> None:
+        if str(message) not in shown:
+            shown.add(str(message))
+            # A progress bar swaps this stream for one that prints above it.
+            sys.stderr.write(f"Warning: {message}\n")
+
+    with warnings.catch_warnings(action="always", category=WorldgenWarning):
+        warnings.showwarning = show  # type: ignore[assignment]
+        yield
 
 
 @contextmanager

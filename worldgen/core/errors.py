@@ -1,4 +1,4 @@
-"""The one error that users meet, and help in wording it."""
+"""The one error and the one warning that users meet, and help in wording them."""
 
 from collections.abc import Iterable
 from difflib import get_close_matches
@@ -6,6 +6,10 @@ from difflib import get_close_matches
 
 class WorldgenError(ValueError):
     """A mistake that the user can mend. The message names the cause and the cure."""
+
+
+class WorldgenWarning(UserWarning):
+    """The work went on, but may not be what the user meant. One line, with the cure if any."""
 
 
 def unknown(kind: str, name: object, choices: Iterable[str]) -> WorldgenError:
