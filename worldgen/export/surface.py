@@ -12,7 +12,7 @@ from worldgen.render.baking import layer_colours
 from worldgen.sphere.geometry import dot, length, normalised
 from worldgen.world import World
 from worldgen.zoom.frames import Frame, MapFrame, Planet
-from worldgen.zoom.heights import Ground, lake_levels
+from worldgen.zoom.heights import GridHeights, lake_levels
 
 _WATER_ROUGHNESS, _ICE_ROUGHNESS, _LAND_ROUGHNESS = 0.3, 0.55, 0.95
 
@@ -38,12 +38,12 @@ def colour_source(request: Request) -> Description:
     return {"layer": request.layer or "satellite", "month": request.month}
 
 
-class Surface:
+class SurfaceMaps:
     def __init__(
         self, world: World, frame: MapFrame, request: Request, smooth: bool = False
     ) -> None:
         self._world, self._frame, self._request = world, frame, request
-        self.ground = Ground(world, frame, smooth).heights()
+        self.ground = GridHeights(world, frame, smooth).heights()
         self._lake, self._lake_level = lake_levels(world, frame)
 
     @cached_property

@@ -18,7 +18,7 @@ from worldgen.zoom.shore import shore_level
 _FIRM_SHORE = 0.6
 
 
-class Ground:
+class GridHeights:
     """Heights in metres on a frame, or on any of its tiles. A region is always `smooth`."""
 
     def __init__(self, world: World, frame: MapFrame, smooth: bool = False) -> None:

@@ -11,7 +11,7 @@ from worldgen.export.request import Request
 from worldgen.imports.heightmap.images import description_file
 from worldgen.world import World
 from worldgen.zoom.frames import MapFrame
-from worldgen.zoom.heights import Ground
+from worldgen.zoom.heights import GridHeights
 
 
 def export(world: World, request: Request) -> list[Path]:
@@ -30,7 +30,7 @@ def export(world: World, request: Request) -> list[Path]:
         **({"byte_order": "little-endian"} if is_raw else {}),
         **_settings(request.preset, tile, greys, world.radius_km),
     }
-    paths, ground = [*tiles, description_file(path)], Ground(world, frame)
+    paths, ground = [*tiles, description_file(path)], GridHeights(world, frame)
     with writing(request, paths) as partial:
         for name, tile in tiles.items():
             pixels = greys.of(ground.heights(tile))

@@ -12,7 +12,7 @@ from worldgen.export.output import check_room, described, save_json, save_png, w
 from worldgen.export.presets import PLAIN, PRESETS
 from worldgen.export.request import Request
 from worldgen.export.scale import exaggeration_for
-from worldgen.export.surface import Surface, as_bytes, colour_source, painter
+from worldgen.export.surface import SurfaceMaps, as_bytes, colour_source, painter
 from worldgen.world import World
 from worldgen.zoom.frames import Frame
 
@@ -43,7 +43,7 @@ def export(world: World, request: Request) -> list[Path]:
 
     def images() -> Iterator[Array]:
         yield colours(frame)
-        surface = Surface(world, frame, request)
+        surface = SurfaceMaps(world, frame, request)
         yield surface.normals(exaggeration, green)
         yield surface.roughness()
         yield as_bytes(surface.water)

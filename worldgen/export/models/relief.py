@@ -7,7 +7,7 @@ from worldgen.core.errors import WorldgenError
 from worldgen.export.models.model import Material, Part
 from worldgen.export.output import check_room
 from worldgen.export.request import MAX_SEGMENTS, MIN_SEGMENTS, Request
-from worldgen.export.surface import Surface, painter
+from worldgen.export.surface import SurfaceMaps, painter
 from worldgen.mesh import Mesh
 from worldgen.world import World
 from worldgen.zoom.frames import MapFrame, Planet
@@ -50,7 +50,7 @@ def draped(
     if request.format == "obj":
         # Its readers do not agree on normal maps, so the vertices carry the slopes.
         return Part("surface", mesh, mesh.vertex_normals(), Material(colour, repeats=repeats))
-    surface = Surface(world, frame, request, smooth=True)
+    surface = SurfaceMaps(world, frame, request, smooth=True)
     # The seas of someone's own picture need not be where ours are.
     roughness = None if request.texture else surface.roughness()
     # The normal map holds all the slopes, so tilted vertex normals would count them twice.

@@ -12,7 +12,7 @@ from worldgen.core.files import PathLike
 from worldgen.render.layers.charts import field_layer
 from worldgen.render.layers.clouds import with_clouds
 from worldgen.render.layers.flows import currents, winds
-from worldgen.render.layers.layer import MONTH_NAMES, Layer, Look, Surface, pen_for
+from worldgen.render.layers.layer import MONTH_NAMES, Layer, Look, Paint, pen_for
 from worldgen.render.layers.relief import relief
 from worldgen.render.layers.satellite import satellite
 from worldgen.render.layers.tectonics import crust_age, plates
@@ -21,7 +21,7 @@ from worldgen.render.sampling.texture import check_filter
 from worldgen.render.sampling.user_texture import load_texture
 from worldgen.world import World
 
-__all__ = ["LAYERS", "Layer", "Look", "Surface", "has_months", "layers_of", "make_layer", "pen_for"]
+__all__ = ["LAYERS", "Layer", "Look", "Paint", "has_months", "layers_of", "make_layer", "pen_for"]
 
 
 def _precipitation(world: World, look: Look) -> Layer:
@@ -74,7 +74,7 @@ def make_layer(
         if look.month and not look.clouds:
             raise WorldgenError("A texture has no months. Leave the month out.")
         colours = load_texture(texture, look.filter)
-        layer = Layer(Path(texture).name, lambda at: Surface(colours(at)), natural=True)
+        layer = Layer(Path(texture).name, lambda at: Paint(colours(at)), natural=True)
     else:
         assert world is not None
         layer = _from_world(world, name, look)

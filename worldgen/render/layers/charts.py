@@ -8,8 +8,8 @@ from worldgen.compute.arrays import Array
 from worldgen.compute.curves import smoothstep
 from worldgen.core.fields import FIELDS
 from worldgen.render.colour import inked, mix, palette, rgb
-from worldgen.render.layers.ground import Ground, Place, coarsened, outline
-from worldgen.render.layers.layer import Layer, Look, Scale, Surface, Swatch
+from worldgen.render.layers.ground import Terrain, Topography, coarsened, outline
+from worldgen.render.layers.layer import Layer, Look, Paint, Scale, Swatch
 from worldgen.render.layers.palettes import CLASS_COLOURS, class_label, numbered_colours
 from worldgen.render.layers.scales import scale_of
 from worldgen.render.layers.waters import Waters
@@ -42,11 +42,11 @@ _SMOOTH_GRID = 128  # a coarser field is splined to this, or its cells would sho
 Colours = Callable[[Pixels], Array]
 
 
-def on_ground(colour: Array, place: Place, look: Look, sea_relief: float = 0.0) -> Array:
+def on_ground(colour: Array, terrain: Terrain, look: Look, sea_relief: float = 0.0) -> Array:
     """A chart's colours with a light hillshade and the coast, to show where they lie."""
-    shade = place.shade * mix(sea_relief, 0.55, place.land)
+    shade = terrain.shade * mix(sea_relief, 0.55, terrain.land)
     colour = colour * (1 + shade * np.where(shade > 0, 0.6, 1))
-    return inked(colour, INK, 0.62 * outline(place.inland, look.pen))
+    return inked(colour, INK, 0.62 * outline(terrain.inland, look.pen))
 
 
 def field_layer(world: World, look: Look, name: str, title: str | None = None) -> Layer:
@@ -73,21 +73,21 @@ def field_layer(world: World, look: Look, name: str, title: str | None = None) -
         else:
             values, table = _numbered(values, look, 60 if name == "basin" else 0)
         colours = ClassTexture(values, table, look.filter)
-    ground = Ground(world, look)
+    ground = Topography(world, look)
     waters = Waters(world, look) if name in ("basin", "biome") else None
 
-    def paint(pixels: Pixels) -> Surface:
-        place, colour = ground(pixels), colours(pixels)
+    def paint(pixels: Pixels) -> Paint:
+        terrain, colour = ground(pixels), colours(pixels)
         if name in _LAND_ONLY:
-            colour = mix(rgb(PLAIN_SEA), colour, place.land)
+            colour = mix(rgb(PLAIN_SEA), colour, terrain.land)
         if name in _SEA_ONLY:
-            colour = mix(colour, rgb(PLAIN_LAND), place.land)
+            colour = mix(colour, rgb(PLAIN_LAND), terrain.land)
         if waters:
-            wet = waters(pixels, place.land)
+            wet = waters(pixels, terrain.land)
             if name == "basin":
                 colour = mix(colour, rgb("#7fb4dc"), wet.lake)
             colour = inked(colour, rgb("#2a62a0"), wet.river * (0.95 if name == "basin" else 0.6))
-        return Surface(on_ground(colour, place, look))
+        return Paint(on_ground(colour, terrain, look))
 
     return Layer(title, paint, scales, swatches)
 

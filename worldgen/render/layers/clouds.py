@@ -9,7 +9,7 @@ from worldgen.compute.arrays import Array
 from worldgen.compute.curves import smoothstep
 from worldgen.render.colour import mix, rgb
 from worldgen.render.layers.ground import hillshade
-from worldgen.render.layers.layer import Layer, Look, Surface
+from worldgen.render.layers.layer import Layer, Look, Paint
 from worldgen.render.sampling.pixels import Pixels
 from worldgen.render.sampling.texture import cube_texture
 from worldgen.sphere.geometry import cross, dot, east_north, from_lat_lon, normalised
@@ -36,7 +36,7 @@ def with_clouds(layer: Layer, world: World, look: Look) -> Layer:
     shift = origins - _GRID.points - 0.02 * wind
     weather = cube_texture(resample(cover, _GRID.n) + fronts, *shift, filter="bicubic")
 
-    def paint(pixels: Pixels) -> Surface:
+    def paint(pixels: Pixels) -> Paint:
         colour, water = layer.paint(pixels)
         here = weather(pixels)
         cover, shift = here[0], here[1:]
@@ -55,9 +55,7 @@ def with_clouds(layer: Layer, world: World, look: Look) -> Layer:
             tops = pixels.steps(np.sqrt(thickness + 0.3)) * np.float32(0.004)
             white = white * (0.97 + 0.22 * hillshade(pixels, tops))
             colour = colour * (1 - 0.3 * smoothstep(opacity, 0, 0.3))
-        return Surface(
-            mix(colour, white, opacity), None if water is None else water * (1 - opacity)
-        )
+        return Paint(mix(colour, white, opacity), None if water is None else water * (1 - opacity))
 
     return replace(layer, paint=paint)
 

@@ -7,8 +7,8 @@ from worldgen.render.cartography.streamlines import streamlines
 from worldgen.render.colour import inked, mix, rgb
 from worldgen.render.layers.charts import INK, PLAIN_LAND, number_colours, on_ground
 from worldgen.render.layers.clouds import flow
-from worldgen.render.layers.ground import Ground
-from worldgen.render.layers.layer import Layer, Look, Surface
+from worldgen.render.layers.ground import Topography
+from worldgen.render.layers.layer import Layer, Look, Paint
 from worldgen.render.layers.scales import even_scale
 from worldgen.render.sampling.pixels import Pixels
 from worldgen.sphere.geometry import length, tangent_part
@@ -31,21 +31,21 @@ CURRENT_SPEED = even_scale(
 
 def winds(world: World, look: Look) -> Layer:
     velocity = _smooth_flow(world, "wind", look)
-    ground, speed = Ground(world, look), number_colours(length(velocity), WIND_SPEED, look)
+    ground, speed = Topography(world, look), number_colours(length(velocity), WIND_SPEED, look)
     parts = [Interpolator(part) for part in velocity]
     lines = streamlines(lambda points: _read(parts, points), look, slow=0.3, fast=7)
 
-    def paint(pixels: Pixels) -> Surface:
-        place = ground(pixels)
-        colour = on_ground(speed(pixels) * (1 - 0.2 * place.land), place, look)
-        return Surface(inked(colour, INK, 0.85 * lines(pixels)))
+    def paint(pixels: Pixels) -> Paint:
+        terrain = ground(pixels)
+        colour = on_ground(speed(pixels) * (1 - 0.2 * terrain.land), terrain, look)
+        return Paint(inked(colour, INK, 0.85 * lines(pixels)))
 
     return Layer("Winds", paint, [WIND_SPEED])
 
 
 def currents(world: World, look: Look) -> Layer:
     velocity = _smooth_flow(world, "current", look)
-    ground, speed = Ground(world, look), number_colours(length(velocity), CURRENT_SPEED, look)
+    ground, speed = Topography(world, look), number_colours(length(velocity), CURRENT_SPEED, look)
     parts, elevation = [Interpolator(part) for part in velocity], Interpolator(world["elevation"])
 
     def at_sea(points: Array) -> Array:
@@ -53,10 +53,10 @@ def currents(world: World, look: Look) -> Layer:
 
     lines = streamlines(at_sea, look, slow=0.003, fast=0.25)
 
-    def paint(pixels: Pixels) -> Surface:
-        place = ground(pixels)
+    def paint(pixels: Pixels) -> Paint:
+        terrain = ground(pixels)
         sea = mix(speed(pixels), rgb("#eef7ff"), 0.7 * lines(pixels))
-        return Surface(on_ground(mix(sea, rgb(PLAIN_LAND), place.land), place, look))
+        return Paint(on_ground(mix(sea, rgb(PLAIN_LAND), terrain.land), terrain, look))
 
     return Layer("Currents", paint, [CURRENT_SPEED])
 

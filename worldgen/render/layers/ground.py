@@ -9,7 +9,7 @@ from worldgen.compute.arrays import Array
 from worldgen.compute.threads import in_parallel
 from worldgen.render.colour import mix, rgb
 from worldgen.render.layers.layer import Look
-from worldgen.render.sampling.pixels import Pixels, Some
+from worldgen.render.sampling.pixels import Pixels, Subset
 from worldgen.render.sampling.sharing import shared
 from worldgen.render.sampling.texture import Texture, cube_texture
 from worldgen.sphere.calculus import blurred
@@ -22,7 +22,7 @@ _SHADOW, _SUNLIT = rgb("#4c5068"), rgb("#fffbe8")
 _SHELF_M = 300
 
 
-class Place(NamedTuple):
+class Terrain(NamedTuple):
     height: Array  # m
     land: Array  # the share of the pixel that is not sea
     inland: Array  # pixels from the coast, negative at sea; true only near it
@@ -30,7 +30,7 @@ class Place(NamedTuple):
     shade: Array  # from -1 in full shadow to 1 in full light, and 0 on the flat
 
 
-class Ground:
+class Topography:
     """With `crags`, rough land is shaded with ridges finer than the world's cells."""
 
     def __init__(self, world: World, look: Look, *, crags: bool = False) -> None:
@@ -45,27 +45,27 @@ class Ground:
         step_km = max(self._cell_km, 1.5 * pixel_km)
         self._steepening = 3.6 * step_km**0.6 / (1000 * world.radius_km)
 
-    def __call__(self, pixels: Pixels) -> Place:
+    def __call__(self, pixels: Pixels) -> Terrain:
         height, shore, rugged = self._texture(pixels)
         inland = pixels.distance_inside(shore)
         land, rugged = np.clip(inland + 0.5, 0, 1), np.maximum(rugged, 0)
-        if shelf := Some((height > -_SHELF_M) & (land == 0)):
+        if shelf := Subset((height > -_SHELF_M) & (land == 0)):
             # Beside deep water a cubic overshoots, and would line the shelf with false shoals.
             limit = self._shelves.sample(shelf.of(pixels.on_cube))[0]
             shelf.put(height, np.minimum(shelf.of(height), limit))
         if pixels.light is None:
-            return Place(height, land, inland, rugged, np.zeros_like(height))
+            return Terrain(height, land, inland, rugged, np.zeros_like(height))
         # Water is level, so the sea floor's fall must not shade the land beside it.
         steps = pixels.steps(np.minimum(height, 0))
         if land.any():
             ashore = pixels.steps(self._with_crags(pixels, height, rugged * land))
             steps = mix(steps, ashore, land)
-        return Place(height, land, inland, rugged, hillshade(pixels, steps * self._steepening))
+        return Terrain(height, land, inland, rugged, hillshade(pixels, steps * self._steepening))
 
     def _with_crags(self, pixels: Pixels, height: Array, rugged: Array) -> Array:
         height = np.maximum(height, 0)
         if self._crags:
-            rough = Some(rugged > 0)
+            rough = Subset(rugged > 0)
             points, longest_km = rough.of(pixels.points), 2 * self._cell_km
             ridges = self._noise.ridged("crags", points, longest_km, self._finest_km, gain=0.42)
             rough.put(height, rough.of(height) + ridges * rough.of(rugged) * self._crag_m)
@@ -89,10 +89,10 @@ def _ground_textures(world: World, n: int, filter: str) -> tuple[Texture, Textur
 
 
 def land_texture(
-    world: World, look: Look, fields: Sequence[Array], say: Array | None = None
-) -> Callable[[Pixels, Some], Array]:
-    """Read fields at some pixels. Only cells on land count, or each as much as its `say`."""
-    n, counts = look.cells(world.resolution), world["elevation"] > 0 if say is None else say
+    world: World, look: Look, fields: Sequence[Array], weights: Array | None = None
+) -> Callable[[Pixels, Subset], Array]:
+    """Read fields at some pixels. Only cells on land count, or as `weights` has it."""
+    n, counts = look.cells(world.resolution), world["elevation"] > 0 if weights is None else weights
     weight = coarsened(counts, n)
 
     def weighted(field: Array) -> Array:
@@ -103,8 +103,8 @@ def land_texture(
     filter = {"auto": "anisotropic", "bicubic": "bilinear"}.get(look.filter, look.filter)
     texture = cube_texture(*channels, weight, filter=filter)
 
-    def read(pixels: Pixels, some: Some) -> Array:
-        sums = texture.sample(some.of(pixels.on_cube))
+    def read(pixels: Pixels, subset: Subset) -> Array:
+        sums = texture.sample(subset.of(pixels.on_cube))
         return sums[:-1] / np.maximum(sums[-1], 1e-6)
 
     return read

@@ -51,7 +51,7 @@ def pen_for(width: float) -> float:
     return max((width / 2048) ** 0.6, 0.7)
 
 
-class Surface(NamedTuple):
+class Paint(NamedTuple):
     colour: Array  # linear light, (3, rows, columns)
     water: Array | None = None  # the share of each pixel that may glint
 
@@ -79,7 +79,7 @@ class Swatch(NamedTuple):
 @dataclass(frozen=True)
 class Layer:
     title: str
-    paint: Callable[[Pixels], Surface]
+    paint: Callable[[Pixels], Paint]
     scales: list[Scale] = field(default_factory=list)
     swatches: list[Swatch] = field(default_factory=list)
     natural: bool = False  # whether a globe shows it as a photograph would, and not as a chart

@@ -4,10 +4,10 @@ import numpy as np
 
 from worldgen.compute.curves import smoothstep
 from worldgen.render.colour import Ramp, inked, mix, palette
-from worldgen.render.layers.ground import Ground, land_texture, outline, shaded
-from worldgen.render.layers.layer import Layer, Look, Scale, Surface, Swatch
+from worldgen.render.layers.ground import Topography, land_texture, outline, shaded
+from worldgen.render.layers.layer import Layer, Look, Paint, Scale, Swatch
 from worldgen.render.layers.waters import Waters
-from worldgen.render.sampling.pixels import Pixels, Some
+from worldgen.render.sampling.pixels import Pixels, Subset
 from worldgen.world import World
 
 LAND = Ramp(
@@ -44,29 +44,29 @@ _DEPTHS = (-8000, -6000, -4000, -2000, -500, -100, 0)
 
 
 def relief(world: World, look: Look) -> Layer:
-    ground, waters = Ground(world, look, crags=True), Waters(world, look)
+    ground, waters = Topography(world, look, crags=True), Waters(world, look)
     ice = None
     if "ice_sheet" in world:
         ice = land_texture(world, look, [world["ice_sheet"]])
 
-    def paint(pixels: Pixels) -> Surface:
-        place = ground(pixels)
-        colour = shaded(SEA(place.height), 0.4 * place.shade)
-        ink = 0.5 * outline(place.inland, look.pen)
-        if ashore := Some(place.land > 0):
-            wet, height = waters(pixels, place.land), ashore.of(place.height)
-            shade = ashore.of(place.shade)
+    def paint(pixels: Pixels) -> Paint:
+        terrain = ground(pixels)
+        colour = shaded(SEA(terrain.height), 0.4 * terrain.shade)
+        ink = 0.5 * outline(terrain.inland, look.pen)
+        if ashore := Subset(terrain.land > 0):
+            wet, height = waters(pixels, terrain.land), ashore.of(terrain.height)
+            shade = ashore.of(terrain.shade)
             land = shaded(LAND(height)[:, None], shade)[:, 0]
             if ice and (icy := smoothstep(ice(pixels, ashore)[0], 0.3, 0.7)).any():
                 land = mix(
                     land, mix(_ICE(height), _ICE_SHADOW, np.clip(0.08 - 1.1 * shade, 0, 1)), icy
                 )
             land = mix(land, palette(LAKE), ashore.of(wet.lake))
-            ashore.blend(colour, land, ashore.of(place.land))
+            ashore.blend(colour, land, ashore.of(terrain.land))
             ink = np.maximum(ink, np.maximum(0.5 * outline(wet.in_lake, look.pen), 0.9 * wet.river))
-        if lines := Some(ink > 0):
+        if lines := Subset(ink > 0):
             lines.put(colour, inked(lines.of(colour), palette(WATER_LINE), lines.of(ink)))
-        return Surface(colour)
+        return Paint(colour)
 
     scales = [Scale("Sea floor (m)", SEA, _DEPTHS), Scale("Land (m)", LAND, _HEIGHTS)]
     keys = [Swatch("River", WATER_LINE, True), Swatch("Lake", LAKE), Swatch("Ice sheet", "#ecf2f6")]

@@ -5,10 +5,10 @@ import numpy as np
 from worldgen.compute.arrays import Array
 from worldgen.compute.curves import smoothstep
 from worldgen.render.colour import Ramp, mix, palette
-from worldgen.render.layers.ground import Ground, Place, coarsened, land_texture
-from worldgen.render.layers.layer import Layer, Look, Surface
+from worldgen.render.layers.ground import Terrain, Topography, coarsened, land_texture
+from worldgen.render.layers.layer import Layer, Look, Paint
 from worldgen.render.layers.waters import Waters, salt_flats
-from worldgen.render.sampling.pixels import Pixels, Some
+from worldgen.render.sampling.pixels import Pixels, Subset
 from worldgen.render.sampling.texture import cube_texture
 from worldgen.sphere.calculus import blurred
 from worldgen.sphere.noise.fractal import Noise
@@ -30,20 +30,20 @@ _SNOW, _PACK_ICE, _COLD_SHADOW = palette("#f1f4f8"), palette("#dfe8f0"), palette
 
 
 def satellite(world: World, look: Look) -> Layer:
-    ground, waters = Ground(world, look, crags=True), Waters(world, look, 0.6, choosiness=6)
+    ground, waters = Topography(world, look, crags=True), Waters(world, look, 0.6, flow_scale=6)
     land, sea = _Land(world, look), _Sea(world, look)
 
-    def paint(pixels: Pixels) -> Surface:
-        place = ground(pixels)
-        colour, water = sea(pixels, place)
-        if ashore := Some(place.land > 0):
-            wet = waters(pixels, place.land)
-            soil, frost = land(pixels, place, ashore)
+    def paint(pixels: Pixels) -> Paint:
+        terrain = ground(pixels)
+        colour, water = sea(pixels, terrain)
+        if ashore := Subset(terrain.land > 0):
+            wet = waters(pixels, terrain.land)
+            soil, frost = land(pixels, terrain, ashore)
             open_water = ashore.of(np.maximum(wet.lake, 0.8 * wet.river)) * (1 - frost)
             soil = mix(mix(soil, _PACK_ICE, ashore.of(wet.lake) * frost), _FRESH_WATER, open_water)
-            ashore.blend(colour, soil, ashore.of(place.land))
+            ashore.blend(colour, soil, ashore.of(terrain.land))
             ashore.put(water, ashore.of(water) + open_water)
-        return Surface(colour, water)
+        return Paint(colour, water)
 
     return Layer("Satellite view", paint, natural=True)
 
@@ -61,14 +61,16 @@ class _Land:
         fields = [cover, world["annual_temperature"], hollow, salt_flats(world)]
         fields += _summer(world) if look.month is None else _season(world, look.month)
         # A lake's cells have no plants to lend its shore, but they alone know whether it freezes.
-        say = (elevation > 0) * np.where(world["lake_depth"] > 0, np.float32(0.01), np.float32(1))
-        self._read = land_texture(world, look, fields, say)
+        weights = (elevation > 0) * np.where(
+            world["lake_depth"] > 0, np.float32(0.01), np.float32(1)
+        )
+        self._read = land_texture(world, look, fields, weights)
         self._seasonal = look.month is not None
 
-    def __call__(self, pixels: Pixels, place: Place, ashore: Some) -> tuple[Array, Array]:
+    def __call__(self, pixels: Pixels, terrain: Terrain, ashore: Subset) -> tuple[Array, Array]:
         """The colour of the pixels ashore, and how far their waters are frozen."""
         cover, warmth, hollow, salt, snow, *season = self._read(pixels, ashore)
-        points, height, rugged = map(ashore.of, (pixels.points, place.height, place.rugged))
+        points, height, rugged = map(ashore.of, (pixels.points, terrain.height, terrain.rugged))
         grain = self._noise.fbm("grain", points, 130, self._finest_km, gain=0.8) * 0.6
         regions = self._noise.fbm("regions", points, 2000, max(self._finest_km, 60), 0.72) * 0.7
         # Flat ground is even, and broken ground is mottled.
@@ -95,7 +97,7 @@ class _Land:
         plants = mix(plants, mix(_BARE_WOOD, _FOREST(warmth), leafy), wooded)
         # Mixed as roots, since a little dark green already looks like much.
         colour = mix(np.sqrt(soil), np.sqrt(plants), smoothstep(cover, -0.08, 0.66)) ** 2
-        shade = ashore.of(place.shade)
+        shade = ashore.of(terrain.shade)
         colour *= (1 + 0.07 * patches) * np.exp(shade * (1.2 + 0.5 * wooded))
 
         uneven = (0.2 * regions + 0.1 * grain - 0.2 * hollow * rough) * np.minimum(
@@ -138,20 +140,25 @@ class _Sea:
         )
         self._ice = cube_texture(resample(ice, 96), filter="bilinear")
         self._winter = cube_texture(world["coarse_temperature"].min(axis=0), filter="bilinear")
-        self._glance = min(max(int(0.008 / look.pixel), 1), 8)  # pixels in which ice changes little
+        self._ice_stride = min(
+            max(int(0.008 / look.pixel), 1), 8
+        )  # pixels in which ice changes little
 
-    def __call__(self, pixels: Pixels, place: Place) -> tuple[Array, Array]:
+    def __call__(self, pixels: Pixels, terrain: Terrain) -> tuple[Array, Array]:
         """Each pixel's colour if it were sea, and its share of open sea."""
-        colour, water = _DEEP(place.height), 1 - place.land
-        if shallow := Some((place.height > -160) & (water > 0)):
+        colour, water = _DEEP(terrain.height), 1 - terrain.land
+        if shallow := Subset((terrain.height > -160) & (water > 0)):
             # Warm seas are clear, and their floor is pale.
             clear = smoothstep(self._winter.sample(shallow.of(pixels.on_cube))[0], 14, 24)
-            shallow.blend(colour, _REEF(shallow.of(place.height)), 0.75 * clear)
-        colour *= 1 + 0.3 * place.shade * water
-        if self._ice.sample(pixels.on_cube[:, :: self._glance, :: self._glance]).max() < 0.01:
+            shallow.blend(colour, _REEF(shallow.of(terrain.height)), 0.75 * clear)
+        colour *= 1 + 0.3 * terrain.shade * water
+        if (
+            self._ice.sample(pixels.on_cube[:, :: self._ice_stride, :: self._ice_stride]).max()
+            < 0.01
+        ):
             return colour, water
         ice = self._ice(pixels)[0]
-        if icy := Some((ice > 0.12) & (water > 0)):
+        if icy := Subset((ice > 0.12) & (water > 0)):
             points, ice = icy.of(pixels.points), icy.of(ice)
             floes = self._noise.fbm("floes", points, 900, self._finest_km, gain=0.62)
             leads = self._noise.ridged("leads", points + 0.004 * floes, 500, self._finest_km, 0.75)

@@ -9,8 +9,8 @@ from worldgen.render.cartography.streamlines import arrowheads, spread_points
 from worldgen.render.cartography.strokes import Strokes
 from worldgen.render.colour import inked, mix, rgb
 from worldgen.render.layers.charts import INK, PLAIN_LAND, number_colours, on_ground
-from worldgen.render.layers.ground import Ground, coarsened
-from worldgen.render.layers.layer import Layer, Look, Surface, Swatch
+from worldgen.render.layers.ground import Topography, coarsened
+from worldgen.render.layers.layer import Layer, Look, Paint, Swatch
 from worldgen.render.layers.palettes import CLASS_COLOURS, numbered_colours
 from worldgen.render.layers.scales import scale_of
 from worldgen.render.sampling.classes import ClassTexture
@@ -29,7 +29,10 @@ _BOUNDARY = Swatch("Plate boundary", _DARK, True)
 
 def plates(world: World, look: Look) -> Layer:
     plate, table = world["plate"], numbered_colours()
-    ground, colours = Ground(world, look), ClassTexture(plate % table.shape[1], table, look.filter)
+    ground, colours = (
+        Topography(world, look),
+        ClassTexture(plate % table.shape[1], table, look.filter),
+    )
     edges = borders(plate)
     if "boundary" in world:
         lines = {Swatch("Motion: longer is faster", _DARK, True): _arrows(world, look)}
@@ -41,14 +44,14 @@ def plates(world: World, look: Look) -> Layer:
     else:  # a snapshot of the drift
         lines = {_BOUNDARY: Strokes(edges.starts, edges.ends, 1.6 * look.pen)}
 
-    def paint(pixels: Pixels) -> Surface:
-        place = ground(pixels)
+    def paint(pixels: Pixels) -> Paint:
+        terrain = ground(pixels)
         colour = colours(pixels)
-        colour = mix(mix(colour, 1.0, 0.3), 0.85 * colour, place.land)
-        colour = on_ground(colour, place, look, sea_relief=0.25)
+        colour = mix(mix(colour, 1.0, 0.3), 0.85 * colour, terrain.land)
+        colour = on_ground(colour, terrain, look, sea_relief=0.25)
         for key, line in lines.items():
             colour = inked(colour, rgb(key.colour), line(pixels))
-        return Surface(colour)
+        return Paint(colour)
 
     return Layer("Plates", paint, swatches=list(lines))
 
@@ -57,16 +60,16 @@ def crust_age(world: World, look: Look) -> Layer:
     """The sea floor's age. Continents are far older, and are left plain."""
     scale = scale_of(FIELDS["crust_age"], "Age of the oceanic crust")
     oceanic, n = world["crust"] == 0, look.cells(world.resolution)
-    ground, ages = Ground(world, look), number_colours(world["crust_age"], scale, look, oceanic)
+    ground, ages = Topography(world, look), number_colours(world["crust_age"], scale, look, oceanic)
     level = coarsened(shore_level(np.where(oceanic, np.float32(-80), np.float32(80))), n)
     continent, edges = cube_texture(level, filter=look.filter), borders(world["plate"])
     lines = Strokes(edges.starts, edges.ends, 1.2 * look.pen)
 
-    def paint(pixels: Pixels) -> Surface:
-        place = ground(pixels)
-        plain = rgb(PLAIN_LAND) * mix(0.72, 1.0, place.land)
+    def paint(pixels: Pixels) -> Paint:
+        terrain = ground(pixels)
+        plain = rgb(PLAIN_LAND) * mix(0.72, 1.0, terrain.land)
         colour = mix(ages(pixels), plain, pixels.inside(continent(pixels)[0]))
-        return Surface(inked(on_ground(colour, place, look, sea_relief=0.3), INK, lines(pixels)))
+        return Paint(inked(on_ground(colour, terrain, look, sea_relief=0.3), INK, lines(pixels)))
 
     keys = [Swatch("Continental crust", PLAIN_LAND), _BOUNDARY]
     return Layer("Crust age", paint, [scale], keys)

@@ -103,7 +103,7 @@ class Pixels:
         return np.stack(spots)
 
 
-class Some:
+class Subset:
     """Some of a block's pixels, in a row, so that work on land costs nothing at sea."""
 
     def __init__(self, mask: Array) -> None:

@@ -12,11 +12,11 @@ from worldgen.core.fields import FIELDS
 from worldgen.core.fields.climate import MONTHS
 from worldgen.render.cartography.view import best_view
 from worldgen.render.colour import to_bytes
-from worldgen.render.layers import Layer, Look, Surface, layers_of, make_layer, pen_for
+from worldgen.render.layers import Layer, Look, Paint, layers_of, make_layer, pen_for
 from worldgen.render.layers.charts import on_ground
 from worldgen.render.layers.clouds import flow, with_clouds
 from worldgen.render.layers.flows import CURRENT_SPEED, WIND_SPEED
-from worldgen.render.layers.ground import Ground, coarsened
+from worldgen.render.layers.ground import Topography, coarsened
 from worldgen.render.layers.layer import MONTH_NAMES, Scale
 from worldgen.render.layers.palettes import class_label
 from worldgen.render.layers.scales import scale_of
@@ -80,14 +80,14 @@ def _seasons(world: World, width: int) -> dict[str, Image.Image]:
 def _backdrops(world: World, width: int) -> dict[str, Image.Image]:
     """Grey pictures that the shader combines with a layer's colours."""
     look = _look(width)
-    ground = Ground(world, look)
+    ground = Topography(world, look)
 
     def grey(pixels: Pixels, light: Array | float) -> Array:
         return np.broadcast_to(np.float32(light), (3, *pixels.shape))
 
-    relief = Layer("", lambda at: Surface(on_ground(grey(at, 0.8), ground(at), look)))
-    sea = Layer("", lambda at: Surface(grey(at, 1 - ground(at).land)))
-    sky = with_clouds(Layer("", lambda at: Surface(grey(at, 0))), world, _look(2 * width // 3))
+    relief = Layer("", lambda at: Paint(on_ground(grey(at, 0.8), ground(at), look)))
+    sea = Layer("", lambda at: Paint(grey(at, 1 - ground(at).land)))
+    sky = with_clouds(Layer("", lambda at: Paint(grey(at, 0))), world, _look(2 * width // 3))
     return {
         "ground": whole_map(relief, width),
         "sea": whole_map(sea, width),
