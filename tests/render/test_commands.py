@@ -45,11 +45,16 @@ def test_globe_writes_what_the_function_draws(cli, world, world_file, here):
     assert (pixels(Image.open("g.png")) == pixels(drawn)).all()
 
 
-@given(st.integers(1, 60), st.integers(1, 90), st.sampled_from([3, 4]))
-def test_pillow_reads_our_png(tmp_path, monkeypatch, width, height, channels):
+PNG_KINDS = [((), "u1"), ((), "u2"), ((3,), "u1"), ((4,), "u1")]
+
+
+@given(st.integers(1, 60), st.integers(1, 90), st.sampled_from(PNG_KINDS))
+def test_pillow_reads_our_png(tmp_path, monkeypatch, width, height, kind):
     monkeypatch.setattr(png, "_STRIP_BYTES", 300)
-    values = np.random.default_rng(0).integers(256, size=(height, width, channels), dtype="u1")
-    png.write_png(Image.fromarray(values), tmp_path / "a.png")
+    channels, dtype = kind
+    values = np.random.default_rng(0).integers(65536, size=(height, width, *channels)).astype(dtype)
+    (tmp_path / "a.png").write_bytes(png.png_bytes(values))
+    assert png.png_bytes(Image.fromarray(values)) == png.png_bytes(values)
     Image.open(tmp_path / "a.png").verify()
     assert (pixels(Image.open(tmp_path / "a.png")) == values).all()
     # Pillow stops at the last row, so zlib checks the stream's end and its checksum.
@@ -57,7 +62,7 @@ def test_pillow_reads_our_png(tmp_path, monkeypatch, width, height, channels):
     while data[4:8] == b"IDAT":
         size = int.from_bytes(data[:4])
         stream, data = stream + data[8 : 8 + size], data[12 + size :]
-    assert len(zlib.decompress(stream)) == height * (1 + width * channels)
+    assert len(zlib.decompress(stream)) == height + values.nbytes
 
 
 @pytest.mark.parametrize(

@@ -1,14 +1,14 @@
+from dataclasses import dataclass
 from pathlib import Path
 from typing import Annotated, Any
 
 import typer
 
-from worldgen.cli.options import WorldFile
+from worldgen.cli.options import WorldFile, option_groups
 from worldgen.cli.progress import compile_notice, say
 from worldgen.export import check_export
 from worldgen.export.formats import FEATURE_LAYERS, FORMATS
 from worldgen.export.presets import PRESETS
-from worldgen.export.request import OPTIONS
 
 _CONTENT, _PLACE, _ENGINES, _MESHES = "What is shown", "Where", "Game engines", "Meshes"
 
@@ -17,6 +17,67 @@ def _option(panel: str, metavar: str, help: str) -> Any:
     return typer.Option(metavar=metavar, help=help, rich_help_panel=panel, show_default=False)
 
 
+@dataclass(frozen=True)
+class Options:
+    width: Annotated[
+        int | None,
+        typer.Option(metavar="W", help="Pixels across a map, a tile, a face or a mesh's texture."),
+    ] = None
+    layer: Annotated[
+        str | None,
+        _option(
+            _CONTENT,
+            "L",
+            "Any layer that `map` draws (default satellite). A cubemap also takes height. "
+            f"For geojson, one of: {', '.join(FEATURE_LAYERS)} (default all).",
+        ),
+    ] = None
+    texture: Annotated[
+        Path | None, _option(_CONTENT, "FILE", "Your own equirectangular image, for the colours.")
+    ] = None
+    field: Annotated[
+        str | None, _option(_CONTENT, "NAME", "The field in a geotiff (default elevation).")
+    ] = None
+    month: Annotated[int | None, _option(_CONTENT, "M", "From 1 to 12 (default all year).")] = None
+    lat: Annotated[
+        float | None, _option(_PLACE, "D", "Latitude of a region's, cap's or section's centre.")
+    ] = None
+    lon: Annotated[float | None, _option(_PLACE, "D", "Longitude of that centre.")] = None
+    size_km: Annotated[
+        float | None,
+        _option(_PLACE, "KM", "A square region's side, a cap's diameter or a section's length."),
+    ] = None
+    bearing: Annotated[
+        float | None,
+        _option(_PLACE, "D", "A section's heading, clockwise from north (default 90)."),
+    ] = None
+    preset: Annotated[
+        str | None, _option(_ENGINES, "P", f"Sizes and conventions for: {', '.join(PRESETS)}.")
+    ] = None
+    tiles: Annotated[
+        int | None, _option(_ENGINES, "N", "Cut a heightmap into N rows of square tiles.")
+    ] = None
+    normal_green: Annotated[
+        str | None, _option(_ENGINES, "WAY", "Where a normal map's green points: up or down.")
+    ] = None
+    exaggeration: Annotated[
+        float | None,
+        _option(_MESHES, "X", "Multiplies heights (default 20 for a planet, less for a part)."),
+    ] = None
+    shape: Annotated[str | None, _option(_MESHES, "S", "globe (default), cap or section.")] = None
+    tessellation: Annotated[
+        str | None, _option(_MESHES, "T", "Of a globe: cube (default), latlon or icosahedron.")
+    ] = None
+    segments: Annotated[
+        int | None, _option(_MESHES, "N", "Edges round a globe, across a cap or along a section.")
+    ] = None
+    sea_floor: Annotated[
+        bool,
+        typer.Option("--sea-floor", help="Model the sea's floor.", rich_help_panel=_MESHES),
+    ] = False
+
+
+@option_groups
 def command(
     world: WorldFile,
     format: Annotated[str, typer.Option(metavar="F", help=f"One of: {', '.join(FORMATS)}.")],
@@ -26,66 +87,10 @@ def command(
             "--output", "-o", metavar="PATH", help="A file; for textures and cube faces, a folder."
         ),
     ],
-    width: Annotated[
-        int | None,
-        typer.Option(metavar="W", help="Pixels across a map, a tile, a face or a mesh's texture."),
-    ] = None,
-    layer: Annotated[
-        str | None,
-        _option(
-            _CONTENT,
-            "L",
-            "Any layer that `map` draws (default satellite). A cubemap also takes height. "
-            f"For geojson, one of: {', '.join(FEATURE_LAYERS)} (default all).",
-        ),
-    ] = None,
-    texture: Annotated[
-        Path | None, _option(_CONTENT, "FILE", "Your own equirectangular image, for the colours.")
-    ] = None,
-    field: Annotated[
-        str | None, _option(_CONTENT, "NAME", "The field in a geotiff (default elevation).")
-    ] = None,
-    month: Annotated[int | None, _option(_CONTENT, "M", "From 1 to 12 (default all year).")] = None,
-    lat: Annotated[
-        float | None, _option(_PLACE, "D", "Latitude of a region's, cap's or section's centre.")
-    ] = None,
-    lon: Annotated[float | None, _option(_PLACE, "D", "Longitude of that centre.")] = None,
-    size_km: Annotated[
-        float | None,
-        _option(_PLACE, "KM", "A square region's side, a cap's diameter or a section's length."),
-    ] = None,
-    bearing: Annotated[
-        float | None,
-        _option(_PLACE, "D", "A section's heading, clockwise from north (default 90)."),
-    ] = None,
-    preset: Annotated[
-        str | None, _option(_ENGINES, "P", f"Sizes and conventions for: {', '.join(PRESETS)}.")
-    ] = None,
-    tiles: Annotated[
-        int | None, _option(_ENGINES, "N", "Cut a heightmap into N rows of square tiles.")
-    ] = None,
-    normal_green: Annotated[
-        str | None, _option(_ENGINES, "WAY", "Where a normal map's green points: up or down.")
-    ] = None,
-    exaggeration: Annotated[
-        float | None,
-        _option(_MESHES, "X", "Multiplies heights (default 20 for a planet, less for a part)."),
-    ] = None,
-    shape: Annotated[str | None, _option(_MESHES, "S", "globe (default), cap or section.")] = None,
-    tessellation: Annotated[
-        str | None, _option(_MESHES, "T", "Of a globe: cube (default), latlon or icosahedron.")
-    ] = None,
-    segments: Annotated[
-        int | None, _option(_MESHES, "N", "Edges round a globe, across a cap or along a section.")
-    ] = None,
-    sea_floor: Annotated[
-        bool,
-        typer.Option("--sea-floor", help="Model the sea's floor.", rich_help_panel=_MESHES),
-    ] = False,
+    options: Options,
 ) -> None:
     """Write a world for a game engine, a GIS, a 3D program or a printer."""
-    options = {name: value for name, value in locals().items() if name in OPTIONS}
-    request = check_export(format, options, output)
+    request = check_export(format, vars(options), output)
 
     from worldgen.store import load
 

@@ -4,9 +4,11 @@ from typing import Annotated
 import typer
 
 from worldgen.cli import pictures
+from worldgen.cli.options import option_groups
 from worldgen.core.errors import WorldgenError
 
 
+@option_groups
 def command(
     output: pictures.Output,
     world: Annotated[
@@ -30,36 +32,18 @@ def command(
         str | None,
         typer.Option(metavar="LAT,LON", help="Where the sun is overhead. Default: upper left."),
     ] = None,
-    month: pictures.Month = None,
-    clouds: pictures.Clouds = False,
-    no_hillshade: pictures.NoHillshade = False,
-    texture: pictures.TextureFile = None,
-    filter: pictures.Filter = "auto",
-    graticule: pictures.Graticule = False,
-    legend: pictures.Legend = False,
-    title: pictures.Title = None,
-    transparent: pictures.Transparent = False,
-    animate: pictures.Animate = None,
-    frames: pictures.Frames = None,
+    *,
+    style: pictures.Style,
 ) -> None:
     """Draw a globe, or an animation of one."""
-    if world is None and texture is None:
+    if world is None and style.texture is None:
         raise WorldgenError("There is nothing to draw. Give a world.h5 file, or --texture.")
-    usual = "relief" if animate and animate.lower() == "drift" else "satellite"
+    usual = "relief" if style.animate and style.animate.lower() == "drift" else "satellite"
     options = {
-        "layer": pictures.choose_layer(layer, texture, usual),
+        "layer": pictures.choose_layer(layer, style.texture, usual),
         "lat": lat,
         "lon": lon,
-        "size": (512 if animate else 1024) if size is None else size,
+        "size": (512 if style.animate else 1024) if size is None else size,
         "sun": pictures.numbers(sun, "--sun", "23,-40"),
-        "month": month,
-        "clouds": clouds,
-        "hillshade": not no_hillshade,
-        "texture": texture,
-        "filter": filter,
-        "graticule": graticule,
-        "legend": legend,
-        "title": title,
-        "transparent": transparent,
     }
-    pictures.write_picture("globe", world, output, animate, frames, options)
+    pictures.write_picture("globe", world, output, style, options)

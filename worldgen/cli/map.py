@@ -3,9 +3,10 @@ from typing import Annotated
 import typer
 
 from worldgen.cli import pictures
-from worldgen.cli.options import WorldFile
+from worldgen.cli.options import WorldFile, option_groups
 
 
+@option_groups
 def command(
     world: WorldFile,
     output: pictures.Output,
@@ -29,34 +30,16 @@ def command(
     region: Annotated[
         str | None, typer.Option(metavar="W,S,E,N", help="Show only this window, in degrees.")
     ] = None,
-    month: pictures.Month = None,
-    clouds: pictures.Clouds = False,
-    no_hillshade: pictures.NoHillshade = False,
-    texture: pictures.TextureFile = None,
-    filter: pictures.Filter = "auto",
-    graticule: pictures.Graticule = False,
-    legend: pictures.Legend = False,
-    title: pictures.Title = None,
-    transparent: pictures.Transparent = False,
-    animate: pictures.Animate = None,
-    frames: pictures.Frames = None,
+    *,
+    style: pictures.Style,
 ) -> None:
     """Draw a map, or an animation of one."""
     options = {
-        "layer": pictures.choose_layer(layer, texture, "relief"),
+        "layer": pictures.choose_layer(layer, style.texture, "relief"),
         "projection": projection,
-        "width": (1024 if animate else 2048) if width is None else width,
+        "width": (1024 if style.animate else 2048) if width is None else width,
         "lat": lat,
         "lon": lon,
         "region": pictures.numbers(region, "--region", "-20,30,45,70"),
-        "month": month,
-        "clouds": clouds,
-        "hillshade": not no_hillshade,
-        "texture": texture,
-        "filter": filter,
-        "graticule": graticule,
-        "legend": legend,
-        "title": title,
-        "transparent": transparent,
     }
-    pictures.write_picture("map", world, output, animate, frames, options)
+    pictures.write_picture("map", world, output, style, options)

@@ -1,7 +1,11 @@
 """Arguments that several commands share."""
 
+from collections.abc import Callable
+from dataclasses import fields, is_dataclass
+from functools import wraps
+from inspect import Parameter, signature
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Any
 
 import typer
 
@@ -23,3 +27,27 @@ Assignments = Annotated[
     typer.Option("--set", metavar="KEY=VALUE", help="Change a config key. May be repeated."),
 ]
 NoImages = Annotated[bool, typer.Option("--no-images", help="Skip map.png and globe.png.")]
+
+
+def option_groups(command: Callable[..., None]) -> Callable[..., None]:
+    """Let a command take a dataclass as one argument. Typer sees each field as an option."""
+    declared = signature(command)
+    groups: dict[str, Any] = {
+        name: parameter.annotation
+        for name, parameter in declared.parameters.items()
+        if is_dataclass(parameter.annotation)
+    }
+
+    @wraps(command)
+    def grouped(**given: Any) -> None:
+        for name, group in groups.items():
+            given[name] = group(**{field.name: given.pop(field.name) for field in fields(group)})
+        command(**given)
+
+    flat = [parameter for name, parameter in declared.parameters.items() if name not in groups]
+    for group in groups.values():
+        members = signature(group).parameters.values()
+        flat += [member.replace(kind=Parameter.KEYWORD_ONLY) for member in members]
+    grouped.__signature__ = declared.replace(parameters=flat)  # type: ignore[attr-defined]
+    grouped.__annotations__ = {parameter.name: parameter.annotation for parameter in flat}
+    return grouped

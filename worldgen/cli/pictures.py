@@ -1,5 +1,6 @@
 """What the commands that draw have in common."""
 
+from dataclasses import dataclass
 from pathlib import Path
 from typing import Annotated, Any
 
@@ -21,32 +22,46 @@ Output = Annotated[
         help="A .png, .jpg, .webp or .tif file; for an animation, .gif or .webp.",
     ),
 ]
-Month = Annotated[
-    int | None, typer.Option(metavar="M", help="From 1 to 12. Default: the whole year.")
-]
-Clouds = Annotated[bool, typer.Option("--clouds", help="Add clouds that follow the climate.")]
-NoHillshade = Annotated[bool, typer.Option("--no-hillshade", help="Leave the relief unlit.")]
-TextureFile = Annotated[
-    Path | None,
-    typer.Option(metavar="FILE", help="Your own equirectangular image, in place of a layer."),
-]
-Filter = Annotated[
-    str,
-    typer.Option(
-        metavar="F",
-        help="auto, nearest, bilinear, bicubic, supersampled, trilinear or anisotropic.",
-    ),
-]
-Graticule = Annotated[bool, typer.Option("--graticule", help="Draw parallels and meridians.")]
-Legend = Annotated[bool, typer.Option("--legend", help="Add a legend below.")]
-Title = Annotated[str | None, typer.Option(metavar="TEXT", help="Add a title above.")]
-Transparent = Annotated[bool, typer.Option("--transparent", help="Leave the background clear.")]
-Animate = Annotated[
-    str | None, typer.Option(metavar="KIND", help="Make an animation: spin, seasons or drift.")
-]
-Frames = Annotated[
-    int | None, typer.Option(metavar="N", help="Frames in a spin (default 90) or a drift (60).")
-]
+
+
+@dataclass(frozen=True)
+class Style:
+    """The options that maps and globes share."""
+
+    month: Annotated[
+        int | None, typer.Option(metavar="M", help="From 1 to 12. Default: the whole year.")
+    ] = None
+    clouds: Annotated[
+        bool, typer.Option("--clouds", help="Add clouds that follow the climate.")
+    ] = False
+    no_hillshade: Annotated[
+        bool, typer.Option("--no-hillshade", help="Leave the relief unlit.")
+    ] = False
+    texture: Annotated[
+        Path | None,
+        typer.Option(metavar="FILE", help="Your own equirectangular image, in place of a layer."),
+    ] = None
+    filter: Annotated[
+        str,
+        typer.Option(
+            metavar="F",
+            help="auto, nearest, bilinear, bicubic, supersampled, trilinear or anisotropic.",
+        ),
+    ] = "auto"
+    graticule: Annotated[
+        bool, typer.Option("--graticule", help="Draw parallels and meridians.")
+    ] = False
+    legend: Annotated[bool, typer.Option("--legend", help="Add a legend below.")] = False
+    title: Annotated[str | None, typer.Option(metavar="TEXT", help="Add a title above.")] = None
+    transparent: Annotated[
+        bool, typer.Option("--transparent", help="Leave the background clear.")
+    ] = False
+    animate: Annotated[
+        str | None, typer.Option(metavar="KIND", help="Make an animation: spin, seasons or drift.")
+    ] = None
+    frames: Annotated[
+        int | None, typer.Option(metavar="N", help="Frames in a spin (default 90) or a drift (60).")
+    ] = None
 
 
 def numbers(text: str | None, flag: str, example: str) -> tuple[float, ...] | None:
@@ -72,11 +87,10 @@ def write_picture(
     kind: str,
     world_file: Path | None,
     output: Path,
-    animation: str | None,
-    frames: int | None,
+    style: Style,
     options: dict[str, Any],
 ) -> None:
-    """Draw a "map" or a "globe". The options are those of `render_map` or `render_globe`."""
+    """Draw a "map" or a "globe". The options are the rest of `render_map`'s or `render_globe`'s."""
     from worldgen.cli.progress import compile_notice, say
     from worldgen.render import render_globe, render_map
     from worldgen.render.animations import animate
@@ -84,11 +98,14 @@ def write_picture(
     from worldgen.render.output.files import check_picture, save_picture
     from worldgen.store import load
 
+    options = options | vars(style)
+    options["hillshade"] = not options.pop("no_hillshade")
+    animation, frames = options.pop("animate"), options.pop("frames")
     if frames is not None and animation is None:
         raise WorldgenError("--frames is for an animation. Add --animate, or leave it out.")
     side = options["width" if kind == "map" else "size"]
-    check_picture(output, side, animated=animation is not None, transparent=options["transparent"])
-    texture = options["texture"]
+    check_picture(output, side, animated=animation is not None, transparent=style.transparent)
+    texture = style.texture
     if texture and texture.exists() and output.exists() and output.samefile(texture):
         raise WorldgenError(f"{output} is your texture, and would be replaced. Write elsewhere.")
     world = None if world_file is None else load(world_file)

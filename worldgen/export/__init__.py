@@ -40,8 +40,23 @@ def export_world(
     `format` is netcdf, geotiff, geojson, heightmap, textures, cubemap, glb, obj, stl or profile.
     The options are the flags of `worldgen export`; one that the format does not use is an error.
     """
-    options = {name: value for name, value in locals().items() if name not in _NOT_OPTIONS}
+    options = {
+        "width": width,
+        "layer": layer,
+        "texture": texture,
+        "field": field,
+        "month": month,
+        "lat": lat,
+        "lon": lon,
+        "size_km": size_km,
+        "bearing": bearing,
+        "preset": preset,
+        "tiles": tiles,
+        "normal_green": normal_green,
+        "exaggeration": exaggeration,
+        "shape": shape,
+        "tessellation": tessellation,
+        "segments": segments,
+        "sea_floor": sea_floor,
+    }
     return check_export(format, options, path).write(world)
-
-
-_NOT_OPTIONS = ("world", "path", "format")

@@ -4,7 +4,7 @@ import json
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import ExitStack, contextmanager
 from pathlib import Path
-from typing import IO, Any
+from typing import Any
 
 import h5py
 
@@ -14,6 +14,7 @@ from worldgen.core.files import atomic_write, check_writable
 from worldgen.core.limits import check_memory
 from worldgen.export.request import Request
 from worldgen.imports.heightmap.images import DESCRIPTION_KEY
+from worldgen.render.output.png import write_png
 from worldgen.store import is_hdf5
 from worldgen.world import World
 
@@ -56,14 +57,9 @@ def save_json(path: Path, description: Description) -> None:
     path.write_text(json.dumps(description, indent=2, ensure_ascii=False) + "\n", "utf-8")
 
 
-def save_png(file: Path | IO[bytes], pixels: Array, description: Description | None = None) -> None:
-    from PIL import Image
-    from PIL.PngImagePlugin import PngInfo
-
-    text = PngInfo()
-    if description:
-        text.add_text(DESCRIPTION_KEY, json.dumps(description))
-    Image.fromarray(pixels).save(file, "PNG", compress_level=3, pnginfo=text)
+def save_png(path: Path, pixels: Array, description: Description | None = None) -> None:
+    with path.open("wb") as file:
+        write_png(file, pixels, {DESCRIPTION_KEY: json.dumps(description)} if description else None)
 
 
 def _may_be_a_world(path: Path) -> bool:

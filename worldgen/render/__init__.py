@@ -1,12 +1,12 @@
 """Maps, globes and the viewer."""
 
-from io import BytesIO
 from pathlib import Path
 
 from worldgen.render.globes import render_globe
 from worldgen.render.layers import layers_of
 from worldgen.render.maps import render_map
 from worldgen.render.output.files import save_picture
+from worldgen.render.output.png import png_bytes
 from worldgen.render.sampling.sharing import sharing
 from worldgen.world import World
 
@@ -25,5 +25,4 @@ def notebook_picture(world: World) -> bytes:
     picture = render_map(
         world, layers_of(world)[0], projection="equal_earth", width=900, transparent=True
     )
-    picture.save(file := BytesIO(), "png")
-    return file.getvalue()
+    return png_bytes(picture)

@@ -88,6 +88,7 @@ def _wrapped(reaches: Array, period: int) -> Array:
 
 @kernel
 def _never_rise(lowest_first: Array, following: Array, bed: Array) -> None:
+    """Lower `bed` (m) downstream of each point. All are `(points,)`; the others hold indices."""
     for point in lowest_first:
         ahead = following[point]
         while ahead >= 0 and bed[ahead] > bed[point]:
@@ -98,6 +99,11 @@ def _never_rise(lowest_first: Array, following: Array, bed: Array) -> None:
 def _carve(
     reaches: Array, flat: float, reach: float, top: int, left: int, ground: Array, cut: Array
 ) -> None:
+    """Lower `cut`, a copy of `ground`, `(rows, columns)` in m, whose corner is at `top`, `left`.
+
+    A row of `reaches` is y, x and bed (m) at either end. A bed is level for `flat` pixels from its
+    line, and its banks end at `reach`.
+    """
     rows, columns = ground.shape
     for k in range(len(reaches)):
         y0, x0, bed0 = reaches[k, 0], reaches[k, 1], reaches[k, 2]

@@ -9,15 +9,29 @@ from tests.render.worlds import pixels
 from worldgen import render_globe, render_map
 from worldgen.render.colour import LIGHT_OF_BYTE, to_bytes
 from worldgen.render.sampling.classes import ClassTexture
-from worldgen.render.sampling.filtering import FILTERS
+from worldgen.render.sampling.filtering import BORDER, CLAMP, FILTERS, REPEAT
 from worldgen.render.sampling.pixels import Pixels
-from worldgen.render.sampling.texture import cube_texture, flat_spots, flat_texture, map_texture
+from worldgen.render.sampling.texture import Layout, Texture, cube_texture, map_texture
 from worldgen.sphere.geometry import from_lat_lon
 from worldgen.sphere.grid import Grid
 
 
 def centres(count):
     return (np.arange(count) + 0.5) / count
+
+
+def flat_texture(channels, filter, repeat=False):
+    """A plain image, on which other libraries' filters can be compared with ours."""
+    edge, mode = (REPEAT, "wrap") if repeat else (CLAMP, "edge")
+    widths = (0, 0), (BORDER, BORDER), (BORDER, BORDER)
+    layout = Layout((edge, edge), lambda sheets: np.pad(sheets, widths, mode), smallest=1)
+    return Texture(list(channels[:, None]), layout, filter)
+
+
+def flat_spots(y, x):
+    y, x = np.broadcast_arrays(y, x)
+    steps = [np.gradient(part, axis=axis) for axis in (1, 0) for part in (y, x)]
+    return np.stack([np.zeros_like(y), y, x, *steps])
 
 
 def resized(image, count, filter, **options):

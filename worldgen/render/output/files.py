@@ -46,7 +46,8 @@ def save_picture(image: Image.Image, path: PathLike) -> None:
     _check_side(suffix, max(image.size))
     with atomic_write(path) as partial:
         if suffix == ".png":
-            write_png(image, partial)
+            with partial.open("wb") as file:
+                write_png(file, image)
         else:
             image.save(partial, **_STILL[suffix])
 

@@ -1,11 +1,14 @@
 """PNG, compressed on all cores. With Pillow's one core, saving would take as long as drawing."""
 
 import struct
-from pathlib import Path
+from collections.abc import Mapping
+from io import BytesIO
+from typing import IO
 
 import numpy as np
 from PIL import Image
 
+from worldgen.compute.arrays import Array
 from worldgen.compute.threads import in_parallel
 
 try:
@@ -15,33 +18,57 @@ except ImportError:  # it has no build for some processors
 
 _STRIP_BYTES, _STRIPS_AT_ONCE = 1 << 19, 32
 _UP = 2  # the filter that stores each byte less the one above it
-_COLOUR_TYPES = {"RGB": 2, "RGBA": 6}
+_COLOUR_TYPES = {1: 0, 3: 2, 4: 6}  # by the number of channels
 
 
-def write_png(image: Image.Image, path: Path) -> None:
-    """Strips are deflated one by one and flushed to a whole byte, so they join into one stream."""
-    rows = max(_STRIP_BYTES // (image.width * len(image.mode)), 1)
+def write_png(
+    file: IO[bytes], pixels: Image.Image | Array, text: Mapping[str, str] | None = None
+) -> None:
+    """Grey, RGB or RGBA, of 8 or 16 bits. An array is `(rows, columns)`, with any channels last.
+
+    Strips are deflated one by one and flushed to a whole byte, so they join into one stream.
+    """
+    height = pixels.height if isinstance(pixels, Image.Image) else len(pixels)
+    first_row = np.atleast_3d(_rows(pixels, 0, 1))
+    _, width, channels = first_row.shape
+    rows = max(_STRIP_BYTES // first_row.nbytes, 1)
 
     def deflated(top: int) -> tuple[bytes, bytes]:
-        bottom = min(top + rows, image.height)
-        # The row above the first is cropped as zeros, which is what the filter expects.
-        strip = np.asarray(image.crop((0, top - 1, image.width, bottom)))
-        strip = strip.reshape(len(strip), -1)
+        bottom = min(top + rows, height)
+        strip = _rows(pixels, max(top - 1, 0), bottom)
+        strip = np.ascontiguousarray(strip, strip.dtype.newbyteorder(">"))
+        strip = strip.reshape(len(strip), -1).view(np.uint8)
+        if top == 0:
+            strip = np.vstack([np.zeros_like(strip[:1]), strip])
         filtered = np.full((bottom - top, strip.shape[1] + 1), _UP, np.uint8)
         np.subtract(strip[1:], strip[:-1], out=filtered[:, 1:])
         plain, stream = filtered.tobytes(), zlib.compressobj(1, wbits=-15)
-        end = zlib.Z_FINISH if bottom == image.height else zlib.Z_SYNC_FLUSH
+        end = zlib.Z_FINISH if bottom == height else zlib.Z_SYNC_FLUSH
         return plain, _chunk(b"IDAT", stream.compress(plain) + stream.flush(end))
 
-    header = struct.pack(">IIBBBBB", *image.size, 8, _COLOUR_TYPES[image.mode], 0, 0, 0)
-    tops, checksum = range(0, image.height, rows), 1
-    with path.open("wb") as file:
-        file.write(b"\x89PNG\r\n\x1a\n" + _chunk(b"IHDR", header) + _chunk(b"IDAT", b"\x78\x01"))
-        for first in range(0, len(tops), _STRIPS_AT_ONCE):
-            for plain, chunk in in_parallel(deflated, tops[first : first + _STRIPS_AT_ONCE]):
-                checksum = zlib.adler32(plain, checksum)
-                file.write(chunk)
-        file.write(_chunk(b"IDAT", struct.pack(">I", checksum)) + _chunk(b"IEND", b""))
+    bits, colour_type = 8 * first_row.itemsize, _COLOUR_TYPES[channels]
+    header = struct.pack(">IIBBBBB", width, height, bits, colour_type, 0, 0, 0)
+    file.write(b"\x89PNG\r\n\x1a\n" + _chunk(b"IHDR", header))
+    for key, value in (text or {}).items():
+        file.write(_chunk(b"tEXt", f"{key}\0{value}".encode("latin-1")))
+    file.write(_chunk(b"IDAT", b"\x78\x01"))
+    tops, checksum = range(0, height, rows), 1
+    for first in range(0, len(tops), _STRIPS_AT_ONCE):
+        for plain, chunk in in_parallel(deflated, tops[first : first + _STRIPS_AT_ONCE]):
+            checksum = zlib.adler32(plain, checksum)
+            file.write(chunk)
+    file.write(_chunk(b"IDAT", struct.pack(">I", checksum)) + _chunk(b"IEND", b""))
+
+
+def png_bytes(pixels: Image.Image | Array) -> bytes:
+    write_png(file := BytesIO(), pixels)
+    return file.getvalue()
+
+
+def _rows(pixels: Image.Image | Array, top: int, bottom: int) -> Array:
+    if isinstance(pixels, Image.Image):  # as one array, it would be copied whole
+        return np.asarray(pixels.crop((0, top, pixels.width, bottom)))
+    return pixels[top:bottom]
 
 
 def _chunk(kind: bytes, data: bytes) -> bytes:

@@ -49,6 +49,11 @@ def _weight(offset: int, t: float) -> float:
 
 @kernel
 def _vote(ringed: Array, colours: Array, spots: Array, cells: Array, result: Array) -> None:
+    """Fill `result`, `(3, count)`, with the light of the class that wins at each spot.
+
+    `ringed` is `(6, n + 2, n + 2)` indices into `colours`, `(3, classes)`. `spots` is `(7, count)`,
+    and `cells` is each pixel's width in cells.
+    """
     n = ringed.shape[1] - 2
     candidates, votes = np.empty(9, np.int32), np.empty(9)
     for i in range(cells.size):

@@ -28,7 +28,11 @@ _HALF, _ONE = np.array([0.5, 1], float32)
 def sample(
     texels: Array, levels: Array, edge_y: int, edge_x: int, how: int, spots: Array, result: Array
 ) -> None:
-    """Add each spot's channels to `result`. A row of `levels` is a start, a height and a width."""
+    """Add each spot's channels to `result`, `(channels, count)`.
+
+    `texels` is flat: by channel, mipmap, sheet, row and column. A row of `levels` is a mipmap's
+    start, height and width, in texels. `spots` is `(7, count)`, as `Texture.sample` describes.
+    """
     plane = texels.size // len(result)
     rows, columns = float32(levels[0, 1]), float32(levels[0, 2])
     row_stride, sheet_rows = levels[0, 2] + 2 * BORDER, levels[0, 1] + 2 * BORDER

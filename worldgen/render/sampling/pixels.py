@@ -131,6 +131,10 @@ class Subset:
 def _steps(
     values: Array, on_ground: Array, whole: bool, columns: int, across: Array, down: Array
 ) -> None:
+    """Central differences, or one-sided at an edge, in the values' unit a pixel.
+
+    `on_ground` is a flat block of rows of `columns`, and the other arrays are any number of them.
+    """
     size, half = on_ground.size, np.float32(0.5)
     for plane in range(0, values.size, size):
         for row in range(0, size, columns):
@@ -161,6 +165,10 @@ _SIGN = FACE_AXES.sum(axis=2)
 
 @kernel
 def _footprints_on_faces(points: Array, across: Array, down: Array, spots: Array) -> None:
+    """Fill rows 3 to 6 of `spots`, `(7, count)`, with each pixel's sides in widths of its face.
+
+    The vectors are `(3, count)` made flat: places, and steps in radians a pixel.
+    """
     size, per_radian = spots.shape[1], np.float32(2 / np.pi)
     for i in range(size):
         face = int(spots[0, i])

@@ -1,4 +1,4 @@
-"""Texture sampling for maps and globes alike: cube fields, world maps and flat images.
+"""Texture sampling for maps and globes alike: cube fields and world maps.
 
 Colours are given as linear light, so that they are filtered as light.
 """
@@ -19,7 +19,7 @@ from worldgen.sphere.resample import resample
 
 
 @dataclass(frozen=True)
-class _Layout:
+class Layout:
     """How a texture's sheets join up."""
 
     edges: tuple[int, int]  # what lies past the top and bottom, and past the sides
@@ -36,7 +36,7 @@ def check_filter(name: str) -> str:
 class Texture:
     """Channels of float texels with their mipmaps. Make one with a function below."""
 
-    def __init__(self, channels: Sequence[Array], layout: _Layout, filter: str) -> None:
+    def __init__(self, channels: Sequence[Array], layout: Layout, filter: str) -> None:
         self._layout, self._filter = layout, FILTERS.index(check_filter(filter))
         sheets, height, width = channels[0].shape
         levels, end = [], 0
@@ -87,18 +87,6 @@ def map_texture(channels: Iterable[Array], filter: str = "auto") -> Texture:
     return Texture([channel[None] for channel in channels], _MAP, filter)
 
 
-def flat_texture(channels: Array, filter: str = "auto", *, repeat: bool = False) -> Texture:
-    """An image, `(channels, rows, columns)`, that is clamped at its edges or else repeats."""
-    return Texture(list(channels[:, None]), _REPEATING if repeat else _CLAMPED, filter)
-
-
-def flat_spots(y: Array, x: Array) -> Array:
-    """Spots on a flat texture for a block of pixels, at least 2 by 2, from their coordinates."""
-    y, x = np.broadcast_arrays(y, x)
-    steps = [np.gradient(part, axis=axis) for axis in (1, 0) for part in (y, x)]
-    return np.stack([np.zeros_like(y), y, x, *steps])
-
-
 def _halved(sheets: Array, height: int, width: int) -> Array:
     if sheets.shape[1:] == (2 * height, 2 * width):
         rows = sheets[:, ::2] + sheets[:, 1::2]
@@ -128,10 +116,5 @@ def _over_the_poles(sheets: Array) -> Array:
     return np.pad(padded, ((0, 0), (0, 0), (BORDER, BORDER)), "wrap")
 
 
-_ALL_ROUND = ((0, 0), (BORDER, BORDER), (BORDER, BORDER))
-_CUBE = _Layout((NEXT_FACE, NEXT_FACE), lambda sheets: with_halo(sheets, BORDER), smallest=8)
-_MAP = _Layout((CLAMP, REPEAT), _over_the_poles, smallest=2)
-_CLAMPED = _Layout((CLAMP, CLAMP), lambda sheets: np.pad(sheets, _ALL_ROUND, "edge"), smallest=1)
-_REPEATING = _Layout(
-    (REPEAT, REPEAT), lambda sheets: np.pad(sheets, _ALL_ROUND, "wrap"), smallest=1
-)
+_CUBE = Layout((NEXT_FACE, NEXT_FACE), lambda sheets: with_halo(sheets, BORDER), smallest=8)
+_MAP = Layout((CLAMP, REPEAT), _over_the_poles, smallest=2)
