@@ -2,6 +2,8 @@
 
 import importlib.util
 import os
+import resource
+from contextlib import contextmanager
 from functools import cache
 from pathlib import Path
 
@@ -30,3 +32,14 @@ def yardstick():
     module = importlib.util.module_from_spec(spec)
     spec.loader.exec_module(module)
     return module
+
+
+@contextmanager
+def file_size_limit(size):
+    """Meanwhile no file of this process can grow past this many bytes, as on a full disk."""
+    before = resource.getrlimit(resource.RLIMIT_FSIZE)
+    resource.setrlimit(resource.RLIMIT_FSIZE, (size, before[1]))
+    try:
+        yield
+    finally:
+        resource.setrlimit(resource.RLIMIT_FSIZE, before)

@@ -13,6 +13,7 @@ from worldgen.cli import atlas, batch, config, export, generate, globe, info, vi
 from worldgen.cli import map as flat_map
 from worldgen.cli.progress import plain_warnings
 from worldgen.core.errors import WorldgenError
+from worldgen.core.files import guarding_inputs
 from worldgen.core.process import tune_process
 from worldgen.core.version import VERSION
 
@@ -47,7 +48,7 @@ def main() -> None:
 
 def run(arguments: list[str]) -> None:
     try:
-        with plain_warnings():
+        with plain_warnings(), guarding_inputs():
             app(arguments, prog_name="worldgen")
     except WorldgenError as error:
         typer.echo(f"Error: {error}", err=True)

@@ -1,14 +1,13 @@
 """Read TOML as editors on any system save it, and remember each key's line."""
 
-import codecs
 import re
 import tomllib
 from pathlib import Path
 
 from worldgen.config.settings import Setting, flattened, tidy_key
 from worldgen.core.errors import WorldgenError
-from worldgen.core.files import check_readable
 from worldgen.core.limits import MAX_CONFIG_BYTES
+from worldgen.core.text import read_text
 
 # A value that TOML forbids but that can mean only one thing as text: 0,71 or True or .5
 _LOOSE_VALUE = re.compile(r"^([^=#\n]+=\s*)([^\s\"'\[{#][^#\"\\\n]*?)(\s*(?:#.*)?)$")
@@ -16,14 +15,8 @@ _CURLY_QUOTES = re.compile("^([^=#]+=\\s*)[\u201c\u201e\u2018](.*)[\u201d\u201c\
 
 
 def read_settings(path: Path) -> list[Setting]:
-    with check_readable(path, "config file").open("rb") as file:
-        data = file.read(MAX_CONFIG_BYTES + 1)
-    if len(data) > MAX_CONFIG_BYTES:
-        raise WorldgenError(
-            f"{path} is too large for a config (over {MAX_CONFIG_BYTES >> 20} MB). "
-            "Give a TOML file, or pass a map with --heightmap."
-        )
-    return parse_settings(_decoded(data, path), str(path))
+    cure = "Give a TOML config or a world file, or pass a map with --heightmap."
+    return parse_settings(read_text(path, "config file", MAX_CONFIG_BYTES, cure), str(path))
 
 
 def parse_settings(text: str, source: str) -> list[Setting]:
@@ -38,27 +31,6 @@ def parse_settings(text: str, source: str) -> list[Setting]:
             raise settings[i].error(f"{key} is set twice. Keep one of them.")
         seen.add(key)
     return settings
-
-
-def _decoded(data: bytes, path: Path) -> str:
-    if data.startswith((codecs.BOM_UTF32_LE, codecs.BOM_UTF32_BE)):
-        encodings = ["utf-32"]
-    elif data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
-        encodings = ["utf-16"]
-    elif b"\0" in data[:2]:
-        encodings = ["utf-16-be" if data[0] == 0 else "utf-16-le"]
-    else:
-        encodings = ["utf-8-sig", "cp1252"]
-    for encoding in encodings:
-        try:
-            text = data.decode(encoding)
-        except UnicodeDecodeError:
-            continue
-        if "\0" not in text:
-            return text.rstrip("\x1a")
-    raise WorldgenError(
-        f"{path} is not text. Give a TOML config or a world file, or pass a map with --heightmap."
-    )
 
 
 def _parsed(lines: list[str], source: str) -> dict[str, object]:

@@ -1,10 +1,15 @@
-"""Write files whole or not at all, and find out before the work whether we can."""
+"""Write files whole or not at all, never over an input, and find out early whether we can."""
 
 import os
+import platform
+import re
 import secrets
-import tempfile
-from collections.abc import Iterator
+import time
+import zlib
+from collections.abc import Iterable, Iterator, Mapping
 from contextlib import contextmanager, suppress
+from contextvars import ContextVar
+from functools import lru_cache
 from pathlib import Path
 
 from worldgen.core.errors import WorldgenError
@@ -13,8 +18,28 @@ PathLike = str | os.PathLike[str]
 
 PARTIAL_PREFIX = ".partial-"
 
+_MACHINE = f"{zlib.crc32(platform.node().encode(errors='replace')):08x}"
+_PARTIAL = re.compile(rf"{re.escape(PARTIAL_PREFIX)}(?:(\w{{8}})-(\d{{1,9}})-)?[0-9a-f]{{12}}\b")
+_ABANDONED_AFTER_S = 86_400  # for a partial file whose writer ran on another machine
+
+_inputs: ContextVar[dict[Path, str]] = ContextVar("inputs")
+
+
+@contextmanager
+def guarding_inputs() -> Iterator[None]:
+    """Meanwhile, no file that has passed `check_readable` can be replaced or discarded.
+
+    A nested block guards the outer one's inputs too, and forgets its own when it ends.
+    """
+    token = _inputs.set(dict(_inputs.get({})))
+    try:
+        yield
+    finally:
+        _inputs.reset(token)
+
 
 def check_readable(path: PathLike, what: str) -> Path:
+    """Refuse a file that can't be read, and declare it an input. `what` says what it is."""
     path = Path(path)
     try:
         if path.is_dir():
@@ -24,44 +49,117 @@ def check_readable(path: PathLike, what: str) -> Path:
         raise WorldgenError(f"The {what} {path} does not exist. Check the path.") from None
     except OSError as error:
         raise WorldgenError(f"Can't read the {what} {path}: {_reason(error)}.") from None
+    _inputs.get({})[path.absolute()] = what
     return path
 
 
 def check_writable(path: PathLike) -> Path:
-    """Refuse a file that could not be written. This creates nothing."""
+    """Refuse a file that could not be written, or that is an input. This leaves nothing behind."""
     path = Path(path)
-    try:
+    with _blaming(path):
         if path.is_dir():
             raise WorldgenError(f"{path} is a folder. Give a file's name.")
         if path.exists() and not path.is_file():
             raise WorldgenError(f"{path} is not a regular file. Choose another place.")
-        folder = next(parent for parent in path.resolve().parents if parent.exists())
-        tempfile.TemporaryFile(dir=folder).close()
-    except OSError as error:
-        raise _unwritable(path, error) from None
+        if what := _as_input(path):
+            raise WorldgenError(f"{path} is your {what}, and would be replaced. Write elsewhere.")
+        # Not with `tempfile`, which on Windows takes a denial for a name in use, and tries again.
+        probe = _partial_in(next(folder for folder in path.resolve().parents if folder.exists()))
+        probe.touch(exist_ok=False)
+        probe.unlink()
     return path
 
 
 @contextmanager
 def atomic_write(path: PathLike) -> Iterator[Path]:
     """Yield a sibling to write, with the same suffix. It takes the place of `path` on success."""
-    target = check_writable(path).resolve()
-    partial = target.with_name(f"{PARTIAL_PREFIX}{secrets.token_hex(6)}{target.suffix}")
+    with atomic_write_all([Path(path)]) as partials:
+        yield partials[Path(path)]
+
+
+@contextmanager
+def atomic_write_all(paths: Iterable[Path]) -> Iterator[Mapping[Path, Path]]:
+    """Yield where to write each path. None takes its place until all are whole on the disk."""
+    targets = {path: check_writable(path).resolve() for path in paths}
+    partials = {path: _partial_in(target.parent, target.suffix) for path, target in targets.items()}
     try:
-        target.parent.mkdir(parents=True, exist_ok=True)
-        yield partial
-        with partial.open("rb+") as file:
-            os.fsync(file.fileno())
-        partial.replace(target)
-    except OSError as error:
-        raise _unwritable(Path(path), error) from error
+        for path, target in targets.items():
+            with _blaming(path):
+                target.parent.mkdir(parents=True, exist_ok=True)
+            _clear_abandoned(target.parent, int(time.monotonic()))
+        with _blaming(next(iter(targets), Path())):
+            yield partials
+        for path, partial in partials.items():
+            with _blaming(path):
+                _seal(partial)
+        for path, partial in partials.items():
+            with _blaming(path):
+                partial.replace(targets[path])
     finally:
+        for partial in partials.values():
+            with suppress(OSError):
+                partial.unlink()
+
+
+def discard(paths: Iterable[Path]) -> None:
+    """Delete what an earlier run wrote and this one has outdated. An input is spared."""
+    for path in paths:
+        with _blaming(path):
+            if path.is_file() and not _as_input(path):
+                path.unlink()
+
+
+def _as_input(path: Path) -> str | None:
+    """What the file is to this run, under whichever name or link it was read."""
+    for read, what in _inputs.get({}).items():
         with suppress(OSError):
-            partial.unlink()
+            if read.samefile(path):
+                return what
+    return None
 
 
-def _unwritable(path: Path, error: OSError) -> WorldgenError:
-    return WorldgenError(f"Can't write {path}: {_reason(error)}. Choose another place.")
+def _partial_in(folder: Path, suffix: str = "") -> Path:
+    return folder / f"{PARTIAL_PREFIX}{_MACHINE}-{os.getpid()}-{secrets.token_hex(6)}{suffix}"
+
+
+def _seal(partial: Path) -> None:
+    # Some C libraries take a short write for success. A file that was cut off so can't grow.
+    with partial.open("rb+", buffering=0) as file:
+        size = file.seek(0, os.SEEK_END)
+        file.write(b"\0")
+        file.truncate(size)
+        os.fsync(file.fileno())
+
+
+@lru_cache
+def _clear_abandoned(folder: Path, _second: int) -> None:
+    """Delete what killed writers left. Once a second will do, for a folder of many tiles."""
+    with suppress(OSError):
+        for file in folder.glob(f"{PARTIAL_PREFIX}*"):
+            with suppress(OSError):
+                if _is_abandoned(file):
+                    file.unlink()
+
+
+def _is_abandoned(file: Path) -> bool:
+    from psutil import pid_exists
+
+    if not (name := _PARTIAL.match(file.name)):
+        return False
+    machine, process = name.groups()
+    has_died = machine == _MACHINE and not pid_exists(int(process))
+    return has_died or time.time() - file.stat().st_mtime > _ABANDONED_AFTER_S
+
+
+@contextmanager
+def _blaming(path: Path) -> Iterator[None]:
+    try:
+        yield
+    except OSError as error:
+        # Windows denies the right to replace a file that another program has open.
+        in_use = isinstance(error, PermissionError) and error.filename2
+        cure = "Close any program that has it open" if in_use else "Choose another place"
+        raise WorldgenError(f"Can't write {path}: {_reason(error)}. {cure}.") from error
 
 
 def _reason(error: OSError) -> str:

@@ -2,7 +2,7 @@
 
 import json
 from collections.abc import Iterator, Mapping, Sequence
-from contextlib import ExitStack, contextmanager
+from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
@@ -10,7 +10,7 @@ import h5py
 
 from worldgen.compute.arrays import Array
 from worldgen.core.errors import WorldgenError
-from worldgen.core.files import atomic_write, check_writable
+from worldgen.core.files import atomic_write_all, check_writable
 from worldgen.core.limits import check_memory
 from worldgen.export.request import Request
 from worldgen.imports.heightmap.images import DESCRIPTION_KEY
@@ -35,8 +35,8 @@ def check_destinations(request: Request, paths: Sequence[Path]) -> None:
 def writing(request: Request, paths: Sequence[Path]) -> Iterator[Mapping[Path, Path]]:
     """Yield where to write each path. None takes its place until all are written."""
     check_destinations(request, paths)
-    with ExitStack() as stack:
-        yield {path: stack.enter_context(atomic_write(path)) for path in paths}
+    with atomic_write_all(paths) as partials:
+        yield partials
 
 
 def check_room(needed_bytes: float, option: str = "--width") -> None:

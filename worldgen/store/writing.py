@@ -11,7 +11,7 @@ from worldgen.compute.threads import ahead_of_time
 from worldgen.core.errors import WorldgenError
 from worldgen.core.fields import CELLS, FIELDS
 from worldgen.core.fields.grid import CELL_AREA, LAT, LON
-from worldgen.core.files import PathLike, check_writable
+from worldgen.core.files import PathLike, check_writable, guarding_inputs
 from worldgen.store import netcdf
 from worldgen.store.chunks import Chunks, packed
 from worldgen.store.reading import FORMAT_VERSION, stored_fingerprint
@@ -68,8 +68,9 @@ def check_destination(path: PathLike, identity: str, *, force: bool = False) -> 
     if force or not Path(path).exists():
         return
     try:
-        if stored_fingerprint(path) == identity:
-            return
+        with guarding_inputs():  # looking at a destination does not make it an input
+            if stored_fingerprint(path) == identity:
+                return
         problem = "holds a different world"
     except WorldgenError:
         problem = "exists, and is not a world that this version can read"
