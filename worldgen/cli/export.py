@@ -39,6 +39,14 @@ class Options:
         str | None, _option(_CONTENT, "NAME", "The field in a geotiff (default elevation).")
     ] = None
     month: Annotated[int | None, _option(_CONTENT, "M", "From 1 to 12 (default all year).")] = None
+    detail: Annotated[
+        bool,
+        typer.Option(
+            "--detail",
+            help="Work out valleys, shores and streams finer than the world's cells.",
+            rich_help_panel=_CONTENT,
+        ),
+    ] = False
     lat: Annotated[
         float | None, _option(_PLACE, "D", "Latitude of a region's, cap's or section's centre.")
     ] = None

@@ -14,13 +14,14 @@ def command(
         str | None, typer.Option(metavar="L", help=f"{pictures.LAYER_HELP} Default: relief.")
     ] = None,
     projection: Annotated[
-        str,
+        str | None,
         typer.Option(
             metavar="P",
             help="equirectangular, equal_earth, mollweide, robinson, mercator, orthographic, "
-            "polar_stereographic, cube, or a PROJ string.",
+            "polar_stereographic, azimuthal_equidistant, cube, or a PROJ string. "
+            "Default: equirectangular; with --size-km, azimuthal_equidistant.",
         ),
-    ] = "equirectangular",
+    ] = None,
     width: Annotated[
         int | None,
         typer.Option(metavar="W", help="In pixels, up to 16384. Default: 2048; animated, 1024."),
@@ -29,6 +30,10 @@ def command(
     lon: Annotated[float | None, typer.Option(metavar="D", help="Longitude of the centre.")] = None,
     region: Annotated[
         str | None, typer.Option(metavar="W,S,E,N", help="Show only this window, in degrees.")
+    ] = None,
+    size_km: Annotated[
+        float | None,
+        typer.Option(metavar="KM", help="Show only a square of this side, round --lat and --lon."),
     ] = None,
     *,
     style: pictures.Style,
@@ -41,5 +46,6 @@ def command(
         "lat": lat,
         "lon": lon,
         "region": pictures.numbers(region, "--region", "-20,30,45,70"),
+        "size_km": size_km,
     }
     pictures.write_picture("map", world, output, style, options)

@@ -34,6 +34,7 @@ def export_world(
     tessellation: str | None = None,
     segments: int | None = None,
     sea_floor: bool = False,
+    detail: bool = False,
 ) -> list[Path]:
     """Write a world for another program, and return the paths of the files.
 
@@ -58,5 +59,6 @@ def export_world(
         "tessellation": tessellation,
         "segments": segments,
         "sea_floor": sea_floor,
+        "detail": detail,
     }
     return check_export(format, options, path).write(world)

@@ -7,7 +7,11 @@ import numpy as np
 
 from worldgen.compute.arrays import Array
 from worldgen.export.output import Description
+from worldgen.export.request import Request
 from worldgen.world import World
+
+# Room for the summits and trenches that a cell's mean height hides.
+_HIGHER, _HIGHER_M, _DEEPER_M = 1.5, 2000, 1500
 
 
 class Greys(NamedTuple):
@@ -30,8 +34,11 @@ class Greys(NamedTuple):
         return {"bits": self.white.bit_length(), **self._asdict()}
 
 
-def greys_for(world: World, preset: str | None = None) -> Greys:
+def greys_for(world: World, request: Request) -> Greys:
     depth, peak = max(-float(world["elevation"].min()), 1), max(float(world["elevation"].max()), 1)
+    if request.detail:
+        depth, peak = depth + _DEEPER_M, _HIGHER * peak + _HIGHER_M
+    preset = request.preset
     if preset == "azgaar":
         return Greys(255, 33, 51, -depth, peak)
     if preset == "unreal":

@@ -50,6 +50,7 @@ def described(world: World, request: Request) -> Description:
         "format": request.format,
         "seed": world.seed,
         "planet_radius_km": world.radius_km,
+        **({"detail": True} if request.detail else {}),
     }
 
 

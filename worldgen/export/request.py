@@ -30,7 +30,7 @@ _WHOLE_NUMBERS = {
 _NUMBERS = {
     "lat": (-90, 90),
     "lon": (-360, 360),
-    "size_km": (10, 130_000),
+    "size_km": (1, 130_000),
     "bearing": (-360, 360),
     "exaggeration": (0, 1000),
 }
@@ -40,7 +40,8 @@ _CHOICES: dict[str, Collection[str]] = {
     "shape": SHAPES,
     "tessellation": ("cube", "latlon", "icosahedron"),
 }
-OPTIONS = (*_WHOLE_NUMBERS, *_NUMBERS, *_CHOICES, "layer", "field", "texture", "sea_floor")
+_SWITCHES = ("sea_floor", "detail")
+OPTIONS = (*_WHOLE_NUMBERS, *_NUMBERS, *_CHOICES, *_SWITCHES, "layer", "field", "texture")
 
 
 @dataclass(frozen=True)
@@ -66,6 +67,7 @@ class Request:
     tessellation: str = "cube"
     segments: int | None = None
     sea_floor: bool = False
+    detail: bool = False
 
     def write(self, world: "World") -> list[Path]:
         return import_module(f"worldgen.export.formats.{self.format}").export(world, self)
@@ -83,12 +85,12 @@ def checked_options(options: Mapping[str, Any]) -> dict[str, Any]:
     return {
         name: _checked(name, value)
         for name, value in options.items()
-        if value is not None and not (name == "sea_floor" and value is False)
+        if value is not None and not (name in _SWITCHES and value is False)
     }
 
 
 def _checked(name: str, value: Any) -> Any:
-    if name == "sea_floor":
+    if name in _SWITCHES:
         _require(name, value, bool, "true or false")
         return value
     if name == "texture":

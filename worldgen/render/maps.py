@@ -20,11 +20,12 @@ def render_map(
     world: World,
     layer: str = "relief",
     *,
-    projection: str = "equirectangular",
+    projection: str | None = None,
     width: int = 2048,
     lat: float | None = None,
     lon: float | None = None,
     region: Sequence[float] | None = None,
+    size_km: float | None = None,
     month: int | None = None,
     clouds: bool = False,
     hillshade: bool = True,
@@ -38,12 +39,13 @@ def render_map(
     """Draw a layer, or any field by its name, as a map `width` pixels wide.
 
     `projection` is a name or a PROJ string, centred on `lat` and `lon`. `region` is a window:
-    west, south, east and north, in degrees. `month` runs from 1 to 12, and None means the whole
-    year. `texture` is an equirectangular image to draw in place of the layer. A title or a
-    legend adds a margin round the map.
+    west, south, east and north, in degrees. `size_km` is another: a square of that side, by default
+    azimuthal equidistant where other maps are equirectangular. `month` runs from 1 to 12, and None
+    means the whole year. `texture` is an equirectangular image to draw in place of the layer. A
+    title or a legend adds a margin round the map.
     """
     check_world(world)
-    canvas = make_canvas(projection, width, world.radius_km, lat, lon, region)
+    canvas = make_canvas(projection, width, world.radius_km, lat, lon, region, size_km)
     pen = pen_for(max(canvas.width, 1.5 * canvas.height))
     look = Look(canvas.pixel, pen, *canvas.cap, month, clouds, filter)
     drawn = make_layer(world, layer, look, texture)

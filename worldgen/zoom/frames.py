@@ -4,15 +4,27 @@ from abc import ABC, abstractmethod
 from collections.abc import Callable
 from dataclasses import dataclass, field, replace
 from math import ceil
+from threading import Lock
 from typing import Any, Self
 
 import numpy as np
 
 from worldgen.compute.arrays import Array
+from worldgen.compute.progress import with_progress
 from worldgen.compute.threads import BLOCK, over_blocks
 from worldgen.sphere.geometry import dot, east_north, from_lat_lon, normalised, to_lat_lon
 from worldgen.sphere.grid import locate
 from worldgen.sphere.interpolate import Interpolator
+
+Images = dict[str, Array]
+
+_BLOCK_SIDE, _DISTRICT_SIDE = 256, 1024  # pixels
+
+
+def block_corners(height: int, width: int, rows: int, columns: int) -> list[tuple[int, int]]:
+    """The top left corners of blocks that cover a picture, with neighbours close in the list."""
+    corners = [(top, left) for top in range(0, height, rows) for left in range(0, width, columns)]
+    return sorted(corners, key=lambda at: (at[0] // _DISTRICT_SIDE, at[1] // _DISTRICT_SIDE))
 
 
 @dataclass(frozen=True)
@@ -66,6 +78,33 @@ class Frame(ABC):
 
         over_blocks(draw_strip, len(y), block=max(BLOCK // (x.size * cost), 1 if cost > 1 else 16))
         return image
+
+    def in_blocks(self, draw: Callable[[Array], dict[str, Array]], margin: int = 0) -> Images:
+        """Images by name from `draw(points)`, in squares: the zoom keeps only the ground nearby.
+
+        Each square has a `margin` of pixels, which is cut off what is drawn.
+        """
+        images: Images = {}
+        (rows, columns), first_block = self.shown, Lock()
+
+        def draw_block(corner: tuple[int, int]) -> None:
+            down, across = (slice(start, start + _BLOCK_SIDE) for start in corner)
+            y, x = (
+                np.arange(span[0] - margin, span[-1] + 1 + margin)
+                for span in (rows[down], columns[across])
+            )
+            for name, block in draw(self.points(y[:, None], x)).items():
+                with first_block:
+                    if name not in images:
+                        images[name] = np.empty((*self.shape, *block.shape[2:]), block.dtype)
+                inner = slice(margin, -margin or None)
+                images[name][down, across] = block[inner, inner]
+
+        with_progress(draw_block, block_corners(*self.shape, _BLOCK_SIDE, _BLOCK_SIDE))
+        return images
+
+    def pixel_m(self, radius_km: float) -> float:
+        return 1000 * radius_km * self.pixel
 
     def samples(self, resolution: int) -> int:
         """How many samples it takes, each way, to average a pixel that spans two cells or more."""

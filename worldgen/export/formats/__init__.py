@@ -21,7 +21,7 @@ FORMATS = {
     "netcdf": Format("world", (".nc", ".nc4", ".cdf", ".netcdf"), ()),
     "geotiff": Format("world", (".tif", ".tiff"), ("field", "month", *_WINDOW), "rasterio"),
     "geojson": Format("world", (".geojson", ".json"), ("layer",), "shapely"),
-    "heightmap": Format("heightmap", PLAIN.suffixes, ("preset", "tiles", *_WINDOW)),
+    "heightmap": Format("heightmap", PLAIN.suffixes, ("preset", "tiles", "detail", *_WINDOW)),
     "textures": Format(
         "textures", (), ("preset", "normal_green", "exaggeration", *_COLOUR, *_WINDOW)
     ),

@@ -1,8 +1,10 @@
 """Heights as a grey PNG or as RAW, in one piece or in tiles."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from pathlib import Path
 
+from worldgen.compute.arrays import Array
+from worldgen.compute.progress import in_turn
 from worldgen.export.framing import frame_for
 from worldgen.export.greys import Greys, greys_for
 from worldgen.export.output import Description, check_room, described, save_json, save_png, writing
@@ -10,16 +12,17 @@ from worldgen.export.presets import PLAIN, PRESETS
 from worldgen.export.request import Request
 from worldgen.imports.heightmap.images import description_file
 from worldgen.world import World
-from worldgen.zoom.frames import MapFrame
+from worldgen.zoom.frames import Frame, Images, MapFrame
+from worldgen.zoom.ground import zoom_of
 from worldgen.zoom.heights import GridHeights
 
 
 def export(world: World, request: Request) -> list[Path]:
     path = request.path
-    frame, greys = frame_for(world, request), greys_for(world, request.preset)
+    frame, greys = frame_for(world, request), greys_for(world, request)
     tiles = _tiles(frame, path, request.tiles) if request.tiles else {path: frame}
     tile = next(iter(tiles.values()))
-    check_room(tile.shape[0] * tile.shape[1] * 28)
+    check_room(tile.shape[0] * tile.shape[1] * (6 if request.detail else 28))
     is_raw = path.suffix.lower() != ".png"
     south_first = is_raw and PRESETS.get(request.preset or "", PLAIN).raw_south_first
     description = {
@@ -30,18 +33,36 @@ def export(world: World, request: Request) -> list[Path]:
         **({"byte_order": "little-endian"} if is_raw else {}),
         **_settings(request.preset, tile, greys, world.radius_km),
     }
-    paths, ground = [*tiles, description_file(path)], GridHeights(world, frame)
+    paths, draw = [*tiles, description_file(path)], _drawer(world, request, frame, greys)
     with writing(request, paths) as partial:
-        for name, tile in tiles.items():
-            pixels = greys.of(ground.heights(tile))
+
+        def write(name: Path) -> None:
+            pixels = draw(tiles[name])
             if is_raw:
                 partial[name].write_bytes(pixels[:: -1 if south_first else 1].astype("<u2").data)
             else:
                 as_tile = {"coverage": "tile"} if request.tiles else {}
                 save_png(partial[name], pixels, description | as_tile)
+
+        in_turn(write, list(tiles))
         listing = {"tiles": _listed(tiles, world.radius_km)} if request.tiles else {}
         save_json(partial[paths[-1]], description | listing)
     return paths
+
+
+def _drawer(
+    world: World, request: Request, frame: MapFrame, greys: Greys
+) -> Callable[[Frame], Array]:
+    """A function that gives the greys of the frame, or of any of its tiles."""
+    if not request.detail:
+        ground = GridHeights(world, frame)
+        return lambda tile: greys.of(ground.heights(tile))
+    zoom, pixel_m = zoom_of(world), frame.pixel_m(world.radius_km)
+
+    def block(points: Array) -> Images:
+        return {"height": greys.of(zoom.surface(points, pixel_m).height)}
+
+    return lambda tile: tile.in_blocks(block)["height"]
 
 
 def _tiles(frame: MapFrame, path: Path, rows: int) -> dict[Path, MapFrame]:

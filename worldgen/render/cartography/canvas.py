@@ -3,12 +3,13 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
+from numbers import Real
 
 import numpy as np
 
 from worldgen.compute.arrays import Array
 from worldgen.core.errors import WorldgenError
-from worldgen.core.limits import MAX_IMAGE_WIDTH
+from worldgen.core.limits import MAX_IMAGE_WIDTH, check_range
 from worldgen.render.cartography.projections import PROJECTIONS, Bounds, Projection, find_projection
 from worldgen.render.cartography.view import check_place, check_side, facing, turned
 from worldgen.sphere.geometry import (
@@ -19,8 +20,10 @@ from worldgen.sphere.geometry import (
     normalised,
     to_lat_lon,
 )
+from worldgen.zoom.frames import Region
 
-_SMALLEST_REGION_DEG = 0.5
+_SMALLEST_REGION_DEG, _SMALLEST_SIZE_KM = 0.01, 1
+_FINE_STEP = 1e-3  # radians between a lattice's points, below which float32 would show
 _LATTICE = 8  # pixels between the places that are projected exactly, where the map is smooth
 _EDGE_SAMPLES = (np.arange(4) - 1.5) / 4
 
@@ -98,23 +101,32 @@ class Canvas:
 
 
 def make_canvas(
-    name: str,
+    name: str | None,
     width: int,
     radius_km: float,
     lat: float | None = None,
     lon: float | None = None,
     region: Sequence[float] | None = None,
+    size_km: float | None = None,
 ) -> Canvas:
-    """`region` is west, south, east and north. It is centred unless `lat` or `lon` is given."""
+    """`region` is west, south, east and north. It is centred unless `lat` or `lon` is given.
+
+    `size_km` is the side of a square round `lat` and `lon`, in place of a region.
+    """
     check_side("The width", width)
     check_place(lat, lon)
-    projection = find_projection(name, radius_km, windowed=region is not None)
+    if size_km is not None:
+        _check_size(size_km, radius_km, region)
+        lat = lat or 0
+    if name is None:
+        name = "azimuthal_equidistant" if size_km else "equirectangular"
+    projection = find_projection(name, radius_km, windowed=region is not None or bool(size_km))
     west, south, east, north = (-180, -90, 180, 90) if region is None else _checked(region)
     if lat is None:
         polar = 90 if south + north >= 0 else -90
-        lat = {"orthographic": (south + north) / 2, "polar_stereographic": polar}.get(
-            projection.name, 0
-        )
+        is_azimuthal = projection.name in ("orthographic", "azimuthal_equidistant")
+        lat = (south + north) / 2 if is_azimuthal else 0
+        lat = polar if projection.name == "polar_stereographic" else lat
     if lon is None:
         # A PROJ string states its own centre.
         lon = (west + east) / 2 if projection.name in PROJECTIONS else 0
@@ -123,6 +135,10 @@ def make_canvas(
         inset = np.linspace(1e-9, 1 - 1e-9, 181)
         box = from_lat_lon((south + inset * (north - south))[:, None], west + inset * (east - west))
         bounds = _window(projection, turned(rotation.T, box))
+    if size_km:
+        pixel = np.arange(181)
+        square = Region(181, 181, 0, 0, size_km / radius_km, on_bounds=True)
+        bounds = _window(projection, square.points(pixel[:, None], pixel))
     left, bottom, right, top = bounds
     height = max(int(width * (top - bottom) / (right - left) + 0.49), 2)
     if height > MAX_IMAGE_WIDTH:
@@ -131,6 +147,14 @@ def make_canvas(
             f"Choose a width up to {width * MAX_IMAGE_WIDTH // height}."
         )
     return Canvas(projection, rotation, bounds, width, height)
+
+
+def _check_size(size_km: float, radius_km: float, region: Sequence[float] | None) -> None:
+    if region is not None:
+        raise WorldgenError("A map has either a region or a size in km. Leave one out.")
+    if not isinstance(size_km, Real) or isinstance(size_km, bool):
+        raise WorldgenError(f"The size is {size_km!r}. Give a number of km.")
+    check_range("The size in km", size_km, _SMALLEST_SIZE_KM, int(np.pi * radius_km))
 
 
 def _checked(region: Sequence[float]) -> Bounds:
@@ -176,5 +200,6 @@ def _is_smooth(lattice: Array) -> bool:
 def _spread(lattice: Array, rows: int, columns: int) -> Array:
     share = np.arange(_LATTICE, dtype=np.float32) / _LATTICE
     wide = lattice[..., :-1, None] + np.diff(lattice, axis=2)[..., None] * share
-    wide = wide.reshape(3, lattice.shape[1], 1, -1)[..., :columns].astype(np.float32)
+    precision = float if length(lattice[:, 0, 1] - lattice[:, 0, 0]) < _FINE_STEP else np.float32
+    wide = wide.reshape(3, lattice.shape[1], 1, -1)[..., :columns].astype(precision)
     return (wide[:, :-1] + np.diff(wide, axis=1) * share[:, None]).reshape(3, -1, columns)[:, :rows]

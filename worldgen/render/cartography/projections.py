@@ -26,7 +26,7 @@ _NAMED = {
     "orthographic": ("+proj=ortho", 1.0, 1.0),
     "polar_stereographic": ("+proj=stere", 2.0, 2.0),
 }
-PROJECTIONS = ("equirectangular", *_NAMED, "cube")
+PROJECTIONS = ("equirectangular", *_NAMED, "azimuthal_equidistant", "cube")
 
 _CUBE_FACES = np.array([[-1, 4, -1, -1], [3, 0, 1, 2], [-1, 5, -1, -1]])
 _MOST_STRETCH = 6  # a projection with no edge of its own ends where its scale has grown this much
@@ -45,6 +45,8 @@ def find_projection(name: str, radius_km: float, *, windowed: bool = False) -> P
     key = re.sub(r"[- ]", "_", name.strip().lower())
     if key == "equirectangular":
         return Projection(key, _plate_carree, _to_plate_carree, (-pi, -pi / 2, pi, pi / 2))
+    if key == "azimuthal_equidistant":
+        return Projection(key, _equidistant, _to_equidistant, (-pi, -pi, pi, pi))
     if key == "cube":
         return Projection(key, _unfolded_cube, None, (0, 0, 4, 3))
     if key in _NAMED:
@@ -66,6 +68,18 @@ def _plate_carree(x: Array, y: Array) -> Array:
 def _to_plate_carree(points: Array) -> tuple[Array, Array]:
     lat, lon = to_lat_lon(points)
     return np.radians(lon), np.radians(lat)
+
+
+def _equidistant(x: Array, y: Array) -> Array:
+    arc = np.hypot(x, y)
+    shrink = np.sinc(arc / pi)
+    return np.where(arc <= pi, np.stack([np.cos(arc), x * shrink, y * shrink]), np.nan)
+
+
+def _to_equidistant(points: Array) -> tuple[Array, Array]:
+    near, right, up = points
+    stretch = 1 / np.sinc(np.arctan2(np.hypot(right, up), near) / pi)
+    return right * stretch, up * stretch
 
 
 def _unfolded_cube(x: Array, y: Array) -> Array:

@@ -6,8 +6,9 @@ import numpy as np
 from PIL import Image
 
 from worldgen.compute.arrays import Array
-from worldgen.compute.threads import in_parallel
+from worldgen.compute.progress import with_progress
 from worldgen.render.colour import to_bytes
+from worldgen.zoom.frames import block_corners
 
 TILE_ROWS, TILE_COLUMNS = 128, 256
 
@@ -39,5 +40,4 @@ def draw_tiles(
         image.paste(piece, place, mask)
 
     image.load()
-    rows, columns = range(0, height, TILE_ROWS), range(0, width, TILE_COLUMNS)
-    in_parallel(draw, [(top, left) for top in rows for left in columns])
+    with_progress(draw, block_corners(height, width, TILE_ROWS, TILE_COLUMNS))
