@@ -5,7 +5,7 @@ from typing import Annotated, Any
 import typer
 
 from worldgen.cli.options import WorldFile, option_groups
-from worldgen.cli.progress import compile_notice, say
+from worldgen.cli.progress import long_work, say
 from worldgen.export import check_export
 from worldgen.export.formats import FEATURE_LAYERS, FORMATS
 from worldgen.export.presets import PRESETS
@@ -100,9 +100,13 @@ def command(
     """Write a world for a game engine, a GIS, a 3D program or a printer."""
     request = check_export(format, vars(options), output)
 
+    from worldgen.export.framing import wants_detail
     from worldgen.store import load
 
-    with compile_notice():
-        first, *others = request.write(load(world))
+    loaded = load(world)
+    with long_work("Exporting"):
+        first, *others = request.write(loaded)
     more = f"{len(others)} more files" if len(others) > 1 else "".join(map(str, others))
     say(f"Wrote {first}" + (f" and {more}" if more else ""))
+    if wants_detail(loaded, request):
+        say("These pixels are far finer than the world's cells. Add --detail to fill them in.")

@@ -91,7 +91,7 @@ def write_picture(
     options: dict[str, Any],
 ) -> None:
     """Draw a "map" or a "globe". The options are the rest of `render_map`'s or `render_globe`'s."""
-    from worldgen.cli.progress import compile_notice, say
+    from worldgen.cli.progress import long_work, say
     from worldgen.render import render_globe, render_map
     from worldgen.render.animations import animate
     from worldgen.render.globes import choose_view
@@ -110,7 +110,7 @@ def write_picture(
         raise WorldgenError(f"{output} is your texture, and would be replaced. Write elsewhere.")
     world = None if world_file is None else load(world_file)
     draw: Any = render_map if kind == "map" else render_globe
-    with compile_notice():
+    with long_work("Drawing"):
         if kind == "globe":
             options["lat"], options["lon"] = choose_view(world, options["lat"], options["lon"])
         if animation is None:

@@ -1,6 +1,8 @@
 """Progress on standard error: a bar on a terminal, and plain lines in a log."""
 
 import sys
+import threading
+import time
 import warnings
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
@@ -8,6 +10,8 @@ from contextlib import contextmanager
 import typer
 
 from worldgen.core.errors import WorldgenWarning
+
+_PATIENCE_S = 3  # before a bar appears, and between a log's lines
 
 
 def say(message: str) -> None:
@@ -54,6 +58,34 @@ def progress(steps: int) -> Iterator[Callable[[str], None]]:
                 yield begin
         else:
             yield begin
+
+
+@contextmanager
+def long_work(label: str) -> Iterator[None]:
+    """Show how far the work has come, once it has proved to be long."""
+    from rich.console import Console
+    from rich.progress import Progress
+
+    from worldgen.compute.progress import listening
+
+    bar, lock = Progress(console=Console(stderr=True), transient=True), threading.Lock()
+    task, last_shown = bar.add_task(label, total=1), time.monotonic()
+
+    def show(share: float) -> None:
+        nonlocal last_shown
+        with lock:
+            bar.update(task, completed=share)
+            if time.monotonic() - last_shown < _PATIENCE_S:
+                return
+            last_shown = time.monotonic()
+            bar.start() if bar.console.is_terminal else say(f"{label}: {share:.0%}")
+
+    try:
+        with compile_notice(), listening(show):
+            yield
+    finally:
+        if bar.live.is_started:
+            bar.stop()
 
 
 @contextmanager

@@ -5,12 +5,14 @@ from dataclasses import replace
 import numpy as np
 
 from worldgen.core.errors import WorldgenError
+from worldgen.export.formats import FORMATS
 from worldgen.export.presets import PLAIN, PRESETS
 from worldgen.export.request import Request
 from worldgen.world import World
+from worldgen.zoom.closeup import is_closeup
 from worldgen.zoom.frames import MapFrame, Planet, Region
 
-_WIDEST_DEFAULT = 8192
+_WIDEST_DEFAULT, _REGION_WIDTH = 8192, 1024
 
 
 def default_width(world: World) -> int:
@@ -31,7 +33,7 @@ def region_for(world: World, request: Request, size_km: float, width: int) -> Re
 def frame_for(world: World, request: Request) -> MapFrame:
     """The planet or the region that was asked for; with tiles, all of them together."""
     preset = PRESETS.get(request.preset or "", PLAIN)
-    usual = 1025 if request.tiles else 1024 if request.size_km else default_width(world)
+    usual = 1025 if request.tiles else _REGION_WIDTH if request.size_km else default_width(world)
     width = request.width or preset.width or usual
     on_bounds = preset.on_bounds or bool(request.tiles)
     steps = (width - on_bounds) * (request.tiles or 1)
@@ -41,3 +43,13 @@ def frame_for(world: World, request: Request) -> MapFrame:
     if request.tiles:
         return Planet(steps + 1, 2 * steps + 1, on_bounds=True)
     return Planet(width if preset.square else steps // 2 + on_bounds, width, on_bounds=on_bounds)
+
+
+def wants_detail(world: World, request: Request) -> bool:
+    """Whether an export that could have had the zoom's detail is a blur without it."""
+    could = "detail" in FORMATS[request.format].options and not request.detail
+    if not could or (request.shape == "globe" and "shape" in FORMATS[request.format].options):
+        return False
+    across = request.size_km / world.radius_km if request.size_km else 2 * np.pi
+    usual = _REGION_WIDTH if request.size_km else default_width(world)
+    return is_closeup(world, across / (request.width or usual) / (request.tiles or 1))

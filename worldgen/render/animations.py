@@ -6,6 +6,7 @@ from typing import Any, NamedTuple
 import numpy as np
 from PIL import Image
 
+from worldgen.compute.progress import in_turn
 from worldgen.core.errors import WorldgenError, unknown
 from worldgen.core.files import PathLike
 from worldgen.core.limits import check_memory, check_range
@@ -46,13 +47,17 @@ def animate(
         check_range("The number of frames", count, 2, MOST_FRAMES)
     total, frames = kinds[kind.lower()](world, count, options)
     images, durations = [], []
+
+    def draw_frame(_index: int) -> None:
+        frame = next(frames)
+        images.append(image := draw(frame.world, **(options | frame.changes)))
+        durations.append(max(10 * round(frame.ms / 10), _SHORTEST_MS))  # GIF counts in tens
+        if len(images) == 1:
+            needed = 6 * total * image.width * image.height
+            check_memory(needed, "This animation", "Choose a smaller size, or fewer frames.")
+
     with sharing():
-        for frame in frames:
-            images.append(image := draw(frame.world, **(options | frame.changes)))
-            durations.append(max(10 * round(frame.ms / 10), _SHORTEST_MS))  # GIF counts in tens
-            if len(images) == 1:
-                needed = 6 * total * image.width * image.height
-                check_memory(needed, "This animation", "Choose a smaller size, or fewer frames.")
+        in_turn(draw_frame, range(total))
     save_animation(images, durations, path)
 
 
