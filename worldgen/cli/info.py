@@ -5,6 +5,7 @@ from typing import Annotated, Any
 import typer
 
 from worldgen.cli.options import WorldFile
+from worldgen.core.errors import WorldgenError
 
 _SHOWN = 5  # of each kind of place; --json has more
 _CLIMATES = ("tropical", "arid", "temperate", "continental", "polar")
@@ -15,27 +16,42 @@ Entry = dict[str, Any]
 def command(
     world: WorldFile,
     as_json: Annotated[bool, typer.Option("--json", help="Print JSON, for scripts.")] = False,
+    as_csv: Annotated[
+        bool, typer.Option("--csv", help="Print every name, as a file for `map --places`.")
+    ] = False,
 ) -> None:
-    """Show a world's gazetteer: land masses, peaks, rivers, lakes and climates."""
+    """Show a world's gazetteer: land masses, seas, ranges, rivers, lakes and climates."""
     from worldgen.core.statistics import read_gazetteer
+    from worldgen.names import FIELDS_READ, Names
+    from worldgen.names.gazetteer import with_names
+    from worldgen.names.places_file import places_text
     from worldgen.store import load_fields
 
-    stored = load_fields(world, ["gazetteer"])
+    if as_json and as_csv:
+        raise WorldgenError("--json and --csv are two forms of output. Choose one.")
+    stored = load_fields(world, ["gazetteer", *FIELDS_READ])
+    if as_csv:
+        typer.echo(places_text(Names(stored)), nl=False)
+        return
     report = {
         "seed": stored.seed,
         "resolution": stored.resolution,
         "radius_km": stored.radius_km,
         "worldgen_version": stored.version,
-        **read_gazetteer(stored["gazetteer"]),
+        **with_names(read_gazetteer(stored["gazetteer"]), stored),
     }
     typer.echo(json.dumps(report, indent=2) if as_json else "\n\n".join(_sections(report)))
 
 
 def _sections(report: Entry) -> Iterator[str]:
     yield _overview(report)
+    yield _table("Oceans", [_expanse(ocean) for ocean in report["oceans"]])
     if not report["land_masses"]:
         return
+    yield _table("Seas", [_expanse(sea) for sea in report["seas"]])
     yield _table("Land masses", [_land_mass(mass) for mass in report["land_masses"]])
+    yield _table("Mountain ranges", [_expanse(chain) for chain in report["ranges"]])
+    yield _table("Deserts", [_expanse(desert) for desert in report["deserts"]])
     yield _table("Longest rivers", [_river(river) for river in report["longest_rivers"]])
     yield _table("Largest rivers", [_river(river) for river in report["largest_rivers"]])
     yield _table("Largest lakes", [_lake(lake) for lake in report["largest_lakes"]])
@@ -61,8 +77,13 @@ def _overview(report: Entry) -> str:
     return "\n".join([title, *(f"  {name:<16}{fact}" for name, fact in facts.items())])
 
 
+def _expanse(place: Entry) -> Entry:
+    return {"name": place["name"], "area, km2": place["area_km2"], "middle": _place(place)}
+
+
 def _land_mass(mass: Entry) -> Entry:
     return {
+        "name": mass["name"],
         "kind": mass["kind"],
         "area, km2": mass["area_km2"],
         "highest, m": mass["highest_m"],
@@ -72,10 +93,10 @@ def _land_mass(mass: Entry) -> Entry:
 
 def _river(river: Entry) -> Entry:
     return {
+        "name": river["name"],
         "length, km": river["length_km"],
         "flow, m3/s": river["discharge_m3_s"],
         "basin, km2": river["basin_km2"],
-        "source": _place(river["source"]),
         "mouth": _place(river["mouth"]),
         "ends in": river["ends_in"].replace("_", " "),
     }
@@ -83,11 +104,12 @@ def _river(river: Entry) -> Entry:
 
 def _lake(lake: Entry) -> Entry:
     return {
+        "name": lake["name"],
         "kind": lake["kind"],
         "area, km2": lake["area_km2"],
         "level, m": lake["level_m"],
         "depth, m": lake["depth_m"],
-        "volume, km3": lake["volume_km3"],
+        "km3": lake["volume_km3"],
         "middle": _place(lake),
     }
 
@@ -115,7 +137,10 @@ def _shares(title: str, percents: dict[str, float]) -> str:
 
 
 def _spot(spot: Entry | None) -> str:
-    return f"{spot['elevation_m']:,.0f} m at {' '.join(_place(spot).split())}" if spot else "none"
+    if not spot:
+        return "none"
+    where = f"{spot['elevation_m']:,.0f} m at {' '.join(_place(spot).split())}"
+    return f"{where}: {spot['name']}" if spot["name"] else where
 
 
 def _place(place: Entry) -> str:

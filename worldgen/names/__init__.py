@@ -1,0 +1,52 @@
+"""A world's features and their names, worked out from its fields and its seed when asked for."""
+
+from collections.abc import Callable, Iterable, Iterator
+
+from worldgen.names import inland, lands, seas
+from worldgen.names.chart import Chart
+from worldgen.names.feature import Feature
+from worldgen.names.naming import Namer
+from worldgen.world import World
+
+__all__ = ["FIELDS_READ", "Feature", "Names"]
+
+FIELDS_READ = (
+    "elevation",
+    "biome",
+    "lake_depth",
+    "river_lat",
+    "river_lon",
+    "river_point_count",
+    "river_discharge",
+)
+
+# The kinds that each search finds.
+_SEARCHES: dict[Callable[[Chart], Iterable[Feature]], tuple[str, ...]] = {
+    seas.waters: ("ocean", "sea", "gulf", "bay", "strait"),
+    seas.trenches: ("trench",),
+    lands.land_masses: ("continent", "island"),
+    lands.archipelagos: ("archipelago",),
+    lands.capes: ("cape",),
+    lands.ranges: ("range",),
+    lands.peaks: ("peak",),
+    lands.deserts: ("desert",),
+    lands.tracts: ("plain", "plateau", "hills", "forest", "marsh"),
+    inland.lakes: ("lake",),
+    inland.rivers: ("river",),
+}
+
+
+class Names:
+    """Only as much is sought and named as is read."""
+
+    def __init__(self, world: World) -> None:
+        self.namer, self._chart = Namer(world.seed), Chart(world)
+
+    def of(self, kind: str) -> Iterator[Feature]:
+        """The features of a kind and of those found with it, from the greatest."""
+        search = next(search for search, kinds in _SEARCHES.items() if kind in kinds)
+        return self.namer.named(_SEARCHES[search][0], search(self._chart))
+
+    def __iter__(self) -> Iterator[Feature]:
+        for kinds in _SEARCHES.values():
+            yield from self.of(kinds[0])
