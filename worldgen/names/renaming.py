@@ -32,13 +32,16 @@ def renamed(
         here = np.flatnonzero(free & (nearness > cos(_SAME_SPOT)))
         here = here[kinds[here] == place.kind] if place.kind else here
         if here.size:
-            take(max(here, key=lambda k: (features[k].name == place.name, nearness[k])), place)
+            take(
+                max(here.tolist(), key=lambda k: (features[k].name == place.name, nearness[k])),
+                place,
+            )
         else:
             strays.append(place)
     for place in strays:
-        alike = np.flatnonzero(free & (kinds == place.kind))
+        alike = np.flatnonzero(free & (kinds == place.kind)).tolist()
         distances = np.array([_distance(features[index], place) for index in alike])
-        if alike.size and distances.min() < reach:
+        if alike and distances.min() < reach:
             take(alike[distances.argmin()], place)
         else:
             found.append(Feature(place.kind or "town", place.point, name=place.name, is_users=True))
