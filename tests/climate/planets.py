@@ -5,6 +5,7 @@ from functools import cache
 import numpy as np
 
 from worldgen.climate.constants import FITTED
+from worldgen.climate.downscaling import Downscaling
 from worldgen.climate.numerics.cells import CLIMATE_GRID, climate_cells
 from worldgen.climate.refine import Refinement
 from worldgen.climate.seasons import coarse_fields, simulate
@@ -49,7 +50,7 @@ class Climate:
     def __init__(self, relief, greenhouse=0, **planet):
         self.elevation = RELIEFS[relief]().astype(np.float32)
         planet = PlanetParams(**planet)
-        self.setting = Setting(Relief(self.elevation), planet, greenhouse)
+        self.setting = Setting(Relief(self.elevation, Downscaling()), planet, greenhouse)
         self.year = simulate(self.setting, FITTED)
         self.coarse = coarse_fields(self.setting, FITTED, self.year)
         self.radius_km = planet.radius_km

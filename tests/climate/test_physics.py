@@ -8,6 +8,7 @@ from hypothesis import Phase, example, given, settings
 from hypothesis import strategies as st
 
 from tests.climate.planets import COARSE_LAT, JANUARY, JULY, LAT, LON, Climate, box, climate
+from worldgen.climate.downscaling import Downscaling
 from worldgen.climate.numerics.cells import climate_cells
 from worldgen.climate.refine import MONTHLY
 from worldgen.climate.snow import ice_sheet
@@ -36,7 +37,9 @@ def test_a_dimmer_sun_grows_ice():
     planets = [climate("lopsided", solar_constant_w_m2=sun) for sun in (1450, 1361, 1320, 1000)]
     sea_ice = [planet.refined("sea_ice").mean() for planet in planets]
     sheets = [
-        ice_sheet(p.refined("temperature"), p.refined("precipitation"))[p.elevation > 0].mean()
+        ice_sheet(p.refined("temperature"), p.refined("precipitation"), Downscaling())[
+            p.elevation > 0
+        ].mean()
         for p in planets[:3]
     ]
     assert (np.diff(sea_ice) > 0.005).all()

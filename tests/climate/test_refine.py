@@ -5,6 +5,7 @@ from hypothesis import strategies as st
 
 from tests.climate.planets import GRID, JANUARY, JULY, climate
 from worldgen.climate.constants import FITTED
+from worldgen.climate.downscaling import Downscaling
 from worldgen.climate.numerics.cells import CLIMATE_GRID
 from worldgen.climate.numerics.layers import Layers
 from worldgen.climate.refine import Refinement
@@ -65,6 +66,10 @@ def test_snow_lies_in_winter_and_ice_needs_snow_and_a_cold_summer():
     winter = np.cos(2 * np.pi * np.arange(12) / 12)[:, None]
     temperature = np.array([25, 3, -20, -20]) - 15 * winter
     rain = np.array([50, 50, 50, 0]) + 0 * winter
-    assert snow_cover(temperature, rain)[JANUARY] == pytest.approx([0, 1, 1, 0], abs=0.02)
-    assert snow_cover(temperature, rain)[JULY] == pytest.approx([0, 0, 1, 0], abs=0.02)
-    assert ice_sheet(temperature, rain) == pytest.approx([0, 0, 1, 0])
+    assert snow_cover(temperature, rain, Downscaling())[JANUARY] == pytest.approx(
+        [0, 1, 1, 0], abs=0.02
+    )
+    assert snow_cover(temperature, rain, Downscaling())[JULY] == pytest.approx(
+        [0, 0, 1, 0], abs=0.02
+    )
+    assert ice_sheet(temperature, rain, Downscaling()) == pytest.approx([0, 0, 1, 0])

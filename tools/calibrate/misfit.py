@@ -44,7 +44,7 @@ def run(earth: Earth, fit: Constants) -> Run:
     setting = Setting(earth.relief, planet, 0)
     year = simulate(setting, fit)
     monthly = Refinement(
-        coarse_fields(setting, fit, year), earth.elevation, planet.radius_km, fit, earth.relief
+        coarse_fields(setting, fit, year), earth.elevation, planet.radius_km, earth.relief
     )
     return Run(year, *(monthly.at(name, earth.cells) for name in ("temperature", "precipitation")))
 

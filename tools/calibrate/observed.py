@@ -7,6 +7,7 @@ import h5py
 import numpy as np
 
 import worldgen
+from worldgen.climate.downscaling import Downscaling
 from worldgen.climate.numerics.cells import climate_cells
 from worldgen.climate.setting import Relief
 from worldgen.compute.arrays import Array
@@ -35,7 +36,11 @@ class Earth:
 
     def __init__(self, folder: Path) -> None:
         elevation = _imported(earth_heights(folder))
-        self.folder, self.elevation, self.relief = folder, elevation, Relief(elevation)
+        self.folder, self.elevation, self.relief = (
+            folder,
+            elevation,
+            Relief(elevation, Downscaling()),
+        )
         lat, lon = (part.ravel() for part in to_lat_lon(GRID.points))
         koppen = self._koppen(lat, lon)
         land = np.flatnonzero((elevation.ravel() > 0) & (koppen > 0))

@@ -4,19 +4,19 @@ Two steps hide the coarse cells. Splines lead to the detail grid, which adds coa
 shadows; from there each of the world's cells adds the effect of its own height.
 """
 
-from collections.abc import Mapping
+from collections.abc import Container, Mapping
 
 import numpy as np
 
 from worldgen.climate.air.shadow import climb
-from worldgen.climate.constants import FITTED, Constants
+from worldgen.climate.downscaling import Downscaling
 from worldgen.climate.numerics.cells import CLIMATE_GRID
 from worldgen.climate.numerics.layers import Layers
-from worldgen.climate.setting import DETAIL_GRID, Relief, height_km
+from worldgen.climate.setting import DETAIL_GRID, Relief
 from worldgen.climate.snow import snow_cover
 from worldgen.compute.arrays import Array
 from worldgen.compute.threads import in_parallel, over_blocks
-from worldgen.core.fields.climate import MONTHS
+from worldgen.core.fields.climate import COARSE, MONTHS
 from worldgen.sphere.geometry import dot, east_north
 from worldgen.sphere.grid import Grid, face_points
 from worldgen.sphere.interpolate import Interpolator
@@ -34,10 +34,13 @@ MONTHLY = (
     "cloud",
 )
 ALL_MONTHS = slice(None)
-_SHADOW = 0.5  # more rain for each km that the air has lately climbed
-_DEEPEST_SHADOW = 0.9  # share of the rain that a range can withhold
-_HEIGHT_RAIN = 0.15  # more rain for each km above the surroundings
 BLOCK = 1 << 13  # twelve months of this many cells stay in the processor's cache
+
+
+def monthly_fields(stored: Container[str]) -> tuple[str, ...]:
+    """Those that can be worked out from these stored fields."""
+    needed = ["elevation", *(field.name for field in COARSE)]
+    return MONTHLY if all(name in stored for name in needed) else ()
 
 
 class Refinement:
@@ -48,12 +51,11 @@ class Refinement:
         coarse: Mapping[str, Array],
         elevation: Array,
         radius_km: float,
-        fit: Constants = FITTED,
         relief: Relief | None = None,
     ) -> None:
-        self._coarse, self._radius_km, self._fit = coarse, radius_km, fit
+        self._coarse, self._radius_km, self.rules = coarse, radius_km, Downscaling.of(coarse)
         self._grid, self._elevation = Grid(elevation.shape[-1]), elevation.reshape(-1)
-        self._relief = relief or Relief(elevation)
+        self._relief = relief or Relief(elevation, self.rules)
         self._ready: dict[str, Layers] = {}
 
     def field(self, name: str, months: slice, mean: bool = False) -> Array:
@@ -79,14 +81,16 @@ class Refinement:
         """`(months, cells)`."""
         elevation = self._elevation[cells]
         if name == "temperature":
-            return self._read(name, cells, months) - self._fit.lapse_rate * height_km(elevation)
+            return self._read(name, cells, months) - self.rules.lapse_rate * self.rules.height_km(
+                elevation
+            )
         if name == "precipitation":
-            above = height_km(elevation) - self._read("height", cells, ALL_MONTHS)
-            return self._read(name, cells, months) * (1 + np.tanh(_HEIGHT_RAIN * above))
+            above = self.rules.height_km(elevation) - self._read("height", cells, ALL_MONTHS)
+            return self._read(name, cells, months) * (1 + np.tanh(self.rules.height_rain * above))
         if name == "snow":
             cover, land = np.zeros((MONTHS, cells.size), np.float32), elevation > 0
-            weather = (self.at(part, cells[land]) for part in ("temperature", "precipitation"))
-            cover[:, land] = snow_cover(*weather)
+            warmth, rain = (self.at(part, cells[land]) for part in ("temperature", "precipitation"))
+            cover[:, land] = snow_cover(warmth, rain, self.rules)
             return cover[months]
         if name.endswith(("_east", "_north")):
             values = self._component(name, cells, months)
@@ -133,9 +137,9 @@ class Refinement:
         def shade(start: int, stop: int) -> None:
             block, cells = slice(start, stop), hilly[start:stop]
             wind = flow.at(cells).reshape(3, MONTHS, -1)
-            lifted = climb(ground, points[:, block], wind, self._radius_km)
-            change = np.tanh(_SHADOW * lifted + _HEIGHT_RAIN * rise[block])
-            rain[:, cells] *= 1 + _DEEPEST_SHADOW * change
+            lifted = climb(ground, points[:, block], wind, self._radius_km, self.rules)
+            change = np.tanh(self.rules.shadow * lifted + self.rules.height_rain * rise[block])
+            rain[:, cells] *= 1 + self.rules.deepest_shadow * change
 
         over_blocks(shade, hilly.size, block=BLOCK // 2)
 

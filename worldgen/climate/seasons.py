@@ -5,6 +5,7 @@ from typing import NamedTuple
 from worldgen.climate.air.moisture import Moisture, balance_moisture, first_guess
 from worldgen.climate.air.wind import Wind, blow
 from worldgen.climate.constants import FITTED, Constants
+from worldgen.climate.downscaling import Downscaling
 from worldgen.climate.heat import Heat, balance_heat, warm_start
 from worldgen.climate.numerics.cells import CLIMATE_GRID
 from worldgen.climate.ocean import Ocean, ice_cover
@@ -12,7 +13,7 @@ from worldgen.climate.radiation import low_cloud
 from worldgen.climate.setting import Relief, Setting
 from worldgen.climate.sunlight import DAY_S, MONTH_S
 from worldgen.compute.arrays import Array
-from worldgen.core.fields.climate import COARSE, COARSE_SUNLIGHT, MONTHS
+from worldgen.core.fields.climate import COARSE, COARSE_SUNLIGHT, MONTHLY_SOURCES, MONTHS
 from worldgen.core.fields.terrain import ELEVATION
 from worldgen.core.params import Params, param
 from worldgen.core.planet import PlanetParams
@@ -41,11 +42,12 @@ class Year(NamedTuple):
     moisture: Moisture
 
 
-@stage(reads=[ELEVATION], writes=[*COARSE, COARSE_SUNLIGHT])
-def seasons(planet: PlanetParams, climate: ClimateParams, elevation: Array) -> list[Array]:
-    setting = Setting(Relief(elevation), planet, climate.greenhouse_w_m2)
+@stage(reads=[ELEVATION], writes=[*MONTHLY_SOURCES, COARSE_SUNLIGHT])
+def seasons(planet: PlanetParams, climate: ClimateParams, elevation: Array) -> dict[str, Array]:
+    """Twelve months of weather on the climate grid."""
+    setting = Setting(Relief(elevation, Downscaling()), planet, climate.greenhouse_w_m2)
     fields = coarse_fields(setting, FITTED, simulate(setting, FITTED))
-    return [*fields.values(), setting.sunlight.reshape(MONTHS, *CLIMATE_GRID.shape)]
+    return fields | {"coarse_sunlight": setting.sunlight.reshape(MONTHS, *CLIMATE_GRID.shape)}
 
 
 def simulate(setting: Setting, fit: Constants) -> Year:
@@ -75,4 +77,5 @@ def coarse_fields(setting: Setting, fit: Constants, year: Year) -> dict[str, Arr
         1 - clear,
     )
     shaped = (part.reshape(MONTHS, *CLIMATE_GRID.shape) for part in values)
-    return {field.name: part for field, part in zip(COARSE, shaped, strict=True)}
+    months = {field.name: part for field, part in zip(COARSE, shaped, strict=True)}
+    return months | {"downscaling": Downscaling(lapse_rate=fit.lapse_rate).stored()}

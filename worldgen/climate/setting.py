@@ -4,6 +4,7 @@ from functools import cached_property
 
 import numpy as np
 
+from worldgen.climate.downscaling import Downscaling
 from worldgen.climate.numerics.cells import CLIMATE_GRID, climate_cells
 from worldgen.climate.numerics.rings import climate_rings
 from worldgen.climate.sunlight import monthly_sunlight
@@ -19,22 +20,15 @@ EARTH_RADIUS_M = 6.371e6
 EARTH_SPIN = 7.292e-5
 # Radians of longitude over which the tropical air answers to a patch of heating.
 WAVE_REACH = 0.5
-# Air this high holds no weather, so taller ground changes nothing more.
-HIGHEST_KM = 12.0
 _USUAL_HEIGHT_KM = 0.35  # the most that the mean surface stands above the air's own sea level
-
-
-def height_km(elevation: Array) -> Array:
-    """Of the surface that the air feels."""
-    return np.clip(elevation / np.float32(1000), 0, HIGHEST_KM)
 
 
 class Relief:
     """Land share and height, on the detail grid and (flat) on the climate grid."""
 
-    def __init__(self, elevation: Array) -> None:
+    def __init__(self, elevation: Array, rules: Downscaling) -> None:
         self.detailed_land = resample((elevation > 0).astype(np.float32), DETAIL_GRID.n)
-        self.detailed_height = resample(height_km(elevation), DETAIL_GRID.n)
+        self.detailed_height = resample(rules.height_km(elevation), DETAIL_GRID.n)
         self.land = np.clip(_coarse(self.detailed_land), 0, 1)
         self.height = _coarse(self.detailed_height)
 

@@ -2,37 +2,33 @@
 
 import numpy as np
 
+from worldgen.climate.downscaling import Downscaling
 from worldgen.compute.arrays import Array
 from worldgen.core.fields.climate import MONTHS
 
-_MELT = 4 * 30.4  # mm of water for each K above freezing, in a month
-_WEATHER = 5  # K by which days stray from their month's mean
-_HALF_COVER = 8  # mm of water in a snowpack that hides half the ground
-_FLOW = 400  # mm a year of loss that ice flowing in from higher ground can make good
 
-
-def snow_cover(temperature: Array, rain: Array) -> Array:
+def snow_cover(temperature: Array, rain: Array, rules: Downscaling) -> Array:
     """The share of the ground under snow in each month, `(months, places)`."""
-    gain = _snow_gain(temperature, rain)
+    gain = _snow_gain(temperature, rain, rules)
     pack, depth = np.zeros_like(gain[0]), np.empty_like(gain)
     for month in [*range(MONTHS)] * 2:
         depth[month] = np.maximum(pack + gain[month] / 2, 0)
         pack = np.maximum(pack + gain[month], 0)
-    return np.maximum(depth**2 / (depth**2 + _HALF_COVER**2), _lasting(gain))
+    return np.maximum(depth**2 / (depth**2 + rules.half_cover**2), _lasting(gain, rules))
 
 
-def ice_sheet(temperature: Array, rain: Array) -> Array:
+def ice_sheet(temperature: Array, rain: Array, rules: Downscaling) -> Array:
     """The share of the ground on which a year's snow outlasts its thaw."""
-    return _lasting(_snow_gain(temperature, rain))
+    return _lasting(_snow_gain(temperature, rain, rules), rules)
 
 
-def _snow_gain(temperature: Array, rain: Array) -> Array:
-    thawing = np.clip((temperature + _WEATHER) / (2 * _WEATHER), 0, 1)
-    degrees = _WEATHER * thawing**2 + np.maximum(temperature - _WEATHER, 0)
-    return rain * (1 - thawing) - _MELT * degrees
+def _snow_gain(temperature: Array, rain: Array, rules: Downscaling) -> Array:
+    thawing = np.clip((temperature + rules.weather) / (2 * rules.weather), 0, 1)
+    degrees = rules.weather * thawing**2 + np.maximum(temperature - rules.weather, 0)
+    return rain * (1 - thawing) - rules.melt * degrees
 
 
-def _lasting(gain: Array) -> Array:
+def _lasting(gain: Array, rules: Downscaling) -> Array:
     # Where no snow falls, no cold makes ice.
     fed = np.minimum(np.maximum(gain, 0).sum(axis=0) / 2, 1)
-    return np.clip(1 + gain.sum(axis=0) / _FLOW, 0, 1) * fed
+    return np.clip(1 + gain.sum(axis=0) / rules.ice_inflow, 0, 1) * fed

@@ -26,6 +26,7 @@ _NO_ICE_ABOVE = 12  # degC in the warmest month, at which melt outruns any snowf
         fields.COARSE_FLOW_EAST,
         fields.COARSE_FLOW_NORTH,
         fields.COARSE_SUNLIGHT,
+        fields.DOWNSCALING,
     ],
     writes=[
         fields.KOPPEN,
@@ -47,6 +48,7 @@ def climate_zones(
     coarse_flow_east: Array,
     coarse_flow_north: Array,
     coarse_sunlight: Array,
+    downscaling: Array,
 ) -> list[Array]:
     coarse = {
         "coarse_temperature": coarse_temperature,
@@ -55,6 +57,7 @@ def climate_zones(
         "coarse_flow_east": coarse_flow_east,
         "coarse_flow_north": coarse_flow_north,
         "coarse_sunlight": coarse_sunlight,
+        "downscaling": downscaling,
     }
     monthly = Refinement(coarse, elevation, radius_km)
     names = ("temperature", "precipitation", "sunlight")
@@ -75,7 +78,7 @@ def climate_zones(
         )
         cold = land[summer[start + land] < _NO_ICE_ABOVE]
         ice[block] = 0
-        ice[start + cold] = ice_sheet(temperature.take(cold, 1), rain.take(cold, 1))
+        ice[start + cold] = ice_sheet(temperature.take(cold, 1), rain.take(cold, 1), monthly.rules)
 
     over_blocks(sum_up, grid.size, block=3 * BLOCK)
     return [part.reshape(grid.shape) for part in (koppen, mean, summer, winter, total, demand, ice)]

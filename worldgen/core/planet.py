@@ -13,7 +13,10 @@ class PlanetParams(Params):
     radius_km: float = param(6371.0, ge=1000, le=20000, help="Radius at sea level.")
     axial_tilt_deg: float = param(23.44, ge=0, le=90, help="Tilt of the axis; it makes seasons.")
     rotation_period_h: float = param(
-        23.934, ge=-10000, le=10000, help="Time for one turn. Negative spins backwards."
+        23.934,
+        ge=-10000,
+        le=10000,
+        help="Time for one turn. Negative spins backwards. It must be at least 4 either way.",
     )
     solar_constant_w_m2: float = param(
         1361.0, ge=400, le=2200, help="Sunlight at the orbit's mean distance."

@@ -83,7 +83,11 @@ COARSE_SEA_ICE = _coarse("sea_ice", "1", "Share of the sea under ice", 1 / 256)
 COARSE_CLOUD = _coarse("cloud", "1", "Share of the sky under cloud", 1 / 256)
 COARSE_SUNLIGHT = _coarse("sunlight", "W m-2", "Sunlight above the air", 1 / 16, stored=False)
 
-# With `elevation`, these are all that it takes to work out the monthly fields.
+DOWNSCALING = Field(
+    "downscaling", "u1", ("downscaling_byte",), "", "The constants that refine the months, as JSON"
+)
+
+# Every world with months has these.
 COARSE = (
     COARSE_TEMPERATURE,
     COARSE_LAND_WARMTH,
@@ -97,3 +101,5 @@ COARSE = (
     COARSE_SEA_ICE,
     COARSE_CLOUD,
 )
+# With `elevation`, these are all that it takes to work out the monthly fields.
+MONTHLY_SOURCES = (*COARSE, DOWNSCALING)

@@ -1,0 +1,35 @@
+"""A stored world's months do not depend on the installed constants."""
+
+from dataclasses import fields, replace
+from pathlib import Path
+
+import numpy as np
+import pytest
+
+import worldgen
+from worldgen.climate.downscaling import Downscaling
+from worldgen.climate.refine import Refinement
+from worldgen.world import stored_fields
+
+HERE = Path(__file__).parent
+
+
+def test_a_format_1_world_has_the_months_that_its_release_gave():
+    world = worldgen.load(HERE.parent / "store" / "formats" / "1.h5")
+    released = np.load(HERE / "format_1_months.npz")  # January and July
+    assert len(released) == 9
+    for name, values in released.items():
+        np.testing.assert_allclose(world[name][[0, 6]], values, 1e-4, 1e-4, err_msg=name)
+
+
+@pytest.mark.parametrize("name", [field.name for field in fields(Downscaling)])
+def test_the_months_follow_each_constant_in_the_file(world, name):
+    def months(rules):
+        stored = {**stored_fields(world), "downscaling": rules.stored()}
+        monthly = Refinement(stored, world["elevation"], world.radius_km)
+        land = np.flatnonzero(world["elevation"] > 0)
+        return [monthly.at(part, land) for part in ("temperature", "precipitation", "snow")]
+
+    kept = Downscaling.of(world)
+    changed = replace(kept, **{name: (np.array(getattr(kept, name)) / 8).tolist()})
+    assert not np.array_equal(months(kept), months(changed))
