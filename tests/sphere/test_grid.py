@@ -79,7 +79,7 @@ def test_distance_is_the_geodesic(lat, lon, other_lat, other_lon):
 def test_a_bearing_leads_where_the_geodesic_does(lat, lon, bearing, distance):
     start = geometry.from_lat_lon(lat, lon)
     vector = geometry.from_speed_bearing(start, distance, bearing)
-    assert geometry.to_speed_bearing(start, vector) == pytest.approx((distance, bearing))
+    assert geometry.length(vector) == pytest.approx(distance)
     pole = geometry.normalised(geometry.cross(start, vector))
     end_lon, end_lat, _ = UNIT_SPHERE.fwd(lon, lat, bearing, distance)
     expected = geometry.from_lat_lon(end_lat, end_lon)

@@ -8,7 +8,7 @@ from hypothesis import strategies as st
 from worldgen.sphere.calculus import divergence, gradient, smooth
 from worldgen.sphere.geometry import cross, from_lat_lon, random_points, tangent_part
 from worldgen.sphere.grid import Grid, face_points, locate
-from worldgen.sphere.interpolate import Interpolator, interpolate, interpolate_vectors
+from worldgen.sphere.interpolate import Interpolator, interpolate
 from worldgen.sphere.raster import pixel_centres, to_raster
 from worldgen.sphere.resample import resample
 
@@ -52,13 +52,6 @@ def test_cubic_passes_through_the_cells_and_the_spline_stays_in_range():
     np.testing.assert_allclose(field.cubic(locate(grid.points)), values, atol=1e-4)
     splined = field.spline(locate(PLACES))
     assert values.min() <= splined.min() < splined.max() <= values.max()
-
-
-def test_vectors_cross_faces_without_turning():
-    axis = np.array([0.3, -0.5, 0.8])
-    spin = cross(axis[:, None, None, None], Grid(32).points)
-    expected = cross(axis[:, None], PLACES)
-    np.testing.assert_allclose(interpolate_vectors(spin, PLACES), expected, atol=2e-3)
 
 
 def test_gradient_matches_the_closed_form():

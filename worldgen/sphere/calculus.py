@@ -55,6 +55,7 @@ def _rows(grid: Grid) -> int:
 
 @kernel
 def _gradient(start: int, stop: int, dilated: Array, tangent: Array, result: Array) -> None:
+    """Fill rows of `result` `(3, 6, n, n)`, per radian, from `dilated` `(6, n + 2, n + 2)`."""
     n = tangent.size
     for line in range(start, stop):
         face, y = line // n, line % n
@@ -77,6 +78,10 @@ def _gradient(start: int, stop: int, dilated: Array, tangent: Array, result: Arr
 def _diffuse(
     start: int, stop: int, dilated: Array, tangent: Array, time: float, result: Array
 ) -> None:
+    """One explicit step of the heat equation, with `time` in squared cells.
+
+    `dilated` is `(6, n + 2, n + 2)`, `tangent` `(n,)` and `result` `(6, n, n)`.
+    """
     # Both angles are harmonic on the sphere, so the Laplacian has no first-order terms.
     n, half, one, step = tangent.size, np.float32(0.5), np.float32(1), np.float32(time)
     for line in range(start, stop):

@@ -76,6 +76,10 @@ def _search_tile(
     chord: Array,
     source: Array,
 ) -> None:
+    """Fill one tile (face, top, left) of `chord` and `source`, both `(6, n, n)`, out to `limit`.
+
+    `cells` `(sources,)` lie at `places` `(3, sources)`. Lengths are chords of the unit sphere.
+    """
     n, (face, top, left) = chord.shape[1], tile
     xs, ys, zs = points[0, face], points[1, face], points[2, face]
     # Row d holds the candidates of the block at depth d on the current path.
@@ -152,6 +156,10 @@ def _spread(
     chord: Array,
     source: Array,
 ) -> None:
+    """Fill `chord` and `source` `(cells,)`, out to a chord of `limit` from the listed `cells`.
+
+    `points` is `(3, cells)`, `neighbours` `(cells, 8)`, and `bucket_width` in radians.
+    """
     # A bucket queue: linked lists of entries, one list for each narrow band of distance.
     heads = np.full(int(np.pi / bucket_width) + 2, -1, np.int32)
     entries = [(np.int32(0), np.int32(-1))]

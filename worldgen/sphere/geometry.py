@@ -66,8 +66,3 @@ def from_speed_bearing(points: Array, speed: ArrayLike, bearing: ArrayLike) -> A
     """The tangent vector that heads `bearing` degrees clockwise from north."""
     east, north = east_north(points)
     return (east * np.sin(np.radians(bearing)) + north * np.cos(np.radians(bearing))) * speed
-
-
-def to_speed_bearing(points: Array, vectors: Array) -> tuple[Array, Array]:
-    eastward, northward = (dot(vectors, axis) for axis in east_north(points))
-    return np.hypot(eastward, northward), np.degrees(np.arctan2(eastward, northward)) % 360

@@ -213,6 +213,7 @@ def _share_of_face(tangent: float) -> float:
 def _locate(
     start: int, stop: int, x: Array, y: Array, z: Array, face: Array, down: Array, right: Array
 ) -> None:
+    """Fill the three parts of `Sites`. All arrays are `(points,)`."""
     # Unsigned indices spare the check for negative ones, which would stop vectorisation.
     for i in range(np.uint64(start), np.uint64(stop)):
         face[i], down[i], right[i] = locate_point(x[i], y[i], z[i])
@@ -220,6 +221,7 @@ def _locate(
 
 @kernel
 def _gather_neighbours(ringed: Array, table: Array) -> None:
+    """Fill one face's `table` `(n, n, 8)` from its `ringed` indices, `(n + 2, n + 2)`."""
     for y in range(table.shape[0]):
         for x in range(table.shape[1]):
             for k in range(8):

@@ -7,7 +7,6 @@ import numpy as np
 from worldgen.compute.arrays import Array
 from worldgen.compute.jit import inlined, kernel
 from worldgen.compute.threads import over_blocks
-from worldgen.sphere.geometry import tangent_part
 from worldgen.sphere.grid import Grid, Sites, flat_input, locate
 from worldgen.sphere.halo import with_halo
 from worldgen.sphere.resample import B_SPLINE
@@ -61,12 +60,6 @@ def interpolate(values: Array, points: Array) -> Array:
     return Interpolator(values).linear(locate(points))
 
 
-def interpolate_vectors(vectors: Array, points: Array) -> Array:
-    """A `(3, 6, n, n)` field of tangent vectors at any points."""
-    sites = locate(points)
-    return tangent_part(np.stack([Interpolator(part).linear(sites) for part in vectors]), points)
-
-
 def _flat(sites: Sites) -> tuple[Array, Array, Array]:
     return flat_input(sites.face, np.int32), flat_input(sites.y), flat_input(sites.x)
 
@@ -93,6 +86,7 @@ def linear_at(dilated: Array, n: int, face: int, y: float, x: float) -> float:
 def _linear(
     start: int, stop: int, dilated: Array, n: int, face: Array, y: Array, x: Array, result: Array
 ) -> None:
+    """Fill `result` `(sites,)` from `dilated`, a flat `(6, n + 4, n + 4)`."""
     for i in range(start, stop):
         result[i] = linear_at(dilated, n, face[i], y[i], x[i])
 
@@ -115,6 +109,7 @@ def _cubic(
     x: Array,
     result: Array,
 ) -> None:
+    """As `_linear`, from four by four cells, with a `basis` laid out as `B_SPLINE` is."""
     side = n + 2 * HALO
     for i in range(start, stop):
         cell, down, right = _cell_before(n, face[i], y[i], x[i])

@@ -63,6 +63,7 @@ def _join(parent: Array, one: int, other: int) -> None:
 def _join_on_faces(
     first: int, last: int, n: int, diagonal: bool, kinds: Array, parent: Array
 ) -> None:
+    """Start a union-find forest in `parent`, within each of these faces. Arrays are `(cells,)`."""
     for row in range(first * n, last * n):
         has_above, before, above_before = row % n > 0, -1, -1
         for cell in range(row * n, row * n + n):
@@ -84,6 +85,7 @@ def _join_on_faces(
 def _join_faces_and_number(
     n: int, neighbours: Array, ways: int, kinds: Array, parent: Array
 ) -> int:
+    """Join the forest across the faces' edges, turn `parent` into labels, and count them."""
     for row in range(6 * n):
         for cell in range(row * n, row * n + n, n - 1 if 0 < row % n < n - 1 else 1):
             for way in range(ways):
@@ -103,6 +105,7 @@ def _join_faces_and_number(
 
 @kernel
 def _add_up(labels: Array, amounts: Array, sums: Array) -> None:
+    """Add `amounts` to `sums` `(count,)` by their `labels`, both `(cells,)`, in order."""
     # Labels come in long runs, and a run's total stays in a register.
     label, run = -1, 0.0
     for i in range(labels.size):

@@ -86,6 +86,10 @@ def _face_areas(source_n: int, n: int) -> tuple[Array, Array]:
 
 @kernel
 def _mix_rows(faces: Array, cells: Array, weights: Array, first_row: int, out: Array) -> None:
+    """Fill `out` `(rows, width)` with sums of rows of `faces` `(faces, height, width)`.
+
+    `cells` and `weights` are `(n, terms)`, for a result that has `n` rows on each face.
+    """
     n, terms = cells.shape
     for row in range(len(out)):
         face, y, line = (first_row + row) // n, (first_row + row) % n, out[row]
@@ -99,6 +103,7 @@ def _mix_rows(faces: Array, cells: Array, weights: Array, first_row: int, out: A
 
 @kernel
 def _mix_columns(faces: Array, cells: Array, weights: Array) -> Array:
+    """As `_mix_rows`, for columns: gives `(faces, height, n)`."""
     mixed = np.empty((*faces.shape[:2], len(cells)), np.float32)
     for face in range(len(faces)):
         for y in range(faces.shape[1]):

@@ -44,6 +44,10 @@ def _flood(
     visited_by: Array,
     field: Array,
 ) -> None:
+    """Raise `field` `(cells,)` outwards from each shape's first cell.
+
+    `centres` is `(3, shapes)`. `radii`, in radians, and `heights` are `(shapes,)`.
+    """
     for shape in range(first_cells.size):
         rim = 2 * sin(min(radii[shape], np.pi) / 2)
         front = [first_cells[shape]]

@@ -46,6 +46,7 @@ def linear_stencil(n: int, sites: Sites) -> Stencil:
 
 @kernel
 def _weigh(cells: Array, weights: Array, values: Array, result: Array) -> None:
+    """Fill `result` `(layers, results)`. The rest are flat forms of a `Stencil` and its input."""
     layers, count = result.shape
     terms, size = cells.size // count, values.size // layers
     for layer in range(layers):

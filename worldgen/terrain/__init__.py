@@ -4,9 +4,11 @@ from worldgen.terrain.landforms.hotspots import volcanoes
 from worldgen.terrain.landforms.margins import margins
 from worldgen.terrain.landforms.mountains import mountains
 from worldgen.terrain.landforms.plains import plains
+from worldgen.terrain.landforms.provinces import provinces
 from worldgen.terrain.landforms.relief import relief
 from worldgen.terrain.landforms.rifts import rifts
 from worldgen.terrain.landforms.sea_floor import sea_floor
+from worldgen.terrain.landforms.uplift import active_ranges, belts
 from worldgen.terrain.surface.erosion import river_erosion
 from worldgen.terrain.surface.sea_level import sea_level
 from worldgen.terrain.surface.shelves import shelves
@@ -25,8 +27,11 @@ STAGES = [
     ridges,
     volcanoes,
     sea_floor,
+    belts,
+    active_ranges,
     mountains,
     margins,
+    provinces,
     plains,
     rifts,
     relief,

@@ -9,14 +9,15 @@ from worldgen.compute.threads import BLOCK, over_blocks
 from worldgen.sphere.calculus import smooth
 from worldgen.sphere.distance import distance_transform
 from worldgen.sphere.grid import Grid
-from worldgen.sphere.noise.fractal import Noise
 from worldgen.sphere.regions import outline
 from worldgen.sphere.resample import Refiner
 from worldgen.terrain.crust import DRIFT_GRID
 
+STAIR_STEP_CELLS = 0.8  # a blur that just hides the coarse grid
 
-def softened(coarse: Array, cells: float = 0.8) -> Array:
-    """Blurred by so many of the drift's cells; the default just hides their stair steps."""
+
+def softened(coarse: Array, cells: float = STAIR_STEP_CELLS) -> Array:
+    """Blurred by so many of the drift's cells."""
     blurred = smooth(coarse, cells * DRIFT_GRID.spacing)
     # Where cells are skewed, the blur can overshoot by a hair.
     return blurred.clip(float(coarse.min()), float(coarse.max()), out=blurred)
@@ -27,11 +28,6 @@ def depth_inside(mask: Array, radius_km: float) -> Array:
     distance = distance_transform(DRIFT_GRID, outline(DRIFT_GRID, mask)).distance
     distance = np.minimum(distance, np.pi) + DRIFT_GRID.spacing / 2
     return softened(np.where(mask, distance, -distance) * radius_km)
-
-
-def finest_km(grid: Grid, noise: Noise) -> float:
-    """The shortest wavelength that the grid can draw without speckle."""
-    return 2.4 * grid.spacing * noise.radius_km
 
 
 def cell_by_cell(grid: Grid, formula: Callable[..., Array], *fields: Array) -> Array:

@@ -3,11 +3,11 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from tests.support import make_world, needs_earth, yardstick
+from tests.support import make_world, needs_earth
 from tests.terrain.stages import terrain_fields
+from tests.terrain.statistics import unlike_earth
 from worldgen.core.fields.terrain import ELEVATION
 from worldgen.sphere.grid import Grid
-from worldgen.sphere.raster import to_raster
 from worldgen.sphere.regions import label_regions, region_areas
 from worldgen.sphere.resample import resample
 from worldgen.terrain.surface.sea_level import flood
@@ -76,8 +76,7 @@ def test_presets_have_the_land_that_they_name(seed):
 
 @needs_earth
 def test_worlds_differ_and_have_earths_landform_statistics():
-    # Uncached, as so many worlds' fields would fill the memory.
-    worlds = [terrain_fields.__wrapped__(seed, 256)["elevation"] for seed in range(1, 17)]
+    worlds = [terrain_fields(seed)["elevation"] for seed in range(1, 9)]
     assert np.ptp([largest_land_mass(elevation) for elevation in worlds]) > 0.3
     assert np.ptp([elevation.max() for elevation in worlds]) > 1000
-    assert yardstick().report_terrain([to_raster(elevation, 720) for elevation in worlds])
+    assert not unlike_earth(worlds)

@@ -77,6 +77,21 @@ COLLISION = _coarse("collision", "f4", "1", "Vigour of the nearest front, as a c
 FRONT_BULK = _coarse("front_bulk", "f4", "1", "1 midway along a long front, and less at its ends")
 SPREADING = _coarse("spreading", "f4", "1", "Vigour of a ridge or rift close by")
 
+# A belt is thick crust from past collisions. A range is held up by a front today.
+BELT_HEIGHT = _coarse("belt_height", "f4", "m", "Height at which a belt's crust floats")
+BELT_SUMMIT = _coarse("belt_summit", "f4", "m", "Height of the belt that a place is in or beside")
+BELT_YOUTH = _coarse("belt_youth", "f4", "1", "1 for a new belt, and 0 for one that has slumped")
+BELT_ACROSS = _coarse("belt_across", "f4", "km", "The fold field, without the grid's steps")
+RANGE_HEIGHT = _coarse("range_height", "f4", "m", "Height of the nearest range")
+RANGE_INWARD = _coarse("range_inward", "f4", "km", "Past the foot of the nearest range")
+RANGE_WIDTH = _coarse("range_width", "f4", "km", "Width of the nearest range")
+RANGE_SQUEEZE = _coarse("range_squeeze", "f4", "1", "Strain behind a range, which raises others")
+
+SHELF_WIDTH = _coarse("shelf_width", "f4", "km", "From the crust's edge to the shore")
+LIFT = _coarse("lift", "f4", "1", "Above 1 on a tableland, and negative in a basin")
+SHOULDER = _coarse("shoulder", "f4", "1", "1 where an escarpment stands behind the shore")
+ROUGHNESS = _coarse("roughness", "f4", "1", "Height of hills, against the usual")
+
 PLATE_INTERIOR = _fine("plate_interior", "1", "0 on a boundary, and near 1 some 200 km from it")
 FLOOR_AGE = _fine("floor_age", "Myr", "Age of the sea floor, carried on under the continents")
 FRACTURE = _fine("fracture", "1", "Relief of fracture zones: troughs are negative")

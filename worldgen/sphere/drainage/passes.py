@@ -52,6 +52,10 @@ def _passes_from(cells: Array, neighbours: Array, height: Array, basin: Array) -
 def _find_passes(
     cells: Array, neighbours: Array, height: Array, basin: Array, recent: Array, ends: Array
 ) -> int:
+    """List in `ends` the pairs of cells by which `cells` touch lower-numbered basins; count them.
+
+    `height` and `basin` are `(cells,)`, and `recent` is scratch, `(_RECENT,)`.
+    """
     count = 0
     for i in range(cells.size):
         cell = np.uint32(cells[i])

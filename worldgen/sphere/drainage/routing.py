@@ -138,6 +138,7 @@ def _descend(
 def _merge_crossings(
     land: Array, neighbours: Array, height: Array, way: Array, receiver: Array
 ) -> None:
+    """Reroute diagonal steps. `way` indexes `STEPS`; it, `height` and `receiver` are `(cells,)`."""
     for i in range(land.size):
         cell = np.uint32(land[i])
         if way[cell] < 4:
@@ -152,6 +153,7 @@ def _merge_crossings(
 
 @kernel
 def _mark_and_count_pits(land: Array, receiver: Array, basin: Array) -> int:
+    """Set `basin` to -1 on the listed `land`, and count its cells that have no receiver."""
     pits = 0
     for i in range(land.size):
         basin[np.uint32(land[i])] = -1
@@ -163,6 +165,7 @@ def _mark_and_count_pits(land: Array, receiver: Array, basin: Array) -> int:
 def _trace(
     land: Array, receiver: Array, first: int, order: Array, basin: Array, ends: Array
 ) -> None:
+    """Fill `order`, as long as `land`; `basin` `(cells,)`, from `first`; and `ends` `(basins,)`."""
     count, placed = first, 0
     for i in range(land.size):
         # Walk down to a cell that is placed already. The path waits in the order's free end.
@@ -193,6 +196,7 @@ def fill(order: Array, receiver: Array, level: Array) -> None:
 
 @kernel
 def _accumulate(order: Array, receiver: Array, on_land: Array, amount: Array, total: Array) -> None:
+    """Pass `amount` down into `total`, both `(cells,)`. `order` lists cells downstream first."""
     for i in range(order.size - 1, -1, -1):
         cell = np.uint32(order[np.uint32(i)])
         total[cell] += amount[cell]
@@ -204,6 +208,7 @@ def _accumulate(order: Array, receiver: Array, on_land: Array, amount: Array, to
 def _measure(
     start: int, stop: int, order: Array, receiver: Array, points: Array, lengths: Array
 ) -> None:
+    """Fill `lengths` `(cells,)` with each listed cell's chord to its receiver, on a unit sphere."""
     for i in range(start, stop):
         cell, squared = order[i], 0.0
         if receiver[cell] >= 0:

@@ -17,6 +17,7 @@ _PERMUTATION, _GRADIENTS = _init(SEED)
 
 @kernel
 def open_simplex(x: float, y: float, z: float) -> float:
+    """The package's noise at one place on its lattice."""
     return _noise3(x, y, z, _PERMUTATION, _GRADIENTS)
 
 
@@ -24,6 +25,7 @@ def open_simplex(x: float, y: float, z: float) -> float:
 def add_octaves(
     start: int, stop: int, x: Array, y: Array, z: Array, octaves: Array, ridged: bool, total: Array
 ) -> None:
+    """As `simplex.add_octaves`."""
     for octave in octaves:
         for i in range(start, stop):
             u, v, w = to_lattice(octave, x[i], y[i], z[i])

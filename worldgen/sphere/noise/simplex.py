@@ -58,7 +58,10 @@ def to_lattice(octave: Array, x: float, y: float, z: float) -> tuple[float, floa
 def add_octaves(
     start: int, stop: int, x: Array, y: Array, z: Array, octaves: Array, ridged: bool, total: Array
 ) -> None:
-    """Each octave has a mean of 0 and a standard deviation of 1, times its amplitude."""
+    """Add `octaves` `(count, 13)`, laid out by `fractal`, to `total`. The rest are `(points,)`.
+
+    Each octave has a mean of 0 and a standard deviation of 1, times its amplitude.
+    """
     # Three short loops keep their values in registers, where one long one would spill them.
     offsets, keys = np.empty((3, _CHUNK), float32), np.empty(_CHUNK, int32)
     u, v, w, ends = offsets[0], offsets[1], offsets[2], np.empty(_CHUNK, float32)
@@ -87,6 +90,7 @@ def _find_cubes(
 
 @kernel
 def _sum_end_corners(u: Array, v: Array, w: Array, keys: Array, ends: Array) -> None:
+    """Fill `ends` with the pull of each simplex's first and last corner. All are `(points,)`."""
     for n in range(ends.size):
         x, y, z, far_key = u[n], v[n], w[n], int32(keys[n] + _STRIDE_X + _STRIDE_Y + _STRIDE_Z)
         ends[n] = _corner(keys[n], x, y, z) + _corner(far_key, x - _HALF, y - _HALF, z - _HALF)
@@ -103,6 +107,7 @@ def _add_middle_corners(
     ridged: bool,
     total: Array,
 ) -> None:
+    """Add `ends` and the other two corners to `total`, as one octave. All are `(points,)`."""
     for n in range(total.size):
         x, y, z, key = u[n], v[n], w[n], keys[n]
         # They lie one step along the largest coordinate, and then along the next.

@@ -11,13 +11,29 @@ from worldgen.sphere.geometry import length, normalised, random_points, rotate
 from worldgen.sphere.grid import Grid
 from worldgen.sphere.noise.fractal import Noise
 from worldgen.sphere.splat import splat
-from worldgen.terrain.crust import DRIFT_GRID, landform_noise
+from worldgen.terrain.crust import DRIFT_GRID
 from worldgen.terrain.detail import cell_by_cell
+from worldgen.terrain.patterns import Pattern, landform_noise
 
+# Profiles, from the summit to the rim.
 CONE = np.linspace(1, 0, 33) ** 1.5
 SWELL = np.cos(np.linspace(0, np.pi / 2, 33)) ** 2
-SPACING_KM, SINKING_MYR, LONGEST_LIFE_MYR = 75.0, 26.0, 110.0
+
+# A chain. Its heights are for a plume of vigour 1, and fall from young to old as it sinks.
+PLUME_VIGOUR, THROUGH_CONTINENT = (0.45, 1.1), 0.3
+LONGEST_LIFE_MYR, LIFE_SHARE, SINKING_MYR = 110.0, (0.2, 1), 26.0
+SPACING_KM, SPACING_EVENNESS = 75.0, 1.5  # the mean and shape of a gamma distribution
+MOST_VOLCANOES, SCATTER_KM, SLOWEST_KM_PER_MYR = 70, 42, 5
+OLD_VOLCANO_M, YOUNG_EXTRA_M, VOLCANO_SIZES = 3000, 3900, (0.35, 1.1)
+VOLCANO_BASE_KM, VOLCANO_M_PER_KM = 45, 75  # its least radius, and how that grows with height
+LAVA_RIDGE_M, LAVA_RIDGE_KM = 1000, 150  # joins the volcanoes
+OLD_SWELL_M, YOUNG_SWELL_EXTRA_M, SWELL_KM = 250, 900, 480  # the plume lifts the floor around
+
+# Seamounts gather in provinces, where the mantle has been warm.
+WARMTH, WARM = Pattern("provinces", 4000, 1000), (-0.3, 1.5)
 KM2_PER_SEAMOUNT = 6e4
+COLD_SEAMOUNT_M, WARM_EXTRA_M, TALLEST_SEAMOUNT_M = 120, 900, 3800  # the first two are means
+SEAMOUNT_BASE_KM, SEAMOUNT_M_PER_KM = 28, 70
 
 
 class HotspotParams(Params):
@@ -29,6 +45,7 @@ class HotspotParams(Params):
 @stage(
     reads=[fields.DRIFTED_PLATE, fields.PLATE_ROTATION, fields.CONTINENT, fields.DRIFTED_AGE],
     writes=[fields.VOLCANO_HEIGHT],
+    stream="volcanoes",
 )
 def volcanoes(
     grid: Grid,
@@ -40,31 +57,37 @@ def volcanoes(
     continent: Array,
     drifted_age: Array,
 ) -> Array:
+    """Stamp seamounts, and each hotspot's chain of volcanoes on its ridge and swell."""
     noise = landform_noise(noise)
     radius_km = noise.radius_km
-    seamounts, seamount_heights = _seamounts(continent, rng, noise)
+    peaks, swells = np.zeros(grid.shape, np.float32), np.zeros(DRIFT_GRID.shape, np.float32)
+
+    places, heights = _seamounts(continent, rng, noise)
+    bases_km = SEAMOUNT_BASE_KM + heights / SEAMOUNT_M_PER_KM
+    splat(grid, peaks, places, bases_km / radius_km, heights, CONE)
+
     places, age, vigour = _chains(
         hotspots.count, drifted_plate, plate_rotation, continent, drifted_age, radius_km, rng
     )
-    youth = np.exp(-age / SINKING_MYR)
-    heights = vigour * (3000 + 3900 * youth) * rng.uniform(0.35, 1.1, age.size)
+    youth, sizes = np.exp(-age / SINKING_MYR), rng.uniform(*VOLCANO_SIZES, age.size)
+    heights = vigour * (OLD_VOLCANO_M + YOUNG_EXTRA_M * youth) * sizes
+    bases_km = VOLCANO_BASE_KM + heights / VOLCANO_M_PER_KM
+    splat(grid, peaks, places, bases_km / radius_km, heights, CONE)
 
-    peaks, swells = np.zeros(grid.shape, np.float32), np.zeros(DRIFT_GRID.shape, np.float32)
-    splat(grid, peaks, seamounts, (28 + seamount_heights / 70) / radius_km, seamount_heights, CONE)
-    splat(grid, peaks, places, (45 + heights / 75) / radius_km, heights, CONE)
-    # Lava joins a chain's volcanoes into a ridge, and the plume lifts the floor around it.
-    splat(grid, peaks, places, np.full(age.size, 150 / radius_km), 1000 * vigour, SWELL)
-    reach = np.full(age.size, 480 / radius_km)
-    splat(DRIFT_GRID, swells, places, reach, vigour * (250 + 900 * youth), SWELL)
+    ridge, swell = (np.full(age.size, km / radius_km) for km in (LAVA_RIDGE_KM, SWELL_KM))
+    splat(grid, peaks, places, ridge, LAVA_RIDGE_M * vigour, SWELL)
+    heights = vigour * (OLD_SWELL_M + YOUNG_SWELL_EXTRA_M * youth)
+    splat(DRIFT_GRID, swells, places, swell, heights, SWELL)
     return cell_by_cell(grid, lambda _points, peaks, swells: peaks + swells, peaks, swells)
 
 
 def _seamounts(continent: Array, rng: np.random.Generator, noise: Noise) -> tuple[Array, Array]:
-    """Places and heights. They gather in provinces, where the mantle has been warm."""
+    """Places and heights."""
     places = random_points(rng, round(4 * np.pi * noise.radius_km**2 / KM2_PER_SEAMOUNT))
     places = places[:, ~continent.ravel()[DRIFT_GRID.cells_of(places)]]
-    warmth = smoothstep(noise.fbm("provinces", places, 4000, 1000), -0.3, 1.5)
-    return places, np.minimum(rng.exponential(120 + 900 * warmth**2), 3800)
+    warmth = smoothstep(WARMTH(noise, places), *WARM)
+    heights = rng.exponential(COLD_SEAMOUNT_M + WARM_EXTRA_M * warmth**2)
+    return places, np.minimum(heights, TALLEST_SEAMOUNT_M)
 
 
 def _chains(
@@ -82,7 +105,7 @@ def _chains(
         carrier = plate.take(DRIFT_GRID.cells_of(hotspot[:, None])[0])
         places, age = hotspot_track(hotspot, rotation[:, carrier], radius_km, rng)
         cells = DRIFT_GRID.cells_of(places)
-        vigour = rng.uniform(0.45, 1.1) * np.where(continent.take(cells), 0.3, 1)
+        vigour = rng.uniform(*PLUME_VIGOUR) * np.where(continent.take(cells), THROUGH_CONTINENT, 1)
         # A chain ends where its plate does, and can't be older than the floor beneath it.
         carried = (plate.take(cells) == carrier) & (floor_age.take(cells) >= age)
         chains.append(np.vstack([places, age, vigour])[:, np.logical_and.accumulate(carried)])
@@ -95,8 +118,9 @@ def hotspot_track(
 ) -> tuple[Array, Array]:
     """Where a hotspot's volcanoes are now, and their ages: each has ridden the plate since."""
     pole, rate = normalised(rotation), length(rotation)
-    km_per_myr = max(float(np.linalg.norm(np.cross(rotation, hotspot))) * radius_km, 5)
-    age = np.cumsum(np.append(0, rng.gamma(1.5, SPACING_KM / 1.5, 70))) / km_per_myr
-    age = age[age <= rng.uniform(0.2, 1) * LONGEST_LIFE_MYR]
-    vents = hotspot[:, None] + rng.normal(0, 42 / radius_km, (3, age.size))
+    km_per_myr = float(np.linalg.norm(np.cross(rotation, hotspot))) * radius_km
+    gaps_km = rng.gamma(SPACING_EVENNESS, SPACING_KM / SPACING_EVENNESS, MOST_VOLCANOES)
+    age = np.cumsum(np.append(0, gaps_km)) / max(km_per_myr, SLOWEST_KM_PER_MYR)
+    age = age[age <= rng.uniform(*LIFE_SHARE) * LONGEST_LIFE_MYR]
+    vents = hotspot[:, None] + rng.normal(0, SCATTER_KM / radius_km, (3, age.size))
     return normalised(rotate(vents, pole, rate * age)), age

@@ -9,10 +9,22 @@ from worldgen.core.stage import stage
 from worldgen.sphere.distance import distance_transform
 from worldgen.sphere.grid import Grid
 from worldgen.sphere.noise.fractal import Noise
-from worldgen.terrain.crust import DRIFT_GRID, bump, landform_noise
-from worldgen.terrain.detail import cell_by_cell, depth_inside, finest_km, softened
+from worldgen.terrain.crust import DRIFT_GRID, bump
+from worldgen.terrain.detail import cell_by_cell, depth_inside, softened
+from worldgen.terrain.patterns import Pattern, finest_km, landform_noise
 
+# A margin is active where a trench is this vigorous and this near.
+ACTIVE_VIGOUR, ACTIVE_WITHIN_KM = (0.1, 0.5), (800, 400)
 FOREARC_KM = 85.0  # a continent ends this far short of its trench
+MOST_TRIMMED_KM = 1.3 * FOREARC_KM
+UPPER_PLATE_KM = (-250, -100)  # from the trench; crust further out is not trimmed
+
+# Some margins broke cleanly, and others into blocks and straits.
+BREAKAGE, BROKEN = Pattern("broken", 6000, 1500), (-0.3, 1.4)
+BLOCKS = Pattern("blocks", 1000, gain=0.55)
+CLEAN_EDGE_KM, BROKEN_EDGE_KM = 20, 145  # how far blocks move the edge
+BROKEN_ZONE_KM = 750
+TRENCH_SMOOTHING = 0.85  # the share of the breakage that a trench has swept away
 
 
 @stage(
@@ -25,6 +37,7 @@ FOREARC_KM = 85.0  # a continent ends this far short of its trench
         fields.FLOOR_AGE,
     ],
     writes=[fields.INLAND, fields.ACTIVE_MARGIN, fields.CRUST, fields.CRUST_AGE],
+    stream="margins",
 )
 def margins(
     grid: Grid,
@@ -35,28 +48,28 @@ def margins(
     front_distance: Array,
     subduction: Array,
     floor_age: Array,
-) -> tuple[Array, ...]:
+) -> dict[str, Array]:
+    """Draw the edge of the continental crust: smooth beside a trench, and elsewhere ragged."""
     noise = landform_noise(noise)
     finest = finest_km(grid, noise)
-    active = smoothstep(subduction, 0.1, 0.5) * smoothstep(front_distance, 800, 400)
+    active = smoothstep(subduction, *ACTIVE_VIGOUR) * smoothstep(front_distance, *ACTIVE_WITHIN_KM)
     smooth_inland = depth_inside(continent, noise.radius_km)
-    overhang = (smooth_inland - front_offset + FOREARC_KM).clip(0, 1.3 * FOREARC_KM)
-    smooth_inland -= overhang * active * smoothstep(front_offset, -250, -100)
-    # Some margins broke cleanly, and others into blocks and straits.
-    broken = smoothstep(noise.fbm("broken", DRIFT_GRID.points, 6000, 1500), -0.3, 1.4)
+    overhang = (smooth_inland - front_offset + FOREARC_KM).clip(0, MOST_TRIMMED_KM)
+    smooth_inland -= overhang * active * smoothstep(front_offset, *UPPER_PLATE_KM)
+    broken = smoothstep(BREAKAGE(noise), *BROKEN) * (1 - TRENCH_SMOOTHING * active)
 
     def ragged(points: Array, inland: Array, broken: Array) -> Array:
-        blocks = noise.fbm("blocks", points, 1000, finest, 0.55)
-        return inland + (20 + 145 * broken * bump(inland, 750)) * blocks
+        shift_km = CLEAN_EDGE_KM + BROKEN_EDGE_KM * broken * bump(inland, BROKEN_ZONE_KM)
+        return inland + shift_km * BLOCKS(noise, points, finest)
 
     def crust_age(_points: Array, inland: Array, continent_age: Array, floor_age: Array) -> Array:
         return np.where(inland > 0, continent_age, floor_age)
 
-    inland = cell_by_cell(grid, ragged, smooth_inland, broken * (1 - 0.85 * active))
+    inland = cell_by_cell(grid, ragged, smooth_inland, broken)
     continent_age = softened(drifted_age.ravel()[distance_transform(DRIFT_GRID, continent).source])
-    return (
-        inland,
-        active,
-        inland > 0,
-        cell_by_cell(grid, crust_age, inland, continent_age, floor_age),
-    )
+    return {
+        "inland": inland,
+        "active_margin": active,
+        "crust": inland > 0,
+        "crust_age": cell_by_cell(grid, crust_age, inland, continent_age, floor_age),
+    }

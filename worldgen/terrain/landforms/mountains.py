@@ -1,4 +1,4 @@
-"""Ranges: thick crust floats high, and is folded into ridges along the belt's strike."""
+"""Mountains: what is uplifted is folded into ridges along its strike, and broken into peaks."""
 
 from typing import NamedTuple
 
@@ -10,145 +10,158 @@ from worldgen.core.fields import terrain as fields
 from worldgen.core.stage import stage
 from worldgen.sphere.grid import Grid
 from worldgen.sphere.noise.fractal import Noise
-from worldgen.terrain.crust import (
-    CONTINENTAL_KM,
-    DRIFT_GRID,
-    METRES_PER_KM_OF_CRUST,
-    bump,
-    landform_noise,
-)
-from worldgen.terrain.detail import cell_by_cell, finest_km, softened, where_chosen
+from worldgen.terrain.crust import bump
+from worldgen.terrain.detail import cell_by_cell, softened, where_chosen
+from worldgen.terrain.landforms.uplift import LOW_HILL_M
+from worldgen.terrain.patterns import Pattern, finest_km, landform_noise
 
-CORDILLERA_M, COLLISION_M = 3700.0, 5100.0
-PLANED_ROOT_KM = 1.2  # a belt with no more root than this has been worn flat
-FORELAND_RANGE_M = 2600.0
+LOWEST_BELT_M = 10  # a lower one is not drawn
+FORELAND_CELLS, FORELAND_LOAD_M = 4.5, (100, 800)  # how far, and how much, a range weighs
+
+# Noise is read on a shell whose radius grows across the strike, which draws it out along it.
 FOLD_STRETCH = 6.0  # a fold is this many times as long as it is wide
+FOOT_SHELL = 0.7  # that radius at a range's foot
+KINKS, KINK_KM = Pattern("kinks", 600, 140, gain=0.6), 9
+
+# An active range: a steep front, a plateau between two rims, and a lobed back.
+FRONT_SLOPE_KM, BACK_SLOPE_KM = (0, 130), (50, -80)  # past its foot, and past its back
+LOBES, LOBE_SHARE = Pattern("lobes", 1300, 300), 0.09  # of its width
+FRONT_RIM_KM, FRONT_RIM_WIDTH_KM, BACK_RIM_KM, BACK_RIM_WIDTH_KM = 120, 85, 90, 75
+PLATEAU_SHARE, RIM_SHARE = 0.85, 0.15  # of its height
+PLATEAU_M, PLATEAU_SMOOTHING = (1000, 2500), 0.62  # a high plateau's heart loses this much relief
+
+# Squeezed crust behind it breaks into outlying ranges, with high basins between them.
+BLOCKS, SQUEEZE_BIAS, RAISED_BLOCK = Pattern("blocks", 2300, 550, gain=0.55), 1.5, (1.1, 2.6)
+OUTLIER_M, OUTLIER_SQUEEZE, HIGH_BASIN_M = 2600.0, (0, 0.4), 900
+
+# A young belt rises from the plain at a thrust. These are shares of its summit's height.
+THRUST_AT, THRUST_KINK, THRUST_STEP, THRUST_CLIMB = (0.42, 0.8), 0.05, 0.62, 0.3
+STACKING = 0.15  # where a range and a belt overlap, this much of the lower adds to the higher
+
+FOLDS = Pattern("folds", 1300, gain=0.75, ridged=True)
+OLD_FOLDS = Pattern("old folds", 1300, gain=0.75, ridged=True)
+PEAKS = Pattern("peaks", 160, gain=0.74, ridged=True)
+FOLD_WEIGHT, PEAK_WEIGHT = 1.1, 0.5
+WORN_FOLDS, YOUNG_FOLDS_EXTRA = 0.5, 0.4  # an old belt's folds, against an active range's
+REFOLDED = (0.2, 0.7)  # the active share of the uplift at which new folds replace old
+RELIEF_PER_M, RELIEF_PER_ROOT_M = 0.155, 4  # ridges' height, from the uplift and from its root
+FOOTHILLS_M = (0, 250)  # the uplift over which ridges emerge
+VALLEY_FLOOR = 0.2  # no valley is lower than this share of the uplift
 
 
-class Belt(NamedTuple):
-    """What the drift has left."""
+class Uplift(NamedTuple):
+    """The fields of `belts` and `active_ranges`, on one block of cells."""
 
-    height: Array  # at which its thick crust floats
-    summit: Array  # the height of the belt that a place lies in or beside
-    youth: Array
-    across_km: Array
-
-
-class Front(NamedTuple):
-    """What converging plates hold up today."""
-
-    height: Array
-    inward_km: Array  # from the range's foot
-    width_km: Array
-    squeeze: Array  # behind a wide range, where it raises others
+    belt_height: Array
+    belt_summit: Array
+    belt_youth: Array
+    belt_across: Array
+    range_height: Array
+    range_inward: Array
+    range_width: Array
+    range_squeeze: Array
 
 
 @stage(
     reads=[
-        fields.CONTINENT,
-        fields.THICKNESS,
-        fields.BELT_AGE,
-        fields.FOLD,
-        fields.FRONT_OFFSET,
-        fields.SUBDUCTION,
-        fields.COLLISION,
-        fields.FRONT_BULK,
+        fields.BELT_HEIGHT,
+        fields.BELT_SUMMIT,
+        fields.BELT_YOUTH,
+        fields.BELT_ACROSS,
+        fields.RANGE_HEIGHT,
+        fields.RANGE_INWARD,
+        fields.RANGE_WIDTH,
+        fields.RANGE_SQUEEZE,
     ],
     writes=[fields.MOUNTAIN_HEIGHT, fields.FORELAND],
+    stream="mountains",
 )
 def mountains(
     grid: Grid,
     noise: Noise,
-    continent: Array,
-    thickness: Array,
-    belt_age: Array,
-    fold: Array,
-    front_offset: Array,
-    subduction: Array,
-    collision: Array,
-    front_bulk: Array,
-) -> tuple[Array, Array]:
+    belt_height: Array,
+    belt_summit: Array,
+    belt_youth: Array,
+    belt_across: Array,
+    range_height: Array,
+    range_inward: Array,
+    range_width: Array,
+    range_squeeze: Array,
+) -> dict[str, Array]:
+    """Give belts and ranges their rims, outliers, folds and peaks."""
     noise = landform_noise(noise)
     finest = finest_km(grid, noise)
-    belt = _inherited_belts(continent, thickness, belt_age, fold)
-    front = _living_fronts(noise, continent, front_offset, subduction, collision, front_bulk)
 
-    def ranges(points: Array, *values: Array) -> Array:
-        count = len(Belt._fields)
-        return _ranges(noise, finest, points, Belt(*values[:count]), Front(*values[count:]))
+    def folded(points: Array, *values: Array) -> Array:
+        return _mountain_height(noise, finest, points, Uplift(*values))
 
     def height(points: Array, raised: Array, *values: Array) -> Array:
-        return where_chosen(raised > 0, ranges, points, *values)
+        return where_chosen(raised > 0, folded, points, *values)
 
-    standing = front.height * _inside(front.inward_km, front.width_km)
-    raised = (belt.height > 10) | (front.squeeze > 0) | (standing > 0)
-    foreland = smoothstep(softened(np.maximum(belt.height * belt.youth, standing), 4.5), 100, 800)
-    return cell_by_cell(grid, height, raised, *belt, *front), foreland
-
-
-def _inherited_belts(continent: Array, thickness: Array, belt_age: Array, fold: Array) -> Belt:
-    root = np.maximum(thickness - CONTINENTAL_KM - PLANED_ROOT_KM, 0) * continent
-    height = softened(root, 0.6) * METRES_PER_KM_OF_CRUST
-    summit = softened(height**2, 2) / (softened(height, 2) + 20)
-    return Belt(height, summit, softened(np.exp(-belt_age / 120), 1.2), softened(fold, 1.2))
+    belt = belt_height, belt_summit, belt_youth, belt_across
+    active = range_height, range_inward, range_width, range_squeeze
+    standing = range_height * _inside(range_inward, range_width)
+    raised = (belt_height > LOWEST_BELT_M) | (range_squeeze > 0) | (standing > 0)
+    load = softened(np.maximum(belt_height * belt_youth, standing), FORELAND_CELLS)
+    return {
+        "mountain_height": cell_by_cell(grid, height, raised, *belt, *active),
+        "foreland": smoothstep(load, *FORELAND_LOAD_M),
+    }
 
 
-def _living_fronts(
-    noise: Noise, continent: Array, offset: Array, subduction: Array, collision: Array, bulk: Array
-) -> Front:
-    clash, coastal = smoothstep(collision, 0.1, 0.75), smoothstep(subduction, 0.1, 0.7)
-    weak = noise.fbm("weakness", DRIFT_GRID.points, 5000, 1200)
-    bulk = smoothstep(softened(bulk, 1.5), 0.35, 1.05)
-    height = np.maximum(COLLISION_M * clash, CORDILLERA_M * coastal) * softened(continent, 0.6)
-    height *= (0.82 + 0.3 * np.tanh(weak)) * (0.7 + 0.35 * bulk)
-    # A cordillera stands back from its trench, and a collision spills over its suture.
-    inward_km = offset - 100 + 190 * clash
-    spread_km = 400 * coastal + 1150 * softened(clash, 2)
-    width_km = 260 + spread_km * bulk * smoothstep(weak + clash, -0.4, 1.4)
-    behind_km = inward_km - width_km
-    squeeze = (
-        height / COLLISION_M * smoothstep(behind_km, -200, 50) * smoothstep(behind_km, 1200, 100)
-    )
-    return Front(height, inward_km, width_km, squeeze * smoothstep(width_km, 280, 700))
+def _mountain_height(noise: Noise, finest_km: float, points: Array, here: Uplift) -> Array:
+    kink = KINKS(noise, points)
+    inward_km = here.range_inward + KINK_KM * kink
+    along_range = _along_strike(points, inward_km, noise)
+    along_belt = _along_strike(points, here.belt_across + KINK_KM * kink, noise)
 
+    width_km = here.range_width * (1 + LOBE_SHARE * LOBES(noise, along_range))
+    inside, rim = _inside(inward_km, width_km), _rims(inward_km, width_km)
+    plateau = here.range_height * inside * (PLATEAU_SHARE + RIM_SHARE * rim)
+    active = np.maximum(plateau, _outliers(noise, along_range, here.range_squeeze))
+    inherited = _thrust_belt(here, kink)
+    uplift = np.maximum(np.maximum(active, inherited) + STACKING * np.minimum(active, inherited), 0)
 
-def _ranges(noise: Noise, finest_km: float, points: Array, belt: Belt, front: Front) -> Array:
-    kink = noise.fbm("kinks", points, 600, 140, 0.6)
-    inward = front.inward_km + 9 * kink
-    along_front = _folded(points, inward, noise)
-    along_belt = _folded(points, belt.across_km + 9 * kink, noise)
+    finest_fold_km = FOLD_STRETCH * finest_km
+    folds = OLD_FOLDS(noise, along_belt, finest_fold_km)
+    folds *= WORN_FOLDS + YOUNG_FOLDS_EXTRA * here.belt_youth
+    refolded = smoothstep(active / (uplift + 1), *REFOLDED)
+    folds += (FOLDS(noise, along_range, finest_fold_km) - folds) * refolded
+    ridges = FOLD_WEIGHT * folds + PEAK_WEIGHT * PEAKS(noise, points, finest_km)
 
-    width = front.width_km * (1 + 0.09 * noise.fbm("lobes", along_front, 1300, 300))
-    inside = _inside(inward, width)
-    rim = np.maximum(bump(inward - 120, 85), bump(inward - width + 90, 75))
-    blocks = noise.fbm("blocks", along_front, 2300, 550, 0.55) + 1.5 * front.squeeze
-    outliers = FORELAND_RANGE_M * smoothstep(blocks, 1.1, 2.6) * smoothstep(front.squeeze, 0, 0.4)
-    today = np.maximum(front.height * inside * (0.85 + 0.15 * rim), outliers)
-
-    # A young belt rises from the plain at a thrust, and an old one has slumped.
-    share = belt.height / (belt.summit + 20) + 0.05 * kink
-    thrust = belt.summit * smoothstep(share, 0.42, 0.8) * (0.62 + 0.3 * share)
-    inherited = belt.height + (thrust - belt.height) * belt.youth
-    uplift = np.maximum(np.maximum(today, inherited) + 0.15 * np.minimum(today, inherited), 0)
-
-    shortest = FOLD_STRETCH * finest_km
-    folds = noise.ridged("old folds", along_belt, 1300, shortest, 0.75) * (0.5 + 0.4 * belt.youth)
-    new_folds = noise.ridged("folds", along_front, 1300, shortest, 0.75)
-    folds += (new_folds - folds) * smoothstep(today / (uplift + 1), 0.2, 0.7)
-    texture = 1.1 * folds + 0.5 * noise.ridged("peaks", points, 160, finest_km, 0.74)
-    # Rims and narrow belts are rugged; a plateau's heart is not.
-    heart = inside * (1 - rim) * smoothstep(front.height, 1000, 2500)
-    relief = (
-        (0.155 * uplift + 4 * np.sqrt(uplift)) * (1 - 0.62 * heart) * smoothstep(uplift, 0, 250)
-    )
-    high_basins = 900 * front.squeeze * (1 - inside)
-    return np.maximum(uplift + relief * texture, 0.2 * uplift) + high_basins
+    heart = inside * (1 - rim) * smoothstep(here.range_height, *PLATEAU_M)
+    rugged = uplift + _ridge_height(uplift, heart) * ridges
+    high_basins = HIGH_BASIN_M * here.range_squeeze * (1 - inside)
+    return np.maximum(rugged, VALLEY_FLOOR * uplift) + high_basins
 
 
 def _inside(inward_km: Array, width_km: Array) -> Array:
-    return smoothstep(inward_km, 0, 130) * smoothstep(inward_km - width_km, 50, -80)
+    """1 on top of an active range, and 0 off it."""
+    return smoothstep(inward_km, *FRONT_SLOPE_KM) * smoothstep(inward_km - width_km, *BACK_SLOPE_KM)
 
 
-def _folded(points: Array, across_km: Array, noise: Noise) -> Array:
-    """Places at which noise is drawn out along a belt: a step across it moves them much further."""
-    return points * (0.7 + abs(across_km) * (FOLD_STRETCH / noise.radius_km))
+def _rims(inward_km: Array, width_km: Array) -> Array:
+    front = bump(inward_km - FRONT_RIM_KM, FRONT_RIM_WIDTH_KM)
+    return np.maximum(front, bump(inward_km - width_km + BACK_RIM_KM, BACK_RIM_WIDTH_KM))
+
+
+def _outliers(noise: Noise, along_range: Array, squeeze: Array) -> Array:
+    blocks = BLOCKS(noise, along_range) + SQUEEZE_BIAS * squeeze
+    return OUTLIER_M * smoothstep(blocks, *RAISED_BLOCK) * smoothstep(squeeze, *OUTLIER_SQUEEZE)
+
+
+def _thrust_belt(here: Uplift, kink: Array) -> Array:
+    """A belt's height: steep-sided while it is young, and slumped when it is old."""
+    share = here.belt_height / (here.belt_summit + LOW_HILL_M) + THRUST_KINK * kink
+    thrust = here.belt_summit * smoothstep(share, *THRUST_AT) * (THRUST_STEP + THRUST_CLIMB * share)
+    return here.belt_height + (thrust - here.belt_height) * here.belt_youth
+
+
+def _ridge_height(uplift: Array, plateau_heart: Array) -> Array:
+    full = RELIEF_PER_M * uplift + RELIEF_PER_ROOT_M * np.sqrt(uplift)
+    return full * (1 - PLATEAU_SMOOTHING * plateau_heart) * smoothstep(uplift, *FOOTHILLS_M)
+
+
+def _along_strike(points: Array, across_km: Array, noise: Noise) -> Array:
+    """Where to read noise, so that a step across a belt changes it far more than one along it."""
+    return points * (FOOT_SHELL + abs(across_km) * (FOLD_STRETCH / noise.radius_km))

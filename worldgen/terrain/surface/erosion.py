@@ -39,6 +39,7 @@ class ErosionParams(Params):
 def river_erosion(
     grid: Grid, erosion: ErosionParams, radius_km: float, shelved_height: Array
 ) -> Array:
+    """Cut valleys by stream power, and fill hollows with what is worn away."""
     radius_km, sea = landform_radius(radius_km), shelved_height <= 0
     if erosion.strength == 0 or sea.all():
         return shelved_height
@@ -100,6 +101,11 @@ def _incise(
     height: Array,
     worn: Array,
 ) -> None:
+    """Lower `height` and fill `worn`, both in m.
+
+    `order` lists cells downstream first, and the rest are `(cells,)`. `step` is in radians, `area`
+    in steradians and `grade` in m per radian.
+    """
     for cell in order:
         below = receiver[cell]
         if below >= 0:
@@ -124,6 +130,11 @@ def _settle(
     load: Array,
     height: Array,
 ) -> None:
+    """Raise `height`, in m. Shapes and units are as in `_incise`, and `slope` is in m per radian.
+
+    The rest is scratch: each cell's `outlet` (-1 in the sea), the height of a full `plain`, and the
+    `room` in each hollow and the `load` that reaches it, in m times steradians.
+    """
     # A hollow now holds water only up to its outlet, which the river has just cut down.
     for cell in order:
         below = receiver[cell]

@@ -9,6 +9,8 @@ from worldgen.core.stage import stage
 from worldgen.sphere.grid import Grid
 from worldgen.sphere.regions import area_of
 
+SAMPLE_CELLS, SAMPLE_ERROR = 20_000, 0.015  # of a share of the surface: four deviations
+
 
 class SeaParams(Params):
     """The oceans."""
@@ -62,8 +64,9 @@ def _stable_order(heights: Array) -> Array:
 
 def _bracket(heights: Array, area: Array, share: float) -> tuple[float, float]:
     """Heights that very likely lie either side of the level, so that few cells need sorting."""
-    sample = np.random.default_rng(0).integers(heights.size, size=20_000)
+    sample = np.random.default_rng(0).integers(heights.size, size=SAMPLE_CELLS)
     sample = sample[np.argsort(heights[sample])]
     below = np.cumsum(area[sample]) / area[sample].sum()
-    low, high = np.interp([share - 0.015, share + 0.015], below, heights[sample], -np.inf, np.inf)
+    shares = share - SAMPLE_ERROR, share + SAMPLE_ERROR
+    low, high = np.interp(shares, below, heights[sample], -np.inf, np.inf)
     return low, high

@@ -13,12 +13,15 @@ from worldgen.terrain.detail import cell_by_cell
 from worldgen.terrain.surface.sea_level import SeaParams, shore
 
 SMALLEST_SEA_KM2 = 1.5e5
-SILTED_M = 5.0
-SHELF_BREAK_M = 140.0
+SILTED_M = 5.0  # the height to which a smaller one fills
+SHELF_BREAK_M = 140.0  # where waves planed the margin at the lowest sea level
+PLANED_M = 1.3 * SHELF_BREAK_M  # floor up to about this deep is drawn up onto the shelf
+UNPLANED_M = (SHELF_BREAK_M, 5 * SHELF_BREAK_M)
 
 
 @stage(reads=[RAW_HEIGHT], writes=[SHELVED_HEIGHT])
 def shelves(grid: Grid, sea: SeaParams, radius_km: float, raw_height: Array) -> Array:
+    """Find a provisional sea level, plane the shelves at it, and silt up pockets of sea."""
     smallest = SMALLEST_SEA_KM2 / landform_radius(radius_km) ** 2
     level, wet = shore(grid, raw_height, sea.water_fraction)
     # The water that the pockets would have held stands in the open sea instead.
@@ -27,12 +30,16 @@ def shelves(grid: Grid, sea: SeaParams, radius_km: float, raw_height: Array) -> 
 
     def shaped(_points: Array, raw: Array, pocket: Array) -> Array:
         height = raw - level
-        depth = np.maximum(-height, 0)
-        planed = SHELF_BREAK_M * np.tanh(depth / (1.3 * SHELF_BREAK_M))
-        depth = planed + (depth - planed) * smoothstep(depth, SHELF_BREAK_M, 5 * SHELF_BREAK_M)
+        depth = planed(np.maximum(-height, 0))
         return np.where(height > 0, height, np.where(pocket, SILTED_M, -depth))
 
     return cell_by_cell(grid, shaped, raw_height, _pockets(grid, wet, smallest))
+
+
+def planed(depth: Array) -> Array:
+    """Depths in m, once waves have cut a shelf."""
+    shelf = SHELF_BREAK_M * np.tanh(depth / PLANED_M)
+    return shelf + (depth - shelf) * smoothstep(depth, *UNPLANED_M)
 
 
 def _pockets(grid: Grid, wet: Array, smallest: float) -> Array:

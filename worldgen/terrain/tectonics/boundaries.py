@@ -13,6 +13,11 @@ from worldgen.terrain.tectonics.contacts import Contacts, buoyancy, find_contact
 
 BRISK = 0.004  # radians per Myr, or 2.5 cm a year on Earth
 FAR = 0.3  # radians, past all that a boundary shapes
+COLLISION_EXTRA = 0.6  # continents close slowly, because they resist, so their speed counts more
+NEAR_RIDGE = (0, 0.1)  # of the blurred rate of opening
+ALONG_CELLS, BULK_CELLS = 1.8, 7  # how far along a boundary its vigour and its bulk are taken
+FAINTEST = 0.005  # of a blurred boundary; keeps a mean finite far from any
+LEAP_CELLS, TEAR_BLUR_CELLS, NEAR_TEAR = 2.6, 1.3, (0.3, 0.02)
 
 
 @stage(
@@ -32,13 +37,14 @@ def boundaries(
     plate_rotation: Array,
     continent: Array,
     drifted_age: Array,
-) -> tuple[Array, ...]:
+) -> dict[str, Array]:
+    """Measure the way to the nearest front, and the vigour of trenches, collisions and ridges."""
     radius_km = landform_radius(radius_km)
     contacts, plate = find_contacts(drifted_plate, plate_rotation), drifted_plate.ravel()
     lightness = buoyancy(drifted_plate, continent, drifted_age, plate_rotation.shape[1]).ravel()
     colliding = continent.ravel()[contacts.cell] & continent.ravel()[contacts.across]
-    # Continents close slowly, because they resist.
-    closing = np.tanh(contacts.closing / BRISK * (1 + 0.6 * colliding)) * contacts.converging
+    closing = np.tanh(contacts.closing / BRISK * (1 + COLLISION_EXTRA * colliding))
+    closing *= contacts.converging
 
     distance, source = distance_transform(DRIFT_GRID, contacts.on_grid(contacts.converging), FAR)
     distance = np.minimum(distance, FAR) + DRIFT_GRID.spacing / 2
@@ -51,26 +57,30 @@ def boundaries(
     bulk = np.maximum(*(_bulk(contacts, closing * kind) for kind in (colliding, ~colliding)))
 
     opening = np.tanh(np.maximum(-contacts.closing, 0) / BRISK * 2) * contacts.diverging
-    spreading = _vigour(contacts, opening) * smoothstep(
-        softened(contacts.on_grid(opening), 2), 0, 0.1
-    )
-    found = offset * radius_km, distance * radius_km, subduction, collision, bulk.ravel()[source]
-    return *map(softened, found), spreading
+    near_ridge = smoothstep(softened(contacts.on_grid(opening), 2), *NEAR_RIDGE)
+    return {
+        "front_offset": softened(offset * radius_km),
+        "front_distance": softened(distance * radius_km),
+        "subduction": softened(subduction),
+        "collision": softened(collision),
+        "front_bulk": softened(bulk.ravel()[source]),
+        "spreading": _vigour(contacts, opening) * near_ridge,
+    }
 
 
 def _untorn(offset: Array) -> Array:
     """0 where the offset leaps, past a front's end or between two: a blur would fake one there."""
     leap = abs(offset.ravel()[DRIFT_GRID.side_neighbours] - offset.reshape(-1, 1)).max(axis=1)
-    torn = leap.reshape(offset.shape) > 2.6 * DRIFT_GRID.spacing
-    return smoothstep(softened(torn, 1.3), 0.3, 0.02)
+    torn = leap.reshape(offset.shape) > LEAP_CELLS * DRIFT_GRID.spacing
+    return smoothstep(softened(torn, TEAR_BLUR_CELLS), *NEAR_TEAR)
 
 
-def _bulk(contacts: Contacts, values: Array, reach: float = 7) -> Array:
-    """Summed along the boundary for `reach` cells, as a share of what an endless one would give."""
-    return softened(contacts.on_grid(values), reach) * (reach * (np.pi / 2) ** 0.5)
+def _bulk(contacts: Contacts, values: Array) -> Array:
+    """Summed along the boundary nearby, as a share of what an endless one would give."""
+    return softened(contacts.on_grid(values), BULK_CELLS) * (BULK_CELLS * (np.pi / 2) ** 0.5)
 
 
 def _vigour(contacts: Contacts, values: Array) -> Array:
     """Averaged along the boundary, so that landforms taper where it changes its kind."""
-    presence = softened(contacts.on_grid(np.ones_like(values)), 1.8)
-    return softened(contacts.on_grid(values), 1.8) / (presence + 0.005)
+    presence = softened(contacts.on_grid(np.ones_like(values)), ALONG_CELLS)
+    return softened(contacts.on_grid(values), ALONG_CELLS) / (presence + FAINTEST)

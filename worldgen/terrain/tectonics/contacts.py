@@ -74,6 +74,10 @@ def _look_across(
     across: Array,
     pull: Array,
 ) -> None:
+    """Fill `across` `(cells,)` with a side neighbour on another plate, or -1.
+
+    Where there is one, `pull` `(3, cells)` points towards the other plates, at any length.
+    """
     for cell in range(np.uint64(start), np.uint64(stop)):
         found = -1
         for side in range(4):

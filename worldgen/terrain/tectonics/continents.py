@@ -27,11 +27,28 @@ from worldgen.terrain.crust import (
     OCEANIC_KM,
     UNFOLDED_MYR,
     bump,
-    landform_noise,
 )
+from worldgen.terrain.patterns import Pattern, Warp, landform_noise
 from worldgen.terrain.surface.sea_level import SeaParams, shore
 
+MOST_CONTINENTS = 9  # that a seed picks
+# Drowned crust, as shares of the sphere: margins, and what even a landless planet has.
+DROWNED_MARGINS, DROWNED_PLATEAUS = 0.245, 0.006
+
+SIZE_SPREADS = (0.15, 0.8)  # of the logarithms of one planet's continents' areas
+SHARE_LIMITS = (0.01, 0.999)  # keep a disc from being a point or the whole sphere
+LARGEST_LATITUDE_DEG = 14  # a spinning planet turns its largest load towards the equator
+# A continent's length over its width: log-normal at this radius in radians, and more below it.
+ASPECT_LOG, ASPECT_SPREAD, ASPECT_RADIUS, ASPECT_POWER = 0.42, 0.3, 0.6, 0.6
+# Bends and lobes. Their lengths and shifts are in radii of a typical continent.
+BEND_LENGTH, BEND_SHIFT, SHORTEST_BEND_KM, BEND_GAIN = 3, 0.17, 600, 0.42
+LOBE_LENGTH, LOBE_SHIFT, LOBE_LIMITS_KM, LOBE_GAIN = 1.5, 0.15, (400, 6000), 0.48
+
 CRATON_AREA_KM2 = 1.5e7
+SEAMS = Warp("seams", 5000, 1000, shift_km=380, gain=0.4)
+SEAM_YOUTH, YOUNG_SEAM = Pattern("youth", 6000, 3000), (-0.3, 1.2)
+SEAM_ROOT_KM, SEAM_WIDTH_KM = 22, 170
+OLDEST_SEAM_MYR, SEAM_AGES_MYR = 600, 400
 
 
 class ContinentParams(Params):
@@ -49,41 +66,51 @@ class ContinentParams(Params):
     )
 
 
-@stage(writes=[START_CONTINENT, START_THICKNESS, START_BELT_AGE, START_FOLD])
+@stage(
+    writes=[START_CONTINENT, START_THICKNESS, START_BELT_AGE, START_FOLD], stream="starting_crust"
+)
 def starting_crust(
     continents: ContinentParams, sea: SeaParams, rng: np.random.Generator, noise: Noise
-) -> tuple[Array, ...]:
+) -> dict[str, Array]:
+    """Scatter continents of unlike size and shape."""
     noise = landform_noise(noise)
     share = continents.crust_fraction
     if share is None:
         land = 1 - sea.water_fraction
-        share = land + 0.245 * land * (1 - land) + 0.006 * (1 - land)  # with its drowned margins
-    picked = int(rng.integers(1, 10))
+        share = land + DROWNED_MARGINS * land * (1 - land) + DROWNED_PLATEAUS * (1 - land)
+    picked = int(rng.integers(1, MOST_CONTINENTS + 1))
     potential = _continent_potential(continents.count or picked, share, rng, noise)
     continent = ~shore(DRIFT_GRID, potential, 1 - share)[1]
 
-    belt, belt_age, fold = _old_belts(rng, noise)
-    thickness = np.where(continent, CONTINENTAL_KM + belt, OCEANIC_KM)
-    return continent, thickness, np.where(continent & (belt > 1), belt_age, UNFOLDED_MYR), fold
+    belt, belt_age, fold = old_belts(rng, noise)
+    return {
+        "start_continent": continent,
+        "start_thickness": np.where(continent, CONTINENTAL_KM + belt, OCEANIC_KM),
+        "start_belt_age": np.where(continent & (belt > 1), belt_age, UNFOLDED_MYR),
+        "start_fold": fold,
+    }
 
 
 def _continent_potential(count: int, share: float, rng: np.random.Generator, noise: Noise) -> Array:
     """A field that is highest in the hearts of `count` continents of unlike size."""
-    sizes = np.sort(rng.lognormal(0, rng.uniform(0.15, 0.8), count))[::-1]
-    radii = np.arccos(1 - 2 * max(share, 0.01) * sizes / sizes.sum() * 0.999)
+    sizes = np.sort(rng.lognormal(0, rng.uniform(*SIZE_SPREADS), count))[::-1]
+    radii = np.arccos(1 - 2 * max(share, SHARE_LIMITS[0]) * sizes / sizes.sum() * SHARE_LIMITS[1])
     centres = _spread_out(radii, rng)
     typical_km = float(np.median(radii)) * noise.radius_km
-    points = noise.warp("shape", DRIFT_GRID.points, 3 * typical_km, 600, 0.17 * typical_km, 0.42)
+    bend_km, shift_km = BEND_LENGTH * typical_km, BEND_SHIFT * typical_km
+    points = Warp("shape", bend_km, SHORTEST_BEND_KM, shift_km, BEND_GAIN)(noise)
     depth = np.full(DRIFT_GRID.shape, -np.pi, np.float32)
     for centre, radius in zip(centres.T, radii, strict=True):
         np.maximum(depth, radius - _oval_distance(points, centre, radius, rng), out=depth)
-    lobes = noise.fbm("lobes", points, min(1.5 * typical_km, 6000), 400, 0.48)
-    return depth * noise.radius_km / typical_km + 0.15 * lobes
+    shortest_km, longest_km = LOBE_LIMITS_KM
+    lobes = Pattern("lobes", min(LOBE_LENGTH * typical_km, longest_km), shortest_km, LOBE_GAIN)
+    return depth * noise.radius_km / typical_km + LOBE_SHIFT * lobes(noise, points)
 
 
 def _oval_distance(points: Array, centre: Array, radius: float, rng: np.random.Generator) -> Array:
     """Distance from the centre, shrunk along one axis: small continents are mostly slivers."""
-    aspect = np.clip(rng.lognormal(0.42, 0.3) * (0.6 / radius) ** 0.6, 1, 5).item()
+    aspect = rng.lognormal(ASPECT_LOG, ASPECT_SPREAD) * (ASPECT_RADIUS / radius) ** ASPECT_POWER
+    aspect = np.clip(aspect, 1, 5).item()
     axis = normalised(cross(centre, random_points(rng, 1)[:, 0]))
     nearness, along = (dot(points, way.astype(np.float32)).clip(-1, 1) for way in (centre, axis))
     lengthwise = np.minimum(along**2 / (1.0001 - nearness**2), 1)
@@ -93,8 +120,7 @@ def _oval_distance(points: Array, centre: Array, radius: float, rng: np.random.G
 def _spread_out(radii: Array, rng: np.random.Generator) -> Array:
     """A centre for each disc: the best of a few tries at clearing those before it."""
     centres = random_points(rng, radii.size)
-    # A spinning planet turns its largest load towards the equator.
-    centres[:, 0] = from_lat_lon(rng.normal(0, 14), 0)
+    centres[:, 0] = from_lat_lon(rng.normal(0, LARGEST_LATITUDE_DEG), 0)
     for i in range(1, radii.size):
         tries = random_points(rng, 6)
         gaps = great_circle_distance(tries[:, :, None], centres[:, None, :i]) - radii[:i]
@@ -102,11 +128,11 @@ def _spread_out(radii: Array, rng: np.random.Generator) -> Array:
     return centres
 
 
-def _old_belts(rng: np.random.Generator, noise: Noise) -> tuple[Array, Array, Array]:
+def old_belts(rng: np.random.Generator, noise: Noise) -> tuple[Array, Array, Array]:
     """Extra crust along some of the seams between cratons, in km; its age; its folds."""
     count = round(4 * np.pi * noise.radius_km**2 / CRATON_AREA_KM2)
     centres = random_points(rng, count).astype(np.float32)
-    points = noise.warp("seams", DRIFT_GRID.points, 5000, 1000, 380, 0.4)
+    points = SEAMS(noise)
     best, second = np.full((2, *DRIFT_GRID.shape), -2, np.float32)
     first_craton, second_craton = np.zeros((2, *DRIFT_GRID.shape), np.int32)
     for craton, centre in enumerate(centres.T):
@@ -116,6 +142,7 @@ def _old_belts(rng: np.random.Generator, noise: Noise) -> tuple[Array, Array, Ar
         first_craton[nearness > best] = craton
         best, second = np.maximum(best, nearness), np.maximum(second, np.minimum(best, nearness))
     seam_km = (np.arccos(second.clip(-1, 1)) - np.arccos(best.clip(-1, 1))) / 2 * noise.radius_km
-    youth = smoothstep(noise.fbm("youth", points, 6000, 3000), -0.3, 1.2)
+    youth = smoothstep(SEAM_YOUTH(noise, points), *YOUNG_SEAM)
     fold = np.where(first_craton < second_craton, seam_km, -seam_km)
-    return 22 * youth * bump(seam_km, 170), 600 - 400 * youth, fold
+    root_km = SEAM_ROOT_KM * youth * bump(seam_km, SEAM_WIDTH_KM)
+    return root_km, OLDEST_SEAM_MYR - SEAM_AGES_MYR * youth, fold

@@ -14,6 +14,7 @@ from worldgen.terrain.crust import DRIFT_GRID
 
 FLOW_GRID = Grid(12)
 FASTEST = 2.4  # times the typical speed
+SMALL_KEEL = 0.1  # steradians; a smaller continent hardly steers its plate
 
 
 def sum_by_plate(plate: Array, rows: Array, count: int) -> Array:
@@ -35,7 +36,7 @@ def towards_continents(plate: Array, continent: Array, count: int) -> Array:
     under, area = _flow_cells().take(keels), DRIFT_GRID.cell_area.take(keels)
     carriers = plate.ravel()[keels]
     return sum_by_plate(carriers, flow.take(under, axis=1) * area, count) / (
-        totals(carriers, area, count) + 0.1
+        totals(carriers, area, count) + SMALL_KEEL
     )
 
 

@@ -10,12 +10,23 @@ from worldgen.sphere.calculus import gradient, smooth
 from worldgen.sphere.distance import distance_transform
 from worldgen.sphere.geometry import cross, dot, random_points
 from worldgen.sphere.noise.fractal import Noise
-from worldgen.terrain.crust import DRIFT_GRID, landform_noise
+from worldgen.terrain.crust import DRIFT_GRID
+from worldgen.terrain.patterns import Pattern, Warp, landform_noise
 from worldgen.terrain.tectonics.contacts import find_contacts
 from worldgen.terrain.tectonics.motion import at_speed, sum_by_plate
 from worldgen.terrain.tectonics.pieces import in_one_piece
 
+MAJOR_SHARE = 0.35  # of the plates, beyond the first two
+EARTH_RADIUS_KM, KM_PER_MYR_PER_CM_YR = 6371, 10
+
+OUTLINES = Warp("outlines", 9000, 500, shift_km=480, gain=0.45)
+HEAD_START = 1.2  # how unlike the plates are in size
+OUTFLOW, OWN_MOTION = 2.0, (0.3, 0.9)  # the weights of a plate's two first motions
+
+SHIELDS = Pattern("shields", 5000, 1000)
+SHIELD_MYR, SHIELD_SPREAD_MYR, SHIELD_LIMITS_MYR = 1800, 600, (500, 4000)
 OLDEST_FLOOR_MYR = 150.0
+SPREADING_SPEED = 1.2  # each side of a ridge, against the typical plate
 
 
 class PlateParams(Params):
@@ -29,30 +40,34 @@ class PlateParams(Params):
     @property
     def majors(self) -> int:
         """How many drive the drift. The rest are chips that break off near its end."""
-        return min(self.count, 2 + round(0.35 * self.count))
+        return min(self.count, 2 + round(MAJOR_SHARE * self.count))
 
     @property
     def radians_per_myr(self) -> float:
-        return self.speed_cm_yr * 10 / 6371
+        return self.speed_cm_yr * KM_PER_MYR_PER_CM_YR / EARTH_RADIUS_KM
 
 
-@stage(reads=[START_CONTINENT], writes=[START_PLATE, START_ROTATION, START_AGE])
+@stage(
+    reads=[START_CONTINENT],
+    writes=[START_PLATE, START_ROTATION, START_AGE],
+    stream="starting_plates",
+)
 def starting_plates(
     plates: PlateParams, rng: np.random.Generator, noise: Noise, start_continent: Array
-) -> tuple[Array, Array, Array]:
+) -> dict[str, Array]:
+    """Break the shell into its major plates, and set them moving apart."""
     noise = landform_noise(noise)
     plate = in_one_piece(_outlines(plates.majors, rng, noise))
     plate = np.unique(plate, return_inverse=True)[1].reshape(plate.shape).astype(np.int32)
     rotation = at_speed(_first_motions(plate, start_continent, rng), plate, plates.radians_per_myr)
-    shield_age = 1800 + 600 * noise.fbm("shields", DRIFT_GRID.points, 5000, 1000)
-    floor_age = _floor_age(plate, rotation, start_continent, plates.radians_per_myr)
-    return plate, rotation, np.where(start_continent, shield_age.clip(500, 4000), floor_age)
+    age = steady_age(plate, rotation, start_continent, plates.radians_per_myr, noise)
+    return {"start_plate": plate, "start_rotation": rotation, "start_age": age}
 
 
 def _outlines(count: int, rng: np.random.Generator, noise: Noise) -> Array:
     """Weighted Voronoi cells of a warped sphere."""
-    points = noise.warp("outlines", DRIFT_GRID.points, 9000, 500, 480, 0.45)
-    centres, head_start = random_points(rng, count), rng.uniform(0, 1.2, count) / count
+    points = OUTLINES(noise)
+    centres, head_start = random_points(rng, count), rng.uniform(0, HEAD_START, count) / count
     nearness = [dot(points, centres[:, i].astype(np.float32)) + head_start[i] for i in range(count)]
     return np.argmax(nearness, axis=0).astype(np.int32)
 
@@ -62,12 +77,15 @@ def _first_motions(plate: Array, continent: Array, rng: np.random.Generator) -> 
     count, area = plate.max() + 1, DRIFT_GRID.cell_area
     outflow = cross(DRIFT_GRID.points, -gradient(smooth(continent, 0.5))) * area
     apart = sum_by_plate(plate, outflow, count) / sum_by_plate(plate, area[None], count)
-    return 2.0 * apart + random_points(rng, count) * rng.uniform(0.3, 0.9, count)
+    return OUTFLOW * apart + random_points(rng, count) * rng.uniform(*OWN_MOTION, count)
 
 
-def _floor_age(plate: Array, rotation: Array, continent: Array, speed: float) -> Array:
-    """As if today's ridges had always been spreading."""
+def steady_age(
+    plate: Array, rotation: Array, continent: Array, speed: float, noise: Noise
+) -> Array:
+    """The crust's age in Myr, as if today's ridges had always been spreading."""
     contacts = find_contacts(plate, rotation)
     ridges = contacts.on_grid(contacts.diverging) & ~continent
-    age = distance_transform(DRIFT_GRID, ridges).distance / (1.2 * speed)
-    return OLDEST_FLOOR_MYR * np.tanh(age / OLDEST_FLOOR_MYR)
+    floor = distance_transform(DRIFT_GRID, ridges).distance / (SPREADING_SPEED * speed)
+    shields = (SHIELD_MYR + SHIELD_SPREAD_MYR * SHIELDS(noise)).clip(*SHIELD_LIMITS_MYR)
+    return np.where(continent, shields, OLDEST_FLOOR_MYR * np.tanh(floor / OLDEST_FLOOR_MYR))

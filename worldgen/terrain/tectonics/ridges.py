@@ -16,13 +16,32 @@ from worldgen.sphere.geometry import cross, dot, normalised, tangent_part
 from worldgen.sphere.grid import Grid, Sites, locate
 from worldgen.sphere.interpolate import Interpolator
 from worldgen.sphere.noise.fractal import Noise
-from worldgen.terrain.crust import DRIFT_GRID, bump, landform_noise
+from worldgen.sphere.regions import outline
+from worldgen.terrain.crust import DRIFT_GRID, bump
 from worldgen.terrain.detail import depth_inside, softened
+from worldgen.terrain.patterns import Pattern, landform_noise
 from worldgen.terrain.tectonics.contacts import find_contacts
 from worldgen.terrain.tectonics.pieces import in_one_piece
 
 CREST_BLUR_MYR = 6.0  # what the coarse grid adds to the age at a crest
-SEGMENT_KM, STAGGER_KM, TROUGH_KM = 330.0, 60.0, 24.0
+CREST_PER_SPREADING = 1.5  # so even a slow ridge has a crest of age 0
+UNKNOWN_AGE_MYR = 100  # on a planet that has no floor
+
+# Of a blurred plate, from 0 to 1: the least that may win a cell, and the lead deep inside one.
+FAINTEST_CLAIM, FULL_LEAD = 0.004, 0.97
+
+# A ridge's segments have log-normal lengths. Each is squared to the motion, and set to one side.
+SEGMENT_KM, SEGMENT_LOG, SEGMENT_SPREAD, SEGMENT_LIMITS = 330.0, -0.1, 0.5, (0.4, 2.5)
+SEGMENTS = 400  # enough to reach from pole to pole
+SQUARENESS, STAGGER_KM = 0.85, 60.0
+SWAY, SWAY_KM = Pattern("sway", 1800, 900), 14  # of the faults, off their small circles
+TRENCH_BERTH_KM, ROOM_KM, FROM_POLE_KM = 100, (30, 300), (800, 2000)  # where the pattern fades
+
+# Each fault leaves a scar, from faint to 1, which sets its trough's depth and length.
+SCARS, FAINT_TROUGH = (0.1, 1), 0.35
+TROUGH_KM, NARROWEST_TROUGH_CELLS = 24.0, 0.8
+SHORTEST_SCAR_KM, SCAR_KM, FRESH_SCAR_KM = 900, 4500, 200
+HEALING, UNHEALED = Pattern("healed", 1500, 700), (-1.3, 0.6)
 
 
 @stage(
@@ -41,6 +60,7 @@ SEGMENT_KM, STAGGER_KM, TROUGH_KM = 330.0, 60.0, 24.0
         fields.FLOOR_AGE,
         fields.FRACTURE,
     ],
+    stream="ridges",
 )
 def ridges(
     grid: Grid,
@@ -52,7 +72,8 @@ def ridges(
     drifted_age: Array,
     front_distance: Array,
     spreading: Array,
-) -> tuple[Array, ...]:
+) -> dict[str, Array]:
+    """Draw the plates and the floor's age on the world's grid, stepped by transform faults."""
     noise = landform_noise(noise)
     age = _floor_age(continent, drifted_age)
     faults = _Transforms(drifted_plate, plate_rotation, continent, front_distance, rng, noise)
@@ -65,7 +86,7 @@ def ridges(
         shifted, fracture[block] = faults.shift(points[:, block], grid.spacing)
         sites = locate(shifted)
         plate[block], interior[block] = plates.at(sites)
-        crest = np.minimum(1.5 * crests.linear(sites), 1) * (1 - interior[block])
+        crest = np.minimum(CREST_PER_SPREADING * crests.linear(sites), 1) * (1 - interior[block])
         age = ages.linear(sites)
         floor_age[block] = age - np.minimum(age, CREST_BLUR_MYR) * crest
 
@@ -73,8 +94,13 @@ def ridges(
     plate = in_one_piece(_with_every_plate(grid, plate, drifted_plate).reshape(grid.shape), grid)
     contacts = find_contacts(plate, plate_rotation, grid)
     kind = np.select([contacts.converging, contacts.diverging], [1, 2], 3).astype(np.uint8)
-    detail = (field.reshape(grid.shape) for field in (interior, floor_age, fracture))
-    return plate, contacts.on_grid(kind), *detail
+    return {
+        "plate": plate,
+        "boundary": contacts.on_grid(kind),
+        "plate_interior": interior.reshape(grid.shape),
+        "floor_age": floor_age.reshape(grid.shape),
+        "fracture": fracture.reshape(grid.shape),
+    }
 
 
 def _with_every_plate(grid: Grid, plate: Array, coarse: Array) -> Array:
@@ -88,7 +114,7 @@ def _with_every_plate(grid: Grid, plate: Array, coarse: Array) -> Array:
 
 def _floor_age(continent: Array, age: Array) -> Array:
     nearest_floor = distance_transform(DRIFT_GRID, ~continent).source
-    return softened(np.where(nearest_floor >= 0, age.ravel()[nearest_floor], 100))
+    return softened(np.where(nearest_floor >= 0, age.ravel()[nearest_floor], UNKNOWN_AGE_MYR))
 
 
 class _PlateOutlines:
@@ -98,7 +124,7 @@ class _PlateOutlines:
         self.plate = plate.ravel()
         blurred = np.stack(in_parallel(lambda p: softened(plate == p, 1), range(plate.max() + 1)))
         self.claims = [Interpolator(claim) for claim in blurred]
-        self.reaches = (blurred > 0.004).reshape(len(blurred), -1)
+        self.reaches = (blurred > FAINTEST_CLAIM).reshape(len(blurred), -1)
         self.contested = self.reaches.sum(axis=0) > 1
 
     def at(self, sites: Sites) -> tuple[Array, Array]:
@@ -114,7 +140,7 @@ class _PlateOutlines:
                 plate[near[chosen[claim > best[chosen]]]] = number
                 second[chosen] = np.maximum(second[chosen], np.minimum(best[chosen], claim))
                 best[chosen] = np.maximum(best[chosen], claim)
-        lead[near] = np.minimum((best - second) / 0.97, 1)
+        lead[near] = np.minimum((best - second) / FULL_LEAD, 1)
         return plate, lead
 
 
@@ -141,20 +167,19 @@ class _Transforms:
         # The pattern fades out wherever it would meet another ridge's, or a coast, or a trench.
         made_here = (source >= 0) & ((plate == first) | (plate == second))
         ridge = np.where(made_here, first * count + second, -1)
-        clear = made_here & (ridge.ravel() == ridge.ravel()[DRIFT_GRID.side_neighbours].T).all(
-            0
-        ).reshape(plate.shape)
-        room_km = np.minimum(depth_inside(clear & ~continent, self.radius_km), front_distance - 100)
-        self.strength = Interpolator(smoothstep(room_km, 30, 300))
+        clear = made_here & ~outline(DRIFT_GRID, ridge) & ~continent
+        room_km = np.minimum(depth_inside(clear, self.radius_km), front_distance - TRENCH_BERTH_KM)
+        self.strength = Interpolator(smoothstep(room_km, *ROOM_KM))
         self.length = Interpolator(np.minimum(distance, np.pi) * self.radius_km)
         self.noise = noise
 
-        lengths = SEGMENT_KM * rng.lognormal(-0.1, 0.5, 400).clip(0.4, 2.5)
+        lengths = rng.lognormal(SEGMENT_LOG, SEGMENT_SPREAD, SEGMENTS)
+        lengths = SEGMENT_KM * lengths.clip(*SEGMENT_LIMITS)
         faults = np.cumsum(lengths) - lengths[0]
         km = np.arange(int(np.pi * self.radius_km) + 2)
         segment = np.searchsorted(faults, km, side="right") - 1
         fault = segment + (km > faults[segment] + lengths[segment + 1] / 2)
-        scars = rng.uniform(0.1, 1, faults.size) ** 2
+        scars = rng.uniform(*SCARS, faults.size) ** 2
         by_km = (
             faults[segment] + lengths[segment + 1] / 2 - km,
             rng.normal(0, STAGGER_KM, faults.size)[segment],
@@ -166,21 +191,22 @@ class _Transforms:
     def shift(self, points: Array, spacing: float) -> tuple[Array, Array]:
         """Where to read the coarse fields for these points, and the fracture zones' relief."""
         sites = locate(points)
-        pole, strength = (
-            self.pole.take(DRIFT_GRID.cells_at(sites), axis=1),
-            self.strength.linear(sites),
-        )
+        pole = self.pole.take(DRIFT_GRID.cells_at(sites), axis=1)
         from_pole = np.arccos(np.clip(dot(points, pole), -1, 1)) * self.radius_km
-        from_pole += 14 * self.noise.fbm("sway", points, 1800, 900)
+        from_pole += SWAY_KM * SWAY(self.noise, points)
         km = np.clip(from_pole.astype(np.int32), 0, self.scar.size - 1)
-        strength *= smoothstep(np.minimum(from_pole, np.pi * self.radius_km - from_pole), 800, 2000)
+        from_either_pole = np.minimum(from_pole, np.pi * self.radius_km - from_pole)
+        strength = self.strength.linear(sites) * smoothstep(from_either_pole, *FROM_POLE_KM)
         outward = normalised(-tangent_part(pole, points))
-        step = outward * (0.85 * self.to_middle[km]) + cross(points, outward) * self.stagger[km]
+        step = outward * (SQUARENESS * self.to_middle[km])
+        step += cross(points, outward) * self.stagger[km]
 
         # A trough narrower than a cell is drawn wider and shallower, not as a dotted line.
-        width = max(TROUGH_KM, 0.8 * spacing * self.radius_km)
+        width = max(TROUGH_KM, NARROWEST_TROUGH_CELLS * spacing * self.radius_km)
         scar = self.scar[km]
-        fading = smoothstep(self.length.linear(sites), 900 + 4500 * scar, 200 * scar)
-        fading *= smoothstep(self.noise.fbm("healed", points, 1500, 700), -1.3, 0.6)
-        trough = bump(self.past_fault[km], width) * (0.35 + scar) * fading * (TROUGH_KM / width)
+        ends_km = SHORTEST_SCAR_KM + SCAR_KM * scar
+        fading = smoothstep(self.length.linear(sites), ends_km, FRESH_SCAR_KM * scar)
+        fading *= smoothstep(HEALING(self.noise, points), *UNHEALED)
+        trough = bump(self.past_fault[km], width) * (FAINT_TROUGH + scar) * fading
+        trough *= TROUGH_KM / width
         return points + step * (strength / self.radius_km), -trough * strength

@@ -11,7 +11,8 @@ from worldgen.core.params import Params, param
 from worldgen.core.stage import stage
 from worldgen.sphere.geometry import rotate
 from worldgen.sphere.noise.fractal import Noise
-from worldgen.terrain.crust import DRIFT_GRID, landform_noise
+from worldgen.terrain.crust import DRIFT_GRID
+from worldgen.terrain.patterns import Pattern, landform_noise
 from worldgen.terrain.tectonics.drift.accretion import accrete
 from worldgen.terrain.tectonics.drift.breakup import (
     absorb_scraps,
@@ -31,7 +32,8 @@ from worldgen.terrain.tectonics.drift.rollback import roll_back
 from worldgen.terrain.tectonics.pieces import in_one_piece
 from worldgen.terrain.tectonics.plates import PlateParams
 
-NEW_TRENCH_MYR = 28.0
+NEW_TRENCH_MYR = 28.0  # the mean wait for old floor to founder
+WEAKNESS, WEAK = Pattern("weakness", 5000, 1200), (-1.6, 1.6)  # where belts spread most readily
 CALM_STEPS, STRAIGHTEN_EVERY = 6, 6
 CELLS_PER_STEP = 2.7  # at the typical speed
 
@@ -69,6 +71,7 @@ class DriftParams(Params):
         fields.HISTORY_ELEVATION,
         fields.HISTORY_PLATE,
     ],
+    stream="continental_drift",
 )
 def continental_drift(
     drift: DriftParams,
@@ -82,12 +85,13 @@ def continental_drift(
     start_age: Array,
     start_belt_age: Array,
     start_fold: Array,
-) -> tuple[Array | None, ...]:
+) -> dict[str, Array]:
+    """Move the plates step by step, as they part, sink, collide, break and weld."""
     noise, speed = landform_noise(noise), plates.radians_per_myr
     start = start_plate, start_continent, start_thickness, start_age, start_belt_age, start_fold
     parcels = Parcels(DRIFT_GRID.points.reshape(3, -1).copy(), *(part.flatten() for part in start))
     shell = Lithosphere(parcels, start_rotation)
-    weakness = smoothstep(noise.fbm("weakness", DRIFT_GRID.points, 5000, 1200), -1.6, 1.6)
+    weakness = smoothstep(WEAKNESS(noise), *WEAK)
 
     steps = ceil(drift.duration_myr * speed / (CELLS_PER_STEP * DRIFT_GRID.spacing))
     history = History(drift.snapshots, steps, drift.duration_myr)
@@ -121,5 +125,13 @@ def continental_drift(
     now = shell.parcels.take(turned(shell.top.reshape(DRIFT_GRID.shape), angle))
     by_size = np.argsort(-shell.areas(), kind="stable")
     number = np.argsort(by_size)
-    rotation = rotate(shell.rotation[:, by_size[: plates.count]], NORTH, angle)
-    return in_one_piece(number[now.plate]), rotation, *now.crust(), *history.fields(number, angle)
+    return {
+        "drifted_plate": in_one_piece(number[now.plate]),
+        "plate_rotation": rotate(shell.rotation[:, by_size[: plates.count]], NORTH, angle),
+        "continent": now.continent,
+        "thickness": now.thickness,
+        "drifted_age": now.age,
+        "belt_age": now.belt_age,
+        "fold": now.fold,
+        **history.fields(number, angle),
+    }

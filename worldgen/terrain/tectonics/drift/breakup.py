@@ -1,5 +1,7 @@
 """Plates are born and die: they rift, weld, crumble and chip."""
 
+from dataclasses import replace
+
 import numpy as np
 
 from worldgen.compute.arrays import Array
@@ -7,14 +9,25 @@ from worldgen.sphere.geometry import cross, dot, normalised, random_points, rota
 from worldgen.sphere.noise.fractal import Noise
 from worldgen.terrain.crust import DRIFT_GRID
 from worldgen.terrain.detail import softened
+from worldgen.terrain.patterns import Warp
 from worldgen.terrain.tectonics.contacts import Contacts
 from worldgen.terrain.tectonics.drift.lithosphere import Lithosphere
 from worldgen.terrain.tectonics.pieces import in_one_piece
 
 SMALLEST_PLATE = 0.002  # of the sphere
-SMALLEST_SLAB = 0.025
 WELDING_AREA = 0.12  # steradians of shortening after which a collision locks
 WIDEST_PLATE = 2.7  # times the major plates' mean area
+CRACKS = Warp("crack", 6000, 350, shift_km=300, gain=0.47)
+
+# Kicks are the speeds at which new plates leave, against the typical speed.
+BLANKETING = 1.5  # heat builds up this much faster under a continent
+RIFT_BENDS, RIFT_SHARES, RIFT_KICK = (0.1, 0.6), (0.12, 0.88), 1.3  # radians; of the plate
+
+SMALLEST_SLAB, LARGEST_SLAB_SHARE, SLAB_KICK = 0.025, 0.9, 1.6  # of the sphere; of the plate
+MARGIN_BLUR_CELLS, OFFSHORE = 2.5, 0.42  # floor breaks off where less than this is continent
+LEADING_EDGE = 0.7  # how much the break favours the side towards which the plate moves
+
+LARGEST_CHIP, CHIP_WIDTHS, CHIP_KICK = 0.7, (0.08, 1), 0.7  # of the mean plate; of the largest chip
 
 
 def absorb_scraps(shell: Lithosphere) -> None:
@@ -44,8 +57,7 @@ def rift(
     too_wide = areas.max() > WIDEST_PLATE / majors
     if np.count_nonzero(areas) >= majors and not too_wide:
         return
-    # Heat builds up under a continent's blanket.
-    heat = np.where(shell.continent, 1.5, 1.0) * areas[plate] ** 2
+    heat = np.where(shell.continent, BLANKETING, 1.0) * areas[plate] ** 2
     if too_wide:
         heat *= plate == areas.argmax()
     origin = rng.choice(plate.size, p=heat / heat.sum())
@@ -54,10 +66,10 @@ def rift(
     centre = points[:, np.searchsorted(cells, origin)]
     # Two arms meet at an angle, as where the third arm of a triple rift has failed.
     heading = normalised(cross(centre, random_points(rng, 1)[:, 0]))
-    arms = [rotate(heading, centre, side * rng.uniform(0.1, 0.6)) for side in (-1, 1)]
+    arms = [rotate(heading, centre, side * rng.uniform(*RIFT_BENDS)) for side in (-1, 1)]
     beyond = cells[np.minimum(dot(points, arms[0]), dot(points, arms[1])) > 0]
-    if 0.12 < beyond.size / cells.size < 0.88:
-        _split(shell, parent, beyond, cross(centre, heading) * speed * 1.3)
+    if RIFT_SHARES[0] < beyond.size / cells.size < RIFT_SHARES[1]:
+        _split(shell, parent, beyond, cross(centre, heading) * speed * RIFT_KICK)
 
 
 def founder(shell: Lithosphere, speed: float, rng: np.random.Generator, noise: Noise) -> None:
@@ -70,14 +82,16 @@ def founder(shell: Lithosphere, speed: float, rng: np.random.Generator, noise: N
     parent = int(rng.choice(odds.size, p=odds / odds.sum()))
     carried, cells = (plate == parent) & continent, np.flatnonzero(plate == parent)
     # The break runs smoothly along the margin, past its gulfs.
-    offshore = softened(carried.reshape(DRIFT_GRID.shape), 2.5).ravel()[cells] < 0.42
+    offshore = softened(carried.reshape(DRIFT_GRID.shape), MARGIN_BLUR_CELLS).take(cells) < OFFSHORE
     centre = normalised(DRIFT_GRID.points.reshape(3, -1)[:, carried].sum(axis=1))
     points = _crooked(cells, shell.slots, noise)
     heading = normalised(tangent_part(points[:, offshore].sum(axis=1), centre))
-    heading = normalised(heading + 0.7 * normalised(cross(shell.rotation[:, parent], centre)))
+    heading = normalised(
+        heading + LEADING_EDGE * normalised(cross(shell.rotation[:, parent], centre))
+    )
     beyond = cells[offshore & (dot(points, heading) > 0)]
-    if SMALLEST_SLAB * DRIFT_GRID.size < beyond.size < 0.9 * cells.size:
-        _split(shell, parent, beyond, cross(heading, centre) * speed * 1.6)
+    if SMALLEST_SLAB * DRIFT_GRID.size < beyond.size < LARGEST_SLAB_SHARE * cells.size:
+        _split(shell, parent, beyond, cross(heading, centre) * speed * SLAB_KICK)
 
 
 def settle_count(
@@ -98,10 +112,11 @@ def settle_count(
         points = _crooked(cells, shell.slots, noise)
         # A corner of the plate breaks off. Small chips are commoner than large ones (Bird 2003).
         corner = points[:, _corner(plate, cells, rng)]
-        share = min(0.7 * rng.uniform(0.08, 1) ** 2 / count + SMALLEST_PLATE, areas[parent] / 3)
+        share = LARGEST_CHIP * rng.uniform(*CHIP_WIDTHS) ** 2 / count
+        share = min(share + SMALLEST_PLATE, areas[parent] / 3)
         nearest = np.argsort(-dot(points, corner), kind="stable")
         chip = cells[nearest[: max(int(share * DRIFT_GRID.size), 1)]]
-        _split(shell, parent, chip, cross(corner, random_points(rng, 1)[:, 0]) * speed * 0.7)
+        _split(shell, parent, chip, cross(corner, random_points(rng, 1)[:, 0]) * speed * CHIP_KICK)
 
 
 def _corner(plate: Array, cells: Array, rng: np.random.Generator) -> int:
@@ -114,7 +129,7 @@ def _corner(plate: Array, cells: Array, rng: np.random.Generator) -> int:
 def _crooked(cells: Array, number: int, noise: Noise) -> Array:
     """The cells' places, warped so that a straight cut through them becomes a natural one."""
     points = DRIFT_GRID.points.reshape(3, -1)[:, cells]
-    return noise.warp(f"crack {number}", points, 6000, 350, 300, 0.47)
+    return replace(CRACKS, name=f"{CRACKS.name} {number}")(noise, points)
 
 
 def _split(shell: Lithosphere, parent: int, cells: Array, kick: Array) -> None:

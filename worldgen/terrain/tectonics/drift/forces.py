@@ -16,9 +16,11 @@ from worldgen.terrain.tectonics.motion import at_speed, sum_by_plate, towards_co
 
 SLAB_PULL, RIDGE_PUSH, COLLISION_DRAG = 0.35, 0.12, 0.33  # for each radian of boundary
 KEEL_DRAG = 2.5  # a continent's deep root adds this much to its drag
-GATHERING, CYCLE_MYR = 2.8, 380.0
+LEAST_DRAG = 0.05  # keeps a tiny plate's speed finite
+GATHERING, WEAKEST_GATHERING, CYCLE_MYR = 2.8, 0.02, 380.0  # the mantle's flow towards continents
 JAMMED_SUTURE = 0.45  # radians
 RESPONSE_MYR, MANTLE_MEMORY_MYR = 15.0, 250.0
+WANDERING = 0.4  # the deviation of the mantle's flow under a plate, along each axis
 
 
 def update_motions(
@@ -39,14 +41,14 @@ def update_motions(
     resistance = sum_by_plate(here, (axis[:, None] * axis * grip).reshape(9, -1), shell.slots)
 
     weight = DRIFT_GRID.cell_area.ravel() * (1 + KEEL_DRAG * continent)
-    drag = totals(plate, weight, shell.slots) + 0.05
-    traction = (4 * np.pi * shell.areas() + 0.05) * shell.mantle_flow
+    drag = totals(plate, weight, shell.slots) + LEAST_DRAG
+    traction = (4 * np.pi * shell.areas() + LEAST_DRAG) * shell.mantle_flow
     # Slabs sink beneath scattered continents, and in time draw them together again. A collision
     # breaks the slabs off, and so ends their pull.
     suture = np.count_nonzero(colliding & contacts.converging) * DRIFT_GRID.spacing / 2
     gathering = GATHERING * speed * np.sin(np.pi * shell.elapsed_myr / CYCLE_MYR) ** 6
     gathering *= np.exp(-((suture / JAMMED_SUTURE) ** 2))
-    if gathering > 0.02 * speed:
+    if gathering > WEAKEST_GATHERING * speed:
         traction += drag * gathering * towards_continents(plate, continent, shell.slots)
     matrices = resistance.T.reshape(-1, 3, 3) + drag[:, None, None] * np.eye(3)
     balanced = np.linalg.solve(matrices, (torque + traction).T[..., None])[..., 0].T
@@ -60,4 +62,5 @@ def update_motions(
 
 def _wandered(flow: Array, speed: float, myr: float, rng: np.random.Generator) -> Array:
     kept = np.exp(-myr / MANTLE_MEMORY_MYR)
-    return flow * kept + rng.standard_normal(flow.shape) * 0.4 * speed * np.sqrt(1 - kept**2)
+    fresh = rng.standard_normal(flow.shape) * WANDERING * speed
+    return flow * kept + fresh * np.sqrt(1 - kept**2)

@@ -14,7 +14,8 @@ from worldgen.terrain.crust import (
 from worldgen.terrain.tectonics.drift.lithosphere import Lithosphere
 from worldgen.terrain.tectonics.drift.meridian import turned
 
-FREEBOARD_M = 300.0
+FREEBOARD_M = 300.0  # the height of ordinary continent
+BLUR_CELLS = 0.6
 
 
 class History:
@@ -31,12 +32,16 @@ class History:
         crust = shell.parcels.take(shell.top.reshape(DRIFT_GRID.shape))
         land = FREEBOARD_M + (crust.thickness - CONTINENTAL_KM) * METRES_PER_KM_OF_CRUST
         floor = (crust.thickness - OCEANIC_KM) * METRES_PER_KM_OF_CRUST - floor_depth(crust.age)
-        height = smooth(np.where(crust.continent, land, floor), 0.6 * DRIFT_GRID.spacing)
+        height = smooth(np.where(crust.continent, land, floor), BLUR_CELLS * DRIFT_GRID.spacing)
         self.snapshots.append((self.myr_left[step], height, crust.plate))
 
-    def fields(self, final_number: Array, angle: float) -> tuple[Array | None, ...]:
+    def fields(self, final_number: Array, angle: float) -> dict[str, Array]:
         """Times, heights and plates, with the plate numbers and longitudes of the present."""
         if not self.snapshots:
-            return None, None, None
+            return {}
         time, height, plate = map(np.stack, zip(*self.snapshots, strict=True))
-        return time, turned(height, angle), turned(final_number[plate], angle)
+        return {
+            "history_time": time,
+            "history_elevation": turned(height, angle),
+            "history_plate": turned(final_number[plate], angle),
+        }

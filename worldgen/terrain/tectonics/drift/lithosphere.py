@@ -10,6 +10,8 @@ from worldgen.terrain.tectonics.drift.parcels import Parcels, top_parcels
 from worldgen.terrain.tectonics.motion import plate_areas
 
 STRETCHED_KM = 29.0  # the thinned crust that a continent leaves along a rift
+STRETCHABLE_KM, STRETCH_CELLS = CONTINENTAL_KM - 3, 1.5  # the thinnest that can, and how far
+LEAST_OPENING_CELLS = 0.1  # in one step; a slower gap is a mere hole between parcels
 
 
 class Lithosphere:
@@ -113,9 +115,9 @@ class Lithosphere:
                 opening[gaps], opening[DRIFT_GRID.side_neighbours[gaps]].max(1)
             )
         rate = opening[gaps]
-        spreading = rate * myr > 0.1 * DRIFT_GRID.spacing
-        stretched = spreading & stretch & (fresh.thickness > CONTINENTAL_KM - 3) & fresh.continent
-        stretched &= from_edge < 1.5 * DRIFT_GRID.spacing
+        spreading = rate * myr > LEAST_OPENING_CELLS * DRIFT_GRID.spacing
+        stretched = spreading & stretch & (fresh.thickness > STRETCHABLE_KM) & fresh.continent
+        stretched &= from_edge < STRETCH_CELLS * DRIFT_GRID.spacing
         fresh.thickness[stretched] = STRETCHED_KM
 
         floor = spreading & ~stretched

@@ -8,12 +8,13 @@ from worldgen.terrain.crust import DRIFT_GRID
 
 NORTH = np.array([0.0, 0.0, 1.0])
 SEAM_WIDTH = 0.15  # radians
+MERIDIANS = 90  # that are tried
 
 
 def turn_to_open_sea(continent: Array) -> float:
     """The turn about the axis that brings the least land to the date line, in radians."""
     lon = np.radians(to_lat_lon(DRIFT_GRID.points.reshape(3, -1)[:, continent.ravel()])[1])
-    land, edges = np.histogram(lon, 90, (-np.pi, np.pi))
+    land, edges = np.histogram(lon, MERIDIANS, (-np.pi, np.pi))
     meridians = (edges[1:] + edges[:-1]) / 2
     nearness = np.exp((np.cos(meridians[:, None] - meridians) - 1) / SEAM_WIDTH**2)
     return float(np.pi - meridians[(nearness * land).sum(axis=1).argmin()])

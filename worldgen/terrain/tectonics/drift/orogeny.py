@@ -11,9 +11,22 @@ from worldgen.terrain.tectonics.drift.lithosphere import Lithosphere
 
 # Kilometres of crust gained, at a belt's crest, for each kilometre of convergence.
 ARC_GAIN, CORDILLERA_GAIN, COLLISION_GAIN = 0.010, 0.011, 0.06
+STRONG_ARC, WEAK_ARC_EXTRA = 0.25, 1.3  # shares of the first two gains, by the crust's weakness
+THICKEST_ARC_KM = CONTINENTAL_KM - 8
+SLOWING_KM = 20  # this much growth fills all but 1/e of the room below the limit
+
+# Lengths inland from the front.
 ARC_KM, ARC_WIDTH_KM = 170.0, 110.0
+BACK_ARC_KM, BACK_ARC_BEGINS_KM, BACK_ARC_SHARE = 600, (50, 200), 0.8  # where crust is weakest
 NARROWEST_BELT_KM, WIDEST_PLATEAU_KM = 170.0, 1100.0
-WEAR_MYR = 32.0
+PLATEAU_FOOT_KM, PLATEAU_BRINK_KM = 60, 140  # beyond its reach, and within it
+# Crust can stand only so high, so a belt that nears the limit grows sideways.
+SPREADING_THICKNESS_KM = (CONTINENTAL_KM + 8, THICKEST_KM - 8)
+
+# New folds overprint old ones as far as they outgrow this share of the old root.
+OLD_FOLD_WEIGHT, LEAST_GROWTH_KM = 0.25, 0.02
+RISING_KM_PER_MYR = 0.08  # a belt that thickens faster is young again
+WEAR_MYR, WEAR_MYR_PER_MYR = 32.0, 0.4  # a root's lifetime when new, and how that grows with age
 
 
 def build_mountains(
@@ -30,33 +43,37 @@ def build_mountains(
     inland_km = (fronts.distance.ravel()[shell.cells[near]] + DRIFT_GRID.spacing / 2) * radius_km
 
     above = parcels.plate[near] == shell.plate[front]
-    collision = continent[contacts.across[entry]]
     on_continent, weak = parcels.continent[near], weakness.ravel()[front]
-    arc = bump(inland_km - ARC_KM, ARC_WIDTH_KM) * above
-    cordillera = np.maximum(
-        arc,
-        0.8 * _plateau(inland_km, ARC_KM + 600 * weak**4) * above * smoothstep(inland_km, 50, 200),
-    )
-    # Crust can stand only so high, so a belt that nears the limit grows sideways.
-    height = smoothstep(parcels.thickness[shell.top[front]], CONTINENTAL_KM + 8, THICKEST_KM - 8)
-    reach_km = (
-        NARROWEST_BELT_KM + (WIDEST_PLATEAU_KM - NARROWEST_BELT_KM) * height * np.sqrt(weak) * above
-    )
+    front_thickness = parcels.thickness[shell.top[front]]
     gain = np.where(
-        collision,
-        COLLISION_GAIN * _plateau(inland_km, reach_km) * on_continent,
-        np.where(on_continent, CORDILLERA_GAIN * cordillera, ARC_GAIN * arc)
-        * (0.25 + 1.3 * weak**2),
+        continent[contacts.across[entry]],
+        _collision_gain(inland_km, front_thickness, weak, above) * on_continent,
+        _subduction_gain(inland_km, on_continent, weak) * above,
     )
     growth = gain * contacts.closing[entry] * radius_km * myr
-    ceiling = np.where(on_continent, THICKEST_KM, CONTINENTAL_KM - 8)
+
+    ceiling = np.where(on_continent, THICKEST_KM, THICKEST_ARC_KM)
     room = np.maximum(ceiling - parcels.thickness[near], 0)
-    # New folds overprint old ones, as far as they outgrow them.
     old_root = np.maximum(parcels.thickness[near] - CONTINENTAL_KM, 0)
-    overprint = (growth + 0.02) / (growth + 0.02 + 0.25 * old_root)
+    new_root = growth + LEAST_GROWTH_KM
+    overprint = new_root / (new_root + OLD_FOLD_WEIGHT * old_root)
     parcels.fold[near] += (np.where(above, inland_km, -inland_km) - parcels.fold[near]) * overprint
-    parcels.thickness[near] += room * -np.expm1(-growth / 20)
-    parcels.belt_age[near[growth > 0.08 * myr]] = 0
+    parcels.thickness[near] += room * -np.expm1(-growth / SLOWING_KM)
+    parcels.belt_age[near[growth > RISING_KM_PER_MYR * myr]] = 0
+
+
+def _collision_gain(inland_km: Array, front_thickness: Array, weak: Array, above: Array) -> Array:
+    height = smoothstep(front_thickness, *SPREADING_THICKNESS_KM)
+    spread_km = (WIDEST_PLATEAU_KM - NARROWEST_BELT_KM) * height * np.sqrt(weak) * above
+    return COLLISION_GAIN * _plateau(inland_km, NARROWEST_BELT_KM + spread_km)
+
+
+def _subduction_gain(inland_km: Array, on_continent: Array, weak: Array) -> Array:
+    arc = bump(inland_km - ARC_KM, ARC_WIDTH_KM)
+    back_arc = BACK_ARC_SHARE * _plateau(inland_km, ARC_KM + BACK_ARC_KM * weak**4)
+    cordillera = np.maximum(arc, back_arc * smoothstep(inland_km, *BACK_ARC_BEGINS_KM))
+    gain = np.where(on_continent, CORDILLERA_GAIN * cordillera, ARC_GAIN * arc)
+    return gain * (STRONG_ARC + WEAK_ARC_EXTRA * weak**2)
 
 
 def wear_down(shell: Lithosphere, myr: float) -> None:
@@ -64,8 +81,8 @@ def wear_down(shell: Lithosphere, myr: float) -> None:
     parcels = shell.parcels
     normal = np.where(parcels.continent, np.float32(CONTINENTAL_KM), np.float32(OCEANIC_KM))
     excess = np.maximum(parcels.thickness - normal, 0)
-    parcels.thickness -= excess * myr / (WEAR_MYR + myr + 0.4 * parcels.belt_age)
+    parcels.thickness -= excess * myr / (WEAR_MYR + myr + WEAR_MYR_PER_MYR * parcels.belt_age)
 
 
 def _plateau(inland_km: Array, reach_km: Array) -> Array:
-    return smoothstep(inland_km, reach_km + 60, reach_km - 140)
+    return smoothstep(inland_km, reach_km + PLATEAU_FOOT_KM, reach_km - PLATEAU_BRINK_KM)

@@ -58,6 +58,7 @@ def top_parcels(parcels: Parcels, cells: Array, buoyancy: Array) -> tuple[Array,
 
 @kernel
 def _turn(place: Array, plate: Array, matrices: Array) -> None:
+    """Turn `place` `(3, parcels)`, in place, by each one's plate's matrix, `(plates, 3, 3)`."""
     for i in range(plate.size):
         x, y, z, p = place[0, i], place[1, i], place[2, i], plate[i]
         for k in range(3):
@@ -82,6 +83,10 @@ def _cover(
     buoyancy: Array,
     top: Array,
 ) -> None:
+    """Give each cell in `top` `(cells,)` the nearest parcel of the lightest plate that covers it.
+
+    `place` is `(3, parcels)`, and `plate`, `cells` and `buoyancy` are `(parcels,)`.
+    """
     covered, gaps = np.empty(10, np.uint32), np.empty(10, np.float32)
     for parcel in range(cells.size):
         # Listing the few cells in reach takes no branch, and a branch here is a coin toss.
@@ -106,6 +111,7 @@ def _cover(
 def _reach_into_gaps(
     points: Array, neighbours: Array, place: Array, gaps: Array, top: Array
 ) -> None:
+    """Give each of the cells in `gaps` its nearest parcel in `top`. Shapes are as in `_cover`."""
     changed = True
     while changed:
         changed = False
