@@ -64,7 +64,7 @@ def unlike_earth(elevations):
     worlds, missed = [landform_statistics(elevation) for elevation in elevations], []
     for name, (real, factor) in landform_statistics(earth()).items():
         median = np.median([world[name][0] for world in worlds])
-        print(f"| {name} | {real:.4g} | {median:.4g} | {factor} |")
+        print(f"| {name} | {real:.4g} | {median:.4g} | {factor} |")  # noqa: T201
         if not real / factor <= median <= real * factor:
             missed.append(name)
     return missed

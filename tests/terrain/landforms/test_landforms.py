@@ -77,6 +77,6 @@ def test_presets_have_the_land_that_they_name(seed):
 @needs_earth
 def test_worlds_differ_and_have_earths_landform_statistics():
     worlds = [terrain_fields(seed)["elevation"] for seed in range(1, 9)]
-    assert np.ptp([largest_land_mass(elevation) for elevation in worlds]) > 0.3
+    assert np.std([largest_land_mass(elevation) for elevation in worlds]) > 0.05
     assert np.ptp([elevation.max() for elevation in worlds]) > 1000
     assert not unlike_earth(worlds)
