@@ -154,7 +154,6 @@ def test_a_title_and_a_legend_frame_the_same_map(world):
 def test_colours_at_points_are_the_maps(world):
     lat, lon = 90 - (np.arange(150) + 0.5) * 1.2, (np.arange(300) + 0.5) * 1.2 - 180
     points = from_lat_lon(lat[:, None], lon)
-    for lit in (False, True):
-        colours = layer_colours(world, "koppen", np.radians(1.2), lit=lit)(points)
-        picture = render_map(world, "koppen", width=300, hillshade=lit)
-        assert abs(colours - pixels(picture))[1:-1, 1:-1].mean() < 0.1
+    colours = layer_colours(world, "koppen", np.radians(1.2))(points)
+    picture = render_map(world, "koppen", width=300, hillshade=False)
+    assert abs(colours - pixels(picture))[1:-1, 1:-1].mean() < 0.1

@@ -1,4 +1,4 @@
-"""A layer's colours at any block of points, for textures and cube maps."""
+"""A layer's colours at any block of points, for textures, cube maps and tiles."""
 
 from collections.abc import Callable
 
@@ -7,10 +7,19 @@ from PIL import Image
 
 from worldgen.compute.arrays import Array
 from worldgen.core.files import PathLike
-from worldgen.render.layers import Look, make_layer, pen_for
-from worldgen.render.sampling.pixels import UPPER_LEFT, Pixels
+from worldgen.render.colour import to_bytes
+from worldgen.render.layers import Layer, Look, make_layer, pen_for
+from worldgen.render.sampling.pixels import Pixels
 from worldgen.render.sampling.tiles import draw_tiles
 from worldgen.world import World
+
+
+def painted(layer: Layer, pixels: Pixels) -> Array:
+    """A block as sRGB bytes, `(rows, columns, 3)`.
+
+    Blocks join with no seam if each is drawn with a margin of one pixel, which is then cut off.
+    """
+    return np.moveaxis(to_bytes(layer.paint(pixels).colour), 0, -1)
 
 
 def layer_colours(
@@ -19,16 +28,14 @@ def layer_colours(
     pixel: float,
     *,
     month: int | None = None,
-    clouds: bool = False,
-    lit: bool = False,
     texture: PathLike | None = None,
 ) -> Callable[[Array], Array]:
     """A function from unit vectors, `(3, rows, columns)`, to sRGB bytes, `(rows, columns, 3)`.
 
     Neighbours in the block must be neighbours on the sphere, about `pixel` radians apart.
-    `lit` bakes the hillshade in, and `texture` is the user's own image, in place of the layer.
+    They are unlit. `texture` is the user's own image, in place of the layer.
     """
-    look = Look(pixel, pen_for(min(2 * np.pi / pixel, 8192)), month=month, clouds=clouds)
+    look = Look(pixel, pen_for(min(2 * np.pi / pixel, 8192)), month=month)
     paint = make_layer(world, layer, look, texture).paint
 
     def colours(points: Array) -> Array:
@@ -37,7 +44,7 @@ def layer_colours(
 
         def shade(y: Array, x: Array) -> tuple[Array, None]:
             block = ringed[:, int(y[0] + 1) : int(y[-1] + 2), int(x[0] + 1) : int(x[-1] + 2)]
-            return paint(Pixels(block, UPPER_LEFT if lit else None)).colour, None
+            return paint(Pixels(block)).colour, None
 
         image = Image.new("RGB", (width, height))
         draw_tiles(image, width, height, shade)

@@ -14,6 +14,7 @@ from worldgen.render.layers import Layer, Look, make_layer, pen_for
 from worldgen.render.sampling.pixels import UPPER_LEFT, Pixels
 from worldgen.render.sampling.tiles import draw_tiles
 from worldgen.world import World
+from worldgen.zoom.closeup import is_closeup
 
 
 def render_map(
@@ -47,7 +48,8 @@ def render_map(
     check_world(world)
     canvas = make_canvas(projection, width, world.radius_km, lat, lon, region, size_km)
     pen = pen_for(max(canvas.width, 1.5 * canvas.height))
-    look = Look(canvas.pixel, pen, *canvas.cap, month, clouds, filter)
+    closeup = filter == "auto" and is_closeup(world, canvas.pixel)
+    look = Look(canvas.pixel, pen, *canvas.cap, month, clouds, filter, closeup)
     drawn = make_layer(world, layer, look, texture)
     page = Page((canvas.width, canvas.height), title, drawn if legend else None, PAPER, transparent)
     _draw(page, canvas, drawn, hillshade, look if graticule else None)

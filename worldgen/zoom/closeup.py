@@ -1,14 +1,261 @@
-"""The world's fields on the zoom's ground."""
+"""The world's fields on the zoom's ground: climate, ice and plants follow its height and slope."""
 
+from collections.abc import Callable
+from functools import cached_property
 from math import pi
+from threading import RLock
+from weakref import WeakKeyDictionary
 
+import numpy as np
+
+from worldgen.climate import koppen, snow
+from worldgen.climate.downscaling import Downscaling
+from worldgen.compute.arrays import Array
+from worldgen.compute.curves import smoothstep
+from worldgen.core.fields import FIELDS
+from worldgen.core.fields.climate import MONTHS
+from worldgen.core.fields.water import BIOME
+from worldgen.sphere.grid import Sites, locate
+from worldgen.sphere.interpolate import Interpolator
+from worldgen.sphere.noise.fractal import Noise
+from worldgen.sphere.resample import resample
+from worldgen.water.biomes import Habitat, classify, plant_cover
 from worldgen.world import World
+from worldgen.zoom.ground import zoom_of
+from worldgen.zoom.heights import ice_surface
+from worldgen.zoom.surface import DRY, FINEST_PIXEL_M, LAKE, SEA
 
 _PIXELS_PER_CELL = 5
 _COARSEST_GRID = 256  # so that a rough draft's world map stays as quick as the draft
+_SEASONS_GRID = 256  # the year's cycle is smooth, and twelve finer fields would be large
+
+_EVAPORATION_PER_K = 0.05  # its growth with warmth
+_SLOPE_EXPONENT = 0.22  # slopes flatten as this power of the step that they are measured over
+_HOLDS_SNOW, _HOLDS_SOIL = (1.35, 0.8), (1.25, 0.7)  # slopes that hold none, and all
+_BURYING_ICE_M = 900  # ice this thick has a level surface, whatever lies under it
+_NO_ICE_ABOVE_C = 12  # in the warmest month
+_SOIL_SPREAD, _SHELTER_K = 0.1, 0.35  # how far moisture and summers stray from place to place
+_MARSH_SLOPE = 0.004
+
+_grids: WeakKeyDictionary[World, dict[object, Interpolator]] = WeakKeyDictionary()
+_making_grid = RLock()
 
 
 def is_closeup(world: World, pixel: float) -> bool:
     """Whether pixels of this width, in radians, are much finer than the world's cells."""
     cell = pi / 2 / max(world.resolution, _COARSEST_GRID)
     return "downstream" in world and pixel * _PIXELS_PER_CELL <= cell
+
+
+class Closeup:
+    """Some places, as float64 unit vectors `(3, ...)`, seen in pixels of `pixel_m`.
+
+    All is worked out when first asked for, and depends only on the place and the pixel.
+    """
+
+    def __init__(self, world: World, points: Array, pixel_m: float) -> None:
+        self._world, self.points, self.pixel_m = world, points, pixel_m
+        self.surface, self._rules = zoom_of(world).surface(points, pixel_m), Downscaling.of(world)
+
+    def field(self, name: str, month: int | None = None) -> Array:
+        """As `World.field`. One that owes nothing to the fine ground is interpolated."""
+        if name in _FINE:
+            return _FINE[name](self, month)
+        grid = self._grid((name, month), lambda: self._world.field(name, month))
+        values = grid.linear(self._sites) if FIELDS[name].is_numeric else grid.nearest(self._sites)
+        return values * (self.surface.water == SEA) if name in _AT_SEA else values
+
+    @cached_property
+    def ice_thickness(self) -> Array:
+        """In m. Ice fills the valleys first, and peaks stand out of it until it is thick."""
+        ground = self.surface.height
+        if "ice_thickness" not in self._world:
+            return np.zeros_like(ground)
+        thickness = self._stored("ice_thickness").linear(self._sites)
+        if not thickness.any():
+            return thickness
+        thickness = np.clip(self._smooth("ice_thickness"), 0, 2 * thickness)
+        hidden = (self._smooth("elevation") - ground) * smoothstep(thickness, 0, _BURYING_ICE_M)
+        # Its edge comes down to the shore, where a cliff would show the sea's pixels.
+        return np.clip(thickness + hidden, 0, 40 * np.maximum(ground, 0))
+
+    @cached_property
+    def top(self) -> Array:
+        """The height in m of what meets the air: ground, water or ice."""
+        return np.maximum(self.surface.water_level, self.surface.height + self.ice_thickness)
+
+    @cached_property
+    def steepness(self) -> Array:
+        """The slope underfoot, which is steeper than a coarse pixel shows. Ice has none."""
+        finer = max(self.pixel_m / FINEST_PIXEL_M, 1) ** _SLOPE_EXPONENT
+        return self.surface.slope * finer * smoothstep(self.ice_thickness, 30, 0)
+
+    @cached_property
+    def riverside(self) -> Array:
+        """From 0 to 1: how well a stream waters the ground. A larger one floods higher."""
+        flow = self.surface.discharge
+        flood_m = 2 + 1.5 * flow**0.25 + self.pixel_m / 250
+        return (
+            flow
+            / (flow + 0.5 + self.pixel_m / 50)
+            / (1 + (self.surface.above_stream / flood_m) ** 2)
+        )
+
+    @cached_property
+    def habitat(self) -> Habitat:
+        """With no Köppen classes, which only biomes need and which are slow."""
+        surface, mean_c = self.surface, self.field("annual_temperature")
+        soils = self.patches("soils", 60)
+        demand = np.maximum(self.field("potential_evaporation"), 1)
+        moisture = self.field("annual_precipitation") / demand * np.exp(_SOIL_SPREAD * soils)
+        salt = self._grid("salt", lambda: _saline(self._world)).spline(self._sites)
+        is_flat = self.steepness < 5 * _MARSH_SLOPE
+        return Habitat(
+            moisture=moisture + 0.8 * self.riverside,
+            mean_c=mean_c,
+            summer_c=self.field("summer_temperature") + _SHELTER_K * self.patches("shelter", 12),
+            winter_c=self.field("winter_temperature"),
+            koppen=np.zeros(mean_c.shape, np.uint8),
+            ice=self.ice_cover,
+            lake=surface.water == LAKE,
+            saline=(salt * (1 + 0.15 * soils) > 0.3) & (is_flat | (surface.water == LAKE)),
+            waterlogged=(self.steepness < _MARSH_SLOPE) & (self.riverside + 0.1 * soils > 0.8),
+        )
+
+    @cached_property
+    def plant_cover(self) -> Array:
+        """Carried on under water, so that a shore's pixels can be blended."""
+        land = self.habitat._replace(lake=np.zeros_like(self.habitat.lake))
+        return plant_cover(land) * smoothstep(self.steepness, *_HOLDS_SOIL)
+
+    def patches(self, name: str, longest_km: float, gain: float = 0.75) -> Array:
+        """Noise of about 1 either way, to which finer pixels only add."""
+        noise = Noise(self._world.seed, self._world.radius_km)
+        shortest_km = 2.5 * max(self.pixel_m, FINEST_PIXEL_M / 4) / 1000
+        return noise.fbm(name, self.points, longest_km, shortest_km, gain) * (1 - gain**2) ** 0.5
+
+    @cached_property
+    def _sites(self) -> Sites:
+        return locate(self.points)
+
+    @cached_property
+    def _rise_km(self) -> Array:
+        """How far the places lie above the world's own smooth surface."""
+        smooth = self._grid("top", lambda: np.maximum(ice_surface(self._world), 0))
+        height_km = self._rules.height_km
+        return (height_km(self.top) - height_km(smooth.cubic(self._sites))).astype(np.float32)
+
+    @cached_property
+    def _warming(self) -> Array:
+        return -self._rules.lapse_rate * self._rise_km
+
+    @cached_property
+    def _annual_temperature(self) -> Array:
+        return self._smooth("annual_temperature") + self._warming
+
+    @cached_property
+    def _annual_rain(self) -> Array:
+        rain = np.maximum(self._smooth("annual_precipitation"), 0)
+        return rain * (1 + np.tanh(self._rules.height_rain * self._rise_km))
+
+    def _temperature(self, month: int | None) -> Array:
+        return self._annual_temperature + (self._season("temperature", month) if month else 0)
+
+    def _rain(self, month: int | None) -> Array:
+        return self._annual_rain * (self._season("precipitation", month) if month else 1 / MONTHS)
+
+    def _season(self, name: str, month: int) -> Array:
+        """A month's departure from the mean temperature, or its share of the year's rain."""
+        world = self._world
+
+        def departure() -> Array:
+            values = world.field(name, month)
+            if name == "temperature":
+                values = values - world["annual_temperature"]
+            else:
+                values = values / np.maximum(world["annual_precipitation"], 1)
+            return values if world.resolution <= _SEASONS_GRID else resample(values, _SEASONS_GRID)
+
+        return self._grid(("season", name, month), departure).linear(self._sites)
+
+    @cached_property
+    def _year(self) -> tuple[Array, Array]:
+        """Temperature and rain, each `(months, places)`."""
+        months = range(1, MONTHS + 1)
+        return (
+            np.stack([self._temperature(month).ravel() for month in months]),
+            np.stack([self._rain(month).ravel() for month in months]),
+        )
+
+    @cached_property
+    def ice_cover(self) -> Array:
+        """The share of the ground under ice that lasts the year."""
+        share = smoothstep(self.ice_thickness, 0, 30).astype(np.float32)
+        cold = np.flatnonzero(self.field("summer_temperature") < _NO_ICE_ABOVE_C)
+        if cold.size:
+            warmth, rain = (part[:, cold] for part in self._year)
+            lasting = snow.ice_sheet(warmth, rain, self._rules)
+            lasting *= smoothstep(self.steepness.flat[cold], *_HOLDS_SNOW)
+            share.flat[cold] = np.maximum(share.flat[cold], lasting)
+        return share
+
+    def _snow(self, month: int | None) -> Array:
+        cover = snow.snow_cover(*self._year, self._rules)
+        cover = (cover[month - 1] if month else cover.mean(axis=0)).reshape(self.top.shape)
+        return np.maximum(cover * smoothstep(self.steepness, *_HOLDS_SNOW), self.ice_cover)
+
+    @cached_property
+    def _koppen(self) -> Array:
+        return koppen.classify(*self._year, self.points[2].ravel() >= 0).reshape(self.top.shape)
+
+    def _biome(self) -> Array:
+        return classify(self.habitat._replace(koppen=self._koppen))
+
+    def _ashore(self, values: Array) -> Array:
+        return values * (self.surface.water != SEA)
+
+    def _smooth(self, name: str) -> Array:
+        return self._stored(name).cubic(self._sites)
+
+    def _stored(self, name: str) -> Interpolator:
+        return self._grid((name, None), lambda: self._world[name])
+
+    def _grid(self, key: object, values: Callable[[], Array]) -> Interpolator:
+        """One of the world's fields, made ready once for all its close-ups."""
+        with _making_grid:
+            grids = _grids.setdefault(self._world, {})
+            if key not in grids:
+                grids[key] = Interpolator(values())
+            return grids[key]
+
+
+def _saline(world: World) -> Array:
+    kinds = [BIOME.classes.index(name) for name in ("salt_flat", "salt_lake")]
+    return np.isin(world["biome"], kinds).astype(np.float32)
+
+
+_AT_SEA = ("sea_ice", "current_east", "current_north")
+_FINE: dict[str, Callable[[Closeup, int | None], Array]] = {
+    "elevation": lambda at, _: at.surface.height,
+    "water_level": lambda at, _: at.surface.water_level,
+    "lake_depth": lambda at, _: (
+        (at.surface.water_level - at.surface.height) * (at.surface.water == LAKE)
+    ),
+    "ice_thickness": lambda at, _: at.ice_thickness,
+    "temperature": Closeup._temperature,
+    "annual_temperature": lambda at, _: at._annual_temperature,
+    "summer_temperature": lambda at, _: at._smooth("summer_temperature") + at._warming,
+    "winter_temperature": lambda at, _: at._smooth("winter_temperature") + at._warming,
+    "precipitation": Closeup._rain,
+    "annual_precipitation": lambda at, _: at._annual_rain,
+    "potential_evaporation": lambda at, _: (
+        np.maximum(at._smooth("potential_evaporation"), 0)
+        * np.exp(_EVAPORATION_PER_K * at._warming)
+    ),
+    "snow": lambda at, month: at._ashore(at._snow(month)),
+    "ice_sheet": lambda at, _: at._ashore(at.ice_cover),
+    "koppen": lambda at, _: at._ashore(at._koppen),
+    "biome": lambda at, _: at._ashore(at._biome()),
+    "vegetation": lambda at, _: at.plant_cover * (at.surface.water == DRY),
+}
+FINE_FIELDS = tuple(_FINE)

@@ -71,6 +71,14 @@ def between_cells(elevation: Array, *, smooth: bool) -> Callable[[Array], Array]
     return heights
 
 
+def ice_surface(world: World) -> Array:
+    """The elevation, and on land the ice that lies on it. Older worlds' ice has no thickness."""
+    elevation = world["elevation"]
+    if "ice_thickness" not in world:
+        return elevation
+    return elevation + world["ice_thickness"] * (elevation > 0)
+
+
 def lake_levels(world: World, frame: Frame) -> tuple[Array, Array]:
     """Where a frame shows a lake, and the height of its surface there."""
     lake = world["lake_depth"] > 0

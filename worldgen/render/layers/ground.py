@@ -1,6 +1,7 @@
 """What most layers stand on: heights, shores and hillshade, pixel by pixel."""
 
 from collections.abc import Callable, Sequence
+from functools import partial
 from typing import NamedTuple
 
 import numpy as np
@@ -13,13 +14,21 @@ from worldgen.render.sampling.pixels import Pixels, Subset
 from worldgen.render.sampling.sharing import shared
 from worldgen.render.sampling.texture import Texture, cube_texture
 from worldgen.sphere.calculus import blurred
+from worldgen.sphere.geometry import normalised
 from worldgen.sphere.noise.fractal import Noise
 from worldgen.sphere.resample import resample
 from worldgen.world import World
+from worldgen.zoom.closeup import Closeup
+from worldgen.zoom.heights import ice_surface
 from worldgen.zoom.shore import shore_level
+from worldgen.zoom.surface import FINEST_PIXEL_M, SEA
 
 _SHADOW, _SUNLIT = rgb("#4c5068"), rgb("#fffbe8")
 _SHELF_M = 300
+_FAR = np.float32(9)  # pixels from a shore
+_CLOSE_STEEPENING, _CLOSE_EXPONENT = 1.0, 0.36  # at the finest pixel, and its growth with the pixel
+_BROAD = 8  # pixels that the large forms are measured over
+_HOLLOW_PIXELS = 1.0  # the depth of a deep valley, once steepened
 
 
 class Terrain(NamedTuple):
@@ -28,12 +37,67 @@ class Terrain(NamedTuple):
     inland: Array  # pixels from the coast, negative at sea; true only near it
     rugged: Array  # about 0.1 on plains and 1 in high mountains
     shade: Array  # from -1 in full shadow to 1 in full light, and 0 on the flat
+    closeup: Closeup | None = None  # the zoom's ground, if that is what is drawn
+    hollow: Array | None = None  # with it: from -1 on a sharp ridge to 1 in a deep valley
 
 
 class Topography:
-    """With `crags`, rough land is shaded with ridges finer than the world's cells."""
+    """A block's `Terrain`. From afar, `crags` shade rough land with ridges finer than its cells."""
 
     def __init__(self, world: World, look: Look, *, crags: bool = False) -> None:
+        self._read = (
+            partial(_from_zoom, world, look) if look.closeup else _FromCells(world, look, crags)
+        )
+
+    def __call__(self, pixels: Pixels) -> Terrain:
+        return self._read(pixels)
+
+
+def closeup_at(world: World, look: Look, pixels: Pixels) -> Closeup:
+    """The zoom's ground under a block, worked out once for all who ask."""
+    if "closeup" not in pixels.memo:
+        points = pixels.given.astype(float)
+        points[:, ~pixels.on_ground] = (
+            points[:, pixels.on_ground][:, :1] if pixels.on_ground.any() else 1
+        )
+        pixels.memo["closeup"] = Closeup(
+            world, normalised(points), 1000 * world.radius_km * look.pixel
+        )
+    return pixels.memo["closeup"]
+
+
+def shores(near: Closeup, pixels: Pixels) -> tuple[Array, Array]:
+    """Each pixel's distance from the sea, positive on land, and its distance inside fresh water."""
+    ashore = pixels.distance_inside(0.5 - near.surface.cover).clip(-_FAR, _FAR)
+    water = np.pad(near.surface.water, 1, "edge")
+    sea = water == SEA
+    sea = sea[:-2] | sea[1:-1] | sea[2:]
+    by_sea = (sea[:, :-2] | sea[:, 1:-1] | sea[:, 2:]) & (near.surface.water <= SEA)
+    return np.where(by_sea, ashore, _FAR), np.where(by_sea, -_FAR, -ashore)
+
+
+def _from_zoom(world: World, look: Look, pixels: Pixels) -> Terrain:
+    near = closeup_at(world, look, pixels)
+    inland, is_sea = shores(near, pixels)[0], near.surface.water == SEA
+    land = np.clip(inland + 0.5, 0, 1)
+    top, floor = near.top.astype(np.float32), np.minimum(near.surface.height, 0) * is_sea
+    pixel_m = max(near.pixel_m, FINEST_PIXEL_M)
+    steepening = _CLOSE_STEEPENING * (pixel_m / FINEST_PIXEL_M) ** _CLOSE_EXPONENT
+    broad = Closeup(world, near.points, _BROAD * pixel_m).top.astype(np.float32)
+    hollow = np.tanh((broad - top) * (steepening / pixel_m) / _HOLLOW_PIXELS)
+    shade = np.zeros_like(top)
+    if pixels.light is not None:
+        per_radius = steepening / (1000 * world.radius_km)
+        ashore = hillshade(pixels, pixels.steps(top) * per_radius)
+        # The large forms have a light of their own, or the small ones would hide them.
+        massifs = hillshade(pixels, pixels.steps(broad) * (2 * per_radius))
+        ashore = 0.8 * ashore + 0.35 * massifs - 0.1 * hollow
+        shade = mix(hillshade(pixels, pixels.steps(floor) * per_radius), ashore, land)
+    return Terrain(top + floor, land, inland, near.steepness, shade, near, hollow)
+
+
+class _FromCells:
+    def __init__(self, world: World, look: Look, crags: bool) -> None:
         n = look.cells(world["elevation"].shape[-1])
         self._texture, self._shelves = _ground_textures(world, n, look.filter)
         self._noise = Noise(world.seed, world.radius_km)
@@ -75,7 +139,7 @@ class Topography:
 @shared
 def _ground_textures(world: World, n: int, filter: str) -> tuple[Texture, Texture]:
     elevation = world["elevation"]
-    height = coarsened(elevation, n)
+    height = coarsened(ice_surface(world), n)
     if n < elevation.shape[-1]:
         # A mean of heights would drown every low coast.
         shore = 2 * coarsened(elevation > 0, n) - 1

@@ -38,6 +38,7 @@ class Look:
     month: int | None = None
     clouds: bool = False
     filter: str = "auto"
+    closeup: bool = False  # whether to draw on the zoom's ground, and not on the world's cells
 
     def cells(self, resolution: int) -> int:
         """The resolution to draw from: the world's, halved while cells stay under a pixel."""

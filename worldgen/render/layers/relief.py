@@ -1,10 +1,13 @@
 """Shaded relief in hypsometric tints."""
 
+from collections.abc import Callable
+
 import numpy as np
 
+from worldgen.compute.arrays import Array
 from worldgen.compute.curves import smoothstep
 from worldgen.render.colour import Ramp, inked, mix, palette
-from worldgen.render.layers.ground import Topography, land_texture, outline, shaded
+from worldgen.render.layers.ground import Topography, closeup_at, land_texture, outline, shaded
 from worldgen.render.layers.layer import Layer, Look, Paint, Scale, Swatch
 from worldgen.render.layers.waters import Waters
 from worldgen.render.sampling.pixels import Pixels, Subset
@@ -45,9 +48,7 @@ _DEPTHS = (-8000, -6000, -4000, -2000, -500, -100, 0)
 
 def relief(world: World, look: Look) -> Layer:
     ground, waters = Topography(world, look, crags=True), Waters(world, look)
-    ice = None
-    if "ice_sheet" in world:
-        ice = land_texture(world, look, [world["ice_sheet"]])
+    ice = _ice_share(world, look)
 
     def paint(pixels: Pixels) -> Paint:
         terrain = ground(pixels)
@@ -71,3 +72,11 @@ def relief(world: World, look: Look) -> Layer:
     scales = [Scale("Sea floor (m)", SEA, _DEPTHS), Scale("Land (m)", LAND, _HEIGHTS)]
     keys = [Swatch("River", WATER_LINE, True), Swatch("Lake", LAKE), Swatch("Ice sheet", "#ecf2f6")]
     return Layer("Relief", paint, scales, keys)
+
+
+def _ice_share(world: World, look: Look) -> Callable[[Pixels, Subset], Array] | None:
+    if "ice_sheet" not in world:
+        return None
+    if look.closeup:
+        return lambda pixels, ashore: ashore.of(closeup_at(world, look, pixels).ice_cover)[None]
+    return land_texture(world, look, [world["ice_sheet"]])

@@ -1,6 +1,7 @@
 """A block of a picture: where on the sphere each pixel lies, and how much of it each one spans."""
 
 from functools import cached_property
+from typing import Any
 
 import numpy as np
 
@@ -13,6 +14,7 @@ Light = tuple[Array | float, Array | float]
 
 # Map readers see hills as hills only when the light comes from the upper left.
 UPPER_LEFT = (-0.68, -0.73)
+_FINE_PIXEL = 1e-4  # radians, below which float32 places would make uneven steps
 _ANYWHERE = np.array([1, 0, 0], np.float32)[:, None, None]
 
 
@@ -31,7 +33,10 @@ class Pixels:
             np.copyto(self.points, _ANYWHERE, where=~self.on_ground)
         self.shape = points.shape[1:]
         self.light = light
+        self.given, self.memo = points, dict[str, Any]()  # the memo is for what layers share
         self.across, self.down = self.steps(self.points)
+        if self._is_whole and abs(self.across[:, 0, 0]).max() < _FINE_PIXEL:
+            self.across, self.down = self.steps(points - points[:, :1, :1])
 
     def steps(self, values: Array) -> Array:
         """How much values change from one column, and from one row, to the next."""

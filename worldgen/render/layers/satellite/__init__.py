@@ -1,0 +1,41 @@
+"""Natural colour: soil, plants, snow, ice and water, as they look from above."""
+
+import numpy as np
+
+from worldgen.render.colour import mix, palette
+from worldgen.render.layers.ground import Topography
+from worldgen.render.layers.layer import Layer, Look, Paint
+from worldgen.render.layers.satellite.close import CloseLand
+from worldgen.render.layers.satellite.colours import PACK_ICE
+from worldgen.render.layers.satellite.land import DistantLand
+from worldgen.render.layers.satellite.sea import Sea
+from worldgen.render.layers.waters import Waters
+from worldgen.render.sampling.pixels import Pixels, Subset
+from worldgen.world import World
+
+_FRESH_WATER, _SHALLOWS = palette("#12344c"), palette("#33626a")
+_CLEAR_M = 8  # how far down a lake's or a river's bed shows
+
+
+def satellite(world: World, look: Look) -> Layer:
+    ground, sea = Topography(world, look, crags=True), Sea(world, look)
+    waters = Waters(world, look, 0.6, flow_scale=6)
+    land = (CloseLand if look.closeup else DistantLand)(world, look)
+
+    def paint(pixels: Pixels) -> Paint:
+        terrain = ground(pixels)
+        colour, water = sea(pixels, terrain)
+        if ashore := Subset(terrain.land > 0):
+            wet, fresh = waters(pixels, terrain.land), _FRESH_WATER
+            soil, frost = land(pixels, terrain, ashore)
+            if terrain.closeup:
+                surface = terrain.closeup.surface
+                depth = ashore.of(surface.water_level - surface.height)
+                fresh = mix(fresh, _SHALLOWS, np.exp(-depth / _CLEAR_M))
+            open_water = ashore.of(np.maximum(wet.lake, 0.8 * wet.river)) * (1 - frost)
+            soil = mix(mix(soil, PACK_ICE, ashore.of(wet.lake) * frost), fresh, open_water)
+            ashore.blend(colour, soil, ashore.of(terrain.land))
+            ashore.put(water, ashore.of(water) + open_water)
+        return Paint(colour, water)
+
+    return Layer("Satellite view", paint, natural=True)
