@@ -1,4 +1,4 @@
-"""Follow the flow downstream, as runoff feeds it and the air drinks it."""
+"""Follow the flow downstream, as runoff feeds it and evaporation takes from it."""
 
 from math import sqrt
 from typing import NamedTuple
@@ -14,16 +14,16 @@ from worldgen.sphere.drainage.routing import Drainage
 _WETTED_WIDTH_KM = 0.12
 
 
-class Ground(NamedTuple):
+class Catchments(NamedTuple):
     """Flat fields of what water meets on its way."""
 
     height: Array
     area: Array
     supply: Array  # runoff, in m3/s
-    thirst: Array  # how much more would evaporate if the cell were open water, in m3/s
+    deficit: Array  # how much more would evaporate if the cell were open water, in m3/s
 
 
-def follow_flow(drainage: Drainage, ground: Ground) -> tuple[Array, Array]:
+def follow_flow(drainage: Drainage, ground: Catchments) -> tuple[Array, Array]:
     """What leaves each cell and what evaporates there, in m3/s. Lakes lie below `level`."""
     flow, loss = (filled(ground.height.size, 0, kind) for kind in (np.float64, np.float32))
     receiver, level, order, land = drainage
@@ -39,18 +39,22 @@ def _follow_flow(
     height: Array,
     area: Array,
     supply: Array,
-    thirst: Array,
+    deficit: Array,
     flow: Array,
     loss: Array,
 ) -> None:
+    """Pass water from the sources down. `order` lists land cells, each after its receiver.
+
+    The rest are `(cells,)`: level and height in m, area in km2, and the others in m3/s.
+    """
     for i in range(order.size - 1, -1, -1):
         cell = np.uint32(order[i])
         below, arriving = receiver[cell], flow[cell] + supply[cell]
         if level[cell] > height[cell]:
-            leaving = arriving - thirst[cell]
+            leaving = arriving - deficit[cell]
         elif arriving > 0:
             wetted = min(_WETTED_WIDTH_KM * sqrt(arriving / area[cell]), 1.0)
-            leaving = max(arriving - thirst[cell] * wetted, 0.0)
+            leaving = max(arriving - deficit[cell] * wetted, 0.0)
         else:
             leaving = arriving
         flow[cell] = max(leaving, 0.0)

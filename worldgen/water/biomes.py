@@ -5,6 +5,7 @@ from typing import NamedTuple
 import numpy as np
 
 from worldgen.compute.arrays import Array
+from worldgen.compute.curves import smoothstep
 from worldgen.compute.threads import over_blocks
 from worldgen.core.fields import climate
 from worldgen.core.fields import water as fields
@@ -16,7 +17,7 @@ from worldgen.water.runoff import TO_FLOW
 
 _TREE_LINE_C, _BARREN_C = 10.0, 3.0  # of the warmest month
 _FROST_FREE_C = 13.0  # of the coldest
-# Ground is waterlogged below this slope where 1 m2/s passes over it; more water allows more slope.
+# Catchments is waterlogged below this slope where 1 m2/s passes over it; more water allows more.
 _WETLAND_SLOPE, _WETLAND_EXPONENT = 8e-4, 0.25
 _HALF_COVER_MOISTURE = 0.36  # plants cover half the ground at this moisture
 
@@ -68,7 +69,7 @@ def biomes(
     lake_depth: Array,
     water_loss: Array,
     saline: Array,
-) -> tuple[Array, Array]:
+) -> dict[str, Array]:
     """Rivers water the deserts that they cross, so their valleys are green."""
     biome, vegetation = np.zeros(grid.size, np.uint8), np.zeros(grid.size, np.float32)
     land = np.flatnonzero(elevation > 0)
@@ -95,7 +96,7 @@ def biomes(
         biome[cells], vegetation[cells] = classify(habitat), plant_cover(habitat)
 
     over_blocks(fill, land.size)
-    return biome.reshape(grid.shape), vegetation.reshape(grid.shape)
+    return {"biome": biome.reshape(grid.shape), "vegetation": vegetation.reshape(grid.shape)}
 
 
 def classify(land: Habitat) -> Array:
@@ -130,14 +131,9 @@ def classify(land: Habitat) -> Array:
 def plant_cover(land: Habitat) -> Array:
     """Rises smoothly with moisture and with the summer's warmth, until heat kills."""
     watered = 1 - np.exp2(-np.minimum((land.moisture / _HALF_COVER_MOISTURE) ** 1.6, 30))
-    warm = _ramp(land.summer_c, 0, 15) * (1 - _ramp(land.mean_c, 40, 60))
+    warm = smoothstep(land.summer_c, 0, 15) * (1 - smoothstep(land.mean_c, 40, 60))
     return watered * warm * (1 - land.ice) * ~(land.lake | land.saline)
 
 
 def _has_climate(land: Habitat, *prefixes: str) -> Array:
     return np.array([name.startswith(prefixes) for name in climate.KOPPEN.classes])[land.koppen]
-
-
-def _ramp(values: Array, low: float, high: float) -> Array:
-    share = np.clip((values - low) / (high - low), 0, 1)
-    return share * share * (3 - 2 * share)

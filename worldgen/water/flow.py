@@ -14,14 +14,14 @@ from worldgen.sphere.drainage.land import Land, find_land
 from worldgen.sphere.drainage.passes import join_basins
 from worldgen.sphere.drainage.routing import Drainage, accumulate, breach, descend, fill, trace
 from worldgen.sphere.grid import Grid, flat_input
-from worldgen.water.balance import Ground, follow_flow
+from worldgen.water.balance import Catchments, follow_flow
 from worldgen.water.gorges import river_beds
 from worldgen.water.hollows import Hollows
 from worldgen.water.params import WaterParams
 from worldgen.water.runoff import TO_FLOW
 
 # Even a frozen lake sublimes. If it lost nothing, a trickle would fill any hollow.
-_LEAST_THIRST_MM = 50
+_LEAST_DEFICIT_MM = 50
 
 
 @stage(
@@ -53,42 +53,50 @@ def rivers_and_lakes(
     annual_precipitation: Array,
     potential_evaporation: Array,
     ice_sheet: Array,
-) -> tuple[Array, ...]:
+) -> dict[str, Array]:
     """Cut the gorges, fill the hollows that remain, and follow the flow."""
     land = find_land(grid, elevation > 0)
-    ground = _ground(elevation, cell_area, runoff, annual_precipitation, potential_evaporation)
+    ground = _catchments(elevation, cell_area, runoff, annual_precipitation, potential_evaporation)
     bed = river_beds(grid, ground, land, ice_sheet.ravel(), water.incision)
     drainage, flow, loss, saline = _settle(grid, ground, land, bed)
 
     receiver, level, order, _ = drainage
     depth = np.zeros_like(level)
     land.by_part(_lower_into_gorges, order, receiver, ground.height, level, depth)
-    cells = receiver, accumulate(drainage, cell_area), flow, level, depth, loss, saline
-    return *(values.reshape(grid.shape) for values in cells), order
+    cells = {
+        "downstream": receiver,
+        "drainage_area": accumulate(drainage, cell_area),
+        "discharge": flow,
+        "water_level": level,
+        "lake_depth": depth,
+        "water_loss": loss,
+        "saline": saline,
+    }
+    return {name: cells[name].reshape(grid.shape) for name in cells} | {"flow_order": order}
 
 
-def _ground(*fields: Array) -> Ground:
+def _catchments(*fields: Array) -> Catchments:
     height, area, runoff, rain, demand = map(flat_input, fields)
-    supply, thirst = np.empty_like(height), np.empty_like(height)
+    supply, deficit = np.empty_like(height), np.empty_like(height)
 
     def convert(start: int, stop: int) -> None:
         block = slice(start, stop)
-        unmet = np.maximum(demand[block] - rain[block] + runoff[block], _LEAST_THIRST_MM)
+        unmet = np.maximum(demand[block] - rain[block] + runoff[block], _LEAST_DEFICIT_MM)
         to_flow = area[block] * TO_FLOW
-        supply[block], thirst[block] = runoff[block] * to_flow, unmet * to_flow
+        supply[block], deficit[block] = runoff[block] * to_flow, unmet * to_flow
 
     over_blocks(convert, height.size)
-    return Ground(height, area, flat_input(supply), flat_input(thirst))
+    return Catchments(height, area, flat_input(supply), flat_input(deficit))
 
 
 def _settle(
-    grid: Grid, ground: Ground, land: Land, bed: Array
+    grid: Grid, ground: Catchments, land: Land, bed: Array
 ) -> tuple[Drainage, Array, Array, Array]:
     """The courses with the level to which each cell is dammed, the flow, the loss, and the salt."""
     downhill = descend(grid, bed, land)
     _, basin, pits = trace(land, downhill)
     passes = join_basins(grid, bed, land.cells, basin, pits)
-    hollows = Hollows(ground.height, bed, ground.thirst, basin, pits, passes)
+    hollows = Hollows(ground.height, bed, ground.deficit, basin, pits, passes)
     supply, land_basin = ground.supply.take(land.cells), basin.take(land.cells)
     # What rivers lose on their way to a lake is known only once they have courses, so go twice.
     for last in (False, True):
@@ -114,6 +122,7 @@ def _settle(
 
 @kernel
 def _spread_salt(order: Array, receiver: Array, bed: Array, salt_level: Array) -> None:
+    """Carry each sink's old shore upstream. Beside `order`, arrays are `(cells,)`, in m."""
     for i in range(order.size):
         cell = order[i]
         if receiver[cell] >= 0 and bed[cell] <= salt_level[receiver[cell]]:
@@ -124,7 +133,10 @@ def _spread_salt(order: Array, receiver: Array, bed: Array, salt_level: Array) -
 def _lower_into_gorges(
     order: Array, receiver: Array, height: Array, level: Array, depth: Array
 ) -> None:
-    """Turn the dammed level into the water's: on the ground, unless it comes from lower ground."""
+    """Turn the dammed level into the water's: on the ground, unless it comes from lower ground.
+
+    Beside `order`, arrays are `(cells,)`, and heights are in m.
+    """
     highest = depth  # each cell's depth takes its place, once that has been used
     for i in range(order.size):
         highest[order[i]] = height[order[i]]

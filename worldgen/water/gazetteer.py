@@ -8,7 +8,7 @@ import numpy as np
 
 from worldgen.compute.arrays import Array
 from worldgen.compute.threads import in_parallel
-from worldgen.core.fields import FIELDS, Field
+from worldgen.core.fields import Field
 from worldgen.core.fields.climate import KOPPEN
 from worldgen.core.fields.water import BIOME, GAZETTEER
 from worldgen.core.stage import stage
@@ -26,31 +26,10 @@ _READS = (
 _KM3_A_YEAR = SECONDS_A_YEAR / 1e9  # from m3/s
 
 
-@stage(reads=[FIELDS[name] for name in _READS.split()], writes=[GAZETTEER])
-def gazetteer(
-    grid: Grid,
-    lat: Array,
-    lon: Array,
-    cell_area: Array,
-    elevation: Array,
-    koppen: Array,
-    annual_temperature: Array,
-    annual_precipitation: Array,
-    runoff: Array,
-    downstream: Array,
-    drainage_area: Array,
-    discharge: Array,
-    water_level: Array,
-    lake_depth: Array,
-    water_loss: Array,
-    biome: Array,
-    river_point_count: Array,
-    river_lat: Array,
-    river_lon: Array,
-    river_length: Array,
-    river_end: Array,
-) -> Array:
-    fields = {name: values.ravel() for name, values in locals().items() if name != "grid"}
+@stage(reads=_READS.split(), writes=[GAZETTEER])
+def gazetteer(grid: Grid, **arrays: Array) -> Array:
+    """Find the largest and the highest of everything, and sum the world up."""
+    fields = {name: values.ravel() for name, values in arrays.items()}
     places, land = Places(grid, fields), _Land(fields)
     finders: dict[str, Callable[[], object]] = {
         "land_masses": places.land_masses,

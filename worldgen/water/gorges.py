@@ -12,7 +12,7 @@ from worldgen.sphere.drainage.land import Land
 from worldgen.sphere.drainage.passes import join_basins
 from worldgen.sphere.drainage.routing import Drainage, breach, descend, fill, trace
 from worldgen.sphere.grid import Grid, flat_input
-from worldgen.water.balance import Ground, follow_flow
+from worldgen.water.balance import Catchments, follow_flow
 from worldgen.water.runoff import TO_FLOW
 
 # A cell's height is a mean. Its valley floor lies lower: by these multiples of how far the cell
@@ -25,12 +25,12 @@ _HALF_VALLEY_M3_S = 30.0  # a stream of this flow has half of that valley
 # with the flow, so a great river saws through a range, but no brook drains a lake across a plain.
 _CUT_M, _CUT_EXPONENT = 3.0, 0.5
 _REACH_KM, _REACH_EXPONENT = 1.3, 0.75
-# Gorges outlast climates. A wet age adds this runoff a year, and leaves this share of the thirst.
-_WET_AGE_MM, _WET_AGE_THIRST = 20.0, 0.2
+# Gorges outlast climates. A wet age adds this runoff a year, and leaves this share of the deficit.
+_WET_AGE_MM, _WET_AGE_DEFICIT = 20.0, 0.2
 _STEP_M = WATER_LEVEL.step or 1
 
 
-def river_beds(grid: Grid, ground: Ground, land: Land, ice: Array, incision: float) -> Array:
+def river_beds(grid: Grid, ground: Catchments, land: Land, ice: Array, incision: float) -> Array:
     """The flat heights, lowered along each hollow's way out as far as its river can cut.
 
     No bed is cut below the ground upstream of it.
@@ -62,19 +62,19 @@ def river_beds(grid: Grid, ground: Ground, land: Land, ice: Array, incision: flo
     return flat_input(bed)
 
 
-def _overflow(ground: Ground, land: Land, order: Array, receiver: Array) -> Array:
+def _overflow(ground: Catchments, land: Land, order: Array, receiver: Array) -> Array:
     """The flow in a wet age, with every hollow full: a basin that never spills cuts no gorge."""
     brim = np.maximum(ground.height, 0)
     land.by_part(fill, order, receiver, brim)
-    supply, thirst = np.empty_like(brim), np.empty_like(brim)
+    supply, deficit = np.empty_like(brim), np.empty_like(brim)
 
     def wet(start: int, stop: int) -> None:
         block = slice(start, stop)
         supply[block] = ground.supply[block] + ground.area[block] * (_WET_AGE_MM * TO_FLOW)
-        thirst[block] = ground.thirst[block] * _WET_AGE_THIRST
+        deficit[block] = ground.deficit[block] * _WET_AGE_DEFICIT
 
     over_blocks(wet, brim.size)
-    wetter = ground._replace(supply=flat_input(supply), thirst=flat_input(thirst))
+    wetter = ground._replace(supply=flat_input(supply), deficit=flat_input(deficit))
     return follow_flow(Drainage(receiver, brim, order, land), wetter)[0]
 
 
@@ -88,6 +88,10 @@ def _lower_to_floors(
     incision: float,
     floor: Array,
 ) -> None:
+    """How deep a gorge may go in each cell of `land`, from the relief round it.
+
+    `neighbours` is `(cells, 8)`, and `height` and `floor` are `(cells,)`, in m.
+    """
     for i in range(start, stop):
         cell, mean, mean_square = np.uint32(land[i]), 0.0, 0.0
         for k in range(8):
@@ -103,7 +107,10 @@ def _lower_to_floors(
 
 @kernel
 def _cut_upstream(order: Array, receiver: Array, depth: Array, felt: Array, deepest: Array) -> None:
-    """Lower each height by the share of the drop to the next bed that is felt, up to `depth`."""
+    """Lower each height by the share of the drop to the next bed that is felt, up to `depth`.
+
+    `depth` (m) and `felt` follow `order`. `deepest` is `(cells,)`, in m.
+    """
     for i in range(order.size):
         cell = order[i]
         if depth[i] == np.inf:  # ice flows over any hollow
@@ -115,6 +122,7 @@ def _cut_upstream(order: Array, receiver: Array, depth: Array, felt: Array, deep
 
 @kernel
 def _carve(order: Array, receiver: Array, deepest: Array, bed: Array) -> None:
+    """Let each bed fall downstream, no lower than `deepest`. Both are `(cells,)`, in m."""
     for i in range(order.size - 1, -1, -1):
         cell = order[i]
         bed[cell] = max(bed[cell], np.ceil(deepest[cell] / _STEP_M) * _STEP_M)

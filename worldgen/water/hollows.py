@@ -30,7 +30,7 @@ class Hollows:
     """The tree of hollows, for flat arrays of ground, river beds and evaporation in m3/s."""
 
     def __init__(
-        self, height: Array, bed: Array, thirst: Array, basin: Array, pits: Array, passes: Passes
+        self, height: Array, bed: Array, deficit: Array, basin: Array, pits: Array, passes: Passes
     ) -> None:
         sills = np.maximum(bed[passes.inner], bed[passes.outer])
         sides = basin[np.stack(passes, axis=1)]
@@ -47,7 +47,7 @@ class Hollows:
         self._capacity[0] = np.inf
         self._bottom = np.concatenate([pits, np.empty(sills.size, np.int32)])
         # For each cell that could flood: its hollow, and the inflow that it takes to reach it.
-        self._owner, self._needed = basin[cells], thirst[cells].astype(np.float64)
+        self._owner, self._needed = basin[cells], deficit[cells].astype(np.float64)
         self._floors = height[cells]
         self._tops = np.full(self._capacity.size, height.max(), np.float32)
         _merge(
@@ -74,6 +74,7 @@ class Hollows:
 
 @kernel
 def _fill_basins(sides: Array, sills: Array, brim: Array) -> None:
+    """Each basin's brim in m, from the passes' `sides`, `(passes, 2)`, and their `sills` in m."""
     for k in range(sills.size):
         brim[sides[k, 0]] = max(brim[sides[k, 1]], sills[k])
 
@@ -99,7 +100,11 @@ def _merge(
     owner: Array,
     needed: Array,
 ) -> None:
-    """Raise the water everywhere at once, meeting cells and passes in order of height."""
+    """Raise the water everywhere at once, meeting cells and passes in order of height.
+
+    `sides` and `children` are `(passes, 2)`. Heights are in m; `capacity`, one for each hollow,
+    and `needed`, one for each of `cells`, are in m3/s.
+    """
     parent = np.empty(capacity.size, np.int32)
     for node in range(parent.size):
         parent[node] = node
@@ -149,6 +154,8 @@ def _pour(
     """Work inwards from the highest pass, as water only ever spills from higher passes to lower.
 
     The basins are lined up so that each hollow is a run of them, and a Fenwick tree sums the runs.
+
+    `sides` and `children` are `(passes, 2)`; `capacity`, `inflow` and `held` are in m3/s.
     """
     leaves, root = inflow.size, capacity.size - 1
     start, size = np.empty(capacity.size, np.int64), np.empty(capacity.size, np.int64)

@@ -67,7 +67,7 @@ def river_lines(
     discharge: Array,
     lake_depth: Array,
     flow_order: Array,
-) -> tuple[Array, ...]:
+) -> dict[str, Array]:
     """A river starts where enough water gathers in the open, and keeps its course from there.
 
     At a confluence the longer branch goes on, and the other's line ends on one of its points.
@@ -108,7 +108,16 @@ def river_lines(
     travelled = np.cumsum(length(np.diff(line, axis=1, prepend=line[:, :1])), dtype=float)
     ends = np.cumsum(counts)
     lengths = (travelled[ends - 1] - travelled[ends - counts]) * radius_km
-    return strahler.reshape(grid.shape), counts, *to_lat_lon(line), flows, lengths, cells[last]
+    lat, lon = to_lat_lon(line)
+    return {
+        "stream_order": strahler.reshape(grid.shape),
+        "river_point_count": counts,
+        "river_lat": lat,
+        "river_lon": lon,
+        "river_discharge": flows,
+        "river_length": lengths,
+        "river_end": cells[last],
+    }
 
 
 def _shore(points: Array, height: Array, land: Array, sea: Array) -> Array:
@@ -139,6 +148,7 @@ def _rounded(
 
 @kernel
 def _order_streams(order: Array, receiver: Array, height: Array, strahler: Array) -> None:
+    """Strahler's orders, `(cells,)`, from sources marked 1."""
     # Until its turn comes, a cell holds twice its highest tributary's order, plus 1 if two have it.
     for i in range(order.size - 1, -1, -1):
         cell = order[i]
@@ -150,6 +160,7 @@ def _order_streams(order: Array, receiver: Array, height: Array, strahler: Array
 
 @kernel
 def _find_main_stems(below: Array, step: Array, above: Array) -> None:
+    """For each node, the branch above it that is longest. `step` is in radians; all are 1-D."""
     longest = np.empty(above.size, np.float32)
     for node in range(below.size - 1, -1, -1):
         reach, onward = step[node] + (longest[node] if above[node] >= 0 else 0), below[node]
@@ -161,7 +172,10 @@ def _find_main_stems(below: Array, step: Array, above: Array) -> None:
 def _list_lines(
     last: Array, below: Array, above: Array, nodes: Array, own: Array, counts: Array
 ) -> int:
-    """List each line's nodes from its source. `own` repeats its last cell for the point beyond."""
+    """List each line's nodes from its source. `own` repeats its last cell for the point beyond.
+
+    `last` and `counts` have an entry for each line, and the rest for each node.
+    """
     total = 0
     for line in range(last.size):
         node, first = last[line], total
