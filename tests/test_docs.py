@@ -14,7 +14,8 @@ from tests.support import ROOT
 
 PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))]
 ALIAS = 'worldgen() { python -m worldgen "$@"; }\n'
-BLOCK = re.compile(r"(?m)^(<!-- needs: .*-->\n+)?```(sh|python)\n((?s:.*?))^```")
+BLOCK = re.compile(r"(?m)^(<!-- (?:needs|file): .*-->\n+)?```(sh|python)\n((?s:.*?))^```")
+FILE = re.compile(r"(?m)^<!-- file: (.*) -->\n+```\w*\n((?s:.*?))^```")
 
 
 def examples(page):
@@ -27,6 +28,8 @@ def examples(page):
 def test_examples_run(page, world_file, tmp_path):
     (tmp_path / "world").mkdir()
     shutil.copy(world_file, tmp_path / "world")
+    for name, code in FILE.findall(page.read_text(encoding="utf-8")):
+        (tmp_path / name).write_text(code, encoding="utf-8")
     shutil.copytree(ROOT / "configs", tmp_path / "configs")
     for folder in ("tools", "benchmarks"):
         (tmp_path / folder).symlink_to(ROOT / folder)

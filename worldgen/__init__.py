@@ -8,6 +8,8 @@ from worldgen.core.version import VERSION
 
 if TYPE_CHECKING:
     from worldgen.batch import load_batch, run_batch
+    from worldgen.core.fields import Field
+    from worldgen.core.stage import stage
     from worldgen.export import export_world
     from worldgen.recipe import generate
     from worldgen.render import render_globe, render_map
@@ -16,6 +18,7 @@ if TYPE_CHECKING:
 
 __version__ = VERSION
 __all__ = [
+    "Field",
     "World",
     "WorldgenError",
     "WorldgenWarning",
@@ -27,10 +30,12 @@ __all__ = [
     "render_map",
     "run_batch",
     "save",
+    "stage",
 ]
 
 # Imported on first use, so that a command pays only for what it runs.
 _HOMES = {
+    "Field": "core.fields",
     "World": "world",
     "export_world": "export",
     "generate": "recipe",
@@ -40,6 +45,7 @@ _HOMES = {
     "render_map": "render",
     "run_batch": "batch",
     "save": "store",
+    "stage": "core.stage",
 }
 
 

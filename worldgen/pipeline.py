@@ -1,7 +1,8 @@
 """The list of stages, and running it."""
 
 import zlib
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
@@ -10,45 +11,88 @@ from worldgen import climate, terrain, water
 from worldgen.compute.arrays import Array
 from worldgen.compute.threads import ahead_of_time
 from worldgen.config.schema import Config
+from worldgen.config.text import to_toml
 from worldgen.core.coordinates import coordinates
-from worldgen.core.fields import FIELDS
+from worldgen.core.errors import WorldgenError
+from worldgen.core.fields import FIELDS, Field
+from worldgen.core.fields.imported import IMPORTED_HEIGHT
+from worldgen.core.fields.terrain import ELEVATION
 from worldgen.core.planet import PlanetParams
 from worldgen.core.stage import Stage
 from worldgen.imports.heightmap import imported_relief
+from worldgen.plugins.order import in_order
+from worldgen.plugins.user_stage import UserStage
 from worldgen.sphere.grid import Grid
 from worldgen.sphere.noise.fractal import Noise
+from worldgen.world import MONTHLY, World
 
 Fields = Mapping[str, Array]
 StageRunner = Callable[[Stage, Config, Grid, Fields], Fields]
 
 
+def relief_stages(config: Config) -> list[Stage]:
+    """Our stages that make the ground."""
+    return [imported_relief] if config.heightmap.file else [*terrain.STAGES]
+
+
 def stages_for(config: Config) -> list[Stage]:
-    relief = [imported_relief] if config.heightmap.file else terrain.STAGES
-    return [*relief, coordinates, *climate.STAGES, *water.STAGES]
+    ours = [*relief_stages(config), coordinates, *climate.STAGES, *water.STAGES]
+    if not config.user_stages:
+        return ours
+    stages = in_order(ours, [_with_months(stage) for stage in config.user_stages])
+    check_inputs(stages, [IMPORTED_HEIGHT.name] if config.heightmap.file else [])
+    return stages
+
+
+def check_inputs(stages: Iterable[Stage], given: Iterable[str]) -> None:
+    """Refuse a user's stage that needs a field which this world will not have by then."""
+    known = {*given, *MONTHLY}
+    for stage in stages:
+        if isinstance(stage, UserStage):
+            changed = (field for field in stage.writes if field.name in FIELDS)
+            for field in (*stage.reads, *changed):
+                if field.name not in known:
+                    raise stage.error(f"needs {field.name}, which this world does not have.")
+        known.update(field.name for field in stage.writes)
+
+
+def user_fields(config: Config) -> list[Field]:
+    """The fields that users' stages add."""
+    written = (field for stage in config.user_stages for field in stage.writes)
+    return list({field.name: field for field in written if field.name not in FIELDS}.values())
 
 
 def run_stage(stage: Stage, config: Config, grid: Grid, fields: Fields) -> Fields:
     """The fields that one stage writes."""
-    inputs = {field.name: fields[field.name] for field in stage.reads}
-    others = [name for name in stage.arguments if name not in inputs]
-    results = stage(**inputs, **{name: _argument(name, stage, config, grid) for name in others})
-    if isinstance(results, Mapping):
-        results = [results.get(field.name) for field in stage.writes]
-    elif len(stage.writes) == 1:
-        results = (results,)
-    written = zip(stage.writes, results, strict=True)
-    return {field.name: field.finished(values) for field, values in written if values is not None}
+    arguments = {name: _argument(name, stage, config, grid, fields) for name in stage.arguments}
+    if isinstance(stage, UserStage):
+        shapes = {f.name: fields.get(f.name, grid).shape for f in stage.writes}
+        return stage.run(arguments, shapes)
+    results = stage(**arguments)
+    if not isinstance(results, Mapping):
+        results = (results,) if len(stage.writes) == 1 else results
+        results = {f.name: r for f, r in zip(stage.writes, results, strict=True) if r is not None}
+    return {
+        f.name: f.finished(results[f.name]) for f in stage.writes if results.get(f.name) is not None
+    }
 
 
-def run_stages(config: Config, given: Fields, run: StageRunner = run_stage) -> Fields:
-    """Every field that a world stores. `run` may wrap each stage, to report it or reuse it."""
-    grid, stages, fields = Grid(config.resolution), stages_for(config), dict(given)
+def run_stages(
+    stages: Sequence[Stage], config: Config, given: Fields, run: StageRunner = run_stage
+) -> Fields:
+    """The fields that a world stores. `run` may wrap each stage, to report it or reuse it."""
+    grid, fields = Grid(config.resolution), dict(given)
     # The drift keeps only one core busy.
     ahead_of_time(lambda: (grid.points, grid.neighbours, grid.cell_area, grid.lat_lon))
+    passing = {field.name for stage in stages for field in stage.writes if not field.stored}
     for done, stage in enumerate(stages, 1):
-        fields.update(run(stage, config, grid, fields))
-        needed = {field.name for later in stages[done:] for field in later.reads}
-        fields = {name: fields[name] for name in fields if FIELDS[name].stored or name in needed}
+        try:
+            fields.update(run(stage, config, grid, fields))
+        except ArithmeticError as error:
+            _blame_users(stages[:done], error)
+            raise
+        spent = passing - {field.name for later in stages[done:] for field in later.reads}
+        fields = {name: fields[name] for name in fields if name not in spent}
     return fields
 
 
@@ -59,11 +103,35 @@ def deciding_settings(stage: Stage, config: Config) -> dict[str, object]:
         "rng": ["seed"],
         "noise": ["seed", "noise", "planet.radius_km"],
     }
-    names = {key for name in stage.arguments for key in behind.get(name, [name, f"planet.{name}"])}
+    arguments, names = set(stage.arguments), set()
+    if isinstance(stage, UserStage):
+        arguments -= stage.keys.keys()
+        names = {stage.name, f"stages.{stage.name}", "resolution"}
+    names |= {key for name in arguments for key in behind.get(name, [name, f"planet.{name}"])}
     return {key: value for key, value in config.flat().items() if {key, key.split(".")[0]} & names}
 
 
-def _argument(name: str, stage: Stage, config: Config, grid: Grid) -> Any:
+def idle_keys(config: Config) -> dict[str, str]:
+    """The keys that can have no effect on this world, each with the reason."""
+    keys = config.flat()
+    if not config.heightmap.file:
+        idle = {key: "it has no heightmap" for key in keys if key.startswith("heightmap.")}
+    else:
+        used = {key for stage in stages_for(config) for key in deciding_settings(stage, config)}
+        unused = [key for key in keys if key not in {*used, "seed"}] + ["sea.original_fraction"]
+        idle = dict.fromkeys(unused, "its ground comes from a heightmap")
+        if not config.heightmap.flood:
+            idle["sea.water_fraction"] = "a heightmap keeps its sea, unless heightmap.flood is true"
+    if config.planet.eccentricity == 0:
+        idle["planet.perihelion_deg"] = "its orbit is a circle"
+    return idle
+
+
+def _argument(name: str, stage: Stage, config: Config, grid: Grid, fields: Fields) -> Any:
+    if any(field.name == name for field in stage.reads):
+        return World(to_toml(config), fields)[name] if name in MONTHLY else fields[name]
+    if isinstance(stage, UserStage) and name in stage.keys:
+        return getattr(getattr(config, stage.name), name)
     # A stream of its own means that adding or changing one stage disturbs no other.
     stream = (config.seed or 0) << 32 | zlib.crc32(stage.stream.encode())
     if name == "grid":
@@ -73,3 +141,21 @@ def _argument(name: str, stage: Stage, config: Config, grid: Grid) -> Any:
     if name == "noise":
         return Noise(stream, config.planet.radius_km, config.noise.kind)
     return getattr(config.planet if name in PlanetParams.model_fields else config, name)
+
+
+def _with_months(stage: UserStage) -> UserStage:
+    """A monthly field is worked out from the climate's results, so a reader waits for those."""
+    if not any(field.name in MONTHLY for field in stage.reads):
+        return stage
+    behind = [field for each in climate.STAGES for field in each.writes if field.stored]
+    return replace(stage, reads=(*stage.reads, ELEVATION, *behind))
+
+
+def _blame_users(stages: Sequence[Stage], error: Exception) -> None:
+    for stage in reversed(stages):
+        changed = [field.name for field in stage.writes if field.name in FIELDS]
+        if isinstance(stage, UserStage) and changed:
+            raise WorldgenError(
+                f"After stage {stage.name} changed {', '.join(changed)}, {error}. "
+                "Keep its values within what is physically possible."
+            ) from error

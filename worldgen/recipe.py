@@ -2,7 +2,8 @@
 
 import os
 import secrets
-from collections.abc import Iterable, Mapping
+import warnings
+from collections.abc import Collection, Iterable, Mapping
 from dataclasses import dataclass, replace
 from functools import cached_property
 from pathlib import Path
@@ -11,16 +12,29 @@ from typing import Any
 from worldgen import store
 from worldgen.compute.threads import thread_limit
 from worldgen.config.presets import PRESETS, find_preset
-from worldgen.config.reading import parse_settings, read_settings
-from worldgen.config.schema import Config
+from worldgen.config.reading import read_settings
+from worldgen.config.schema import Config, schema_of
 from worldgen.config.settings import Setting, flattened, tidy_key, to_config
 from worldgen.config.text import to_toml
-from worldgen.core.errors import WorldgenError, unknown
+from worldgen.core.errors import WorldgenError, WorldgenWarning, unknown
 from worldgen.core.fields.imported import IMPORTED_HEIGHT
 from worldgen.core.files import PathLike, check_readable
 from worldgen.core.limits import BYTES_PER_CELL, MAX_THREADS, check_memory, check_range
-from worldgen.imports.heightmap import HeightmapParams, read_heightmap, regrid_heightmap
-from worldgen.pipeline import Fields, StageRunner, run_stage, run_stages
+from worldgen.core.stage import Stage
+from worldgen.imports.heightmap import HeightmapParams, read_heightmap
+from worldgen.pipeline import (
+    Fields,
+    StageRunner,
+    check_inputs,
+    idle_keys,
+    run_stage,
+    run_stages,
+    stages_for,
+    user_fields,
+)
+from worldgen.plugins.loading import StagesLike, find_stages
+from worldgen.plugins.user_stage import adopted
+from worldgen.rebuild import Start, StoredWorld, stored_settings
 from worldgen.sphere.grid import Grid
 from worldgen.world import World, fingerprint
 
@@ -32,15 +46,18 @@ def generate(
     resolution: int | None = None,
     settings: Mapping[str, Any] | None = None,
     heightmap: PathLike | None = None,
+    stages: StagesLike = None,
     threads: int | None = None,
 ) -> World:
     """Build a world from a preset's name, a TOML file or a world file.
 
     `settings` changes keys of that config, as in `{"sea.water_fraction": 0.5}`. With no seed
-    here or in the config, one is chosen: see `World.seed`.
+    here or in the config, one is chosen: see `World.seed`. `stages` adds your own: see `stage`.
     """
     changes = [*flattened(settings or {}), *shortcuts(seed, resolution, heightmap)]
-    return read_recipe(config, changes).seeded().build(threads=threads)
+    recipe = read_recipe(config, changes, schema_for(stages)).seeded()
+    recipe.warn()
+    return recipe.build(threads=threads)
 
 
 @dataclass(frozen=True)
@@ -48,14 +65,17 @@ class Recipe:
     """All that it takes to build one world."""
 
     config: Config
-    world_file: Path | None = None  # where the config came from, if it keeps the imported map too
+    stored: StoredWorld | None = None  # where the config came from, if its ground may be kept
+    home: Path = Path()  # where the config's paths start from
 
     def changed(self, changes: Iterable[Setting]) -> "Recipe":
         changes = list(changes)
-        config = to_config([*flattened(self.config.flat()), *changes])
+        config = to_config([*flattened(self.config.flat()), *changes], type(self.config))
         new_file = any(tidy_key(change.key) == "heightmap.file" for change in changes)
         same_map = not new_file and _reading(config.heightmap) == _reading(self.config.heightmap)
-        return Recipe(config, self.world_file if same_map else None)
+        if self.stored and (same_map or not (new_file or config.heightmap.file)):
+            return replace(self, config=self.stored.with_its_continents(config))
+        return replace(self, config=config, stored=None)
 
     def seeded(self) -> "Recipe":
         """This recipe, with a seed chosen if it has none."""
@@ -69,18 +89,45 @@ class Recipe:
         n = self.config.resolution
         check_memory(6 * n * n * BYTES_PER_CELL, f"Resolution {n}", "Choose a lower resolution.")
 
+    def warn(self, varied: Collection[str] = ()) -> None:
+        """Tell the user of all that will not turn out as they may expect."""
+        before = self.stored.values if self.stored else Config().flat()
+        now, idle = self.config.flat(), idle_keys(self.config)
+        changed = [key for key in idle if key in varied or now[key] != before[key]]
+        notices = [f"{key} has no effect on this world: {idle[key]}." for key in changed]
+        if self.stored:
+            notices += [
+                f"{self.stored.path} was made with the stage {name}, which will not run. "
+                f"To run it, give --stage MODULE:{name} (stages=)."
+                for name in self.stored.user_stages
+                if f"stages.{name}" not in now
+            ]
+            notices.append(self.start.notice)
+        for notice in filter(None, notices):
+            warnings.warn(notice, WorldgenWarning, stacklevel=3)
+
     @cached_property
-    def given(self) -> Fields:
+    def start(self) -> Start:
         """The fields that come from files, and not from stages."""
-        if not self.config.heightmap.file:
-            return {}
         self.check_memory()
-        grid, name = Grid(self.config.resolution), IMPORTED_HEIGHT.name
-        if self.world_file:
-            height = regrid_heightmap(store.load_fields(self.world_file, [name])[name], grid)
-        else:
-            height = read_heightmap(self.config.heightmap, grid)
-        return {name: IMPORTED_HEIGHT.finished(height)}
+        if self.stored:
+            return self.stored.start(self.config)
+        if not (file := self.config.heightmap.file):
+            return Start({})
+        heightmap = self.config.heightmap.model_copy(update={"file": str(self.home / file)})
+        height = read_heightmap(heightmap, Grid(self.config.resolution))
+        return Start({IMPORTED_HEIGHT.name: IMPORTED_HEIGHT.finished(height)})
+
+    @property
+    def given(self) -> Fields:
+        return self.start.fields
+
+    @property
+    def stages(self) -> list[Stage]:
+        """Those that remain to be run."""
+        stages = [stage for stage in stages_for(self.config) if stage.name not in self.start.done]
+        check_inputs(stages, self.given)
+        return stages
 
     @property
     def fingerprint(self) -> str:
@@ -89,20 +136,28 @@ class Recipe:
     def build(self, run: StageRunner = run_stage, threads: int | None = None) -> World:
         if threads is not None:
             check_range("threads", threads, 1, MAX_THREADS)
-        self.check_memory()
         with thread_limit(threads):
-            return World(to_toml(self.config), run_stages(self.config, self.given, run))
+            fields = run_stages(self.stages, self.config, self.given, run)
+        return World(to_toml(self.config), fields, user_fields=user_fields(self.config))
 
 
-def read_recipe(source: PathLike | None, changes: Iterable[Setting] = ()) -> Recipe:
+def read_recipe(
+    source: PathLike | None, changes: Iterable[Setting] = (), schema: type[Config] = Config
+) -> Recipe:
     """The recipe in a preset, a TOML file or a world file, with some changes."""
     if source is None:
-        return Recipe(to_config(changes))
+        return Recipe(to_config(changes, schema))
     path = find_config(source)
     if path.is_file() and store.is_hdf5(path):
-        settings = parse_settings(store.load_fields(path, []).config, str(path))
-        return Recipe(to_config(settings), path).changed(changes)
-    return Recipe(to_config([*beside(path, read_settings(path)), *changes]))
+        stored = StoredWorld(path)
+        settings = stored_settings(stored.text, str(path), schema)
+        return Recipe(to_config(settings, schema), stored).changed(changes)
+    return Recipe(to_config([*beside(path, read_settings(path)), *changes], schema))
+
+
+def schema_for(stages: StagesLike) -> type[Config]:
+    """The config's keys, with those of the user's own stages. This may import their code."""
+    return schema_of(adopted(find_stages(stages), Config.model_fields))
 
 
 def find_config(source: PathLike) -> Path:

@@ -2,7 +2,7 @@
 
 import hashlib
 import tomllib
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from functools import cached_property
 from importlib import import_module
 from numbers import Integral
@@ -14,7 +14,7 @@ from numpy.typing import ArrayLike
 from worldgen.climate.refine import ALL_MONTHS, MONTHLY, Refinement
 from worldgen.compute.arrays import Array
 from worldgen.core.errors import WorldgenError, unknown
-from worldgen.core.fields import CELLS, FIELDS
+from worldgen.core.fields import CELLS, FIELDS, Field
 from worldgen.core.fields.climate import COARSE, MONTHS
 from worldgen.core.fields.imported import IMPORTED_HEIGHT
 from worldgen.core.fields.terrain import ELEVATION
@@ -29,10 +29,17 @@ from worldgen.sphere.stencil import linear_stencil
 class World:
     """Read-only arrays by name, with the config that made them. See `generate` and `load`."""
 
-    def __init__(self, config: str, fields: Mapping[str, Array], version: str = VERSION) -> None:
+    def __init__(
+        self,
+        config: str,
+        fields: Mapping[str, Array],
+        version: str = VERSION,
+        user_fields: Iterable[Field] = (),
+    ) -> None:
         self.config = config
         self.version = version
         self._stored = dict(fields)
+        self._table = FIELDS | {field.name: field for field in user_fields}
 
     @cached_property
     def _settings(self) -> dict[str, Any]:
@@ -95,7 +102,7 @@ class World:
     def sample(self, name: str, lat: ArrayLike, lon: ArrayLike, month: int | None = None) -> Any:
         """`field` at places given in degrees: bilinear, or the nearest cell for classes."""
         months, sites = self._months(name, month), _sites(lat, lon)
-        n, is_numeric = self.resolution, FIELDS[name].is_numeric
+        n, is_numeric = self.resolution, self._table[name].is_numeric
         if not is_numeric or sites.face.size > n * n / 4:
             field = Interpolator(self.field(name, month))
             return (field.linear(sites) if is_numeric else field.nearest(sites))[()]
@@ -114,7 +121,7 @@ class World:
         """Check a request for a field on the world's grid, and say which months it covers."""
         if name not in self:
             raise unknown("field", name, self)
-        if FIELDS[name].dims[-3:] != CELLS:
+        if self._table[name].dims[-3:] != CELLS:
             raise WorldgenError(f"{name} is not on the world's grid. Read it as world[{name!r}].")
         if month is None:
             return ALL_MONTHS
@@ -146,6 +153,11 @@ def _sites(lat: ArrayLike, lon: ArrayLike) -> Sites:
 def stored_fields(world: World) -> Mapping[str, Array]:
     """What a world's file holds, without the fields that are worked out when asked for."""
     return world._stored
+
+
+def field_table(world: World) -> Mapping[str, Field]:
+    """What is known of every field by name: ours, and those that users' stages gave this world."""
+    return world._table
 
 
 def fingerprint(config: str, fields: Mapping[str, Array], version: str = VERSION) -> str:

@@ -3,11 +3,14 @@
 import warnings
 from collections.abc import Iterable, Mapping
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from worldgen.batch.results.table import load_batch
 from worldgen.compute.arrays import Array
 from worldgen.core.files import PathLike
+
+if TYPE_CHECKING:
+    from worldgen.plugins.loading import StagesLike
 
 __all__ = ["load_batch", "run_batch"]
 
@@ -20,6 +23,7 @@ def run_batch(
     vary: Mapping[str, Iterable[Any]] | None = None,
     resolution: int | None = None,
     settings: Mapping[str, Any] | None = None,
+    stages: "StagesLike" = None,
     where: Iterable[str] | str | None = None,
     stop_after: int | None = None,
     images: bool | None = None,
@@ -40,7 +44,9 @@ def run_batch(
     own = {"seeds": seeds, "vary": vary, "where": where, "stop_after": stop_after, "images": images}
     given = flattened({"resolution": resolution, "batch": own})
     changes = [*flattened(settings or {}), *(each for each in given if each.value is not None)]
-    counts = run_plan(read_experiment(config, changes), Path(output), workers, scheduler).counts
+    counts = run_plan(
+        read_experiment(config, changes, stages), Path(output), workers, scheduler
+    ).counts
     if counts["failed"]:
         warnings.warn(f"{counts['failed']} of the worlds failed: see `error`.", stacklevel=2)
     return load_batch(output)

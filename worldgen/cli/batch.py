@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from worldgen.cli.info import counted
-from worldgen.cli.options import Assignments, ConfigSource, NoImages, Resolution
+from worldgen.cli.options import Assignments, ConfigSource, NoImages, Resolution, Stages
 from worldgen.cli.progress import compile_notice, say
 from worldgen.core.errors import WorldgenError
 
@@ -27,6 +27,7 @@ def command(
     ] = None,
     resolution: Resolution = None,
     assignments: Assignments = None,
+    stages: Stages = None,
     where: Annotated[
         list[str] | None,
         typer.Option(
@@ -71,7 +72,7 @@ def command(
         *map(parse_assignment, assignments or []),
         *(f for f in flags if f.value is not None),
     ]
-    plan = read_experiment(config, changes)
+    plan = read_experiment(config, changes, stages)
     if dry_run:
         return _show_estimate(plan, output, workers, scheduler)
     if output is None:

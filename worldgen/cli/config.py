@@ -1,13 +1,15 @@
 import typer
 
-from worldgen.cli.options import Assignments, ConfigSource
+from worldgen.cli.options import Assignments, ConfigSource, Stages
 
 
-def command(config: ConfigSource = None, assignments: Assignments = None) -> None:
+def command(
+    config: ConfigSource = None, assignments: Assignments = None, stages: Stages = None
+) -> None:
     """Print the full config, as commented TOML."""
     from worldgen.config.settings import parse_assignment
     from worldgen.config.text import to_toml
-    from worldgen.recipe import read_recipe
+    from worldgen.recipe import read_recipe, schema_for
 
-    recipe = read_recipe(config, map(parse_assignment, assignments or []))
+    recipe = read_recipe(config, map(parse_assignment, assignments or []), schema_for(stages))
     typer.echo(to_toml(recipe.config).encode(), nl=False)

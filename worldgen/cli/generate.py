@@ -3,9 +3,9 @@ from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
-from worldgen.cli.options import Assignments, ConfigSource, NoImages, Resolution
+from worldgen.cli.options import Assignments, ConfigSource, NoImages, Resolution, Stages
 from worldgen.cli.progress import progress, say
-from worldgen.core.files import check_writable
+from worldgen.core.files import check_writable, discard
 from worldgen.core.limits import MAX_THREADS, check_range
 
 if TYPE_CHECKING:
@@ -20,6 +20,7 @@ def command(
     heightmap: Annotated[
         Path | None, typer.Option(metavar="FILE", help="Your own map, in place of the terrain.")
     ] = None,
+    stages: Stages = None,
     no_images: NoImages = False,
     threads: Annotated[int | None, typer.Option(metavar="N", help="Default: all cores.")] = None,
     force: Annotated[bool, typer.Option("--force", help="Replace a different world.")] = False,
@@ -32,25 +33,28 @@ def command(
     from worldgen import store
     from worldgen.compute.threads import thread_limit
     from worldgen.config.settings import parse_assignment
-    from worldgen.pipeline import Fields, run_stage, stages_for
-    from worldgen.recipe import read_recipe, shortcuts
+    from worldgen.pipeline import Fields, run_stage
+    from worldgen.recipe import read_recipe, schema_for, shortcuts
 
     if threads is not None:
         check_range("--threads", threads, 1, MAX_THREADS)
     changes = [*map(parse_assignment, assignments or []), *shortcuts(seed, resolution, heightmap)]
-    asked = read_recipe(config, changes)
+    asked = read_recipe(config, changes, schema_for(stages))
     recipe = asked.seeded()
     recipe.check_memory()
     if asked.config.seed is None and not recipe.config.heightmap.file:
         say(f"Seed {recipe.config.seed}")
 
     writer = store.Writer()
-    steps = len(stages_for(recipe.config)) + (1 if no_images else 2)
+    with thread_limit(threads):
+        recipe.warn()
+    steps = len(recipe.stages) + (1 if no_images else 2)
     with thread_limit(threads), progress(steps) as begin:
         folder = output or Path("outputs", f"seed-{recipe.config.seed}-{recipe.fingerprint[:6]}")
         store.check_destination(folder / "world.h5", recipe.fingerprint, force=force)
-        for picture in () if no_images else ("map.png", "globe.png"):
-            check_writable(folder / picture)
+        pictures = [folder / "map.png", folder / "globe.png"]
+        for picture in () if no_images else pictures:
+            check_writable(picture)
 
         def run_aloud(stage: "Stage", *arguments: Any) -> Fields:
             begin(stage.name.replace("_", " "))
@@ -60,7 +64,10 @@ def command(
 
         world = recipe.build(run_aloud)
         begin("saving")
+        replaces = force and store.what_is_lost(folder / "world.h5", world)
         writer.save(world, folder / "world.h5", force=force)
+        if replaces:
+            discard(pictures)
         if not no_images:
             from worldgen.render import save_pictures
 

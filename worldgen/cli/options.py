@@ -26,6 +26,10 @@ Assignments = Annotated[
     list[str] | None,
     typer.Option("--set", metavar="KEY=VALUE", help="Change a config key. May be repeated."),
 ]
+Stages = Annotated[
+    list[str] | None,
+    typer.Option("--stage", metavar="MODULE:NAME", help="Add your own stage. May be repeated."),
+]
 NoImages = Annotated[bool, typer.Option("--no-images", help="Skip map.png and globe.png.")]
 
 

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from functools import cache
+from typing import ClassVar
 
 from pydantic.fields import FieldInfo
 
@@ -11,6 +12,8 @@ from worldgen.core.noise import NoiseParams
 from worldgen.core.params import Params, param
 from worldgen.core.planet import PlanetParams
 from worldgen.imports.heightmap import HeightmapParams
+from worldgen.plugins.section import with_sections
+from worldgen.plugins.user_stage import UserStage
 from worldgen.terrain.landforms.hotspots import HotspotParams
 from worldgen.terrain.surface.erosion import ErosionParams
 from worldgen.terrain.surface.sea_level import SeaParams
@@ -21,6 +24,8 @@ from worldgen.water import WaterParams
 
 
 class Config(Params):
+    user_stages: ClassVar[tuple[UserStage, ...]] = ()
+
     seed: int | None = param(
         None, ge=0, le=MAX_SEED, help="The same seed gives the same world. Unset, one is chosen."
     )
@@ -41,13 +46,18 @@ class Config(Params):
 
     def flat(self) -> dict[str, object]:
         """Every value by its dotted key."""
-        return {key: _value(self, key) for key in config_keys()}
+        return {key: _value(self, key) for key in config_keys(type(self))}
+
+
+def schema_of(stages: tuple[UserStage, ...]) -> type[Config]:
+    """The config of worlds that have these stages of the user's."""
+    return with_sections(Config, stages) if stages else Config
 
 
 @cache
-def config_keys() -> dict[str, FieldInfo]:
+def config_keys(schema: type[Config] = Config) -> dict[str, FieldInfo]:
     """Every dotted key, with its type, bounds and help."""
-    return dict(_keys(Config, ""))
+    return dict(_keys(schema, ""))
 
 
 def _keys(model: type[Params], prefix: str) -> Iterator[tuple[str, FieldInfo]]:

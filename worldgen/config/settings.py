@@ -1,7 +1,7 @@
 """Turn keys and values, as people type them, into a checked config."""
 
 import re
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Collection, Iterable, Iterator, Mapping
 from difflib import get_close_matches
 from typing import Any, Literal, NamedTuple, get_args, get_origin
 
@@ -40,32 +40,40 @@ def parse_assignment(text: str, flag: str = "--set") -> Setting:
     return Setting(key, value[1:-1] if quoted else value, flag)
 
 
-def to_config(settings: Iterable[Setting]) -> Config:
+def to_config(settings: Iterable[Setting], schema: type[Config] = Config) -> Config:
     """The defaults with these settings applied in order."""
-    latest = {setting.key: setting for setting in map(cleaned, settings)}
+    settings = sorted(settings, key=lambda setting: not tidy_key(setting.key).startswith("stages."))
+    tidied = (cleaned(setting, schema) for setting in settings)
+    # A digest is of the code that runs now, whatever an earlier world recorded.
+    latest = {each.key: each for each in tidied if not each.key.startswith("stages.")}
     tables: dict[str, Any] = {}
     for key, setting in latest.items():
         section, _, name = key.rpartition(".")
         (tables.setdefault(section, {}) if section else tables)[name] = setting.value
     try:
-        return Config.model_validate(tables)
+        return schema.model_validate(tables)
     except ValidationError as error:
         fault = error.errors()[0]
         key = ".".join(map(str, fault["loc"]))
         reason = fault["msg"].removeprefix("Value error, ")
         if key not in latest:
             raise WorldgenError(f"In [{key}], {reason}.") from None
-        raise latest[key].error(_complaint(latest[key], fault["type"], reason)) from None
+        span = allowed(config_keys(schema)[key])
+        raise latest[key].error(_complaint(latest[key], span, fault["type"], reason)) from None
 
 
-def cleaned(setting: Setting) -> Setting:
+def cleaned(setting: Setting, schema: type[Config] = Config) -> Setting:
     """The setting under its proper key, with text read as the key's type."""
-    key = tidy_key(setting.key)
-    if key not in config_keys():
-        raise setting.error(f"Unknown key {setting.key.strip()!r}. {_suggestion(key)}")
+    key, keys = tidy_key(setting.key), config_keys(schema)
+    if key not in keys:
+        if (name := key.removeprefix("stages.")) != key:
+            raise setting.error(
+                f"This config needs the stage {name}. Give it with --stage MODULE:{name} (stages=)."
+            )
+        raise setting.error(f"Unknown key {setting.key.strip()!r}. {_suggestion(key, keys)}")
     value = setting.value.item() if isinstance(setting.value, np.generic) else setting.value
     setting = setting._replace(key=key, value=value)
-    annotation = config_keys()[key].annotation
+    annotation = keys[key].annotation
     if {int, float} & {annotation, *get_args(annotation)}:
         return setting._replace(value=_number(setting))
     if isinstance(value, str) and (annotation is bool or get_origin(annotation) is Literal):
@@ -77,8 +85,7 @@ def tidy_key(key: str) -> str:
     return ".".join(re.sub(r"[\s-]+", "_", part.strip()) for part in key.lower().split("."))
 
 
-def _suggestion(key: str) -> str:
-    keys = config_keys()
+def _suggestion(key: str, keys: Collection[str]) -> str:
     if key.startswith("batch."):
         return "That belongs to a batch: run it with `worldgen batch`."
     in_section = [known for known in keys if known.startswith(f"{key}.")]
@@ -114,8 +121,7 @@ def _number(setting: Setting) -> Any:
     raise setting.error(f"{setting.key} is {text!r}. Give a plain number, with no unit.")
 
 
-def _complaint(setting: Setting, fault: str, reason: str) -> str:
-    span = allowed(config_keys()[setting.key])
+def _complaint(setting: Setting, span: str, fault: str, reason: str) -> str:
     cures = {
         "greater_than_equal": f"Choose a value from {span}",
         "less_than_equal": f"Choose a value from {span}",
@@ -124,5 +130,9 @@ def _complaint(setting: Setting, fault: str, reason: str) -> str:
         "literal_error": f"Choose {span}",
         "bool_parsing": "Choose true or false",
     }
-    cure = cures.get(fault, reason[0].upper() + reason[1:])
+    cure = (
+        cures[fault]
+        if fault in cures and (span or "bool" in fault)
+        else reason[0].upper() + reason[1:]
+    )
     return f"{setting.key} is {setting.value!r:.60}. {cure}."

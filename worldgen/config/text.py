@@ -15,9 +15,10 @@ def to_toml(config: Config) -> str:
         if section != current:
             lines += ["", f"# {type(getattr(config, section)).__doc__}", f"[{section}]"]
             current = section
-        info = config_keys()[key]
+        info = config_keys(type(config))[key]
         span = f" ({allowed(info)})" if allowed(info) else ""
-        lines.append(f"# {info.description}{span}")
+        if about := " ".join(f"{info.description or ''}{span}".split()):
+            lines.append(f"# {about}")
         lines.append(f"# {name} =" if value is None else f"{name} = {toml_value(value)}")
     return "\n".join(lines) + "\n"
 

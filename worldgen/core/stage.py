@@ -1,18 +1,19 @@
 """A stage: a pure function that declares what it reads and writes."""
 
 import inspect
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from typing import Any
 
-from worldgen.core.fields import Field
+from worldgen.core.errors import WorldgenError
+from worldgen.core.fields import FIELDS, Field
 
 
 @dataclass(frozen=True)
 class Stage:
     """The pipeline fills each of the function's arguments by its name, with one of:
 
-    - a field in `reads`, read-only;
+    - a field in `reads`, or all of them for `**fields`;
     - a section of the config (`sea`), or one of the planet's constants (`radius_km`);
     - `grid`, the world's grid;
     - `rng` or `noise`, the stage's own randomness.
@@ -31,15 +32,36 @@ class Stage:
 
     @property
     def arguments(self) -> tuple[str, ...]:
-        return tuple(inspect.signature(self.function).parameters)
+        parameters = inspect.signature(self.function).parameters.values()
+        named = [each.name for each in parameters if each.kind != each.VAR_KEYWORD]
+        rest = [field.name for field in self.reads] if len(named) < len(parameters) else []
+        return tuple(dict.fromkeys([*named, *rest]))
 
     def __call__(self, *args: Any, **kwargs: Any) -> Any:
         return self.function(*args, **kwargs)
 
 
 def stage(
-    *, reads: Sequence[Field] = (), writes: Sequence[Field], stream: str = ""
+    *, reads: Iterable[Field | str] = (), writes: Iterable[Field | str], stream: str = ""
 ) -> Callable[[Callable[..., Any]], Stage]:
-    return lambda function: Stage(
-        function, tuple(reads), tuple(writes), stream or function.__name__
-    )
+    """Make a function into a stage, to give to `generate` or `run_batch` as `stages=[...]`.
+
+    `reads` and `writes` list fields, each as a name or a `Field`. A new field must be a `Field`.
+    `stream` names the stage's random numbers, and is the function's name unless given.
+    """
+
+    def declared(function: Callable[..., Any]) -> Stage:
+        name = function.__name__
+        return Stage(function, _fields(reads, name), _fields(writes, name), stream or name)
+
+    return declared
+
+
+def _fields(listed: Iterable[Field | str], stage_name: str) -> tuple[Field, ...]:
+    fields = []
+    for each in [listed] if isinstance(listed, Field | str) else listed:
+        if not isinstance(each, Field | str):
+            raise WorldgenError(f"Stage {stage_name} lists {each!r:.60}. Give a name or a Field.")
+        # A name that is not ours stands in, with no dimensions, for another stage's field.
+        fields.append(FIELDS.get(each, Field(each, dims=())) if isinstance(each, str) else each)
+    return tuple(fields)

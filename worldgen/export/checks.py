@@ -82,12 +82,10 @@ def _check_together(name: str, given: Mapping[str, Any]) -> None:
 
 
 def _check_field(field: str, month: int | None) -> None:
+    """Only the world can refuse the name, which may be that of a user's own field."""
     from worldgen.core.fields import FIELDS
-    from worldgen.export.formats.netcdf import mappable
 
-    if field not in (fields := mappable(FIELDS)):
-        raise unknown("field", field, fields)
-    if month and "month" not in fields[field].dims:
+    if month and not (field in FIELDS and "month" in FIELDS[field].dims):
         raise _timeless(field)
 
 
@@ -96,12 +94,8 @@ def _check_layer(name: str, layer: str, month: int | None) -> None:
         if layer not in FEATURE_LAYERS:
             raise unknown("geojson layer", layer, FEATURE_LAYERS)
         return
-    from worldgen.core.fields import FIELDS
-    from worldgen.render.layers import LAYERS, has_months
+    from worldgen.render.layers import has_months
 
-    layers = dict.fromkeys([*LAYERS, *(["height"] if name == "cubemap" else []), *FIELDS])
-    if layer not in layers:
-        raise unknown("layer", layer, layers)
     if month and not has_months(layer):
         raise _timeless(layer)
 

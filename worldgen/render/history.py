@@ -37,11 +37,11 @@ def past_worlds(world: World, count: int | None) -> tuple[Array, Iterator[World]
 
 def _replayed(world: World, count: int) -> World:
     """The drift again, with snapshots. It has its own grid, so the smallest world will do."""
-    from worldgen.config.reading import parse_settings
     from worldgen.config.settings import Setting, to_config
+    from worldgen.rebuild import stored_settings
     from worldgen.recipe import Recipe
 
-    recipe = Recipe(to_config(parse_settings(world.config, "the world's config")))
+    recipe = Recipe(to_config(stored_settings(world.config, "the world's config")))
     changes = {"resolution": MIN_RESOLUTION, "drift.snapshots": min(count, _MOST_SNAPSHOTS)}
     again = recipe.changed(Setting(*change) for change in changes.items()).build()
     then, now = world["plate_rotation"], again["plate_rotation"]

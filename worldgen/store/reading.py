@@ -1,6 +1,7 @@
 """Open a stored world, and say exactly why when a file is not one."""
 
-from collections.abc import Collection, Iterator
+import re
+from collections.abc import Collection, Iterator, Mapping
 from contextlib import contextmanager
 from pathlib import Path
 
@@ -10,12 +11,14 @@ import numpy as np
 from worldgen.compute.arrays import Array
 from worldgen.core.errors import WorldgenError
 from worldgen.core.fields import CELLS, FIELDS, Field
+from worldgen.core.fields.field import PLAIN_NAME
 from worldgen.core.files import PathLike, check_readable
 from worldgen.core.limits import check_memory
 from worldgen.sphere.grid import read_only
 from worldgen.world import World
 
-FORMAT_VERSION = 1
+FORMAT_VERSION = 2
+USER_FIELD = "user_field"  # the attribute that marks a field from a user's stage
 
 _SIGNATURE = b"\x89HDF\r\n\x1a\n"
 _RESTORE = "Restore it from a copy, or generate it again."
@@ -23,19 +26,30 @@ _RESTORE = "Restore it from a copy, or generate it again."
 
 def load(path: PathLike) -> World:
     """Read a world that `save` or `worldgen generate` wrote."""
-    return load_fields(path, FIELDS)
+    return load_fields(path, None)
 
 
-def load_fields(path: PathLike, names: Collection[str]) -> World:
+def load_fields(path: PathLike, names: Collection[str] | None) -> World:
     """A world with only those of `names` that the file holds, which is quicker than all."""
     with _opened(path) as file:
         config, version = _text(file, "config"), _text(file, "worldgen_version")
         n = World(config, {}).resolution
-        wanted = [FIELDS[name] for name in file if name in names and name in FIELDS]
+        wanted = _fields(file, names)
         datasets = {field.name: _dataset(file, field, n) for field in wanted}
         needed = sum(dataset.nbytes for dataset in datasets.values())
         check_memory(needed, f"Opening {path}", "Close other programs, or use a larger machine.")
-        return World(config, {name: _values(data) for name, data in datasets.items()}, version)
+        fields = {name: read_only(data[...]) for name, data in datasets.items()}
+        return World(config, fields, version, wanted)
+
+
+def differences(path: PathLike, fields: Mapping[str, Array]) -> Iterator[str]:
+    """The names of the file's fields that `fields` lacks, or holds with other values."""
+    with _opened(path) as file:
+        n = World(_text(file, "config"), {}).resolution
+        for field in _fields(file, None):
+            dataset, ours = _dataset(file, field, n), fields.get(field.name)
+            if ours is None or ours.shape != dataset.shape or (dataset[...] != ours).any():
+                yield field.name
 
 
 def stored_fingerprint(path: PathLike) -> str:
@@ -85,8 +99,26 @@ def _check_format(file: h5py.File, path: Path) -> None:
         raise KeyError("elevation")
 
 
-def _text(file: h5py.File, name: str) -> str:
-    value = file.attrs[name]
+def _fields(file: h5py.File, names: Collection[str] | None) -> list[Field]:
+    """What the file holds of `names`. A user's field describes itself, so it needs no stage."""
+    fields = []
+    for name in (name for name in file if names is None or name in names):
+        is_plain = isinstance(file.get(name, getlink=True), h5py.HardLink)
+        if is_plain and USER_FIELD in file[name].attrs:
+            if not re.fullmatch(PLAIN_NAME, name):
+                raise ValueError(f"{name!r} is no field's name")
+            unit, about, classes = (
+                _text(file[name], key) if key in file[name].attrs else ""
+                for key in ("units", "long_name", "flag_meanings")
+            )
+            fields.append(Field(name, unit=unit, description=about, classes=(*classes.split(),)))
+        elif name in FIELDS:
+            fields.append(FIELDS[name])
+    return fields
+
+
+def _text(holder: h5py.HLObject, name: str) -> str:
+    value = holder.attrs[name]
     return value.decode() if isinstance(value, bytes) else str(value)
 
 
@@ -105,7 +137,3 @@ def _dataset(file: h5py.File, field: Field, n: int) -> h5py.Dataset:
     if not fits or dataset.dtype != field.dtype:
         raise TypeError(f"{field.name} has the wrong shape or type")
     return dataset
-
-
-def _values(dataset: h5py.Dataset) -> Array:
-    return read_only(dataset[...])

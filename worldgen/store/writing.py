@@ -14,8 +14,10 @@ from worldgen.core.fields.grid import CELL_AREA, LAT, LON
 from worldgen.core.files import PathLike, check_writable, guarding_inputs
 from worldgen.store import netcdf
 from worldgen.store.chunks import Chunks, packed
-from worldgen.store.reading import FORMAT_VERSION, stored_fingerprint
-from worldgen.world import World, fingerprint, stored_fields
+from worldgen.store.reading import FORMAT_VERSION, USER_FIELD, differences, stored_fingerprint
+from worldgen.world import World, field_table, fingerprint, stored_fields
+
+_DIFFERENT = "holds a different world"
 
 
 def save(world: World, path: PathLike, *, force: bool = False) -> None:
@@ -31,49 +33,69 @@ class Writer:
 
     def begin_packing(self, fields: Mapping[str, Array]) -> None:
         for name, values in fields.items():
-            if FIELDS[name].stored:
+            if name not in FIELDS or FIELDS[name].stored:
                 self._packing[name] = ahead_of_time(partial(packed, values))
 
     def save(self, world: World, path: PathLike, *, force: bool = False) -> None:
-        fields = stored_fields(world)
-        identity = fingerprint(world.config, fields, world.version)
-        check_destination(path, identity, force=force)
+        fields, table = stored_fields(world), field_table(world)
+        check_writable(path)
         attributes = {
             "title": f"worldgen world, seed {world.seed}",
             "format_version": np.int32(FORMAT_VERSION),
             "worldgen_version": world.version,
-            "fingerprint": identity,
+            "fingerprint": fingerprint(world.config, fields, world.version),
             "config": world.config,
         }
         located = {"coordinates": "lat lon", "cell_measures": "area: cell_area"}
         with netcdf.create(path, attributes) as file:
-            if any("month" in FIELDS[name].dims for name in fields):
+            if any("month" in table[name].dims for name in fields):
                 netcdf.add_coordinate(
                     file, "month", np.arange(1, 13, dtype="i4"), long_name="Month"
                 )
             for name, values in fields.items():
-                field = FIELDS[name]
+                field = table[name]
                 on_grid = field.dims == CELLS and field not in (LAT, LON, CELL_AREA)
                 chunks = self._packing.pop(name)() if name in self._packing else None
-                netcdf.add_variable(
-                    file, field, field.dims, values, chunks, **(located if on_grid else {})
+                notes = (located if on_grid else {}) | (
+                    {} if field == FIELDS.get(name) else {USER_FIELD: "true"}
                 )
-            # Another run may have taken the name while this one was compressing.
-            check_destination(path, identity, force=force)
+                netcdf.add_variable(file, field, field.dims, values, chunks, **notes)
+            # Last, since another run may take the name while this one is compressing.
+            if not force:
+                _refuse(path, what_is_lost(path, world))
 
 
 def check_destination(path: PathLike, identity: str, *, force: bool = False) -> None:
-    """Refuse a place that can't be written, or holds anything but the world with this print."""
+    """Before any work, refuse a place that can't be written, or whose world has another recipe."""
     check_writable(path)
-    if force or not Path(path).exists():
-        return
+    if not force:
+        _refuse(
+            path, _problem(path, lambda: "" if stored_fingerprint(path) == identity else _DIFFERENT)
+        )
+
+
+def what_is_lost(path: PathLike, world: World) -> str:
+    """Why the world can't stand in for the file, if so. Equal recipes can give other arrays."""
+
+    def loss() -> str:
+        names = list(differences(path, stored_fields(world)))
+        if any(name in world for name in names):
+            return _DIFFERENT
+        return f"holds {names[0]}, which this world lacks" if names else ""
+
+    return _problem(path, loss)
+
+
+def _problem(path: PathLike, loss: Callable[[], str]) -> str:
     try:
         with guarding_inputs():  # looking at a destination does not make it an input
-            if stored_fingerprint(path) == identity:
-                return
-        problem = "holds a different world"
+            return loss() if Path(path).exists() else ""
     except WorldgenError:
-        problem = "exists, and is not a world that this version can read"
-    raise WorldgenError(
-        f"{path} {problem}. Choose another place, or replace it with --force (force=True)."
-    )
+        return "exists, and is not a world that this version can read"
+
+
+def _refuse(path: PathLike, problem: str) -> None:
+    if problem:
+        raise WorldgenError(
+            f"{path} {problem}. Choose another place, or replace it with --force (force=True)."
+        )

@@ -10,7 +10,7 @@ from typing import Any, get_args
 import numpy as np
 
 from worldgen.batch.plan.values import listed
-from worldgen.config.schema import config_keys
+from worldgen.config.schema import Config, config_keys
 from worldgen.config.settings import Setting, cleaned
 
 SAMPLINGS = ("latin_hypercube", "random")
@@ -41,9 +41,9 @@ def seed_axis(runs: list[range]) -> Axis:
     return Axis(("seed",), starts[-1], seed, [[run.start, run[-1]] for run in runs])
 
 
-def grid_axis(setting: Setting) -> Axis:
+def grid_axis(setting: Setting, schema: type[Config]) -> Axis:
     """Each listed value of one key."""
-    key, values = _values(setting)
+    key, values = _values(setting, schema)
     seen = set()
     for value in values:
         if value in seen:
@@ -52,15 +52,17 @@ def grid_axis(setting: Setting) -> Axis:
     return Axis((key,), len(values), lambda step: [values[step]], values, setting.origin)
 
 
-def sample_axis(ranges: Sequence[Setting], count: int, sampling: str, seed: int) -> Axis:
+def sample_axis(
+    ranges: Sequence[Setting], count: int, sampling: str, seed: int, schema: type[Config]
+) -> Axis:
     """`count` points, each with a value for every key. Whole-number keys include both ends."""
     rng, columns = np.random.default_rng(seed), {}
     for setting in ranges:
-        key, low, high = _range(setting)
+        key, low, high = _range(setting, schema)
         share = rng.random(count)
         if sampling == "latin_hypercube":
             share = (rng.permutation(count) + share) / count
-        if _kind(key) is int:
+        if _kind(key, schema) is int:
             columns[key] = np.floor(low + share * (high - low + 1)).astype(np.int64)
         else:
             # Digits beyond a billionth of the range would only clutter the index.
@@ -74,8 +76,8 @@ def sample_axis(ranges: Sequence[Setting], count: int, sampling: str, seed: int)
     return Axis(tuple(columns), count, point, digest.hexdigest(), ranges[0].origin)
 
 
-def _values(setting: Setting) -> tuple[str, list[Any]]:
-    settings = [cleaned(setting._replace(value=value)) for value in listed(setting)]
+def _values(setting: Setting, schema: type[Config]) -> tuple[str, list[Any]]:
+    settings = [cleaned(setting._replace(value=value), schema) for value in listed(setting)]
     if not settings:
         raise setting.error(f"{setting.key} has no values. List some, as in 0,20,40.")
     key, values = settings[0].key, [each.value for each in settings]
@@ -86,20 +88,20 @@ def _values(setting: Setting) -> tuple[str, list[Any]]:
     return key, values
 
 
-def _range(setting: Setting) -> tuple[str, float, float]:
-    key, ends = _values(setting)
-    problem, info = f"The range of {key} is {setting.value!r:.60}.", config_keys()[key]
-    if _kind(key) not in (int, float) or len(ends) != 2 or not ends[0] < ends[1]:
+def _range(setting: Setting, schema: type[Config]) -> tuple[str, float, float]:
+    key, ends = _values(setting, schema)
+    problem, info = f"The range of {key} is {setting.value!r:.60}.", config_keys(schema)[key]
+    if _kind(key, schema) not in (int, float) or len(ends) != 2 or not ends[0] < ends[1]:
         raise setting.error(f"{problem} Give the two ends of a numeric key's range, as in [0, 45].")
     least = max((rule.ge for rule in info.metadata if hasattr(rule, "ge")), default=-1e100)
     most = min((rule.le for rule in info.metadata if hasattr(rule, "le")), default=1e100)
     if ends[0] < least or ends[1] > most:
         raise setting.error(f"{problem} Choose ends from {least} to {most}.")
-    if _kind(key) is int and any(end % 1 for end in ends):
+    if _kind(key, schema) is int and any(end % 1 for end in ends):
         raise setting.error(f"{problem} Choose whole numbers.")
     return key, ends[0], ends[1]
 
 
-def _kind(key: str) -> Any:
-    annotation = config_keys()[key].annotation
+def _kind(key: str, schema: type[Config]) -> Any:
+    annotation = config_keys(schema)[key].annotation
     return (*get_args(annotation), annotation)[0]

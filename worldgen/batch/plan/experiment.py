@@ -1,6 +1,6 @@
 """From a batch file and flags to a checked plan."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from pathlib import Path
 
 from worldgen import store
@@ -10,11 +10,14 @@ from worldgen.batch.plan.conditions import parse_conditions
 from worldgen.batch.plan.values import listed, seed_ranges, whole_number, yes_or_no
 from worldgen.batch.plan.worlds import MAX_WORLDS, Plan, make_plan
 from worldgen.config.reading import read_settings
+from worldgen.config.schema import Config
 from worldgen.config.settings import Setting, tidy_key
 from worldgen.core.errors import unknown
+from worldgen.core.fields import Field
 from worldgen.core.files import PathLike
 from worldgen.core.limits import MAX_IMAGE_WIDTH, MAX_SEED
-from worldgen.recipe import Recipe, beside, find_config, read_recipe
+from worldgen.plugins.loading import StagesLike
+from worldgen.recipe import Recipe, beside, find_config, read_recipe, schema_for
 
 MAX_SAMPLES = 1_000_000
 
@@ -28,7 +31,9 @@ _VARIED = ("vary.", "ranges.")
 Keys = dict[str, Setting]  # the batch's own settings, by their keys without "batch."
 
 
-def read_experiment(source: PathLike | None, changes: Iterable[Setting] = ()) -> Plan:
+def read_experiment(
+    source: PathLike | None, changes: Iterable[Setting] = (), stages: StagesLike = None
+) -> Plan:
     """The plan in a TOML file, a preset or a world file, with some changes."""
     path = None if source is None else find_config(source)
     is_text = path is not None and not store.is_hdf5(path)
@@ -44,16 +49,18 @@ def read_experiment(source: PathLike | None, changes: Iterable[Setting] = ()) ->
             raise setting.error(f"{setting.key} is both set and varied. Keep one of them.")
 
     base = keys["base"].value if "base" in keys else None if is_text else source
-    axes = _axes(keys)
+    schema = schema_for(stages)
+    axes = _axes(keys, schema)
     # A varied key may be what makes the rest valid, so the base takes each one's first value.
     first = [setting for axis in axes for setting in axis.settings(0)]
-    recipe = read_recipe(base, [*in_file, *flagged, *first])
+    recipe = read_recipe(base, [*in_file, *flagged, *first], schema)
     if "seeds" not in keys:
         axes.insert(0, _one_seed(recipe))
     plan = make_plan(recipe, axes)
     plan.name = str(keys["name"].value) if "name" in keys else ""
     plan.outputs = _outputs(keys, plan.available_fields(), home)
     _read_search(keys, plan)
+    recipe.warn(plan.varied)
     return plan
 
 
@@ -87,24 +94,26 @@ def _varied(keys: Keys, prefixes: tuple[str, ...] = _VARIED) -> Keys:
     return {key: setting._replace(key=key) for key, setting in found.items()}
 
 
-def _axes(keys: Keys) -> list[Axis]:
+def _axes(keys: Keys, schema: type[Config]) -> list[Axis]:
     axes = [seed_axis(seed_ranges(keys["seeds"]))] if "seeds" in keys else []
-    axes += map(grid_axis, _varied(keys, ("vary.",)).values())
+    axes += (grid_axis(setting, schema) for setting in _varied(keys, ("vary.",)).values())
     if ranges := list(_varied(keys, ("ranges.",)).values()):
-        return [*axes, _sample(keys, ranges)]
+        return [*axes, _sample(keys, ranges, schema)]
     if "samples" in keys:
         raise keys["samples"].error("There is nothing to sample. List keys under [batch.ranges].")
     return axes
 
 
-def _sample(keys: Keys, ranges: Sequence[Setting]) -> Axis:
+def _sample(keys: Keys, ranges: Sequence[Setting], schema: type[Config]) -> Axis:
     if "samples" not in keys:
         raise ranges[0].error("Say how many points to draw from the ranges, with batch.samples.")
     sampling = tidy_key(str(keys["sampling"].value)) if "sampling" in keys else SAMPLINGS[0]
     if sampling not in SAMPLINGS:
         raise keys["sampling"].error(str(unknown("sampling", sampling, SAMPLINGS)))
     seed = whole_number(keys["sampling_seed"], 0, MAX_SEED) if "sampling_seed" in keys else 0
-    return sample_axis(ranges, whole_number(keys["samples"], 1, MAX_SAMPLES), sampling, seed)
+    return sample_axis(
+        ranges, whole_number(keys["samples"], 1, MAX_SAMPLES), sampling, seed, schema
+    )
 
 
 def _one_seed(recipe: Recipe) -> Axis:
@@ -117,7 +126,7 @@ def _one_seed(recipe: Recipe) -> Axis:
     return seed_axis([range(seed, seed + 1)])
 
 
-def _outputs(keys: Keys, available: Sequence[str], home: Path) -> outputs.Outputs:
+def _outputs(keys: Keys, available: Mapping[str, Field], home: Path) -> outputs.Outputs:
     def layers(name: str) -> tuple[str, ...] | None:
         return outputs.read_layers(keys[name], available) if name in keys else None
 

@@ -11,11 +11,12 @@ from worldgen.batch.plan.values import listed
 from worldgen.climate.refine import MONTHLY
 from worldgen.config.settings import Setting, tidy_key
 from worldgen.core.errors import WorldgenError, unknown
-from worldgen.core.fields import CELLS, FIELDS
+from worldgen.core.fields import CELLS, FIELDS, Field
 from worldgen.core.fields.climate import COARSE
 from worldgen.export import check_export
+from worldgen.export.formats.netcdf import mappable
 from worldgen.export.request import Request
-from worldgen.world import World, stored_fields
+from worldgen.world import World, field_table, stored_fields
 
 WORLD_FILE, THUMBNAIL = "world.h5", "thumbnail.jpg"
 
@@ -38,7 +39,9 @@ class Outputs:
     def save(self, world: World, folder: Path) -> None:
         fields, wanted = stored_fields(world), self.fields
         kept = {name: fields[name] for name in fields if wanted is None or name in wanted}
-        store.save(World(world.config, kept), folder / WORLD_FILE)
+        store.save(
+            World(world.config, kept, user_fields=field_table(world).values()), folder / WORLD_FILE
+        )
 
     def draw_and_export(self, world: World, folder: Path) -> None:
         """From the whole world, whichever fields are kept."""
@@ -92,18 +95,20 @@ def read_fields(setting: Setting, available: Collection[str]) -> tuple[str, ...]
     return tuple(sorted(kept))
 
 
-def read_layers(setting: Setting, available: Collection[str]) -> tuple[str, ...]:
+def read_layers(setting: Setting, available: Mapping[str, Field]) -> tuple[str, ...]:
     from worldgen.render.layers import LAYERS
 
     named = [name for name, (_, needed) in LAYERS.items() if needed in available]
-    for name in _names(setting, "layer", [*LAYERS, *FIELDS]):
+    for name in _names(setting, "layer", [*LAYERS, *FIELDS, *available]):
         if name in LAYERS and name not in named:
             raise setting.error(f"These worlds have no {name}. Choose from: {', '.join(named)}.")
-    drawable = [name for name in available if FIELDS[name].dims in (CELLS, ("month", *CELLS))]
+    drawable = [name for name in available if available[name].dims in (CELLS, ("month", *CELLS))]
     return tuple(_names(setting, "layer", [*named, *drawable]))
 
 
-def read_exports(setting: Setting, available: Collection[str], home: Path) -> tuple[Request, ...]:
+def read_exports(
+    setting: Setting, available: Mapping[str, Field], home: Path
+) -> tuple[Request, ...]:
     """Each export is a format's name, or a table with `format` and its options."""
     requests, used = [], Counter[Path]()
     for entry in listed(setting):
@@ -115,10 +120,11 @@ def read_exports(setting: Setting, available: Collection[str], home: Path) -> tu
             request = check_export(options.pop("format", ""), options)
         except WorldgenError as error:
             raise setting.error(f"In {setting.key}: {error}") from None
-        if request.layer and request.format != "geojson":
+        is_height = (request.format, request.layer) == ("cubemap", "height")
+        if request.layer and request.format != "geojson" and not is_height:
             read_layers(setting._replace(value=request.layer), available)
         if request.field:
-            _names(setting._replace(value=request.field), "field", available)
+            _names(setting._replace(value=request.field), "field", mappable(available.values()))
         used[request.path] += 1
         suffix = f"-{used[request.path]}" if used[request.path] > 1 else ""
         requests.append(replace(request, path=request.path.with_stem(request.path.stem + suffix)))

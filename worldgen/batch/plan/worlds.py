@@ -18,10 +18,12 @@ from worldgen.batch.plan.outputs import Outputs
 from worldgen.climate.refine import MONTHLY
 from worldgen.config.settings import Setting
 from worldgen.core.errors import WorldgenError
+from worldgen.core.fields import FIELDS, Field
 from worldgen.core.params import Params
 from worldgen.core.stage import Stage
 from worldgen.core.version import VERSION
 from worldgen.pipeline import deciding_settings, stages_for
+from worldgen.plugins.loading import packed
 from worldgen.recipe import Recipe
 
 MAX_WORLDS = 10_000_000
@@ -81,9 +83,13 @@ class Plan:
         values = (each[0].value for each in _combinations(axes, ["resolution"]) if each)
         return int(max(values, default=self.base.config.resolution))
 
-    def available_fields(self) -> list[str]:
+    def available_fields(self) -> dict[str, Field]:
         written = (field for stage in stages_for(self.base.config) for field in stage.writes)
-        return [*(field.name for field in written if field.stored), *MONTHLY]
+        return {f.name: f for f in written if f.stored} | {name: FIELDS[name] for name in MONTHLY}
+
+    @cached_property
+    def packed_stages(self) -> bytes:
+        return packed(self.base.config.user_stages)
 
     def identity(self) -> dict[str, Any]:
         """All that decides what a batch holds. Its name and where it stops may change."""
@@ -159,7 +165,8 @@ def _checked_heightmaps(base: Recipe, axes: Sequence[Axis]) -> list[str]:
     files = []
     for settings in _combinations(axes, ["heightmap.file", "heightmap.variable"]):
         recipe = base.changed([*settings, Setting("resolution", 8)])
-        if recipe.given:
-            with (recipe.world_file or Path(str(recipe.config.heightmap.file))).open("rb") as file:
+        if recipe.stored or recipe.given:
+            path = recipe.stored.path if recipe.stored else Path(str(recipe.config.heightmap.file))
+            with path.open("rb") as file:
                 files.append(hashlib.file_digest(file, "sha256").hexdigest())
     return files

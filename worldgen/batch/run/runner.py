@@ -130,7 +130,8 @@ class _Run:
         self._shelves.update(ends.values())
         return Task(
             settings=recipe.config.flat(),
-            world_file=recipe.world_file and recipe.world_file.resolve(),
+            stages=plan.packed_stages,
+            world_file=recipe.stored.path.resolve() if recipe.stored else None,
             home=Path.cwd(),
             scratch=scratch,
             shelves={name: scratch / f"shelf-{end}" for name, end in ends.items()},

@@ -12,18 +12,18 @@ from worldgen.batch.plan.conditions import Condition, all_hold
 from worldgen.batch.plan.outputs import Outputs
 from worldgen.batch.run.reuse import Reuse
 from worldgen.compute.threads import thread_limit
-from worldgen.config.schema import Config
-from worldgen.config.settings import Setting, flattened, to_config
-from worldgen.config.text import to_toml
+from worldgen.config.schema import Config, schema_of
+from worldgen.config.settings import flattened, to_config
 from worldgen.core.errors import WorldgenError
 from worldgen.core.stage import Stage
 from worldgen.core.statistics import STATISTICS, read_gazetteer
 from worldgen.core.version import VERSION
-from worldgen.pipeline import Fields, StageRunner, run_stages
+from worldgen.pipeline import Fields
+from worldgen.plugins.loading import unpacked
+from worldgen.rebuild import StoredWorld
 from worldgen.recipe import Recipe
 from worldgen.sphere.grid import Grid
 from worldgen.water.gazetteer import RELIEF_FIELDS, relief_statistics
-from worldgen.world import World
 
 # Below this a preview costs nearly as much as the world, since the climate's grid is fixed.
 PREVIEW_FROM, PREVIEW_RESOLUTION = 384, 128
@@ -32,7 +32,8 @@ PREVIEW_FROM, PREVIEW_RESOLUTION = 384, 128
 @dataclass(frozen=True)
 class Task:
     settings: dict[str, Any]  # the whole config
-    world_file: Path | None  # as in `Recipe`
+    stages: bytes  # the user's own, packed
+    world_file: Path | None  # as `stored` in `Recipe`
     home: Path  # where the config's paths start from
     scratch: Path  # the run's folder for what is not finished
     shelves: dict[str, Path]  # as in `Reuse`
@@ -43,7 +44,9 @@ class Task:
     version: str = VERSION
 
     def recipe(self) -> Recipe:
-        return Recipe(to_config(flattened(self.settings)), self.world_file)
+        schema = schema_of(unpacked(self.stages, self.home))
+        stored = StoredWorld(self.world_file) if self.world_file else None
+        return Recipe(to_config(flattened(self.settings), schema), stored, self.home)
 
 
 class Outcome(NamedTuple):
@@ -77,31 +80,24 @@ def run_task(task: Task) -> Outcome:
         return _failure(error, draft)
 
 
-def build(recipe: Recipe, home: Path, run: StageRunner) -> World:
-    """`Recipe.build`, on a worker whose own folder may be another."""
-    recipe.check_memory()
-    config, reader = recipe.config, recipe
-    if config.heightmap.file and not recipe.world_file:
-        reader = recipe.changed([Setting("heightmap.file", str(home / config.heightmap.file))])
-    return World(to_toml(config), run_stages(config, reader.given, run))
-
-
 def _attempt(task: Task, draft: Path) -> Outcome:
     recipe = task.recipe()
     if task.preview and not _could_pass(task, recipe):
         raise _Rejected
     reuse = Reuse(task.shelves)
+    *_, last_of_relief = (
+        stage.name for stage in recipe.stages if RELIEF_FIELDS & {f.name for f in stage.writes}
+    )
 
     def run_and_screen(stage: Stage, config: Config, grid: Grid, fields: Fields) -> Fields:
         results = reuse(stage, config, grid, fields)
         known = {**fields, **results}
-        relief_is_new = known.keys() >= RELIEF_FIELDS and not fields.keys() >= RELIEF_FIELDS
-        screens = task.conditions and relief_is_new
+        screens = task.conditions and stage.name == last_of_relief
         if screens and not all_hold(task.conditions, relief_statistics(grid, known)):
             raise _Rejected
         return results
 
-    world = build(recipe, task.home, run_and_screen)
+    world = recipe.build(run_and_screen)
     statistics = read_gazetteer(world["gazetteer"])["statistics"]
     if not all_hold(task.conditions, statistics):
         raise _Rejected
@@ -117,7 +113,7 @@ def _could_pass(task: Task, recipe: Recipe) -> bool:
     if not telling or recipe.config.resolution < PREVIEW_FROM:
         return True
     coarse = recipe.config.model_copy(update={"resolution": PREVIEW_RESOLUTION})
-    world = build(replace(recipe, config=coarse), task.home, Reuse(task.shelves))
+    world = replace(recipe, config=coarse).build(Reuse(task.shelves))
     figures = read_gazetteer(world["gazetteer"])["statistics"]
     return all(each.holds(figures[each.statistic], margin) for each, margin in telling.items())
 

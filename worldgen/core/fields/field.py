@@ -8,6 +8,9 @@ from worldgen.compute.arrays import Array
 from worldgen.compute.threads import BLOCK, over_blocks
 from worldgen.sphere.grid import read_only
 
+# A name stands in config keys, in datasets and in file names.
+PLAIN_NAME = r"[a-z][a-z0-9_]{0,63}"
+
 CELLS = ("face", "y", "x")
 DRIFT_CELLS = ("face", "drift_y", "drift_x")
 CLIMATE_CELLS = ("face", "climate_y", "climate_x")
@@ -15,16 +18,24 @@ CLIMATE_CELLS = ("face", "climate_y", "climate_x")
 
 @dataclass(frozen=True)
 class Field:
+    """An array that a stage writes. A user's has a name, and a unit, description or classes."""
+
     name: str
-    dtype: str
-    dims: tuple[str, ...]
-    unit: str  # as UDUNITS spells it; empty for classes and indices
-    description: str
+    dtype: str = "f4"
+    dims: tuple[str, ...] = CELLS
+    unit: str = ""  # as UDUNITS spells it; empty for classes and indices
+    description: str = ""
     # Values are whole multiples of this power of two, so their low bits compress to nothing.
     step: float | None = None
     classes: tuple[str, ...] = ()  # the name of each value, from 0
     standard_name: str = ""  # from the CF conventions
     stored: bool = True  # False for what stages only pass to one another
+
+    def __post_init__(self) -> None:
+        if isinstance(self.classes, list):
+            object.__setattr__(self, "classes", tuple(self.classes))
+        if self.classes:
+            object.__setattr__(self, "dtype", "u1")
 
     @property
     def is_numeric(self) -> bool:

@@ -5,21 +5,24 @@ from pathlib import Path
 import numpy as np
 from rasterio import Affine, MemoryFile
 
-from worldgen.core.errors import WorldgenError
+from worldgen.core.errors import WorldgenError, unknown
 from worldgen.core.fields import CELLS, FIELDS
 from worldgen.export.formats.netcdf import MONTHS, mappable
 from worldgen.export.framing import frame_for
 from worldgen.export.output import check_room, described, writing
 from worldgen.export.request import Request
-from worldgen.world import World
+from worldgen.world import World, field_table
 from worldgen.zoom.frames import MapFrame, Planet
 
 
 def export(world: World, request: Request) -> list[Path]:
     name = request.field or "elevation"
-    if name not in world:
-        raise WorldgenError(f"This world has no {name}. Choose from: {', '.join(mappable(world))}.")
-    field, frame = FIELDS[name], frame_for(world, request)
+    fields = mappable(field_table(world)[each] for each in world)
+    if name in FIELDS and name not in world:
+        raise WorldgenError(f"This world has no {name}. Choose from: {', '.join(fields)}.")
+    if name not in fields:
+        raise unknown("field", name, fields)
+    field, frame = fields[name], frame_for(world, request)
     months = [request.month] if field.dims == CELLS or request.month else [*MONTHS]
     check_room(frame.rows * frame.columns * (24 + 6 * len(months)))
     read = frame.sample if field.is_numeric else frame.nearest

@@ -7,12 +7,12 @@ import h5py
 import numpy as np
 
 from worldgen.compute.arrays import Array
-from worldgen.core.fields import CELLS, FIELDS, Field
+from worldgen.core.fields import CELLS, Field
 from worldgen.export.output import check_destinations, check_room
 from worldgen.export.request import Request
 from worldgen.sphere.raster import pixel_centres, to_raster
 from worldgen.store import netcdf
-from worldgen.world import World
+from worldgen.world import World, field_table
 
 MONTHS = range(1, 13)
 
@@ -32,7 +32,7 @@ def export(world: World, request: Request) -> list[Path]:
     }
     with netcdf.create(request.path, attributes) as file:
         _add_grid(file, width, world.radius_km)
-        for field in mappable(world).values():
+        for field in mappable(field_table(world)[name] for name in world).values():
             if field.dims == CELLS:
                 dims: tuple[str, ...] = ("lat", "lon")
                 values = to_raster(world[field.name], width, nearest=not field.is_numeric)
@@ -48,13 +48,13 @@ def export(world: World, request: Request) -> list[Path]:
     return [request.path]
 
 
-def mappable(names: Iterable[str]) -> dict[str, Field]:
+def mappable(fields: Iterable[Field]) -> dict[str, Field]:
     """The fields that make sense as a map, or as one for each month."""
-    fields = (FIELDS[name] for name in names if name not in _LEFT_OUT)
     return {
         field.name: field
         for field in fields
-        if field.dims == ("month", *CELLS) or (field.dims == CELLS and field.stored)
+        if field.name not in _LEFT_OUT
+        and (field.dims == ("month", *CELLS) or (field.dims == CELLS and field.stored))
     }
 
 

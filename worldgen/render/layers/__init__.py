@@ -19,7 +19,7 @@ from worldgen.render.layers.tectonics import crust_age, plates
 from worldgen.render.sampling.sharing import shared
 from worldgen.render.sampling.texture import check_filter
 from worldgen.render.sampling.user_texture import load_texture
-from worldgen.world import World
+from worldgen.world import World, field_table
 
 __all__ = ["LAYERS", "Layer", "Look", "Paint", "has_months", "layers_of", "make_layer", "pen_for"]
 
@@ -87,8 +87,8 @@ def make_layer(
 
 def _from_world(world: World, given: str, look: Look) -> Layer:
     name = _tidy(given)
-    fields = [field for field in world if FIELDS[field].dims[-3:][0] == "face"]
-    fields = [field for field in fields if FIELDS[field].dims[0] != "snapshot"]
+    dims = {field: field_table(world)[field].dims for field in world}
+    fields = [f for f in world if dims[f][-3:][0] == "face" and dims[f][0] != "snapshot"]
     if name not in (*layers_of(world), *fields):
         if name in LAYERS or name in FIELDS:
             cause = "does not cover the planet" if name in world else "is not in this world"

@@ -10,14 +10,14 @@ from worldgen.core.fields import FIELDS
 from worldgen.render.colour import inked, mix, palette, rgb
 from worldgen.render.layers.ground import Terrain, Topography, coarsened, outline
 from worldgen.render.layers.layer import Layer, Look, Paint, Scale, Swatch
-from worldgen.render.layers.palettes import CLASS_COLOURS, class_label, numbered_colours
-from worldgen.render.layers.scales import scale_of
+from worldgen.render.layers.palettes import class_colours, class_label, numbered_colours
+from worldgen.render.layers.scales import fitted_scale, scale_of
 from worldgen.render.layers.waters import Waters
 from worldgen.render.sampling.classes import ClassTexture
 from worldgen.render.sampling.pixels import Pixels
 from worldgen.render.sampling.texture import cube_texture
 from worldgen.sphere.resample import resample
-from worldgen.world import World
+from worldgen.world import World, field_table
 
 PLAIN_SEA, PLAIN_LAND = "#dde9f1", "#d9d5cb"
 INK = rgb("#1f2933")
@@ -51,20 +51,20 @@ def on_ground(colour: Array, terrain: Terrain, look: Look, sea_relief: float = 0
 
 def field_layer(world: World, look: Look, name: str, title: str | None = None) -> Layer:
     """Any field that covers the planet."""
-    field, values = FIELDS[name], _values(world, name, look.month)
+    field, values = field_table(world)[name], _values(world, name, look.month)
     title = title or name.replace("_", " ").capitalize()
     shown = None
     if name in _LAND_ONLY or name in _SEA_ONLY:
         shown = (world["elevation"] > 0) == (name in _LAND_ONLY)
     scales, swatches = [], []
     if field.is_numeric or name == "stream_order":
-        scales = [scale_of(field, title)]
+        scales = [scale_of(field, title) if name in FIELDS else fitted_scale(field, title, values)]
     if field.is_numeric:
         colours = number_colours(values, scales[0], look, shown)
     else:
         values = values.astype(np.int32) if shown is None else np.where(shown, values, np.int32(-1))
         if field.classes:
-            codes = CLASS_COLOURS[name]
+            codes = class_colours(field)
             table = palette(*codes.values())
             swatches = [Swatch(class_label(name, kind), code) for kind, code in codes.items()]
             swatches = swatches[shown is not None :]
@@ -133,9 +133,9 @@ def _with_contours(values: Array, scale: Scale, pixels: Pixels, look: Look) -> A
 
 
 def _values(world: World, name: str, month: int | None) -> Array:
-    dims = FIELDS[name].dims
+    dims = field_table(world)[name].dims
     if dims[0] != "month":
         return world[name]
-    if not FIELDS[name].stored:
+    if not field_table(world)[name].stored:
         return world.field(name, month)
     return world[name].mean(axis=0) if month is None else world[name][month - 1]

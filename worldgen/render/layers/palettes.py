@@ -5,7 +5,8 @@ import colorsys
 import numpy as np
 
 from worldgen.compute.arrays import Array
-from worldgen.render.colour import to_linear
+from worldgen.core.fields import Field
+from worldgen.render.colour import to_bytes, to_linear
 
 # The customary colours.
 _KOPPEN = {
@@ -73,6 +74,14 @@ CLASS_COLOURS = {
     },
     "crust": {"oceanic": "#6f9cc4", "continental": "#dcc596"},
 }
+
+
+def class_colours(field: Field) -> dict[str, str]:
+    """Each class's colour. A user's field gets the numbered ones."""
+    if field.name in CLASS_COLOURS:
+        return CLASS_COLOURS[field.name]
+    colours = to_bytes(numbered_colours(len(field.classes))).T
+    return {name: f"#{bytes(rgb).hex()}" for name, rgb in zip(field.classes, colours, strict=True)}
 
 
 def class_label(field: str, name: str) -> str:

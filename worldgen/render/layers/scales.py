@@ -4,6 +4,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
+from worldgen.compute.arrays import Array
 from worldgen.core.fields import Field
 from worldgen.render.colour import Ramp, palette, to_bytes, to_linear, to_srgb
 from worldgen.render.layers.layer import Scale
@@ -60,6 +61,18 @@ def scale_of(field: Field, label: str) -> Scale:
     unit = _UNITS.get(field.unit, field.unit)
     scale = even_scale(label if unit in ("", "1") else f"{label} ({unit})", colours, ticks)
     return scale._replace(contours=5) if field.unit == "degC" else scale
+
+
+def fitted_scale(field: Field, label: str, values: Array) -> Scale:
+    """For a user's field, whose range we can't know: round ticks about its own values."""
+    from matplotlib.ticker import MaxNLocator
+
+    low, high = float(values.min()), float(values.max())
+    signed = low < 0 < high
+    ticks = MaxNLocator(6, symmetric=signed).tick_values(low, high if high > low else low + 1)
+    unit = _UNITS.get(field.unit, field.unit)
+    label = label if unit in ("", "1") else f"{label} ({unit})"
+    return even_scale(label, _EITHER_WAY if signed else _GLOW, [float(f"{t:.9g}") for t in ticks])
 
 
 def even_scale(label: str, colours: str, ticks: Sequence[float]) -> Scale:

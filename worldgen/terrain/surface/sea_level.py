@@ -16,6 +16,17 @@ class SeaParams(Params):
     """The oceans."""
 
     water_fraction: float = param(0.71, ge=0, le=1, help="Share of the surface under the sea.")
+    original_fraction: float | None = param(
+        None,
+        ge=0,
+        le=1,
+        help="The sea's share when it shaped the continents and their shelves. Unset, it is "
+        "water_fraction. Changing that on a stored world sets this.",
+    )
+
+    @property
+    def shaping_fraction(self) -> float:
+        return self.water_fraction if self.original_fraction is None else self.original_fraction
 
 
 @stage(reads=[SUBSIDED_HEIGHT], writes=[ELEVATION])

@@ -23,10 +23,10 @@ UNPLANED_M = (SHELF_BREAK_M, 5 * SHELF_BREAK_M)
 def shelves(grid: Grid, sea: SeaParams, radius_km: float, raw_height: Array) -> Array:
     """Find a provisional sea level, plane the shelves at it, and silt up pockets of sea."""
     smallest = SMALLEST_SEA_KM2 / landform_radius(radius_km) ** 2
-    level, wet = shore(grid, raw_height, sea.water_fraction)
+    level, wet = shore(grid, raw_height, sea.shaping_fraction)
     # The water that the pockets would have held stands in the open sea instead.
     displaced = area_of(grid, _pockets(grid, wet, smallest)) / (4 * np.pi)
-    level, wet = shore(grid, raw_height, min(sea.water_fraction + displaced, 1))
+    level, wet = shore(grid, raw_height, min(sea.shaping_fraction + displaced, 1))
 
     def shaped(_points: Array, raw: Array, pocket: Array) -> Array:
         height = raw - level

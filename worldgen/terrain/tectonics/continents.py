@@ -76,7 +76,7 @@ def starting_crust(
     noise = landform_noise(noise)
     share = continents.crust_fraction
     if share is None:
-        land = 1 - sea.water_fraction
+        land = 1 - sea.shaping_fraction
         share = land + DROWNED_MARGINS * land * (1 - land) + DROWNED_PLATEAUS * (1 - land)
     picked = int(rng.integers(1, MOST_CONTINENTS + 1))
     potential = _continent_potential(continents.count or picked, share, rng, noise)

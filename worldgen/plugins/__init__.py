@@ -1,0 +1,1 @@
+"""Users' own stages: finding them, checking them, and fitting them in among ours."""
