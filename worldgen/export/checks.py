@@ -36,6 +36,8 @@ def check_export(format: str, options: Mapping[str, Any], path: PathLike | None 
         return Request(name, Path(kind.stem + usual_suffix), **given)
     path = Path(path)
     _check_suffix(name, given, path, suffixes)
+    if path.suffix.lower() == ".exr" and not find_spec("OpenEXR"):
+        raise WorldgenError("An .exr needs OpenEXR. Install it with: pip install 'worldgen[exr]'")
     is_folder = not suffixes and path.suffix.lower() != ".png"
     check_writable(path / "file" if is_folder else path)
     return Request(

@@ -13,7 +13,7 @@ from worldgen.core.errors import WorldgenError
 from worldgen.core.files import atomic_write_all, check_writable
 from worldgen.core.limits import check_memory
 from worldgen.export.request import Request
-from worldgen.imports.heightmap.images import DESCRIPTION_KEY
+from worldgen.imports.formats.description import DESCRIPTION_KEY
 from worldgen.render.output.png import write_png
 from worldgen.store import is_hdf5
 from worldgen.world import World

@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 
 class Preset(NamedTuple):
-    suffixes: tuple[str, ...] = (".png", ".r16", ".raw")
+    suffixes: tuple[str, ...] = (".png", ".r16", ".raw", ".exr")
     width: int | None = None
     widths: tuple[int, ...] = ()  # the only ones that the tool takes, if it is particular
     on_bounds: bool = False  # whether the edge pixels are vertices on the terrain's very edge
@@ -16,7 +16,11 @@ class Preset(NamedTuple):
 PLAIN = Preset()
 PRESETS = {
     "unreal": Preset(
-        width=2017, widths=(253, 505, 1009, 2017, 4033, 8129), on_bounds=True, normal_green="down"
+        (".png", ".r16", ".raw"),
+        width=2017,
+        widths=(253, 505, 1009, 2017, 4033, 8129),
+        on_bounds=True,
+        normal_green="down",
     ),
     "unity": Preset(
         (".raw", ".r16"),
@@ -26,6 +30,6 @@ PRESETS = {
         square=True,
         raw_south_first=True,
     ),
-    "godot": Preset((".r16", ".raw"), width=2048),
+    "godot": Preset((".r16", ".raw", ".exr"), width=2048),
     "azgaar": Preset((".png",), width=2048),
 }

@@ -18,7 +18,7 @@ def truth(lat, lon):
 
 
 def heights(lat=LAT, lon=LON):
-    return truth(lat[:, None], lon)
+    return truth(lat[:, None], np.asarray(lon))
 
 
 def greys(dtype):

@@ -7,6 +7,7 @@ from PIL import Image
 
 from tests.imports.heightmap.maps import GRID, RANGE, assert_true, greys, heights, read
 from worldgen import WorldgenError
+from worldgen.core.errors import WorldgenWarning
 from worldgen.sphere.geometry import to_lat_lon
 
 
@@ -109,7 +110,9 @@ def test_a_map_of_land_alone_gets_a_sea_floor(tmp_path, sea):
 def test_a_mask_of_black_and_white_is_a_map(tmp_path):
     Image.fromarray(heights() > 0).save(path := tmp_path / "m.png")
     np.save(tmp_path / "whole.npy", heights())
-    assert np.array_equal(read(path, min_m=0, max_m=300) > 0, read(tmp_path / "whole.npy") > 0)
+    with pytest.warns(WorldgenWarning, match="--sketch"):
+        found = read(path, min_m=0, max_m=300)
+    assert np.array_equal(found > 0, read(tmp_path / "whole.npy") > 0)
 
 
 @pytest.mark.parametrize(
@@ -118,7 +121,7 @@ def test_a_mask_of_black_and_white_is_a_map(tmp_path):
         (greys(np.uint8), {}, "heightmap.min_m"),
         (greys(np.uint16), {}, "0 to 65535"),
         (greys(np.uint8), RANGE | {"sea_grey": 300}, "sea_grey below"),
-        (greys(np.uint8)[:, :90], RANGE, "stretch it to 180 by 90"),
+        (greys(np.uint8)[:, :90], RANGE, "heightmap.bounds_deg"),
         (greys(np.uint8).T, RANGE, "transpose"),
         (np.dstack([greys(np.uint8)] * 3) // np.uint8([1, 1, 2]), RANGE, "in colour"),
         (np.zeros((90, 180, 4), np.uint8), RANGE, "no data"),

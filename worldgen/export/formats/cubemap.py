@@ -12,7 +12,7 @@ from worldgen.export.models.model import Y_UP, Y_UP_AXES
 from worldgen.export.output import Description, check_room, described, save_json, save_png, writing
 from worldgen.export.request import Request
 from worldgen.export.surface import colour_source, painter
-from worldgen.imports.heightmap.images import description_file
+from worldgen.imports.formats.description import description_file
 from worldgen.world import World
 from worldgen.zoom.frames import CubeFace, Frame
 

@@ -1,7 +1,10 @@
-"""Heights as a grey PNG or as RAW, in one piece or in tiles."""
+"""Heights as a grey PNG, RAW or OpenEXR, in one piece or in tiles."""
 
+import json
 from collections.abc import Callable, Mapping
 from pathlib import Path
+
+import numpy as np
 
 from worldgen.compute.arrays import Array
 from worldgen.compute.progress import in_turn
@@ -10,7 +13,8 @@ from worldgen.export.greys import Greys, greys_for
 from worldgen.export.output import Description, check_room, described, save_json, save_png, writing
 from worldgen.export.presets import PLAIN, PRESETS
 from worldgen.export.request import Request
-from worldgen.imports.heightmap.images import description_file
+from worldgen.imports.formats.description import DESCRIPTION_KEY, description_file
+from worldgen.imports.heightmap.cells import land_record
 from worldgen.world import World
 from worldgen.zoom.frames import Frame, Images, MapFrame
 from worldgen.zoom.ground import zoom_of
@@ -22,27 +26,32 @@ def export(world: World, request: Request) -> list[Path]:
     frame, greys = frame_for(world, request), greys_for(world, request)
     tiles = _tiles(frame, path, request.tiles) if request.tiles else {path: frame}
     tile = next(iter(tiles.values()))
-    check_room(tile.shape[0] * tile.shape[1] * (6 if request.detail else 28))
-    is_raw = path.suffix.lower() != ".png"
+    check_room(tile.shape[0] * tile.shape[1] * (8 if request.detail else 28))
+    suffix = path.suffix.lower()
+    is_raw, is_exr = suffix in (".r16", ".raw"), suffix == ".exr"
     south_first = is_raw and PRESETS.get(request.preset or "", PLAIN).raw_south_first
+    in_metres = {"unit": "m", "min_m": greys.min_m, "max_m": greys.max_m}
     description = {
         **described(world, request),
         **tile.described(world.radius_km),
         "first_row": "south" if south_first else "north",
-        **greys.described(),
+        **(in_metres if is_exr else greys.described()),
         **({"byte_order": "little-endian"} if is_raw else {}),
         **_settings(request.preset, tile, greys, world.radius_km),
     }
-    paths, draw = [*tiles, description_file(path)], _drawer(world, request, frame, greys)
+    draw = _drawer(world, request, frame, np.asarray if is_exr else greys.of)
+    paths = [*tiles, description_file(path)]
     with writing(request, paths) as partial:
 
         def write(name: Path) -> None:
-            pixels = draw(tiles[name])
+            pixels = draw(tiles[name])[:: -1 if south_first else 1]
+            if not (request.tiles or request.size_km):
+                description.update(land_record(world["elevation"], pixels))
             if is_raw:
-                partial[name].write_bytes(pixels[:: -1 if south_first else 1].astype("<u2").data)
+                partial[name].write_bytes(pixels.astype("<u2").data)
             else:
                 as_tile = {"coverage": "tile"} if request.tiles else {}
-                save_png(partial[name], pixels, description | as_tile)
+                (_save_exr if is_exr else save_png)(partial[name], pixels, description | as_tile)
 
         in_turn(write, list(tiles))
         listing = {"tiles": _listed(tiles, world.radius_km)} if request.tiles else {}
@@ -51,18 +60,30 @@ def export(world: World, request: Request) -> list[Path]:
 
 
 def _drawer(
-    world: World, request: Request, frame: MapFrame, greys: Greys
+    world: World, request: Request, frame: MapFrame, encode: Callable[[Array], Array]
 ) -> Callable[[Frame], Array]:
-    """A function that gives the greys of the frame, or of any of its tiles."""
+    """A function that gives the encoded heights of the frame, or of any of its tiles."""
     if not request.detail:
         ground = GridHeights(world, frame)
-        return lambda tile: greys.of(ground.heights(tile))
+        return lambda tile: encode(ground.heights(tile))
     zoom, pixel_m = zoom_of(world), frame.pixel_m(world.radius_km)
 
     def block(points: Array) -> Images:
-        return {"height": greys.of(zoom.surface(points, pixel_m).height)}
+        return {"height": encode(zoom.surface(points, pixel_m).height)}
 
     return lambda tile: tile.in_blocks(block)["height"]
+
+
+def _save_exr(path: Path, metres: Array, description: Description) -> None:
+    """The same floats in red, green and blue, which is what Terrain3D takes."""
+    import OpenEXR
+
+    header = {"compression": OpenEXR.ZIP_COMPRESSION, DESCRIPTION_KEY: json.dumps(description)}
+    channels = dict.fromkeys("RGB", np.ascontiguousarray(metres, np.float32))
+    try:
+        OpenEXR.File(header, channels).write(str(path))
+    except RuntimeError as error:  # how the library reports a full disk
+        raise OSError(str(error)) from error
 
 
 def _tiles(frame: MapFrame, path: Path, rows: int) -> dict[Path, MapFrame]:

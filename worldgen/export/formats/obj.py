@@ -12,7 +12,7 @@ from worldgen.export.models import model_for
 from worldgen.export.models.model import Part
 from worldgen.export.output import described, save_json, save_png, writing
 from worldgen.export.request import Request
-from worldgen.imports.heightmap.images import description_file
+from worldgen.imports.formats.description import description_file
 from worldgen.world import World
 
 _LINES_AT_ONCE = 1 << 14

@@ -12,7 +12,7 @@ from worldgen.export.output import check_room, described, save_json, save_png, w
 from worldgen.export.request import Request
 from worldgen.export.surface import as_bytes
 from worldgen.export.transect import TEXTURE_REPEATS, WATER_COLOUR, rock_texture, transect
-from worldgen.imports.heightmap.images import description_file
+from worldgen.imports.formats.description import description_file
 from worldgen.world import World
 
 _DEFAULT_WIDTH = 2048

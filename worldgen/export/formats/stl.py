@@ -7,7 +7,7 @@ import numpy as np
 from worldgen.export.models import solid_for
 from worldgen.export.output import described, save_json, writing
 from worldgen.export.request import Request
-from worldgen.imports.heightmap.images import description_file
+from worldgen.imports.formats.description import description_file
 from worldgen.world import World
 
 _MM_PER_UNIT = 50  # STL has no unit, and slicers read it as millimetres

@@ -3,54 +3,70 @@
 import numpy as np
 
 from worldgen.compute.arrays import Array
-from worldgen.imports.heightmap.layout import Raster
 from worldgen.sphere.distance import distance_transform
 from worldgen.sphere.grid import Grid
 
 _SMALLEST_SEA = 0.01  # share of the planet
 _POLDERS = 0.05  # less of a map than this below sea level is low land, not a charted sea floor
+AWASH_M = 0.5  # a sea that is no deeper than this has no depth
+_FLAT_SHARE = 0.75  # of the sea; the rest may be a Dead Sea or a Caspian
 
 # A plain shelf, slope and abyss, by degrees of arc from the coast.
 _FLOOR_DEGREES, _FLOOR_M = (0, 0.8, 1.4, 3, 6, 12), (-10, -150, -1200, -3200, -4000, -4400)
 
 
-def fill_gaps(raster: Raster) -> Array:
+def fill_gaps(values: Array, lat: Array) -> None:
     """No-data is sea if it outweighs the map's own sea, and is otherwise filled from its rim."""
-    missing = np.isnan(raster.values)
-    if not missing.any():
-        return raster.values
-    weights = np.cos(np.radians(raster.lat))
-    gaps, sea = (np.average(m.mean(axis=1), weights=weights) for m in (missing, raster.values <= 0))
-    if gaps <= max(sea, _SMALLEST_SEA):
-        return _inpainted(raster.values)
-    if sea < _POLDERS * (1 - gaps):
-        return np.fmax(raster.values, 0)
-    depths = _inpainted(np.where(raster.values > 0, np.nan, raster.values))
-    return np.where(missing, depths, raster.values)
+    gaps = _share(np.isnan(values), lat)
+    if gaps > max(_share(values <= 0, lat), _SMALLEST_SEA):
+        fill_with_sea(values, lat)
+    elif gaps:
+        _inpaint(values)
 
 
-def with_sea_floor(grid: Grid, height: Array) -> Array:
+def fill_with_sea(values: Array, lat: Array) -> None:
+    """Carry the map's sea floor on into its gaps or, if it has none, leave a flat sea there."""
+    missing = np.isnan(values)
+    if _share(values <= 0, lat) <= _POLDERS * (1 - _share(missing, lat)):
+        np.fmax(values, 0, out=values)
+        return
+    depths = np.where(values > 0, np.float32(np.nan), values)
+    _inpaint(depths)
+    np.copyto(values, depths, where=missing)
+
+
+def with_sea_floor(grid: Grid, height: Array, awash_m: float = AWASH_M) -> Array:
     """Give depth to a sea that has none, as on a map of land alone."""
     sea = height <= 0
-    if height.min() < 0 or not sea.any():
+    if not sea.any() or (height[sea] >= -awash_m).mean() < _FLAT_SHARE:
         return height
     degrees = np.degrees(distance_transform(grid, ~sea).distance)
-    return np.where(sea, np.interp(degrees, _FLOOR_DEGREES, _FLOOR_M).astype(np.float32), height)
+    floor = np.interp(degrees, _FLOOR_DEGREES, _FLOOR_M).astype(np.float32)
+    return np.where(sea, np.minimum(floor, height), height)
 
 
-def _inpainted(values: Array) -> Array:
-    """Fill each gap from a copy of half the size, itself filled likewise (pull-push)."""
-    row, column = np.nonzero(np.isnan(values))
-    if not row.size:
-        return values
+def _share(chosen: Array, lat: Array) -> float:
+    return float(np.average(chosen.mean(axis=1), weights=np.cos(np.radians(lat))))
+
+
+def _inpaint(values: Array) -> None:
+    """Fill each gap from a copy of half the size, itself filled likewise (pull-push).
+
+    It goes row by row, so that it needs little memory beyond those copies.
+    """
+    gapped = np.flatnonzero(np.isnan(values).any(axis=1)).tolist()
+    if not gapped:
+        return
     rows, columns = values.shape
-    padded = np.pad(values, ((0, rows % 2), (0, columns % 2)), constant_values=np.nan)
-    quarters = [padded[y::2, x::2] for y in (0, 1) for x in (0, 1)]
-    known = sum((~np.isnan(quarter)).astype(np.float32) for quarter in quarters)
+    pairs = np.arange(0, columns, 2)
+    half = np.empty(((rows + 1) // 2, pairs.size), np.float32)
     with np.errstate(invalid="ignore"):
-        half = _inpainted(np.asarray(sum(map(np.nan_to_num, quarters)) / known))
-    near_y, far_y = row // 2, np.clip(row // 2 + row % 2 * 2 - 1, 0, len(half) - 1)
-    near_x, far_x = column // 2, (column // 2 + column % 2 * 2 - 1) % half.shape[1]
-    near, far = (0.75 * half[y, near_x] + 0.25 * half[y, far_x] for y in (near_y, far_y))
-    values[row, column] = 0.75 * near + 0.25 * far
-    return values
+        for y, row in enumerate(half):
+            two = values[2 * y : 2 * y + 2]
+            known = np.add.reduceat((~np.isnan(two)).sum(axis=0), pairs)
+            row[:] = np.add.reduceat(np.nansum(two, axis=0), pairs) / known
+    _inpaint(half)
+    for y in gapped:
+        x = np.flatnonzero(np.isnan(values[y]))
+        line = 0.75 * half[y // 2] + 0.25 * half[min(max(y // 2 + y % 2 * 2 - 1, 0), len(half) - 1)]
+        values[y, x] = 0.75 * line[x // 2] + 0.25 * line[(x // 2 + x % 2 * 2 - 1) % pairs.size]

@@ -1,19 +1,29 @@
 """The config's `[heightmap]` section."""
 
-from typing import Self
+import re
+from typing import Any, NamedTuple, Self
 
-from pydantic import model_validator
+from pydantic import field_validator, model_validator
 
 from worldgen.core.params import Params, param
 
 MAX_HEIGHT_M = 100_000
 
 
+class Bounds(NamedTuple):
+    """The outer edges of a map's outer pixels, in degrees. East is above west."""
+
+    west: float
+    south: float
+    east: float
+    north: float
+
+
 class HeightmapParams(Params):
     """Your own map, in place of the generated terrain."""
 
     file: str | None = param(
-        None, help="An equirectangular map: .npy, netCDF, GeoTIFF, PNG, TIFF or JPEG."
+        None, help="An equirectangular map: a grey picture, TIFF, OpenEXR, RAW, netCDF or .npy."
     )
     min_m: float | None = param(
         None, ge=-MAX_HEIGHT_M, le=MAX_HEIGHT_M, help="For an image: the height of black."
@@ -28,8 +38,27 @@ class HeightmapParams(Params):
         help="For an image: the lightest grey that is sea. Unset, greys run evenly from min_m "
         "to max_m.",
     )
-    variable: str | None = param(None, help="For netCDF: the variable that holds the heights.")
+    invert: bool = param(False, help="Swap black and white, or turn depths into heights.")
+    bounds_deg: str | None = param(
+        None, help='The map\'s edges, as "west,south,east,north". The rest of the planet is sea.'
+    )
+    variable: str | None = param(
+        None, help="For netCDF or OpenEXR: the variable or channel that holds the heights."
+    )
     flood: bool = param(False, help="Flood the map to sea.water_fraction.")
+
+    @property
+    def bounds(self) -> Bounds | None:
+        return _parsed(self.bounds_deg) if self.bounds_deg else None
+
+    @field_validator("bounds_deg", mode="before")
+    @classmethod
+    def _tidy_bounds(cls, given: Any) -> str | None:
+        """Text or a list of numbers, kept as text, which any table or config can hold."""
+        if given is None or (isinstance(given, str) and not given):
+            return None
+        text = ",".join(map(str, given)) if isinstance(given, list | tuple) else str(given)
+        return ",".join(f"{edge:.10g}" for edge in _parsed(text))
 
     @model_validator(mode="after")
     def _range_holds_together(self) -> Self:
@@ -37,7 +66,23 @@ class HeightmapParams(Params):
             if (self.min_m, self.max_m, self.sea_grey) != (None, None, None):
                 raise ValueError("give both min_m and max_m, the heights of black and of white")
         elif self.min_m >= self.max_m:
-            raise ValueError("min_m must be below max_m; invert an image whose peaks are dark")
+            raise ValueError("min_m must be below max_m; if the peaks are dark, set invert = true")
         elif self.sea_grey is not None and not self.min_m <= 0 < self.max_m:
             raise ValueError("sea_grey stands for 0 m, so give min_m <= 0 and max_m > 0")
         return self
+
+
+def _parsed(text: str) -> Bounds:
+    words = re.split(r"[\s,;]+", text.replace("\N{MINUS SIGN}", "-").strip("[]() "))
+    try:
+        west, south, east, north = map(float, words)
+    except ValueError:
+        raise ValueError("give west,south,east,north in degrees, as in -180,-56,180,80") from None
+    if east < west:  # across the date line
+        east += 360
+    if not (-90 <= south < north <= 90 and 0 < east - west <= 360 and abs(west) <= 360):
+        raise ValueError(
+            "give west,south,east,north in that order, with south below north and both within "
+            "90 degrees, and at most 360 degrees from west to east"
+        )
+    return Bounds(west, south, east, north)

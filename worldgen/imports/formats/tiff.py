@@ -1,0 +1,106 @@
+"""TIFF: the pixels from tifffile, and from GDAL where they lie and what they measure."""
+
+import logging
+from importlib.util import find_spec
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+import tifffile
+from tifffile import EXTRASAMPLE, PHOTOMETRIC
+
+from worldgen.compute.arrays import Array
+from worldgen.imports.formats.pictures import read_picture
+from worldgen.imports.formats.source import Source, Unfit, check_size, upright, white_of
+
+# It would print its own account of a damaged file above ours.
+logging.getLogger("tifffile").addHandler(logging.NullHandler())
+
+_PLAIN = (PHOTOMETRIC.MINISBLACK, PHOTOMETRIC.MINISWHITE, PHOTOMETRIC.RGB, PHOTOMETRIC.PALETTE)
+_CYLINDRICAL = ("eqc", "cea", "merc", "webmerc", "mill")
+
+
+def read_tiff(path: Path) -> Source:
+    with tifffile.TiffFile(path) as file:
+        page: Any = file.pages.first
+        is_geotiff = page.is_geotiff or page.is_gdal
+        # Pillow knows the colour spaces of print and video.
+        source = _decoded(page) if page.photometric in _PLAIN else read_picture(path)
+    if find_spec("rasterio"):
+        return _georeferenced(path, source, is_geotiff)
+    if is_geotiff:
+        raise Unfit("is a GeoTIFF. Install its reader with: pip install 'worldgen[gis]'")
+    return source
+
+
+def _decoded(page: Any) -> Source:
+    bands, bits = page.samplesperpixel, page.bitspersample
+    check_size((page.imagelength, page.imagewidth), page.nbytes * bands // page.size)
+    pixels = page.asarray()
+    if "S" in page.axes:
+        pixels = np.moveaxis(pixels, page.axes.index("S"), -1)
+    is_alpha = bool(page.extrasamples) and page.extrasamples[-1] != EXTRASAMPLE.UNSPECIFIED
+    # A last band of two values is a mask, though its writer did not say so.
+    if bands > 4 or (bands in (2, 4) and not is_alpha and np.unique(pixels[..., -1]).size > 2):
+        raise Unfit(f"has {bands} bands. Save the band of heights alone.")
+    if pixels.dtype.kind not in "buif":
+        raise Unfit(f"holds {pixels.dtype} values. Save plain heights or greys.")
+
+    white = 2**bits - 1 if pixels.dtype.kind in "bu" else None
+    if page.photometric == PHOTOMETRIC.PALETTE:
+        colours = (page.colormap.T >> (8 if page.colormap.max() > 255 else 0)).astype(np.uint8)
+        first, *alpha = np.moveaxis(np.atleast_3d(pixels), -1, 0)
+        pixels, white = np.dstack([colours[first.astype(np.uint16)], *alpha]), 255
+    elif white and bits < 8:
+        pixels, white = (pixels * np.float32(255 / white)).round().astype(np.uint8), 255
+    if white and page.photometric == PHOTOMETRIC.MINISWHITE:
+        grey = np.atleast_3d(pixels)[..., 0]
+        np.subtract(white, grey, out=grey)
+    pixels = upright(pixels, page.tags.valueof("Orientation", 1))
+    return Source(pixels, white, is_picture=bool(white) and bits <= 16)
+
+
+def _georeferenced(path: Path, source: Source, is_geotiff: bool) -> Source:
+    import rasterio
+
+    try:
+        dataset = rasterio.open(path.resolve(), driver="GTiff")
+    except rasterio.RasterioIOError:
+        if is_geotiff:
+            raise
+        return source
+    with dataset:
+        pixels, (lat, lon) = source.pixels, _coordinates(dataset)
+        if dataset.mask_flag_enums[0] != [rasterio.enums.MaskFlags.all_valid]:
+            missing = dataset.dataset_mask() == 0
+            if pixels.ndim == 2:
+                pixels = np.ma.masked_array(pixels, missing)
+            elif pixels.shape[2] == 3:
+                pixels = np.ma.masked_array(pixels, np.dstack([missing] * 3))
+        scale, offset, unit = dataset.scales[0], dataset.offsets[0], dataset.units[0] or ""
+    if (scale, offset) != (1, 0):
+        pixels = pixels.astype(np.float32) * np.float32(scale) + np.float32(offset)
+    is_measured = bool(unit) or (lat is not None and pixels.ndim == 2 and source.white != 255)
+    white = source.white if white_of(pixels) else None
+    is_picture = source.is_picture and bool(white) and not is_measured
+    return Source(pixels, white, is_picture, unit, lat, lon)
+
+
+def _coordinates(dataset: Any) -> tuple[Array, Array] | tuple[None, None]:
+    transform = dataset.transform
+    if transform.is_identity:
+        return None, None
+    x = transform.c + transform.a * (np.arange(dataset.width) + 0.5)
+    y = transform.f + transform.e * (np.arange(dataset.height) + 0.5)
+    is_square = transform.b == transform.d == 0
+    if is_square and (not dataset.crs or dataset.crs.is_geographic):
+        return y, x
+    if is_square and dataset.crs.to_dict().get("proj") in _CYLINDRICAL:
+        from pyproj import Proj
+
+        projection = Proj(dataset.crs.to_wkt())
+        return projection(0 * y, y, inverse=True)[1], projection(x, 0 * x, inverse=True)[0]
+    raise Unfit(
+        "is rotated, or in a projection whose rows are not latitudes. "
+        "Reproject it to latitude and longitude, as gdalwarp does."
+    )
