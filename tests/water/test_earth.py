@@ -5,9 +5,10 @@ import numpy as np
 import pytest
 
 import worldgen
-from tests.support import EARTH, needs_earth, yardstick
+from tests.support import EARTH, needs_earth
 from tests.water.landscapes import RADIUS_KM, YEAR_S
 from tests.water.laws import LAWS, flat
+from tools.calibrate.observed import earth_heights
 from worldgen.sphere.geometry import from_lat_lon, great_circle_distance
 
 pytestmark = needs_earth
@@ -16,7 +17,7 @@ pytestmark = needs_earth
 @pytest.fixture(scope="module")
 def earth(tmp_path_factory):
     path = tmp_path_factory.mktemp("earth") / "relief.npy"
-    np.save(path, yardstick().earth_relief())
+    np.save(path, earth_heights(EARTH))
     return flat(worldgen.generate(heightmap=path, resolution=512))
 
 
