@@ -63,7 +63,8 @@ class Options:
         str | None, _option(_ENGINES, "P", f"Sizes and conventions for: {', '.join(PRESETS)}.")
     ] = None
     tiles: Annotated[
-        int | None, _option(_ENGINES, "N", "Cut a heightmap into N rows of square tiles.")
+        int | None,
+        _option(_ENGINES, "N", "Cut a heightmap or textures into N rows of square tiles."),
     ] = None
     normal_green: Annotated[
         str | None, _option(_ENGINES, "WAY", "Where a normal map's green points: up or down.")

@@ -1,6 +1,8 @@
 """The frame that an export's options ask for."""
 
+from collections.abc import Mapping
 from dataclasses import replace
+from typing import Any
 
 import numpy as np
 
@@ -43,6 +45,30 @@ def frame_for(world: World, request: Request) -> MapFrame:
     if request.tiles:
         return Planet(steps + 1, 2 * steps + 1, on_bounds=True)
     return Planet(width if preset.square else steps // 2 + on_bounds, width, on_bounds=on_bounds)
+
+
+def tiles_of(frame: MapFrame, request: Request) -> dict[str, MapFrame]:
+    """Each tile by the end of its files' names, or else the whole frame."""
+    if not request.tiles:
+        return {"": frame}
+    step = frame.steps[0] // request.tiles
+    return {
+        f"_x{column}_y{row}": frame.tile(row, column, step + 1)
+        for row in range(request.tiles)
+        for column in range(frame.steps[1] // step)
+    }
+
+
+def listed(tiles: Mapping[str, MapFrame], key: str, radius_km: float) -> list[dict[str, Any]]:
+    """Each tile's name, and how far its north-west corner lies from that of the whole."""
+    return [
+        {
+            key: name,
+            "east_m": tile.shown[1][0] * tile.pixel_size_m(radius_km)[0],
+            "south_m": tile.shown[0][0] * tile.pixel_size_m(radius_km)[1],
+        }
+        for name, tile in tiles.items()
+    ]
 
 
 def wants_detail(world: World, request: Request) -> bool:

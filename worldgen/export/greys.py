@@ -7,7 +7,6 @@ import numpy as np
 
 from worldgen.compute.arrays import Array
 from worldgen.export.output import Description
-from worldgen.export.request import Request
 from worldgen.world import World
 
 # Room for the summits and trenches that a cell's mean height hides.
@@ -34,11 +33,10 @@ class Greys(NamedTuple):
         return {"bits": self.white.bit_length(), **self._asdict()}
 
 
-def greys_for(world: World, request: Request) -> Greys:
+def greys_for(world: World, preset: str | None = None, detail: bool = False) -> Greys:
     depth, peak = max(-float(world["elevation"].min()), 1), max(float(world["elevation"].max()), 1)
-    if request.detail:
+    if detail:
         depth, peak = depth + _DEEPER_M, _HIGHER * peak + _HIGHER_M
-    preset = request.preset
     if preset == "azgaar":
         return Greys(255, 33, 51, -depth, peak)
     if preset == "unreal":

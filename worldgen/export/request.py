@@ -13,7 +13,7 @@ from worldgen.core.errors import WorldgenError, unknown
 from worldgen.core.files import check_readable
 from worldgen.core.limits import MAX_IMAGE_WIDTH, check_range
 from worldgen.export.formats import SHAPES
-from worldgen.export.presets import PRESETS
+from worldgen.export.presets import PLAIN, PRESETS
 
 if TYPE_CHECKING:
     from worldgen.world import World
@@ -68,6 +68,11 @@ class Request:
     segments: int | None = None
     sea_floor: bool = False
     detail: bool = False
+
+    @property
+    def green(self) -> str:
+        """Which way the green of normal and flow maps points."""
+        return self.normal_green or PRESETS.get(self.preset or "", PLAIN).normal_green
 
     def write(self, world: "World") -> list[Path]:
         return import_module(f"worldgen.export.formats.{self.format}").export(world, self)

@@ -13,6 +13,7 @@ from worldgen.sphere.geometry import from_lat_lon, from_speed_bearing, to_lat_lo
 from worldgen.sphere.grid import locate
 from worldgen.sphere.interpolate import Interpolator
 from worldgen.world import World
+from worldgen.zoom.closeup import sample
 from worldgen.zoom.heights import between_cells
 
 WATER_COLOUR = (46, 110, 168)
@@ -36,7 +37,8 @@ class Transect:
         return min(float(self.ground.min()), 0) - 2 * _MARGIN
 
 
-def transect(world: World, request: Request, x: Array) -> Transect:
+def transect(world: World, request: Request, x: Array, steps: int) -> Transect:
+    """At places `x`, with as much detail as `steps` along the whole length can show."""
     circle_km = 2 * np.pi * world.radius_km
     size_km = request.size_km or circle_km
     if size_km > circle_km:
@@ -47,9 +49,16 @@ def transect(world: World, request: Request, x: Array) -> Transect:
     centre = from_lat_lon(request.lat, request.lon)
     heading, arc = from_speed_bearing(centre, 1, request.bearing), x * size_km / world.radius_km / 2
     points = np.outer(centre, np.cos(arc)) + np.outer(heading, np.sin(arc))
-    ground = between_cells(world["elevation"], smooth=True)(points).astype(float)
-    lakes = np.where(world["lake_depth"] > 0, world["water_level"], 0)
-    water = np.maximum(ground, Interpolator(lakes).nearest(locate(points)) * (ground > 0))
+    if request.detail:
+        step_m = 1000 * size_km / steps
+        ground, water = (
+            sample(world, name, points, step_m) for name in ("elevation", "water_level")
+        )
+    else:
+        ground = between_cells(world["elevation"], smooth=True)(points)
+        lakes = np.where(world["lake_depth"] > 0, world["water_level"], 0)
+        water = np.maximum(ground, Interpolator(lakes).nearest(locate(points)) * (ground > 0))
+    ground, water = ground.astype(float), water.astype(float)
     exaggeration = exaggeration_for(request, size_km)
     per_metre = exaggeration / (500 * size_km)
     description = {

@@ -12,7 +12,8 @@ from worldgen.climate import koppen, snow
 from worldgen.climate.downscaling import Downscaling
 from worldgen.compute.arrays import Array
 from worldgen.compute.curves import smoothstep
-from worldgen.core.fields import FIELDS
+from worldgen.compute.progress import with_progress
+from worldgen.compute.threads import BLOCK
 from worldgen.core.fields.climate import MONTHS
 from worldgen.core.fields.water import BIOME
 from worldgen.sphere.grid import Sites, locate
@@ -20,13 +21,14 @@ from worldgen.sphere.interpolate import Interpolator
 from worldgen.sphere.noise.fractal import Noise
 from worldgen.sphere.resample import resample
 from worldgen.water.biomes import Habitat, classify, plant_cover
-from worldgen.world import World
+from worldgen.world import World, field_table
 from worldgen.zoom.ground import zoom_of
 from worldgen.zoom.heights import ice_surface
 from worldgen.zoom.surface import DRY, FINEST_PIXEL_M, LAKE, SEA
 
 _PIXELS_PER_CELL = 5
 _COARSEST_GRID = 256  # so that a rough draft's world map stays as quick as the draft
+_DISTRICT_PIXELS = 512
 _SEASONS_GRID = 256  # the year's cycle is smooth, and twelve finer fields would be large
 
 _EVAPORATION_PER_K = 0.05  # its growth with warmth
@@ -47,6 +49,27 @@ def is_closeup(world: World, pixel: float) -> bool:
     return "downstream" in world and pixel * _PIXELS_PER_CELL <= cell
 
 
+def sample(
+    world: World, name: str, points: Array, pixel_m: float, month: int | None = None
+) -> Array:
+    """`Closeup.field` at any number of places in any order, in bounded memory."""
+    places = points.reshape(3, -1)
+    # The zoom keeps only the ground nearby, so the places are visited district by district.
+    face, y, x = locate(places)
+    districts = (
+        np.pi / 2 * 1000 * world.radius_km / (_DISTRICT_PIXELS * max(pixel_m, FINEST_PIXEL_M))
+    )
+    order = np.lexsort(((x * districts).astype(int), (y * districts).astype(int), face))
+    values = np.empty(order.size, field_table(world)[name].dtype)
+
+    def fill(start: int) -> None:
+        chosen = order[start : start + BLOCK]
+        values[chosen] = Closeup(world, places[:, chosen], pixel_m).field(name, month)
+
+    with_progress(fill, range(0, order.size, BLOCK))
+    return values.reshape(points.shape[1:])
+
+
 class Closeup:
     """Some places, as float64 unit vectors `(3, ...)`, seen in pixels of `pixel_m`.
 
@@ -62,7 +85,11 @@ class Closeup:
         if name in _FINE:
             return _FINE[name](self, month)
         grid = self._grid((name, month), lambda: self._world.field(name, month))
-        values = grid.linear(self._sites) if FIELDS[name].is_numeric else grid.nearest(self._sites)
+        values = (
+            grid.linear(self._sites)
+            if field_table(self._world)[name].is_numeric
+            else grid.nearest(self._sites)
+        )
         return values * (self.surface.water == SEA) if name in _AT_SEA else values
 
     @cached_property

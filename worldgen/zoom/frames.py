@@ -62,6 +62,11 @@ class Frame(ABC):
         top, left = row * (side - 1), column * (side - 1)
         return replace(self, part=(range(top, top + side), range(left, left + side)))
 
+    def widened(self) -> Self:
+        """With one more pixel all round."""
+        rows, columns = (range(span.start - 1, span.stop + 1) for span in self.shown)
+        return replace(self, part=(rows, columns))
+
     def points(self, y: Array, x: Array) -> Array:
         inset = 0 if self.on_bounds else 0.5
         return self.at((y + inset) / self.steps[0], (x + inset) / self.steps[1])

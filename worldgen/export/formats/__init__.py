@@ -15,7 +15,7 @@ class Format(NamedTuple):
 _WINDOW = ("lat", "lon", "size_km")
 _COLOUR = ("layer", "texture", "month")
 _SOLID = ("shape", "segments", "exaggeration")
-_MESH = (*_SOLID, "tessellation", "sea_floor", *_WINDOW, "bearing")
+_MESH = (*_SOLID, "tessellation", "sea_floor", *_WINDOW, "bearing", "detail")
 
 FORMATS = {
     "netcdf": Format("world", (".nc", ".nc4", ".cdf", ".netcdf"), ()),
@@ -23,18 +23,20 @@ FORMATS = {
     "geojson": Format("world", (".geojson", ".json"), ("layer",), "shapely"),
     "heightmap": Format("heightmap", PLAIN.suffixes, ("preset", "tiles", "detail", *_WINDOW)),
     "textures": Format(
-        "textures", (), ("preset", "normal_green", "exaggeration", *_COLOUR, *_WINDOW)
+        "textures",
+        (),
+        ("preset", "tiles", "normal_green", "exaggeration", "detail", *_COLOUR, *_WINDOW),
     ),
     "cubemap": Format("cubemap", (), _COLOUR),
     "glb": Format("world", (".glb",), (*_MESH, *_COLOUR)),
     "obj": Format("world", (".obj",), (*_MESH, *_COLOUR)),
     "stl": Format("world", (".stl",), _MESH),
-    "profile": Format("profile", (".png",), (*_WINDOW, "bearing", "exaggeration")),
+    "profile": Format("profile", (".png",), (*_WINDOW, "bearing", "exaggeration", "detail")),
 }
 # The options of the mesh formats that apply to each shape.
 SHAPES = {
     "globe": (*_SOLID, "tessellation", "sea_floor", *_COLOUR),
-    "cap": (*_SOLID, *_WINDOW, "sea_floor", *_COLOUR),
-    "section": (*_SOLID, *_WINDOW, "bearing"),
+    "cap": (*_SOLID, *_WINDOW, "sea_floor", "detail", *_COLOUR),
+    "section": (*_SOLID, *_WINDOW, "bearing", "detail"),
 }
 FEATURE_LAYERS = ("coasts", "lakes", "rivers", "plate_boundaries", "climate_zones")

@@ -62,7 +62,7 @@ def _content(
 ) -> tuple[Callable[[Frame], Array], Description]:
     if request.layer != "height":
         return painter(world, request, pixel), colour_source(request)
-    greys = greys_for(world, request)
+    greys = greys_for(world)
     description = {"layer": "height", **greys.described()}
     return lambda frame: greys.of(frame.sample(world["elevation"])), description
 

@@ -1,14 +1,15 @@
 """Heights as a grey PNG, RAW or OpenEXR, in one piece or in tiles."""
 
 import json
-from collections.abc import Callable, Mapping
+from collections.abc import Callable
+from math import floor, log10
 from pathlib import Path
 
 import numpy as np
 
 from worldgen.compute.arrays import Array
 from worldgen.compute.progress import in_turn
-from worldgen.export.framing import frame_for
+from worldgen.export.framing import frame_for, listed, tiles_of
 from worldgen.export.greys import Greys, greys_for
 from worldgen.export.output import Description, check_room, described, save_json, save_png, writing
 from worldgen.export.presets import PLAIN, PRESETS
@@ -20,13 +21,17 @@ from worldgen.zoom.frames import Frame, Images, MapFrame
 from worldgen.zoom.ground import zoom_of
 from worldgen.zoom.heights import GridHeights
 
+_UNITY_SIZE = {"x": 100_000, "y": 10_000, "z": 100_000}  # the most that its inspector takes
+_TERRAIN3D_SPACING = (0.25, 100)
+
 
 def export(world: World, request: Request) -> list[Path]:
     path = request.path
-    frame, greys = frame_for(world, request), greys_for(world, request)
-    tiles = _tiles(frame, path, request.tiles) if request.tiles else {path: frame}
+    frame, greys = frame_for(world, request), greys_for(world, request.preset, request.detail)
+    tiles = {path.with_stem(path.stem + end): t for end, t in tiles_of(frame, request).items()}
     tile = next(iter(tiles.values()))
-    check_room(tile.shape[0] * tile.shape[1] * (8 if request.detail else 28))
+    rows, columns = tile.shape
+    check_room(rows * columns * (8 if request.detail else 28))
     suffix = path.suffix.lower()
     is_raw, is_exr = suffix in (".r16", ".raw"), suffix == ".exr"
     south_first = is_raw and PRESETS.get(request.preset or "", PLAIN).raw_south_first
@@ -39,8 +44,11 @@ def export(world: World, request: Request) -> list[Path]:
         **({"byte_order": "little-endian"} if is_raw else {}),
         **_settings(request.preset, tile, greys, world.radius_km),
     }
+    # Unreal learns a RAW file's size from a file of the same stem.
+    needs_sidecars = is_raw and request.preset == "unreal"
+    sidecars = [name.with_suffix(".json") for name in tiles if needs_sidecars]
     draw = _drawer(world, request, frame, np.asarray if is_exr else greys.of)
-    paths = [*tiles, description_file(path)]
+    paths = [*tiles, *sidecars, description_file(path)]
     with writing(request, paths) as partial:
 
         def write(name: Path) -> None:
@@ -54,7 +62,10 @@ def export(world: World, request: Request) -> list[Path]:
                 (_save_exr if is_exr else save_png)(partial[name], pixels, description | as_tile)
 
         in_turn(write, list(tiles))
-        listing = {"tiles": _listed(tiles, world.radius_km)} if request.tiles else {}
+        for sidecar in sidecars:
+            save_json(partial[sidecar], {"width": columns, "height": rows, "bbp": 16})
+        by_name = {name.name: tile for name, tile in tiles.items()}
+        listing = {"tiles": listed(by_name, "file", world.radius_km)} if request.tiles else {}
         save_json(partial[paths[-1]], description | listing)
     return paths
 
@@ -86,47 +97,37 @@ def _save_exr(path: Path, metres: Array, description: Description) -> None:
         raise OSError(str(error)) from error
 
 
-def _tiles(frame: MapFrame, path: Path, rows: int) -> dict[Path, MapFrame]:
-    step = frame.steps[0] // rows
-    return {
-        path.with_stem(f"{path.stem}_x{column}_y{row}"): frame.tile(row, column, step + 1)
-        for row in range(rows)
-        for column in range(frame.steps[1] // step)
-    }
-
-
-def _listed(tiles: Mapping[Path, MapFrame], radius_km: float) -> list[Description]:
-    """Each tile's file, and how far its north-west corner lies from that of the whole."""
-    return [
-        {
-            "file": path.name,
-            "east_m": tile.shown[1][0] * tile.pixel_size_m(radius_km)[0],
-            "south_m": tile.shown[0][0] * tile.pixel_size_m(radius_km)[1],
-        }
-        for path, tile in tiles.items()
-    ]
-
-
 def _settings(preset: str | None, tile: MapFrame, greys: Greys, radius_km: float) -> Description:
-    """What to type into the tool's import dialog, for ground at its true size."""
+    """What to type into the tool's import dialog, for ground as near its true size as it takes."""
     (across, down), (rows, columns) = tile.pixel_size_m(radius_km), tile.shape
     span = round(greys.max_m - greys.min_m, 6)
-    settings = {
-        "unreal": {
-            "scale_x": across * 100,
-            "scale_y": down * 100,
-            "scale_z": round(-2 * greys.min_m * 100 / 512, 6),
-        },
-        "unity": {
+    if preset == "unreal":
+        scale_z = round(-2 * greys.min_m * 100 / 512, 6)
+        return {preset: {"scale_x": across * 100, "scale_y": down * 100, "scale_z": scale_z}}
+    if preset == "unity":
+        size = {"x": across * (columns - 1), "y": span, "z": down * (rows - 1)}
+        unit = _round_up(max(1, *(size[axis] / most for axis, most in _UNITY_SIZE.items())))
+        settings = {
             "resolution": columns,
-            "terrain_size": {"x": across * (columns - 1), "y": span, "z": down * (rows - 1)},
-            "position_y": greys.min_m,
+            "terrain_size": {axis: metres / unit for axis, metres in size.items()},
+            "position_y": greys.min_m / unit,
             "flip_vertically": False,
-        },
-        "godot": {
+        }
+    elif preset == "godot":
+        least, most = _TERRAIN3D_SPACING
+        unit = _round_up(max(across / most, 1)) if across >= least else across / least
+        settings = {
             "r16_size": [columns, rows],
-            "r16_range": [greys.min_m, greys.max_m],
-            "vertex_spacing": across,
-        },
-    }
-    return {preset: settings[preset]} if preset in settings else {}
+            "r16_range": [greys.min_m / unit, greys.max_m / unit],
+            "exr_import_scale": 1 / unit,
+            "vertex_spacing": across / unit,
+        }
+    else:
+        return {}
+    return {preset: settings | {"metres_per_unit": unit}}
+
+
+def _round_up(scale: float) -> float:
+    """To 1, 2 or 5 times a power of ten."""
+    power = 10.0 ** floor(log10(scale))
+    return next(step * power for step in (1, 2, 5, 10) if step * power >= scale)

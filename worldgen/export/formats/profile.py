@@ -22,7 +22,8 @@ _SKY = 0.02
 
 def export(world: World, request: Request) -> list[Path]:
     width = request.width or _DEFAULT_WIDTH
-    cut = transect(world, request, (np.arange(width * _SAMPLES) + 0.5) * 2 / width / _SAMPLES - 1)
+    places = (np.arange(width * _SAMPLES) + 0.5) * 2 / width / _SAMPLES - 1
+    cut = transect(world, request, places, width)
     per_unit = width / 2
     sea_row = ceil((cut.water.max() + _SKY) * per_unit)
     rows = sea_row + ceil(-cut.base * per_unit)

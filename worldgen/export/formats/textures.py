@@ -1,74 +1,67 @@
-"""A folder of maps for a material: colour, normals, roughness, water and biome weights."""
+"""A folder of maps for a material: colour, normals, roughness, water, biomes and flows."""
 
-from collections.abc import Iterator
+from itertools import chain
 from pathlib import Path
 
-import numpy as np
-
-from worldgen.compute.arrays import Array
-from worldgen.core.fields import FIELDS
-from worldgen.export.framing import frame_for
+from worldgen.compute.progress import in_turn
+from worldgen.core.fields.water import BIOME
+from worldgen.export.detail import detailed_maps
+from worldgen.export.flows import FLOWS, flow_map, full_speed
+from worldgen.export.framing import frame_for, listed, tiles_of
+from worldgen.export.greys import greys_for
 from worldgen.export.output import check_room, described, save_json, save_png, writing
-from worldgen.export.presets import PLAIN, PRESETS
 from worldgen.export.request import Request
 from worldgen.export.scale import exaggeration_for
-from worldgen.export.surface import SurfaceMaps, as_bytes, colour_source, painter
+from worldgen.export.surface import colour_source, grid_maps
+from worldgen.render.sampling.sharing import sharing
 from worldgen.world import World
-from worldgen.zoom.frames import Frame
 
 _MAPS = {
     "colour": "sRGB, unlit",
     "normal": "linear, in tangent space; red points to the image's right",
     "roughness": "linear; black is a mirror",
     "water": "white on seas and lakes",
+    "biomes": "linear; the biomes' weights sum to 255",
+    "river": "white on rivers",
+    "water_height": "the water's surface, or dry ground; 16 bits on the scale in water_height",
 }
+_FLOW = "linear; (red or green - 128) / 127 and blue / 255 are shares of full_speed_m_s"
 
 
 def export(world: World, request: Request) -> list[Path]:
-    frame = frame_for(world, request)
-    check_room(frame.rows * frame.columns * 48)
-    colours = painter(world, request, frame.pixel)
-    green = request.normal_green or PRESETS.get(request.preset or "", PLAIN).normal_green
+    tiles = tiles_of(frame_for(world, request), request)
+    first = next(iter(tiles.values()))
+    check_room(first.shape[0] * first.shape[1] * (18 if request.detail else 48))
     exaggeration = exaggeration_for(request, request.size_km)
-    biomes = [f"biome_{name}" for name in FIELDS["biome"].classes]
-    maps = _MAPS | dict.fromkeys(biomes, "linear; the biomes' weights sum to 255")
+    meanings = {stem: meaning for name, meaning in _MAPS.items() for stem in _stems(name)}
+    meanings |= dict.fromkeys(FLOWS, _FLOW)
     description = {
         **described(world, request),
-        **frame.described(world.radius_km),
+        **first.described(world.radius_km),
         **colour_source(request),
-        "normal_green": green,
+        "normal_green": request.green,
         "exaggeration": exaggeration,
-        "files": {f"{name}.png": meaning for name, meaning in maps.items()},
+        "water_height": greys_for(world, request.preset, request.detail).described(),
+        "full_speed_m_s": {name: full_speed(world, name) for name in FLOWS},
+        "files": {f"{stem}.png": meaning for stem, meaning in meanings.items()},
     }
+    if request.tiles:
+        description["tiles"] = listed(tiles, "suffix", world.radius_km)
+    files = {end: [request.path / f"{stem}{end}.png" for stem in meanings] for end in tiles}
+    paths = [*chain(*files.values()), request.path / "textures.json"]
+    surface_maps = detailed_maps if request.detail else grid_maps
 
-    def images() -> Iterator[Array]:
-        yield colours(frame)
-        surface = SurfaceMaps(world, frame, request)
-        yield surface.normals(exaggeration, green)
-        yield surface.roughness()
-        yield as_bytes(surface.water)
-        yield from _biome_weights(world, frame, surface.ground)
-
-    paths = [request.path / name for name in (*description["files"], "textures.json")]
-    with writing(request, paths) as partial:
-        for path, image in zip(paths[:-1], images(), strict=True):
+    def write(end: str) -> None:
+        maps = surface_maps(world, tiles[end], request, exaggeration, list(_MAPS))
+        flows = (flow_map(world, tiles[end], request, name) for name in FLOWS)
+        for path, image in zip(files[end], chain(maps, flows), strict=True):
             save_png(partial[path], image)
+
+    with writing(request, paths) as partial, sharing():
+        in_turn(write, list(tiles))
         save_json(partial[paths[-1]], description)
     return paths
 
 
-def _biome_weights(world: World, frame: Frame, ground: Array) -> Iterator[Array]:
-    """Biomes blend into each other over a cell, and end sharply at the ground's own coast."""
-    biome, land = world["biome"], world["elevation"] > 0
-    land_share = frame.sample(land.astype(np.float32))
-    dry = (ground > 0) & (land_share > 0)
-    # Differences of rounded running totals add up exactly, where rounded weights would not.
-    before = np.zeros(frame.shape, np.uint8)
-    for index in range(len(FIELDS["biome"].classes)):
-        total = before
-        if (biome == index).any():
-            so_far = frame.sample((land & (biome <= index)).astype(np.float32))
-            share = np.divide(so_far, land_share, out=np.ones_like(so_far), where=dry)
-            total = np.maximum(as_bytes(np.minimum(share, 1)), before)
-        yield total - before
-        before = total
+def _stems(name: str) -> list[str]:
+    return [f"biome_{kind}" for kind in BIOME.classes] if name == "biomes" else [name]

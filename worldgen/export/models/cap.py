@@ -18,6 +18,7 @@ from worldgen.mesh.cap import disc, plinth, rim_of
 from worldgen.mesh.indexed import joined, welded
 from worldgen.sphere.geometry import normalised, tangent_part
 from worldgen.world import World
+from worldgen.zoom.closeup import sample
 from worldgen.zoom.frames import Region
 from worldgen.zoom.heights import between_cells
 
@@ -62,10 +63,15 @@ def solid(world: World, request: Request) -> Solid:
 def _cap(world: World, request: Request) -> _Cap:
     size_km = request.size_km or round(_USUAL_RADIANS * world.radius_km)
     region = region_for(world, request, size_km, request.width or _USUAL_WIDTH)
-    flat = disc(ceil(segments_for(request, region.columns) / 2))
+    segments = segments_for(request, region.columns)
+    flat = disc(ceil(segments / 2))
     assert flat.uv is not None
     places, exaggeration = region.at(flat.uv[1], flat.uv[0]), exaggeration_for(request, size_km)
-    heights = between_cells(world["elevation"], smooth=True)(places)
+    if request.detail:
+        step_m = 1000 * size_km / segments
+        heights = sample(world, "elevation" if request.sea_floor else "water_level", places, step_m)
+    else:
+        heights = between_cells(world["elevation"], smooth=True)(places)
     raised = radii(world, request, heights, exaggeration)
     rim_radius = np.sin(region.side / 2)
     top = flat._replace(points=region.axes @ places * raised / rim_radius)

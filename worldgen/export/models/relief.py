@@ -4,10 +4,11 @@ import numpy as np
 
 from worldgen.compute.arrays import Array
 from worldgen.core.errors import WorldgenError
+from worldgen.export.detail import detailed_maps
 from worldgen.export.models.model import Material, Part
 from worldgen.export.output import check_room
 from worldgen.export.request import MAX_SEGMENTS, MIN_SEGMENTS, Request
-from worldgen.export.surface import SurfaceMaps, painter
+from worldgen.export.surface import grid_maps
 from worldgen.mesh import Mesh
 from worldgen.world import World
 from worldgen.zoom.frames import MapFrame, Planet
@@ -43,16 +44,15 @@ def draped(
 ) -> Part:
     """The surface with its maps. `up` and `rightward` are the bare sphere's, at each vertex."""
     check_room(frame.rows * frame.columns * 48)
-    colour, repeats = (
-        painter(world, request, frame.pixel)(frame),
-        (isinstance(frame, Planet), False),
-    )
+    surface_maps = detailed_maps if request.detail else grid_maps
+    repeats = (isinstance(frame, Planet), False)
     if request.format == "obj":
         # Its readers do not agree on normal maps, so the vertices carry the slopes.
+        (colour,) = surface_maps(world, frame, request, exaggeration, ["colour"])
         return Part("surface", mesh, mesh.vertex_normals(), Material(colour, repeats=repeats))
-    surface = SurfaceMaps(world, frame, request, smooth=True)
     # The seas of someone's own picture need not be where ours are.
-    roughness = None if request.texture else surface.roughness()
+    names = ["colour", "normal"] if request.texture else ["colour", "normal", "roughness"]
+    colour, normals, *roughness = surface_maps(world, frame, request, exaggeration, names)
     # The normal map holds all the slopes, so tilted vertex normals would count them twice.
-    material = Material(colour, surface.normals(exaggeration), roughness, repeats)
+    material = Material(colour, normals, roughness[0] if roughness else None, repeats)
     return Part("surface", mesh, up, material, rightward)

@@ -46,7 +46,7 @@ def solid(world: World, request: Request) -> Solid:
 
 def _cut(world: World, request: Request) -> Transect:
     segments = request.segments or request.width or _USUAL_SEGMENTS
-    return transect(world, request, np.linspace(-1, 1, segments + 1))
+    return transect(world, request, np.linspace(-1, 1, segments + 1), segments)
 
 
 def _described(cut: Transect) -> Description:

@@ -39,6 +39,7 @@ class Look:
     clouds: bool = False
     filter: str = "auto"
     closeup: bool = False  # whether to draw on the zoom's ground, and not on the world's cells
+    lines: bool = True  # whether to ink shores and rivers, which a vector file draws by itself
 
     def cells(self, resolution: int) -> int:
         """The resolution to draw from: the world's, halved while cells stay under a pixel."""

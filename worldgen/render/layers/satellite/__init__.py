@@ -17,9 +17,14 @@ _FRESH_WATER, _SHALLOWS = palette("#12344c"), palette("#33626a")
 _CLEAR_M = 8  # how far down a lake's or a river's bed shows
 
 
+def natural_waters(world: World, look: Look) -> Waters:
+    """Fewer and finer rivers than a chart draws."""
+    return Waters(world, look, width_scale=0.6, flow_scale=6)
+
+
 def satellite(world: World, look: Look) -> Layer:
     ground, sea = Topography(world, look, crags=True), Sea(world, look)
-    waters = Waters(world, look, 0.6, flow_scale=6)
+    waters = natural_waters(world, look)
     land = (CloseLand if look.closeup else DistantLand)(world, look)
 
     def paint(pixels: Pixels) -> Paint:

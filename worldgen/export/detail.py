@@ -1,0 +1,67 @@
+"""The surface's maps on the zoom's ground. All come from one close-up, so they show one shore."""
+
+from collections.abc import Callable, Iterator, Sequence
+
+import numpy as np
+
+from worldgen.compute.arrays import Array
+from worldgen.core.fields.water import BIOME
+from worldgen.export.greys import greys_for
+from worldgen.export.request import Request
+from worldgen.export.surface import normal_map, river_mask, roughness_map
+from worldgen.render.baking import painted
+from worldgen.render.layers import Look, make_layer
+from worldgen.render.layers.ground import closeup_at
+from worldgen.render.layers.satellite import natural_waters
+from worldgen.render.sampling.pixels import Pixels
+from worldgen.world import World
+from worldgen.zoom.frames import Frame, Images
+from worldgen.zoom.surface import LAKE, RIVER, SEA
+
+
+def detailed_maps(
+    world: World, frame: Frame, request: Request, exaggeration: float, names: Sequence[str]
+) -> Iterator[Array]:
+    """As `surface.grid_maps`."""
+    look, month = Look(frame.pixel, month=request.month, closeup=True), request.month
+    layer = make_layer(world, request.layer or "satellite", look, request.texture)
+    waters, greys = natural_waters(world, look), greys_for(world, request.preset, detail=True)
+    per_radius = exaggeration / (1000 * world.radius_km)
+
+    def block(points: Array) -> Images:
+        pixels = Pixels(points)
+        near = closeup_at(world, look, pixels)
+        ground, water = near.surface.height, near.surface.water
+        shown = ground if request.sea_floor else near.surface.water_level
+        is_still = (water == SEA) | (water == LAKE)
+
+        def normals() -> Array:
+            right, down = pixels.slopes(*pixels.steps(shown))
+            return normal_map(right * per_radius, -down * per_radius, request.green)
+
+        def roughness() -> Array:
+            frozen = np.maximum(near.field("sea_ice", month), near.field("snow", month))
+            return roughness_map(is_still | (water == RIVER), frozen)
+
+        maps: dict[str, Callable[[], Array]] = {
+            "colour": lambda: painted(layer, pixels),
+            "normal": normals,
+            "roughness": roughness,
+            "water": lambda: _white(is_still),
+            "river": lambda: _white((river_mask(waters, pixels) | (water == RIVER)) & ~is_still),
+            "water_height": lambda: greys.of(near.surface.water_level),
+            "biomes": lambda: near.field("biome"),
+        }
+        return {name: maps[name]() for name in names}
+
+    images = frame.in_blocks(block, margin=1)
+    for name in names:
+        image = images.pop(name)
+        if name == "biomes":
+            yield from (_white(image == index) for index in range(len(BIOME.classes)))
+        else:
+            yield image
+
+
+def _white(mask: Array) -> Array:
+    return mask * np.uint8(255)
