@@ -5,7 +5,7 @@ import tomllib
 from collections.abc import Iterable, Iterator, Mapping
 from functools import cached_property
 from importlib import import_module
-from numbers import Integral
+from numbers import Integral, Real
 from typing import Any
 
 import numpy as np
@@ -21,7 +21,7 @@ from worldgen.core.fields.terrain import ELEVATION
 from worldgen.core.limits import check_memory
 from worldgen.core.version import VERSION
 from worldgen.sphere.geometry import from_lat_lon
-from worldgen.sphere.grid import Sites, locate, read_only
+from worldgen.sphere.grid import locate, read_only
 from worldgen.sphere.interpolate import Interpolator
 from worldgen.sphere.stencil import linear_stencil
 
@@ -99,9 +99,29 @@ class World:
             return self._stored[name]
         return read_only(self._monthly.field(name, months, mean=True)[0])
 
-    def sample(self, name: str, lat: ArrayLike, lon: ArrayLike, month: int | None = None) -> Any:
-        """`field` at places given in degrees: bilinear, or the nearest cell for classes."""
-        months, sites = self._months(name, month), _sites(lat, lon)
+    def sample(
+        self,
+        name: str,
+        lat: ArrayLike,
+        lon: ArrayLike,
+        month: int | None = None,
+        *,
+        detail_m: float | None = None,
+    ) -> Any:
+        """`field` at places given in degrees: bilinear, or the nearest cell for classes.
+
+        With `detail_m`, it is read on the zoom's ground, as pixels of that many metres show it.
+        """
+        months, points = self._months(name, month), _points(lat, lon)
+        if detail_m is not None:
+            if (
+                not (isinstance(detail_m, Real) and 0 < float(detail_m) < np.inf)
+                or detail_m is True
+            ):
+                raise WorldgenError(f"detail_m is {detail_m!r}. Give a pixel's width in metres.")
+            zoom = import_module("worldgen.zoom.closeup")
+            return zoom.sample(self, name, points, float(detail_m), month)[()]
+        sites = locate(points)
         n, is_numeric = self.resolution, self._table[name].is_numeric
         if not is_numeric or sites.face.size > n * n / 4:
             field = Interpolator(self.field(name, month))
@@ -138,7 +158,7 @@ class World:
         return slice(int(month) - 1, int(month))
 
 
-def _sites(lat: ArrayLike, lon: ArrayLike) -> Sites:
+def _points(lat: ArrayLike, lon: ArrayLike) -> Array:
     try:
         lat, lon = np.broadcast_arrays(np.asarray(lat, float), np.asarray(lon, float))
     except (TypeError, ValueError):
@@ -147,7 +167,7 @@ def _sites(lat: ArrayLike, lon: ArrayLike) -> Sites:
         ) from None
     if not (np.all(np.abs(lat) <= 90) and np.all(np.isfinite(lon))):
         raise WorldgenError("lat must lie from -90 to 90 degrees, and lon must be finite.")
-    return locate(from_lat_lon(lat, lon))
+    return from_lat_lon(lat, lon)
 
 
 def stored_fields(world: World) -> Mapping[str, Array]:

@@ -70,3 +70,13 @@ def close_up_error(world, heights, lat, lon):
     """A close view is cubic where `sample` is linear: their gap, as a share of the relief."""
     wanted = world.sample("elevation", lat, lon)
     return abs(heights - wanted).mean() / wanted.std()
+
+
+def river_mouth(world):
+    """Of the largest river that reaches a sea that never freezes."""
+    ends = np.cumsum(world["river_point_count"]) - 1
+    lat, lon = world["river_lat"][ends], world["river_lon"][ends]
+    by_sea = world.sample("basin", lat, lon) < 0
+    by_sea |= ~off_the_coast(world, lat, lon)
+    first = (by_sea & (world.sample("winter_temperature", lat, lon) > 8)).argmax()
+    return {"lat": float(lat[first]), "lon": float(lon[first])}

@@ -1,6 +1,7 @@
 import json
 
 import numpy as np
+import pyproj
 import pytest
 import shapely
 from hypothesis import given
@@ -11,9 +12,9 @@ import worldgen
 from tests.export.reading import on_land
 from worldgen.core.fields import FIELDS
 from worldgen.export.formats import FEATURE_LAYERS
-from worldgen.export.formats.geojson import cut_at_date_line
-from worldgen.export.outlines import Outlines
-from worldgen.zoom.frames import Planet
+from worldgen.export.vectors.cells import cut_at_date_line
+from worldgen.export.vectors.outlines import traced
+from worldgen.zoom.frames import Window
 
 
 def read(path):
@@ -124,7 +125,7 @@ def test_planets_with_no_coast(export, imported):
 @given(st.integers(0, 1000), st.integers(2, 6), st.integers(8, 24))
 def test_any_classes_tile_the_map(seed, count, rows):
     classes = np.random.default_rng(seed).integers(count, size=(6, 8, 8))
-    outlines = Outlines(Planet(rows + 1, 2 * rows + 1, on_bounds=True), classes)
+    outlines = traced(Window(rows + 1, 2 * rows + 1, -180, -90, 180, 90, on_bounds=True), classes)
     areas = [geometry for _, geometry in outlines.areas()]
     assert shapely.is_valid(areas).all()
     assert shapely.area(areas).sum() == pytest.approx(360 * 180)
@@ -138,3 +139,23 @@ def test_a_line_is_cut_where_it_meets_the_date_line():
         [[-180, 1], [-177, 4], [-180, 7]],
         [[180, 7], [178, 9]],
     ]
+
+
+@pytest.mark.parametrize("centre", [{"lat": 20, "lon": 175}, {"lat": 80, "lon": 30}, {"lat": -90}])
+def test_a_region_is_its_square_even_on_the_date_line_or_a_pole(export, imported, centre):
+    world = imported["all land"]
+    (path,) = export("geojson", of=world, size_km=4000, width=100, **centre)
+    features = json.loads(path.read_text())["features"]
+    proj = pyproj.Proj(
+        proj="aeqd", lat_0=centre["lat"], lon_0=centre.get("lon", 0), R=world.radius_km
+    )
+    for feature in features:
+        geometry = shapely.geometry.shape(feature["geometry"])
+        lon, lat = shapely.get_coordinates(geometry).T
+        assert geometry.is_valid
+        assert abs(lon).max() <= 180
+        assert np.abs(proj(lon, lat)).max() < 2010
+    land = sum(
+        f["properties"]["area_km2"] for f in features if f["properties"]["layer"] == "coasts"
+    )
+    assert land == pytest.approx(4000**2, rel=0.02)

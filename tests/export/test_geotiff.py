@@ -53,3 +53,10 @@ def test_wide_pixels_agree_with_netcdf(export):
 def test_an_export_in_metres_is_a_heightmap(export, world, format):
     again = worldgen.generate(heightmap=export(format, width=384)[0], resolution=48)
     assert np.corrcoef(again["elevation"].ravel(), world["elevation"].ravel())[0, 1] > 0.99
+
+
+def test_classes_come_with_the_maps_colours(export):
+    with rasterio.open(export("geotiff", field="koppen", width=32)[0]) as file:
+        names, table = file.tags()["flag_meanings"].split(), file.colormap(1)
+    assert table[names.index("Af")] == (0, 0, 255, 255)
+    assert table[names.index("BWh")] == (255, 0, 0, 255)

@@ -53,6 +53,30 @@ def test_unity_gets_a_square_raw_that_starts_in_the_south(export, world):
     assert np.array_equal(np.fromfile(path, "<u2").reshape(257, 257)[::-1], north_first)
 
 
+@pytest.mark.parametrize("size_km", [2, 80, 1500])
+def test_engines_get_settings_that_they_take_and_the_scale_that_undoes_them(export, size_km):
+    about = description(export("heightmap", preset="unity", width=33, size_km=size_km))
+    size, unit = about["unity"]["terrain_size"], about["unity"]["metres_per_unit"]
+    assert size["x"] == size["z"] <= 100_000
+    assert size["y"] <= 10_000
+    assert size["x"] * unit == pytest.approx(1000 * size_km)
+    assert (about["unity"]["position_y"] + size["y"]) * unit == pytest.approx(about["max_m"])
+    about = description(export("heightmap", preset="godot", width=32, size_km=size_km))
+    spacing, unit = about["godot"]["vertex_spacing"], about["godot"]["metres_per_unit"]
+    assert 0.25 <= spacing <= 100
+    assert spacing * unit * 32 == pytest.approx(1000 * size_km)
+    assert np.multiply(about["godot"]["r16_range"], unit) == pytest.approx(
+        [about["min_m"], about["max_m"]]
+    )
+
+
+def test_unreal_finds_a_raw_files_size_beside_it(export):
+    raw, sidecar, _ = export("heightmap", "h.raw", preset="unreal", width=253)
+    assert sidecar.name == "h.json"
+    assert description([sidecar]) == {"width": 253, "height": 127, "bbp": 16}
+    assert raw.stat().st_size == 253 * 127 * 2
+
+
 def test_azgaar_gets_a_gap_between_sea_and_land(export, world):
     about = description(paths := export("heightmap", preset="azgaar", width=400))
     values, land = pixels(paths[0]), on_land(world, *places(about))

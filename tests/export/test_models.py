@@ -3,6 +3,7 @@ import shutil
 import subprocess
 
 import numpy as np
+import pygltflib
 import pyproj
 import pytest
 import trimesh
@@ -211,3 +212,11 @@ def test_an_obj_finds_its_texture_whatever_its_name(export):
     assert not set(paths) & set(export("obj", "my wärld #1.obj", width=32))
     [mesh] = parts(paths[0]).values()
     assert image_of(mesh).size == (64, 32)
+
+
+def test_two_models_share_no_name_of_a_material_or_a_map(export):
+    names = []
+    for lon in (0, 90):
+        model = pygltflib.GLTF2().load(export("glb", shape="cap", lon=lon, width=32)[0])
+        names.append({model.materials[0].name, model.images[0].name})
+    assert not names[0] & names[1]

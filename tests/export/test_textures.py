@@ -64,3 +64,24 @@ def test_a_users_texture_lands_in_its_place(export, compass):
     lat, lon = places(about)
     vectors = pyproj.Transformer.from_pipeline("+proj=cart +R=1").transform(lon, lat, 0 * lat)
     assert pixels(paths[0]) / 127.5 - 1 == pytest.approx(np.dstack(vectors), abs=0.02)
+
+
+@pytest.mark.parametrize("name", ["wind", "current"])
+def test_a_flow_map_holds_the_worlds_vectors(maps, world, name):
+    images, about = maps
+    full = about["full_speed_m_s"][name]
+    east, north = (world.sample(f"{name}_{way}", *places(about)) for way in ("east", "north"))
+    red, green, blue = np.moveaxis(images[name].astype(float), -1, 0)
+    found = np.stack([(red - 128) / 127, (green - 128) / 127, blue / 255])
+    error = abs(found - np.stack([east, north, np.hypot(east, north)]) / full)
+    assert error[:, 10:-10].max() < 0.01
+
+
+def test_tiles_of_textures_share_their_edges(export, world):
+    paths = export("textures", tiles=2, width=33, size_km=4000, **highest_place(world))
+    tile = {path.stem: pixels(path).astype(int) for path in paths[:-1]}
+    assert [each["suffix"] for each in description(paths)["tiles"]][:2] == ["_x0_y0", "_x1_y0"]
+    for name in description(paths)["files"]:
+        here, right, below = (tile[f"{name[:-4]}_{at}"] for at in ("x0_y0", "x1_y0", "x0_y1"))
+        assert np.array_equal(here[:, -1], right[:, 0])
+        assert np.array_equal(here[-1], below[0])

@@ -61,7 +61,9 @@ def _check_applies(name: str, given: Mapping[str, Any]) -> None:
 
 def _check_together(name: str, given: Mapping[str, Any]) -> None:
     is_raster = name in ("netcdf", "geotiff", "heightmap", "textures")
-    if is_raster and {"lat", "lon"} & set(given) and "size_km" not in given:
+    if name == "geojson" and "detail" in given and "size_km" not in given:
+        raise WorldgenError("GeoJSON has --detail only for a region. Give its side with --size-km.")
+    if (is_raster or name == "geojson") and {"lat", "lon"} & set(given) and "size_km" not in given:
         raise WorldgenError("--lat and --lon place a region. Give its side too, with --size-km.")
     for other in ("layer", "month"):
         if "texture" in given and other in given:

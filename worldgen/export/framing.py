@@ -76,6 +76,8 @@ def wants_detail(world: World, request: Request) -> bool:
     could = "detail" in FORMATS[request.format].options and not request.detail
     if not could or (request.shape == "globe" and "shape" in FORMATS[request.format].options):
         return False
+    if request.format == "geojson" and not request.size_km:
+        return False
     across = request.size_km / world.radius_km if request.size_km else 2 * np.pi
     usual = _REGION_WIDTH if request.size_km else default_width(world)
     return is_closeup(world, across / (request.width or usual) / (request.tiles or 1))

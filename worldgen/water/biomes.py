@@ -15,7 +15,7 @@ from worldgen.core.stage import stage
 from worldgen.sphere.grid import Grid
 from worldgen.water.runoff import TO_FLOW
 
-_TREE_LINE_C, _BARREN_C = 10.0, 3.0  # of the warmest month
+TREE_LINE_C, _BARREN_C = 10.0, 3.0  # of the warmest month
 _FROST_FREE_C = 13.0  # of the coldest
 # Catchments is waterlogged below this slope where 1 m2/s passes over it; more water allows more.
 _WETLAND_SLOPE, _WETLAND_EXPONENT = 8e-4, 0.25
@@ -102,7 +102,7 @@ def biomes(
 def classify(land: Habitat) -> Array:
     """The first biome whose conditions hold. The dry bounds are close to UNEP's aridity classes."""
     moisture, tropical = land.moisture, land.winter_c >= _FROST_FREE_C
-    treeless = land.summer_c < _TREE_LINE_C
+    treeless = land.summer_c < TREE_LINE_C
     boreal = land.mean_c < 3
     rules = {
         "salt_lake": land.lake & land.saline,

@@ -249,6 +249,26 @@ class Region(MapFrame):
 
 
 @dataclass(frozen=True)
+class Window(Frame):
+    """Between two meridians and two parallels, given in degrees."""
+
+    west: float
+    south: float
+    east: float
+    north: float
+
+    def at(self, down: Array, across: Array) -> Array:
+        lon = self.west + (self.east - self.west) * across
+        return from_lat_lon(
+            self.north - (self.north - self.south) * down, np.where(lon == 180, -180, lon)
+        )
+
+    @property
+    def pixel(self) -> float:
+        return np.radians(self.north - self.south) / self.steps[0]
+
+
+@dataclass(frozen=True)
 class CubeFace(Frame):
     axes: Array  # outward, rightward and downward, as rows
 

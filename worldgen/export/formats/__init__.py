@@ -19,8 +19,10 @@ _MESH = (*_SOLID, "tessellation", "sea_floor", *_WINDOW, "bearing", "detail")
 
 FORMATS = {
     "netcdf": Format("world", (".nc", ".nc4", ".cdf", ".netcdf"), ()),
-    "geotiff": Format("world", (".tif", ".tiff"), ("field", "month", *_WINDOW), "rasterio"),
-    "geojson": Format("world", (".geojson", ".json"), ("layer",), "shapely"),
+    "geotiff": Format(
+        "world", (".tif", ".tiff"), ("field", "month", "detail", *_WINDOW), "rasterio"
+    ),
+    "geojson": Format("world", (".geojson", ".json"), ("layer", "detail", *_WINDOW), "shapely"),
     "heightmap": Format("heightmap", PLAIN.suffixes, ("preset", "tiles", "detail", *_WINDOW)),
     "textures": Format(
         "textures",

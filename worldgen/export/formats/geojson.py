@@ -1,44 +1,44 @@
 """Coasts, lakes, rivers, plate boundaries and climate zones, cut at the date line (RFC 7946)."""
 
 import json
-from collections.abc import Callable, Iterator
+from math import ceil
 from pathlib import Path
 
 import numpy as np
 import shapely
+from pyproj import Geod
 
 from worldgen.compute.arrays import Array
 from worldgen.core.errors import WorldgenError
-from worldgen.core.fields import FIELDS
-from worldgen.export.framing import default_width
-from worldgen.export.outlines import DECIMALS, OUTSIDE, Outlines, vote
+from worldgen.export.framing import default_width, frame_for
 from worldgen.export.output import Description, check_room, described, writing
 from worldgen.export.request import Request
-from worldgen.sphere.geometry import from_lat_lon, great_circle_distance
-from worldgen.sphere.grid import Grid
-from worldgen.sphere.regions import label_regions, region_areas
+from worldgen.export.vectors.cells import LAYERS, Features, rounded
+from worldgen.export.vectors.closeups import CloseFeatures
+from worldgen.export.vectors.outlines import Outlines, decimals_for
+from worldgen.sphere.geometry import from_lat_lon, to_lat_lon
 from worldgen.world import World
-from worldgen.zoom.frames import Planet
-from worldgen.zoom.shore import shore_level
+from worldgen.zoom.frames import Planet, Region, Window
 
-Features = Iterator[tuple[Description, shapely.Geometry]]
+_BYTES_PER_PIXEL = 48
+_MARGIN = 2  # pixels by which a region's windows overreach it
 
 
 def export(world: World, request: Request) -> list[Path]:
     if request.layer == "plate_boundaries" and "plate" not in world:
         raise WorldgenError("A world made from a heightmap has no plates. Choose another --layer.")
-    rows = (request.width or default_width(world)) // 2
-    frame = Planet(rows + 1, 2 * rows + 1, on_bounds=True)
-    check_room(frame.rows * frame.columns * 48)
+    layers = [request.layer] if request.layer else list(LAYERS)
+    about = described(world, request) | {"crs": Planet(1, 2).crs(world.radius_km)}
+    if request.size_km:
+        about |= {
+            "centre_deg": {"lat": request.lat, "lon": request.lon},
+            "size_km": request.size_km,
+        }
+    found = (_regional if request.size_km else _planetary)(world, request, layers)
     with writing(request, [request.path]) as partial:
-        features = [
-            _as_text({"layer": name, **properties}, geometry)
-            for name in ([request.layer] if request.layer else _LAYERS)
-            for properties, geometry in _LAYERS[name](world, frame)
-        ]
-        about = json.dumps(described(world, request) | {"crs": frame.crs(world.radius_km)})
-        head = f'{{"type": "FeatureCollection", "worldgen": {about}, "features": [\n'
-        partial[request.path].write_text(head + ",\n".join(features) + "\n]}\n", "utf-8")
+        head = f'{{"type": "FeatureCollection", "worldgen": {json.dumps(about)}, "features": [\n'
+        features = ",\n".join(_as_text(*feature) for feature in found)
+        partial[request.path].write_text(head + features + "\n]}\n", "utf-8")
     return [request.path]
 
 
@@ -47,79 +47,88 @@ def _as_text(properties: Description, geometry: shapely.Geometry) -> str:
     return json.dumps(feature, separators=(",", ":"))
 
 
-def _coasts(world: World, frame: Planet) -> Features:
-    landmass, areas = _patches(world, world["elevation"] > 0)
-    for index, shape in Outlines(frame, landmass, shore_level(world["elevation"])).areas():
-        yield {"area_km2": round(areas[index])}, shape
+def _planetary(world: World, request: Request, layers: list[str]) -> Features:
+    rows = (request.width or default_width(world)) // 2
+    frame = Window(rows + 1, 2 * rows + 1, -180, -90, 180, 90, on_bounds=True)
+    check_room(frame.rows * frame.columns * _BYTES_PER_PIXEL)
+    for layer in layers:
+        for properties, geometry in LAYERS[layer](world, frame):
+            yield {"layer": layer, **properties}, geometry
 
 
-def _lakes(world: World, frame: Planet) -> Features:
-    wet = world["lake_depth"] > 0
-    lake, areas = _patches(world, wet)
-    levels, depths = np.zeros((2, areas.size))
-    np.maximum.at(levels, lake[wet], world["water_level"][wet])
-    np.maximum.at(depths, lake[wet], world["lake_depth"][wet])
-    for index, shape in Outlines(frame, lake, wet - np.float32(0.5)).areas():
-        sizes = {"area_km2": round(areas[index]), "depth_m": depths[index]}
-        yield sizes | {"level_m": levels[index]}, shape
+def _regional(world: World, request: Request, layers: list[str]) -> Features:
+    """Features cut to the region's square. Their sizes are those of what is left."""
+    region = frame_for(world, request)
+    assert isinstance(region, Region)
+    windows = _windows(region)
+    check_room(sum(window.rows * window.columns for window in windows) * 2 * _BYTES_PER_PIXEL)
+    squares = [_square(region, window) for window in windows]
+    close = [CloseFeatures(world, region, window) for window in windows]
+    for layer in layers:
+        for window, square, closely in zip(windows, squares, close, strict=True):
+            features = closely(layer) if request.detail else LAYERS[layer](world, window)
+            for properties, whole in features:
+                if not (shape := _cut(whole, square, decimals_for(window))).is_empty:
+                    yield {"layer": layer, **_remeasured(properties, shape, world.radius_km)}, shape
 
 
-def _patches(world: World, mask: Array) -> tuple[Array, Array]:
-    grid = Grid(world.resolution)
-    labels, count = label_regions(grid, mask, diagonal=True)
-    return labels, region_areas(grid, labels, count) * world.radius_km**2
+def _windows(region: Region) -> list[Window]:
+    """Maps in longitude and latitude that hold a region: two if it lies across the date line."""
+    edge = np.linspace(-_MARGIN, region.columns + _MARGIN, 257)
+    lat, lon = to_lat_lon(region.points(edge[:, None], edge))
+    away = (lon - region.lon + 180) % 360 - 180
+    middle = (region.lon + 180) % 360 - 180
+    spans = [(middle + away.min() + turn, middle + away.max() + turn) for turn in (-360, 0, 360)]
+    south, north = lat.min(), lat.max()
+    for pole in (-90, 90):
+        with np.errstate(all="ignore"):
+            place = np.array(region.place(from_lat_lon(pole, 0)))
+        if ((place >= edge[0]) & (place <= edge[-1])).all() and abs(pole - region.lat) < 135:
+            spans, south, north = [(-180, 180)], min(south, pole), max(north, pole)
+    step = np.degrees(region.pixel)
+    lon_step = step / np.cos(np.radians(np.clip(0, south, north)))
+    spans = [(max(west, -180), min(east, 180)) for west, east in spans]
+    rows = ceil((north - south) / step) + 1
+    return [
+        Window(rows, ceil((east - west) / lon_step) + 1, west, south, east, north, on_bounds=True)
+        for west, east in spans
+        if east > west
+    ]
 
 
-def _rivers(world: World, _frame: Planet) -> Features:
-    counts, flows = world["river_point_count"], world["river_discharge"]
-    lat, lon = (world[name].astype(float) for name in ("river_lat", "river_lon"))
-    points = from_lat_lon(lat, lon)
-    steps_km = great_circle_distance(points[:, :-1], points[:, 1:]) * world.radius_km
-    for end, count in zip(np.cumsum(counts), counts, strict=True):
-        if count > 1:
-            course = slice(end - count, end)
-            length_km = round(steps_km[course][: count - 1].sum())
-            properties = {"length_km": length_km, "discharge_m3_s": float(flows[end - 1])}
-            yield properties, shapely.MultiLineString(cut_at_date_line(lon[course], lat[course]))
+def _square(region: Region, window: Window) -> shapely.Geometry:
+    """The part of a window that the region covers."""
+
+    def inside(y: Array, x: Array) -> Array:
+        return 0.5 - abs(np.stack(region.shares(window.points(y, x))) - 0.5).max(axis=0)
+
+    level = window.in_strips(inside, np.float32)
+    shapes = [shape for _, shape in Outlines(window, level > 0, level).areas()]
+    shapely.prepare(square := shapes[0] if shapes else shapely.MultiPolygon())
+    return square
 
 
-def cut_at_date_line(lon: Array, lat: Array) -> list[Array]:
-    """A line as `(lon, lat)` pieces, none of which jumps across the map."""
-    before = np.flatnonzero(abs(np.diff(lon)) > 180)
-    edge = np.copysign(180, lon[before])
-    near, far = 180 - abs(lon[before]), 180 - abs(lon[before + 1])
-    at = lat[before] + (lat[before + 1] - lat[before]) * near / np.maximum(near + far, 1e-12)
-    added = np.stack([edge, at, -edge, at], axis=1).reshape(-1, 2)
-    line = np.insert(np.stack([lon, lat], axis=1), (before + 1).repeat(2), added, axis=0)
-    pieces = np.split(line.round(DECIMALS), before + 2 * np.arange(before.size) + 2)
-    return [piece for piece in pieces if np.ptp(piece, axis=0).any()]
+def _cut(shape: shapely.Geometry, square: shapely.Geometry, decimals: int) -> shapely.Geometry:
+    if square.covers(shape):
+        return shape
+    if not square.intersects(shape):
+        return shapely.MultiPolygon()
+    parts = shapely.get_parts(shapely.intersection(shape, square, grid_size=10.0**-decimals))
+    parts = parts[shapely.get_dimensions(parts) == shapely.get_dimensions(shape)]
+    if shapely.get_dimensions(shape) == 1:
+        return shapely.MultiLineString(list(parts))
+    return shapely.orient_polygons(shapely.MultiPolygon(list(parts)))
 
 
-def _plate_boundaries(world: World, frame: Planet) -> Features:
-    if "plate" not in world:
-        return
-    outlines, boundary = Outlines(frame, world["plate"]), world["boundary"].astype(np.int32)
-    segments, plates = outlines.borders()
-    kinds = vote(np.where(boundary > 0, boundary, OUTSIDE), outlines.sites(segments[:, 0]))[0]
-    keys, key_of = np.unique(np.column_stack([plates, kinds]), axis=0, return_inverse=True)
-    for index, (first, second, kind) in enumerate(keys.tolist()):
-        name = FIELDS["boundary"].classes[max(kind, 0)]
-        properties = {"kind": name, "plate_a": first, "plate_b": second}
-        yield properties, outlines.lines(segments[key_of.ravel() == index])
+def _remeasured(properties: Description, shape: shapely.Geometry, radius_km: float) -> Description:
+    if "area_km2" in properties:
+        area = shapely.transform(shape, _equal_area).area * radius_km**2
+        return properties | {"area_km2": rounded(area)}
+    if "length_km" in properties:
+        return properties | {"length_km": rounded(Geod(a=radius_km, f=0).geometry_length(shape))}
+    return properties
 
 
-def _climate_zones(world: World, frame: Planet) -> Features:
-    elevation = world["elevation"]
-    zones = np.where(elevation > 0, world["koppen"].astype(np.int32), OUTSIDE)
-    for index, shape in Outlines(frame, zones, shore_level(elevation)).areas():
-        yield {"koppen": FIELDS["koppen"].classes[index]}, shape
-
-
-# In the order in which they should be painted.
-_LAYERS: dict[str, Callable[[World, Planet], Features]] = {
-    "coasts": _coasts,
-    "climate_zones": _climate_zones,
-    "lakes": _lakes,
-    "rivers": _rivers,
-    "plate_boundaries": _plate_boundaries,
-}
+def _equal_area(lon_lat: Array) -> Array:
+    lon, lat = np.radians(lon_lat).T
+    return np.column_stack([lon, np.sin(lat)])

@@ -8,7 +8,7 @@ from worldgen.compute.arrays import Array
 from worldgen.compute.curves import smoothstep
 from worldgen.core.fields import FIELDS
 from worldgen.render.colour import inked, mix, palette, rgb
-from worldgen.render.layers.ground import Terrain, Topography, coarsened, outline
+from worldgen.render.layers.ground import Terrain, Topography, closeup_at, coarsened, outline
 from worldgen.render.layers.layer import Layer, Look, Paint, Scale, Swatch
 from worldgen.render.layers.palettes import class_colours, class_label, numbered_colours
 from worldgen.render.layers.scales import fitted_scale, scale_of
@@ -18,6 +18,7 @@ from worldgen.render.sampling.pixels import Pixels
 from worldgen.render.sampling.texture import cube_texture
 from worldgen.sphere.resample import resample
 from worldgen.world import World, field_table
+from worldgen.zoom.closeup import FINE_FIELDS
 
 PLAIN_SEA, PLAIN_LAND = "#dde9f1", "#d9d5cb"
 INK = rgb("#1f2933")
@@ -46,7 +47,7 @@ def on_ground(colour: Array, terrain: Terrain, look: Look, sea_relief: float = 0
     """A chart's colours with a light hillshade and the coast, to show where they lie."""
     shade = terrain.shade * mix(sea_relief, 0.55, terrain.land)
     colour = colour * (1 + shade * np.where(shade > 0, 0.6, 1))
-    return inked(colour, INK, 0.62 * outline(terrain.inland, look.pen))
+    return inked(colour, INK, 0.62 * outline(terrain.inland, look.pen)) if look.lines else colour
 
 
 def field_layer(world: World, look: Look, name: str, title: str | None = None) -> Layer:
@@ -73,6 +74,8 @@ def field_layer(world: World, look: Look, name: str, title: str | None = None) -
         else:
             values, table = _numbered(values, look, 60 if name == "basin" else 0)
         colours = ClassTexture(values, table, look.filter)
+    if look.closeup and name in FINE_FIELDS:
+        colours = _close_colours(world, look, name, scales[0] if field.is_numeric else table)
     ground = Topography(world, look)
     waters = Waters(world, look) if name in ("basin", "biome") else None
 
@@ -86,10 +89,26 @@ def field_layer(world: World, look: Look, name: str, title: str | None = None) -
             wet = waters(pixels, terrain.land)
             if name == "basin":
                 colour = mix(colour, rgb("#7fb4dc"), wet.lake)
-            colour = inked(colour, rgb("#2a62a0"), wet.river * (0.95 if name == "basin" else 0.6))
+            if look.lines:
+                colour = inked(
+                    colour, rgb("#2a62a0"), wet.river * (0.95 if name == "basin" else 0.6)
+                )
         return Paint(on_ground(colour, terrain, look))
 
     return Layer(title, paint, scales, swatches)
+
+
+def _close_colours(world: World, look: Look, name: str, key: Scale | Array) -> Colours:
+    """A field that follows the zoom's ground, on a scale or in a table of classes' colours."""
+    month = look.month if field_table(world)[name].dims[0] == "month" else None
+
+    def colours(pixels: Pixels) -> Array:
+        values = closeup_at(world, look, pixels).field(name, month)
+        return (
+            _with_contours(values, key, pixels, look) if isinstance(key, Scale) else key[:, values]
+        )
+
+    return colours
 
 
 def _numbered(numbers: Array, look: Look, least_pixels: int) -> tuple[Array, Array]:

@@ -10,12 +10,12 @@ from worldgen.render.layers.layer import Look
 from worldgen.render.layers.satellite import colours
 from worldgen.render.sampling.pixels import Pixels, Subset
 from worldgen.sphere.noise.fractal import Noise
-from worldgen.water.biomes import plant_cover
+from worldgen.water.biomes import TREE_LINE_C, plant_cover
 from worldgen.world import World
 
 _CRAG = Ramp({-10: "#6f6c69", 2: "#86817a", 12: "#8a7d6c", 25: "#8f7358"})  # by mean temperature
 _MEADOW, _BEACH = palette("#6f7f42"), palette("#c9bc9c")
-_TREE_LINE_C, _SNOW_LINE_C = 10, 3.5  # in the warmest month
+_SNOW_LINE_C = 3.5  # in the warmest month
 
 
 class CloseLand:
@@ -69,7 +69,7 @@ class CloseLand:
             watered - 0.87 + 0.12 * hilly - 0.075 + 0.1 * hollow + 0.04 * stands + 0.012 * grain
         )
         wooded = smoothstep(woodland, -0.3 * self._blur - 0.03, 0.3 * self._blur + 0.03)
-        above_trees = _TREE_LINE_C - summer_c - 0.25 * grain + 0.5 * hollow
+        above_trees = TREE_LINE_C - summer_c - 0.25 * grain + 0.5 * hollow
         wooded *= smoothstep(above_trees, 0.2 + self._blur, -0.2 - self._blur)
         green = colours.greenness(near.field, self._month) if self._month else None
         green = None if green is None else ashore.of(green)

@@ -1,10 +1,11 @@
 """The borders between a field's classes, as lines and polygons in longitude and latitude.
 
-They are traced on a map whose edges are the date line and the poles, so every shape comes out
+They are traced on a map that ends at the date line and the poles, so every shape comes out
 already cut there. Neighbours share their border point for point, with no gap and no overlap.
 """
 
 from collections.abc import Iterator
+from math import ceil, log10
 
 import numpy as np
 import shapely
@@ -12,10 +13,9 @@ import shapely
 from worldgen.compute.arrays import Array
 from worldgen.sphere.grid import Sites, locate
 from worldgen.sphere.stencil import linear_stencil
-from worldgen.zoom.frames import Planet
+from worldgen.zoom.frames import Window
 
 OUTSIDE = -1
-DECIMALS = 5
 
 _CLEARANCE = 0.02  # of a step: borders that came closer to a node could touch once rounded
 _TOLERANCE = 0.2  # of a step
@@ -36,20 +36,31 @@ def vote(classes: Array, sites: Sites) -> tuple[Array, Array]:
     return winner.reshape(sites.face.shape), lead.reshape(sites.face.shape)
 
 
+def decimals_for(frame: Window) -> int:
+    """How many a degree needs, for borders that keep their clearance not to touch."""
+    return max(5, ceil(-log10(np.degrees(frame.pixel) * _CLEARANCE / 20)))
+
+
+def traced(frame: Window, classes: Array, shore: Array | None = None) -> "Outlines":
+    """The outlines of a field of classes, which end where the field `shore` falls to zero."""
+
+    def voted(y: Array, x: Array) -> Array:
+        return np.stack(vote(classes, locate(frame.points(y, x))), axis=-1)
+
+    votes = frame.in_strips(voted, np.float32, 2)
+    level = np.ones(frame.shape, np.float32) if shore is None else frame.sample(shore)
+    return Outlines(frame, votes[..., 0], level, votes[..., 1])
+
+
 class Outlines:
     """Marching squares for any number of classes. A place is `x + iy`, in steps of the map."""
 
-    def __init__(self, frame: Planet, classes: Array, shore: Array | None = None) -> None:
-        """The classes end where the field `shore` falls to zero."""
-        self._frame = frame
-
-        def voted(y: Array, x: Array) -> Array:
-            return np.stack(vote(classes, locate(frame.points(y, x))), axis=-1)
-
-        votes = frame.in_strips(voted, np.float32, 2)
-        self._class, self._lead = votes[..., 0].astype(np.int32), votes[..., 1]
-        self._shore = np.ones(frame.shape, np.float32) if shore is None else frame.sample(shore)
-        self._class[self._shore <= 0] = OUTSIDE
+    def __init__(
+        self, frame: Window, classes: Array, shore: Array, lead: Array | float = 1
+    ) -> None:
+        """Rasters: the classes, a level that is positive inside them, and how sure each one is."""
+        self._frame, self._shore, self._lead = frame, shore, np.broadcast_to(lead, frame.shape)
+        self._class = np.where(shore > 0, classes.astype(np.int32), np.int32(OUTSIDE))
 
     def borders(self) -> tuple[Array, Array]:
         """Short segments, `(count, 2)` places, and the two classes beside each, in order."""
@@ -101,7 +112,12 @@ class Outlines:
 
     @property
     def _longest_edge(self) -> int:
-        return max(self._frame.steps[1] * _LONGEST_EDGE_DEG // 360, 1)
+        return max(int(self._frame.steps[1] * _LONGEST_EDGE_DEG // self._span[0]), 1)
+
+    @property
+    def _span(self) -> tuple[float, float]:
+        """In degrees, rightwards and downwards."""
+        return self._frame.east - self._frame.west, self._frame.south - self._frame.north
 
     def _crossings(self, y0: Array, x0: Array, y1: Array, x1: Array) -> Array:
         """Where the class changes, on the way from some nodes to their neighbours."""
@@ -132,7 +148,8 @@ class Outlines:
 
     def _degrees(self, xy: Array) -> Array:
         down, across = self._frame.steps
-        return (xy / (across, down) * (360, -180) + (-180, 90)).round(DECIMALS)
+        corner = self._frame.west, self._frame.north
+        return (xy / (across, down) * self._span + corner).round(decimals_for(self._frame))
 
 
 def _xy(places: Array) -> Array:

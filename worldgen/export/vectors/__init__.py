@@ -1,0 +1,1 @@
+"""A world's shores, rivers and borders as shapes in longitude and latitude."""
