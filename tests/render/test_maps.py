@@ -12,7 +12,7 @@ from worldgen.render.cartography.canvas import make_canvas
 from worldgen.render.cartography.graticule import graticule_labels
 from worldgen.render.cartography.projections import PROJECTIONS
 from worldgen.render.colour import LIGHT_OF_BYTE, palette
-from worldgen.render.layers import Look
+from worldgen.render.layers import Look, make_layer
 from worldgen.render.layers.palettes import CLASS_COLOURS
 from worldgen.render.sampling import tiles
 from worldgen.sphere.geometry import from_lat_lon, great_circle_distance
@@ -154,6 +154,6 @@ def test_a_title_and_a_legend_frame_the_same_map(world):
 def test_colours_at_points_are_the_maps(world):
     lat, lon = 90 - (np.arange(150) + 0.5) * 1.2, (np.arange(300) + 0.5) * 1.2 - 180
     points = from_lat_lon(lat[:, None], lon)
-    colours = layer_colours(world, "koppen", np.radians(1.2))(points)
+    colours = layer_colours(make_layer(world, "koppen", Look(np.radians(1.2), pen=0.7)))(points)
     picture = render_map(world, "koppen", width=300, hillshade=False)
     assert abs(colours - pixels(picture))[1:-1, 1:-1].mean() < 0.1

@@ -8,9 +8,8 @@ from worldgen.compute.arrays import Array
 from worldgen.core.fields.water import BIOME
 from worldgen.export.greys import greys_for
 from worldgen.export.request import Request
-from worldgen.export.surface import normal_map, river_mask, roughness_map
+from worldgen.export.surface import layer_for, look_for, normal_map, river_mask, roughness_map
 from worldgen.render.baking import painted
-from worldgen.render.layers import Look, make_layer
 from worldgen.render.layers.ground import closeup_at
 from worldgen.render.layers.satellite import natural_waters
 from worldgen.render.sampling.pixels import Pixels
@@ -23,8 +22,8 @@ def detailed_maps(
     world: World, frame: Frame, request: Request, exaggeration: float, names: Sequence[str]
 ) -> Iterator[Array]:
     """As `surface.grid_maps`."""
-    look, month = Look(frame.pixel, month=request.month, closeup=True), request.month
-    layer = make_layer(world, request.layer or "satellite", look, request.texture)
+    look, month = look_for(request, frame.pixel), request.month
+    layer = layer_for(world, request, frame.pixel)
     waters, greys = natural_waters(world, look), greys_for(world, request.preset, detail=True)
     per_radius = exaggeration / (1000 * world.radius_km)
 

@@ -12,7 +12,7 @@ from worldgen.export.output import Description
 from worldgen.export.request import Request
 from worldgen.render.baking import layer_colours
 from worldgen.render.cartography.strokes import Strokes
-from worldgen.render.layers import Look
+from worldgen.render.layers import Layer, Look, make_layer, pen_for
 from worldgen.render.layers.satellite import natural_waters
 from worldgen.render.layers.waters import Waters
 from worldgen.render.sampling.pixels import Pixels
@@ -24,10 +24,20 @@ from worldgen.zoom.heights import GridHeights, lake_levels
 _WATER_ROUGHNESS, _ICE_ROUGHNESS, _LAND_ROUGHNESS = 0.3, 0.55, 0.95
 
 
+def look_for(request: Request, pixel: float) -> Look:
+    pen = 1 if request.detail else pen_for(min(2 * np.pi / pixel, 8192))
+    return Look(pixel, pen, month=request.month, closeup=request.detail)
+
+
+def layer_for(world: World, request: Request, pixel: float) -> Layer:
+    return make_layer(
+        world, request.layer or "satellite", look_for(request, pixel), request.texture
+    )
+
+
 def painter(world: World, request: Request, pixel: float) -> Callable[[Frame], Array]:
     """A function that gives a frame's unlit colours, in sRGB."""
-    layer = request.layer or "satellite"
-    paint = layer_colours(world, layer, pixel, month=request.month, texture=request.texture)
+    paint = layer_colours(layer_for(world, request, pixel))
 
     def colours(frame: Frame) -> Array:
         def strip(y: Array, x: Array) -> Array:
@@ -93,7 +103,7 @@ class _GridMaps:
         yield greys_for(self._world, self._request.preset).of(self._water_level)
 
     def river(self) -> Iterator[Array]:
-        waters = natural_waters(self._world, Look(self._frame.pixel))
+        waters = natural_waters(self._world, look_for(self._request, self._frame.pixel))
         images = self._frame.in_blocks(lambda at: {"river": river_mask(waters, Pixels(at))}, 1)
         yield as_bytes(images["river"] & ~self._is_wet)
 

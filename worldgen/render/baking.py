@@ -6,12 +6,10 @@ import numpy as np
 from PIL import Image
 
 from worldgen.compute.arrays import Array
-from worldgen.core.files import PathLike
 from worldgen.render.colour import to_bytes
-from worldgen.render.layers import Layer, Look, make_layer, pen_for
+from worldgen.render.layers import Layer
 from worldgen.render.sampling.pixels import Pixels
 from worldgen.render.sampling.tiles import draw_tiles
-from worldgen.world import World
 
 
 def painted(layer: Layer, pixels: Pixels) -> Array:
@@ -22,21 +20,11 @@ def painted(layer: Layer, pixels: Pixels) -> Array:
     return np.moveaxis(to_bytes(layer.paint(pixels).colour), 0, -1)
 
 
-def layer_colours(
-    world: World,
-    layer: str,
-    pixel: float,
-    *,
-    month: int | None = None,
-    texture: PathLike | None = None,
-) -> Callable[[Array], Array]:
-    """A function from unit vectors, `(3, rows, columns)`, to sRGB bytes, `(rows, columns, 3)`.
+def layer_colours(layer: Layer) -> Callable[[Array], Array]:
+    """A function from unit vectors, `(3, rows, columns)`, to unlit sRGB, `(rows, columns, 3)`.
 
-    Neighbours in the block must be neighbours on the sphere, about `pixel` radians apart.
-    They are unlit. `texture` is the user's own image, in place of the layer.
+    Neighbours in the block must be neighbours on the sphere.
     """
-    look = Look(pixel, pen_for(min(2 * np.pi / pixel, 8192)), month=month)
-    paint = make_layer(world, layer, look, texture).paint
 
     def colours(points: Array) -> Array:
         _, height, width = points.shape
@@ -44,7 +32,7 @@ def layer_colours(
 
         def shade(y: Array, x: Array) -> tuple[Array, None]:
             block = ringed[:, int(y[0] + 1) : int(y[-1] + 2), int(x[0] + 1) : int(x[-1] + 2)]
-            return paint(Pixels(block)).colour, None
+            return layer.paint(Pixels(block)).colour, None
 
         image = Image.new("RGB", (width, height))
         draw_tiles(image, width, height, shade)

@@ -12,7 +12,7 @@ from worldgen.export.greys import greys_for
 from worldgen.export.output import check_room, described, save_json, save_png, writing
 from worldgen.export.request import Request
 from worldgen.export.scale import exaggeration_for
-from worldgen.export.surface import colour_source, grid_maps
+from worldgen.export.surface import colour_source, grid_maps, layer_for
 from worldgen.render.sampling.sharing import sharing
 from worldgen.world import World
 
@@ -57,9 +57,11 @@ def export(world: World, request: Request) -> list[Path]:
         for path, image in zip(files[end], chain(maps, flows), strict=True):
             save_png(partial[path], image)
 
-    with writing(request, paths) as partial, sharing():
-        in_turn(write, list(tiles))
-        save_json(partial[paths[-1]], description)
+    with sharing():
+        layer_for(world, request, first.pixel)  # a wrong layer is refused before a folder is made
+        with writing(request, paths) as partial:
+            in_turn(write, list(tiles))
+            save_json(partial[paths[-1]], description)
     return paths
 
 
