@@ -3,11 +3,15 @@
 import tomllib
 
 import pytest
+from hypothesis import given
+from hypothesis import strategies as st
 
 from tests.support import ROOT
 from worldgen import WorldgenError
 from worldgen.cli.options import ConfigSource
+from worldgen.config.mending import mended
 from worldgen.config.presets import PRESETS
+from worldgen.config.reading import parse_settings
 from worldgen.config.schema import config_keys
 from worldgen.config.text import to_toml
 from worldgen.recipe import read_recipe
@@ -26,6 +30,9 @@ MESSY = {
     "no leading zero": CLEAN.replace("0.6", ".6").encode(),
     "bare word": CLEAN.replace("'opensimplex'", "opensimplex").encode(),
     "curly quotes": CLEAN.replace("'opensimplex'", "\u201copensimplex\u201d").encode(),
+    "curly quotes twice": CLEAN.replace(
+        "'opensimplex'", "\u201eopensimplex\u201c # \u201ca\u201d"
+    ).encode(),
     "no-break spaces": CLEAN.replace(" = ", "\u00a0=\u00a0").encode(),
 }
 
@@ -99,3 +106,16 @@ def test_a_printed_config_is_toml_that_reads_back_the_same(read, path):
     assert tomllib.loads(text)["sea"]["water_fraction"] == config.sea.water_fraction
     assert read(text) == config
     assert all(key.rpartition(".")[2] + " =" in text for key in config_keys())
+
+
+def test_any_number_of_loose_lines_is_read():
+    text = "".join(f"key{number} = 0,{number}\n" for number in range(600))
+    assert parse_settings(text, "long.toml")[-1] == ("key599", "0,599", "long.toml, line 600")
+
+
+@given(st.lists(st.sampled_from(["a = 0,5", "\u201cb\u201d", "\u00a0", "#", "\n", "=", "x"])))
+def test_what_lies_in_strings_is_never_mended(pieces):
+    inner = "".join(pieces)
+    line = inner.replace("\n", "")
+    text = f"""a = '''{inner}''' # {line}\n"{line}k" = [\n{{b = 1, c = '{line}'}},\n"{line}"]"""
+    assert tomllib.loads(mended(text)) == tomllib.loads(text)

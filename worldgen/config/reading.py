@@ -4,14 +4,11 @@ import re
 import tomllib
 from pathlib import Path
 
+from worldgen.config.mending import mended
 from worldgen.config.settings import Setting, flattened, tidy_key
 from worldgen.core.errors import WorldgenError
 from worldgen.core.limits import MAX_CONFIG_BYTES
 from worldgen.core.text import read_text
-
-# A value that TOML forbids but that can mean only one thing as text: 0,71 or True or .5
-_LOOSE_VALUE = re.compile(r"^([^=#\n]+=\s*)([^\s\"'\[{#][^#\"\\\n]*?)(\s*(?:#.*)?)$")
-_CURLY_QUOTES = re.compile("^([^=#]+=\\s*)[\u201c\u201e\u2018](.*)[\u201d\u201c\u2019]")
 
 
 def read_settings(path: Path) -> list[Setting]:
@@ -34,31 +31,18 @@ def parse_settings(text: str, source: str) -> list[Setting]:
 
 
 def _parsed(lines: list[str], source: str) -> dict[str, object]:
-    """Parse, mending each line at which the parser stops if its meaning is beyond doubt."""
-    mended = list(lines)
-    for _ in range(500):
-        try:
-            return tomllib.loads("\n".join(mended) + "\n")
-        except (ValueError, RecursionError) as error:
-            place = re.search(r"at line (\d+)", str(error))
-            number = min(int(place[1]), len(lines)) if place else len(lines)
-            repair = _mended(mended[number - 1])
-            if repair != mended[number - 1]:
-                mended[number - 1] = repair
-                continue
-            reason = re.sub(r" \(at .*\)", "", str(error))
-            shown = lines[number - 1].strip()[:80]
-            raise WorldgenError(
-                f"{source}, line {number}: {shown!r} is not valid TOML ({reason}). "
-                "Write key = value under a [section], with text and paths in 'single quotes'."
-            ) from None
-    raise WorldgenError(f"{source} has too many lines that are not TOML.")
-
-
-def _mended(line: str) -> str:
-    line = re.sub("[\u200b\ufeff]", "", re.sub("[\u00a0\u202f]", " ", line))
-    line = _CURLY_QUOTES.sub(r"\1'\2'", line)
-    return _LOOSE_VALUE.sub(r'\1"\2"\3', line)
+    try:
+        return tomllib.loads(mended("\n".join(lines)) + "\n")
+    except (ValueError, RecursionError) as error:
+        # Before Python 3.14 the error gives its line only in words.
+        reason, _, place = str(error).partition(" (at ")
+        found = re.search(r"line (\d+)", place)
+        number = min(int(found[1]), len(lines)) if found else len(lines)
+        raise WorldgenError(
+            f"{source}, line {number}: {lines[number - 1].strip()[:80]!r} is not valid TOML "
+            f"({reason}). Write key = value under a [section], with text and paths in "
+            "'single quotes'."
+        ) from None
 
 
 def _line_numbers(lines: list[str]) -> dict[str, int]:
