@@ -3,8 +3,10 @@
 import os
 import tempfile
 from collections.abc import Iterator
+from contextlib import suppress
 from functools import cache
 from pathlib import Path
+from secrets import token_hex
 from typing import Any
 
 _NEWEST_KNOWN_NUMBA = (0, 68)
@@ -15,7 +17,9 @@ def cache_root() -> Path | None:
     for folder in _cache_candidates():
         try:
             folder.mkdir(parents=True, exist_ok=True)
-            tempfile.TemporaryFile(dir=folder).close()
+            # Not with `tempfile`, which on Windows takes a denial for a name in use, and retries.
+            (probe := folder / token_hex(8)).touch(exist_ok=False)
+            probe.unlink()
         except OSError:
             continue
         return folder
@@ -25,7 +29,8 @@ def cache_root() -> Path | None:
 def load_without_compiler(dispatcher: Any) -> None:
     """Spare a cached kernel the third of a second in which numba imports all its compiler.
 
-    This reaches into numba, so a release that we have not tried loads in the ordinary way.
+    `benchmarks/startup.py` measures it. This reaches into numba, so a release that we have not
+    tried loads in the ordinary way.
     """
     import numba
     from numba.core.runtime import rtsys
@@ -46,10 +51,11 @@ def _cache_candidates() -> Iterator[Path]:
     if chosen := os.environ.get("NUMBA_CACHE_DIR"):
         yield Path(chosen) / "worldgen"
     yield Path(__file__).parents[1] / "__pycache__" / "kernels"
-    home_cache = os.path.expanduser("~/.cache")  # noqa: PTH111 (pathlib raises with no home)
-    user_cache = os.environ.get("XDG_CACHE_HOME") or os.environ.get("LOCALAPPDATA") or home_cache
-    if Path(user_cache).is_absolute():
-        yield Path(user_cache) / "worldgen"
+    from platformdirs import user_cache_path
+
+    with suppress(RuntimeError):  # of a user who has no home
+        if (user_cache := user_cache_path("worldgen", appauthor=False)).is_absolute():
+            yield user_cache
     if hasattr(os, "getuid"):
         yield from _private_temporary_folder()
 

@@ -1,7 +1,8 @@
 """Worker processes on this machine.
 
 They are started as programs, and not by `multiprocessing`: so a user's script needs no main guard,
-and one worker's death disturbs no other.
+and one worker's death disturbs no other. loky needs no guard either, but its helper processes import
+from the working folder, and its workers print tracebacks if Ctrl-C comes while they start.
 """
 
 import os
@@ -14,7 +15,8 @@ from threading import Lock
 
 from worldgen.batch.run.task import Outcome, Task
 from worldgen.compute.threads import thread_count
-from worldgen.core.limits import BYTES_PER_CELL, check_memory, free_memory
+from worldgen.core.limits import BYTES_PER_CELL, check_memory
+from worldgen.core.memory import free_memory
 
 _ATTEMPTS = 2
 _IDLE_BYTES = 500e6  # the libraries, the kernels and the climate's grid
@@ -26,7 +28,7 @@ Worker = subprocess.Popen[bytes]
 def worker_count(asked: int | None, worlds: int, resolution: int) -> int:
     """As many as were asked for, or else as the cores and the memory allow."""
     each = _IDLE_BYTES + 6 * resolution**2 * BYTES_PER_CELL
-    room = int((free_memory() or sys.maxsize) / each)
+    room = int(free_memory() / each)
     count = max(min(asked or min(thread_count(), room), worlds), 1)
     what = f"Resolution {resolution}" + (f" on {count} workers" if count > 1 else "")
     check_memory(count * each, what, "Use fewer workers or a lower resolution.")
@@ -83,7 +85,9 @@ class LocalPool:
             stdin=subprocess.PIPE,
             stdout=subprocess.PIPE,
             env=os.environ | _ONE_THREAD | {"PYTHONPATH": os.pathsep.join(sys.path)},
-            start_new_session=True,  # Ctrl-C is for the runner to handle
+            # Ctrl-C is for the runner to handle. POSIX heeds the first, and Windows the second.
+            start_new_session=True,
+            creationflags=getattr(subprocess, "CREATE_NEW_PROCESS_GROUP", 0),
         )
         self._all = [*(other for other in self._all if other.returncode is None), worker]
         return worker
