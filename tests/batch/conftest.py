@@ -1,9 +1,10 @@
 import json
 import secrets
+from contextlib import ExitStack
 
 import pytest
 
-from tests.batch.helpers import InlinePool
+from tests.batch.helpers import InlinePool, start
 from worldgen.batch.run import runner
 from worldgen.batch.run.task import Outcome
 from worldgen.core.statistics import STATISTICS
@@ -33,3 +34,16 @@ def pretend(inline):
 
     inline.run = run
     return inline
+
+
+@pytest.fixture
+def launch():
+    """Start programs that are stopped when the test ends."""
+    with ExitStack() as stack:
+
+        def run(*arguments, **options):
+            process = stack.enter_context(start(*arguments, **options))
+            stack.callback(process.kill)
+            return process
+
+        yield run

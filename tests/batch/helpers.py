@@ -35,11 +35,11 @@ def assert_same_world(path, expected):
         assert np.array_equal(world[name], expected[name]), name
 
 
-def start(*arguments, **options):
+def start(*arguments, env=ENVIRONMENT, **options):
     command = [sys.executable, "-m", *map(str, arguments)]
     # A shell's background job ignores Ctrl-C, and its children would too.
     heed = partial(signal.signal, signal.SIGINT, signal.SIG_DFL)
-    return subprocess.Popen(command, env=ENVIRONMENT, text=True, preexec_fn=heed, **options)
+    return subprocess.Popen(command, env=env, text=True, preexec_fn=heed, **options)
 
 
 def wait_for(happened, seconds=300):

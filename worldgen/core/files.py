@@ -25,6 +25,10 @@ _ABANDONED_AFTER_S = 86_400  # for a partial file whose writer ran on another ma
 _inputs: ContextVar[dict[Path, str]] = ContextVar("inputs")
 
 
+class FileInUse(WorldgenError):
+    """Windows lets nobody replace a file that another program, such as a spreadsheet, has open."""
+
+
 @contextmanager
 def guarding_inputs() -> Iterator[None]:
     """Meanwhile, no file that has passed `check_readable` can be replaced or discarded.
@@ -156,10 +160,11 @@ def _blaming(path: Path) -> Iterator[None]:
     try:
         yield
     except OSError as error:
-        # Windows denies the right to replace a file that another program has open.
-        in_use = isinstance(error, PermissionError) and error.filename2
-        cure = "Close any program that has it open" if in_use else "Choose another place"
-        raise WorldgenError(f"Can't write {path}: {_reason(error)}. {cure}.") from error
+        problem = f"Can't write {path}: {_reason(error)}."
+        # Only a rename has two names.
+        if isinstance(error, PermissionError) and error.filename2:
+            raise FileInUse(f"{problem} Close any program that has it open.") from error
+        raise WorldgenError(f"{problem} Choose another place.") from error
 
 
 def _reason(error: OSError) -> str:

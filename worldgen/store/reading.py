@@ -72,12 +72,13 @@ def _opened(given: PathLike) -> Iterator[h5py.File]:
     if not is_hdf5(path):
         raise WorldgenError(f"{path} is not a world file. Give a world.h5 that worldgen wrote.")
     try:
-        with h5py.File(path, "r", locking="best-effort") as file:
+        # Through a stream HDF5 takes no lock. Some file systems have none, and a save needs none.
+        with path.open("rb") as stream, h5py.File(stream, "r") as file:
             _check_format(file, path)
             yield file
     except WorldgenError:
         raise
-    except (OSError, KeyError, ValueError, TypeError, RuntimeError) as error:
+    except (OSError, KeyError, ValueError, TypeError, RuntimeError, OverflowError) as error:
         if "truncated" in str(error) or path.stat().st_size < 48:
             raise WorldgenError(f"{path} is cut off: its end is missing. {_RESTORE}") from None
         raise WorldgenError(f"{path} is corrupt: it fails its checks. {_RESTORE}") from error

@@ -5,6 +5,7 @@ import shutil
 import sqlite3
 from concurrent.futures import Future
 from contextlib import closing
+from pathlib import Path
 from threading import Timer
 
 import numpy as np
@@ -12,6 +13,7 @@ import pytest
 
 import worldgen
 from tests.batch.helpers import index, plan_of
+from tests.support import ROOT
 from worldgen.batch.plan import outputs
 from worldgen.batch.results import folder
 from worldgen.batch.results.ledger import Ledger
@@ -167,3 +169,32 @@ def test_a_newer_format_and_a_missing_batch_have_their_own_messages(pretend, tmp
         database.execute("PRAGMA user_version = 99")
     with pytest.raises(worldgen.WorldgenError, match="newer format version 99"):
         worldgen.load_batch(tmp_path)
+
+
+def test_an_index_that_a_spreadsheet_holds_does_not_stop_the_run(
+    cli, pretend, monkeypatch, tmp_path
+):
+    def as_on_windows(file, target, usual=Path.replace):
+        if target.name == "index.csv":
+            raise PermissionError(errno.EACCES, "Access is denied", str(file), None, str(target))
+        return usual(file, target)
+
+    command = ("batch", "--seeds", "1-3", "-o", tmp_path)
+    with monkeypatch.context() as patch:
+        patch.setattr(Path, "replace", as_on_windows)
+        result = cli(*command)
+    assert (result.status, len(worldgen.load_batch(tmp_path))) == (0, 3)
+    assert result.err.count("index.csv: permission denied. Close any program") == 1
+    assert (tmp_path / "index.html").exists()
+    assert cli(*command).status == 0
+    assert len(index(tmp_path)) == len(pretend.tasks) == 3
+
+
+def test_a_batch_of_an_earlier_release_says_why_it_can_t_resume(cli, monkeypatch, tmp_path):
+    monkeypatch.setattr(folder, "VERSION", "9.9")
+    old = shutil.copytree(ROOT / "tests/batch/format_1", tmp_path / "old")
+    before = {path: path.read_bytes() for path in old.rglob("*.*")}
+    result = cli("batch", "--seeds", 7, "-o", old)
+    assert result.status == 2
+    assert "begun by worldgen 0.1.0, and 9.9 may make other worlds" in result.err
+    assert {path: path.read_bytes() for path in old.rglob("*.*")} == before

@@ -16,14 +16,15 @@ from typing import Any
 from worldgen import store
 from worldgen.batch.plan.outputs import WORLD_FILE
 from worldgen.batch.plan.worlds import Plan
-from worldgen.batch.results.ledger import LEDGER, Ledger, open_ledger
+from worldgen.batch.results.ledger import LEDGER, LOCK, Ledger, open_ledger
 from worldgen.batch.run.locks import locked
 from worldgen.batch.run.task import Outcome
 from worldgen.core.errors import WorldgenError
 from worldgen.core.files import PARTIAL_PREFIX, check_writable
 from worldgen.core.statistics import STATISTICS, read_gazetteer
+from worldgen.core.version import VERSION
 
-_WORLDS, _LOCK = "worlds", ".lock"
+_WORLDS = "worlds"
 _OURS = ("index.csv", "index.html", "plots", _WORLDS, WORLD_FILE)
 
 
@@ -63,10 +64,8 @@ class Folder:
                     self._adopt(int(entry.name.partition("-")[0]) - 1)
 
     def sweep(self) -> None:
-        for leftover in [
-            *self.path.glob(f"{PARTIAL_PREFIX}*"),
-            *self.path.glob("plots/.partial-*"),
-        ]:
+        pattern = f"{PARTIAL_PREFIX}*"
+        for leftover in [*self.path.glob(pattern), *self.path.glob(f"plots/{pattern}")]:
             shutil.rmtree(leftover, ignore_errors=True)
             with suppress(OSError):
                 leftover.unlink()
@@ -89,7 +88,8 @@ def check_folder(path: Path, plan: Plan) -> None:
         raise WorldgenError(f"{path} is a file. Give a folder for the batch.")
     check_writable(path / LEDGER)
     if (path / LEDGER).exists():
-        with open_ledger(path, create=True) as ledger:
+        # A run that was killed at its start leaves an empty ledger.
+        with open_ledger(path, create=not (path / LEDGER).stat().st_size) as ledger:
             _check_same(path, plan, ledger)
     elif taken := [name for name in _OURS if (path / name).exists()]:
         raise WorldgenError(f"{path} holds {taken[0]}, but no batch. Choose another folder.")
@@ -98,7 +98,7 @@ def check_folder(path: Path, plan: Plan) -> None:
 @contextmanager
 def open_folder(path: Path, plan: Plan) -> Iterator[Folder]:
     path.mkdir(parents=True, exist_ok=True)
-    with locked(path / _LOCK, patience_s=0) as ours:
+    with locked(path / LOCK, patience_s=0) as ours:
         if not ours:
             raise WorldgenError(
                 f"Another run is writing to {path}. Wait for it, or choose another folder."
@@ -126,9 +126,15 @@ def _identity(plan: Plan) -> dict[str, Any]:
 
 def _check_same(path: Path, plan: Plan, ledger: Ledger) -> None:
     ours, theirs = _identity(plan), ledger.about("experiment")
-    if theirs not in (None, ours):
-        key = next(key for key in ours | theirs if ours.get(key) != theirs.get(key))
+    if theirs in (None, ours):
+        return
+    if (began := theirs.get("worldgen version")) != VERSION:
         raise WorldgenError(
-            f"{path} holds a different experiment, with another {key}. Choose another folder, "
-            "or repeat the command that began it."
+            f"{path} was begun by worldgen {began}, and {VERSION} may make other worlds from the "
+            f"same seeds. Its worlds still open. Finish it with {began}, or choose another folder."
         )
+    key = next(key for key in ours | theirs if ours.get(key, ...) != theirs.get(key, ...))
+    raise WorldgenError(
+        f"{path} holds a different experiment, with another {key}. Choose another folder, "
+        "or repeat the command that began it."
+    )

@@ -3,18 +3,25 @@
 The layout is a stored format. A later release must still read it, so a change needs a new version.
 """
 
+import errno
 import json
+import os
+import shutil
 import sqlite3
+import sys
+import tempfile
 from collections.abc import Iterator
-from contextlib import closing, contextmanager
+from contextlib import ExitStack, closing, contextmanager, suppress
 from pathlib import Path
 from typing import Any
+from urllib.parse import quote
 
 from worldgen.core.errors import WorldgenError
 
-LEDGER = "batch.db"
+LEDGER, LOCK = "batch.db", ".lock"
 FORMAT_VERSION = 1
 
+_PATIENCE_S = 600  # for another process that is using the ledger
 _APPLICATION = int.from_bytes(b"wgen")
 _SCHEMA = f"""
     PRAGMA page_size = 1024;
@@ -75,7 +82,7 @@ def open_ledger(folder: Path, *, create: bool = False) -> Iterator[Ledger]:
     if not create and not path.is_file():
         raise WorldgenError(f"{folder} holds no batch. Give a folder that `worldgen batch` wrote.")
     try:
-        with closing(sqlite3.connect(path, timeout=600, isolation_level=None)) as connection:
+        with _connected(path, to_write=create) as connection:
             if create and not connection.execute("SELECT 1 FROM sqlite_master").fetchone():
                 connection.executescript(_SCHEMA)
             _check_format(connection, path)
@@ -85,6 +92,50 @@ def open_ledger(folder: Path, *, create: bool = False) -> Iterator[Ledger]:
         raise WorldgenError(f"Can't use {path}: {error}. {cure}") from error
     except (sqlite3.DatabaseError, json.JSONDecodeError) as error:
         raise _damaged(path) from error
+
+
+@contextmanager
+def _connected(path: Path, *, to_write: bool) -> Iterator[sqlite3.Connection]:
+    with ExitStack() as stack:
+        if to_write and not path.exists():
+            path.touch()
+        if _can_lock(path):
+            address = str(path.absolute())
+        elif to_write:
+            address = f"file:{quote(os.fsencode(path.absolute()))}?nolock=1"
+        else:
+            # With no locks, a reader would take a write in progress for a crash, and undo it.
+            address = str(_copy(path, Path(stack.enter_context(tempfile.TemporaryDirectory()))))
+        connection = sqlite3.connect(address, _PATIENCE_S, isolation_level=None, uri=True)
+        yield stack.enter_context(closing(connection))
+
+
+def _can_lock(path: Path) -> bool:
+    """SQLite takes a file system that has no locks for a busy or a broken one."""
+    if sys.platform == "win32":
+        return True
+    import fcntl
+
+    # Closing the ledger itself would drop any lock that a run in this process has on it.
+    probe = path.with_name(LOCK) if path.with_name(LOCK).exists() else path
+    with suppress(OSError), probe.open("rb") as file:
+        try:
+            fcntl.lockf(file, fcntl.LOCK_SH | fcntl.LOCK_NB)
+        except OSError as error:
+            return error.errno in (errno.EAGAIN, errno.EACCES)
+    return True
+
+
+def _copy(path: Path, folder: Path) -> Path:
+    """The ledger and its journal, as they were at one moment."""
+    journal, before = f"{LEDGER}-journal", b""
+    while (data := path.read_bytes()) != before:
+        (folder / journal).unlink(missing_ok=True)
+        with suppress(FileNotFoundError):
+            shutil.copyfile(path.with_name(journal), folder / journal)
+        before = data
+    (folder / LEDGER).write_bytes(data)
+    return folder / LEDGER
 
 
 def _check_format(connection: sqlite3.Connection, path: Path) -> None:

@@ -1,38 +1,29 @@
 """Locks on files, which the system lets go when their holder dies."""
 
-import errno
-import sys
-import time
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import ExitStack, contextmanager
 from pathlib import Path
 
-if sys.platform == "win32":
-    import msvcrt
+from filelock import FileLock, Timeout
 
-    def _lock(descriptor: int) -> None:
-        msvcrt.locking(descriptor, msvcrt.LK_NBLCK, 1)
-else:
-    import fcntl
-
-    def _lock(descriptor: int) -> None:
-        fcntl.flock(descriptor, fcntl.LOCK_EX | fcntl.LOCK_NB)
+_POLL_S = 0.01
 
 
 @contextmanager
 def locked(path: Path, patience_s: float) -> Iterator[bool]:
-    """Hold the lock meanwhile. Yields False if another still has it after `patience_s`."""
-    deadline = time.monotonic() + patience_s
-    with path.open("ab") as file:
-        while not (ours := _take(file.fileno())) and time.monotonic() < deadline:
-            time.sleep(0.01)
-        yield ours
+    """Hold the lock meanwhile. Yields False if another still has it after `patience_s`.
 
-
-def _take(descriptor: int) -> bool:
-    try:
-        _lock(descriptor)
-    except OSError as error:
-        # Any other error comes from a file system that has no locks, where we go on without.
-        return error.errno not in (errno.EAGAIN, errno.EACCES)
-    return True
+    On a file system that has no locks we go on without. A marker file would outlive a job that its
+    cluster killed, and bar that job from resuming on another node.
+    """
+    with ExitStack() as held:
+        may_proceed = True
+        try:
+            lock = FileLock(path, fallback_to_soft=False)
+            held.enter_context(lock.acquire(patience_s, poll_interval=_POLL_S))
+        except Timeout:
+            may_proceed = False
+        except OSError as error:
+            if error.filename:  # it is the file that can't be opened, and not the lock that fails
+                raise
+        yield may_proceed

@@ -92,10 +92,10 @@ class _Run:
             self._pool.close()
             self._folder.sweep()
             with suppress(WorldgenError):
-                write_index(self._folder, self._plan, plots=False)
+                write_index(self._folder, self._plan, final=False)
             raise
         self._pool.close()
-        write_index(self._folder, self._plan, plots=True)
+        write_index(self._folder, self._plan, final=True)
         return self._progress
 
     def _work(self) -> None:
@@ -176,6 +176,6 @@ class _Run:
     def _refresh_index(self) -> None:
         start = time.monotonic()
         if start >= self._index_due:
-            write_index(self._folder, self._plan, plots=False)
+            write_index(self._folder, self._plan, final=False)
             # A long index is written seldom, so that workers are not left waiting.
             self._index_due = start + max(_INDEX_EVERY_S, 50 * (time.monotonic() - start))
