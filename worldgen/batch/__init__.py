@@ -24,6 +24,7 @@ def run_batch(
     resolution: int | None = None,
     settings: Mapping[str, Any] | None = None,
     stages: "StagesLike" = None,
+    heightmap: PathLike | None = None,
     where: Iterable[str] | str | None = None,
     stop_after: int | None = None,
     images: bool | None = None,
@@ -42,11 +43,10 @@ def run_batch(
     from worldgen.config.settings import flattened
 
     own = {"seeds": seeds, "vary": vary, "where": where, "stop_after": stop_after, "images": images}
-    given = flattened({"resolution": resolution, "batch": own})
+    given = flattened({"resolution": resolution, "heightmap.file": heightmap, "batch": own})
     changes = [*flattened(settings or {}), *(each for each in given if each.value is not None)]
-    counts = run_plan(
-        read_experiment(config, changes, stages), Path(output), workers, scheduler
-    ).counts
+    plan = read_experiment(config, changes, stages)
+    counts = run_plan(plan, Path(output), workers, scheduler).counts
     if counts["failed"]:
         warnings.warn(f"{counts['failed']} of the worlds failed: see `error`.", stacklevel=2)
     return load_batch(output)

@@ -28,6 +28,9 @@ def command(
     resolution: Resolution = None,
     assignments: Assignments = None,
     stages: Stages = None,
+    heightmap: Annotated[
+        Path | None, typer.Option(metavar="FILE", help="Your own map, in place of the terrain.")
+    ] = None,
     where: Annotated[
         list[str] | None,
         typer.Option(
@@ -62,6 +65,7 @@ def command(
     varied = (parse_assignment(text, "--vary") for text in vary or [])
     flags = [
         Setting("resolution", resolution),
+        Setting("heightmap.file", heightmap, "--heightmap"),
         Setting("batch.seeds", seeds, "--seeds"),
         Setting("batch.where", where or None, "--where"),
         Setting("batch.stop_after", stop_after, "--stop-after"),
@@ -70,7 +74,7 @@ def command(
     ]
     changes = [
         *map(parse_assignment, assignments or []),
-        *(f for f in flags if f.value is not None),
+        *(flag for flag in flags if flag.value is not None),
     ]
     plan = read_experiment(config, changes, stages)
     if dry_run:

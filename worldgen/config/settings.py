@@ -1,5 +1,6 @@
 """Turn keys and values, as people type them, into a checked config."""
 
+import os
 import re
 from collections.abc import Collection, Iterable, Iterator, Mapping
 from difflib import get_close_matches
@@ -72,6 +73,8 @@ def cleaned(setting: Setting, schema: type[Config] = Config) -> Setting:
             )
         raise setting.error(f"Unknown key {setting.key.strip()!r}. {_suggestion(key, keys)}")
     value = setting.value.item() if isinstance(setting.value, np.generic) else setting.value
+    if isinstance(value, os.PathLike):
+        value = os.fspath(value)
     setting = setting._replace(key=key, value=value)
     annotation = keys[key].annotation
     if {int, float} & {annotation, *get_args(annotation)}:

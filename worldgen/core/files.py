@@ -6,7 +6,8 @@ import re
 import secrets
 import time
 import zlib
-from collections.abc import Iterable, Iterator, Mapping
+from collections import ChainMap
+from collections.abc import Iterable, Iterator, Mapping, MutableMapping
 from contextlib import contextmanager, suppress
 from contextvars import ContextVar
 from functools import lru_cache
@@ -22,7 +23,7 @@ _MACHINE = f"{zlib.crc32(platform.node().encode(errors='replace')):08x}"
 _PARTIAL = re.compile(rf"{re.escape(PARTIAL_PREFIX)}(?:(\w{{8}})-(\d{{1,9}})-)?[0-9a-f]{{12}}\b")
 _ABANDONED_AFTER_S = 86_400  # for a partial file whose writer ran on another machine
 
-_inputs: ContextVar[dict[Path, str]] = ContextVar("inputs")
+_inputs: ContextVar[MutableMapping[Path, str]] = ContextVar("inputs")
 
 
 class FileInUse(WorldgenError):
@@ -30,14 +31,16 @@ class FileInUse(WorldgenError):
 
 
 @contextmanager
-def guarding_inputs() -> Iterator[None]:
+def guarding_inputs() -> Iterator[Mapping[Path, str]]:
     """Meanwhile, no file that has passed `check_readable` can be replaced or discarded.
 
-    A nested block guards the outer one's inputs too, and forgets its own when it ends.
+    A nested block guards the outer one's inputs too, and forgets its own when it ends. Yields
+    its own, as they come.
     """
-    token = _inputs.set(dict(_inputs.get({})))
+    own: dict[Path, str] = {}
+    token = _inputs.set(ChainMap(own, _inputs.get({})))
     try:
-        yield
+        yield own
     finally:
         _inputs.reset(token)
 

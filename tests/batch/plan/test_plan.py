@@ -212,3 +212,30 @@ def test_the_manual_lists_each_statistic_with_its_margin(name, statistic):
     screen = manual.split(f"| `{name}` | {statistic.description} |")[1].splitlines()[0]
     margin = statistic.preview_margin
     assert f"margin {margin:g} " in screen if margin else "margin" not in screen
+
+
+@pytest.mark.parametrize(
+    ("key", "text"),
+    [
+        *(("seeds", text) for text in ("1-1,000", "1-10,000", "1 to 2,500", "1,000", "7,12,050")),
+        ("vary.planet.radius_km", "3,000,6371"),
+        ("vary.plates.count", "1,500"),
+    ],
+)
+def test_a_comma_that_may_mark_thousands_is_refused(tmp_path, key, text):
+    with pytest.raises(worldgen.WorldgenError, match="is ambiguous"):
+        plan_of("", tmp_path, batch={key: text})
+
+
+@pytest.mark.parametrize(
+    ("text", "count"),
+    [("64,128", 2), ("1,10,100", 3), ("1-2, 500", 3), ("1-100,250", 101), ("007,008,010", 3)],
+)
+def test_a_plain_list_is_not(tmp_path, text, count):
+    assert plan_of("", tmp_path, batch={"seeds": text}).count == count
+
+
+def test_a_path_serves_as_a_setting(tmp_path):
+    np.save(file := tmp_path / "a.npy", np.eye(16, 32) * 900 - 300)
+    for flags in ({"heightmap.file": file}, {"batch.vary.heightmap.file": [file]}):
+        assert plan_of("", tmp_path, **flags).recipe(0).config.heightmap.file == str(file)

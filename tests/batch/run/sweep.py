@@ -1,7 +1,5 @@
 """The small sweep that real workers build."""
 
-from functools import cache
-
 import worldgen
 from tests.batch.helpers import assert_same_world, index
 
@@ -11,16 +9,14 @@ SMALL = ("--resolution", 16, "--set", "drift.duration_myr=10", "--no-images")
 SWEEP = ("batch", "--seeds", 5, "--vary", f"{KEY}=0,1,2", *SMALL)
 
 
-@cache
-def generated(value):
-    return worldgen.generate(seed=5, resolution=16, settings={KEY: value, **BRIEF})
-
-
-def assert_complete(folder):
+def assert_complete(folder, stages=None):
     rows = index(folder)
     assert [(row[KEY], row["status"]) for row in rows] == [(str(value), "ok") for value in VALUES]
     for row, value in zip(rows, VALUES, strict=True):
-        assert_same_world(folder / row["path"], generated(value))
+        alone = worldgen.generate(
+            seed=5, resolution=16, settings={KEY: value, **BRIEF}, stages=stages
+        )
+        assert_same_world(folder / row["path"], alone)
     assert not list(folder.rglob(".partial*"))
 
 

@@ -9,6 +9,7 @@ from dataclasses import replace
 import psutil
 import pytest
 
+import worldgen
 from tests.batch.helpers import ENVIRONMENT, index, plan_of, wait_for
 from tests.batch.run.sweep import SWEEP, assert_complete, is_building
 from worldgen import WorldgenError
@@ -19,6 +20,13 @@ from worldgen.batch.run.task import Outcome, run_task
 distributed = pytest.importorskip("distributed")
 
 LOCAL = ("--host", "127.0.0.1", "--no-dashboard", "--dashboard-address", "127.0.0.1:0")
+STAGE = """
+import worldgen
+
+@worldgen.stage(reads=["elevation"], writes=[worldgen.Field("half_height", unit="m")])
+def half(elevation):
+    return elevation / 2
+"""
 
 
 @pytest.fixture
@@ -39,6 +47,7 @@ def dask(launch, tmp_path_factory, monkeypatch):
 
 def test_dask_gives_the_same_worlds_though_a_worker_is_killed(dask, cli, monkeypatch, tmp_path):
     monkeypatch.chdir(tmp_path)
+    (tmp_path / "on_dask.py").write_text(STAGE)
     first, ours = dask.add_worker(), set(psutil.Process().children())
 
     def replace_the_worker():
@@ -50,9 +59,12 @@ def test_dask_gives_the_same_worlds_though_a_worker_is_killed(dask, cli, monkeyp
 
     with ThreadPoolExecutor(1) as thread:
         local_workers = thread.submit(replace_the_worker)
-        assert cli(*SWEEP, "--scheduler", dask.address, "-o", "here").status == 0
+        result = cli(*SWEEP, "--stage", "on_dask:half", "--scheduler", dask.address, "-o", "here")
+    assert result.status == 0
     assert not local_workers.result()
-    assert_complete(tmp_path / "here")
+    assert_complete(tmp_path / "here", "on_dask:half")
+    world = worldgen.load(worldgen.load_batch("here")["path"][0])
+    assert (world["half_height"] == world["elevation"] / 2).all()
 
 
 def test_a_worker_of_another_release_and_a_lost_scheduler_each_stop_the_run(

@@ -10,6 +10,7 @@ from threading import Timer
 
 import numpy as np
 import pytest
+from PIL import Image
 
 import worldgen
 from tests.batch.helpers import index, plan_of
@@ -198,3 +199,28 @@ def test_a_batch_of_an_earlier_release_says_why_it_can_t_resume(cli, monkeypatch
     assert result.status == 2
     assert "begun by worldgen 0.1.0, and 9.9 may make other worlds" in result.err
     assert {path: path.read_bytes() for path in old.rglob("*.*")} == before
+
+
+@pytest.mark.parametrize("edited", ["map.npy", "skin.png"])
+def test_an_input_that_is_edited_stops_the_run_and_mixes_nothing(cli, pretend, tmp_path, edited):
+    np.save(tmp_path / "map.npy", np.eye(16, 32) * 900 - 300)
+    Image.new("RGB", (32, 16)).save(tmp_path / "skin.png")
+    (tmp_path / "batch.toml").write_text("batch.exports = [{format = 'glb', texture = 'skin.png'}]")
+    file, build = tmp_path / edited, pretend.run
+    original = file.read_bytes()
+
+    def edit_during_the_second(task):
+        if len(pretend.tasks) == 2:
+            file.write_bytes(original + b" ")
+        return build(task)
+
+    pretend.run = edit_during_the_second
+    flags = "--heightmap", tmp_path / "map.npy", "--seeds", "1-3", "-o", tmp_path / "out"
+    result = cli("batch", tmp_path / "batch.toml", *flags)
+    assert (result.status, len(index(tmp_path / "out"))) == (2, 1)
+    assert f"{edited} changed during the batch" in result.err
+    assert "another input file" in cli("batch", tmp_path / "batch.toml", *flags).err
+    file.write_bytes(original)
+    assert cli("batch", tmp_path / "batch.toml", *flags).status == 0
+    assert seeds_of(pretend.tasks) == [1, 2, 2, 3]
+    assert pretend.tasks[0].settings["heightmap.file"] == str(tmp_path / "map.npy")

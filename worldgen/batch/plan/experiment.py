@@ -7,6 +7,7 @@ from worldgen import store
 from worldgen.batch.plan import outputs
 from worldgen.batch.plan.axes import SAMPLINGS, Axis, grid_axis, sample_axis, seed_axis
 from worldgen.batch.plan.conditions import parse_conditions
+from worldgen.batch.plan.inputs import input_file
 from worldgen.batch.plan.values import listed, seed_ranges, whole_number, yes_or_no
 from worldgen.batch.plan.worlds import MAX_WORLDS, Plan, make_plan
 from worldgen.config.reading import read_settings
@@ -59,6 +60,7 @@ def read_experiment(
     plan = make_plan(recipe, axes)
     plan.name = str(keys["name"].value) if "name" in keys else ""
     plan.outputs = _outputs(keys, plan.available_fields(), home)
+    plan.inputs += [input_file(each.texture) for each in plan.outputs.exports if each.texture]
     _read_search(keys, plan)
     recipe.warn(plan.varied)
     return plan
@@ -120,9 +122,7 @@ def _one_seed(recipe: Recipe) -> Axis:
     """A seed chosen by chance would make each rerun a different experiment."""
     seed = recipe.config.seed
     if seed is None:
-        seed = (
-            0 if recipe.config.heightmap.file else 1
-        )  # a map gets the seed that `generate` gives it
+        seed = 0 if recipe.config.heightmap.file else 1  # as `generate` gives a map
     return seed_axis([range(seed, seed + 1)])
 
 

@@ -11,12 +11,24 @@ from worldgen.core.limits import MAX_SEED
 
 _DASHES = "-\N{EN DASH}\N{EM DASH}\N{MINUS SIGN}"
 _SEED_RANGE = re.compile(rf"(\d{{1,30}})(?:\s*(?:[{_DASHES}]|\.\.|to)\s*(\d{{1,30}}))?")
+# Commas that may as well mark thousands. Lists such as 64,128 and 100,200 are beyond doubt.
+_THOUSANDS = re.compile(
+    rf"""(?<![\d.])[1-9]\d{{0,2}},0\d\d(?![\d.])        # 1,000
+    | \d\s*(?:[{_DASHES}]|\.\.|to)\s*[1-9]\d?,\d{{3}}\b  # 1-2,500
+    | ^\s*[1-9],\d{{3}}\s*$                              # 1,500 and nothing else""",
+    re.VERBOSE | re.IGNORECASE,
+)
 
 
 def listed(setting: Setting) -> list[Any]:
     """A list, a single value, or text split at commas. Semicolons allow decimal commas."""
     value = setting.value
     if isinstance(value, str):
+        if _THOUSANDS.search(value):
+            raise setting.error(
+                f"{value!r:.60} is ambiguous. Write thousands with no comma, as in 1000, "
+                "and a list with a space after each comma, as in '1, 500'."
+            )
         parts = (part.strip() for part in value.split(";" if ";" in value else ","))
         return [part.strip("\"'") for part in parts if part]
     return (
@@ -26,7 +38,8 @@ def listed(setting: Setting) -> list[Any]:
 
 def whole_number(setting: Setting, low: int, high: int) -> int:
     value = setting.value
-    if isinstance(value, str) and re.fullmatch(r"\s*\+?\d{1,30}(\.0*)?\s*", value):
+    # Not 1.000, which is a thousand to some.
+    if isinstance(value, str) and re.fullmatch(r"\s*\+?\d{1,30}(\.0{0,2})?\s*", value):
         value = int(value.partition(".")[0])
     if isinstance(value, float) and value.is_integer():
         value = int(value)

@@ -1,6 +1,5 @@
 """A batch's worlds, numbered from 0 and worked out one at a time."""
 
-import hashlib
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import asdict, dataclass, field
@@ -14,11 +13,14 @@ from pydantic import ValidationError
 
 from worldgen.batch.plan.axes import Axis
 from worldgen.batch.plan.conditions import Condition
+from worldgen.batch.plan.inputs import InputFile, input_file
 from worldgen.batch.plan.outputs import Outputs
 from worldgen.climate.refine import MONTHLY
 from worldgen.config.settings import Setting
 from worldgen.core.errors import WorldgenError
 from worldgen.core.fields import FIELDS, Field
+from worldgen.core.files import check_readable, guarding_inputs
+from worldgen.core.limits import MIN_RESOLUTION
 from worldgen.core.params import Params
 from worldgen.core.stage import Stage
 from worldgen.core.version import VERSION
@@ -41,7 +43,7 @@ class Plan:
     conditions: tuple[Condition, ...] = ()
     preview: bool = True
     stop_after: int | None = None
-    heightmaps: list[str] = field(default_factory=list)  # a digest of each one's file
+    inputs: list[InputFile] = field(default_factory=list)
 
     @cached_property
     def count(self) -> int:
@@ -99,7 +101,7 @@ class Plan:
             **self.base.config.flat(),
             **varied,
             "order of the varied keys": list(varied),
-            "heightmap": self.heightmaps,
+            "input file": [file.digest for file in self.inputs],
             "batch.where": sorted(self.conditions),
             "batch.preview": self.preview,
             **{f"batch.{name}": value for name, value in asdict(self.outputs).items()},
@@ -122,7 +124,7 @@ def make_plan(base: Recipe, axes: Sequence[Axis]) -> Plan:
         )
     for section in dict.fromkeys(key.rpartition(".")[0] for key in varied):
         _check_section(base, section, axes)
-    plan.heightmaps = _checked_heightmaps(base, axes)
+    plan.inputs = list(map(input_file, _files_read(base, axes)))
     return plan
 
 
@@ -160,13 +162,14 @@ def _check_section(base: Recipe, section: str, axes: Sequence[Axis]) -> None:
         base.changed(settings)  # the same check, far slower, which words the error
 
 
-def _checked_heightmaps(base: Recipe, axes: Sequence[Axis]) -> list[str]:
-    """Read each map once, so that a bad one is found before the work."""
-    files = []
-    for settings in _combinations(axes, ["heightmap.file", "heightmap.variable"]):
-        recipe = base.changed([*settings, Setting("resolution", 8)])
-        if recipe.stored or recipe.given:
-            path = recipe.stored.path if recipe.stored else Path(str(recipe.config.heightmap.file))
-            with path.open("rb") as file:
-                files.append(hashlib.file_digest(file, "sha256").hexdigest())
-    return files
+def _files_read(base: Recipe, axes: Sequence[Axis]) -> list[Path]:
+    """Each map is read once, so that a bad one is found before the work."""
+    naming = [key for key in base.config.flat() if key.endswith((".file", ".variable"))]
+    with guarding_inputs() as files:
+        for settings in _combinations(axes, naming):
+            recipe = base.changed([*settings, Setting("resolution", MIN_RESOLUTION)])
+            if recipe.stored:
+                check_readable(recipe.stored.path, "world file")
+            else:
+                _ = recipe.given
+    return list(files)

@@ -142,6 +142,12 @@ class _Run:
         )
 
     def _take(self, outcomes: dict[int, Outcome]) -> None:
+        for file in self._plan.inputs if outcomes else ():
+            if file.has_changed():
+                raise WorldgenError(
+                    f"{file.path} changed during the batch, and no world built since is kept. "
+                    "Put it back and run the batch again to resume, or choose another folder."
+                )
         fatal = {number: each for number, each in outcomes.items() if each.status == "fatal"}
         for number, outcome in sorted(outcomes.items()):
             if outcome.status == "ok":

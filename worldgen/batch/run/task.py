@@ -17,7 +17,6 @@ from worldgen.config.settings import flattened, to_config
 from worldgen.core.errors import WorldgenError
 from worldgen.core.stage import Stage
 from worldgen.core.statistics import STATISTICS, read_gazetteer
-from worldgen.core.version import VERSION
 from worldgen.pipeline import Fields
 from worldgen.plugins.loading import unpacked
 from worldgen.rebuild import StoredWorld
@@ -41,7 +40,6 @@ class Task:
     conditions: tuple[Condition, ...]
     preview: bool
     threads: int
-    version: str = VERSION
 
     def recipe(self) -> Recipe:
         schema = schema_of(unpacked(self.stages, self.home))
@@ -64,8 +62,6 @@ class _Rejected(Exception):
 
 def run_task(task: Task) -> Outcome:
     """Write a world into a folder of its own, for the runner to move into place."""
-    if task.version != VERSION:
-        return Outcome("fatal", f"A worker has worldgen {VERSION}. Install {task.version} on each.")
     if not task.scratch.is_dir():
         problem = f"A worker can't see {task.scratch.parent}."
         return Outcome("fatal", f"{problem} Choose a folder that all workers share, at one path.")
