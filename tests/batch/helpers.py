@@ -16,6 +16,7 @@ from worldgen.batch.run.task import run_task
 from worldgen.config.settings import flattened
 
 ENVIRONMENT = os.environ | {"PYTHONPATH": str(ROOT)}
+SLOPE = np.linspace(-3000, 2000, 512).reshape(16, 32)  # a heightmap
 
 
 def plan_of(text, folder, **flags):

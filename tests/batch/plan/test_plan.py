@@ -7,7 +7,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import worldgen
-from tests.batch.helpers import plan_of
+from tests.batch.helpers import SLOPE, plan_of
 from tests.support import ROOT
 from worldgen.batch.plan.conditions import all_hold, parse_conditions
 from worldgen.batch.plan.experiment import read_experiment
@@ -163,7 +163,7 @@ def test_keys_that_clash_only_in_the_last_world_are_found(tmp_path):
 
 
 def test_every_heightmap_is_read_first_and_is_part_of_the_experiment(tmp_path):
-    text, heights = "[batch.vary]\nheightmap.file = ['a.npy', 'b.npy']", np.eye(16, 32) * 900 - 300
+    text, heights = "[batch.vary]\nheightmap.file = ['a.npy', 'b.npy']", SLOPE
     np.save(tmp_path / "a.npy", heights)
     with pytest.raises(worldgen.WorldgenError, match=r"b\.npy does not exist"):
         plan_of(text, tmp_path)
@@ -236,6 +236,6 @@ def test_a_plain_list_is_not(tmp_path, text, count):
 
 
 def test_a_path_serves_as_a_setting(tmp_path):
-    np.save(file := tmp_path / "a.npy", np.eye(16, 32) * 900 - 300)
+    np.save(file := tmp_path / "a.npy", SLOPE)
     for flags in ({"heightmap.file": file}, {"batch.vary.heightmap.file": [file]}):
         assert plan_of("", tmp_path, **flags).recipe(0).config.heightmap.file == str(file)

@@ -13,7 +13,7 @@ import pytest
 from PIL import Image
 
 import worldgen
-from tests.batch.helpers import index, plan_of
+from tests.batch.helpers import SLOPE, index, plan_of
 from tests.support import ROOT
 from worldgen.batch.plan import outputs
 from worldgen.batch.results import folder
@@ -203,7 +203,7 @@ def test_a_batch_of_an_earlier_release_says_why_it_can_t_resume(cli, monkeypatch
 
 @pytest.mark.parametrize("edited", ["map.npy", "skin.png"])
 def test_an_input_that_is_edited_stops_the_run_and_mixes_nothing(cli, pretend, tmp_path, edited):
-    np.save(tmp_path / "map.npy", np.eye(16, 32) * 900 - 300)
+    np.save(tmp_path / "map.npy", SLOPE)
     Image.new("RGB", (32, 16)).save(tmp_path / "skin.png")
     (tmp_path / "batch.toml").write_text("batch.exports = [{format = 'glb', texture = 'skin.png'}]")
     file, build = tmp_path / edited, pretend.run

@@ -5,7 +5,6 @@ The layout is a stored format. A later release must still read it, so a change n
 
 import errno
 import json
-import os
 import shutil
 import sqlite3
 import sys
@@ -14,7 +13,6 @@ from collections.abc import Iterator
 from contextlib import ExitStack, closing, contextmanager, suppress
 from pathlib import Path
 from typing import Any
-from urllib.parse import quote
 
 from worldgen.core.errors import WorldgenError
 
@@ -99,14 +97,11 @@ def _connected(path: Path, *, to_write: bool) -> Iterator[sqlite3.Connection]:
     with ExitStack() as stack:
         if to_write and not path.exists():
             path.touch()
-        if _can_lock(path):
-            address = str(path.absolute())
-        elif to_write:
-            address = f"file:{quote(os.fsencode(path.absolute()))}?nolock=1"
-        else:
-            # With no locks, a reader would take a write in progress for a crash, and undo it.
-            address = str(_copy(path, Path(stack.enter_context(tempfile.TemporaryDirectory()))))
-        connection = sqlite3.connect(address, _PATIENCE_S, isolation_level=None, uri=True)
+        if (lockless := not _can_lock(path)) and not to_write:
+            # The reader would take a write in progress for a crash, and undo it.
+            path = _copy(path, Path(stack.enter_context(tempfile.TemporaryDirectory())))
+        address = f"{path.absolute().as_uri()}?nolock=1" if lockless else path.absolute()
+        connection = sqlite3.connect(address, timeout=_PATIENCE_S, isolation_level=None, uri=True)
         yield stack.enter_context(closing(connection))
 
 

@@ -1,8 +1,8 @@
 """Worker processes on this machine.
 
 They are started as programs, and not by `multiprocessing`: so a user's script needs no main guard,
-and one worker's death disturbs no other. loky needs no guard either, but its helper processes import
-from the working folder, and its workers print tracebacks if Ctrl-C comes while they start.
+and one worker's death disturbs no other. loky needs no guard either, but its helper processes
+import from the working folder, and its workers print tracebacks if Ctrl-C comes while they start.
 """
 
 import os
