@@ -34,7 +34,7 @@ class DaskPool:
                 "--scheduler needs Dask. Install it with: pip install 'worldgen[cluster]'"
             ) from None
         try:
-            self._client = Client(address, timeout=_CONNECT_S, set_as_default=False)
+            self._client: Any = Client(address, timeout=_CONNECT_S, set_as_default=False)
         except (OSError, ValueError, TypeError, RuntimeError) as error:
             raise WorldgenError(
                 f"Can't reach a Dask scheduler at {address} ({error}). "
