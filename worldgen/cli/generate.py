@@ -10,6 +10,7 @@ from worldgen.core.limits import MAX_THREADS, check_range
 
 if TYPE_CHECKING:
     from worldgen.core.stage import Stage
+    from worldgen.world import World
 
 
 def command(
@@ -74,3 +75,15 @@ def command(
             begin("drawing")
             save_pictures(world, folder)
     say(f"Wrote {folder / 'world.h5'}" + ("" if no_images else ", map.png and globe.png"))
+    say(_summary(world))
+
+
+def _summary(world: "World") -> str:
+    """Enough to tell at a glance whether this is the world that was meant."""
+    from worldgen.core.statistics import read_gazetteer
+
+    figures = read_gazetteer(world["gazetteer"])["statistics"]
+    return (
+        f"{figures['land_percent']:.1f}% land, highest peak {figures['highest_peak_m']:,.0f} m, "
+        f"mean temperature {figures['mean_temperature_c']:.1f} °C"
+    )

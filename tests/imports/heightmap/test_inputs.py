@@ -1,5 +1,6 @@
 """Invented maps, each saved the way that a real user's file was. They show two planets."""
 
+import re
 import warnings
 from functools import cache
 from pathlib import Path
@@ -7,6 +8,7 @@ from pathlib import Path
 import numpy as np
 import pytest
 
+import worldgen
 from tests.imports.heightmap.maps import read
 from worldgen import WorldgenError
 from worldgen.core.errors import WorldgenWarning
@@ -140,3 +142,16 @@ def test_bounds_let_a_slightly_wide_map_through():
 )
 def test_the_second_planet(name, settings, metres):
     assert abs(quietly(name, **settings) - quietly("second.npy")).mean() < metres
+
+
+def test_generate_warns_in_a_line_and_ends_with_the_figures(cli, tmp_path):
+    options = "--resolution", 16, "--no-images", "-o", tmp_path
+    result = cli("generate", "--heightmap", INPUTS / "almost_zero_sea.nc", *options)
+    world, lines = worldgen.load(tmp_path / "world.h5"), result.err.splitlines()
+    assert result.status == 0
+    assert sum(line.startswith("Warning: ") and "no sea" in line for line in lines) == 1
+    figures = re.fullmatch(r"(.+)% land, highest peak (.+) m, mean temperature (.+) °C", lines[-1])
+    land, peak, warmth = (float(figure.replace(",", "")) for figure in figures.groups())
+    assert (land, peak) == (100, pytest.approx(world["elevation"].max(), abs=1))
+    mean = np.average(world["annual_temperature"], weights=world["cell_area"])
+    assert warmth == pytest.approx(mean, abs=0.1)
