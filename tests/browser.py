@@ -1,6 +1,8 @@
-"""A page in the Chromium found on PATH. Use it with `from tests.browser import tab`."""
+"""A page in the Chromium found on PATH. Use it with `from tests.browser import browser, tab`."""
 
+import re
 import shutil
+from contextlib import contextmanager
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
@@ -24,37 +26,50 @@ _FLAGS = (
 class Tab:
     page: Any  # Playwright's
     errors: list[str] = field(default_factory=list)  # from the console, and uncaught ones
-    requests: list[str] = field(default_factory=list)  # to the network; each is blocked
+    requests: list[str] = field(default_factory=list)  # to any other machine; each is blocked
 
     def open(self, path):
         self.page.goto(Path(path).resolve().as_uri())
         return self.page
 
 
-@pytest.fixture
-def tab():
+@pytest.fixture(scope="module")
+def browser():
+    """One for each test file. Playwright's event loop would upset the tests of other files."""
     program = next(filter(None, map(shutil.which, _NAMES)), None)
     if program is None:
         pytest.skip("there is no Chromium on PATH")
     api = pytest.importorskip("playwright.sync_api", reason="Playwright is not installed")
     with api.sync_playwright() as playwright:
-        browser = playwright.chromium.launch(executable_path=program, args=_FLAGS)
-        # A quarter of the pixels, as the processor has to shade them all.
-        screen = {"viewport": {"width": 900, "height": 640}, "device_scale_factor": 0.5}
-        page = browser.new_page(has_touch=True, **screen)
-        page.set_default_timeout(90_000)
-        opened = Tab(page)
+        yield playwright.chromium.launch(executable_path=program, args=_FLAGS)
 
-        def note(message):
-            if message.type == "error":
-                opened.errors.append(message.text)
 
-        def block(route):
-            opened.requests.append(route.request.url)
-            route.abort()
+@contextmanager
+def new_tab(browser, scale=0.25):
+    """The processor has to shade every pixel, so `scale` leaves few."""
+    screen = {"viewport": {"width": 900, "height": 640}, "device_scale_factor": scale}
+    page = browser.new_page(has_touch=True, reduced_motion="reduce", **screen)
+    page.set_default_timeout(90_000)
+    opened = Tab(page)
 
-        page.on("console", note)
-        page.on("pageerror", lambda error: opened.errors.append(str(error)))
-        page.route(lambda url: not url.startswith(("file:", "data:", "blob:")), block)
+    def note(message):
+        if message.type == "error":
+            opened.errors.append(message.text)
+
+    def block(route):
+        opened.requests.append(route.request.url)
+        route.abort()
+
+    page.on("console", note)
+    page.on("pageerror", lambda error: opened.errors.append(str(error)))
+    page.route(re.compile(r"^(?!file:|data:|blob:|http://127\.0\.0\.1:)"), block)
+    try:
         yield opened
-        browser.close()
+    finally:
+        page.close()
+
+
+@pytest.fixture
+def tab(browser):
+    with new_tab(browser) as opened:
+        yield opened

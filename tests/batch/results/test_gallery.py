@@ -3,7 +3,7 @@ import pytest
 
 import worldgen
 from tests.batch.helpers import index
-from tests.browser import tab  # noqa: F401
+from tests.browser import browser, tab  # noqa: F401
 
 pytestmark = pytest.mark.filterwarnings("ignore:1 of the worlds failed")
 
@@ -78,3 +78,49 @@ def test_names_stay_text_and_numbers_stay_numbers(pretend, open_gallery, monkeyp
     page.uncheck("#as-table")
     assert page.locator("article dd:first-of-type").all_inner_texts() == names
     assert page.evaluate("[window.ran, document.scripts.length]") == [None, 3]
+
+
+@pytest.fixture
+def tilted(pretend, open_gallery, tmp_path):
+    """Six worlds. In each, every statistic is its seed."""
+    vary = {"planet.axial_tilt_deg": [10, 25, 40]}
+    worldgen.run_batch(seeds=[9, 6000], vary=vary, images=False, output=tmp_path)
+    return open_gallery(tmp_path)
+
+
+def test_filters_as_people_type_them(tilted):
+    for text, count in {
+        "tilt 40": 2,
+        "Tilt: 40°": 2,
+        "tilt=10,40": 4,
+        "tilt = 10, 40, continents > 9": 2,
+        "tilt != 10 or 40": 2,
+        "tilt => 40": 2,
+        "tilt ≤ 25": 4,
+        "tilt < 10,5": 2,
+        "desert_percent < 20%": 3,
+        "highest_peak_m > 5,700": 3,
+        "5,700 m < highest peak < 6,001": 3,
+        "tilt > 10, 5 < islands < 10": 2,
+        "seed 9": 3,
+    }.items():
+        tilted.fill("#filter", text)
+        assert (text, len(seeds_shown(tilted)), tilted.inner_text("#problem")) == (text, count, "")
+    tilted.fill("#filter", "tilt=10,40; highest > 5,700")
+    assert (
+        tilted.inner_text("#reading") == "planet.axial_tilt_deg = 10 or 40; highest_peak_m > 5700"
+    )
+    for text in ("tilt", "tilt >", "> 3", "tilt >> 3", "tilt < steep", "highest_peak_m > 5 km"):
+        tilted.fill("#filter", text)
+        assert tilted.inner_text("#problem"), text
+
+
+def test_going_back_returns_to_the_same_list(tilted, tmp_path):
+    tilted.fill("#filter", "tilt 40")
+    tilted.select_option("#sort", "seed")
+    tilted.check("#descending")
+    (tmp_path / "picture.html").write_text("")
+    tilted.goto((tmp_path / "picture.html").as_uri())
+    tilted.go_back()
+    assert (tilted.input_value("#filter"), tilted.is_checked("#descending")) == ("tilt 40", True)
+    assert seeds_shown(tilted) == [6000, 9]

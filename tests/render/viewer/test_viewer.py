@@ -5,7 +5,7 @@ import numpy as np
 import pytest
 from PIL import Image
 
-from tests.browser import tab  # noqa: F401
+from tests.browser import browser, tab  # noqa: F401
 from tests.render.worlds import colour, pixels
 from worldgen.cli import view
 from worldgen.core.fields import FIELDS
