@@ -33,10 +33,11 @@ _SEASONS_GRID = 256  # the year's cycle is smooth, and twelve finer fields would
 
 _EVAPORATION_PER_K = 0.05  # its growth with warmth
 _SLOPE_EXPONENT = 0.22  # slopes flatten as this power of the step that they are measured over
-_HOLDS_SNOW, _HOLDS_SOIL = (1.35, 0.8), (1.25, 0.7)  # slopes that hold none, and all
+_HOLDS_SNOW, _HOLDS_SOIL = (2.2, 1.0), (2.0, 1.0)  # slopes that hold none, and all
 _BURYING_ICE_M = 900  # ice this thick has a level surface, whatever lies under it
 _NO_ICE_ABOVE_C = 12  # in the warmest month
 _SOIL_SPREAD, _SHELTER_K = 0.1, 0.35  # how far moisture and summers stray from place to place
+_EXPOSURE_K_PER_KM = 2.0  # wind and late snow, on summits above their surroundings
 _MARSH_SLOPE = 0.004
 
 _grids: WeakKeyDictionary[World, dict[object, Interpolator]] = WeakKeyDictionary()
@@ -136,11 +137,13 @@ class Closeup:
         demand = np.maximum(self.field("potential_evaporation"), 1)
         moisture = self.field("annual_precipitation") / demand * np.exp(_SOIL_SPREAD * soils)
         salt = self._grid("salt", lambda: _saline(self._world)).spline(self._sites)
+        exposure = _EXPOSURE_K_PER_KM * np.maximum(self._rise_km, 0)
+        exposure += _SHELTER_K * self.patches("shelter", 12)
         is_flat = self.steepness < 5 * _MARSH_SLOPE
         return Habitat(
             moisture=moisture + 0.8 * self.riverside,
             mean_c=mean_c,
-            summer_c=self.field("summer_temperature") + _SHELTER_K * self.patches("shelter", 12),
+            summer_c=self.field("summer_temperature") - exposure,
             winter_c=self.field("winter_temperature"),
             koppen=np.zeros(mean_c.shape, np.uint8),
             ice=self.ice_cover,

@@ -7,6 +7,7 @@ from typing import NamedTuple
 import numpy as np
 
 from worldgen.compute.arrays import Array
+from worldgen.compute.curves import within
 from worldgen.compute.threads import in_parallel
 from worldgen.render.colour import mix, rgb
 from worldgen.render.layers.layer import Look
@@ -26,7 +27,8 @@ from worldgen.zoom.surface import FINEST_PIXEL_M, SEA
 _SHADOW, _SUNLIT = rgb("#4c5068"), rgb("#fffbe8")
 _SHELF_M = 300
 _FAR = np.float32(9)  # pixels from a shore
-_CLOSE_STEEPENING, _CLOSE_EXPONENT = 1.0, 0.36  # at the finest pixel, and its growth with the pixel
+_CLOSE_STEEPENING, _CLOSE_EXPONENT = 0.8, 0.38  # at the finest pixel, and its growth with the pixel
+_DEEPEST_SHADE = 0.7
 _BROAD = 8  # pixels that the large forms are measured over
 _HOLLOW_PIXELS = 1.0  # the depth of a deep valley, once steepened
 
@@ -91,7 +93,7 @@ def _from_zoom(world: World, look: Look, pixels: Pixels) -> Terrain:
         ashore = hillshade(pixels, pixels.steps(top) * per_radius)
         # The large forms have a light of their own, or the small ones would hide them.
         massifs = hillshade(pixels, pixels.steps(broad) * (2 * per_radius))
-        ashore = 0.8 * ashore + 0.35 * massifs - 0.1 * hollow
+        ashore = within(0.78 * ashore + 0.42 * massifs - 0.1 * hollow, _DEEPEST_SHADE)
         shade = mix(hillshade(pixels, pixels.steps(floor) * per_radius), ashore, land)
     return Terrain(top + floor, land, inland, near.steepness, shade, near, hollow)
 

@@ -13,8 +13,8 @@ from worldgen.render.layers.waters import Waters
 from worldgen.render.sampling.pixels import Pixels, Subset
 from worldgen.world import World
 
-_FRESH_WATER, _SHALLOWS = palette("#12344c"), palette("#33626a")
-_CLEAR_M = 8  # how far down a lake's or a river's bed shows
+_FRESH_WATER, _SHALLOWS = palette("#12344c"), palette("#4d7f86")
+_CLEAR_M = 6  # how far down a lake's or a river's bed shows
 
 
 def natural_waters(world: World, look: Look) -> Waters:

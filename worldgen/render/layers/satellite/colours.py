@@ -7,6 +7,7 @@ import numpy as np
 from worldgen.compute.arrays import Array
 from worldgen.compute.curves import smoothstep
 from worldgen.render.colour import Ramp, mix, palette
+from worldgen.sphere.noise.fractal import Noise
 
 # By the year's mean temperature.
 _SAND = Ramp({-15: "#8f897c", -3: "#a0937b", 8: "#bcaa88", 17: "#d5bb90", 25: "#e3c898"})
@@ -17,6 +18,11 @@ _GRASS = Ramp({-12: "#585b3f", -2: "#525d36", 8: "#586b38", 18: "#5d6c37", 26: "
 _FOREST = Ramp({-8: "#324229", 0: "#253e23", 9: "#315026", 18: "#2e5123", 26: "#22491d"})
 _BARE_WOOD, _SNOW, _COLD_SHADOW = palette("#4d4730"), palette("#f1f4f8"), palette("#7b93b6")
 SALT, PACK_ICE = palette("#e6dfcf"), palette("#dfe8f0")
+
+
+def provinces(noise: Noise, points: Array, finest_km: float = 0) -> Array:
+    """About 1 either way: how the rock differs from one region to the next."""
+    return noise.fbm("regions", points, 2000, max(finest_km, 60), 0.72) * 0.7
 
 
 def soil_colour(mean_c: Array, weathered: Array, stony: Array) -> Array:

@@ -41,7 +41,7 @@ class DistantLand:
         cover, warmth, hollow, salt, snow, *season = self._read(pixels, ashore)
         points, height, rugged = map(ashore.of, (pixels.points, terrain.height, terrain.rugged))
         grain = self._noise.fbm("grain", points, 130, self._finest_km, gain=0.8) * 0.6
-        regions = self._noise.fbm("regions", points, 2000, max(self._finest_km, 60), 0.72) * 0.7
+        regions = colours.provinces(self._noise, points, self._finest_km)
         # Flat ground is even, and broken ground is mottled.
         rough = np.sqrt(rugged)
         patches = 0.5 * regions + grain * (0.35 + rough)
