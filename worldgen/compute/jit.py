@@ -26,12 +26,25 @@ _cache_setting = threading.RLock()
 
 def kernel(function: Function) -> Function:
     """Compile a serial function that releases the GIL; `threads` spreads it over the cores."""
-    return cast(Function, _Kernel(function, inline=False))
+    return cast(Function, _Kernel(function, inline=False, exact=False))
 
 
 def inlined(function: Function) -> Function:
     """Compile a small helper into each kernel that calls it, so that the loop can vectorise."""
-    return cast(Function, _Kernel(function, inline=True))
+    return cast(Function, _Kernel(function, inline=True, exact=False))
+
+
+def exact_kernel(function: Function) -> Function:
+    """A `kernel` that rounds each operation as written, and so alike on every processor.
+
+    It must call no function of the C library but `sqrt`, and only helpers that are exact too.
+    """
+    return cast(Function, _Kernel(function, inline=False, exact=True))
+
+
+def exact_inlined(function: Function) -> Function:
+    """A helper for an `exact_kernel`."""
+    return cast(Function, _Kernel(function, inline=True, exact=True))
 
 
 @contextmanager
@@ -50,8 +63,8 @@ def cached_in(subfolder: str) -> Iterator[bool]:
 
 
 class _Kernel:
-    def __init__(self, function: Callable[..., Any], inline: bool) -> None:
-        self.function, self.inline = function, inline
+    def __init__(self, function: Callable[..., Any], inline: bool, exact: bool) -> None:
+        self.function, self.inline, self.exact = function, inline, exact
         self._dispatcher: Any = None
         update_wrapper(self, function)
 
@@ -75,7 +88,7 @@ class _Kernel:
                 nogil=True,
                 error_model="numpy",
                 # Full fastmath would reorder sums and make `isnan` false.
-                fastmath={"contract", "nsz", "arcp"},
+                fastmath=False if self.exact else {"contract", "nsz", "arcp"},
                 forceinline=self.inline,
                 no_cfunc_wrapper=True,
             )
@@ -88,7 +101,7 @@ class _Kernel:
     def digest(self) -> str:
         """Of all that is compiled in. numba misses changes to callees and constants elsewhere."""
         parts = _ingredients(self.function.__code__, self.function.__globals__)
-        return hashlib.sha256(b"".join(parts)).hexdigest()[:12]
+        return hashlib.sha256(b"".join(parts) + b"exact" * self.exact).hexdigest()[:12]
 
 
 def _ingredients(code: CodeType, scope: dict[str, Any]) -> Iterator[bytes]:

@@ -9,7 +9,7 @@ from math import ceil, sqrt
 import numpy as np
 
 from worldgen.compute.arrays import Array
-from worldgen.compute.jit import kernel
+from worldgen.compute.jit import exact_kernel
 from worldgen.compute.threads import in_parallel, over_blocks
 from worldgen.sphere.grid import FACE_AXES, Grid
 from worldgen.sphere.halo import with_halo
@@ -33,14 +33,15 @@ def divergence(vectors: Array) -> Array:
 def smooth(values: Array, sigma: float) -> Array:
     """Blur by a Gaussian whose standard deviation is `sigma` radians everywhere."""
     grid = Grid(values.shape[-1])
-    variance = sigma**2
+    variance = sigma * sigma
     # A wide blur costs no more than a narrow one, as it runs on a grid just fine enough for it.
     if sigma > 3 * grid.spacing and grid.n > 8:
         coarse = Grid(max(ceil(np.pi / sigma), 8))
-        variance -= coarse.spacing**2 * (1 / 12 + 1 / 3)  # averaging down, and splining back up
+        # Averaging down and splining back up blur too.
+        variance -= coarse.spacing * coarse.spacing * (1 / 12 + 1 / 3)
         blurred = smooth(resample(values, coarse.n), sqrt(max(variance, 0)))
         return resample(blurred, grid.n)
-    cell_variance = min(variance, 20) / grid.spacing**2
+    cell_variance = min(variance, 20) / (grid.spacing * grid.spacing)
     steps = ceil(cell_variance * 3.5)
     values, tangent = values.astype(np.float32), grid.tangents().astype(np.float32)
     for _ in range(steps):
@@ -53,7 +54,7 @@ def _rows(grid: Grid) -> int:
     return max((1 << 17) // grid.n, 1)
 
 
-@kernel
+@exact_kernel
 def _gradient(start: int, stop: int, dilated: Array, tangent: Array, result: Array) -> None:
     """Fill rows of `result` `(3, 6, n, n)`, per radian, from `dilated` `(6, n + 2, n + 2)`."""
     n = tangent.size
@@ -74,7 +75,7 @@ def _gradient(start: int, stop: int, dilated: Array, tangent: Array, result: Arr
                 )
 
 
-@kernel
+@exact_kernel
 def _diffuse(
     start: int, stop: int, dilated: Array, tangent: Array, time: float, result: Array
 ) -> None:

@@ -1,17 +1,20 @@
 """Great-circle distance from every cell to the nearest of many source cells."""
 
-from math import asin, inf, sin, sqrt
+from math import comb, inf, sqrt
 from typing import NamedTuple
 
 import numpy as np
 
+from worldgen.compute import exact
 from worldgen.compute.arrays import Array
-from worldgen.compute.jit import Scalar, inlined, kernel
-from worldgen.compute.threads import in_parallel
+from worldgen.compute.jit import Scalar, exact_inlined, exact_kernel
+from worldgen.compute.threads import in_parallel, over_blocks
 from worldgen.sphere.grid import Grid
 
 _LEAF = 8  # a block this narrow compares its cells with each remaining candidate
 _TILE = 256  # one thread's share
+# The arcsine's Taylor series in x squared, highest power first: to 1e-8 as far as x = 1/2.
+_ARCSINE = np.array([comb(2 * k, k) / 4**k / (2 * k + 1) for k in range(9)][::-1])
 
 
 class Nearest(NamedTuple):
@@ -51,22 +54,38 @@ def dijkstra_transform(grid: Grid, sources: Array, radius: float = inf) -> Neare
 
 
 def _chord(arc: float) -> float:
-    return 2 * sin(arc / 2) if arc < np.pi else 3.0
+    return 2 * float(exact.cos_sin(arc / 2)[1]) if arc < np.pi else 3.0
 
 
 def _as_arcs(chord: Array, source: Array) -> Nearest:
-    arc = 2 * np.arcsin(np.minimum(chord / 2, 1))
-    arc[source < 0] = inf
-    return Nearest(arc, source)
+    over_blocks(_to_arcs, chord.size, chord.reshape(-1))
+    return Nearest(chord, source)
 
 
-@inlined
+@exact_inlined
+def _arc(chord: Scalar) -> float:
+    half = min(chord / 2, 1.0)
+    x = half if half <= 0.5 else sqrt((1 - half) / 2)
+    series = 0.0
+    for power in range(9):
+        series = series * (x * x) + _ARCSINE[power]
+    return 2 * x * series if half <= 0.5 else np.pi - 4 * x * series
+
+
+@exact_kernel
+def _to_arcs(start: int, stop: int, lengths: Array) -> None:
+    """Turn the finite chords in `lengths` `(cells,)` into radians."""
+    for i in range(np.uint64(start), np.uint64(stop)):
+        lengths[i] = _arc(lengths[i]) if lengths[i] < inf else inf
+
+
+@exact_inlined
 def _squared_chord(x: float, y: float, z: float, places: Array, k: Scalar) -> Scalar:
     dx, dy, dz = x - places[0, k], y - places[1, k], z - places[2, k]
     return dx * dx + dy * dy + dz * dz
 
 
-@kernel
+@exact_kernel
 def _search_tile(
     tile: tuple[int, int, int],
     points: Array,
@@ -109,7 +128,7 @@ def _search_tile(
                     chord[face, y, x], source[face, y, x] = sqrt(best), cells[nearest]
 
 
-@kernel
+@exact_kernel
 def _prune(
     xs: Array,
     ys: Array,
@@ -146,7 +165,7 @@ def _prune(
     return count
 
 
-@kernel
+@exact_kernel
 def _spread(
     points: Array,
     neighbours: Array,
@@ -181,6 +200,6 @@ def _spread(
                 offer = sqrt(_squared_chord(x, y, z, points, other))
                 if offer < chord[other] and offer <= limit:
                     chord[other], source[other] = offer, origin
-                    band = max(int(2 * asin(min(offer / 2, 1)) / bucket_width), bucket)
+                    band = max(int(_arc(offer) / bucket_width), bucket)
                     entries.append((other, heads[band]))
                     heads[band] = len(entries) - 1

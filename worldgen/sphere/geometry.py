@@ -3,6 +3,7 @@
 import numpy as np
 from numpy.typing import ArrayLike
 
+from worldgen.compute import exact
 from worldgen.compute.arrays import Array
 
 
@@ -39,17 +40,17 @@ def to_lat_lon(points: Array) -> tuple[Array, Array]:
 
 
 def random_points(rng: np.random.Generator, count: int) -> Array:
-    return normalised(rng.standard_normal((3, count)))
+    return normalised(exact.normal(rng, 3, count))
 
 
 def great_circle_distance(a: Array, b: Array) -> Array:
     # Unlike arccos of the dot product, this keeps its digits for near and opposite points.
-    return np.arctan2(length(cross(a, b)), dot(a, b))
+    return exact.arctan2(length(cross(a, b)), dot(a, b))
 
 
 def rotate(points: Array, pole: Array, angle: ArrayLike) -> Array:
     """Turn anticlockwise about `pole`, as seen from above it (Rodrigues' formula)."""
-    cos, sin = np.cos(angle), np.sin(angle)
+    cos, sin = exact.cos_sin(angle)
     across, along = cross(pole, points), dot(pole, points) * (1 - cos)
     return np.stack([points[k] * cos + across[k] * sin + pole[k] * along for k in range(3)])
 

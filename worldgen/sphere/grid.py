@@ -12,9 +12,10 @@ from typing import NamedTuple
 
 import numpy as np
 
+from worldgen.compute import exact
 from worldgen.compute.arrays import Array
-from worldgen.compute.jit import inlined, kernel
-from worldgen.compute.threads import in_parallel, over_blocks
+from worldgen.compute.jit import exact_inlined, exact_kernel
+from worldgen.compute.threads import BLOCK, in_parallel, over_blocks
 from worldgen.sphere.geometry import normalised, to_lat_lon
 
 # For each face: its outward normal, and the directions in which x and y grow.
@@ -79,7 +80,7 @@ class Grid:
 
     def tangents(self, halo: int = 0) -> Array:
         """Where the cell centres' rays meet a face's plane, along either of its axes."""
-        return np.tan((np.arange(-halo, self.n + halo) + (1 - self.n) / 2) * self.spacing)
+        return exact.tan((np.arange(-halo, self.n + halo) + (1 - self.n) / 2) * self.spacing)
 
     @_Table
     def points(self) -> Array:
@@ -111,9 +112,9 @@ class Grid:
     @_Table
     def face_area(self) -> Array:
         """The same for one face, as all are alike."""
-        x = np.tan((np.arange(self.n + 1) - self.n / 2) * self.spacing)
-        y = x[:, None]
-        from_centre = np.arctan(x * y / np.sqrt(1 + x * x + y * y))
+        x = exact.tan((np.arange(self.n + 1) - self.n / 2) * self.spacing)
+        bands = np.array_split(x[:, None], 1 + x.size**2 // BLOCK)  # small enough for the cache
+        from_centre = np.vstack([exact.arctan2(x * y, np.sqrt(1 + x * x + y * y)) for y in bands])
         return read_only(np.diff(np.diff(from_centre, axis=0), axis=1))
 
     @_Table
@@ -175,7 +176,7 @@ def locate(points: Array) -> Sites:
     return Sites(*(part.reshape(points.shape[1:]) for part in found))
 
 
-@inlined
+@exact_inlined
 def locate_point(x: float, y: float, z: float) -> tuple[int, float, float]:
     """`locate` for one float32 point, inside a kernel."""
     size_x, size_y, size_z = abs(x), abs(y), abs(z)
@@ -186,7 +187,8 @@ def locate_point(x: float, y: float, z: float) -> tuple[int, float, float]:
     right = y if polar else side_right
     down = (x if z > 0 else -x) if polar else -z
     depth = size_z if polar else (size_x if on_x else size_y)
-    return face, _share_of_face(down / depth), _share_of_face(right / depth)
+    scale = _ONE / depth
+    return face, _share_of_face(down * scale), _share_of_face(right * scale)
 
 
 # Arctangent on [-1, 1] to 2e-8, highest power first (Abramowitz and Stegun 4.4.49).
@@ -198,7 +200,7 @@ _ARCTAN = np.array(
 _ZERO, _HALF, _ONE, _PER_QUARTER_TURN = np.array([0, 0.5, 1, 2 / np.pi], np.float32)
 
 
-@inlined
+@exact_inlined
 def _share_of_face(tangent: float) -> float:
     # A polynomial vectorises, and the library's arctangent does not.
     series = _ZERO
@@ -209,7 +211,7 @@ def _share_of_face(tangent: float) -> float:
     return (share if share < _ONE else _ONE) if share > _ZERO else _ZERO
 
 
-@kernel
+@exact_kernel
 def _locate(
     start: int, stop: int, x: Array, y: Array, z: Array, face: Array, down: Array, right: Array
 ) -> None:
@@ -219,7 +221,7 @@ def _locate(
         face[i], down[i], right[i] = locate_point(x[i], y[i], z[i])
 
 
-@kernel
+@exact_kernel
 def _gather_neighbours(ringed: Array, table: Array) -> None:
     """Fill one face's `table` `(n, n, 8)` from its `ringed` indices, `(n + 2, n + 2)`."""
     for y in range(table.shape[0]):

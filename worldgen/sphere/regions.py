@@ -3,7 +3,7 @@
 import numpy as np
 
 from worldgen.compute.arrays import Array
-from worldgen.compute.jit import inlined, kernel
+from worldgen.compute.jit import exact_inlined, exact_kernel
 from worldgen.compute.threads import BLOCK, over_blocks
 from worldgen.sphere.grid import Grid, flat_input
 
@@ -45,7 +45,7 @@ def outline(grid: Grid, kinds: Array) -> Array:
     return differs | (ringed[:, 1:-1, :-2] != kinds) | (ringed[:, 1:-1, 2:] != kinds)
 
 
-@inlined
+@exact_inlined
 def _root(parent: Array, cell: int) -> int:
     while parent[cell] != cell:
         parent[cell] = parent[parent[cell]]
@@ -53,13 +53,13 @@ def _root(parent: Array, cell: int) -> int:
     return cell
 
 
-@inlined
+@exact_inlined
 def _join(parent: Array, one: int, other: int) -> None:
     ours, theirs = _root(parent, one), _root(parent, other)
     parent[max(ours, theirs)] = min(ours, theirs)
 
 
-@kernel
+@exact_kernel
 def _join_on_faces(
     first: int, last: int, n: int, diagonal: bool, kinds: Array, parent: Array
 ) -> None:
@@ -81,7 +81,7 @@ def _join_on_faces(
             before, above_before = kind, above
 
 
-@kernel
+@exact_kernel
 def _join_faces_and_number(
     n: int, neighbours: Array, ways: int, kinds: Array, parent: Array
 ) -> int:
@@ -103,7 +103,7 @@ def _join_faces_and_number(
     return count
 
 
-@kernel
+@exact_kernel
 def _add_up(labels: Array, amounts: Array, sums: Array) -> None:
     """Add `amounts` to `sums` `(count,)` by their `labels`, both `(cells,)`, in order."""
     # Labels come in long runs, and a run's total stays in a register.

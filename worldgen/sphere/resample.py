@@ -5,7 +5,7 @@ from functools import lru_cache
 import numpy as np
 
 from worldgen.compute.arrays import Array
-from worldgen.compute.jit import kernel
+from worldgen.compute.jit import exact_kernel
 from worldgen.compute.threads import BLOCK, over_blocks
 from worldgen.sphere.grid import Grid, flat_input, read_only
 from worldgen.sphere.halo import with_halo
@@ -61,7 +61,8 @@ def _summed(faces: Array, n: int) -> Array:
 @lru_cache(maxsize=32)
 def _spline_weights(source_n: int, n: int) -> tuple[Array, Array]:
     place = (np.arange(n) + 0.5) * source_n / n + _HALO - 0.5
-    weights = ((place % 1)[:, None, None] ** np.arange(4) * B_SPLINE.reshape(4, 4)).sum(-1)
+    powers = np.vander(place % 1, 4, increasing=True)
+    weights = (powers[:, None] * B_SPLINE.reshape(4, 4)).sum(-1)
     return _table(place.astype(int)[:, None] + np.arange(-1, 3), weights)
 
 
@@ -84,7 +85,7 @@ def _face_areas(source_n: int, n: int) -> tuple[Array, Array]:
     return fine, _summed(fine[None], n)
 
 
-@kernel
+@exact_kernel
 def _mix_rows(faces: Array, cells: Array, weights: Array, first_row: int, out: Array) -> None:
     """Fill `out` `(rows, width)` with sums of rows of `faces` `(faces, height, width)`.
 
@@ -101,7 +102,7 @@ def _mix_rows(faces: Array, cells: Array, weights: Array, first_row: int, out: A
                 line[x] += weight * source[x]
 
 
-@kernel
+@exact_kernel
 def _mix_columns(faces: Array, cells: Array, weights: Array) -> Array:
     """As `_mix_rows`, for columns: gives `(faces, height, n)`."""
     mixed = np.empty((*faces.shape[:2], len(cells)), np.float32)

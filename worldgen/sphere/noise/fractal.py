@@ -7,6 +7,7 @@ from math import floor, log2
 
 import numpy as np
 
+from worldgen.compute import exact
 from worldgen.compute.arrays import Array
 from worldgen.compute.threads import over_blocks
 from worldgen.sphere.geometry import cross, normalised, tangent_part
@@ -80,10 +81,11 @@ class Noise:
 @lru_cache(maxsize=256)
 def _octaves(seed: int, name: str, frequency: float, count: int, gain: float) -> Array:
     """A row for each octave: a 3 by 4 map from place to lattice, then its amplitude."""
-    draws = np.random.default_rng([seed, zlib.crc32(name.encode())]).standard_normal((count, 9)).T
+    draws = exact.normal(np.random.default_rng([seed, zlib.crc32(name.encode())]), count, 9).T
     # Each octave has its own turn and offset, so that no lattice direction adds up.
     first = normalised(draws[:3])
     second = normalised(tangent_part(draws[3:6], first))
-    turn = np.stack([first, second, cross(first, second)]) * frequency * 2.0 ** np.arange(count)
+    turn = np.ldexp(np.stack([first, second, cross(first, second)]) * frequency, np.arange(count))
     to_lattice = np.hstack([turn, 100 * draws[6:, None]]).reshape(12, count)
-    return read_only(np.array([*to_lattice, gain ** np.arange(count)], np.float32).T.copy())
+    amplitudes = np.vander([gain], count, increasing=True)[0]
+    return read_only(np.array([*to_lattice, amplitudes], np.float32).T.copy())

@@ -1,11 +1,11 @@
 """Noise from the opensimplex package, whose public API takes no scattered points."""
 
 from worldgen.compute.arrays import Array
-from worldgen.compute.jit import cached_in, kernel
+from worldgen.compute.jit import cached_in, exact_kernel
 from worldgen.sphere.noise.simplex import ridge, to_lattice
 
 # The package caches its own kernels, and fails on import if it finds nowhere to write.
-with cached_in("opensimplex"):
+with cached_in("exact-opensimplex"):
     from opensimplex.internals import _init, _noise3
 
 SEED = 0  # octaves differ by their turn and offset, so one lattice serves them all
@@ -15,13 +15,13 @@ STRETCH, TO_UNIT_DEVIATION = 2.19, 3.21
 _PERMUTATION, _GRADIENTS = _init(SEED)
 
 
-@kernel
+@exact_kernel
 def open_simplex(x: float, y: float, z: float) -> float:
     """The package's noise at one place on its lattice."""
     return _noise3(x, y, z, _PERMUTATION, _GRADIENTS)
 
 
-@kernel
+@exact_kernel
 def add_octaves(
     start: int, stop: int, x: Array, y: Array, z: Array, octaves: Array, ridged: bool, total: Array
 ) -> None:

@@ -8,7 +8,7 @@ import numpy as np
 from numpy import float32, int32
 
 from worldgen.compute.arrays import Array
-from worldgen.compute.jit import Scalar, inlined, kernel
+from worldgen.compute.jit import Scalar, exact_inlined, exact_kernel
 
 _ZERO, _SIXTH, _THIRD, _HALF, _ONE = np.array([0, 1 / 6, 1 / 3, 1 / 2, 1], float32)
 # Large odd numbers with well-mixed bits.
@@ -21,7 +21,7 @@ _CREST, _RIDGE_SCALE = np.array([0.77, 1.57], float32)
 _CHUNK = 1040
 
 
-@inlined
+@exact_inlined
 def _corner(key: int32, x: float, y: float, z: float) -> Scalar:
     key = int32(int32(key ^ int32(key >> 15)) * _MIX)
     slope = float32(key) * x + float32(int32(key << 8)) * y + float32(int32(key << 16)) * z
@@ -31,7 +31,7 @@ def _corner(key: int32, x: float, y: float, z: float) -> Scalar:
     return reach * reach * slope
 
 
-@inlined
+@exact_inlined
 def _stepped_corner(key: int32, x: float, y: float, z: float, i: bool, j: bool, k: bool) -> float:
     key = int32(key + (_STRIDE_X if i else int32(0)))
     key = int32(key + (_STRIDE_Y if j else int32(0)))
@@ -39,13 +39,13 @@ def _stepped_corner(key: int32, x: float, y: float, z: float, i: bool, j: bool, 
     return _corner(key, x - _ONE if i else x, y - _ONE if j else y, z - _ONE if k else z)
 
 
-@inlined
+@exact_inlined
 def ridge(value: float) -> float:
     """Fold noise at zero into a crest, keeping its mean and deviation."""
     return (_CREST - abs(value)) * _RIDGE_SCALE
 
 
-@inlined
+@exact_inlined
 def to_lattice(octave: Array, x: float, y: float, z: float) -> tuple[float, float, float]:
     return (
         octave[0] * x + octave[1] * y + octave[2] * z + octave[3],
@@ -54,7 +54,7 @@ def to_lattice(octave: Array, x: float, y: float, z: float) -> tuple[float, floa
     )
 
 
-@kernel
+@exact_kernel
 def add_octaves(
     start: int, stop: int, x: Array, y: Array, z: Array, octaves: Array, ridged: bool, total: Array
 ) -> None:
@@ -73,7 +73,7 @@ def add_octaves(
             _add_middle_corners(u, v, w, keys, ends, octave[12], ridged, total[first:last])
 
 
-@kernel
+@exact_kernel
 def _find_cubes(
     octave: Array, xs: Array, ys: Array, zs: Array, u: Array, v: Array, w: Array, keys: Array
 ) -> None:
@@ -88,7 +88,7 @@ def _find_cubes(
         keys[n] = int32(key + int32(int32(k) * _STRIDE_Z))
 
 
-@kernel
+@exact_kernel
 def _sum_end_corners(u: Array, v: Array, w: Array, keys: Array, ends: Array) -> None:
     """Fill `ends` with the pull of each simplex's first and last corner. All are `(points,)`."""
     for n in range(ends.size):
@@ -96,7 +96,7 @@ def _sum_end_corners(u: Array, v: Array, w: Array, keys: Array, ends: Array) -> 
         ends[n] = _corner(keys[n], x, y, z) + _corner(far_key, x - _HALF, y - _HALF, z - _HALF)
 
 
-@kernel
+@exact_kernel
 def _add_middle_corners(
     u: Array,
     v: Array,

@@ -76,8 +76,8 @@ def _stable_order(heights: Array) -> Array:
 def _bracket(heights: Array, area: Array, share: float) -> tuple[float, float]:
     """Heights that very likely lie either side of the level, so that few cells need sorting."""
     sample = np.random.default_rng(0).integers(heights.size, size=SAMPLE_CELLS)
-    sample = sample[np.argsort(heights[sample])]
+    sample = sample[_stable_order(heights[sample])]
     below = np.cumsum(area[sample]) / area[sample].sum()
-    shares = share - SAMPLE_ERROR, share + SAMPLE_ERROR
-    low, high = np.interp(shares, below, heights[sample], -np.inf, np.inf)
-    return low, high
+    first, last = np.searchsorted(below, [share - SAMPLE_ERROR, share + SAMPLE_ERROR])
+    low = heights[sample[first]] if first else -np.inf
+    return low, heights[sample[last]] if last < sample.size else np.inf

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from worldgen.compute.arrays import Array
-from worldgen.compute.jit import kernel
+from worldgen.compute.jit import exact_kernel
 from worldgen.compute.threads import over_blocks
 from worldgen.sphere.geometry import cross, dot, length, normalised, tangent_part
 from worldgen.sphere.grid import Grid, flat_input
@@ -64,7 +64,7 @@ def buoyancy(plate: Array, continent: Array, age: Array, count: int) -> Array:
     return rank.astype(np.int32).take(plate) + np.int32(count) * continent
 
 
-@kernel
+@exact_kernel
 def _look_across(
     start: int,
     stop: int,

@@ -2,6 +2,7 @@
 
 import numpy as np
 
+from worldgen.compute import exact
 from worldgen.compute.arrays import Array
 from worldgen.compute.curves import smoothstep
 from worldgen.core.fields.terrain import (
@@ -15,7 +16,6 @@ from worldgen.core.stage import stage
 from worldgen.sphere.geometry import (
     cross,
     dot,
-    from_lat_lon,
     great_circle_distance,
     normalised,
     random_points,
@@ -26,7 +26,6 @@ from worldgen.terrain.crust import (
     DRIFT_GRID,
     OCEANIC_KM,
     UNFOLDED_MYR,
-    bump,
 )
 from worldgen.terrain.patterns import Pattern, Warp, landform_noise
 from worldgen.terrain.surface.sea_level import SeaParams, shore
@@ -93,8 +92,8 @@ def starting_crust(
 
 def _continent_potential(count: int, share: float, rng: np.random.Generator, noise: Noise) -> Array:
     """A field that is highest in the hearts of `count` continents of unlike size."""
-    sizes = np.sort(rng.lognormal(0, rng.uniform(*SIZE_SPREADS), count))[::-1]
-    radii = np.arccos(1 - 2 * max(share, SHARE_LIMITS[0]) * sizes / sizes.sum() * SHARE_LIMITS[1])
+    sizes = np.sort(exact.exp(exact.uniform(rng, *SIZE_SPREADS) * exact.normal(rng, count)))[::-1]
+    radii = exact.arccos(1 - 2 * np.clip(share, *SHARE_LIMITS) * sizes / sizes.sum())
     centres = _spread_out(radii, rng)
     typical_km = float(np.median(radii)) * noise.radius_km
     bend_km, shift_km = BEND_LENGTH * typical_km, BEND_SHIFT * typical_km
@@ -109,18 +108,21 @@ def _continent_potential(count: int, share: float, rng: np.random.Generator, noi
 
 def _oval_distance(points: Array, centre: Array, radius: float, rng: np.random.Generator) -> Array:
     """Distance from the centre, shrunk along one axis: small continents are mostly slivers."""
-    aspect = rng.lognormal(ASPECT_LOG, ASPECT_SPREAD) * (ASPECT_RADIUS / radius) ** ASPECT_POWER
-    aspect = np.clip(aspect, 1, 5).item()
+    aspect = ASPECT_LOG + ASPECT_SPREAD * exact.normal(rng)
+    aspect = np.clip(
+        exact.exp(aspect + ASPECT_POWER * exact.log(ASPECT_RADIUS / radius)), 1, 5
+    ).item()
     axis = normalised(cross(centre, random_points(rng, 1)[:, 0]))
     nearness, along = (dot(points, way.astype(np.float32)).clip(-1, 1) for way in (centre, axis))
     lengthwise = np.minimum(along**2 / (1.0001 - nearness**2), 1)
-    return np.arccos(nearness) * np.sqrt(lengthwise / aspect + (1 - lengthwise) * aspect)
+    return exact.arccos(nearness) * np.sqrt(lengthwise / aspect + (1 - lengthwise) * aspect)
 
 
 def _spread_out(radii: Array, rng: np.random.Generator) -> Array:
     """A centre for each disc: the best of a few tries at clearing those before it."""
     centres = random_points(rng, radii.size)
-    centres[:, 0] = from_lat_lon(rng.normal(0, LARGEST_LATITUDE_DEG), 0)
+    cos, sin = exact.cos_sin(np.radians(LARGEST_LATITUDE_DEG) * exact.normal(rng))
+    centres[:, 0] = cos, 0, sin
     for i in range(1, radii.size):
         tries = random_points(rng, 6)
         gaps = great_circle_distance(tries[:, :, None], centres[:, None, :i]) - radii[:i]
@@ -130,7 +132,7 @@ def _spread_out(radii: Array, rng: np.random.Generator) -> Array:
 
 def old_belts(rng: np.random.Generator, noise: Noise) -> tuple[Array, Array, Array]:
     """Extra crust along some of the seams between cratons, in km; its age; its folds."""
-    count = round(4 * np.pi * noise.radius_km**2 / CRATON_AREA_KM2)
+    count = round(4 * np.pi * noise.radius_km * noise.radius_km / CRATON_AREA_KM2)
     centres = random_points(rng, count).astype(np.float32)
     points = SEAMS(noise)
     best, second = np.full((2, *DRIFT_GRID.shape), -2, np.float32)
@@ -141,8 +143,9 @@ def old_belts(rng: np.random.Generator, noise: Noise) -> tuple[Array, Array, Arr
         np.copyto(second_craton, first_craton, where=nearness > best)
         first_craton[nearness > best] = craton
         best, second = np.maximum(best, nearness), np.maximum(second, np.minimum(best, nearness))
-    seam_km = (np.arccos(second.clip(-1, 1)) - np.arccos(best.clip(-1, 1))) / 2 * noise.radius_km
+    to_second, to_best = exact.arccos(np.clip([second, best], -1, 1))
+    seam_km = (to_second - to_best) / 2 * noise.radius_km
     youth = smoothstep(SEAM_YOUTH(noise, points), *YOUNG_SEAM)
     fold = np.where(first_craton < second_craton, seam_km, -seam_km)
-    root_km = SEAM_ROOT_KM * youth * bump(seam_km, SEAM_WIDTH_KM)
+    root_km = SEAM_ROOT_KM * youth * exact.exp(-np.square(seam_km / SEAM_WIDTH_KM))
     return root_km, OLDEST_SEAM_MYR - SEAM_AGES_MYR * youth, fold

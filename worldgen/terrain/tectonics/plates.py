@@ -2,6 +2,7 @@
 
 import numpy as np
 
+from worldgen.compute import exact
 from worldgen.compute.arrays import Array
 from worldgen.core.fields.terrain import START_AGE, START_CONTINENT, START_PLATE, START_ROTATION
 from worldgen.core.params import Params, param
@@ -67,7 +68,10 @@ def starting_plates(
 def _outlines(count: int, rng: np.random.Generator, noise: Noise) -> Array:
     """Weighted Voronoi cells of a warped sphere."""
     points = OUTLINES(noise)
-    centres, head_start = random_points(rng, count), rng.uniform(0, HEAD_START, count) / count
+    centres, head_start = (
+        random_points(rng, count),
+        exact.uniform(rng, 0, HEAD_START, count) / count,
+    )
     nearness = [dot(points, centres[:, i].astype(np.float32)) + head_start[i] for i in range(count)]
     return np.argmax(nearness, axis=0).astype(np.int32)
 
@@ -77,7 +81,7 @@ def _first_motions(plate: Array, continent: Array, rng: np.random.Generator) -> 
     count, area = plate.max() + 1, DRIFT_GRID.cell_area
     outflow = cross(DRIFT_GRID.points, -gradient(smooth(continent, 0.5))) * area
     apart = sum_by_plate(plate, outflow, count) / sum_by_plate(plate, area[None], count)
-    return OUTFLOW * apart + random_points(rng, count) * rng.uniform(*OWN_MOTION, count)
+    return OUTFLOW * apart + random_points(rng, count) * exact.uniform(rng, *OWN_MOTION, count)
 
 
 def steady_age(
@@ -88,4 +92,4 @@ def steady_age(
     ridges = contacts.on_grid(contacts.diverging) & ~continent
     floor = distance_transform(DRIFT_GRID, ridges).distance / (SPREADING_SPEED * speed)
     shields = (SHIELD_MYR + SHIELD_SPREAD_MYR * SHIELDS(noise)).clip(*SHIELD_LIMITS_MYR)
-    return np.where(continent, shields, OLDEST_FLOOR_MYR * np.tanh(floor / OLDEST_FLOOR_MYR))
+    return np.where(continent, shields, OLDEST_FLOOR_MYR * exact.tanh(floor / OLDEST_FLOOR_MYR))

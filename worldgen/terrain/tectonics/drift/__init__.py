@@ -1,4 +1,7 @@
-"""Step the plates through their history (after Cortial, Peytavie, Galin and Guérin 2019)."""
+"""Step the plates through their history (after Cortial, Peytavie, Galin and Guérin 2019).
+
+The drift is chaotic, so all that feeds it must round alike on every processor: see `compute.exact`.
+"""
 
 from math import ceil
 

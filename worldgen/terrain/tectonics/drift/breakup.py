@@ -4,6 +4,7 @@ from dataclasses import replace
 
 import numpy as np
 
+from worldgen.compute import exact
 from worldgen.compute.arrays import Array
 from worldgen.sphere.geometry import cross, dot, normalised, random_points, rotate, tangent_part
 from worldgen.sphere.noise.fractal import Noise
@@ -66,7 +67,7 @@ def rift(
     centre = points[:, np.searchsorted(cells, origin)]
     # Two arms meet at an angle, as where the third arm of a triple rift has failed.
     heading = normalised(cross(centre, random_points(rng, 1)[:, 0]))
-    arms = [rotate(heading, centre, side * rng.uniform(*RIFT_BENDS)) for side in (-1, 1)]
+    arms = [rotate(heading, centre, side * exact.uniform(rng, *RIFT_BENDS)) for side in (-1, 1)]
     beyond = cells[np.minimum(dot(points, arms[0]), dot(points, arms[1])) > 0]
     if RIFT_SHARES[0] < beyond.size / cells.size < RIFT_SHARES[1]:
         _split(shell, parent, beyond, cross(centre, heading) * speed * RIFT_KICK)
@@ -112,7 +113,7 @@ def settle_count(
         points = _crooked(cells, shell.slots, noise)
         # A corner of the plate breaks off. Small chips are commoner than large ones (Bird 2003).
         corner = points[:, _corner(plate, cells, rng)]
-        share = LARGEST_CHIP * rng.uniform(*CHIP_WIDTHS) ** 2 / count
+        share = LARGEST_CHIP * np.square(exact.uniform(rng, *CHIP_WIDTHS)) / count
         share = min(share + SMALLEST_PLATE, areas[parent] / 3)
         nearest = np.argsort(-dot(points, corner), kind="stable")
         chip = cells[nearest[: max(int(share * DRIFT_GRID.size), 1)]]

@@ -6,6 +6,7 @@ Forces are in units of the drag on one steradian of floor at the typical speed.
 
 import numpy as np
 
+from worldgen.compute import exact
 from worldgen.compute.arrays import Array
 from worldgen.sphere.geometry import cross, dot
 from worldgen.sphere.regions import totals
@@ -46,21 +47,28 @@ def update_motions(
     # Slabs sink beneath scattered continents, and in time draw them together again. A collision
     # breaks the slabs off, and so ends their pull.
     suture = np.count_nonzero(colliding & contacts.converging) * DRIFT_GRID.spacing / 2
-    gathering = GATHERING * speed * np.sin(np.pi * shell.elapsed_myr / CYCLE_MYR) ** 6
-    gathering *= np.exp(-((suture / JAMMED_SUTURE) ** 2))
+    cycle = (1 - exact.cos(2 * np.pi * shell.elapsed_myr / CYCLE_MYR)) / 2
+    unjammed = exact.exp(-np.square(suture / JAMMED_SUTURE))
+    gathering = GATHERING * speed * cycle * cycle * cycle * unjammed
     if gathering > WEAKEST_GATHERING * speed:
         traction += drag * gathering * towards_continents(plate, continent, shell.slots)
-    matrices = resistance.T.reshape(-1, 3, 3) + drag[:, None, None] * np.eye(3)
-    balanced = np.linalg.solve(matrices, (torque + traction).T[..., None])[..., 0].T
+    balanced = _solve(resistance.reshape(3, 3, -1) + drag * np.eye(3)[..., None], torque + traction)
 
-    shell.rotation += (balanced - shell.rotation) * -np.expm1(-myr / RESPONSE_MYR)
+    shell.rotation += (balanced - shell.rotation) * (1 - exact.exp(-myr / RESPONSE_MYR))
     shell.rotation = at_speed(shell.rotation, plate, speed)
     shell.mantle_flow = _wandered(shell.mantle_flow, speed, myr, rng)
     shortening = np.bincount(here, colliding * contacts.closing * myr, shell.slots)
     shell.collided += shortening * DRIFT_GRID.spacing
 
 
+def _solve(matrices: Array, sums: Array) -> Array:
+    """Cramer's rule, for `(3, 3, plates)` and `(3, plates)`. LAPACK rounds by the processor."""
+    a, b, c = matrices
+    solution = cross(b, c) * sums[0] + cross(c, a) * sums[1] + cross(a, b) * sums[2]
+    return solution / dot(a, cross(b, c))
+
+
 def _wandered(flow: Array, speed: float, myr: float, rng: np.random.Generator) -> Array:
-    kept = np.exp(-myr / MANTLE_MEMORY_MYR)
-    fresh = rng.standard_normal(flow.shape) * WANDERING * speed
-    return flow * kept + fresh * np.sqrt(1 - kept**2)
+    kept = exact.exp(-myr / MANTLE_MEMORY_MYR)
+    fresh = exact.normal(rng, *flow.shape) * WANDERING * speed
+    return flow * kept + fresh * np.sqrt(1 - kept * kept)

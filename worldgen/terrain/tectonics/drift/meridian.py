@@ -2,8 +2,9 @@
 
 import numpy as np
 
+from worldgen.compute import exact
 from worldgen.compute.arrays import Array
-from worldgen.sphere.geometry import rotate, to_lat_lon
+from worldgen.sphere.geometry import rotate
 from worldgen.terrain.crust import DRIFT_GRID
 
 NORTH = np.array([0.0, 0.0, 1.0])
@@ -13,10 +14,10 @@ MERIDIANS = 90  # that are tried
 
 def turn_to_open_sea(continent: Array) -> float:
     """The turn about the axis that brings the least land to the date line, in radians."""
-    lon = np.radians(to_lat_lon(DRIFT_GRID.points.reshape(3, -1)[:, continent.ravel()])[1])
-    land, edges = np.histogram(lon, MERIDIANS, (-np.pi, np.pi))
+    x, y, _ = DRIFT_GRID.points.reshape(3, -1)[:, continent.ravel()]
+    land, edges = np.histogram(exact.arctan2(y, x), MERIDIANS, (-np.pi, np.pi))
     meridians = (edges[1:] + edges[:-1]) / 2
-    nearness = np.exp((np.cos(meridians[:, None] - meridians) - 1) / SEAM_WIDTH**2)
+    nearness = exact.exp((exact.cos(meridians[:, None] - meridians) - 1) / np.square(SEAM_WIDTH))
     return float(np.pi - meridians[(nearness * land).sum(axis=1).argmin()])
 
 

@@ -2,10 +2,11 @@
 
 import numpy as np
 
+from worldgen.compute import exact
 from worldgen.compute.arrays import Array
 from worldgen.compute.curves import smoothstep
 from worldgen.sphere.distance import dijkstra_transform
-from worldgen.terrain.crust import CONTINENTAL_KM, DRIFT_GRID, OCEANIC_KM, THICKEST_KM, bump
+from worldgen.terrain.crust import CONTINENTAL_KM, DRIFT_GRID, OCEANIC_KM, THICKEST_KM
 from worldgen.terrain.tectonics.contacts import Contacts
 from worldgen.terrain.tectonics.drift.lithosphere import Lithosphere
 
@@ -58,7 +59,7 @@ def build_mountains(
     new_root = growth + LEAST_GROWTH_KM
     overprint = new_root / (new_root + OLD_FOLD_WEIGHT * old_root)
     parcels.fold[near] += (np.where(above, inland_km, -inland_km) - parcels.fold[near]) * overprint
-    parcels.thickness[near] += room * -np.expm1(-growth / SLOWING_KM)
+    parcels.thickness[near] += room * (1 - exact.exp(-growth / SLOWING_KM))
     parcels.belt_age[near[growth > RISING_KM_PER_MYR * myr]] = 0
 
 
@@ -69,8 +70,8 @@ def _collision_gain(inland_km: Array, front_thickness: Array, weak: Array, above
 
 
 def _subduction_gain(inland_km: Array, on_continent: Array, weak: Array) -> Array:
-    arc = bump(inland_km - ARC_KM, ARC_WIDTH_KM)
-    back_arc = BACK_ARC_SHARE * _plateau(inland_km, ARC_KM + BACK_ARC_KM * weak**4)
+    arc = exact.exp(-np.square((inland_km - ARC_KM) / ARC_WIDTH_KM))
+    back_arc = BACK_ARC_SHARE * _plateau(inland_km, ARC_KM + BACK_ARC_KM * np.square(weak * weak))
     cordillera = np.maximum(arc, back_arc * smoothstep(inland_km, *BACK_ARC_BEGINS_KM))
     gain = np.where(on_continent, CORDILLERA_GAIN * cordillera, ARC_GAIN * arc)
     return gain * (STRONG_ARC + WEAK_ARC_EXTRA * weak**2)

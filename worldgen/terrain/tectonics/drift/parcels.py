@@ -9,7 +9,7 @@ from dataclasses import dataclass, fields
 import numpy as np
 
 from worldgen.compute.arrays import Array
-from worldgen.compute.jit import Scalar, inlined, kernel
+from worldgen.compute.jit import Scalar, exact_inlined, exact_kernel
 from worldgen.sphere.geometry import length, normalised, rotate
 from worldgen.terrain.crust import DRIFT_GRID
 
@@ -56,7 +56,7 @@ def top_parcels(parcels: Parcels, cells: Array, buoyancy: Array) -> tuple[Array,
     return top, gaps
 
 
-@kernel
+@exact_kernel
 def _turn(place: Array, plate: Array, matrices: Array) -> None:
     """Turn `place` `(3, parcels)`, in place, by each one's plate's matrix, `(plates, 3, 3)`."""
     for i in range(plate.size):
@@ -65,7 +65,7 @@ def _turn(place: Array, plate: Array, matrices: Array) -> None:
             place[k, i] = matrices[p, k, 0] * x + matrices[p, k, 1] * y + matrices[p, k, 2] * z
 
 
-@inlined
+@exact_inlined
 def _squared_gap(points: Array, cell: Scalar, place: Array, parcel: Scalar) -> Scalar:
     dx = points[0, cell] - place[0, parcel]
     dy = points[1, cell] - place[1, parcel]
@@ -73,7 +73,7 @@ def _squared_gap(points: Array, cell: Scalar, place: Array, parcel: Scalar) -> S
     return dx * dx + dy * dy + dz * dz
 
 
-@kernel
+@exact_kernel
 def _cover(
     points: Array,
     neighbours: Array,
@@ -107,7 +107,7 @@ def _cover(
                 top[cell] = parcel
 
 
-@kernel
+@exact_kernel
 def _reach_into_gaps(
     points: Array, neighbours: Array, place: Array, gaps: Array, top: Array
 ) -> None:

@@ -2,6 +2,7 @@
 
 import numpy as np
 
+from worldgen.compute import exact
 from worldgen.sphere.distance import dijkstra_transform
 from worldgen.sphere.geometry import dot, normalised
 from worldgen.terrain.crust import DRIFT_GRID, OCEANIC_KM, UNFOLDED_MYR
@@ -29,20 +30,20 @@ def roll_back(shell: Lithosphere, radius_km: float, rng: np.random.Generator) ->
     source, opened = np.arange(plate.size), np.zeros(plate.size, bool)
     while free.any():
         entry = rng.choice(np.flatnonzero(free))
-        place, half = contacts.place[:, entry], rng.uniform(*ARC_LENGTH_KM) / 2 / radius_km
+        place, half = contacts.place[:, entry], exact.uniform(rng, *ARC_LENGTH_KM) / 2 / radius_km
         upper, lower = plate[contacts.cell[entry]], plate[contacts.across[entry]]
         nearness = np.where(plate[contacts.cell] == upper, dot(contacts.place, place), -1)
-        stretch = (plate[contacts.across] == lower) & (nearness > np.cos(half))
-        free &= nearness < np.cos(ARC_SPACING * half)
+        stretch = (plate[contacts.across] == lower) & (nearness > exact.cos(half))
+        free &= nearness < exact.cos(ARC_SPACING * half)
         continental = continent[contacts.cell[stretch]].mean() > CONTINENTAL_ARC
         if continental and rng.random() > TEARS_CONTINENT:
             continue
 
         seaward = normalised(contacts.normal[:, stretch].sum(axis=1))
-        cells = np.flatnonzero(dot(points, place) > np.cos(ARC_REACH * half))
+        cells = np.flatnonzero(dot(points, place) > exact.cos(ARC_REACH * half))
         along = dot(points[:, cells], np.cross(place, seaward)) / half
         shift = seaward[:, None] * 2 * half * BULGE * np.maximum(1 - along**2, 0)
-        width = rng.uniform(*ARC_WIDTH_KM) / radius_km
+        width = exact.uniform(rng, *ARC_WIDTH_KM) / radius_km
         arc = (plate == upper) & (behind.distance.ravel() < width)
         yields = (arc | ((plate == lower) & ~continent))[cells] & (abs(along) < 1)
         cells, shift = cells[yields], shift[:, yields]
