@@ -52,7 +52,10 @@ _HOMES = {
 def __getattr__(name: str) -> Any:
     if name not in _HOMES:
         raise AttributeError(f"module 'worldgen' has no attribute {name!r}")
-    return getattr(import_module(f"worldgen.{_HOMES[name]}"), name)
+    from worldgen.core.public import public
+
+    found = getattr(import_module(f"worldgen.{_HOMES[name]}"), name)
+    return globals().setdefault(name, found if isinstance(found, type) else public(found))
 
 
 def __dir__() -> list[str]:

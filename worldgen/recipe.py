@@ -104,7 +104,7 @@ class Recipe:
             ]
             notices.append(self.start.notice)
         for notice in filter(None, notices):
-            warnings.warn(notice, WorldgenWarning, stacklevel=3)
+            warnings.warn(notice, WorldgenWarning, stacklevel=4)
 
     @cached_property
     def start(self) -> Start:

@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, Any
 
 from worldgen.batch.results.table import load_batch
 from worldgen.compute.arrays import Array
+from worldgen.core.errors import WorldgenWarning
 from worldgen.core.files import PathLike
 
 if TYPE_CHECKING:
@@ -48,5 +49,6 @@ def run_batch(
     plan = read_experiment(config, changes, stages)
     counts = run_plan(plan, Path(output), workers, scheduler).counts
     if counts["failed"]:
-        warnings.warn(f"{counts['failed']} of the worlds failed: see `error`.", stacklevel=2)
+        notice = f"{counts['failed']} of the worlds failed: see `error`."
+        warnings.warn(notice, WorldgenWarning, stacklevel=3)
     return load_batch(output)

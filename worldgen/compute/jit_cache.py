@@ -27,10 +27,10 @@ def cache_root() -> Path | None:
 
 
 def load_without_compiler(dispatcher: Any) -> None:
-    """Spare a cached kernel the third of a second in which numba imports all its compiler.
+    """Load a cached kernel without numba's compiler, and run one that a full disk can't cache.
 
-    `benchmarks/startup.py` measures it. This reaches into numba, so a release that we have not
-    tried loads in the ordinary way.
+    `benchmarks/startup.py` measures the first. This reaches into numba, so a release that we have
+    not tried is left as it is.
     """
     import numba
     from numba.core.runtime import rtsys
@@ -44,7 +44,11 @@ def load_without_compiler(dispatcher: Any) -> None:
         with stored._guard_against_spurious_io_errors():
             return stored._load_overload(signature, context)
 
-    stored.load_overload = load_overload
+    def save_overload(signature: Any, compiled: Any) -> None:
+        with suppress(OSError):
+            type(stored).save_overload(stored, signature, compiled)
+
+    stored.load_overload, stored.save_overload = load_overload, save_overload
 
 
 def _cache_candidates() -> Iterator[Path]:

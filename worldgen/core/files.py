@@ -1,5 +1,6 @@
 """Write files whole or not at all, never over an input, and find out early whether we can."""
 
+import errno
 import os
 import platform
 import re
@@ -116,6 +117,15 @@ def discard(paths: Iterable[Path]) -> None:
                 path.unlink()
 
 
+def lack_of_room(error: BaseException | None) -> OSError | None:
+    """The full disk, quota or size limit behind an error, if there is one."""
+    while error is not None:
+        if isinstance(error, OSError) and error.errno in (errno.ENOSPC, errno.EDQUOT, errno.EFBIG):
+            return error
+        error = error.__cause__ or error.__context__
+    return None
+
+
 def _as_input(path: Path) -> str | None:
     """What the file is to this run, under whichever name or link it was read."""
     for read, what in _inputs.get({}).items():
@@ -162,10 +172,15 @@ def _is_abandoned(file: Path) -> bool:
 def _blaming(path: Path) -> Iterator[None]:
     try:
         yield
-    except OSError as error:
-        problem = f"Can't write {path}: {_reason(error)}."
-        # Only a rename has two names.
-        if isinstance(error, PermissionError) and error.filename2:
+    except WorldgenError:
+        raise
+    except Exception as error:
+        # A library that meets a full disk may raise something else as it closes the file.
+        cause = lack_of_room(error) or error
+        if not isinstance(cause, OSError):
+            raise
+        problem = f"Can't write {path}: {_reason(cause)}."
+        if isinstance(cause, PermissionError) and cause.filename2:  # only a rename has two names
             raise FileInUse(f"{problem} Close any program that has it open.") from error
         raise WorldgenError(f"{problem} Choose another place.") from error
 

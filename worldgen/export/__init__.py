@@ -1,19 +1,16 @@
 """A world in other programs' formats."""
 
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 from worldgen.core.files import PathLike
 from worldgen.export.checks import check_export
-
-if TYPE_CHECKING:
-    from worldgen.world import World
+from worldgen.world import World
 
 __all__ = ["check_export", "export_world"]
 
 
 def export_world(
-    world: "World",
+    world: World,
     path: PathLike,
     format: str,
     *,

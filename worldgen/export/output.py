@@ -10,8 +10,9 @@ import h5py
 
 from worldgen.compute.arrays import Array
 from worldgen.core.errors import WorldgenError
-from worldgen.core.files import atomic_write_all, check_writable
+from worldgen.core.files import atomic_write_all, check_writable, discard
 from worldgen.core.limits import check_memory
+from worldgen.export.earlier import earlier_files
 from worldgen.export.request import Request
 from worldgen.imports.formats.description import DESCRIPTION_KEY
 from worldgen.render.output.png import write_png
@@ -33,10 +34,15 @@ def check_destinations(request: Request, paths: Sequence[Path]) -> None:
 
 @contextmanager
 def writing(request: Request, paths: Sequence[Path]) -> Iterator[Mapping[Path, Path]]:
-    """Yield where to write each path. None takes its place until all are written."""
+    """Yield where to write each path. None takes its place until all are written.
+
+    The last is the description, if there is one. Files that only its forerunner listed are deleted.
+    """
     check_destinations(request, paths)
+    outdated = earlier_files(paths[-1]).difference(paths)
     with atomic_write_all(paths) as partials:
         yield partials
+    discard(path for path in outdated if not _may_be_a_world(path))
 
 
 def check_room(needed_bytes: float, option: str = "--width") -> None:
@@ -68,7 +74,7 @@ def _may_be_a_world(path: Path) -> bool:
     try:
         if not is_hdf5(path):
             return False
-        with h5py.File(path, "r", locking=False) as file:
+        with path.open("rb") as stream, h5py.File(stream, "r") as file:
             return "format_version" in file.attrs
     except (OSError, RuntimeError, KeyError):
         return path.suffix != ".nc"

@@ -62,6 +62,6 @@ def _trial(plan: Plan, resolution: int, growth: float) -> Estimate:
 
 def _grid_bytes(path: Path) -> int:
     """The part of a world's file that grows with its resolution."""
-    with h5py.File(path, locking=False) as file:
+    with path.open("rb") as stream, h5py.File(stream) as file:
         names = [name for name in file if name in FIELDS and FIELDS[name].dims == CELLS]
         return sum(file[name].id.get_storage_size() for name in names)

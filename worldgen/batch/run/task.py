@@ -1,6 +1,5 @@
 """One world of a batch, as a worker builds it."""
 
-import errno
 import os
 import secrets
 import shutil
@@ -15,6 +14,7 @@ from worldgen.compute.threads import thread_limit
 from worldgen.config.schema import Config, schema_of
 from worldgen.config.settings import flattened, to_config
 from worldgen.core.errors import WorldgenError
+from worldgen.core.files import lack_of_room
 from worldgen.core.stage import Stage
 from worldgen.core.statistics import STATISTICS, read_gazetteer
 from worldgen.pipeline import Fields
@@ -115,11 +115,8 @@ def _could_pass(task: Task, recipe: Recipe) -> bool:
 
 
 def _failure(error: Exception, draft: Path) -> Outcome:
-    cause: BaseException | None = error
-    while cause is not None:
-        if isinstance(cause, OSError) and cause.errno in (errno.ENOSPC, errno.EDQUOT):
-            return Outcome("fatal", "The disk is full. Make room on it.")
-        cause = cause.__cause__ or cause.__context__
+    if lack_of_room(error):
+        return Outcome("fatal", "The disk is full, or a file is over its limit. Make room.")
     if isinstance(error, MemoryError):
         return Outcome("failed", "Out of memory. Use fewer workers or a lower resolution.")
     kind = "" if isinstance(error, WorldgenError) else f"{type(error).__name__}: "
