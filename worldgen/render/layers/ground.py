@@ -7,7 +7,7 @@ from typing import NamedTuple
 import numpy as np
 
 from worldgen.compute.arrays import Array
-from worldgen.compute.curves import within
+from worldgen.compute.curves import smoothstep, within
 from worldgen.compute.threads import in_parallel
 from worldgen.render.colour import mix, rgb
 from worldgen.render.layers.layer import Look
@@ -22,14 +22,15 @@ from worldgen.world import World
 from worldgen.zoom.closeup import Closeup
 from worldgen.zoom.heights import ice_surface
 from worldgen.zoom.shore import shore_level
-from worldgen.zoom.surface import FINEST_PIXEL_M, SEA
+from worldgen.zoom.surface import FINEST_PIXEL_M, RIVER, SEA
 
 _SHADOW, _SUNLIT = rgb("#4c5068"), rgb("#fffbe8")
 _SHELF_M = 300
 _FAR = np.float32(9)  # pixels from a shore
 _CLOSE_STEEPENING, _CLOSE_EXPONENT = 0.8, 0.38  # at the finest pixel, and its growth with the pixel
 _DEEPEST_SHADE = 0.7
-_BROAD = 8  # pixels that the large forms are measured over
+_TIDE_M, _CHANNEL_M = 3, 8  # how high the sea's colour reaches up a river, and its depth there
+_BROAD = 6  # pixels that the large forms are measured over
 _HOLLOW_PIXELS = 1.0  # the depth of a deep valley, once steepened
 
 
@@ -78,6 +79,11 @@ def shores(near: Closeup, pixels: Pixels) -> tuple[Array, Array]:
     return np.where(by_sea, ashore, _FAR), np.where(by_sea, -_FAR, -ashore)
 
 
+def tidal(near: Closeup) -> Array:
+    """From 0 to 1: how much water looks like the sea's, so that no line crosses a river's mouth."""
+    return smoothstep(near.surface.water_level, _TIDE_M, 0).astype(np.float32)
+
+
 def _from_zoom(world: World, look: Look, pixels: Pixels) -> Terrain:
     near = closeup_at(world, look, pixels)
     inland, is_sea = shores(near, pixels)[0], near.surface.water == SEA
@@ -93,9 +99,10 @@ def _from_zoom(world: World, look: Look, pixels: Pixels) -> Terrain:
         ashore = hillshade(pixels, pixels.steps(top) * per_radius)
         # The large forms have a light of their own, or the small ones would hide them.
         massifs = hillshade(pixels, pixels.steps(broad) * (2 * per_radius))
-        ashore = within(0.78 * ashore + 0.42 * massifs - 0.1 * hollow, _DEEPEST_SHADE)
+        ashore = within(0.82 * ashore + 0.34 * massifs - 0.1 * hollow, _DEEPEST_SHADE)
         shade = mix(hillshade(pixels, pixels.steps(floor) * per_radius), ashore, land)
-    return Terrain(top + floor, land, inland, near.steepness, shade, near, hollow)
+    channel = tidal(near) * (near.surface.water == RIVER) * _CHANNEL_M
+    return Terrain(top + floor - channel, land, inland, near.steepness, shade, near, hollow)
 
 
 class _FromCells:

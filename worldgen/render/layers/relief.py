@@ -6,7 +6,7 @@ from worldgen.compute.arrays import Array
 from worldgen.compute.curves import smoothstep
 from worldgen.render.colour import Ramp, inked, mix, palette
 from worldgen.render.layers.cover import LandCover
-from worldgen.render.layers.ground import Terrain, Topography, land_texture, outline, shaded
+from worldgen.render.layers.ground import Terrain, Topography, land_texture, outline, shaded, tidal
 from worldgen.render.layers.layer import Layer, Look, Paint, Scale, Swatch
 from worldgen.render.layers.waters import Waters
 from worldgen.render.sampling.pixels import Pixels, Subset
@@ -68,7 +68,10 @@ def relief(world: World, look: Look) -> Layer:
             if icy.any():
                 white = mix(_ICE(height), _ICE_SHADOW, np.clip(0.08 - 1.1 * shade, 0, 1))
                 land = mix(land, white, icy)
-            land = mix(land, palette(LAKE), ashore.of(wet.lake))
+            fresh = palette(LAKE)
+            if terrain.closeup:
+                fresh = mix(fresh, ashore.of(colour), ashore.of(tidal(terrain.closeup)))
+            land = mix(land, fresh, ashore.of(wet.lake))
             ashore.blend(colour, land, ashore.of(terrain.land))
             ink = np.maximum(ink, np.maximum(0.5 * outline(wet.in_lake, look.pen), 0.9 * wet.river))
         if look.lines and (lines := Subset(ink > 0)):

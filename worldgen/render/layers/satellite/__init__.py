@@ -3,7 +3,7 @@
 import numpy as np
 
 from worldgen.render.colour import mix, palette
-from worldgen.render.layers.ground import Topography
+from worldgen.render.layers.ground import Topography, tidal
 from worldgen.render.layers.layer import Layer, Look, Paint
 from worldgen.render.layers.satellite.close import CloseLand
 from worldgen.render.layers.satellite.colours import PACK_ICE
@@ -37,6 +37,7 @@ def satellite(world: World, look: Look) -> Layer:
                 surface = terrain.closeup.surface
                 depth = ashore.of(surface.water_level - surface.height)
                 fresh = mix(fresh, _SHALLOWS, np.exp(-depth / _CLEAR_M))
+                fresh = mix(fresh, ashore.of(colour), ashore.of(tidal(terrain.closeup) * wet.lake))
             open_water = ashore.of(np.maximum(wet.lake, 0.8 * wet.river)) * (1 - frost)
             soil = mix(mix(soil, PACK_ICE, ashore.of(wet.lake) * frost), fresh, open_water)
             ashore.blend(colour, soil, ashore.of(terrain.land))

@@ -38,7 +38,8 @@ class CloseLand:
         colour = colour * np.exp(1.8 * shade) + _SKYLIGHT
         # Trees stand out of the snow.
         trees = land.wooded * np.clip(0.68 + 0.1 * land.grain, 0, 0.9)
-        colour = mix(colour, colours.snow_colour(1.3 * shade, trees), land.snow**2 * (1 - trees))
+        white = colours.snow_colour(shade - 0.28 * land.hilly, trees)
+        colour = mix(colour, white, land.snow**2 * (1 - trees))
 
         air_c = ashore.of(near.field("temperature", self._month)) if self._month else land.summer_c
         glacial = smoothstep(ashore.of(near.ice_cover), 0.4, 0.8)
