@@ -1,3 +1,4 @@
+import csv
 import json
 
 import pytest
@@ -38,3 +39,19 @@ def test_a_file_that_is_no_world_is_refused(cli, tmp_path):
     result = cli("info", tmp_path / "notes.h5")
     assert (result.status, result.out) == (2, "")
     assert "not a world file" in result.err
+
+
+def test_places_have_the_names_that_maps_give_them(cli, world_file):
+    report, text = json.loads(cli("info", world_file, "--json").out), cli("info", world_file).out
+    rows = list(csv.DictReader(cli("info", world_file, "--csv").out.splitlines()))
+    places = {(row["kind"], row["name"]): row for row in rows}
+    river, peak = report["longest_rivers"][0], report["highest_peak"]
+    for kind, entry, spot in (
+        ("continent", report["land_masses"][0], None),
+        ("ocean", report["oceans"][0], report["oceans"][0]),
+        ("river", river, river["mouth"]),
+        ("peak", peak, peak),
+    ):
+        assert entry["name"] in text
+        row = places[kind, entry["name"]]
+        assert spot is None or float(row["lat"]) == pytest.approx(spot["lat"], abs=2)

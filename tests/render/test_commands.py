@@ -88,7 +88,7 @@ def test_pillow_reads_our_png(tmp_path, monkeypatch, width, height, kind):
         ("map --month 3", "has no months"),
         ("map --filter cubic", "Did you mean 'bicubic'"),
         ("map --frames 4", "Add --animate"),
-        ("map -o out.pdf", "End its name with .png"),
+        ("map -o out.bmp", "End its name with .png"),
         ("map --transparent -o out.jpg", "transparent"),
         ("map --width 16384 -o out.webp", "WebP holds"),
         ("map --animate spin", ".gif or .webp"),

@@ -17,6 +17,7 @@ def command(
     width: Annotated[
         int, typer.Option(metavar="W", help="Of each map, in pixels, from 400 to 6000.")
     ] = 2000,
+    places: Annotated[Path | None, typer.Option(metavar="FILE.csv", help="As for `map`.")] = None,
 ) -> None:
     """Put the main layers and some climate charts in one PDF."""
     from worldgen.cli.progress import compile_notice, say
@@ -26,5 +27,5 @@ def command(
     loaded, output = load(world), output or world.with_suffix(".pdf")
     say("Drawing the pages")
     with compile_notice():
-        write_atlas(loaded, output, title=title, projection=projection, width=width)
+        write_atlas(loaded, output, title=title, projection=projection, width=width, places=places)
     say(f"Wrote {output}")

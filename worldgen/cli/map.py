@@ -1,3 +1,4 @@
+from pathlib import Path
 from typing import Annotated
 
 import typer
@@ -9,9 +10,19 @@ from worldgen.cli.options import WorldFile, option_groups
 @option_groups
 def command(
     world: WorldFile,
-    output: pictures.Output,
+    output: Annotated[
+        Path,
+        typer.Option(
+            "--output",
+            "-o",
+            metavar="FILE",
+            help="A .png, .jpg, .webp or .tif picture; .svg or .pdf, with text and lines; .csv, "
+            "for the map's names alone; or for an animation, .gif or .webp.",
+        ),
+    ],
     layer: Annotated[
-        str | None, typer.Option(metavar="L", help=f"{pictures.LAYER_HELP} Default: relief.")
+        str | None,
+        typer.Option(metavar="L", help=f"antique, {pictures.LAYER_HELP} Default: relief."),
     ] = None,
     projection: Annotated[
         str | None,
@@ -35,6 +46,14 @@ def command(
         float | None,
         typer.Option(metavar="KM", help="Show only a square of this side, round --lat and --lon."),
     ] = None,
+    labels: Annotated[
+        bool, typer.Option("--labels", help="Name the seas, lands, mountains and rivers.")
+    ] = False,
+    places: Annotated[
+        Path | None,
+        typer.Option(metavar="FILE.csv", help="Your own names and towns: name, lat and lon."),
+    ] = None,
+    scale_bar: Annotated[bool, typer.Option("--scale-bar", help="Add a scale bar.")] = False,
     *,
     style: pictures.Style,
 ) -> None:
@@ -47,5 +66,8 @@ def command(
         "lon": lon,
         "region": pictures.numbers(region, "--region", "-20,30,45,70"),
         "size_km": size_km,
+        "labels": labels,
+        "places": places,
+        "scale_bar": scale_bar,
     }
     pictures.write_picture("map", world, output, style, options)

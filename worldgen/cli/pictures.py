@@ -94,6 +94,7 @@ def write_picture(
     from worldgen.cli.progress import long_work, say
     from worldgen.render import render_globe, render_map
     from worldgen.render.animations import animate
+    from worldgen.render.documents import DOCUMENTS, write_document
     from worldgen.render.globes import choose_view
     from worldgen.render.output.files import check_picture, save_picture
     from worldgen.store import load
@@ -104,7 +105,10 @@ def write_picture(
     if frames is not None and animation is None:
         raise WorldgenError("--frames is for an animation. Add --animate, or leave it out.")
     side = options["width" if kind == "map" else "size"]
-    check_picture(output, side, animated=animation is not None, transparent=style.transparent)
+    documents = DOCUMENTS if kind == "map" else ()
+    check_picture(
+        output, side, animated=animation is not None, transparent=style.transparent, also=documents
+    )
     texture = style.texture
     if texture and texture.exists() and output.exists() and output.samefile(texture):
         raise WorldgenError(f"{output} is your texture, and would be replaced. Write elsewhere.")
@@ -113,7 +117,9 @@ def write_picture(
     with long_work("Drawing"):
         if kind == "globe":
             options["lat"], options["lon"] = choose_view(world, options["lat"], options["lon"])
-        if animation is None:
+        if world and output.suffix.lower() in documents:
+            write_document(world, output, **options)
+        elif animation is None:
             save_picture(draw(world, **options), output)
         else:
             say("Drawing the frames")

@@ -10,15 +10,7 @@ from worldgen.world import World
 
 __all__ = ["FIELDS_READ", "Feature", "Names"]
 
-FIELDS_READ = (
-    "elevation",
-    "biome",
-    "lake_depth",
-    "river_lat",
-    "river_lon",
-    "river_point_count",
-    "river_discharge",
-)
+FIELDS_READ = ("elevation", "biome", "lake_depth", *inland.RIVER_FIELDS)
 
 # The kinds that each search finds.
 _SEARCHES: dict[Callable[[Chart], Iterable[Feature]], tuple[str, ...]] = {

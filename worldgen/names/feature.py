@@ -1,7 +1,9 @@
 """A place that has a name, and the kinds that there are."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import NamedTuple
+
+import numpy as np
 
 from worldgen.compute.arrays import Array
 from worldgen.sphere.grid import Grid
@@ -49,7 +51,8 @@ class Feature:
     point: Array  # a unit vector: the middle, the summit, or a river's last cell
     size: float = 0  # radians: its width, a river's length, or how far a peak is from a higher one
     area: Area | None = None
-    course: Array | None = None  # a river's line from its source, (3, count)
-    figure: float = 0  # a peak's height in m, or a river's flow in m3/s
+    # A river's line from its source, (4, count): points, and flows in m3/s.
+    course: Array = field(default_factory=lambda: np.empty((4, 0)))
+    height_m: float = 0  # a peak's
     name: str = ""
     is_users: bool = False  # the user added or renamed it

@@ -6,6 +6,7 @@ from itertools import islice
 import numpy as np
 
 from worldgen.names import Feature, Names
+from worldgen.names.inland import RIVER_FIELDS
 from worldgen.sphere.geometry import from_lat_lon, length, to_lat_lon
 from worldgen.sphere.grid import Grid
 from worldgen.water.places import LISTED, Entry, tidy
@@ -48,7 +49,9 @@ def _holder(features: list[Feature], entry: Entry) -> str:
 
 def _name_rivers(entries: list[Entry], names: Names, world: World) -> None:
     """A river is known by its source, which it shares with no other."""
-    if not entries:
+    if not entries or not all(name in world for name in RIVER_FIELDS):
+        for entry in entries:
+            entry["name"] = ""
         return
     counts = world["river_point_count"]
     firsts = np.cumsum(counts) - counts

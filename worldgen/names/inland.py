@@ -8,6 +8,8 @@ from worldgen.names.chart import Chart
 from worldgen.names.feature import Feature
 from worldgen.sphere.geometry import from_lat_lon, length
 
+RIVER_FIELDS = ("river_lat", "river_lon", "river_point_count", "river_discharge")
+
 
 def lakes(chart: Chart) -> Iterator[Feature]:
     numbers = chart.parts(chart.field("lake_depth") > 0)
@@ -17,14 +19,12 @@ def lakes(chart: Chart) -> Iterator[Feature]:
 def rivers(chart: Chart) -> Iterator[Feature]:
     """From the largest. Each keeps its name up its longest branch."""
     world = chart.world
-    if "river_lat" not in world:
+    if not all(name in world for name in RIVER_FIELDS):
         return
-    points, counts = (
-        from_lat_lon(world["river_lat"], world["river_lon"]),
-        world["river_point_count"],
-    )
+    points = from_lat_lon(world["river_lat"], world["river_lon"])
+    courses, counts = np.vstack([points, world["river_discharge"]]), world["river_point_count"]
     for count, stop in zip(counts.tolist(), np.cumsum(counts).tolist(), strict=True):
+        course = courses[:, stop - count : stop]
         # A line's last two points lie beyond its last cell, in the sea or on another river.
-        course, last = points[:, stop - count : stop], max(stop - 3, stop - count)
-        size, flow = float(length(np.diff(course)).sum()), float(world["river_discharge"][last])
-        yield Feature("river", points[:, last], size, course=course, figure=flow)
+        last = course[:3, max(count - 3, 0)]
+        yield Feature("river", last, float(length(np.diff(course[:3])).sum()), course=course)

@@ -60,7 +60,7 @@ def peaks(chart: Chart) -> Iterator[Feature]:
     for cell, peak in chart.spots("peak", chart.summits(height, is_steep), least_deg=0.5):
         # Nor is a low hill, however far it is from a higher one.
         size = min(peak.size, (float(height[cell]) / 6000) ** 2)
-        yield replace(peak, size=size, figure=float(height[cell]))
+        yield replace(peak, size=size, height_m=float(height[cell]))
 
 
 def ranges(chart: Chart) -> Iterator[Feature]:

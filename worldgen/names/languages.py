@@ -2,6 +2,7 @@
 
 import codecs
 import re
+from bisect import bisect
 from itertools import accumulate
 from random import Random
 from typing import NamedTuple
@@ -137,7 +138,8 @@ class Language:
 
     def _attempt(self, chance: Random) -> str:
         def pick(part: int) -> str:
-            return chance.choices(self._parts[part][0], cum_weights=self._parts[part][1])[0]
+            sounds, weights = self._parts[part]
+            return sounds[bisect(weights, chance.random() * weights[-1])]
 
         word = pick(0) + pick(1) + pick(2)
         if chance.random() < 0.35:

@@ -15,11 +15,11 @@ import numpy as np
 from worldgen.compute.arrays import Array
 from worldgen.names.feature import FORMS, Feature
 from worldgen.names.languages import FAMILIES, Language
-from worldgen.sphere.geometry import dot, random_points
+from worldgen.sphere.geometry import random_points
 
 _LANGUAGES = 2 * len(FAMILIES)
-_SITES = 20_000
-_REACH = radians(3), radians(25)  # the least and most from a feature to its site
+_SITES, _BLOCK = 20_000, 4000  # in all, and searched at a time
+_REACH = radians(4), radians(25)  # the least and most from a feature to its site
 _LOW_PEAK_M = 900  # below this a peak is a hill
 
 
@@ -27,7 +27,7 @@ class Namer:
     def __init__(self, seed: int) -> None:
         self._seed, rng = seed, np.random.default_rng([seed, *b"names"])
         self._homelands = random_points(rng, _LANGUAGES)
-        self._sites = random_points(rng, _SITES).astype(np.float32)
+        self._sites = [random_points(rng, _BLOCK).astype("f4") for _ in range(_SITES // _BLOCK)]
         self._languages = [
             Language(FAMILIES[number % len(FAMILIES)], Random(f"{seed} language {number}"))
             for number in range(_LANGUAGES)
@@ -38,17 +38,24 @@ class Namer:
         free, taken = np.ones(_SITES, bool), set[str]()
         for feature in features:
             reach = min(max(feature.size / 2, _REACH[0]), _REACH[1])
-            near = (feature.point.astype(np.float32) @ self._sites > cos(reach)) & free
-            site = int(near.argmax())
-            free[site] &= ~near[site]
-            key = str(site) if near[site] else str(feature.point.round(3).tolist())
+            site = self._first_site(feature.point.astype(np.float32), cos(reach), free)
+            key = str(feature.point.round(3).tolist() if site is None else site)
             yield self.named_by(f"{family} {key}", feature, taken)
+
+    def _first_site(self, point: Array, nearness: float, free: Array) -> int | None:
+        """Take the first free site whose dot product with the point is above `nearness`."""
+        for start, block in zip(range(0, _SITES, _BLOCK), self._sites, strict=True):
+            for site in (start + (point @ block > nearness).nonzero()[0]).tolist():
+                if free[site]:
+                    free[site] = False
+                    return site
+        return None
 
     def named_by(self, key: str, feature: Feature, taken: set[str]) -> Feature:
         """The name that a key stands for, in the local language. Its word is added to `taken`."""
         chance = Random(f"{self._seed} {key}")
         form, language = chance.choice(FORMS[feature.kind]), self.language_at(feature.point)
-        if feature.kind == "peak" and feature.figure < _LOW_PEAK_M:
+        if feature.kind == "peak" and feature.height_m < _LOW_PEAK_M:
             form = "{} Hill"
         while (word := language.word(chance)) in taken:
             pass
@@ -56,4 +63,4 @@ class Namer:
         return replace(feature, name=form.format(word))
 
     def language_at(self, point: Array) -> Language:
-        return self._languages[int(dot(self._homelands, point).argmax())]
+        return self._languages[int((point @ self._homelands).argmax())]

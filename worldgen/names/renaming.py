@@ -52,5 +52,5 @@ def renamed(
 def _distance(feature: Feature, place: Place) -> float:
     if feature.area and feature.area.holds(place.point[:, None])[0]:
         return feature.size * 1e-6  # of two that hold it, the smaller is meant
-    points = feature.point[:, None] if feature.course is None else feature.course
+    points = np.hstack([feature.point[:, None], feature.course[:3]])
     return float(length(points - place.point[:, None]).min())

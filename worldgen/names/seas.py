@@ -126,7 +126,7 @@ def _kinds(chart: Chart, land: Array, room: Array, cells: Array) -> tuple[Array,
     is_landlocked = (mouths == 0) | (enclosed > 0.85)
     kinds = {
         "strait": is_strait & (degrees < _SEA_DEG[0]) & (enclosed > 0.4),
-        "gulf": is_inlet & ~is_landlocked & (degrees >= _GULF_DEG) & (degrees < 1.5 * _SEA_DEG[0]),
+        "gulf": is_inlet & (degrees >= _GULF_DEG) & (degrees < 1.5 * _SEA_DEG[0]),
         "sea": np.where(degrees >= _SEA_DEG[0], enclosed >= _SEA_ENCLOSED, False)
         | (is_landlocked & (degrees >= 1.5 * _GULF_DEG)),
         "bay": (is_inlet | is_landlocked) & (degrees < 1.5 * _GULF_DEG),

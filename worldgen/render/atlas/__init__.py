@@ -1,6 +1,7 @@
 """A world's main layers and its climate charts, as one PDF."""
 
 from collections.abc import Iterator
+from dataclasses import replace
 
 import matplotlib
 from matplotlib.backends.backend_pdf import PdfPages
@@ -9,19 +10,25 @@ from matplotlib.figure import Figure
 from worldgen.core.files import PathLike, atomic_write
 from worldgen.core.limits import check_range
 from worldgen.core.version import VERSION
+from worldgen.names.places_file import read_places
 from worldgen.render.atlas import charts
 from worldgen.render.atlas.sheets import STYLE, place, sheet
+from worldgen.render.cartography.canvas import make_canvas
+from worldgen.render.cartography.contents import Contents
 from worldgen.render.cartography.page import SPACE, tidy_title
 from worldgen.render.cartography.view import best_view
+from worldgen.render.composing import compose
 from worldgen.render.globes import render_globe
 from worldgen.render.layers import layers_of
 from worldgen.render.layers.layer import MONTH_NAMES
 from worldgen.render.maps import render_map
 from worldgen.render.output.files import check_output
 from worldgen.render.sampling.sharing import sharing
+from worldgen.render.vector.pdf import Plate
 from worldgen.world import World
 
 _WIDTHS = 400, 6000
+_NAMED = "relief", "satellite", "biomes"
 _MAPS = {
     "relief": ("Relief", "Heights and depths, with the larger rivers and lakes."),
     "satellite": ("From orbit", "Natural colour, with every place in its own summer."),
@@ -38,9 +45,17 @@ _MAPS = {
 
 
 def write_atlas(
-    world: World, path: PathLike, *, title: str | None, projection: str, width: int
+    world: World,
+    path: PathLike,
+    *,
+    title: str | None,
+    projection: str,
+    width: int,
+    places: PathLike | None = None,
 ) -> None:
     """Pages are A4, on their side, and each map is `width` pixels wide."""
+    if places is not None:
+        read_places(places)  # a wrong file fails before the work
     check_output(path, (".pdf",), "the atlas")
     check_range("The width", width, *_WIDTHS)
     render_map(world, projection=projection, width=32)  # a wrong projection fails before the work
@@ -53,7 +68,7 @@ def write_atlas(
         PdfPages(partial, metadata=about) as pdf,
     ):
         pdf.savefig(_cover(world, title, width))
-        for number, page in enumerate(_pages(world, projection, width), 2):
+        for number, page in enumerate(_pages(world, projection, width, places), 2):
             page.text(0.95, 0.035, f"{title}  ·  {number}", ha="right", color="#77818c")
             pdf.savefig(page)
 
@@ -70,13 +85,14 @@ def _cover(world: World, title: str, width: int) -> Figure:
     return page
 
 
-def _pages(world: World, projection: str, width: int) -> Iterator[Figure]:
+def _pages(world: World, projection: str, width: int, places: PathLike | None) -> Iterator[Figure]:
+    canvas = make_canvas(projection, width, world.radius_km)
     for layer in (name for name in _MAPS if name in layers_of(world)):
-        page = sheet(*_MAPS[layer])
-        picture = render_map(
-            world, layer, projection=projection, width=width, graticule=True, legend=True
-        )
-        place(page, picture, (0.03, 0.07, 0.94, 0.79))
+        page, contents = sheet(*_MAPS[layer]), Contents(layer, graticule=True, legend=True)
+        if layer in _NAMED:
+            contents = replace(contents, labels=True, places=places)
+        drawing = compose(world, canvas, contents, as_lines=layer == "relief")
+        page.add_artist(Plate(drawing, (0.03, 0.07, 0.94, 0.79)))
         yield page
     yield _seasons(world, projection, width)
     yield charts.summary(world)

@@ -42,6 +42,20 @@ class Canvas:
         plane = left + x * ((right - left) / self.width), top - y * ((top - bottom) / self.height)
         return turned(self.rotation, self.projection.inverse(*plane))
 
+    def places(self, points: Array) -> Array:
+        """The reverse, as `x + iy`, with NaN for what the projection does not show."""
+        left, bottom, right, top = self.bounds
+        x, y = self.projection.forward(turned(self.rotation.T, points.astype(float)))
+        x, y = (np.where(np.isfinite(x) & np.isfinite(y), part, np.nan) for part in (x, y))
+        return (x - left) * (self.width / (right - left)) + 1j * (
+            (top - y) * (self.height / (top - bottom))
+        )
+
+    def holds(self, places: Array, inset: float = 0) -> Array:
+        """Which places lie at least this far inside the rectangle."""
+        across = abs(places.real - self.width / 2) <= self.width / 2 - inset
+        return across & (abs(places.imag - self.height / 2) <= self.height / 2 - inset)
+
     def tile(self, y: Array, x: Array) -> tuple[Array, Array | None] | None:
         """The points of some rows and columns, and how much of each pixel is map if not all."""
         lattice_y, lattice_x = (np.arange(a[0], a[-1] + 2 * _LATTICE, _LATTICE) for a in (y, x))
@@ -174,7 +188,7 @@ def _checked(region: Sequence[float]) -> Bounds:
 
 
 def _window(projection: Projection, points: Array) -> Bounds:
-    if projection.forward is None:
+    if projection.name == "cube":
         raise WorldgenError("The cube can't show a region. Choose another projection.")
     plane = np.stack(projection.forward(points))
     x, y = plane[:, np.isfinite(plane).all(axis=0)]

@@ -44,9 +44,11 @@ def with_outline(colour: Array, opacity: Array) -> Array:
     return inked(colour, _ON_LIGHT, np.minimum(1.3 * np.hypot(*np.gradient(opacity)), 0.65))
 
 
-def graticule_labels(canvas: Canvas, look: Look) -> Iterator[tuple[float, float, str, str]]:
+def graticule_labels(
+    canvas: Canvas, look: Look, border: float = 0
+) -> Iterator[tuple[float, float, str, str]]:
     """The x, y, text and Pillow anchor of each label: at a full map's edges, or else across it."""
-    spacing, inset = spacing_for(look), 5 * look.pen
+    spacing, inset = spacing_for(look), 5 * look.pen + border
     width, height = canvas.width, canvas.height
     column = inset if canvas.is_full else width / 2 + inset
     y = np.arange(height) + 0.5
@@ -54,7 +56,7 @@ def graticule_labels(canvas: Canvas, look: Look) -> Iterator[tuple[float, float,
         to_lat_lon(canvas.points(y, np.full_like(y, column)))[0], spacing
     ):
         if degrees or canvas.is_full:
-            yield column, at - inset / 2, degrees_text(degrees, "N", "S"), "ls"
+            yield column, at - 2.5 * look.pen, degrees_text(degrees, "N", "S"), "ls"
     x = np.arange(width) + 0.5
     y, anchor = np.full_like(x, height - inset if canvas.is_full else height * 0.53), "ls"
     if abs(canvas.points(np.array([height / 2]), np.array([width / 2]))[2, 0]) > 0.97:
@@ -62,7 +64,7 @@ def graticule_labels(canvas: Canvas, look: Look) -> Iterator[tuple[float, float,
         angle, radius, anchor, inset = np.linspace(0.1, 6.4, 4 * width), min(width, height), "mm", 0
         y, x = height / 2 + 0.46 * radius * np.sin(angle), width / 2 + 0.46 * radius * np.cos(angle)
     for at, degrees in _crossings(to_lat_lon(canvas.points(y, x))[1], spacing):
-        yield x[at] + inset, y[at], degrees_text(degrees, "E", "W"), anchor
+        yield x[at] + min(inset, 5 * look.pen), y[at], degrees_text(degrees, "E", "W"), anchor
 
 
 def _crossings(degrees: Array, spacing: float) -> Iterator[tuple[int, float]]:

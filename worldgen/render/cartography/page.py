@@ -1,27 +1,32 @@
 """The paper round a picture, with its title and its legend."""
 
 import unicodedata
-from collections.abc import Iterable
-from functools import cache
-from importlib.util import find_spec
+from collections.abc import Iterable, Sequence
 from math import ceil
-from pathlib import Path
 
 import numpy as np
-from PIL import Image, ImageDraw, ImageFont
+from PIL import Image, ImageDraw
 
 from worldgen.core.errors import WorldgenError
 from worldgen.core.limits import check_memory
 from worldgen.render.colour import to_bytes
 from worldgen.render.layers.layer import Layer, Scale, Swatch
+from worldgen.render.vector.fonts import SANS, SERIF, Font, sized
+from worldgen.render.vector.marks import Mark, Text, level
 
 PAPER, SPACE = "#ffffff", "#020308"
 _LONGEST_TITLE = 500
 _INK = {PAPER: "#26303a", SPACE: "#d5dbe3"}
+_HALO = "#e9eff3"
+
+Box = tuple[float, float, float, float]  # left, top, right, bottom
 
 
 class Page:
-    """An image with room for a picture at `corner`. With no title or legend, it is all picture."""
+    """An image with room for a picture at `corner`. With no title or legend, it is all picture.
+
+    With `keeps_text`, words go into `texts` and not into the image.
+    """
 
     def __init__(
         self,
@@ -30,8 +35,11 @@ class Page:
         legend: Layer | None,
         background: str,
         transparent: bool,
+        keeps_text: bool = False,
     ) -> None:
         width, height = size
+        self.texts: list[Mark] = []
+        self._keeps_text = keeps_text
         extent = max(width, 1.6 * min(height, width))
         self._em = em = round(max(extent / 105, min(extent / 65, 16), 10))
         # A transparent picture may end up on anything; paper is the likeliest.
@@ -61,35 +69,56 @@ class Page:
         for index, swatch in enumerate(swatches):
             self._draw_swatch(swatch, swatches_top, *divmod(index, rows)[::-1])
 
-    def label(self, labels: Iterable[tuple[float, float, str, str]]) -> None:
+    def label(
+        self, labels: Iterable[tuple[float, float, str, str]], avoid: Sequence[Box] = ()
+    ) -> list[Box]:
         """Write on the picture, leaving out any label that would touch an earlier one."""
-        font = _font(max(round(0.62 * self._em), 9))
-        taken: list[tuple[float, ...]] = []
+        size, taken = max(round(0.62 * self._em), 9), list(avoid)
         for x, y, text, anchor in labels:
-            place = self.corner[0] + x, self.corner[1] + y
-            box = self._draw.textbbox(place, text, font, anchor, stroke_width=3)
-            if box[2] < self.corner[0] + self._width and not any(_touch(box, b) for b in taken):
+            box = self._draw.textbbox((x, y), text, sized(SANS, size), anchor, stroke_width=3)
+            if box[2] < self._width and not any(_touch(box, other) for other in taken):
                 taken.append(box)
-                halo = max(self._em // 16, 1)
-                self._draw.text(
-                    place, text, _INK[PAPER], font, anchor, stroke_width=halo, stroke_fill="#e9eff3"
-                )
+                self._write((self.corner[0] + x, self.corner[1] + y), text, size, anchor, halo=True)
+        return taken[len(avoid) :]
+
+    def _write(
+        self,
+        place: tuple[float, float],
+        text: str,
+        size: int,
+        anchor: str,
+        font: Font = SANS,
+        halo: bool = False,
+    ) -> None:
+        ink, face = _INK[PAPER] if halo else self._ink, sized(font, size)
+        if not self._keeps_text:
+            stroke = max(self._em // 16, 1) if halo else 0
+            self._draw.text(place, text, ink, face, anchor, stroke_width=stroke, stroke_fill=_HALO)
+        elif text:
+            here, centred = (complex(*face.getbbox(text, anchor=at)[:2]) for at in (anchor, "ms"))
+            middle = complex(*place) - complex(*self.corner) + here - centred
+            self.texts.append(
+                Text(text, font, size, level(middle), ink, 0, _HALO if halo else None)
+            )
 
     def _arrange(self, swatches: list[Swatch]) -> tuple[int, float]:
         """How many columns of swatches there are, in even rows, and how wide each is."""
         if not swatches:
             return 1, 0
-        width = max(_font(self._em).getlength(swatch.label) for swatch in swatches) + 3.6 * self._em
+        width = (
+            max(sized(SANS, self._em).getlength(swatch.label) for swatch in swatches)
+            + 3.6 * self._em
+        )
         rows = ceil(len(swatches) / max(self._width // width, 1))
         return ceil(len(swatches) / rows), width
 
     def _draw_title(self, title: str) -> None:
         usual = 2 * self._em
-        size = usual * min(self._width / max(_font(usual, "Serif").getlength(title), 1), 1)
-        font = _font(max(int(size), 8), "Serif")
-        while len(title) > 1 and font.getlength(title) > self._width + self._em:
+        size = usual * min(self._width / max(sized(SERIF, usual).getlength(title), 1), 1)
+        size = max(int(size), 8)
+        while len(title) > 1 and sized(SERIF, size).getlength(title) > self._width + self._em:
             title = title[:-2] + "…"
-        self._draw.text((self.image.width / 2, 2.6 * self._em), title, self._ink, font, "mm")
+        self._write((self.image.width / 2, 2.6 * self._em), title, size, "mm", SERIF)
 
     def _draw_scale(self, scale: Scale, top: int, row: int, column: int) -> None:
         em = self._em
@@ -100,13 +129,15 @@ class Page:
         ticks = np.linspace(0, width - 1, len(scale.ticks))
         bar = to_bytes(scale.bar(width))
         self.image.paste(Image.fromarray(np.tile(bar.T, (em, 1, 1))), (left, top + round(1.5 * em)))
-        self._draw.text((left + width / 2, top + em), scale.label, self._ink, _font(em), "ms")
-        font, foot = _font(round(0.85 * em)), top + round(1.5 * em) + em
+        self._write((left + width / 2, top + em), scale.label, em, "ms")
+        size, foot = round(0.85 * em), top + round(1.5 * em) + em
         texts = [f"{value:,.10g}".replace("-", "\N{MINUS SIGN}") for value in scale.ticks]
-        every = ceil((max(map(font.getlength, texts)) + em / 2) / (ticks[1] - ticks[0]))
+        every = ceil(
+            (max(map(sized(SANS, size).getlength, texts)) + em / 2) / (ticks[1] - ticks[0])
+        )
         for x, text in list(zip(left + ticks, texts, strict=True))[::every]:
             self._draw.line((x, foot, x, foot + 0.3 * em), self._ink, max(em // 14, 1))
-            self._draw.text((x, foot + 0.55 * em), text, self._ink, font, "mt")
+            self._write((x, foot + 0.55 * em), text, size, "mt")
 
     def _draw_swatch(self, swatch: Swatch, top: int, row: int, column: int) -> None:
         em = self._em
@@ -115,12 +146,12 @@ class Page:
         half = (0.12 if swatch.is_line else 0.5) * em
         outline = None if swatch.is_line else "#8a939c"
         self._draw.rectangle((x, y - half, x + 1.6 * em, y + half), swatch.colour, outline)
-        self._draw.text((x + 2.1 * em, y), swatch.label, self._ink, _font(em), "lm")
+        self._write((x + 2.1 * em, y), swatch.label, em, "lm")
 
 
 def tidy_title(title: str) -> str:
     """The title on one line. It is refused if some letter would be drawn as an empty box."""
-    title, font = " ".join(title.split())[:_LONGEST_TITLE], _font(16, "Serif")
+    title, font = " ".join(title.split())[:_LONGEST_TITLE], sized(SERIF, 16)
     missing = bytes(font.getmask("\uffff"))
     for letter in dict.fromkeys(title):
         if unicodedata.category(letter) == "Cs" or bytes(font.getmask(letter)) == missing:
@@ -130,14 +161,5 @@ def tidy_title(title: str) -> str:
     return title
 
 
-def _touch(a: tuple[float, ...], b: tuple[float, ...]) -> bool:
+def _touch(a: Box, b: Box) -> bool:
     return a[0] < b[2] and b[0] < a[2] and a[1] < b[3] and b[1] < a[3]
-
-
-@cache
-def _font(size: int, style: str = "Sans") -> ImageFont.FreeTypeFont:
-    # matplotlib ships DejaVu, which covers most alphabets, and is too slow to import for a path.
-    spec = find_spec("matplotlib")
-    assert spec and spec.origin
-    folder = Path(spec.origin).parent / "mpl-data" / "fonts" / "ttf"
-    return ImageFont.truetype(folder / f"DejaVu{style}.ttf", size)

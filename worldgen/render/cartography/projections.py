@@ -13,7 +13,7 @@ import numpy as np
 from worldgen.compute.arrays import Array
 from worldgen.core.errors import WorldgenError, unknown
 from worldgen.sphere.geometry import from_lat_lon, to_lat_lon
-from worldgen.sphere.grid import face_points
+from worldgen.sphere.grid import face_points, locate
 
 Bounds = tuple[float, float, float, float]  # left, bottom, right, top
 
@@ -36,7 +36,7 @@ _MOST_STRETCH = 6  # a projection with no edge of its own ends where its scale h
 class Projection:
     name: str
     inverse: Callable[[Array, Array], Array]  # x and y to points, with NaN off the map
-    forward: Callable[[Array], tuple[Array, Array]] | None
+    forward: Callable[[Array], tuple[Array, Array]]
     bounds: Bounds
 
 
@@ -48,7 +48,7 @@ def find_projection(name: str, radius_km: float, *, windowed: bool = False) -> P
     if key == "azimuthal_equidistant":
         return Projection(key, _equidistant, _to_equidistant, (-pi, -pi, pi, pi))
     if key == "cube":
-        return Projection(key, _unfolded_cube, None, (0, 0, 4, 3))
+        return Projection(key, _unfolded_cube, _to_unfolded_cube, (0, 0, 4, 3))
     if key in _NAMED:
         definition, x, y = _NAMED[key]
         hemisphere = key == "polar_stereographic" and not windowed
@@ -92,6 +92,12 @@ def _unfolded_cube(x: Array, y: Array) -> Array:
     return np.where(face >= 0, points, np.nan)
 
 
+def _to_unfolded_cube(points: Array) -> tuple[Array, Array]:
+    face, y, x = locate(points)
+    rows, columns = np.divmod(np.argsort(_CUBE_FACES, axis=None)[-6:], 4)
+    return columns[face] + x, 3 - rows[face] - y
+
+
 def _through_proj(
     definition: str, hemisphere: bool
 ) -> tuple[Callable[[Array, Array], Array], Callable[[Array], tuple[Array, Array]]]:
@@ -112,7 +118,7 @@ def _through_proj(
 
     def forward(points: Array) -> tuple[Array, Array]:
         lat, lon = to_lat_lon(points)
-        return proj(lon, lat)
+        return proj(lon, np.where(points[0] >= 0, lat, np.nan) if hemisphere else lat)
 
     def inverse(x: Array, y: Array) -> Array:
         x, y = (np.array(part) for part in np.broadcast_arrays(x, y))

@@ -87,6 +87,11 @@ def make_layer(
 
 def _from_world(world: World, given: str, look: Look) -> Layer:
     name = _tidy(given)
+    if name == "antique":
+        raise WorldgenError(
+            "antique is a layer of flat maps only. Draw one with `worldgen map`, and give that as "
+            "a texture."
+        )
     dims = {field: field_table(world)[field].dims for field in world}
     fields = [f for f in world if dims[f][-3:][0] == "face" and dims[f][0] != "snapshot"]
     if name not in (*layers_of(world), *fields):

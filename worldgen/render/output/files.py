@@ -32,9 +32,11 @@ def check_output(path: PathLike, suffixes: Sequence[str], what: str) -> Path:
     return check_writable(path)
 
 
-def check_picture(path: PathLike, side: int, *, animated: bool, transparent: bool) -> None:
-    """Refuse, before the drawing, a file that could not hold it."""
-    kind = (_ANIMATED, "an animation") if animated else (list(_STILL), "a still picture")
+def check_picture(
+    path: PathLike, side: int, *, animated: bool, transparent: bool, also: Sequence[str] = ()
+) -> None:
+    """Refuse, before the drawing, a file that could not hold it. A still may `also` end so."""
+    kind = (_ANIMATED, "an animation") if animated else ([*_STILL, *also], "a still picture")
     suffix = check_output(path, *kind).suffix.lower()
     if transparent and suffix in (".jpg", ".jpeg", ".gif"):
         raise WorldgenError(f"{suffix} can't hold a soft transparent edge. Use .webp, or .png.")

@@ -1,0 +1,92 @@
+import csv
+from html.parser import HTMLParser
+from xml.etree import ElementTree
+
+import numpy as np
+import pypdf
+import pytest
+
+import worldgen
+
+SVG = "{http://www.w3.org/2000/svg}"
+TOWNS = "name,lat,lon,kind\n<b>&,10,20,city\n$\\alpha$),-30,-100,town\n" + "Москва,40,120,\n"
+
+
+@pytest.fixture
+def draw(cli, world_file, tmp_path):
+    def draw(name, *options, places=TOWNS):
+        (tmp_path / "places.csv").write_text(places, "utf-8")
+        given = ["--places", tmp_path / "places.csv"] if places else []
+        result = cli("map", world_file, "--width", 500, "-o", tmp_path / name, *given, *options)
+        result.file = tmp_path / name
+        return result
+
+    return draw
+
+
+def test_svg_has_layers_of_lines_and_text_and_markup_stays_text(draw):
+    file = draw("map.svg", "--labels", "--scale-bar", "--title", "</svg><script>").file
+    layers = {layer.get("id"): layer for layer in ElementTree.parse(file).findall(f"{SVG}g")}
+    assert list(layers)[:2] == ["picture", "rivers"]
+    assert layers["picture"].find(f"{SVG}image") is not None
+    assert all(layers[name].find(f"{SVG}path") is not None for name in ("coasts", "rivers"))
+    assert {"<b>&", "Москва"} < set(layers["names"].itertext())
+    assert list(layers["captions"].itertext()) == ["</svg><script>"]
+
+    tags, words, page = set(), [], HTMLParser()
+    page.handle_starttag, page.handle_data = lambda tag, _: tags.add(tag), words.append
+    page.feed(f"<html><body>{file.read_text('utf-8').partition('?>')[2]}</body></html>")
+    assert "<b>&" in words
+    assert not tags & {"b", "script"}
+
+
+def test_pdf_has_layers_and_text(draw):
+    reader = pypdf.PdfReader(draw("map.pdf", "--layer", "antique").file, strict=True)
+    layers = [group["/Name"] for group in reader.root_object["/OCProperties"]["/OCGs"]]
+    assert {"picture", "coasts", "rivers", "scenery", "names"} <= set(layers)
+    (page,) = reader.pages
+    assert all(name in page.extract_text() for name in ("<b>&", "$\\alpha$)", "Москва"))
+    assert page.images[0].image.size == (500, 250)
+
+
+def test_names_are_written_changed_and_given_back(draw):
+    rows = list(csv.reader(draw("names.csv", places="").file.read_text().splitlines()))
+    assert rows[0] == ["name", "lat", "lon", "kind"]
+    next(row for row in rows if row[3] == "continent")[0] = "Arda"
+    edited = "\n".join(";".join(row).replace(".", ",") for row in rows)
+    again = list(csv.reader(draw("again.csv", places=edited).file.read_text().splitlines()))
+    assert [row for row in rows if row[0] == "Arda"] == [row for row in again if row[0] == "Arda"]
+    assert {row[0] for row in again} <= {row[0] for row in rows}
+    assert len(again) > 0.8 * len(rows)
+
+
+def test_the_places_file_is_never_written_over(draw):
+    result = draw("places.csv")
+    assert (result.status, result.file.read_text("utf-8")) == (2, TOWNS)
+
+
+def test_a_missing_letter_is_named_and_svg_keeps_it(draw):
+    places = "name,lat,lon\n東京,35,139\n"
+    for name in ("map.png", "map.pdf"):
+        result = draw(name, places=places)
+        assert (result.status, result.file.exists()) == (2, False)
+        assert "'東' (U+6771)" in result.err
+    result = draw("map.svg", places=places)
+    assert (result.status, "U+6771" in result.err) == (0, True)
+    assert "東京" in result.file.read_text("utf-8")
+
+
+def test_a_town_is_drawn_at_its_place_and_nothing_else_changes(world, tmp_path):
+    (tmp_path / "town.csv").write_text("name,lat,lon,kind\n.,45,-90,village\n")
+    plain, marked = (
+        np.asarray(worldgen.render_map(world, width=360, places=places), int)
+        for places in (None, tmp_path / "town.csv")
+    )
+    changed = abs(marked - plain).sum(axis=2)
+    assert changed[45, 90] > 100
+    assert abs(np.argwhere(changed) - (45, 90)).max() < 16
+
+
+def test_names_with_no_room_are_reported(draw):
+    crowd = "name,lat,lon\n" + "".join(f"Town {k},0,0\n" for k in range(20))
+    assert "no room for" in draw("map.png", places=crowd).err

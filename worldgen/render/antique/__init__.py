@@ -1,0 +1,129 @@
+"""The antique map: ink on parchment, with water-lined coasts and drawn hills."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from functools import partial
+
+import numpy as np
+from PIL import Image
+from scipy import ndimage
+
+from worldgen.compute.arrays import Array
+from worldgen.core.errors import WorldgenError
+from worldgen.names.places_file import Place
+from worldgen.render.antique import ornaments
+from worldgen.render.antique.glyphs import glyphs_of
+from worldgen.render.antique.paper import INK, PARCHMENT, paint_paper
+from worldgen.render.antique.scenery import Figure, Scenery
+from worldgen.render.cartography.canvas import Canvas
+from worldgen.render.cartography.contents import Contents
+from worldgen.render.cartography.page import PAPER, Page
+from worldgen.render.cartography.survey import Survey
+from worldgen.render.labels import colours_under
+from worldgen.render.labels.sheet import Sheet
+from worldgen.render.labels.styles import Inks
+from worldgen.render.layers import Look
+from worldgen.render.overlays import EM_PENS, Lettering
+from worldgen.render.sampling.texture import check_filter
+from worldgen.render.vector.fonts import ROMAN, is_joined
+from worldgen.render.vector.lines import water_lines
+from worldgen.render.vector.marks import Drawing, Mark, Shape, Text
+from worldgen.world import World
+
+_INKS = Inks(INK, "#7a2a14", INK, "#2b3a3a", "#2b3a3a", PARCHMENT, 0.92, pictorial=True)
+_RIVER_FLOW_SCALE = 3, 10  # on a world map, and in a close-up: an engraver draws only the chief
+_REGIONAL_SIZE = 1.45  # of letters and figures, against a world map's
+_WATER_LINES = ((2.6, 0.75), (5.6, 0.55), (9.4, 0.4), (14.4, 0.27), (21, 0.15))  # pens, opacity
+_ROSE_EMS = 4.6
+_SHADOW = np.array([0.8, 0.74, 0.64])  # of the paper's red, green and blue
+
+
+def antique_map(
+    world: World, canvas: Canvas, look: Look, contents: Contents, places: Sequence[Place] | None
+) -> Drawing:
+    check_filter(look.filter)
+    if contents.month is not None or contents.clouds or contents.legend:
+        raise WorldgenError("The antique layer has no months, clouds or legend. Leave them out.")
+    survey = Survey(world, canvas, look, _RIVER_FLOW_SCALE[look.closeup])
+    size = float(np.interp(look.reach, (0.3, 1.5), (_REGIONAL_SIZE, 1)))
+    em = EM_PENS * look.pen * size
+    border = ornaments.BORDER_EMS * em * canvas.is_full
+    page = Page(
+        (canvas.width, canvas.height), contents.title, None, PAPER, contents.transparent, True
+    )
+    offshore = _offshore(survey)
+    paint_paper(page, survey, offshore, contents.graticule)
+
+    sheet = Sheet(survey, em, border)
+    lettering = Lettering(sheet, contents, places, border)
+    lettering.add_scale_bar(_INKS, panel_opacity=1)
+    sea, decoration = _water_lining(survey, offshore, size**2), ornaments.border(survey, em)
+    # North is one way only on a map of a small part of the planet.
+    if look.reach < 0.7 and canvas.is_full and min(canvas.width, canvas.height) > 30 * em:
+        radius = _ROSE_EMS * em
+        if (corner := lettering.corner_for(radius * (2 + 2.2j))) is not None:
+            middle = corner + radius * (1 + 1.2j)
+            decoration += ornaments.compass_rose(survey, middle, radius)
+            sea += ornaments.rhumbs(survey, middle, survey.is_sea)
+    lettering.add_graticule_figures(page)
+    lettering.add_names(partial(_inks, page))
+    page.texts = [_engraved(text) for text in page.texts if isinstance(text, Text)]
+
+    peaks = [label.place for label in lettering.labels if label.feature.kind == "peak"]
+    figures = Scenery(sheet, em * size / _REGIONAL_SIZE * 1.1).figures(peaks)
+    layers = {
+        "water lines": sea,
+        **water_lines(survey, INK, shore=1.15 * size, river=0.95 * size),
+        "scenery": _drawn(figures, page.image, complex(*page.corner)),
+        "border": decoration,
+    }
+    return lettering.drawing(page, layers)
+
+
+def _inks(page: Page, outline: Array) -> Inks:
+    """A halo of the paper's own colour, so that lines seem to stop short of the letters."""
+    return _INKS._replace(halo=_code(np.median(colours_under(outline, page.image, page.corner), 0)))
+
+
+def _code(colour: Array) -> str:
+    return f"#{bytes(colour.astype(np.uint8)).hex()}"
+
+
+def _offshore(survey: Survey) -> Array:
+    """Each sample's distance from the nearest shore in pixels, positive on water."""
+    is_wet = ~survey.is_dry & survey.on_map
+    if not (is_wet.any() and survey.is_dry.any()):
+        return np.where(is_wet, np.float32(1e4), np.float32(-1e4))
+    wet, dry = (ndimage.distance_transform_edt(~mask) for mask in (survey.is_dry, is_wet))
+    return (survey.step * np.where(survey.is_dry, 0.5 - dry, wet - 0.5)).astype(np.float32)
+
+
+def _water_lining(survey: Survey, offshore: Array, spacing: float) -> list[Mark]:
+    """Lines that follow the coast, ever farther apart, fainter and smoother."""
+    pen, marks = survey.look.pen, list[Mark]()
+    for pens, opacity in _WATER_LINES:
+        away = pens * pen * spacing**0.6
+        offshore = ndimage.gaussian_filter(offshore, (0.7 + away / 10) / survey.step)
+        if lines := survey.contours(offshore, away):
+            marks.append(Shape(lines, INK, 0.6 * pen, opacity=opacity))
+    return marks
+
+
+def _drawn(figures: Sequence[Figure], paper: Image.Image, corner: complex) -> list[Mark]:
+    marks: list[Mark] = []
+    for number, (kind, foot, width) in enumerate(figures):
+        ink, body, shadow = glyphs_of(kind)[hash((number, 0)) % len(glyphs_of(kind))]
+        if body is not None and shadow is not None:
+            at = foot + corner - 0.2j * width
+            under = np.array(paper.getpixel((int(at.real), int(at.imag))))[:3]
+            for outline, colour in ((body, under), (shadow, under * _SHADOW)):
+                marks.append(Shape([foot + width * outline], fill=_code(colour)))
+        marks.append(Shape([foot + width * outline for outline in ink], fill=INK))
+    return marks
+
+
+def _engraved(text: Text) -> Mark:
+    """The title or a figure of the graticule, in the map's own type and ink."""
+    font = ROMAN.able_to_set(text.text)
+    tracking = 0 if text.halo or is_joined(text.text) else 0.06 * text.size
+    return replace(text, font=font, colour=INK, tracking=tracking, halo=text.halo and PARCHMENT)

@@ -1,0 +1,141 @@
+"""Where mountains, hills and woods are drawn: on the ground's own, and clear of water and names."""
+
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple
+
+import numpy as np
+from scipy import ndimage
+
+from worldgen.compute.arrays import Array
+from worldgen.core.fields.water import BIOME
+from worldgen.render.labels.setting import DRAWN_PEAK_EMS
+from worldgen.render.labels.sheet import Sheet
+from worldgen.sphere.grid import Grid
+from worldgen.sphere.noise.fractal import Noise
+from worldgen.zoom.closeup import Closeup
+
+# Land is mountainous if its heights spread this much within 1 km. It takes more over more ground.
+_MOUNTAIN_M, _RELIEF_EXPONENT = 85, 0.28
+_HILLY = 0.3  # of that
+_MOUNTAIN_EMS, _HILL_EMS = (1.5, 3.3), (1.1, 1.6)  # least and most widths
+
+
+class Plant(NamedTuple):
+    glyph: str
+    ems: float  # its width
+    room: float  # in widths, from one to the next
+    patchy: float  # it grows only where noise of about 1 either way is above this
+
+
+_WOOD, _JUNGLE = Plant("tree", 0.62, 0.72, 0.3), Plant("tree", 0.66, 0.72, -0.1)
+_PLANTS = {
+    "temperate_forest": _WOOD,
+    "tropical_seasonal_forest": _WOOD,
+    "temperate_rainforest": _JUNGLE,
+    "tropical_rainforest": _JUNGLE,
+    "boreal_forest": Plant("conifer", 0.62, 0.72, 0.2),
+    "savanna": Plant("tree", 0.5, 3.4, 0),
+    "mediterranean_scrub": Plant("tree", 0.45, 3, 0),
+    "grassland": Plant("tuft", 0.6, 2.8, -0.2),
+    "dry_shrubland": Plant("tuft", 0.5, 4, 0),
+    "tundra": Plant("tuft", 0.45, 4, 0.2),
+    "wetland": Plant("reeds", 0.75, 1.5, -9),
+    "hot_desert": Plant("dune", 1.5, 1.15, -0.3),
+    "cold_desert": Plant("dune", 1.3, 1.6, 0),
+}
+
+
+class Figure(NamedTuple):
+    glyph: str
+    foot: complex
+    width: float
+
+
+class Scenery:
+    """`em` sizes the figures."""
+
+    def __init__(self, sheet: Sheet, em: float) -> None:
+        self._sheet, self._em, survey = sheet, em, sheet.survey
+        self._rng = np.random.default_rng(survey.world.seed)
+        blocked = sheet.taken | ~sheet.is_dry | (sheet.lines > 0.3)
+        self._clearance = ndimage.distance_transform_edt(~blocked) * sheet.cell
+        self._stood_on, self._hidden = np.zeros((2, *blocked.shape), bool)
+        self._height = np.maximum(survey.at(survey.height, sheet.places), 0)
+
+    def figures(self, peaks: Sequence[complex]) -> list[Figure]:
+        """From the back to the front. Each of `peaks` gets a great mountain."""
+        width = 2.5 * DRAWN_PEAK_EMS * self._sheet.em
+        great = [Figure("mountain", peak + 0.25j * width, width) for peak in peaks]
+        for figure in great:
+            self._stand(figure, 0.6)
+        return sorted([*great, *self._uplands(), *self._plants()], key=lambda each: each.foot.imag)
+
+    def _uplands(self) -> Iterator[Figure]:
+        """Crests are drawn first, so that the figures line up along the ranges."""
+        sheet, height = self._sheet, self._height
+        reach = 1.2 * self._em / sheet.cell
+        crest = ndimage.gaussian_filter(height, reach / 4) - ndimage.gaussian_filter(height, reach)
+        spread = np.sqrt(ndimage.gaussian_filter(crest**2, reach)) * 1.7
+        km = reach * sheet.cell * sheet.survey.look.pixel * sheet.survey.world.radius_km
+        might = (spread + 0.8 * crest) / (_MOUNTAIN_M * km**_RELIEF_EXPONENT)
+        might *= 0.7 + np.minimum(height, 5000) / 4000
+        cells = np.flatnonzero((might > _HILLY) & (self._clearance > 0.25 * self._em))
+        for cell in cells[np.argsort(-might.flat[cells] * self._rng.uniform(0.9, 1.1, cells.size))]:
+            if self._stood_on.flat[cell]:
+                continue
+            if is_mountain := might.flat[cell] > 1:
+                ems = np.interp(might.flat[cell], (1, 3.2), _MOUNTAIN_EMS)
+            else:
+                ems = np.interp(might.flat[cell], (_HILLY, 1), _HILL_EMS)
+            width = min(ems * self._em, 3 * self._clearance.flat[cell])
+            if width > self._em * 0.8 * (_MOUNTAIN_EMS if is_mountain else _HILL_EMS)[0]:
+                foot = sheet.places.flat[cell] + (0.2j if is_mountain else 0.12j) * width
+                figure = Figure("mountain" if is_mountain else "hill", foot, width)
+                self._stand(figure, 0.56 if is_mountain else 1.5 - 0.65 * might.flat[cell])
+                yield figure
+
+    def _plants(self) -> Iterator[Figure]:
+        sheet, survey = self._sheet, self._sheet.survey
+        world, pixel_km = survey.world, survey.look.pixel * survey.world.radius_km
+        cells = np.flatnonzero((self._clearance > 0.3 * self._em) & ~self._hidden)
+        cells = self._rng.permutation(cells)[: cells.size // 2]
+        if "biome" not in world or not cells.size:
+            return
+        feet = sheet.places.flat[cells] + sheet.cell * (self._rng.random((cells.size, 2)) - 0.5) @ [
+            1,
+            1j,
+        ]
+        points, em_km = sheet.points.reshape(3, -1)[:, cells], self._em * pixel_km
+        patches = Noise(world.seed, world.radius_km).fbm(
+            "woods", points, 20 * em_km, 4 * em_km, 0.55
+        )
+        if survey.look.closeup:
+            biomes = Closeup(world, survey.points(sheet.places.flat[cells]), 250 * em_km).field(
+                "biome"
+            )
+        else:
+            biomes = world["biome"].flat[Grid(world.resolution).cells_of(points)]
+        self._stood_on[:] = False
+        for name, plant in _PLANTS.items():
+            grows = (biomes == BIOME.classes.index(name)) & (patches > plant.patchy)
+            grows &= self._clearance.flat[cells] > 0.6 * plant.ems * self._em
+            for cell, foot in zip(cells[grows].tolist(), feet[grows].tolist(), strict=True):
+                if not self._stood_on.flat[cell]:
+                    width = plant.ems * self._em * self._rng.uniform(0.88, 1.12)
+                    self._mark(self._stood_on, foot, plant.room * width, 0.75)
+                    yield Figure(plant.glyph, foot + 0.4j * width, width)
+
+    def _stand(self, figure: Figure, room: float) -> None:
+        middle = figure.foot - 0.18j * figure.width
+        self._mark(self._stood_on, middle, room * figure.width, 0.55)
+        self._mark(self._hidden, middle, 0.75 * figure.width, 0.65)
+
+    def _mark(self, raster: Array, middle: complex, radius: float, flatness: float) -> None:
+        """Fill an ellipse that is wider than high."""
+        cell = self._sheet.cell
+        rows, columns = (
+            slice(max(int((at - radius) / cell), 0), int((at + radius) / cell) + 1)
+            for at in (middle.imag, middle.real)
+        )
+        away = self._sheet.places[rows, columns] - middle
+        raster[rows, columns] |= np.hypot(away.real, away.imag / flatness) < radius

@@ -1,0 +1,147 @@
+"""The ground that a map shows, as whole rasters and as lines, for what is drawn over it.
+
+It is read as the layers read it, so names and ink follow the picture's own shores and streams.
+A place is `x + iy`, in the map's pixels.
+"""
+
+from dataclasses import replace
+from functools import cached_property
+from math import ceil
+from typing import Any, NamedTuple
+
+import numpy as np
+from contourpy import contour_generator
+from scipy.ndimage import gaussian_filter
+
+from worldgen.compute.arrays import Array
+from worldgen.compute.progress import with_progress
+from worldgen.render.cartography.canvas import Canvas
+from worldgen.render.layers import Look
+from worldgen.render.layers.ground import Topography
+from worldgen.render.layers.waters import Waters, drawn_rivers
+from worldgen.render.sampling.pixels import Pixels
+from worldgen.render.sampling.tiles import TILE_COLUMNS, TILE_ROWS
+from worldgen.sphere.geometry import length
+from worldgen.world import World
+from worldgen.zoom.frames import block_corners
+from worldgen.zoom.surface import LAKE
+
+_MOST_SAMPLES = 4096 * 2304  # a larger map is read at every second pixel, or third
+_STEP = 2  # pixels: the longest step along a river
+_MOST_STRETCH = 40  # a step that the projection stretches more than this crosses a cut in the map
+
+
+class River(NamedTuple):
+    """An unbroken line, from upstream. Each array has a value for each place."""
+
+    places: Array
+    flow: Array  # m3/s
+    widths: Array  # pixels
+
+
+class Survey:
+    """Rasters have a sample every `step` pixels. `flow_scale` is as for `Waters`."""
+
+    def __init__(self, world: World, canvas: Canvas, look: Look, flow_scale: float = 1) -> None:
+        self.world, self.canvas, self.look, self._flow_scale = world, canvas, look, flow_scale
+        self.step = ceil((canvas.width * canvas.height / _MOST_SAMPLES) ** 0.5)
+        shape = ceil(canvas.height / self.step), ceil(canvas.width / self.step)
+        self.on_map, self.is_lake = np.zeros((2, *shape), bool)
+        # Distances inside the land and inside fresh water are true only near their shores.
+        self.height, self.inland, self.in_fresh = np.full((3, *shape), -1, np.float32)
+        self._read(_coarsened(canvas, self.step, shape))
+        self.is_sea = self.on_map & (self.inland <= 0)
+        self.is_dry = (self.inland > 0) & (self.in_fresh <= 0)
+
+    def _read(self, canvas: Canvas) -> None:
+        ground, waters = Topography(self.world, self.look), Waters(self.world, self.look)
+
+        def read(corner: tuple[int, int]) -> None:
+            top, left = corner
+            y = np.arange(top - 1, min(top + TILE_ROWS, canvas.height) + 1) + 0.5
+            x = np.arange(left - 1, min(left + TILE_COLUMNS, canvas.width) + 1) + 0.5
+            if (tile := canvas.tile(y, x)) is None:
+                return
+            terrain = ground(pixels := Pixels(tile[0]))
+            in_fresh = waters(pixels, terrain.land).in_lake
+            is_lake = terrain.closeup.surface.water == LAKE if terrain.closeup else in_fresh > 0
+            for raster, values in (
+                (self.on_map, pixels.on_ground),
+                (self.is_lake, is_lake & (terrain.inland > 0)),
+                (self.height, terrain.height),
+                (self.inland, terrain.inland.clip(-2, 2)),
+                (self.in_fresh, np.minimum(in_fresh, terrain.inland).clip(-2, 2)),
+            ):
+                block = raster[top : top + TILE_ROWS, left : left + TILE_COLUMNS]
+                np.copyto(block, values[1:-1, 1:-1], where=pixels.on_ground[1:-1, 1:-1])
+
+        with_progress(read, block_corners(canvas.height, canvas.width, TILE_ROWS, TILE_COLUMNS))
+
+    def at(self, raster: Array, places: Array) -> Array:
+        """A raster's nearest samples."""
+        rows, columns = places.imag / self.step, places.real / self.step
+        return raster[
+            np.clip(rows, 0, raster.shape[0] - 1).astype(int),
+            np.clip(columns, 0, raster.shape[1] - 1).astype(int),
+        ]
+
+    def points(self, places: Array) -> Array:
+        return self.canvas.points(places.imag, places.real)
+
+    def contours(self, raster: Array, level: float = 0) -> list[Array]:
+        return self._traced(np.ma.array(raster, mask=~self.on_map), level, 0.5)
+
+    def outline(self) -> list[Array]:
+        """The map's own edge."""
+        return self._traced(gaussian_filter(np.pad(self.on_map * 1.0, 4), 1.5), 0.6, -3.5)
+
+    def _traced(self, raster: Array, level: float, first: float) -> list[Array]:
+        lines: Any = contour_generator(z=raster).lines(level) if min(raster.shape) > 1 else []
+        return [self.step * ((line + first) @ [1, 1j]) for line in lines]
+
+    @cached_property
+    def rivers(self) -> list[River]:
+        """On land only. At a confluence the larger river goes on."""
+        if "river_lat" not in self.world:
+            return []
+        starts, ends, flow, widths = drawn_rivers(self.world, self.look, 1, self._flow_scale)
+        first, last = self.canvas.places(starts), self.canvas.places(ends)
+        most = _MOST_STRETCH * length(ends - starts) / self.look.pixel
+        shown = np.flatnonzero(abs(last - first) < np.minimum(most, self.canvas.width / 2))
+        # Short steps let a line stop at the very shore.
+        counts = np.ceil(abs(last - first)[shown] / _STEP).astype(int)
+        segment, count = np.repeat(shown, counts), np.repeat(counts, counts)
+        part = np.arange(segment.size) - np.repeat(np.cumsum(counts) - counts, counts)
+        first, last = (
+            first[segment] * (1 - share) + last[segment] * share
+            for share in (part / count, (part + 1) / count)
+        )
+        middle = (first + last) / 2
+        kept = (self.at(self.inland, middle) > 0) & ~self.at(self.is_lake, middle)
+        kept &= self.canvas.holds(first) & self.canvas.holds(last)
+        segment, first, last = segment[kept], first[kept], last[kept]
+        rivers = []
+        for chain in _chains(first, last, flow[segment]):
+            own = segment[[*chain, chain[-1]]]
+            rivers.append(River(np.append(first[chain], last[chain[-1]]), flow[own], widths[own]))
+        return rivers
+
+
+def _coarsened(canvas: Canvas, step: int, shape: tuple[int, int]) -> Canvas:
+    left, bottom, right, top = canvas.bounds
+    right = left + (right - left) * shape[1] * step / canvas.width
+    bottom = top - (top - bottom) * shape[0] * step / canvas.height
+    return replace(canvas, bounds=(left, bottom, right, top), height=shape[0], width=shape[1])
+
+
+def _chains(first: Array, last: Array, flow: Array) -> list[list[int]]:
+    """Join steps end to start."""
+    starting = dict(zip(first.tolist(), range(first.size), strict=True))
+    by_flow = np.argsort(flow, kind="stable").tolist()
+    feeder = dict(zip(last[by_flow].tolist(), by_flow, strict=True))
+    onward = {step: starting[place] for place, step in feeder.items() if place in starting}
+    chains = [[step] for step in sorted(set(range(first.size)) - set(onward.values()))]
+    for chain in chains:
+        while chain[-1] in onward:
+            chain.append(onward[chain[-1]])
+    return chains

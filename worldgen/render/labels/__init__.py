@@ -1,0 +1,71 @@
+"""Names on a map, set as a cartographer would."""
+
+import warnings
+from collections.abc import Callable, Sequence
+
+import numpy as np
+from PIL import Image
+
+from worldgen.compute.arrays import Array
+from worldgen.core.errors import WorldgenWarning
+from worldgen.names import Feature, Names
+from worldgen.names.places_file import Place
+from worldgen.names.renaming import renamed
+from worldgen.render.labels.local import with_local
+from worldgen.render.labels.setting import Label, Typesetter
+from worldgen.render.labels.sheet import Sheet
+from worldgen.render.labels.styles import ON_DARK, ON_LIGHT, Inks
+from worldgen.render.labels.subjects import Finder
+from worldgen.render.sampling.sharing import shared
+from worldgen.sphere.grid import Grid
+from worldgen.world import World
+
+_DARK = 105  # of 255: the grey below which a picture takes light letters
+_BUSY, _HALO_OPACITIES = (5, 24), (0.22, 0.78)  # by the spread of the greys under a name
+
+
+def set_names(
+    sheet: Sheet, inks: Callable[[Array], Inks], invented: bool, places: Sequence[Place]
+) -> list[Label]:
+    """The user's places, and with `invented` the names that the world has of its own."""
+    world, finder = sheet.survey.world, Finder(sheet)
+    names, features = _names_of(world)
+    if sheet.survey.look.closeup:
+        features = with_local(features, finder, names.namer)
+    reach = Grid(world.resolution).spacing
+    subjects = list(finder.subjects(renamed(features, places, reach, keep_others=invented)))
+    labels = Typesetter(sheet, inks).labels(subjects)
+    written = {label.feature for label in labels if label.outline.size}
+    missed = [each.feature for each in subjects if each.feature not in written]
+    if left_out := [feature.name for feature in missed if feature.is_users]:
+        warnings.warn(
+            f"The map has no room for {len(left_out)} of your names, such as {left_out[0]!r}. "
+            "Make it wider, or show less ground.",
+            WorldgenWarning,
+            stacklevel=2,
+        )
+    return labels
+
+
+def inks_on(picture: Image.Image, corner: tuple[int, int]) -> Callable[[Array], Inks]:
+    """Dark letters on a light picture, and light on a dark one. A busier one needs more halo."""
+
+    def inks(outline: Array) -> Inks:
+        greys = colours_under(outline, picture, corner) @ [0.3, 0.59, 0.11]
+        opacity = float(np.interp(greys.std(), _BUSY, _HALO_OPACITIES))
+        return (ON_DARK if greys.mean() < _DARK else ON_LIGHT)._replace(halo_opacity=opacity)
+
+    return inks
+
+
+def colours_under(outline: Array, picture: Image.Image, corner: tuple[int, int]) -> Array:
+    """Red, green and blue at some places round an outline and across it, `(count, 3)`."""
+    places = np.linspace(outline, outline[::-1], 5)[:3].ravel() + complex(*corner)
+    x = places.real.clip(0, picture.width - 1).astype(int).tolist()
+    y = places.imag.clip(0, picture.height - 1).astype(int).tolist()
+    return np.array([picture.getpixel(at) for at in zip(x, y, strict=True)])[:, :3]
+
+
+@shared
+def _names_of(world: World) -> tuple[Names, list[Feature]]:
+    return (names := Names(world)), list(names)

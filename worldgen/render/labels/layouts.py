@@ -1,0 +1,205 @@
+"""The ways that a name can be set, and the places where each could go.
+
+Every name lies along an arc, which may be straight. Many arcs are tried at once and given a cost,
+by the rules of Imhof's "Positioning names on maps" (1975).
+"""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from functools import cached_property
+from typing import NamedTuple
+
+import numpy as np
+from scipy.ndimage import distance_transform_edt
+
+from worldgen.compute.arrays import Array
+from worldgen.render.labels.sheet import Sheet
+from worldgen.render.vector.fonts import Font, is_joined
+from worldgen.render.vector.marks import evenly
+
+_LEADING, _BASELINE = 1.08, 0.3  # from line to line, and from a line's middle down, in type sizes
+_CENTRES, _LIKELY = 48, 100  # tried in an area, and arcs that are then looked at closely
+_ANGLES = np.radians([0, *range(-75, 0, 15), *range(15, 76, 15), -88])
+_BENDS = np.array([0, -0.3, 0.3, -0.6, 0.6])
+# The sides of a point from the best, clockwise from its right, and what each costs.
+_SIDES = np.exp(1j * np.radians([-40, 40, 0, -140, 140, 180, -90, 90, -65, 65, -115, 115]))
+_SIDE_COSTS = np.array([0, 1.5, 1, 2.5, 3.5, 3, 3, 4, 3.5, 4.5, 4, 5]) / 25
+
+
+@dataclass(frozen=True)
+class Layout:
+    lines: tuple[str, ...]
+    font: Font
+    size: float
+    spacing: float = 0  # between letters, as a share of the size
+
+    @cached_property
+    def length(self) -> float:
+        widths = (self.font.width(line) + self.spacing * (len(line) - 1) for line in self.lines)
+        return self.size * max(widths)
+
+    @property
+    def leading(self) -> float:
+        return self.size * (_LEADING + 0.6 * self.spacing)
+
+    @property
+    def height(self) -> float:
+        return self.size + self.leading * (len(self.lines) - 1)
+
+    @cached_property
+    def can_bend(self) -> bool:
+        return len(self.lines) == 1 and not is_joined(self.lines[0])
+
+
+class Arcs(NamedTuple):
+    """Each holds a value for every arc, or for just one."""
+
+    middle: Array
+    direction: Array  # a unit step along the text
+    bend: Array  # the ends lie a quarter of this share of the length below the middle
+
+    def at(self, layout: Layout, along: Array, across: Array) -> Array:
+        """Places `(arcs, ...)`, from -0.5 to 0.5 along the text and in pixels below its middle."""
+        middle, direction, bend = (np.reshape(part, (-1, 1, 1)) for part in self)
+        tangent = 1 + 2j * bend * along
+        curve = layout.length * (along + 1j * bend * along**2)
+        return middle + direction * (curve + 1j * across[:, None] * tangent / abs(tangent))
+
+    def cells(self, layout: Layout, sheet: Sheet) -> Array:
+        """Some of the cells under each, `(arcs, count)`."""
+        along = np.linspace(-0.5, 0.5, int(np.clip(1.2 * layout.length / sheet.em, 7, 21)))
+        across = layout.height * np.linspace(-0.45, 0.45, 2 * len(layout.lines) + 1)
+        return sheet.cells(self.at(layout, along, across)).reshape(self.middle.size, -1)
+
+    def picked(self, index: int | Array) -> "Arcs":
+        return Arcs(*(part[index] for part in self))
+
+    def outline(self, layout: Layout, margin: float) -> Array:
+        along = np.linspace(-1, 1, 9) * (0.5 + 1.5 * margin / layout.length)
+        sides = self.at(layout, along, np.array([-1, 1]) * (layout.height / 2 + margin))[0]
+        return np.append(sides[0], sides[1, ::-1])
+
+    def baselines(self, layout: Layout) -> Array:
+        """One for each line, and longer than it, so that a name can be edited in place."""
+        rows = np.arange(len(layout.lines)) - (len(layout.lines) - 1) / 2
+        along = np.linspace(-0.75, 0.75, 41 if self.bend else 2)
+        return self.at(layout, along, rows * layout.leading + _BASELINE * layout.size)[0]
+
+
+Options = tuple[Arcs, Array]  # and the cost of each, which is infinite where it will not do
+
+
+class Patch:
+    """An area, with how well each cell suits its name, from 0 to 1: the deeper inside the better.
+
+    With a `fringe`, in pixels, the name goes along the edge, and leaves the middle to be seen.
+    """
+
+    def __init__(self, sheet: Sheet, cells: Array, fringe: float = 0) -> None:
+        self.places, pad = sheet.places.flat[cells], 1 + int(2 * fringe / sheet.cell)
+        rows, columns = np.divmod(cells, sheet.taken.shape[1])
+        top, left = rows.min() - pad, columns.min() - pad
+        mask = np.zeros((rows.max() + pad + 1 - top, columns.max() + pad + 1 - left), bool)
+        mask[rows - top, columns - left] = True
+        depth = distance_transform_edt(mask)
+        if fringe:
+            outside = (distance_transform_edt(~mask) - depth) * sheet.cell / fringe
+            merit = np.where(
+                outside > 0, 1 - (outside / 2) ** 2, 0.5 + 0.5 / (1 - outside.clip(max=0))
+            )
+        else:
+            merit = np.sqrt(depth / depth.max())
+        rows, columns = np.nonzero(merit > 0)
+        merit, places = (
+            merit[rows, columns],
+            sheet.cell * (columns + left + 0.5 + 1j * (rows + top + 0.5)),
+        )
+        self.merit = np.zeros(sheet.taken.size, np.float32)
+        self.merit[sheet.cells(places)] = merit
+        # The best place, and others spread evenly over the better part.
+        self.heart, good = places[merit.argmax()], places[merit > (0.8 if fringe else 0.55)]
+        picks = (np.arange(_CENTRES) * (np.sqrt(5) - 1) / 2 % 1 * good.size).astype(int)
+        self.centres = np.unique([self.heart, *good[picks]])
+
+
+def within(layout: Layout, sheet: Sheet, patch: Patch, ground: Array, slant: float) -> Options:
+    """Across an area, along its middle. `ground` is where the name may run over from it."""
+    turns = slant and len(layout.lines) == 1
+    angles = _ANGLES[abs(_ANGLES) < 0.6 + 3 * slant] if turns else _ANGLES[:1]
+    bends = _BENDS if turns and layout.can_bend and layout.length > 5 * layout.size else _BENDS[:1]
+    middle, angle, bend = (part.ravel() for part in np.meshgrid(patch.centres, angles, bends))
+    # A name that leaves the level should curve: a straight one looks dropped there.
+    cost = (1.05 - slant) * (0.3 * abs(angle) + 0.08 * (angle != 0) + 0.12 * abs(bend))
+    cost += 0.04 * ((angle != 0) & (bend == 0)) + 0.04 * abs(bend) + 0.05 * (abs(angle) > 1.2)
+    arcs = Arcs(middle, np.exp(1j * angle), bend)
+    # A few places along each tell which arcs are worth a closer look.
+    glance = sheet.cells(arcs.at(layout, np.linspace(-0.5, 0.5, 5), np.zeros(1)))[:, 0]
+    merit = (patch.merit[glance] - 9 * sheet.taken.flat[glance]).mean(axis=1)
+    likely = np.argsort(cost - merit, kind="stable")[:_LIKELY]
+    arcs, cost = arcs.picked(likely), cost[likely]
+    cells = arcs.cells(layout, sheet)
+    merit, astray = patch.merit[cells], 1 - ground.flat[cells].mean(axis=1)
+    cost += 1 - merit.mean(axis=1) + 3 * astray + 0.7 * sheet.lines.flat[cells].mean(axis=1)
+    is_out = ((merit > 0).mean(axis=1) < 0.7) | (astray > 0.05)
+    return arcs, np.where(is_out | sheet.taken.flat[cells].any(axis=1), np.inf, cost)
+
+
+def beside(layout: Layout, sheet: Sheet, shape: Array, gap: float, ground: Array | None) -> Options:
+    """Level, and next to some places. Best all on `ground`, or else on one side of a shore."""
+    middle = shape.mean()
+    reach = ((shape[:, None] - middle) / _SIDES).real.argmax(axis=0)
+    half = (layout.length + 0.8j * layout.height) / 2
+    lean = np.clip(1.6 * _SIDES.real, -1, 1), np.clip(1.6 * _SIDES.imag, -1, 1)
+    touching = shape[reach] + lean[0] * half.real + 1j * lean[1] * half.imag
+    gaps = gap + sheet.em * np.array([0, 0.45])[:, None]
+    arcs = _level((touching + gaps * _SIDES).ravel())
+    cells = arcs.cells(layout, sheet)
+    wet = sheet.is_sea.flat[cells].mean(axis=1)
+    astray = 2 * np.minimum(wet, 1 - wet) if ground is None else 1 - ground.flat[cells].mean(axis=1)
+    cost = np.append(_SIDE_COSTS, _SIDE_COSTS + 0.2) + 1.5 * astray
+    cost += 2 * sheet.lines.flat[cells].mean(axis=1)
+    return arcs, np.where(sheet.taken.flat[cells].any(axis=1), np.inf, cost)
+
+
+def over(
+    layout: Layout, sheet: Sheet, place: complex, ground: Array, most_astray: float
+) -> Options:
+    """Level, on a place or as near to it as `ground` allows."""
+    steps = np.linspace(-0.5, 0.5, 7)
+    shift = (steps * layout.length + 1j * steps[:, None] * (layout.height + 2 * sheet.em)).ravel()
+    arcs = _level(place + shift)
+    cells = arcs.cells(layout, sheet)
+    astray = 1 - ground.flat[cells].mean(axis=1)
+    is_out = (astray > most_astray) | sheet.taken.flat[cells].any(axis=1)
+    return arcs, np.where(is_out, np.inf, 0.08 * abs(shift) / sheet.em + 3 * astray)
+
+
+def along(layout: Layout, sheet: Sheet, line: Array) -> Iterator[Options]:
+    """Beside a river, on the arc that best fits each stretch of it."""
+    step = sheet.em / 4
+    line, count = evenly(line, step), int(1.25 * layout.length / step) + 3
+    if line.size < count:
+        return
+    stretch = np.lib.stride_tricks.sliding_window_view(line, count)[::2]
+    middle = stretch.mean(axis=1, keepdims=True)
+    direction = np.exp(0.5j * np.angle(((stretch - middle) ** 2).sum(axis=1, keepdims=True)))
+    local = (stretch - middle) / direction / layout.length
+    powers = local.real[..., None] ** np.arange(3)
+    bend = (np.linalg.pinv(powers) @ local.imag[..., None])[:, 2]
+    bend = bend.clip(-0.6, 0.6) * (abs(bend) > 0.06) * layout.can_bend
+    offset = (local.imag - bend * local.real**2) * layout.length
+    # It is best low on the river, where nobody could take it for a tributary's.
+    upstream = abs(np.linspace(-0.65, 0.35, len(stretch)))
+    for side in (-1, 1):
+        bank = side * (side * offset).max(axis=1, keepdims=True)
+        clear = side * (0.5 * layout.size + 0.12 * sheet.em)
+        arcs = Arcs((middle + 1j * direction * (bank + clear))[:, 0], direction[:, 0], bend[:, 0])
+        cells, loose = arcs.cells(layout, sheet), abs(offset - bank).mean(axis=1) / sheet.em
+        cost = loose + 0.15 * abs(arcs.bend) + 0.15 * abs(arcs.direction.imag) + 0.3 * upstream
+        cost += 0.06 * side + 2.5 * sheet.lines.flat[cells].mean(axis=1)
+        is_out = (sheet.is_dry.flat[cells].mean(axis=1) < 0.9) | (loose > 0.7)
+        yield arcs, np.where(is_out | sheet.taken.flat[cells].any(axis=1), np.inf, cost)
+
+
+def _level(middles: Array) -> Arcs:
+    return Arcs(middles, np.ones_like(middles), np.zeros(middles.size))

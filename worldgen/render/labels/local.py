@@ -1,0 +1,123 @@
+"""Features finer than a world's cells, which only a close-up shows."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+
+import numpy as np
+from scipy import ndimage
+
+from worldgen.compute.arrays import Array
+from worldgen.names import Feature
+from worldgen.names.chart import FINEST
+from worldgen.names.naming import Namer
+from worldgen.render.labels.styles import STYLES
+from worldgen.render.labels.subjects import Finder
+from worldgen.render.vector.marks import distances_along
+from worldgen.sphere.geometry import east_north, normalised
+from worldgen.sphere.grid import Grid
+from worldgen.zoom.ground import zoom_of
+
+_KEY_KM = 2  # a name belongs to a block of ground this wide
+_SEARCH_STEPS = 33  # each way, across the cell where a peak or a cape lies
+_PEAK_RISE_M = 120  # the least that a peak stands over the ground around it
+_STREAM_EMS = 13  # the shortest that is named
+
+
+def with_local(features: Sequence[Feature], finder: Finder, namer: Namer) -> list[Feature]:
+    """Move peaks and capes onto the fine ground, and add what else it shows."""
+    survey = finder.survey
+    spots = [each for each in features if each.kind in ("peak", "cape")]
+    near = survey.canvas.places(np.reshape([each.point for each in spots], (-1, 3)).T)
+    margin = _cell(finder) / survey.look.pixel
+    spots = [
+        _settled(spot, finder)
+        for spot, is_near in zip(spots, survey.canvas.holds(near, -margin), strict=True)
+        if is_near
+    ]
+    features = [each for each in features if each.kind not in ("peak", "cape")] + spots
+    taken = {word for each in features for word in each.name.split()}
+    found = *_peaks(spots, finder), *_bodies(features, finder), *_streams(features, finder)
+    blocks = (np.round(each.point * survey.world.radius_km / _KEY_KM).astype(int) for each in found)
+    keys = (f"{each.kind} {block.tolist()}" for each, block in zip(found, blocks, strict=True))
+    return features + [namer.named_by(*pair, taken) for pair in zip(keys, found, strict=True)]
+
+
+def _cell(finder: Finder) -> float:
+    return Grid(min(finder.survey.world.resolution, FINEST)).spacing
+
+
+def _settled(spot: Feature, finder: Finder) -> Feature:
+    """The highest or the most seaward ground in its cell, the same for any window."""
+    world, cell = finder.survey.world, _cell(finder)
+    zoom, pixel = zoom_of(world), finder.survey.look.pixel
+    point, height = spot.point, spot.height_m
+    # The second search is at the map's own scale.
+    for reach, step in ((0.8 * cell, cell / 20), (cell / 16, pixel)):
+        steps = np.linspace(-reach, reach, _SEARCH_STEPS)
+        east, north = (axis[:, None, None] for axis in east_north(point))
+        points = normalised(point[:, None, None] + east * steps + north * steps[:, None])
+        merit = heights = zoom.surface(points, 1000 * world.radius_km * step).height
+        if spot.kind == "cape":
+            sea = ndimage.gaussian_filter((heights <= 0) * 1.0, _SEARCH_STEPS / 5, mode="nearest")
+            merit = sea * (ndimage.binary_opening(heights > 0))
+        best = merit.argmax()
+        if merit.flat[best] > 0:
+            point, height = points.reshape(3, -1)[:, best], float(heights.flat[best])
+    return replace(spot, point=point, height_m=height)
+
+
+def _peaks(known: Sequence[Feature], finder: Finder) -> Iterator[Feature]:
+    sheet, survey = finder.sheet, finder.survey
+    apart = STYLES["peak"].least * sheet.em
+    window = 2 * round(0.8 * apart / survey.step) + 1
+    height = np.where(survey.is_dry, survey.height, 0)
+    is_top = (height == ndimage.maximum_filter(height, window)) & (height > _PEAK_RISE_M)
+    rows, columns = np.nonzero(is_top)
+    places = survey.step * (columns + 1j * rows + 0.5 + 0.5j)
+    rises = height[is_top] - ndimage.uniform_filter(height, window)[is_top]
+    others = [each.point for each in known if each.kind == "peak"]
+    taken = survey.canvas.places(np.reshape(others, (-1, 3)).T)
+    for place, rise, top in zip(places, rises, height[is_top], strict=True):
+        # The highest ground at the map's edge is the flank of something beyond it.
+        is_clear = (
+            survey.canvas.holds(place, 2 * sheet.em) and not (abs(taken - place) < apart).any()
+        )
+        if rise > _PEAK_RISE_M and is_clear:
+            size = apart * survey.look.pixel * (1 + rise / 2000)
+            yield Feature("peak", _point(finder, place), size, height_m=float(top))
+
+
+def _bodies(known: Sequence[Feature], finder: Finder) -> Iterator[Feature]:
+    """Islands and lakes that lie wholly in view, and that the world's cells do not show."""
+    sheet = finder.sheet
+    rim = ~ndimage.binary_erosion(sheet.on_map)
+    for kind, numbers in finder.bodies.items():
+        named = {finder.body_of(each, np.nan) for each in known if each.kind == kind}
+        widths = np.sqrt(np.bincount(numbers.ravel())) * sheet.cell
+        large = set(np.flatnonzero(widths > STYLES[kind].least * sheet.em).tolist())
+        for number in sorted(large - named - {0, *numbers[rim].tolist()}):
+            places = sheet.places[numbers == number]
+            middle = places[abs(places - places.mean()).argmin()]
+            yield Feature(kind, _point(finder, middle), widths[number] * sheet.survey.look.pixel)
+
+
+def _streams(known: Sequence[Feature], finder: Finder) -> Iterator[Feature]:
+    """Those that end in view, since it is their mouths that give them their names."""
+    survey, em = finder.survey, finder.sheet.em
+    rivers = [each for each in known if each.course.size]
+    named = np.zeros(len(survey.rivers))
+    for _, number, part in finder.river_matches(rivers):
+        named[number] += part.stop - part.start
+    for (places, flow, _), count in zip(survey.rivers, named, strict=True):
+        size = distances_along(places)[-1]
+        if (
+            size > _STREAM_EMS * em
+            and count < 0.2 * places.size
+            and survey.canvas.holds(places[-1], em / 2)
+        ):
+            course = np.vstack([np.nan_to_num(survey.points(places)), flow])
+            yield Feature("river", course[:3, -1], size * survey.look.pixel, course=course)
+
+
+def _point(finder: Finder, place: complex) -> Array:
+    return finder.survey.points(np.array([place]))[:, 0]

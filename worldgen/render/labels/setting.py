@@ -1,0 +1,205 @@
+"""Choose which names a map has room for, and set each in its best free place."""
+
+from collections.abc import Callable, Iterator
+from typing import NamedTuple
+
+import numpy as np
+
+from worldgen.compute.arrays import Array
+from worldgen.names import Feature
+from worldgen.names.feature import SETTLEMENTS
+from worldgen.render.labels.layouts import Layout, Options, Patch, along, beside, over, within
+from worldgen.render.labels.sheet import Sheet
+from worldgen.render.labels.styles import STYLES, Inks, Style
+from worldgen.render.labels.subjects import SALT_WATERS, Subject
+from worldgen.render.vector.fonts import is_joined
+from worldgen.render.vector.marks import Mark, Shape, Text, circle
+
+_MARGIN = 0.3  # ems kept clear round a name
+_TRIED = 10  # of a name's cheapest places, which are checked cell by cell
+_RADII = {"capital": 0.42, "city": 0.33, "town": 0.26, "village": 0.18, "peak": 0.3}  # ems
+DRAWN_PEAK_EMS = 1.15
+_TRIANGLE = np.exp(2j * np.pi * np.array([9, 1, 5, 9]) / 12)
+_SHRINKING, _SECOND_LINE, _SHORTENED, _OUTSIDE = 0.45, 0.1, 0.12, 0.75  # what each costs
+
+Choices = Iterator[tuple[Layout, Options, float]]  # with a cost for the layout itself
+
+
+class Label(NamedTuple):
+    feature: Feature
+    marks: list[Mark]
+    outline: Array  # round its text
+    place: complex
+
+
+class Typesetter:
+    """`inks` gives the colours that show against the picture at some places."""
+
+    def __init__(self, sheet: Sheet, inks: Callable[[Array], Inks]) -> None:
+        self._sheet, self._inks = sheet, inks
+        self._pictorial = inks(np.zeros(1, complex)).pictorial
+        self._radii = _RADII | ({"peak": DRAWN_PEAK_EMS} if self._pictorial else {})
+
+    def labels(self, subjects: list[Subject]) -> list[Label]:
+        """The user's own places come first. Of the rest, those that are large for their kind."""
+        subjects = [each for each in subjects if each.feature.is_users or self._growth(each) >= 1]
+        # A town keeps its dot even if there is no room for its name.
+        towns = [each for each in subjects if each.feature.kind in SETTLEMENTS]
+        labels = [
+            Label(town.feature, self._symbol(town), np.empty(0), town.place) for town in towns
+        ]
+        for subject in sorted(subjects, key=self._precedence, reverse=True):
+            if label := self._label(subject):
+                labels.append(label)
+        return labels
+
+    def _growth(self, subject: Subject) -> float:
+        least = STYLES[subject.feature.kind].least * self._sheet.em
+        return subject.size / least if least else 1
+
+    def _precedence(self, subject: Subject) -> tuple[bool, float]:
+        rank = STYLES[subject.feature.kind].rank * min(max(self._growth(subject), 1), 6)
+        return subject.feature.is_users, rank
+
+    def _label(self, subject: Subject) -> Label | None:
+        sheet, feature = self._sheet, subject.feature
+        if feature.kind == "peak" and not sheet.is_free(self._spot(subject)):
+            return None
+        options = []
+        for layout, (arcs, costs), extra in self._choices(subject):
+            best = np.argsort(costs, kind="stable")[:_TRIED]
+            options += [
+                (costs[k] + extra, layout, arcs.picked(k)) for k in best if costs[k] < np.inf
+            ]
+        for _, layout, arc in sorted(options, key=lambda option: option[0])[: 4 * _TRIED]:
+            if sheet.is_free(outline := arc.outline(layout, 0.03 * layout.size)):
+                sheet.take(
+                    arc.outline(layout, _MARGIN * sheet.em + 0.3 * layout.spacing * layout.size)
+                )
+                baselines = arc.baselines(layout)
+                marks = self._texts(feature, layout, baselines, outline)
+                return Label(
+                    feature,
+                    marks + (self._symbol(subject) if feature.kind == "peak" else []),
+                    outline,
+                    subject.place,
+                )
+        return None
+
+    def _texts(
+        self, feature: Feature, layout: Layout, baselines: Array, outline: Array
+    ) -> list[Mark]:
+        inks, tracking = self._inks(outline), layout.spacing * layout.size
+        colour = getattr(inks, STYLES[feature.kind].ink)
+        texts: list[Mark] = []
+        for line, baseline in zip(layout.lines, baselines, strict=True):
+            is_height = feature.kind == "peak" and line != feature.name
+            size = layout.size * (0.88 if is_height else 1)
+            texts.append(
+                Text(
+                    line,
+                    layout.font,
+                    size,
+                    baseline,
+                    colour,
+                    tracking,
+                    inks.halo,
+                    inks.halo_opacity,
+                )
+            )
+        return texts
+
+    def _choices(self, subject: Subject) -> Choices:
+        sheet, feature = self._sheet, subject.feature
+        kind, style, place = feature.kind, STYLES[feature.kind], np.array([subject.place])
+        size = sheet.em * np.interp(np.log2(max(self._growth(subject), 1)), (0, 3), style.sizes)
+        if subject.lines:
+            for layout, cost in _layouts(feature.name, style, size, sheet.em, most_lines=1):
+                for line in subject.lines:
+                    yield from ((layout, options, cost) for options in along(layout, sheet, line))
+        elif subject.cells is not None:
+            yield from self._in_area(subject, style, size)
+        elif kind in _RADII or kind in ("cape", "river"):
+            gap = sheet.em * (self._radii.get(kind, 0) + 0.42)
+            heights = (
+                (f"{feature.height_m:,.0f} m",)
+                if kind == "peak" and feature.height_m and not self._pictorial
+                else ()
+            )
+            ground = sheet.is_sea if kind == "cape" else None
+            for layout, cost in _layouts(feature.name, style, size, sheet.em, 2 - len(heights)):
+                layout = Layout(layout.lines + heights, layout.font, layout.size)
+                yield (
+                    layout,
+                    beside(layout, sheet, place, gap, ground),
+                    cost + 0.2 * len(layout.lines),
+                )
+        else:
+            for layout, cost in _layouts(feature.name, style, size, sheet.em):
+                yield layout, over(layout, sheet, subject.place, sheet.on_map, 0), cost
+
+    def _in_area(self, subject: Subject, style: Style, size: float) -> Choices:
+        sheet, name, kind = self._sheet, subject.feature.name, subject.feature.kind
+        assert subject.cells is not None
+        patch = Patch(sheet, subject.cells, 0.9 * size * (self._pictorial and kind == "range"))
+        is_wet = kind in SALT_WATERS or kind == "archipelago"
+        ground = sheet.is_sea if is_wet else sheet.is_lake if kind == "lake" else sheet.is_land
+        wordings = {name: 0.0}
+        if not subject.feature.is_users:
+            wordings.setdefault(name.replace(" Mountains", " Mts"), _SHORTENED)
+        for wording, extra in wordings.items():
+            for layout, cost in _layouts(wording, style, size, sheet.em):
+                if layout.length * layout.height < 1.5 * subject.size**2 or style.slant == 1:
+                    arcs, costs = within(layout, sheet, patch, ground, style.slant)
+                    if kind == "archipelago":  # whose name must hide none of its islands
+                        costs[~ground.flat[arcs.cells(layout, sheet)].all(axis=1)] = np.inf
+                    yield layout, (arcs, costs), cost + extra
+        small = min(size, 1.1 * sheet.em * style.sizes[0])
+        for layout, cost in _layouts(name, style._replace(spacing=0), small, sheet.em):
+            if kind in ("island", "lake", "archipelago") and subject.size < 8 * sheet.em:
+                around = sheet.is_dry if kind == "lake" else sheet.is_sea
+                shape = patch.places[~around.flat[subject.cells]]
+                if shape.size:
+                    arcs, costs = beside(layout, sheet, shape, 0.3 * sheet.em, around)
+                    yield layout, (arcs, np.where(costs < 0.6, costs, np.inf)), cost + _OUTSIDE
+            elif kind in SALT_WATERS[1:-1]:
+                yield layout, over(layout, sheet, patch.heart, ground, 0.02), cost + _OUTSIDE
+            if subject.feature.is_users:
+                yield layout, over(layout, sheet, patch.heart, ground, 1), cost + 3 * _OUTSIDE
+
+    def _spot(self, subject: Subject) -> Array:
+        return circle(subject.place, self._sheet.em * self._radii[subject.feature.kind])
+
+    def _symbol(self, subject: Subject) -> list[Mark]:
+        kind, ring, pen = subject.feature.kind, self._spot(subject), self._sheet.em / 13
+        inks, radius = self._inks(ring), abs(ring[0] - subject.place)
+        self._sheet.take(ring)
+        if kind == "peak" and self._pictorial:
+            return []
+        if kind == "peak":
+            return [Shape([subject.place + radius * _TRIANGLE], inks.halo, 0.5 * pen, inks.land)]
+        marks: list[Mark] = [Shape([ring], inks.land, 1.1 * pen, inks.halo)]
+        if kind in ("capital", "city", "village"):
+            share = {"capital": 0.6, "city": 0.35, "village": 1}[kind]
+            marks.append(Shape([circle(subject.place, share * radius)], fill=inks.land))
+        return marks
+
+
+def _layouts(
+    name: str, style: Style, size: float, em: float, most_lines: int = 2
+) -> Iterator[tuple[Layout, float]]:
+    """A name should be large, on one line, and spread over what it names."""
+    name = name.upper() if style.capitals else name
+    font, forms = style.font.able_to_set(name), list[tuple[str, ...]]([(name,)])
+    if most_lines > 1 and (breaks := [k for k, letter in enumerate(name) if letter == " "]):
+        at = min(breaks, key=lambda k: abs(k - len(name) / 2))
+        forms.append((name[:at], name[at + 1 :]))
+    tight = 0.08 if style.capitals else 0
+    spacings = {tight, *(share * style.spacing for share in (0.3, 0.6, 1) if style.spacing > 0.2)}
+    spacings = {0} if is_joined(name) else spacings | {style.spacing}
+    for smaller in {size, max(0.8 * size, style.sizes[0] * em), style.sizes[0] * em}:
+        for spacing in sorted(spacings if smaller == size else spacings & {0, tight}):
+            for lines in forms:
+                cost = _SHRINKING * (1 - smaller / size) + _SECOND_LINE * (len(lines) - 1)
+                if spacing >= tight or is_joined(name):
+                    yield Layout(lines, font, smaller, spacing), cost - 0.2 * np.sqrt(spacing)

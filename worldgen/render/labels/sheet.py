@@ -1,0 +1,96 @@
+"""What is where on a map, and which parts of it are already written on."""
+
+from functools import cached_property
+from math import ceil
+
+import numpy as np
+from PIL import Image, ImageDraw
+from scipy.ndimage import binary_erosion
+
+from worldgen.compute.arrays import Array
+from worldgen.render.cartography.survey import Survey
+from worldgen.render.vector.marks import rectangle
+
+_CELLS_PER_EM = 6
+_EDGE_EMS = 0.5  # kept clear inside the map's edge
+
+
+class Sheet:
+    """Rasters of coarse cells. The outermost count as taken, and stand for all that lies beyond."""
+
+    def __init__(self, survey: Survey, em: float, border: float = 0) -> None:
+        self.survey, self.em, self.cell = survey, em, em / _CELLS_PER_EM
+        rows, columns = (
+            np.arange(ceil(side / self.cell)) + 0.5
+            for side in (survey.canvas.height, survey.canvas.width)
+        )
+        self.places = self.cell * (columns + 1j * rows[:, None])
+        self.on_map, self.is_sea, self.is_dry, self.is_lake = (
+            survey.at(raster, self.places)
+            for raster in (survey.on_map, survey.is_sea, survey.is_dry, survey.is_lake)
+        )
+        self._boxed = np.empty(0, int)
+        self.is_land = self.on_map & ~self.is_sea
+        self.taken = ~binary_erosion(
+            self.on_map, iterations=ceil((_EDGE_EMS * em + border) / self.cell)
+        )
+
+    @cached_property
+    def points(self) -> Array:
+        return np.nan_to_num(self.survey.points(self.places)).astype(np.float32)
+
+    @cached_property
+    def lines(self) -> Array:
+        """From 0 to 1: how much it would hurt to write over the shore or river in each cell."""
+        lines = np.zeros(self.taken.shape, np.float32)
+        for places, _, widths in self.survey.rivers:
+            lines.flat[self.cells(places)] = np.minimum(widths / self.survey.look.pen, 1)
+        lines[1:][self.is_dry[1:] != self.is_dry[:-1]] = 1
+        lines[:, 1:][self.is_dry[:, 1:] != self.is_dry[:, :-1]] = 1
+        return lines
+
+    def cells(self, places: Array) -> Array:
+        """Flat indices."""
+        rows, columns = self.taken.shape
+        row = (places.imag / self.cell).astype(np.int32).clip(0, rows - 1)
+        return row * columns + (places.real / self.cell).astype(np.int32).clip(0, columns - 1)
+
+    def free_corner(self, size: complex, inset: float, avoid: Array) -> complex | None:
+        """Take the corner of the map where a box hides least, and give the box's top left."""
+        spare = (
+            complex(self.survey.canvas.width, self.survey.canvas.height) - size - inset * (1 + 1j)
+        )
+        if min(spare.real, spare.imag) < inset:
+            return None
+        corners = [complex(x, y) for y in (spare.imag, inset) for x in (inset, spare.real)]
+
+        def cost(corner: complex) -> float:
+            cells = self._under(rectangle(corner, size))
+            hidden = self.is_land.flat[cells].mean() + 0.3 * self.on_map.flat[cells].mean()
+            return hidden + np.isin(self.cells(avoid), cells).sum() + 0.1 * corners.index(corner)
+
+        def is_clear(corner: complex) -> bool:
+            return not np.isin(self._under(rectangle(corner, size)), self._boxed).any()
+
+        corner = min(filter(is_clear, corners), key=cost, default=None)
+        if corner is not None:
+            self._boxed = np.append(self._boxed, self._under(rectangle(corner, size)))
+            self.taken.flat[self._boxed] = True
+        return corner
+
+    def is_free(self, outline: Array) -> bool:
+        return not self.taken.flat[self._under(outline)].any()
+
+    def take(self, outline: Array) -> None:
+        self.taken.flat[self._under(outline)] = True
+
+    def _under(self, outline: Array) -> Array:
+        """Every cell that a polygon touches, and a few more."""
+        corners = np.stack([outline.real, outline.imag], axis=1) / self.cell
+        origin = np.floor(corners.min(axis=0)) - 1
+        stencil = Image.new("1", (corners.max(axis=0) - origin + 2).astype(int).tolist())
+        ring = (np.vstack([corners, corners[:1]]) - origin).ravel().tolist()
+        ImageDraw.Draw(stencil).polygon(ring, 1)
+        ImageDraw.Draw(stencil).line(ring, 1, width=2)
+        rows, columns = np.nonzero(np.asarray(stencil))
+        return self.cells(self.cell * (columns + origin[0] + 0.5 + 1j * (rows + origin[1] + 0.5)))

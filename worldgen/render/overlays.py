@@ -1,0 +1,98 @@
+"""What goes over a map of any style: lines, a scale bar, the graticule's figures and names."""
+
+from collections.abc import Callable, Sequence
+
+import numpy as np
+
+from worldgen.compute.arrays import Array
+from worldgen.core.errors import WorldgenError
+from worldgen.names.places_file import Place
+from worldgen.render.cartography.canvas import Canvas
+from worldgen.render.cartography.contents import Contents
+from worldgen.render.cartography.graticule import graticule_labels
+from worldgen.render.cartography.page import Box, Page
+from worldgen.render.cartography.survey import Survey
+from worldgen.render.labels import inks_on, scale_bar, set_names
+from worldgen.render.labels.setting import Label
+from worldgen.render.labels.sheet import Sheet
+from worldgen.render.labels.styles import ON_LIGHT, Inks
+from worldgen.render.layers import Look
+from worldgen.render.layers.relief import WATER_LINE
+from worldgen.render.vector.lines import water_lines
+from worldgen.render.vector.marks import Drawing, Mark, Shape, rectangle
+from worldgen.world import World
+
+EM_PENS = 14  # the size of a small name
+
+
+def modern_map(
+    world: World,
+    canvas: Canvas,
+    look: Look,
+    contents: Contents,
+    places: Sequence[Place] | None,
+    page: Page,
+) -> Drawing:
+    survey = Survey(world, canvas, look)
+    lettering = Lettering(Sheet(survey, EM_PENS * look.pen), contents, places)
+    lettering.add_scale_bar(ON_LIGHT, panel_opacity=0.8)
+    lettering.add_graticule_figures(page)
+    lettering.add_names(inks_on(page.image, page.corner))
+    lines = {} if look.lines else water_lines(survey, WATER_LINE, shore=0.7, river=1)
+    return lettering.drawing(page, lines)
+
+
+class Lettering:
+    """Each part keeps clear of those that were added before it."""
+
+    def __init__(
+        self, sheet: Sheet, contents: Contents, places: Sequence[Place] | None, border: float = 0
+    ) -> None:
+        self._sheet, self._contents, self._places, self._border = sheet, contents, places, border
+        self._scale_bar: list[Mark] = []
+        self._boxes: list[Box] = []
+        self.labels: list[Label] = []
+
+    def corner_for(self, size: complex) -> complex | None:
+        """Where a box goes, if the map has room for it."""
+        sheet, points = self._sheet, [place.point for place in self._places or ()]
+        towns = sheet.survey.canvas.places(np.reshape(points, (-1, 3)).T)
+        towns = towns[sheet.survey.canvas.holds(towns)]
+        corner = sheet.free_corner(size, self._border + 0.8 * sheet.em, towns)
+        if corner is not None:
+            self._boxes.append(
+                (corner.real, corner.imag, (corner + size).real, (corner + size).imag)
+            )
+        return corner
+
+    def add_scale_bar(self, inks: Inks, panel_opacity: float) -> None:
+        if not self._contents.scale_bar:
+            return
+        sheet, survey = self._sheet, self._sheet.survey
+        scale = scale_bar.measure(survey.canvas, survey.world.radius_km, sheet.em)
+        size = scale_bar.size_of(scale, sheet.em)
+        if (corner := self.corner_for(size)) is None:
+            raise WorldgenError("This map is too small for a scale bar. Choose a larger width.")
+        panel = rectangle(corner, size)
+        if survey.at(survey.on_map, panel).any():
+            self._scale_bar.append(
+                Shape([panel], inks.land, sheet.em / 24, inks.halo, panel_opacity)
+            )
+        self._scale_bar += scale_bar.draw(scale, corner, sheet.em, inks.land, inks.halo)
+
+    def add_graticule_figures(self, page: Page) -> None:
+        if self._contents.graticule:
+            survey = self._sheet.survey
+            figures = graticule_labels(survey.canvas, survey.look, self._border)
+            for left, top, right, bottom in page.label(figures, self._boxes):
+                self._sheet.take(rectangle(complex(left, top), complex(right - left, bottom - top)))
+
+    def add_names(self, inks: Callable[[Array], Inks]) -> None:
+        if self._contents.labels or self._places:
+            self.labels = set_names(self._sheet, inks, self._contents.labels, self._places or ())
+
+    def drawing(self, page: Page, beneath: dict[str, list[Mark]]) -> Drawing:
+        names = [mark for label in self.labels for mark in label.marks]
+        layers = beneath | {"names": names, "scale bar": self._scale_bar, "captions": page.texts}
+        named = list(dict.fromkeys(label.feature for label in self.labels))
+        return Drawing(page.image, page.corner, {k: v for k, v in layers.items() if v}, named)

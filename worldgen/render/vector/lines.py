@@ -1,0 +1,43 @@
+"""Coasts, lakes and rivers as lines."""
+
+from collections import defaultdict
+
+import numpy as np
+
+from worldgen.compute.arrays import Array
+from worldgen.render.cartography.survey import Survey
+from worldgen.render.vector.marks import Mark, Shape
+
+_WIDTH_STEPS = 8  # a river's width is rounded to this share of a pen
+
+
+def water_lines(survey: Survey, colour: str, shore: float, river: float) -> dict[str, list[Mark]]:
+    """`shore` is a width in pens, and `river` multiplies the rivers' own widths."""
+    pen, reaches = survey.look.pen, defaultdict[int, list[Array]](list)
+    for places, _, widths in survey.rivers:
+        steps = np.ceil(widths[:-1] * (_WIDTH_STEPS / pen)).astype(int)
+        starts = np.flatnonzero(np.diff(steps, prepend=-1))
+        # Between its own banks a river needs no line.
+        for start, stop in zip(starts, [*starts[1:], steps.size], strict=True):
+            reaches[steps[start]] += runs(
+                places[start : stop + 1], survey.at(survey.in_fresh, places[start : stop + 1]) < 1
+            )
+    return {
+        "rivers": [
+            Shape(lines, colour, river * pen * steps / _WIDTH_STEPS)
+            for steps, lines in sorted(reaches.items())
+            if lines
+        ],
+        "lakes": _strokes(survey.contours(survey.in_fresh), colour, 0.75 * shore * pen),
+        "coasts": _strokes(survey.contours(survey.inland), colour, shore * pen),
+    }
+
+
+def runs(line: Array, kept: Array) -> list[Array]:
+    """The unbroken parts of a line that are kept."""
+    edges = np.flatnonzero(np.diff(kept, prepend=False, append=False))
+    return [line[start:stop] for start, stop in edges.reshape(-1, 2) if stop - start > 1]
+
+
+def _strokes(lines: list[Array], colour: str, width: float) -> list[Mark]:
+    return [Shape(lines, colour, width)] if lines else []
