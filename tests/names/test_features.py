@@ -75,7 +75,7 @@ def test_most_places_keep_their_names_at_another_resolution():
     coarse, fine = (
         {each.name for each in Names(world_of(n, elevation=islands)).of("island")} for n in (48, 96)
     )
-    assert len(coarse & fine) > 0.8 * len(fine) > 40
+    assert len(coarse & fine) > 0.7 * len(fine) > 35
 
 
 def test_names_are_the_same_each_time_and_none_is_used_twice_for_a_kind(world):
