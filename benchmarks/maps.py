@@ -9,18 +9,32 @@ environment of its own. Our world has the resolution 512, and our kernels are ca
 import os
 import sys
 import tempfile
+from io import BytesIO
 from pathlib import Path
 
-from timing import WORLDGEN, cost, time_w
+from PIL import Image
+from timing import WORLDGEN, cost, seconds, time_w
+
+import worldgen
+from worldgen.render.output.png import png_bytes
 
 # Each command, how often it is run, and its target.
 CASES = (
     ("map --layer satellite --width 4096", 3, "at most W/4"),
     ("map --layer relief --width 4096 --projection equal_earth", 3, ""),
     ("globe --clouds --size 2048", 3, ""),
+    ("map --layer relief --size-km 400", 3, "a close-up of 200 m a pixel"),
+    ("map --layer satellite --size-km 400", 3, "the same"),
     ("map --layer satellite --width 16384", 1, "under 2 GB"),
     ("map --layer relief --width 16384 --projection mercator", 1, "under 2 GB"),
 )
+
+
+def compare_png(picture: Image.Image) -> None:
+    """Our writer against Pillow's at its fastest, in CPU time."""
+    ours = seconds(lambda: png_bytes(picture))
+    theirs = seconds(lambda: picture.save(BytesIO(), "png", compress_level=1))
+    print(f"A PNG of 4096 by 2048: {ours:.2f} s, and {theirs / ours:.1f} times that in Pillow")
 
 
 def main(worldengine: str) -> None:
@@ -28,14 +42,17 @@ def main(worldengine: str) -> None:
         w = time_w(Path(worldengine).absolute(), folder)
         print(f"W = {w:.1f} s, on {os.cpu_count()} cores")
         cost(*WORLDGEN, "generate", "--seed", 1, "--resolution", 512, "-o", folder)
+        world = worldgen.load(f"{folder}/world.h5")
+        peak = world["elevation"].argmax()
+        place = [f"--{part}={world[part].flat[peak]}" for part in ("lat", "lon")]
+        compare_png(worldgen.render_map(world, "satellite", width=4096))
         for case, repeats, target in CASES:
             name, *options = case.split()
+            options += place if "--size-km" in options else []
             command = [*WORLDGEN, name, f"{folder}/world.h5", *options, "-o", f"{folder}/out.png"]
-            seconds, peak_bytes = min(cost(*command) for _ in range(repeats))
+            wall, peak_bytes = min(cost(*command) for _ in range(repeats))
             gigabytes = peak_bytes / 1e9
-            print(
-                f"{case:58} {seconds:5.1f} s = W/{w / seconds:<4.1f} {gigabytes:.2f} GB  {target}"
-            )
+            print(f"{case:58} {wall:5.1f} s = W/{w / wall:<4.1f} {gigabytes:.2f} GB  {target}")
 
 
 if __name__ == "__main__":

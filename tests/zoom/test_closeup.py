@@ -4,6 +4,7 @@ import numpy as np
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
+from scipy import ndimage
 
 import worldgen
 from tests.export.reading import highest_place
@@ -12,6 +13,7 @@ from worldgen.climate.downscaling import Downscaling
 from worldgen.core.fields import FIELDS
 from worldgen.zoom.closeup import FINE_FIELDS, Closeup
 from worldgen.zoom.frames import Region
+from worldgen.zoom.ground import zoom_of
 
 PIXEL_M, SIDE = 2000, 128
 
@@ -27,6 +29,12 @@ def points(world):
 @pytest.fixture(scope="module")
 def near(world, points):
     return Closeup(world, points, PIXEL_M)
+
+
+@pytest.fixture
+def same_ground(world, monkeypatch):
+    """Changed copies of the world keep its zoom."""
+    monkeypatch.setattr("worldgen.zoom.closeup.zoom_of", lambda _: zoom_of(world))
 
 
 def places(points):
@@ -52,7 +60,7 @@ def test_the_months_add_up_to_the_year_and_the_window_to_the_worlds_climate(worl
     )
 
 
-def test_a_tree_line_parts_woods_from_tundra(world, near, points):
+def test_a_tree_line_parts_woods_from_tundra(world, near, points, same_ground):
     """The world is watered and warmed until the tree line runs through the window's middle."""
     warming = np.float32(10 - np.median(near.field("summer_temperature")))
     names = ("annual_temperature", "summer_temperature", "winter_temperature")
@@ -72,7 +80,7 @@ def test_a_tree_line_parts_woods_from_tundra(world, near, points):
     )
 
 
-def test_thick_ice_hides_the_valleys_and_thin_ice_only_fills_them(world, points):
+def test_thick_ice_hides_the_valleys_and_thin_ice_only_fills_them(world, points, same_ground):
     def under(metres):
         thickness = np.float32(metres) * (world["elevation"] > 0)
         return Closeup(changed(world, ice_thickness=thickness), points, PIXEL_M)
@@ -80,12 +88,8 @@ def test_thick_ice_hides_the_valleys_and_thin_ice_only_fills_them(world, points)
     thin, thick = under(200), under(4000)
     assert np.diff(thick.top, 2).std() < 0.1 * np.diff(thick.surface.height, 2).std()
     assert (thin.top >= thin.surface.height).all()
-    assert (
-        np.corrcoef(
-            thin.ice_thickness.ravel(), np.gradient(np.gradient(thin.surface.height)[0])[0].ravel()
-        )[0, 1]
-        > 0
-    )
+    hollow = ndimage.laplace(thin.surface.height) > 0
+    assert thin.ice_thickness[hollow].mean() > thin.ice_thickness[~hollow].mean()
     assert (thick.field("ice_sheet")[thick.surface.height > 100] == 1).all()
 
 
