@@ -1,55 +1,119 @@
 """A world's ground at any place and pixel size."""
 
+import threading
+from math import ceil, log2, pi
 from weakref import WeakKeyDictionary
 
 import numpy as np
 
 from worldgen.compute.arrays import Array
-from worldgen.sphere.geometry import dot, from_lat_lon
-from worldgen.sphere.grid import Grid, locate
-from worldgen.sphere.interpolate import Interpolator
+from worldgen.compute.jit import kernel
+from worldgen.compute.threads import in_parallel, over_blocks
+from worldgen.sphere.geometry import great_circle_distance, normalised
+from worldgen.sphere.grid import FACE_AXES
 from worldgen.world import World
-from worldgen.zoom.surface import DRY, LAKE, SEA, Streams, Surface
+from worldgen.zoom.levels import reaches as reach
+from worldgen.zoom.levels.blocks import Block, blocks_near
+from worldgen.zoom.levels.tiles import TILE, Tiles, cores_of
+from worldgen.zoom.levels.valleys import valleys
+from worldgen.zoom.sampling import MARGIN, sample
+from worldgen.zoom.surface import FINEST_PIXEL_M, SEA, Streams, Surface, river_width_m
+
+_WIDEST_CELL_PIXELS = 1.45
+_NARROWEST_RIVER_PIXELS = 1.0
 
 _zooms: WeakKeyDictionary[World, "Zoom"] = WeakKeyDictionary()
+_starting = threading.Lock()
 
 
 def zoom_of(world: World) -> "Zoom":
     """The world's one zoom, which any thread may use."""
-    return _zooms.get(world) or _zooms.setdefault(world, Zoom(world))
+    with _starting:
+        if world not in _zooms:
+            _zooms[world] = Zoom(world)
+        return _zooms[world]
 
 
 class Zoom:
     def __init__(self, world: World) -> None:
-        self.cell_m = 1000 * world.radius_km * Grid(world.resolution).spacing
-        self._radius_m = 1000 * world.radius_km
-        self._fields = {
-            name: Interpolator(world[name]) for name in ("elevation", "lake_depth", "discharge")
-        }
-        counts = world["river_point_count"]
-        line = from_lat_lon(world["river_lat"].astype(float), world["river_lon"].astype(float))
-        start = np.delete(np.arange(counts.sum()), np.cumsum(counts) - 1)
-        level = Interpolator(world["water_level"]).linear(locate(line))
-        flow = world["river_discharge"][start]
-        self._streams = Streams(
-            line[:, start], line[:, start + 1], level[start], level[start + 1], flow
-        )
+        self._tiles, self._resolution = Tiles(world), world.resolution
+        self.cell_m = self._tiles.cell_m(world.resolution)
 
     def surface(self, points: Array, pixel_m: float) -> Surface:
         """The ground at float64 unit vectors `(3, ...)`, with the detail that such pixels show."""
-        sites = locate(points)
-        height = self._fields["elevation"].cubic(sites)
-        depth = np.maximum(self._fields["lake_depth"].linear(sites) - 10, 0)
-        water = np.where(height <= 0, SEA, np.where(depth > 0, LAKE, DRY)).astype(np.uint8)
-        level, none = np.where(height <= 0, 0, height + depth), np.zeros_like(height * pixel_m)
-        flow = self._fields["discharge"].linear(sites)
-        return Surface(height, level, water, (water != DRY).astype(np.float32), none, none, flow)
+        side, flat = self._side(pixel_m), np.array(points, float, order="C").reshape(3, -1)
+        cell_m, count = self._tiles.cell_m(side), flat.shape[1]
+        tile, cells = np.empty(count, np.int64), np.empty((2, count))
+        over_blocks(_locate, count, flat, side, tile, cells)
+        found, water = np.empty((5, count), np.float32), np.empty(count, np.uint8)
+        sizes_m = cell_m, float(pixel_m), self._tiles.radius_m
+
+        def sample_tile(chosen: Array) -> None:
+            y, x = cells[0].take(chosen), cells[1].take(chosen)
+            bounds = (int(end) for part in (y, x) for end in (part.min() + 0.5, part.max() + 1.5))
+            block = Block(side, int(tile[chosen[0]] % 6), *bounds).grown(MARGIN)
+            stack, reaches = self._tiles.read(block)
+            width_m = river_width_m(reaches[:, reach.DISCHARGE])
+            rivers = reaches[width_m >= _NARROWEST_RIVER_PIXELS * pixel_m]
+            nearest = np.full(block.shape, -1, np.int32)
+            if len(rivers):
+                nearest = valleys(rivers, block, block.geometry()[0], cell_m).reach.reshape(
+                    block.shape
+                )
+            y, x = y - block.top, x - block.left
+            sample(stack, rivers, nearest, sizes_m, chosen, y, x, flat, found, water)
+
+        by_tile = np.argsort(tile, kind="stable")
+        if count:
+            in_parallel(sample_tile, np.split(by_tile, np.flatnonzero(np.diff(tile[by_tile])) + 1))
+        height, level, *others = found.reshape(5, *points.shape[1:])
+        return Surface(height, level, water.reshape(points.shape[1:]), *others)
 
     def streams(
         self, centre: Array, radius_m: float, pixel_m: float, least_discharge: float = 0.0
     ) -> Streams:
         """The streams within `radius_m` of a unit vector, in the valleys of `surface`."""
-        reach = min((radius_m + pixel_m + self.cell_m) / self._radius_m, np.pi)
-        near = dot(centre[:, None], self._streams.start) >= np.cos(reach)
-        kept = near & (self._streams.discharge >= least_discharge)
-        return Streams(*(part[..., kept] for part in self._streams))
+        side = self._side(pixel_m)
+        arc = min((radius_m + 2 * self._tiles.cell_m(side)) / self._tiles.radius_m, pi)
+
+        def in_tile(core: Block) -> Array:
+            reaches = self._tiles.read(core).reaches
+            start = reaches[:, reach.START : reach.END].T
+            is_wanted = great_circle_distance(start.astype(float), centre[:, None]) <= arc
+            is_wanted &= reaches[:, reach.DISCHARGE] >= least_discharge
+            is_wanted &= (reaches[:, reach.END : reach.START_HEADING] != start.T).any(axis=1)
+            reaches = reaches[is_wanted]
+            is_ashore = reaches[:, reach.START_LEVEL] > 0
+            drowned = reaches[~is_ashore, reach.START : reach.END].T
+            is_ashore[~is_ashore] = self.surface(drowned, pixel_m).water != SEA
+            return reaches[is_ashore]
+
+        cores = [core for block in blocks_near(centre, arc, side) for core in cores_of(block)]
+        rows = reach.distinct(np.concatenate(in_parallel(in_tile, cores))).T
+        start, end = (
+            normalised(rows[at : at + 3].astype(float)) for at in (reach.START, reach.END)
+        )
+        levels = np.maximum(rows[[reach.START_LEVEL, reach.END_LEVEL]], 0)
+        return Streams(start, end, levels[0], levels[1], rows[reach.DISCHARGE].copy())
+
+    def _side(self, pixel_m: float) -> int:
+        """Cells along a face at the level that such pixels show."""
+        widest_m = _WIDEST_CELL_PIXELS * max(pixel_m, FINEST_PIXEL_M)
+        return self._resolution << max(ceil(log2(self.cell_m / widest_m)), 0)
+
+
+@kernel
+def _locate(start: int, stop: int, points: Array, side: int, tile: Array, cells: Array) -> None:
+    """Each point's row and column, `(2, points)`, and its tile's number: its face, modulo 6."""
+    for i in range(start, stop):
+        point, face, out = reach.place(points, i), 0, -1.0
+        for other in range(6):
+            facing = reach.inner(point, reach.vector(FACE_AXES[other, 0], 0))
+            if facing > out:
+                face, out = other, facing
+        number = 0
+        for axis in range(2):
+            tangent = reach.inner(point, reach.vector(FACE_AXES[face, 2 - axis], 0)) / out
+            place = min(max((np.arctan(tangent) / (pi / 2) + 0.5) * side, 0.0), side - 1e-6)
+            cells[axis, i], number = place - 0.5, number * side + int(place) // TILE
+        tile[i] = 6 * number + face

@@ -11,7 +11,7 @@ DRY, SEA, LAKE, RIVER = range(4)
 FINEST_PIXEL_M = 30.0  # finer pixels interpolate
 
 # Hydraulic geometry (Leopold and Maddock 1953): the width of a river of 1 m3/s.
-_UNIT_WIDTH_M = 7.0
+UNIT_WIDTH_M = 7.0
 
 
 class Surface(NamedTuple):
@@ -26,8 +26,15 @@ class Surface(NamedTuple):
     water: Array  # DRY, SEA, LAKE or RIVER; a river narrower than the pixel is left to `Streams`
     cover: Array  # share of the pixel under water, for a smooth shore
     slope: Array  # of the ground, as rise over run
-    above_stream: Array  # m over the stream or shore that the place drains to
-    discharge: Array  # m3/s in that stream
+    riverside: Array  # 0 to 1: how well a stream waters the ground
+
+    @property
+    def above_stream(self) -> Array:
+        return 0 * self.riverside
+
+    @property
+    def discharge(self) -> Array:
+        return self.riverside**2
 
 
 class Streams(NamedTuple):
@@ -41,4 +48,4 @@ class Streams(NamedTuple):
 
 
 def river_width_m(discharge: Array) -> Array:
-    return _UNIT_WIDTH_M * np.sqrt(discharge)
+    return UNIT_WIDTH_M * np.sqrt(discharge)

@@ -1,0 +1,121 @@
+"""Water's way over a patch of cells, down to the streams and shores that are already there."""
+
+import numpy as np
+
+from worldgen.compute.arrays import Array
+from worldgen.compute.jit import inlined, kernel
+from worldgen.zoom.levels.patch import SPAN_OF_STEP
+
+_NEW, _DRAINED, _TRAPPED, _QUEUED = range(4)
+
+
+@inlined
+def _push(keys: Array, cells: Array, at: int, key: float, cell: int) -> None:
+    while at > 0 and keys[(at - 1) >> 1] > key:
+        parent = (at - 1) >> 1
+        keys[at], cells[at], at = keys[parent], cells[parent], parent
+    keys[at], cells[at] = key, cell
+
+
+@inlined
+def _drop_first(keys: Array, cells: Array, count: int) -> None:
+    """Leave `count` entries in the heap."""
+    at = 0
+    while 2 * at + 2 < count:
+        child = 2 * at + 1 + (keys[2 * at + 2] < keys[2 * at + 1])
+        keys[at], cells[at], at = keys[child], cells[child], child
+    if 2 * at + 1 < count:
+        keys[at], cells[at], at = keys[2 * at + 1], cells[2 * at + 1], 2 * at + 1
+    _push(keys, cells, at, keys[count], cells[count])
+
+
+@inlined
+def _steepest(neighbours: Array, spans: Array, level: Array, cell: int) -> tuple[int, float]:
+    """The neighbour with the steepest way down, or else the cell, and the span to it."""
+    steepest, best = 0.0, 8
+    for k in range(8):
+        slope = (level[cell] - level[neighbours[cell, k]]) / spans[SPAN_OF_STEP[k], cell]
+        best, steepest = k if slope > steepest else best, max(slope, steepest)
+    return (neighbours[cell, best], spans[SPAN_OF_STEP[best], cell]) if best < 8 else (cell, 0.0)
+
+
+@kernel
+def route(
+    neighbours: Array, spans: Array, height: Array, least_rise: Array, is_outlet: Array
+) -> tuple[Array, Array, Array]:
+    """Drain each cell down its steepest slope, and flood the pits until they spill.
+
+    Returns the cells that are no outlets, each after its receiver; every cell's receiver, which for
+    an outlet is itself; and the span to it. Heights and rises are in metres.
+    """
+    size = height.size
+    level, state = np.empty(size), np.empty(size, np.uint8)
+    receiver, step = np.empty(size, np.uint32), np.zeros(size, np.float32)
+    for cell in range(size):
+        level[cell], state[cell], receiver[cell] = height[cell], is_outlet[cell], cell
+    for cell in range(size):
+        if not is_outlet[cell]:
+            receiver[cell], step[cell] = _steepest(neighbours, spans, level, cell)
+
+    order, path, done = np.empty(size, np.uint32), np.empty(size, np.uint32), 0
+    for first in range(size):
+        at, count = np.uint32(first), 0
+        while state[at] == _NEW:
+            state[at], path[count], at, count = _TRAPPED, at, receiver[at], count + 1
+        if state[at] == _DRAINED:
+            for k in range(count - 1, -1, -1):
+                state[path[k]], order[done], done = _DRAINED, path[k], done + 1
+
+    # Priority flood (Barnes, Lehman and Mulla 2014), of the trapped cells alone.
+    keys, count = np.empty(size + 1), 0
+    cells, spill = np.empty(size + 1, np.uint32), np.full(size, np.inf)
+    for cell in range(size):
+        if state[cell] == _DRAINED:
+            spill[cell] = level[cell]
+    for cell in range(size):
+        if state[cell] == _TRAPPED:
+            rim = cell
+            for k in range(8):
+                rim = neighbours[cell, k] if spill[neighbours[cell, k]] < spill[rim] else rim
+            if rim != cell and state[rim] == _DRAINED:
+                state[rim] = _QUEUED
+                _push(keys, cells, count, spill[rim], rim)
+                count += 1
+    while count:
+        at, key, count = cells[0], keys[0], count - 1
+        _drop_first(keys, cells, count)
+        if spill[at] == np.inf:
+            spill[at], order[done], done = key, at, done + 1
+            receiver[at], step[at] = _steepest(neighbours, spans, spill, at)
+        for k in range(8):
+            other = neighbours[at, k]
+            if state[other] == _TRAPPED:
+                state[other] = _QUEUED
+                _push(keys, cells, count, max(level[other], key + least_rise[other]), other)
+                count += 1
+    return order[:done], receiver, step
+
+
+@kernel
+def accumulate(order: Array, receiver: Array, own: Array) -> Array:
+    """Each cell's own amount plus that of all the cells upstream."""
+    total = own.copy()
+    for i in range(order.size - 1, -1, -1):
+        total[receiver[order[i]]] += total[order[i]]
+    return total
+
+
+@kernel
+def never_below(order: Array, receiver: Array, height: Array) -> None:
+    """Raise each cell that lies below its receiver."""
+    for cell in order:
+        height[cell] = max(height[cell], height[receiver[cell]])
+
+
+@kernel
+def first_below(order: Array, receiver: Array, is_wanted: Array) -> Array:
+    """The first wanted cell or outlet that each cell's water meets, which may be the cell."""
+    found = receiver.copy()
+    for cell in order:
+        found[cell] = cell if is_wanted[cell] else found[receiver[cell]]
+    return found

@@ -1,0 +1,209 @@
+"""One level's new valleys and ridges, between the streams of the levels above.
+
+Water is routed over the parents' ground. The heights are then built up again from the streams,
+along its ways, with slopes that ease as the water gathers (Flint's law). What that leaves of the
+parents' mean height goes back on the hills.
+"""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from worldgen.compute.arrays import Array
+from worldgen.compute.curves import smoothstep
+from worldgen.compute.jit import kernel
+from worldgen.zoom.levels import reaches as reach
+from worldgen.zoom.levels.drainage import accumulate, first_below, never_below, route
+from worldgen.zoom.levels.layers import Layers
+from worldgen.zoom.levels.patch import Patch
+from worldgen.zoom.levels.setting import Setting
+from worldgen.zoom.levels.valleys import Valleys
+
+STREAM_CELLS = 6.5  # the catchment at which a stream starts
+
+_JOLT = 0.45  # how far chance turns the water, as a share of a cell's fall
+# The share of the relief that a hillside climbs in a cell, above the grain and below it.
+_COARSE_CLIMB, _FINE_CLIMB = 0.15, 0.7
+_CONCAVITY = 0.5  # Flint's exponent, for rivers
+_GULLY_CONCAVITY = 0.6  # the share of it that gullies have
+_GULLY_M = 100.0  # the side of the least catchment that cuts one
+_SCREE = 0.42  # a hillside this steep has half the concavity, since it slides as fast as it is cut
+_EVENNESS = 0.8  # how nearly a district's hillsides share one slope
+_HARDNESS = 0.3  # how much the rock varies a slope
+_SHALLOWING = 0.4  # the share of the relief by which the least stream lies above a large one
+_KEPT_RELIEF = 0.85  # at each level above the grain
+_REPOSE, _CRAG = 0.75, 0.95  # the steepest hillside, and the steepest step between cells
+_FAN = 0.03  # the steepest slope at the foot of the hills
+_DROWNED = 0.2  # valleys were cut to a sea lower by this share of the relief
+_CREEP = 0.5
+_EMBAYMENT_CELLS = 0.5  # how far a plain runs up a valley at each level
+_RESTORING_PASSES = 4
+_SECONDS_A_YEAR = 3.156e7
+
+
+class Flow(NamedTuple):
+    order: Array  # the cells that are no outlets, each after its receiver
+    receiver: Array
+    is_outlet: Array
+    on_bank: Array  # takes its height from the stream beside it
+    step: Array  # cells to the receiver, or to that stream
+    cells: Array  # the catchment
+    base: Array  # m: the level from which an outlet or a bank rises
+
+
+def drain(patch: Patch, setting: Setting, near: Valleys, catch: Array | float) -> Flow:
+    """`catch` is the share of each cell that counts towards a stream."""
+    ground, is_wet, is_pinned = setting.ground, setting.is_wet, setting.is_pinned
+    climb = ground.relief * _climb(setting)
+    jolt = _JOLT * (setting.tilt + climb) + 1e-3
+    way = np.where(is_wet, ground.lake - jolt, ground.height) + jolt * setting.dice[0]
+    way = np.where(is_pinned, np.maximum(near.level, ground.height - climb), way)
+    is_outlet = is_wet | is_pinned | patch.border()
+    least_rise = jolt * (0.3 + 0.25 * setting.dice[1])
+    order, receiver, step = route(patch.neighbours, patch.spans, way, least_rise, is_outlet)
+    # Sums of 256ths are exact, in whatever order a tile adds them.
+    cells = accumulate(order, receiver, np.round(catch * (256 + 77 * setting.dice[1])) / 256)
+
+    on_bank = is_pinned.take(receiver) & (near.reach >= 0)
+    step = np.where(on_bank, (near.distance / patch.cell_m).clip(0, 2), step)
+    shore = ground.lake - _DROWNED * ground.relief * setting.rock * (ground.lake == 0)
+    base = np.where(is_wet, shore, np.where(on_bank, near.level, ground.height))
+    return Flow(order, receiver, is_outlet, on_bank, step, cells, base)
+
+
+def _climb(setting: Setting) -> Array:
+    return (_COARSE_CLIMB + (_FINE_CLIMB - _COARSE_CLIMB) * setting.resolved) * setting.hilly
+
+
+def cut_beds(patch: Patch, setting: Setting, flow: Flow) -> Array:
+    """The height of the lowest ground in each cell."""
+    ground, rock, cell_m = setting.ground, setting.rock, patch.cell_m
+    mean_tilt = patch.blur(setting.tilt * rock, 3) / (patch.blur(rock, 3) + 0.05)
+    gullied = cell_m**2 / (cell_m**2 + np.square(_GULLY_M * (1 + ground.ice)))
+    size = 1 + np.maximum(flow.cells - 1, 0) * gullied * ~flow.is_outlet
+    riverine = _GULLY_CONCAVITY + (1 - _GULLY_CONCAVITY) * cell_m / (cell_m + 0.3 * ground.grain)
+    concavity = _CONCAVITY * riverine / (1 + np.square(mean_tilt / (_SCREE * cell_m)))
+    ease = 1 / (1 + 2 * concavity * (np.sqrt(size) - 1))  # nearly size ** -concavity
+
+    run = flow.step * ease * (1 + _HARDNESS * setting.hardness * setting.fresh).clip(0.3, 2)
+    even = _EVENNESS * setting.resolved * rock * (1 - 0.6 * ground.rounding)
+    climb = _climb(setting)
+    foot = smoothstep(ground.upland, -3, -1.5) * (1 - rock)
+    # Only ice cuts far below the sea.
+    deepest = np.minimum(ground.relief, 0.9 * abs(ground.height) + ground.ice * ground.relief)
+    return _rise(
+        flow.order,
+        flow.receiver,
+        flow.on_bank,
+        flow.base,
+        np.where(setting.is_wet, ground.lake, ground.height),
+        (1 - even) * (1 - (1 - ease) * rock),
+        (climb * ground.relief * (1 - ground.rounding) + even * mean_tilt) * run,
+        np.minimum(1.3 * climb * run, 1) * ground.rounding,
+        deepest * setting.hilly * (1 - _SHALLOWING * ease),
+        (1 - setting.resolved) * rock,
+        flow.step * cell_m * (_FAN + _REPOSE * np.square(1 - foot)),
+        setting.rim,
+    )
+
+
+@kernel
+def _rise(
+    order: Array,
+    receiver: Array,
+    on_bank: Array,
+    base: Array,
+    height: Array,
+    follow: Array,
+    climb: Array,
+    catch_up: Array,
+    depth: Array,
+    cutting: Array,
+    most: Array,
+    rim: Array,
+) -> Array:
+    """Beds in metres, from the outlets up.
+
+    A bed rises over its receiver's by the share `follow` of the rise in `height`, by `climb`, and
+    by the share `catch_up` of its depth, but by no more than `most`. It then cuts the share
+    `cutting` of the way to `depth` under the height, and keeps above `rim`.
+    """
+    bed = base.copy()
+    for cell in range(bed.size):
+        if on_bank[cell] and receiver[cell] == cell:
+            bed[cell] += min(
+                climb[cell] + catch_up[cell] * max(height[cell] - base[cell], 0), most[cell]
+            )
+    for cell in order:
+        below = receiver[cell]
+        start = base[cell] if on_bank[cell] else bed[below]
+        rise = max(follow[cell] * (height[cell] - height[below]), 1e-5 * most[cell])
+        rise += climb[cell] + catch_up[cell] * max(height[below] - start, 0)
+        rise -= cutting[cell] * min(max(start + rise + depth[cell] - height[cell], 0), 0.85 * rise)
+        bed[cell] = max(start + min(rise, most[cell]), rim[cell])
+    return bed
+
+
+def raise_hills(patch: Patch, setting: Setting, near: Valleys, flow: Flow, bed: Array) -> Array:
+    """Each cell's mean height: the beds, with what they owe the parents given back."""
+    ground, is_dry, is_free = setting.ground, ~setting.is_wet, ~setting.is_pinned
+    owed = patch.blur((ground.height - bed) * is_dry, _RESTORING_PASSES)
+    base = flow.base.take(first_below(flow.order, flow.receiver, flow.on_bank))
+    # A valley that the cells can show keeps its floor, and its sides take the more.
+    above = np.maximum(bed - base, 0)
+    usual = patch.blur(above, 2)
+    share = (
+        setting.hilly * is_dry * (1 + setting.resolved * (above - usual) / (above + usual + 1e-6))
+    )
+    given = share * owed / np.maximum(patch.blur(share, _RESTORING_PASSES), 0.25)
+    height = np.where(is_dry, bed + np.maximum(given, -0.7 * above), ground.lake)
+
+    plain = (1 - setting.rock) * (ground.upland < -1.5)
+    height += (
+        (patch.blur(height) - height)
+        * np.maximum(_CREEP * (1 - setting.fresh), plain)
+        * (is_free & is_dry)
+    )
+    height = np.maximum(np.minimum(patch.slumped(height, _CRAG), near.ceiling), setting.rim)
+    # A stream that comes out above a plain builds a fan under itself.
+    fan = near.level - np.maximum(near.distance, 0) * (_FAN + setting.rock * is_free)
+    height = np.where(
+        is_dry, np.maximum(height, np.where(near.reach >= 0, fan, height)), ground.height
+    )
+    never_below(flow.order, flow.receiver, height)
+    return height
+
+
+def finish(
+    patch: Patch,
+    setting: Setting,
+    near: Valleys,
+    flow: Flow,
+    bed: Array,
+    height: Array,
+    reaches: Array,
+    is_kept: Array,
+) -> tuple[Layers, Array]:
+    """The level's layers, and the new reaches that start in its kept cells."""
+    ground, is_wet, (order, receiver) = setting.ground, setting.is_wet, flow[:2]
+    nodes, level = patch.points.copy(), np.where(is_wet, bed, np.minimum(bed, height))
+    pinned = np.flatnonzero(setting.is_pinned)
+    reach.snap(reaches, pinned, near.reach, near.along, nodes, level)
+    never_below(order, receiver, level)
+
+    is_stream = (flow.cells >= STREAM_CELLS) & ~flow.is_outlet
+    area_km2 = flow.cells * (patch.cell_m / 1000) ** 2
+    discharge = accumulate(order, receiver, ground.runoff * (patch.cell_m**2 / _SECONDS_A_YEAR))
+    starts = np.flatnonzero(is_stream & is_kept)
+    born = reach.from_cells(
+        starts, receiver, flow.is_outlet, is_wet, nodes, level, area_km2, discharge, ground.ice
+    )
+
+    unseen = patch.blur(np.maximum(height - bed, 0) * ~is_wet)
+    inland = np.where(is_stream | setting.is_pinned, np.float32(-1), np.float32(0.6))
+    return ground._replace(
+        height=height,
+        lake=ground.lake * is_wet,
+        relief=ground.relief * _KEPT_RELIEF * (1 - setting.resolved) + unseen * setting.resolved,
+        upland=ground.upland + _EMBAYMENT_CELLS * inland,
+    ), born

@@ -1,0 +1,149 @@
+"""Shapes that water does not make: folds along a range, and volcanic cones."""
+
+from math import floor, sqrt
+from typing import NamedTuple
+
+import numpy as np
+
+from worldgen.compute.arrays import Array
+from worldgen.compute.curves import smoothstep
+from worldgen.compute.jit import kernel
+from worldgen.sphere.calculus import gradient, smooth
+from worldgen.sphere.grid import Grid, locate
+from worldgen.sphere.interpolate import Interpolator
+from worldgen.zoom.levels.dice import mixed, throw, white_noise
+from worldgen.zoom.levels.layers import Layers
+from worldgen.zoom.levels.patch import Patch
+from worldgen.zoom.levels.valleys import Valleys
+
+_STRIKE_KM = 70.0  # a range's strike is that of its flanks within about this far
+_FOLDED_SLOPE = 0.003  # flanks this steep have half of the folding
+_FOLD_CELLS, _FOLD_LENGTH = 4.5, 2.6  # from crest to crest; and how many of those a fold is long
+_FOLD_HEIGHT = 3.5  # beside the other bumps
+_NARROWEST_FOLD_M, _WIDEST_FOLD_M = 4000.0, 60000.0
+_PAIRS = ((0, 0), (1, 1), (2, 2), (0, 1), (0, 2), (1, 2))
+
+_TRENCH_M, _TRENCH_SAG_M = (
+    4500.0,
+    900.0,
+)  # a trench is this deep, and this far below its surroundings
+_ARC_KM = 150.0  # how far from it volcanoes stand
+_ISLAND_SEA_M = 1500.0  # land in a sea that averages this deep is a volcano's top
+_KM2_A_CONE = 5000.0
+_CONE_M, _CONE_SLOPE = 2300.0, 0.17  # the tallest; and height over radius
+_POROUS = 0.7
+_GULLIED = 1 / 30  # of the radius: narrower cells leave a cone to the water
+_CONE_RELIEF = 0.04  # of a cell's width
+
+
+class Folds:
+    """Ridges along the strike, as Gabor noise (Lagae and others 2009) that the relief turns."""
+
+    def __init__(self, top: Array, radius_km: float) -> None:
+        sigma = min(_STRIKE_KM / radius_km, 0.2)
+        slope = gradient(smooth(top, sigma / 3)) / (1000 * radius_km * _FOLDED_SLOPE)
+        # Both flanks of a range agree on this tensor, though their slopes are opposite.
+        self._across = [Interpolator(smooth(slope[i] * slope[j], sigma)) for i, j in _PAIRS]
+        self._radius_m = 1000 * radius_km
+
+    def on(self, patch: Patch) -> Array | float:
+        wavelength_m = _FOLD_CELLS * patch.cell_m
+        if not _NARROWEST_FOLD_M <= wavelength_m <= _WIDEST_FOLD_M:
+            return 0.0
+        sites = locate(patch.points)
+        across = np.stack([part.linear(sites) for part in self._across])
+        return _FOLD_HEIGHT * _folds(
+            patch.seed, patch.points, across, self._radius_m / wavelength_m
+        )
+
+
+@kernel
+def _folds(seed: int, points: Array, across: Array, frequency: float) -> Array:
+    """For `(3, cells)` points and their `(6, cells)` tensors, ridges of `frequency` to a radian."""
+    folds = np.zeros(points.shape[1], np.float32)
+    for cell in range(folds.size):
+        xx, yy, zz = across[0, cell], across[1, cell], across[2, cell]
+        xy, xz, yz = across[3, cell], across[4, cell], across[5, cell]
+        trace = xx + yy + zz + 1e-9
+        size = sqrt(xx * xx + yy * yy + zz * zz + 2 * (xy * xy + xz * xz + yz * yz))
+        strength = max(2 * (size / trace) ** 2 - 1, 0.0) * trace / (1 + trace)
+        if strength < 0.02:
+            continue
+        scale, total = frequency / _FOLD_LENGTH, 0.0
+        x, y, z = points[0, cell] * scale, points[1, cell] * scale, points[2, cell] * scale
+        for corner in range(8):
+            i, j, k = floor(x) + corner % 2, floor(y) + corner // 2 % 2, floor(z) + corner // 4
+            weight = (1 - abs(x - i)) * (1 - abs(y - j)) * (1 - abs(z - k))
+            dice = mixed(mixed(mixed(seed + int(frequency), i), j), k)
+            u, v, w = (
+                x - i + throw(dice, 0) / 2,
+                y - j + throw(dice, 1) / 2,
+                z - k + throw(dice, 2) / 2,
+            )
+            a, b, c = xx * u + xy * v + xz * w, xy * u + yy * v + yz * w, xz * u + yz * v + zz * w
+            phase = sqrt(a * a + b * b + c * c) / size * _FOLD_LENGTH * (1 + throw(dice, 3) / 3)
+            total += weight * (4 * abs(phase - floor(phase) - 0.5) - 1)
+        folds[cell] = total * (strength - 0.02) * 2
+    return folds
+
+
+class Cone(NamedTuple):
+    """The part of a patch that volcanoes cover."""
+
+    cells: Array
+    height: Array  # m, at those cells
+    catch: Array | float  # the share of each of the patch's cells that feeds streams: ash is porous
+
+    def built_on(self, ground: Layers, near: Valleys, cell_m: float) -> Layers:
+        height = np.minimum(self.height, near.ceiling[self.cells])
+        above = (height > ground.height[self.cells] - ground.relief[self.cells]) & (
+            ground.lake[self.cells] == 0
+        )
+        cells = self.cells[above]
+        ground.height[cells] = np.maximum(ground.height[cells], height[above])
+        ground.relief[cells], ground.upland[cells] = _CONE_RELIEF * cell_m, 2
+        ground.rounding[cells], ground.ice[cells] = 1, 0
+        return ground
+
+
+class Cones:
+    """Volcanoes on the divides behind trenches, and on islands in deep seas."""
+
+    def __init__(self, elevation: Array, is_divide: Array, radius_km: float, seed: int) -> None:
+        grid, sigma = Grid(elevation.shape[-1]), min(_ARC_KM / radius_km, 0.2)
+        around = smooth(elevation, sigma / 2)
+        is_trench = (elevation < -_TRENCH_M) & (elevation < around - _TRENCH_SAG_M)
+        arc = smoothstep(smooth(is_trench.astype(np.float32), sigma), 0.01, 0.05)
+        chance = np.maximum(arc, 3 * (around < -_ISLAND_SEA_M))
+        cells = np.flatnonzero(is_divide & (chance > 0))
+        points = np.ascontiguousarray(grid.points.reshape(3, -1)[:, cells])
+        dice = white_noise(seed + 1, points)
+        kept = abs(dice[0]) < chance.ravel()[cells] * (radius_km * grid.spacing) ** 2 / _KM2_A_CONE
+        ground = elevation.ravel()[cells[kept]]
+        self._points, self._radius_m = points[:, kept], 1000 * radius_km
+        # A low island has no room for a tall one.
+        self._height = np.minimum(_CONE_M * (0.7 + 0.3 * dice[1, kept]), 300 + 3 * ground)
+        self._foot = ground - 0.1 * self._height
+
+    def on(self, patch: Patch) -> Cone:
+        radii = self._height / (_CONE_SLOPE * self._radius_m)
+        size, cell = len(patch.neighbours), patch.cell_m / self._radius_m
+        is_near = (
+            _chords(self._points, patch.points[:, size // 2, None]) < 2 * sqrt(size) * cell + radii
+        )
+        rising = np.flatnonzero(is_near & (cell > _GULLIED * radii))
+        if not rising.size:
+            return Cone(rising, radii[:0], 1.0)
+        height = np.full(size, -np.inf, np.float32)
+        for k in rising:
+            out = _chords(patch.points, self._points[:, k, None]) / radii[k]
+            cells = np.flatnonzero(out < 1)
+            flank = 1 - out[cells]
+            cone = self._foot[k] + self._height[k] * flank**2 * (1 + flank) / 2
+            height[cells] = np.maximum(height[cells], cone)
+        is_cone = np.isfinite(height)
+        return Cone(np.flatnonzero(is_cone), height[is_cone], 1 - np.float32(_POROUS) * is_cone)
+
+
+def _chords(points: Array, centre: Array) -> Array:
+    return np.sqrt(np.square(points - centre).sum(axis=0))

@@ -1,0 +1,115 @@
+"""What a level has to work with: its parents' ground, roughened, and where the water stands."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from worldgen.compute.arrays import Array
+from worldgen.compute.curves import smoothstep
+from worldgen.zoom.levels.dice import white_noise
+from worldgen.zoom.levels.layers import Layers
+from worldgen.zoom.levels.patch import Patch
+from worldgen.zoom.levels.valleys import Valleys
+
+# Each level varies these by such a share, if its cells are wider than the length.
+_GRAIN_SCATTER, _RELIEF_SCATTER, _DISTRICT_M = 0.2, 0.17, 2500.0
+_ROUNDING_SCATTER = 0.12
+# Bumps as a share of the relief: massifs wider than the grain, and knolls within it.
+_MASSIFS, _KNOLLS = 0.15, 0.085
+_PLAIN_RELIEF = 0.04  # the share of its relief that a plain keeps
+_EDGE_CELLS = 0.45  # how far a level moves the edge of a plain
+_SHORE_CELLS = 0.4  # and a rocky shore
+_BEACH_M = 6000.0  # on a plain, waves smooth away narrower bays
+_CREEP_M = 60.0  # soil creeps over bumps narrower than this
+_SEA_HILLS, _SEA_HILLS_M, _SEA_HILL_WIDTH_M = 0.04, 60.0, 4000.0  # of the depth; at most; across
+_POOL_SLOPE = 0.08  # of a glacial lake's bed
+_BANK_M = 0.25  # the least that a lake's rim stands above it
+_PINNED_CELLS = 0.6  # a cell whose centre is this near a stream holds it
+_MOUTH_CELLS = 0.8
+
+_NOWHERE = np.float32(-1e9)
+
+
+class Setting(NamedTuple):
+    """Arrays over a patch."""
+
+    ground: (
+        Layers  # `height` is what the level must keep on average, and `lake` is any water's level
+    )
+    dice: Array  # (2, cells) from -1 to 1
+    hardness: Array  # smooth noise with a deviation of 1
+    tilt: Array  # m over a cell
+    rock: Array  # 1 in the hills and 0 on plains
+    hilly: Array  # the share of the relief that the cell may have
+    resolved: Array  # 0 while cells are far wider than the grain, and 1 once far narrower
+    fresh: Array  # 1 while cells are too wide for creep to matter
+    rim: Array  # m: the lowest that a cell beside a lake may be
+    is_wet: Array
+    is_pinned: Array  # holds a stream of the levels above
+
+
+def set_out(patch: Patch, parents: Layers, near: Valleys, folds: Array | float) -> Setting:
+    """`folds` adds to the massifs, and has a deviation of 1 at most."""
+    cell_m, dice = patch.cell_m, white_noise(patch.seed, patch.points)
+    lumps, hardness = 4.6 * patch.blur(dice[0]), 6.3 * patch.blur(dice[1], 2)
+    resolved = 1 / (1 + np.square(cell_m / parents.grain))
+    fresh = cell_m / (cell_m + _CREEP_M * (1 + 2 * parents.ice))
+    bumps = lumps + folds
+
+    district = cell_m / (cell_m + _DISTRICT_M)
+    upland = np.minimum((2 * parents.upland).clip(-4, 4), near.upland) + _EDGE_CELLS * bumps
+    rock = smoothstep(upland, -0.5, 0.5)
+    hilly = _PLAIN_RELIEF + (1 - _PLAIN_RELIEF) * rock
+    relief = parents.relief * (1 + _RELIEF_SCATTER * district * (bumps + hardness)).clip(0.3, 2)
+    size = _MASSIFS + (_KNOLLS - _MASSIFS) * resolved
+    hills = np.minimum(_SEA_HILLS * parents.depth, _SEA_HILLS_M) * (
+        cell_m / (cell_m + _SEA_HILL_WIDTH_M)
+    )
+    ground = parents._replace(
+        height=parents.height + bumps * relief * size * fresh * hilly,
+        depth=parents.depth + hills * lumps,
+        relief=relief,
+        riverside=np.maximum(parents.riverside, near.riverside),
+        upland=upland,
+        grain=parents.grain * (1 - _GRAIN_SCATTER * district * hardness).clip(0.5, 1.8),
+        rounding=(parents.rounding - _ROUNDING_SCATTER * district * hardness).clip(0, 1),
+    )
+
+    tilt = patch.tilt(parents.height)
+    ragged = np.maximum(rock, cell_m / (cell_m + _BEACH_M))
+    ground, rim, is_wet = _flooded(cell_m, parents, ground, near, tilt, lumps * ragged)
+    is_pinned = (near.distance < _PINNED_CELLS * cell_m) & ~is_wet
+    return Setting(
+        ground, dice[2:], hardness, tilt, rock, hilly, resolved, fresh, rim, is_wet, is_pinned
+    )
+
+
+def _flooded(
+    cell_m: float, parents: Layers, ground: Layers, near: Valleys, tilt: Array, bays: Array
+) -> tuple[Layers, Array, Array]:
+    """The ground with its shores moved and its new lakes, the lakes' rim, and the wet cells."""
+    level, may_flood = np.maximum(parents.lake, 0), parents.lake >= 0
+    ashore = 1 / (1 + np.square(np.square((parents.height - level) / (tilt + 1e-3))))
+    # No bump makes a pond inland, or an island in open water.
+    over = parents.height - level
+    height = parents.height + (ground.height - parents.height).clip(-0.6 * abs(over), None)
+    height = np.where(over < 0, parents.height, height)
+    height += _SHORE_CELLS * bays * tilt * ashore
+    height = np.where(near.level < 0, np.minimum(height, near.ceiling), height)
+    is_levee = (
+        (near.distance < _PINNED_CELLS * cell_m) & (near.level > level + 0.01) & (over > -tilt / 2)
+    )
+    is_wet = (height <= level) & may_flood & ~is_levee
+
+    mouths = np.flatnonzero((near.mouth < _MOUTH_CELLS) & may_flood)
+    height[mouths] = np.minimum(height[mouths], level[mouths] - 0.3 * tilt[mouths] - 1e-3)
+    is_wet[mouths] = True
+
+    pools = np.flatnonzero((near.pool > 0) & ~is_wet & (parents.height > 0))
+    level[pools], is_wet[pools] = near.pool[pools], True
+    ground.depth[pools] = ground.offing[pools] = _POOL_SLOPE * cell_m
+    height[pools] = level[pools] - ground.offing[pools]
+
+    rim = np.minimum(abs(parents.lake) + _BANK_M, near.ceiling)
+    rim = np.where((parents.lake != 0) & ~is_wet, rim, _NOWHERE)
+    return ground._replace(height=height, lake=level), rim, is_wet

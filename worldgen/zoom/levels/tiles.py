@@ -1,0 +1,148 @@
+"""Tiles: each a pure function of the world and its address, kept while there is room."""
+
+import threading
+from collections import OrderedDict
+from itertools import product
+from typing import NamedTuple
+
+import numpy as np
+
+from worldgen.compute.arrays import Array
+from worldgen.world import World
+from worldgen.zoom.levels.blocks import Block, neighbour_table
+from worldgen.zoom.levels.erosion import cut_beds, drain, finish, raise_hills
+from worldgen.zoom.levels.layers import LAYERS, MARGIN, Layers, enlarge
+from worldgen.zoom.levels.patch import Patch
+from worldgen.zoom.levels.planet import first_level
+from worldgen.zoom.levels.reaches import distinct, refined
+from worldgen.zoom.levels.setting import set_out
+from worldgen.zoom.levels.valleys import Valleys, touching, valleys
+
+TILE = 128  # cells each way
+APRON = 12  # cells around a tile that are worked out with it, and thrown away
+_REACH_CELLS = 5.0  # a reach farther from a cell shapes neither it nor its children
+_CACHE_BYTES = 400 << 20
+
+
+class Tile(NamedTuple):
+    stack: Array  # (LAYERS, rows, columns)
+    reaches: Array
+
+    @property
+    def nbytes(self) -> int:
+        return self.stack.nbytes + self.reaches.nbytes
+
+
+class Tiles:
+    """A world's ground at every level. Any thread may ask for any part of it."""
+
+    def __init__(self, world: World) -> None:
+        self.radius_m, self._resolution = 1000.0 * world.radius_km, world.resolution
+        self._seed = int(np.random.SeedSequence(world.seed).generate_state(1)[0])
+        self._planet = first_level(world, self._seed)
+        self._kept: OrderedDict[Block, Tile] = OrderedDict()
+        self._building: dict[Block, threading.Lock] = {}
+        self._lock, self._bytes = threading.Lock(), 0
+
+    def cell_m(self, side: int) -> float:
+        return self.radius_m * np.pi / 2 / side
+
+    def read(self, block: Block) -> Tile:
+        """A block's cells, unfolded where it runs past its face, and the reaches of its tiles."""
+        own, *flaps = block.parts()
+        tiles = self._covering([own, *flaps])
+        stack = np.empty((LAYERS, *block.shape), np.float32)
+        for core, tile in tiles.items():
+            if core.face == block.face:
+                shared = core.within(block)
+                stack[:, *shared.slices(block)] = tile.stack[:, *shared.slices(core)]
+        if flaps:
+            y, x = block.cells()
+            rows, columns = np.nonzero((y % block.side != y) | (x % block.side != x))
+            face, y, x = block.folded(y[rows, columns], x[rows, columns])
+            for core, tile in tiles.items():
+                held = (face == core.face) & (y // TILE == core.top // TILE)
+                held &= x // TILE == core.left // TILE
+                stack[:, rows[held], columns[held]] = tile.stack[:, y[held] % TILE, x[held] % TILE]
+        return Tile(stack, np.concatenate([tile.reaches for tile in tiles.values()]))
+
+    def _covering(self, parts: list[Block]) -> dict[Block, Tile]:
+        cores = [core for part in parts for core in cores_of(part)]
+        # First take the tiles that no other thread is building, and only then wait.
+        tiles: dict[Block, Tile] = {}
+        for wait, core in product((False, True), cores):
+            if core not in tiles and (tile := self._tile(core, wait)):
+                tiles[core] = tile
+        return tiles
+
+    def _tile(self, core: Block, wait: bool) -> Tile | None:
+        with self._lock:
+            if core in self._kept:
+                self._kept.move_to_end(core)
+                return self._kept[core]
+            building = self._building.setdefault(core, threading.Lock())
+        if not building.acquire(blocking=wait):
+            return None
+        try:
+            tile = self._kept.get(core) or self._build(core)
+            with self._lock:
+                self._bytes += 0 if core in self._kept else tile.nbytes
+                self._kept[core] = tile
+                self._building.pop(core, None)
+                while self._bytes > _CACHE_BYTES:
+                    self._bytes -= self._kept.popitem(last=False)[1].nbytes
+            return tile
+        finally:
+            building.release()
+
+    def _build(self, core: Block) -> Tile:
+        cell_m = self.cell_m(core.side)
+        if core.side == self._resolution:
+            stack, reaches = self._planet[:2]
+            cells = stack[:, core.face, core.top : core.bottom, core.left : core.right]
+            return Tile(cells, touching(reaches, core, cell_m, _REACH_CELLS))
+
+        parts = core.grown(APRON).parts()
+        parents = [self.read(part.halved().grown(MARGIN)) for part in parts]
+        reaches = distinct(
+            np.concatenate(
+                [
+                    touching(parent.reaches, part, cell_m, _REACH_CELLS)
+                    for part, parent in zip(parts, parents, strict=True)
+                ]
+            )
+        )
+        reaches = refined(reaches, self._seed, self.radius_m, cell_m)
+        points, spans = zip(*(part.geometry() for part in parts), strict=True)
+        near = [valleys(reaches, *each, cell_m) for each in zip(parts, points, strict=True)]
+        stack = np.hstack([enlarge(parent.stack).reshape(LAYERS, -1) for parent in parents])
+        patch = Patch(
+            neighbour_table(parts), np.hstack(points), np.hstack(spans), cell_m, self._seed
+        )
+
+        own = parts[0]
+        is_kept = np.zeros(stack.shape[1], bool)
+        is_kept[: own.size].reshape(own.shape)[core.slices(own)] = True
+        joined = Valleys(*map(np.concatenate, zip(*near, strict=True)))
+        ground, born = self._eroded(patch, Layers(*stack), joined, reaches, is_kept)
+        layers = [layer[: own.size].reshape(own.shape)[core.slices(own)] for layer in ground]
+        kept = touching(reaches, core, cell_m, 1.0)
+        return Tile(np.stack(layers, dtype=np.float32), np.concatenate([kept, born]))
+
+    def _eroded(
+        self, patch: Patch, parents: Layers, near: Valleys, reaches: Array, is_kept: Array
+    ) -> tuple[Layers, Array]:
+        setting = set_out(patch, parents, near, self._planet.folds.on(patch))
+        cone = self._planet.cones.on(patch)
+        flow = drain(patch, setting, near, cone.catch)
+        bed = cut_beds(patch, setting, flow)
+        height = raise_hills(patch, setting, near, flow, bed)
+        ground, born = finish(patch, setting, near, flow, bed, height, reaches, is_kept)
+        return cone.built_on(ground, near, patch.cell_m), born
+
+
+def cores_of(block: Block) -> list[Block]:
+    """The tiles that hold a block, which lies on its face."""
+    tops = range(block.top // TILE * TILE, block.bottom, TILE)
+    lefts = range(block.left // TILE * TILE, block.right, TILE)
+    return [block.spanning(y, y + TILE, x, x + TILE).on_face() for y, x in product(tops, lefts)]
