@@ -65,6 +65,12 @@ def test_wetlands_lie_on_wet_flats_and_not_on_slopes_or_in_deserts():
     assert wetland(MOUNTAIN, 2000) == wetland(MOUNTAIN / 200, 200) == 0
 
 
+@pytest.mark.parametrize("height", [1, 300])
+def test_a_painted_plain_is_not_a_swamp(height):
+    biome = watered(np.where(MOUNTAIN > 0, height, -500), 2000)["biome"][MOUNTAIN > 0]
+    assert (biome == BIOME.classes.index("wetland")).mean() < 0.1
+
+
 def test_water_and_ice_are_bare(world):
     biome = np.array(BIOME.classes)[world["biome"]]
     assert np.array_equal(biome == "sea", world["elevation"] <= 0)

@@ -19,6 +19,8 @@ TREE_LINE_C, _BARREN_C = 10.0, 3.0  # of the warmest month
 _FROST_FREE_C = 13.0  # of the coldest
 # Catchments is waterlogged below this slope where 1 m2/s passes over it; more water allows more.
 _WETLAND_SLOPE, _WETLAND_EXPONENT = 8e-4, 0.25
+_PLAIN_SLOPE = 6e-4  # of ground that a map leaves dead level, as a painted one does
+_DISSECTION_M = 2e6  # valleys too fine for the grid give land a slope of its height over this
 _HALF_COVER_MOISTURE = 0.36  # plants cover half the ground at this moisture
 
 
@@ -81,6 +83,9 @@ def biomes(
         demand = np.maximum(potential_evaporation.take(cells), 1)
         side_m = 1000 * np.sqrt(area)
         rises = abs(np.maximum(elevation.take(grid.side_neighbours[cells].T), 0) - height)
+        is_level = (rises == 0).sum(axis=0) >= 2
+        slope = np.where(is_level, _PLAIN_SLOPE, height / _DISSECTION_M)
+        slope = np.maximum(slope, rises.max(axis=0) / side_m)
         passing = discharge.take(cells) / side_m
         habitat = Habitat(
             moisture=(annual_precipitation.take(cells) + watered) / demand,
@@ -91,7 +96,7 @@ def biomes(
             ice=ice_sheet.take(cells),
             lake=lake_depth.take(cells) > 0,
             saline=saline.take(cells),
-            waterlogged=rises.max(axis=0) < side_m * _WETLAND_SLOPE * passing**_WETLAND_EXPONENT,
+            waterlogged=slope < _WETLAND_SLOPE * passing**_WETLAND_EXPONENT,
         )
         biome[cells], vegetation[cells] = classify(habitat), plant_cover(habitat)
 
