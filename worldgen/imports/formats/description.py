@@ -5,6 +5,8 @@ from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
+from worldgen.core.files import check_readable
+
 DESCRIPTION_KEY = "worldgen"  # of the PNG text chunk or the EXR attribute
 _MAX_BYTES = 1 << 26
 
@@ -18,7 +20,7 @@ def read_description(path: Path, embedded: str = "") -> dict[str, Any]:
     with suppress(OSError, ValueError, TypeError, KeyError, AttributeError):
         beside = description_file(path)
         if not embedded and beside.stat().st_size < _MAX_BYTES:
-            embedded = beside.read_text("utf-8-sig")
+            embedded = check_readable(beside, "heightmap's description").read_text("utf-8-sig")
         description = json.loads(embedded)
         if description["generator"].startswith("worldgen") and "min_m" in description:
             return description

@@ -10,6 +10,7 @@ import tifffile
 from tifffile import EXTRASAMPLE, PHOTOMETRIC
 
 from worldgen.compute.arrays import Array
+from worldgen.core.files import check_readable
 from worldgen.imports.formats.pictures import read_picture
 from worldgen.imports.formats.source import Source, Unfit, check_size, upright, white_of
 
@@ -70,6 +71,8 @@ def _georeferenced(path: Path, source: Source, is_geotiff: bool) -> Source:
             raise
         return source
     with dataset:
+        for sidecar in dataset.files[1:]:
+            check_readable(sidecar, "heightmap's sidecar")
         pixels, (lat, lon) = source.pixels, _coordinates(dataset)
         if dataset.mask_flag_enums[0] != [rasterio.enums.MaskFlags.all_valid]:
             missing = dataset.dataset_mask() == 0
