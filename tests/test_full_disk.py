@@ -15,7 +15,8 @@ SUFFIXES = "png", "jpg", "webp", "tif"
 COMMANDS = [
     *(f"{PICTURE} -o out.{suffix}" for suffix in SUFFIXES),
     *(f"{PICTURE} --animate spin --frames 2 -o out.{suffix}" for suffix in ("gif", "webp")),
-    *(f"export {{}} --format {name} --width 32 -o out" for name in FORMATS),
+    # A rerun of tiles has nothing left to write, so they have a test of their own.
+    *(f"export {{}} --format {name} --width 32 -o out" for name in FORMATS if name != "tiles"),
     *(f"export {{}} --format heightmap --width 64 -o out.{suffix}" for suffix in ("r16", "exr")),
 ]
 

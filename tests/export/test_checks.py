@@ -27,7 +27,8 @@ def test_the_command_writes_each_format(cli, world_file, tmp_path, format):
 @pytest.mark.parametrize("format", FORMATS)
 def test_planets_of_all_land_or_all_sea_export(export, imported, format):
     for name in ("all land", "all sea"):
-        assert all(path.stat().st_size for path in export(format, of=imported[name], width=32))
+        paths = export(format, name, of=imported[name], width=32)
+        assert all(path.stat().st_size for path in paths)
 
 
 @pytest.mark.parametrize("format", ["heightmap", "glb", "geojson"])

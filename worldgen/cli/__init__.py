@@ -9,7 +9,7 @@ from typing import Annotated
 
 import typer
 
-from worldgen.cli import atlas, batch, config, export, generate, globe, info, view
+from worldgen.cli import atlas, batch, config, export, generate, globe, info, serve, view
 from worldgen.cli import map as flat_map
 from worldgen.cli.progress import plain_warnings
 from worldgen.core.errors import WorldgenError
@@ -18,7 +18,7 @@ from worldgen.core.process import tune_process
 from worldgen.core.version import VERSION
 
 app = typer.Typer(add_completion=False, no_args_is_help=True, pretty_exceptions_enable=False)
-for _module in (generate, config, info, flat_map, globe, view, atlas, export, batch):
+for _module in (generate, config, info, flat_map, globe, view, serve, atlas, export, batch):
     app.command(_module.__name__.rpartition(".")[2])(_module.command)
 
 

@@ -28,7 +28,8 @@ class Options:
         _option(
             _CONTENT,
             "L",
-            "Any layer that `map` draws (default satellite). A cubemap also takes height. "
+            "Any layer that `map` draws (default satellite). A cubemap also takes height, "
+            "and tiles take terrarium. "
             f"For geojson, one of: {', '.join(FEATURE_LAYERS)} (default all).",
         ),
     ] = None
@@ -58,6 +59,9 @@ class Options:
     bearing: Annotated[
         float | None,
         _option(_PLACE, "D", "A section's heading, clockwise from north (default 90)."),
+    ] = None
+    zooms: Annotated[
+        str | None, _option(_PLACE, "A-B", "The zoom levels of tiles, such as 0-8.")
     ] = None
     preset: Annotated[
         str | None, _option(_ENGINES, "P", f"Sizes and conventions for: {', '.join(PRESETS)}.")
@@ -93,7 +97,10 @@ def command(
     output: Annotated[
         Path,
         typer.Option(
-            "--output", "-o", metavar="PATH", help="A file; for textures and cube faces, a folder."
+            "--output",
+            "-o",
+            metavar="PATH",
+            help="A file; for textures, cube faces and tiles, a folder.",
         ),
     ],
     options: Options,
@@ -105,6 +112,10 @@ def command(
     from worldgen.store import load
 
     loaded = load(world)
+    if request.format == "tiles":
+        from worldgen.export.formats.tiles import Plan
+
+        say(Plan(loaded, request).size())
     with long_work("Exporting"):
         first, *others = request.write(loaded)
     more = f"{len(others)} more files" if len(others) > 1 else "".join(map(str, others))

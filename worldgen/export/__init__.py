@@ -32,11 +32,13 @@ def export_world(
     segments: int | None = None,
     sea_floor: bool = False,
     detail: bool = False,
+    zooms: str | tuple[int, int] | None = None,
 ) -> list[Path]:
     """Write a world for another program, and return the paths of the files.
 
-    `format` is netcdf, geotiff, geojson, heightmap, textures, cubemap, glb, obj, stl or profile.
-    The options are the flags of `worldgen export`; one that the format does not use is an error.
+    `format` is netcdf, geotiff, geojson, heightmap, textures, cubemap, glb, obj, stl, profile or
+    tiles. The options are the flags of `worldgen export`; one that the format does not use is an
+    error.
     """
     options = {
         "width": width,
@@ -57,5 +59,6 @@ def export_world(
         "segments": segments,
         "sea_floor": sea_floor,
         "detail": detail,
+        "zooms": zooms,
     }
     return check_export(format, options, path).write(world)

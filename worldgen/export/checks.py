@@ -63,13 +63,19 @@ def _check_together(name: str, given: Mapping[str, Any]) -> None:
     is_raster = name in ("netcdf", "geotiff", "heightmap", "textures")
     if name == "geojson" and "detail" in given and "size_km" not in given:
         raise WorldgenError("GeoJSON has --detail only for a region. Give its side with --size-km.")
-    if (is_raster or name == "geojson") and {"lat", "lon"} & set(given) and "size_km" not in given:
+    if (
+        (is_raster or name in ("geojson", "tiles"))
+        and {"lat", "lon"} & set(given)
+        and "size_km" not in given
+    ):
         raise WorldgenError("--lat and --lon place a region. Give its side too, with --size-km.")
     for other in ("layer", "month"):
         if "texture" in given and other in given:
             raise WorldgenError(f"--texture takes the place of a layer. Leave out {flag(other)}.")
     if (name == "stl" or given.get("shape") == "section") and {"width", "segments"} <= set(given):
         raise WorldgenError("This mesh has no map on it, so give either --width or --segments.")
+    if {"width", "zooms"} <= set(given):
+        raise WorldgenError("--width chooses the last zoom, so give either it or --zooms.")
     if "width" not in given:
         return
     width, preset = given["width"], PRESETS.get(given.get("preset", ""), PLAIN)

@@ -41,7 +41,7 @@ _CHOICES: dict[str, Collection[str]] = {
     "tessellation": ("cube", "latlon", "icosahedron"),
 }
 _SWITCHES = ("sea_floor", "detail")
-OPTIONS = (*_WHOLE_NUMBERS, *_NUMBERS, *_CHOICES, *_SWITCHES, "layer", "field", "texture")
+OPTIONS = (*_WHOLE_NUMBERS, *_NUMBERS, *_CHOICES, *_SWITCHES, "layer", "field", "texture", "zooms")
 
 
 @dataclass(frozen=True)
@@ -68,6 +68,7 @@ class Request:
     segments: int | None = None
     sea_floor: bool = False
     detail: bool = False
+    zooms: tuple[int, int] | None = None  # the first and the last
 
     @property
     def green(self) -> str:
@@ -101,6 +102,8 @@ def _checked(name: str, value: Any) -> Any:
     if name == "texture":
         _require(name, value, (str, os.PathLike), "an image's path")
         return check_readable(value, "texture")
+    if name == "zooms":
+        return _zooms(value)
     if name in _WHOLE_NUMBERS:
         _require(name, value, Integral, "a whole number")
         check_range(flag(name), value, *_WHOLE_NUMBERS[name])
@@ -114,6 +117,14 @@ def _checked(name: str, value: Any) -> Any:
     if name in _CHOICES and value not in _CHOICES[name]:
         raise unknown(flag(name), value, _CHOICES[name])
     return value
+
+
+def _zooms(value: Any) -> tuple[int, int]:
+    text = "-".join(map(str, value)) if isinstance(value, tuple | list) else str(value)
+    found = re.fullmatch(r"\s*(\d{1,2})(?:\s*(?:[-:\N{EN DASH}]|\.\.)\s*(\d{1,2}))?\s*", text)
+    if not found or int(found[1]) > int(found[2] or found[1]):
+        raise WorldgenError(f"--zooms is {value!r:.60}. Give one zoom, or a range such as 0-8.")
+    return int(found[1]), int(found[2] or found[1])
 
 
 def _require(name: str, value: Any, kind: Any, wanted: str) -> None:

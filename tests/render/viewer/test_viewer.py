@@ -1,12 +1,14 @@
 import io
 import re
+from itertools import combinations
 
 import numpy as np
 import pytest
 from PIL import Image
 
-from tests.browser import browser, tab  # noqa: F401
-from tests.render.worlds import colour, pixels
+from tests.browser import browser, new_tab  # noqa: F401
+from tests.render.viewer.driving import MIDDLE, RADIUS, number, place_at, place_shown, seen, show
+from tests.render.worlds import colour
 from worldgen.cli import view
 from worldgen.core.fields import FIELDS
 from worldgen.render.layers import LAYERS
@@ -17,7 +19,7 @@ from worldgen.sphere.grid import Grid
 
 # ruff: noqa: F811 (the fixture's name)
 
-MIDDLE, RADIUS = (450, 320), 0.44 * 640
+PANELS = "#controls", "#legend", "#readout"
 
 
 @pytest.fixture(scope="module")
@@ -26,45 +28,50 @@ def viewer_file(world_file):
     return world_file.with_suffix(".html")
 
 
+@pytest.fixture(scope="module")
+def shared_tab(browser, viewer_file):
+    with new_tab(browser) as opened:
+        opened.open(viewer_file)
+        yield opened
+
+
 @pytest.fixture
-def page(tab, viewer_file):
-    tab.page.emulate_media(reduced_motion="reduce")
-    yield tab.open(viewer_file)
-    assert tab.errors == []
-    assert tab.requests == []
+def page(shared_tab):
+    shared_tab.page.set_viewport_size({"width": 900, "height": 640})
+    yield shared_tab.page
+    assert (shared_tab.errors, shared_tab.requests) == ([], [])
 
 
-def show(page, layer="satellite", month=0, **view):
+def degrees_apart(one, other):
+    return np.degrees(np.linalg.norm(from_lat_lon(*one) - from_lat_lon(*other)))
+
+
+def box(page, selector):
+    """Left, top, right and bottom."""
+    found = page.locator(selector).bounding_box()
+    return found["x"], found["y"], found["x"] + found["width"], found["y"] + found["height"]
+
+
+def overlap(one, other):
+    return one[0] < other[2] and other[0] < one[2] and one[1] < other[3] and other[1] < one[3]
+
+
+def test_the_keys_work_before_any_click(page):
     page.wait_for_selector("#status", state="hidden")
-    if view:
-        page.evaluate("hash => location.hash = hash", "&".join(f"{k}={v}" for k, v in view.items()))
-        page.wait_for_function("() => location.hash.includes('layer')")
-    page.select_option("#layer", layer)
-    page.fill("#month", str(month))
-    page.wait_for_selector(f'#globe[data-shown="{layer} {month}"]')
-
-
-def seen(page):
-    box = {"x": MIDDLE[0] - 100, "y": MIDDLE[1] - 100, "width": 200, "height": 200}
-    return pixels(Image.open(io.BytesIO(page.screenshot(clip=box))).convert("RGB"))
-
-
-def number(page, name):
-    text = page.inner_text(f"#{name}").replace("\N{MINUS SIGN}", "-").replace(",", "")
-    return float(text.split()[0])
-
-
-def place_at(page, x, y):
-    page.mouse.move(x + 1, y)
-    page.mouse.move(x, y)
-    parts = re.findall(r"([\d.]+)°(\w)", page.inner_text("#place"))
-    return [float(value) * (-1 if side in "SW" else 1) for value, side in parts]
+    page.evaluate("document.activeElement.blur()")
+    show(page)
+    page.keyboard.press("ArrowUp")
+    assert place_shown(page) == pytest.approx([np.degrees(40 / RADIUS), 0], abs=0.02)
+    assert page.is_visible("#marker")
 
 
 def test_it_draws_every_layer_and_month(page):
+    show(page)
     pictures = []
     for layer, month in [*((name, 0) for name in LAYERS), ("precipitation", 7), ("satellite", 1)]:
-        show(page, layer, month)
+        page.select_option("#layer", layer)
+        page.fill("#month", str(month))
+        page.wait_for_selector(f'#globe[data-shown="{layer} {month}"]')
         pictures.append(seen(page))
         assert page.is_visible("#legend") == (layer not in ("satellite", "basins"))
         assert page.is_visible("#flow") == (layer in ("winds", "currents"))
@@ -91,38 +98,117 @@ def test_the_readout_and_the_picture_match_the_file(page, world):
             truth = world.field(name, 2 * face + 1).flat[cell]
             assert number(page, name) == pytest.approx(truth, abs=tolerance)
         assert page.locator("#chart rect").count() == 12
-        assert seen(page)[50, 50] == pytest.approx(colour(CLASS_COLOURS["koppen"][kind]), abs=45)
+        assert seen(page)[25, 25] == pytest.approx(colour(CLASS_COLOURS["koppen"][kind]), abs=45)
 
 
-def test_mouse_keys_and_fingers_turn_and_zoom_it(page):
-    show(page, lat=0, lon=0)
-    before = seen(page)
+def test_the_pointer_reads_the_place_under_it(page):
+    show(page)
     east, north = 100 / RADIUS, 60 / RADIUS
     expected = to_lat_lon(np.array([np.sqrt(1 - east**2 - north**2), east, north]))
     assert place_at(page, MIDDLE[0] + 100, MIDDLE[1] - 60) == pytest.approx(expected, abs=0.02)
 
-    page.mouse.down()
-    page.mouse.move(MIDDLE[0] + 200, MIDDLE[1] - 60)
-    page.mouse.up()
-    assert place_at(page, *MIDDLE) == pytest.approx([0, -np.degrees(east)], abs=0.02)
-    assert abs(seen(page) - before).mean() > 2
-    page.keyboard.press("ArrowUp")
-    assert place_at(page, *MIDDLE)[0] == pytest.approx(np.degrees(40 / RADIUS), abs=0.02)
 
+@pytest.mark.parametrize(("lat", "zoom"), [(0, 1), (-58, 1), (90, 1), (-89, 8)])
+def test_the_ground_follows_a_drag_even_at_a_pole(page, lat, zoom):
+    for (x, y), (right, down) in [((0, -70), (90, 0)), ((30, 70), (-60, -110))]:
+        show(page, lat=lat, lon=20, zoom=zoom)
+        x, y = MIDDLE[0] + x, MIDDLE[1] + y
+        held = place_at(page, x, y)
+        page.mouse.down()
+        page.mouse.move(x + right, y + down, steps=2)
+        page.mouse.up()
+        assert degrees_apart(place_shown(page), held) < 0.03
+        assert page.is_hidden("#marker")
+        if lat == 0:
+            assert page.is_hidden("#north")
+
+
+def test_north_can_be_turned_up_again(page):
+    show(page, lat=80, heading=90)
+    assert place_at(page, MIDDLE[0] - 20, MIDDLE[1])[0] > 83
+    page.click("#north")
+    assert place_at(page, MIDDLE[0], MIDDLE[1] - 20)[0] > 83
+
+
+def test_the_wheel_and_two_fingers_zoom_about_their_place(page):
     def zoom():
-        a, b = (from_lat_lon(*place_at(page, MIDDLE[0] + x, MIDDLE[1])) for x in (-100, 100))
-        return 200 / RADIUS / np.linalg.norm(a - b)
+        a, b = (place_at(page, MIDDLE[0] + x, MIDDLE[1]) for x in (-100, 100))
+        return np.degrees(200 / RADIUS) / degrees_apart(a, b)
 
+    show(page, lat=30)
+    held = place_at(page, MIDDLE[0] + 170, MIDDLE[1] - 130)
     page.mouse.wheel(0, -200)
-    page.wait_for_function("() => !location.hash.includes('zoom=1.00')")
-    wheeled = zoom()
-    assert wheeled > 1.1
-    assert float(page.url.split("zoom=")[1]) == pytest.approx(wheeled, rel=0.01)
+    page.wait_for_function("() => /zoom=(?!1.00)/.test(location.hash)")
+    wheeled = float(page.url.split("zoom=")[1])
+    assert wheeled > 1.3
+    assert degrees_apart(place_shown(page), held) < 0.03
+    assert degrees_apart(place_at(page, MIDDLE[0] + 170, MIDDLE[1] - 130), held) < 0.03
+    assert zoom() == pytest.approx(wheeled, rel=0.01)
     touch = page.context.new_cdp_session(page)
     for kind, gaps in (("touchStart", (-40, 40)), ("touchMove", (-80, 80)), ("touchEnd", ())):
         fingers = [{"x": MIDDLE[0] + gap, "y": MIDDLE[1]} for gap in gaps]
         touch.send("Input.dispatchTouchEvent", {"type": kind, "touchPoints": fingers})
     assert zoom() == pytest.approx(2 * wheeled, rel=0.02)
+
+
+def test_the_readout_keeps_up_when_the_globe_moves_under_the_pointer(page):
+    show(page)
+    place_at(page, *MIDDLE)
+    show(page, lat=40, lon=50)
+    assert place_shown(page) == [40, 50]
+
+
+def test_a_tap_is_marked_and_the_mark_stays_on_the_ground(page):
+    show(page)
+    page.touchscreen.tap(MIDDLE[0] + 50, MIDDLE[1])
+    tapped = place_shown(page)
+    page.keyboard.press("ArrowRight")
+    left, top, right, bottom = box(page, "#marker")
+    assert ((left + right) / 2, (top + bottom) / 2) == pytest.approx((460, 320), abs=1)
+    assert place_shown(page) == tapped
+
+
+@pytest.mark.parametrize(("width", "height"), [(375, 667), (667, 331)])
+def test_on_a_phone_the_panels_fold_close_and_keep_apart(page, width, height):
+    page.set_viewport_size({"width": width, "height": height})
+    show(page, "koppen", zoom=5)
+    page.touchscreen.tap(width / 2, height / 2)
+    middle = width / 2 - 90, height / 2 - 60, width / 2 + 90, height / 2
+    assert not any(overlap(box(page, panel), middle) for panel in PANELS)
+    assert page.is_hidden("#month")
+    for button in page.locator(".fold[aria-expanded=false]").element_handles():
+        button.tap()
+    assert page.is_visible("#month")
+    assert page.is_visible("#keys")
+    boxes = [box(page, panel) for panel in PANELS]
+    assert not any(overlap(*pair) for pair in combinations(boxes, 2))
+    assert all(min(each) >= 0 and each[2] <= width and each[3] <= height for each in boxes)
+    page.tap("#close")
+    assert page.is_hidden("#readout")
+    page.tap("#controls .fold")
+
+
+def test_the_chart_has_units_and_dark_lines_a_pale_ground(page):
+    show(page, "plates")
+    place_at(page, *MIDDLE)
+    assert {"°C", "mm a month"} <= set(page.locator("#chart text").all_text_contents())
+    swatch = Image.open(io.BytesIO(page.locator("#keys i").first.screenshot())).convert("L")
+    assert swatch.getextrema()[1] > 150
+
+
+def test_a_bookmark_keeps_the_overlays_and_the_mark(page):
+    show(page, "relief", lat=12, zoom=2)
+    for overlay in ("#clouds", "#graticule"):
+        page.check(overlay)
+    page.mouse.click(*MIDDLE)
+    page.wait_for_function("() => location.hash.includes('pin')")
+    before = seen(page)
+    page.reload()
+    page.wait_for_selector('#globe[data-shown="relief 0"]')
+    assert page.is_checked("#clouds")
+    assert page.is_checked("#graticule")
+    assert place_shown(page) == [12, 0]
+    assert abs(seen(page) - before).mean() < 1
 
 
 def test_the_file_names_no_other_file(viewer_file):

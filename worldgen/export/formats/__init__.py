@@ -34,6 +34,7 @@ FORMATS = {
     "obj": Format("world", (".obj",), (*_MESH, *_COLOUR)),
     "stl": Format("world", (".stl",), _MESH),
     "profile": Format("profile", (".png",), (*_WINDOW, "bearing", "exaggeration", "detail")),
+    "tiles": Format("tiles", (), ("layer", "month", "zooms", *_WINDOW)),
 }
 # The options of the mesh formats that apply to each shape.
 SHAPES = {

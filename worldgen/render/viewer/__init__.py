@@ -1,31 +1,50 @@
-"""One HTML file that shows a world as a WebGL2 globe, and needs nothing else."""
+"""A page that shows a world as a WebGL2 globe: one file that needs nothing else, or a server's."""
 
 import html
 import json
 import re
 from importlib.resources import files
 
+from worldgen.compute.threads import in_parallel
 from worldgen.core.files import PathLike, atomic_write
 from worldgen.render.output.files import check_output
-from worldgen.render.viewer.contents import contents
+from worldgen.render.sampling.sharing import sharing
+from worldgen.render.viewer.contents import Json, contents
+from worldgen.render.viewer.packing import packed_pictures
+from worldgen.render.viewer.pictures import painters
 from worldgen.world import World
 
-_SCRIPTS = ("data.js", "camera.js", "globe.js", "flow.js", "panels.js", "main.js")
+_SCRIPTS = ("data.js", "camera.js", "globe.js", "tiles.js", "flow.js", "panels.js", "main.js")
 _SHADERS = ("globe.vert", "globe.frag")
+_MOST_BYTES = 14_500_000  # of fields and pictures; the rest of the page is a third of a megabyte
 
 
 def write_viewer(world: World, path: PathLike) -> None:
     check_output(path, (".html", ".htm"), "the viewer")
-    data = contents(world) | {"shaders": {name: _source(name) for name in _SHADERS}}
+    paint = painters(world)
+    seasons = [name for name in paint if " " in name]
+    with sharing():
+        data = contents(world)
+        pictures = {name: paint[name]() for name in paint if name not in seasons}
+    # Making a season's layer keeps only one core busy.
+    pictures |= zip(seasons, in_parallel(lambda name: paint[name](), seasons), strict=True)
+    room = _MOST_BYTES - sum(len(field["bytes"]) for field in data["fields"].values())
+    text = page(world, data | {"pictures": packed_pictures(pictures, room)})
+    with atomic_write(path) as partial:
+        partial.write_text(text, encoding="utf-8")
+
+
+def page(world: World, data: Json) -> str:
+    """`data` is the world's `contents`, with either its "pictures" or its "server"."""
+    data = data | {"shaders": {name: _source(name) for name in _SHADERS}}
     parts = {
         "title": html.escape(f"World {world.seed}"),
+        "connect": "'self'" if "server" in data else "'none'",
         "style": _source("style.css"),
         "data": json.dumps(data, separators=(",", ":")).replace("<", "\\u003c"),
         "script": "\n".join(map(_source, _SCRIPTS)),
     }
-    page = re.sub(r"\{\{(\w+)\}\}", lambda slot: parts[slot[1]], _source("page.html"))
-    with atomic_write(path) as partial:
-        partial.write_text(page, encoding="utf-8")
+    return re.sub(r"\{\{(\w+)\}\}", lambda slot: parts[slot[1]], _source("page.html"))
 
 
 def _source(name: str) -> str:

@@ -1,35 +1,29 @@
-"""What the viewer is told of a world: its mesh, its pictures, its fields and its legends."""
+"""What the viewer is told of a world: its mesh, its fields and its legends."""
 
 from typing import Any
 
 import numpy as np
-from PIL import Image
 
 from worldgen import mesh
-from worldgen.compute.arrays import Array
 from worldgen.compute.threads import in_parallel
 from worldgen.core.fields import FIELDS
 from worldgen.core.fields.climate import MONTHS
 from worldgen.render.cartography.view import best_view
 from worldgen.render.colour import to_bytes
-from worldgen.render.layers import Layer, Look, Paint, layers_of, make_layer, pen_for
-from worldgen.render.layers.charts import on_ground
-from worldgen.render.layers.clouds import flow, with_clouds
+from worldgen.render.layers import has_months, layers_of, make_layer
+from worldgen.render.layers.clouds import flow
 from worldgen.render.layers.flows import CURRENT_SPEED, WIND_SPEED
-from worldgen.render.layers.ground import Topography, coarsened
+from worldgen.render.layers.ground import coarsened
 from worldgen.render.layers.layer import MONTH_NAMES, Scale
 from worldgen.render.layers.palettes import class_label
 from worldgen.render.layers.scales import scale_of
-from worldgen.render.maps import whole_map
-from worldgen.render.sampling.pixels import Pixels
-from worldgen.render.sampling.sharing import sharing
-from worldgen.render.viewer.packing import packed_bytes, packed_field, packed_pictures
+from worldgen.render.viewer.packing import packed_bytes, packed_field
+from worldgen.render.viewer.pictures import COLOURED_LIVE, look_for
 from worldgen.sphere.resample import resample
 from worldgen.world import World
 
-_WIDEST = 4096  # what every WebGL2 device of note can hold
+_LEGEND_WIDTH = 256  # a layer is quickest to make for a small map, and has the same legend
 _GROUND_CELLS, _CLIMATE_CELLS, _FLOW_CELLS = 512, 256, 40
-_MOST_BYTES = 14_500_000  # of fields and pictures; the rest of the page is a third of a megabyte
 _SEGMENTS = 160
 _RAMP_SAMPLES = 256
 
@@ -37,27 +31,15 @@ Json = dict[str, Any]
 
 
 def contents(world: World) -> Json:
-    width = min(max(16 * world.resolution, 512), _WIDEST)
-    with sharing():
-        pictures, layers = _backdrops(world, 3 * width // 4), {}
-        for name in layers_of(world):
-            if name in _COLOURED_LIVE:
-                layers[name] = _COLOURED_LIVE[name]()
-                continue
-            wide = width if name in ("satellite", "relief") else 3 * width // 4
-            layer = make_layer(world, name, _look(wide))
-            pictures[name] = whole_map(layer, wide)
-            layers[name] = {"title": layer.title, "natural": layer.natural, **_legend(layer)}
-    pictures |= _seasons(world, width // 2)
-    fields = _fields(world)
-    room = _MOST_BYTES - sum(len(field["bytes"]) for field in fields.values())
     return {
         "view": best_view(world),
+        "radiusKm": world.radius_km,
         "months": MONTH_NAMES,
         "mesh": _mesh(),
-        "pictures": packed_pictures(pictures, room),
-        "layers": layers,
-        "fields": fields,
+        "layers": {
+            name: _layer(world, name) | {"hasMonths": has_months(name)} for name in layers_of(world)
+        },
+        "fields": _fields(world),
         "classes": {
             name: [class_label(name, kind) for kind in FIELDS[name].classes]
             for name in ("koppen", "biome")
@@ -65,34 +47,13 @@ def contents(world: World) -> Json:
     }
 
 
-def _look(width: int, month: int | None = None) -> Look:
-    return Look(2 * np.pi / width, pen_for(width), month=month)
-
-
-def _seasons(world: World, width: int) -> dict[str, Image.Image]:
-    def picture(month: int) -> tuple[str, Image.Image]:
-        layer = make_layer(world, "satellite", _look(width, month))
-        return f"satellite {month}", whole_map(layer, width)
-
-    return dict(in_parallel(picture, range(1, MONTHS + 1)))
-
-
-def _backdrops(world: World, width: int) -> dict[str, Image.Image]:
-    """Grey pictures that the shader combines with a layer's colours."""
-    look = _look(width)
-    ground = Topography(world, look)
-
-    def grey(pixels: Pixels, light: Array | float) -> Array:
-        return np.broadcast_to(np.float32(light), (3, *pixels.shape))
-
-    relief = Layer("", lambda at: Paint(on_ground(grey(at, 0.8), ground(at), look)))
-    sea = Layer("", lambda at: Paint(grey(at, 1 - ground(at).land)))
-    sky = with_clouds(Layer("", lambda at: Paint(grey(at, 0))), world, _look(2 * width // 3))
-    return {
-        "ground": whole_map(relief, width),
-        "sea": whole_map(sea, width),
-        "clouds": whole_map(sky, 2 * width // 3),
-    }
+def _layer(world: World, name: str) -> Json:
+    if name in COLOURED_LIVE:
+        return _LIVE_LEGENDS[name]()
+    layer = make_layer(world, name, look_for(_LEGEND_WIDTH))
+    scales = [_scale(scale) for scale in layer.scales]
+    legend = {"scales": scales, "swatches": layer.swatches}
+    return {"title": layer.title, "natural": layer.natural, **legend}
 
 
 def _temperature() -> Json:
@@ -113,17 +74,12 @@ def _precipitation() -> Json:
     }
 
 
-# The browser colours these from their numbers, which take less room than twelve pictures.
-_COLOURED_LIVE = {
+_LIVE_LEGENDS = {
     "temperature": _temperature,
     "precipitation": _precipitation,
     "winds": lambda: {"title": "Winds", "flow": "wind", "scales": [_scale(WIND_SPEED)]},
     "currents": lambda: {"title": "Currents", "flow": "current", "scales": [_scale(CURRENT_SPEED)]},
 }
-
-
-def _legend(layer: Layer) -> Json:
-    return {"scales": [_scale(scale) for scale in layer.scales], "swatches": layer.swatches}
 
 
 def _scale(scale: Scale) -> Json:

@@ -14,8 +14,16 @@ function unpackBytes(text) {
   return new Response(stream.pipeThrough(new DecompressionStream("deflate"))).arrayBuffer();
 }
 
-function unpackPicture(text) {
-  return createImageBitmap(new Blob([fromBase64(text)], { type: "image/webp" }));
+// A file holds its pictures, and a served page asks for each when it is needed.
+function pictureOf({ pictures }, name) {
+  if (!pictures) return fetchPicture(`globe/pictures/${encodeURIComponent(name)}.webp`);
+  return createImageBitmap(new Blob([fromBase64(pictures[name])], { type: "image/webp" }));
+}
+
+async function fetchPicture(url) {
+  const answer = await fetch(url).catch(() => null);
+  if (!answer?.ok) throw new Error("The server does not answer. Start worldgen serve, and reload this page.");
+  return createImageBitmap(await answer.blob());
 }
 
 async function unpackField({ n, step, bytes }) {
@@ -59,6 +67,13 @@ class Field {
       return upper + (lower - upper) * down;
     };
   }
+}
+
+// What the readout tells of a point. The server's answer for a close view has the same form.
+function factsAt(fields, point) {
+  const site = locate(point), year = (field) => Array.from({ length: 12 }, (_, month) => field.cell(site, month));
+  const [height, koppen, biome] = [fields.elevation, fields.koppen, fields.biome].map((field) => field.cell(site));
+  return { height, koppen, biome, warmth: year(fields.temperature), rain: year(fields.precipitation) };
 }
 
 function fromLatLon(lat, lon) {
@@ -108,6 +123,11 @@ function colourMap(read, { ticks, colours }) {
 
 function clamp(value, low, high) {
   return Math.min(Math.max(value, low), high);
+}
+
+// The sum of some vectors, each times its weight.
+function combined(vectors, weights) {
+  return [0, 1, 2].map((k) => vectors.reduce((sum, vector, i) => sum + vector[k] * weights[i], 0));
 }
 
 function dot(a, b) {

@@ -2,11 +2,12 @@
 precision highp float;
 
 // The textures are sRGB, so they are filtered, and arrive here, as linear light.
-uniform sampler2D colours, ground, sea, clouds;
-uniform bool isAir, natural, needsGround, plainLand, showClouds, showGraticule;
+uniform sampler2D colours, ground, sea, clouds, patchColours;
+uniform bool isAir, isPatch, natural, needsGround, plainLand, showClouds, showGraticule;
+uniform float farAway;  // from 1 in orbit to 0 close up
 
 in vec3 seen;
-in vec2 uv;
+in vec2 uv, patchUv;
 out vec4 pixel;
 
 const vec3 SUN = normalize(vec3(-0.33, 0.26, 0.91));
@@ -51,17 +52,22 @@ vec3 withGraticule(vec3 colour) {
 }
 
 vec3 surface() {
-  vec3 colour = texture(colours, uv).rgb, normal = normalize(seen);
+  vec3 colour, normal = normalize(seen);
   float water = texture(sea, uv).r;
-  if (plainLand) colour = mix(vec3(0.69, 0.67, 0.6), colour, water);
-  if (needsGround) colour *= texture(ground, uv).r / FLAT_GROUND;
+  if (isPatch) {
+    colour = texture(patchColours, patchUv).rgb;
+  } else {
+    colour = texture(colours, uv).rgb;
+    if (plainLand) colour = mix(vec3(0.69, 0.67, 0.6), colour, water);
+    if (needsGround) colour *= texture(ground, uv).r / FLAT_GROUND;
+  }
   if (showClouds) {
-    float cloud = texture(clouds, uv).r;
+    float cloud = texture(clouds, uv).r * farAway;
     colour = mix(colour, vec3(0.98), cloud);
     water *= 1.0 - cloud;
   }
   if (showGraticule) colour = withGraticule(colour);
-  return natural ? photographed(colour, water, normal) : charted(colour, normal);
+  return natural ? photographed(colour, water * farAway, normal) : charted(colour, normal);
 }
 
 void main() {

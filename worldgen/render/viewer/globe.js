@@ -1,29 +1,27 @@
 // The globe itself: one indexed mesh, drawn once as the air and once as the ground.
+// Patches of finer picture may lie on it.
 
-const TEXTURES = ["colours", "ground", "sea", "clouds"];
+const BACKDROPS = ["ground", "sea", "clouds"], TEXTURES = ["colours", ...BACKDROPS, "patch"];
+const PATCH_SEGMENTS = 16; // each way, as in globe.vert
 const AIR_SHELL = 1.06;
 
 class Globe {
   constructor(canvas, shaders, vertices, indices) {
     const gl = canvas.getContext("webgl2", { alpha: false, depth: false });
     if (!gl) throw new Error("This globe needs WebGL2. Turn it on, or try another browser.");
-    Object.assign(this, { gl, program: gl.createProgram(), count: indices.byteLength / 2 });
+    Object.assign(this, { gl, program: gl.createProgram() });
     this.compile(gl.VERTEX_SHADER, shaders["globe.vert"]);
     this.compile(gl.FRAGMENT_SHADER, shaders["globe.frag"]);
     gl.linkProgram(this.program);
     if (!gl.getProgramParameter(this.program, gl.LINK_STATUS)) throw new Error(gl.getProgramInfoLog(this.program));
     gl.useProgram(this.program);
 
-    gl.bindVertexArray(gl.createVertexArray());
-    for (const [target, bytes] of [[gl.ARRAY_BUFFER, vertices], [gl.ELEMENT_ARRAY_BUFFER, indices]]) {
-      gl.bindBuffer(target, gl.createBuffer());
-      gl.bufferData(target, bytes, gl.STATIC_DRAW);
+    this.sphere = { vertices: this.buffer(gl.ARRAY_BUFFER, vertices), indices: this.buffer(gl.ELEMENT_ARRAY_BUFFER, indices) };
+    this.patchIndices = this.buffer(gl.ELEMENT_ARRAY_BUFFER, patchIndices());
+    for (const name of TEXTURES) {
+      this.makeTexture(name);
+      gl.uniform1i(this.uniform(name === "patch" ? "patchColours" : name), TEXTURES.indexOf(name));
     }
-    for (const [attribute, size, offset] of [[0, 3, 0], [1, 2, 12]]) {
-      gl.enableVertexAttribArray(attribute);
-      gl.vertexAttribPointer(attribute, size, gl.FLOAT, false, 20, offset);
-    }
-    TEXTURES.forEach((name, unit) => this.makeTexture(name, unit));
     gl.enable(gl.CULL_FACE);
     gl.clearColor(2 / 255, 3 / 255, 8 / 255, 1);
   }
@@ -40,17 +38,29 @@ class Globe {
     return this.gl.getUniformLocation(this.program, name);
   }
 
-  makeTexture(name, unit) {
-    const { gl } = this, anisotropic = gl.getExtension("EXT_texture_filter_anisotropic");
-    gl.activeTexture(gl.TEXTURE0 + unit);
-    gl.bindTexture(gl.TEXTURE_2D, gl.createTexture());
+  buffer(target, bytes) {
+    const { gl } = this, buffer = gl.createBuffer();
+    gl.bindBuffer(target, buffer);
+    gl.bufferData(target, bytes, gl.STATIC_DRAW);
+    return { buffer, size: bytes.byteLength };
+  }
+
+  bind(name, texture) {
+    this.gl.activeTexture(this.gl.TEXTURE0 + TEXTURES.indexOf(name));
+    this.gl.bindTexture(this.gl.TEXTURE_2D, texture);
+  }
+
+  makeTexture(name) {
+    const { gl } = this, anisotropic = gl.getExtension("EXT_texture_filter_anisotropic"), texture = gl.createTexture();
+    this.bind(name, texture);
+    if (name === "patch") gl.texParameteri(gl.TEXTURE_2D, gl.TEXTURE_WRAP_S, gl.CLAMP_TO_EDGE);
     gl.texParameteri(gl.TEXTURE_2D, gl.TEXTURE_MIN_FILTER, gl.LINEAR_MIPMAP_LINEAR);
     gl.texParameteri(gl.TEXTURE_2D, gl.TEXTURE_WRAP_T, gl.CLAMP_TO_EDGE);
     if (anisotropic) {
       const most = gl.getParameter(anisotropic.MAX_TEXTURE_MAX_ANISOTROPY_EXT);
       gl.texParameterf(gl.TEXTURE_2D, anisotropic.TEXTURE_MAX_ANISOTROPY_EXT, most);
     }
-    gl.uniform1i(this.uniform(name), unit);
+    return texture;
   }
 
   setTexture(name, picture) {
@@ -61,8 +71,19 @@ class Globe {
     picture.close?.();
   }
 
-  // `switches` are the shader's booleans, by name.
-  draw(camera, switches) {
+  makePatch(vertices, picture) {
+    const texture = this.makeTexture("patch");
+    this.setTexture("patch", picture);
+    return { texture, vertices: this.buffer(this.gl.ARRAY_BUFFER, vertices), indices: this.patchIndices };
+  }
+
+  dropPatch({ texture, vertices }) {
+    this.gl.deleteTexture(texture);
+    this.gl.deleteBuffer(vertices.buffer);
+  }
+
+  // `switches` are the shader's booleans, by name. Later patches cover earlier ones.
+  draw(camera, switches, patches) {
     const { gl } = this;
     fitToWindow(gl.canvas);
     gl.viewport(0, 0, gl.drawingBufferWidth, gl.drawingBufferHeight);
@@ -70,12 +91,39 @@ class Globe {
     gl.uniformMatrix3fv(this.uniform("toView"), true, camera.axes.flat());
     gl.uniform2f(this.uniform("radius"), (2 * camera.radius) / innerWidth, (2 * camera.radius) / innerHeight);
     for (const [name, on] of Object.entries(switches)) gl.uniform1i(this.uniform(name), on ? 1 : 0);
-    for (const isAir of [1, 0]) {
+    // Clouds and glints are seen from orbit, and close up would only veil the ground.
+    gl.uniform1f(this.uniform("farAway"), clamp(2 - camera.zoom / OFFLINE_ZOOM, 0, 1));
+    gl.uniform1i(this.uniform("isPatch"), 0);
+    for (const isAir of camera.seenAt(0, 0) ? [0] : [1, 0]) {
       gl.uniform1i(this.uniform("isAir"), isAir);
       gl.uniform1f(this.uniform("shell"), isAir ? AIR_SHELL : 1);
-      gl.drawElements(gl.TRIANGLES, this.count, gl.UNSIGNED_SHORT, 0);
+      this.drawMesh(this.sphere);
+    }
+    gl.uniform1i(this.uniform("isPatch"), 1);
+    for (const patch of patches) {
+      this.bind("patch", patch.texture);
+      this.drawMesh(patch);
     }
   }
+
+  drawMesh({ vertices, indices }) {
+    const { gl } = this;
+    gl.bindBuffer(gl.ARRAY_BUFFER, vertices.buffer);
+    gl.bindBuffer(gl.ELEMENT_ARRAY_BUFFER, indices.buffer);
+    for (const [attribute, size, offset] of [[0, 3, 0], [1, 2, 12]]) {
+      gl.enableVertexAttribArray(attribute);
+      gl.vertexAttribPointer(attribute, size, gl.FLOAT, false, 20, offset);
+    }
+    gl.drawElements(gl.TRIANGLES, indices.size / 2, gl.UNSIGNED_SHORT, 0);
+  }
+}
+
+function patchIndices() {
+  const side = PATCH_SEGMENTS + 1;
+  return new Uint16Array(Array.from({ length: PATCH_SEGMENTS ** 2 }, (_, k) => {
+    const corner = k + Math.floor(k / PATCH_SEGMENTS);
+    return [corner, corner + side, corner + 1, corner + 1, corner + side, corner + side + 1];
+  }).flat());
 }
 
 function fitToWindow(canvas) {

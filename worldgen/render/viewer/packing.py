@@ -48,6 +48,10 @@ def packed_pictures(images: Mapping[str, Image.Image], room: int) -> dict[str, s
     return dict(zip(images, texts, strict=True))
 
 
-def _packed_picture(image: Image.Image, quality: int) -> str:
+def webp_bytes(image: Image.Image, quality: int = _QUALITIES[0]) -> bytes:
     image.save(file := BytesIO(), "webp", quality=quality, method=2)
-    return b64encode(file.getvalue()).decode()
+    return file.getvalue()
+
+
+def _packed_picture(image: Image.Image, quality: int) -> str:
+    return b64encode(webp_bytes(image, quality)).decode()

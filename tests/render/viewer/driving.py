@@ -1,0 +1,45 @@
+"""Working the globe's page as a user would."""
+
+import io
+import re
+
+from PIL import Image
+
+from tests.render.worlds import pixels
+
+MIDDLE, RADIUS = (450, 320), 0.44 * 640
+
+
+def show(page, layer="satellite", month=0, **view):
+    """Go to a view by its address, and wait until it is drawn."""
+    page.wait_for_selector("#status", state="hidden")
+    asked = {"layer": layer, "month": month, "lat": 0, "lon": 0} | view
+    page.evaluate(
+        """hash => new Promise(done => {
+            delete document.getElementById("globe").dataset.shown;
+            addEventListener("hashchange", done, {once: true});
+            location.hash = hash + "&" + Math.random();
+        })""",
+        "&".join(f"{key}={value}" for key, value in asked.items()),
+    )
+    page.wait_for_selector(f'#globe[data-shown="{layer} {month}"][aria-busy=false]')
+
+
+def seen(page, side=200):
+    box = {"x": MIDDLE[0] - side / 2, "y": MIDDLE[1] - side / 2, "width": side, "height": side}
+    return pixels(Image.open(io.BytesIO(page.screenshot(clip=box))).convert("RGB"))
+
+
+def number(page, name):
+    text = page.inner_text(f"#{name}").replace("\N{MINUS SIGN}", "-").replace(",", "")
+    return float(text.split()[0])
+
+
+def place_shown(page):
+    parts = re.findall(r"([\d.]+)°(\w)", page.inner_text("#place"))
+    return [float(value) * (-1 if side in "SW" else 1) for value, side in parts]
+
+
+def place_at(page, x, y):
+    page.mouse.move(x, y)
+    return place_shown(page)

@@ -1,0 +1,146 @@
+"""The server's tiles as files, for a region and a range of zooms. A rerun fills in the missing."""
+
+import hashlib
+import json
+import shutil
+from collections.abc import Iterator
+from math import ceil, degrees, floor, log2
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from worldgen.compute.progress import with_progress
+from worldgen.core.errors import WorldgenError
+from worldgen.core.files import atomic_write
+from worldgen.core.limits import check_memory
+from worldgen.core.version import VERSION
+from worldgen.export.framing import region_for
+from worldgen.export.output import save_json, writing
+from worldgen.export.request import Request
+from worldgen.render.pyramid import LAT_LIMIT, SIDE, WHOLE_MAP, Pyramid, Tile, map_place
+from worldgen.sphere.geometry import to_lat_lon
+from worldgen.world import World
+
+MOST_TILES = 1_000_000
+_TILE_BYTES = 110_000  # on land; a sea tile takes less
+_USUAL_WIDTH = 2048  # pixels across the region, at the last zoom
+_WORKING_BYTES = 300e6  # the layers, and the ground that the zoom keeps
+
+Bounds = tuple[float, float, float, float]  # west, south, east, north; may pass 180 degrees
+
+
+class Plan:
+    """Which tiles are asked for, and which of them are still to be drawn."""
+
+    def __init__(self, world: World, request: Request) -> None:
+        self.pyramid, self.layer = Pyramid(world), request.layer or "satellite"
+        self.listing, self._folder = request.path / f"{self.layer}.json", request.path / self.layer
+        self.pyramid.title(self.layer, request.month)
+        bounds = _bounds(world, request)
+        across = (request.width or _USUAL_WIDTH) * 360 / (bounds[2] - bounds[0])
+        usual = max(ceil(log2(across / SIDE)), 0)
+        first, last = request.zooms or (0, min(usual, self.pyramid.finest_zoom))
+        self.pyramid.check(Tile(last, 0, 0))
+        blocks = {z: _block(bounds, z) for z in range(first, last + 1)}
+        count = sum(len(columns) * len(rows) for columns, rows in blocks.values())
+        if count > MOST_TILES:
+            raise WorldgenError(
+                f"That is {count:,} tiles, and the limit is {MOST_TILES:,}. "
+                "Choose lower --zooms, or a region with --lat, --lon and --size-km."
+            )
+        self.tiles = [tile for z, block in blocks.items() for tile in _in_squares(z, *block)]
+        self.description = self._described(world, request, (first, last), bounds)
+        self.missing = [tile for tile in self.tiles if not self.path(tile).is_file()]
+
+    def path(self, tile: Tile) -> Path:
+        return self._folder / str(tile.z) / str(tile.x) / f"{tile.y}.png"
+
+    def size(self) -> str:
+        """In words. It refuses what the disk can't hold."""
+        needed, done = len(self.missing) * _TILE_BYTES, len(self.tiles) - len(self.missing)
+        home = next(folder for folder in self._folder.resolve().parents if folder.exists())
+        size = f"Tiles to draw: {len(self.missing):,}, about {needed / 1e6:,.0f} MB"
+        if needed > (free := shutil.disk_usage(home).free):
+            raise WorldgenError(f"{size}, and {free / 1e6:,.0f} MB is free. Choose lower --zooms.")
+        return size + (f". There already: {done:,}" if done else "")
+
+    def _described(
+        self, world: World, request: Request, zooms: tuple[int, int], bounds: Bounds
+    ) -> dict[str, Any]:
+        """TileJSON for these tiles and any that are there, which must be of the same world."""
+        digest = hashlib.sha256(world.config.encode() + world["elevation"].tobytes()).hexdigest()
+        source = {"version": VERSION, "world": digest[:16], "month": request.month}
+        west, south, east, north = bounds
+        if west < -180 or east > 180:  # TileJSON's bounds may not cross the date line
+            west, east = -180, 180
+        if self.listing.exists() or self._folder.exists():
+            old = self._earlier(source)
+            zooms = min(zooms[0], old["minzoom"]), max(zooms[1], old["maxzoom"])
+            west, south = min(west, old["bounds"][0]), min(south, old["bounds"][1])
+            east, north = max(east, old["bounds"][2]), max(north, old["bounds"][3])
+        url, edges = f"{self.layer}/{{z}}/{{x}}/{{y}}.png", (west, south, east, north)
+        listed = self.pyramid.tile_json(self.layer, request.month, url, zooms, edges)
+        return listed | {"worldgen": source}
+
+    def _earlier(self, source: dict[str, Any]) -> dict[str, Any]:
+        try:
+            old = json.loads(self.listing.read_bytes())
+            if old["worldgen"] == source:
+                return old
+        except (OSError, ValueError, LookupError, TypeError):
+            pass
+        raise WorldgenError(
+            f"{self._folder} or its .json is not of this world, month and version of worldgen, and "
+            "their tiles would be mixed. Remove both, or choose another folder."
+        )
+
+
+def export(world: World, request: Request) -> list[Path]:
+    check_memory(_WORKING_BYTES, "Drawing tiles", "Close other programs.")
+    plan = Plan(world, request)
+    plan.size()
+    # First, so that a run which is cut short leaves word of whose tiles these are.
+    with writing(request, [plan.listing]) as partial:
+        save_json(partial[plan.listing], plan.description)
+
+    def draw(tile: Tile) -> None:
+        picture = plan.pyramid.png(plan.layer, tile, request.month)
+        with atomic_write(plan.path(tile)) as file:
+            file.write_bytes(picture)
+
+    with_progress(draw, plan.missing)
+    return [plan.listing, *map(plan.path, plan.tiles)]
+
+
+def _bounds(world: World, request: Request) -> Bounds:
+    """What holds the square region that the other formats would show."""
+    if not request.size_km:
+        return WHOLE_MAP
+    region = region_for(world, request, request.size_km, 64)
+    lat, lon = to_lat_lon(region.at(*np.meshgrid(*[np.linspace(0, 1, 65)] * 2)))
+    south, north = max(float(lat.min()), -LAT_LIMIT), min(float(lat.max()), LAT_LIMIT)
+    if south >= north:
+        raise WorldgenError(f"Web Mercator ends at {LAT_LIMIT:.0f} degrees. Choose a lower --lat.")
+    if abs(request.lat) + degrees(region.side / 2) >= 90:
+        return -180, south, 180, north
+    middle, half = (
+        (request.lon + 180) % 360 - 180,
+        float(((lon - request.lon + 180) % 360).max()) - 180,
+    )
+    return middle - half, south, middle + half, north
+
+
+def _block(bounds: Bounds, z: int) -> tuple[range, range]:
+    """Columns, which may pass the date line, and rows."""
+    (left, bottom), (right, top) = map_place(bounds[1], bounds[0]), map_place(bounds[3], bounds[2])
+    count = 2**z
+    columns = range(floor(left * count), ceil(right * count))[:count]
+    return columns, range(max(floor(top * count), 0), min(ceil(bottom * count), count))
+
+
+def _in_squares(z: int, columns: range, rows: range) -> Iterator[Tile]:
+    """Neighbours follow one another, while the zoom still holds the ground that they share."""
+    for top in range(0, len(rows), 4):
+        for x in columns:
+            yield from (Tile(z, x % 2**z, y) for y in rows[top : top + 4])

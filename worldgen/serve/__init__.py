@@ -1,0 +1,30 @@
+"""A world over HTTP, for this machine alone: the globe, and tiles for any web map."""
+
+import socket
+
+import uvicorn
+
+from worldgen.core.errors import WorldgenError
+from worldgen.serve.app import make_app
+from worldgen.world import World
+
+LOOPBACK = "127.0.0.1"
+
+
+def listen(port: int) -> socket.socket:
+    """Port 0 is any that is free. Requests wait here until a server runs on it."""
+    try:
+        return socket.create_server((LOOPBACK, port))
+    except OSError as error:
+        reason = (error.strerror or "").partition(" (")[0].lower()
+        raise WorldgenError(
+            f"Can't listen on port {port}: {reason}. Choose another with --port, or 0 for any."
+        ) from None
+
+
+def make_server(world: World) -> uvicorn.Server:
+    """Start it with `run(sockets=[listen(port)])`."""
+    config = uvicorn.Config(
+        make_app(world), log_level="error", lifespan="off", ws="none", proxy_headers=False
+    )
+    return uvicorn.Server(config)

@@ -1,0 +1,106 @@
+"""The routes. Each answer is computed from the world, and no address names a file."""
+
+import json
+from collections.abc import Callable
+from functools import partial
+from typing import Any
+
+from starlette.applications import Starlette
+from starlette.exceptions import HTTPException
+from starlette.middleware import Middleware
+from starlette.middleware.cors import CORSMiddleware
+from starlette.middleware.trustedhost import TrustedHostMiddleware
+from starlette.requests import Request
+from starlette.responses import PlainTextResponse, Response
+from starlette.routing import Route
+
+from worldgen.core.errors import WorldgenError, unknown
+from worldgen.core.fields.climate import MONTHS
+from worldgen.render.pyramid import Pyramid, Tile
+from worldgen.render.viewer.packing import webp_bytes
+from worldgen.render.viewer.pictures import painters
+from worldgen.serve.globe import facts_at, served_page
+from worldgen.serve.workshop import Workshop
+from worldgen.world import World
+
+_HOSTS = ["localhost", "127.0.0.1"]
+# Pages that this machine serves, and "null" for those opened from disk.
+_ORIGINS = r"https?://(localhost|127\.0\.0\.1|\[::1\])(:\d+)?|null"
+# The next world to be served may have the same address.
+_HEADERS = {"Cache-Control": "no-cache", "X-Content-Type-Options": "nosniff"}
+
+
+def make_app(world: World) -> Starlette:
+    pyramid, paint, workshop = Pyramid(world), painters(world), Workshop()
+
+    async def respond(request: Request, kind: str, make: Callable[[], bytes]) -> Response:
+        body = await workshop.answer(request, str(request.url), make)
+        return Response(body, headers=_HEADERS, media_type=kind)
+
+    async def tile(request: Request) -> Response:
+        address = Tile(*(_number(int, name, request.path_params[name]) for name in Tile._fields))
+        pyramid.check(address)
+        draw = partial(pyramid.png, request.path_params["layer"], address, _month(request))
+        return await respond(request, "image/png", draw)
+
+    async def tile_json(request: Request) -> Response:
+        layer, month = request.path_params["layer"], _month(request)
+        url = f"{request.base_url}tiles/{layer}/{{z}}/{{x}}/{{y}}.png"
+        url += f"?month={month}" if month else ""
+        describe = partial(pyramid.tile_json, layer, month, url, (0, pyramid.finest_zoom))
+        return await respond(request, "application/json", lambda: json.dumps(describe()).encode())
+
+    async def globe(request: Request) -> Response:
+        return await respond(request, "text/html", lambda: served_page(world, pyramid).encode())
+
+    async def picture(request: Request) -> Response:
+        if (name := request.path_params["name"]) not in paint:
+            raise unknown("picture", name, paint)
+        return await respond(request, "image/webp", lambda: webp_bytes(paint[name]()))
+
+    async def place(request: Request) -> Response:
+        lat, lon, level = (
+            _number(kind, name, request.query_params.get(name, ""))
+            for kind, name in ((float, "lat"), (float, "lon"), (int, "level"))
+        )
+        if not (abs(lat) <= 90 and abs(lon) <= 360 and 0 <= level <= pyramid.last_zoom):
+            raise HTTPException(400, "There is no such place or level.")
+        facts = partial(facts_at, world, lat, lon, pyramid.pixel_m(level))
+        return await respond(request, "application/json", lambda: json.dumps(facts()).encode())
+
+    return Starlette(
+        routes=[
+            Route("/", globe),
+            Route("/tiles/{layer}/{z}/{x}/{y}.png", tile),
+            Route("/tiles/{layer}.json", tile_json),
+            # These two belong to the page, and change with it.
+            Route("/globe/pictures/{name}.webp", picture),
+            Route("/globe/place", place),
+        ],
+        middleware=[
+            # Or any web site could read this server, by pointing its own name at this machine.
+            Middleware(TrustedHostMiddleware, allowed_hosts=_HOSTS, www_redirect=False),
+            Middleware(CORSMiddleware, allow_origin_regex=_ORIGINS),
+        ],
+        exception_handlers={WorldgenError: _not_found},
+    )
+
+
+def _number(kind: type, name: str, text: str) -> Any:
+    try:
+        return kind(text)
+    except ValueError:
+        raise HTTPException(400, f"{name} is {text!r:.40}. Give a number.") from None
+
+
+def _month(request: Request) -> int | None:
+    if "month" not in request.query_params:
+        return None
+    month = _number(int, "month", request.query_params["month"])
+    if not 1 <= month <= MONTHS:
+        raise HTTPException(400, f"Choose a month from 1 to {MONTHS}.")
+    return month
+
+
+def _not_found(_request: Request, error: Exception) -> Response:
+    return PlainTextResponse(str(error), 404, _HEADERS)
