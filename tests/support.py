@@ -1,6 +1,5 @@
 """What tests in any folder share."""
 
-import importlib.util
 import os
 import resource
 from contextlib import contextmanager
@@ -23,15 +22,6 @@ needs_earth = pytest.mark.skipif(
 def make_world(seed=1, resolution=48, preset=None):
     """A generated world, built once for each process."""
     return worldgen.generate(preset, seed=seed, resolution=resolution)
-
-
-@cache
-def yardstick():
-    """The outside scoring script, for tests marked `needs_earth`."""
-    spec = importlib.util.spec_from_file_location("yardstick", EARTH.parent / "yardstick.py")
-    module = importlib.util.module_from_spec(spec)
-    spec.loader.exec_module(module)
-    return module
 
 
 @contextmanager

@@ -124,6 +124,9 @@ def idle_keys(config: Config) -> dict[str, str]:
             idle["sea.water_fraction"] = "a heightmap keeps its sea, unless heightmap.flood is true"
     if config.planet.eccentricity == 0:
         idle["planet.perihelion_deg"] = "its orbit is a circle"
+    if config.planet.tidally_locked:
+        for key in ("planet.rotation_period_h", "planet.axial_tilt_deg"):
+            idle[key] = "it keeps one face to its star"
     return idle
 
 

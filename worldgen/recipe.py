@@ -21,6 +21,7 @@ from worldgen.core.fields.imported import IMPORTED_HEIGHT
 from worldgen.core.files import PathLike, check_readable
 from worldgen.core.limits import BYTES_PER_CELL, MAX_THREADS, check_memory, check_range
 from worldgen.core.stage import Stage
+from worldgen.core.statistics import warn_of_doubts
 from worldgen.imports.heightmap import HeightmapParams, read_heightmap
 from worldgen.pipeline import (
     Fields,
@@ -57,7 +58,9 @@ def generate(
     changes = [*flattened(settings or {}), *shortcuts(seed, resolution, heightmap)]
     recipe = read_recipe(config, changes, schema_for(stages)).seeded()
     recipe.warn()
-    return recipe.build(threads=threads)
+    world = recipe.build(threads=threads)
+    warn_of_doubts(world["gazetteer"])
+    return world
 
 
 @dataclass(frozen=True)

@@ -11,11 +11,11 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike
 
-from worldgen.climate.refine import ALL_MONTHS, MONTHLY, Refinement
+from worldgen.climate.refine import ALL_MONTHS, MONTHLY, Refinement, monthly_fields
 from worldgen.compute.arrays import Array
 from worldgen.core.errors import WorldgenError, unknown
 from worldgen.core.fields import CELLS, FIELDS, Field
-from worldgen.core.fields.climate import COARSE, MONTHS
+from worldgen.core.fields.climate import MONTHS
 from worldgen.core.fields.imported import IMPORTED_HEIGHT
 from worldgen.core.fields.terrain import ELEVATION
 from worldgen.core.limits import check_memory
@@ -59,8 +59,7 @@ class World:
 
     @cached_property
     def _names(self) -> tuple[str, ...]:
-        has_months = all(field.name in self._stored for field in (ELEVATION, *COARSE))
-        return (*self._stored, *(MONTHLY if has_months else ()))
+        return (*self._stored, *monthly_fields(self._stored))
 
     @cached_property
     def _monthly(self) -> Refinement:

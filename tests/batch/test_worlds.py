@@ -46,7 +46,7 @@ def test_a_sweep_builds_each_terrain_and_each_climate_once(inline, built, tmp_pa
     vary = {"water.incision": [0, 1], TILT: [40, 23.44]}
     table = worldgen.run_batch(seeds=1, vary=vary, resolution=48, images=False, output=tmp_path)
     assert (built["sea_level"], built["seasons"], built["rivers_and_lakes"]) == (1, 2, 4)
-    assert table.dtype.names == ("seed", *vary, "path", "status", *STATISTICS, "error")
+    assert table.dtype.names == ("seed", *vary, "path", "status", *STATISTICS, "warning", "error")
     assert (table[-1]["water.incision"], table[-1][TILT]) == (1, 23.44)
     assert_same_world(table[-1]["path"], make_world())
     assert {name: table[-1][name] for name in STATISTICS} == statistics(make_world())

@@ -1,22 +1,26 @@
 """Invented reliefs, and their climates."""
 
-from functools import cache
+import json
+from functools import cache, cached_property
 
 import numpy as np
 
+from worldgen.climate.body import Body
 from worldgen.climate.constants import FITTED
-from worldgen.climate.downscaling import Downscaling
-from worldgen.climate.numerics.cells import CLIMATE_GRID, climate_cells
+from worldgen.climate.domain import Domain, Relief
+from worldgen.climate.energy.longwave import Longwave
+from worldgen.climate.model import DRAFT, DRAFT_N, FINAL, Model
+from worldgen.climate.numerics.cells import CLIMATE_GRID
+from worldgen.climate.params import ClimateParams
 from worldgen.climate.refine import Refinement
-from worldgen.climate.seasons import coarse_fields, simulate
-from worldgen.climate.setting import Relief, Setting
+from worldgen.climate.report import report
+from worldgen.climate.seasons import coarse_fields, downscaling
 from worldgen.core.planet import PlanetParams
 from worldgen.sphere.geometry import to_lat_lon
 from worldgen.sphere.grid import Grid
 
 GRID = Grid(128)
 LAT, LON = to_lat_lon(GRID.points)
-COARSE_LAT, COARSE_LON = (part.ravel() for part in to_lat_lon(CLIMATE_GRID.points))
 JANUARY, JULY = 0, 6
 
 
@@ -47,27 +51,53 @@ RELIEFS = {
 
 
 class Climate:
-    def __init__(self, relief, greenhouse=0, **planet):
-        self.elevation = RELIEFS[relief]().astype(np.float32)
-        planet = PlanetParams(**planet)
-        self.setting = Setting(Relief(self.elevation, Downscaling()), planet, greenhouse)
-        self.year = simulate(self.setting, FITTED)
-        self.coarse = coarse_fields(self.setting, FITTED, self.year)
-        self.radius_km = planet.radius_km
+    """On the draft grid, which is enough for a planet's means, unless it is `fine`."""
 
-    def refined(self, name):
-        return Refinement(self.coarse, self.elevation, self.radius_km).field(name, slice(None))
+    def __init__(self, relief, fine=False, grows_ice=False, **keys):
+        self.elevation = RELIEFS[relief]().astype(np.float32)
+        air = {key: keys.pop(key) for key in ClimateParams.model_fields if key in keys}
+        self.body = body = Body(PlanetParams(**keys), ClimateParams(**air))
+        ground, longwave = (
+            Relief(self.elevation, downscaling(body)),
+            Longwave(body, FITTED.upper_humidity),
+        )
+        self.model = Model(Domain(body, ground, DRAFT_N, grows_ice), FITTED, longwave)
+        self.year = self.model.solve(self.model.start(), DRAFT)
+        if fine:
+            self.model = Model(Domain(body, ground, CLIMATE_GRID.n, grows_ice), FITTED, longwave)
+            self.year = self.model.solve(self.model.adopted(self.year.state), FINAL)
+        self.lat, self.lon = to_lat_lon(self.year.domain.cells.points)
+        self.land, self.coarse = self.year.domain.land, coarse_fields(self.year)
+        self.refined = cache(self._refined)
+
+    def _refined(self, name):
+        monthly = Refinement(self.coarse, self.elevation, self.body.planet.radius_km)
+        return monthly.field(name, slice(None))
+
+    @cached_property
+    def report(self):
+        told = json.loads(report(self.year).tobytes())
+        return told["statistics"] | {"warning": told["warning"]}
 
     def __getitem__(self, name):
         return self.coarse[f"coarse_{name}"].reshape(12, -1)
 
-    def mean(self, name):
-        return climate_cells().mean(self[name]).mean()
+    def mean(self, name, where=1):
+        weights = self.year.domain.cells.area * where
+        return np.average(self[name].mean(axis=0), weights=weights)
+
+    def warmth(self, where=1):
+        """degC at the ground."""
+        domain = self.year.domain
+        height = np.average(domain.height + domain.raised, weights=domain.cells.area * where)
+        return self.mean("temperature", where) - self.year.lapse_rate * height
+
+    def box(self, south, north, west=-180, east=180):
+        return (south < self.lat) & (north > self.lat) & (west < self.lon) & (east > self.lon)
 
 
 climate = cache(Climate)
 
 
-def box(south, north, west=-180, east=180):
-    """Cells of the climate grid."""
-    return (south < COARSE_LAT) & (north > COARSE_LAT) & (west < COARSE_LON) & (east > COARSE_LON)
+def fine(relief, **keys):
+    return climate(relief, fine=True, **keys)

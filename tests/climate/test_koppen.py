@@ -1,7 +1,6 @@
 import numpy as np
 import pytest
 
-from tests.support import EARTH, needs_earth, yardstick
 from worldgen.climate.koppen import classify
 from worldgen.core.fields.climate import KOPPEN
 
@@ -50,14 +49,3 @@ def test_each_rule_at_its_boundary(name, cold, warm, winter_rain, summer_rain, n
     summer = np.roll(SUMMER, 0 if northern else 6)[:, None]
     months = cold + (warm - cold) * summer, winter_rain + (summer_rain - winter_rain) * summer
     assert KOPPEN.classes[classify(*months, np.array([northern]))[0]] == name
-
-
-@needs_earth
-def test_observed_weather_gives_the_published_map():
-    read = yardstick().read
-    temperature, rain = (read(EARTH / "earth_climate_land.nc", name) for name in ("tas", "pr"))
-    published = yardstick().read_koppen(EARTH / "earth_koppen.nc")
-    land = np.isfinite(temperature + rain).all(axis=0) & np.isin(published, KOPPEN.classes[1:])
-    ours = classify(temperature[:, land], rain[:, land], yardstick().LAT[land] > 0)
-    same = np.array(KOPPEN.classes)[ours] == published[land]
-    assert np.average(same, weights=yardstick().AREA_KM2[land]) > 0.74

@@ -12,6 +12,7 @@ from worldgen.climate.refine import Refinement
 from worldgen.world import stored_fields
 
 HERE = Path(__file__).parent
+SHOWN_IN = {"coast_steering": "current_east"}  # snow follows both temperature and rain
 
 
 def test_a_format_1_world_has_the_months_that_its_release_gave():
@@ -27,9 +28,8 @@ def test_the_months_follow_each_constant_in_the_file(world, name):
     def months(rules):
         stored = {**stored_fields(world), "downscaling": rules.stored()}
         monthly = Refinement(stored, world["elevation"], world.radius_km)
-        land = np.flatnonzero(world["elevation"] > 0)
-        return [monthly.at(part, land) for part in ("temperature", "precipitation", "snow")]
+        return monthly.at(SHOWN_IN.get(name, "snow"), np.arange(world["elevation"].size))
 
     kept = Downscaling.of(world)
-    changed = replace(kept, **{name: (np.array(getattr(kept, name)) / 8).tolist()})
+    changed = replace(kept, **{name: (np.array(getattr(kept, name)) / 8 + 1).tolist()})
     assert not np.array_equal(months(kept), months(changed))

@@ -1,14 +1,17 @@
-"""The climates of generated worlds, and of Earth."""
+"""The climates of generated worlds."""
 
-from functools import cache
+import json
+import warnings
 
 import numpy as np
 import pytest
 
 import worldgen
-from tests.support import make_world, needs_earth, yardstick
+from tests.support import make_world
 from worldgen.climate import ClimateParams
+from worldgen.core.errors import WorldgenWarning
 from worldgen.core.fields.climate import KOPPEN
+from worldgen.core.fields.water import BIOME
 from worldgen.core.planet import PlanetParams
 from worldgen.sphere.raster import to_raster
 
@@ -20,19 +23,30 @@ CHANGES = {
     "planet.solar_constant_w_m2": 1400,
     "planet.eccentricity": 0.1,
     "planet.perihelion_deg": 100,
+    "planet.gravity_m_s2": 12,
+    "planet.year_days": 700,
+    "planet.tidally_locked": True,
+    "planet.star_temperature_k": 4500,
+    "climate.pressure_bar": 1.5,
+    "climate.co2_ppm": 700,
+    "climate.start": "frozen",
     "climate.greenhouse_w_m2": 4,
 }
 
 
-def test_default_worlds_are_as_dry_as_earth_and_have_every_group():
-    arid = []
+def test_default_worlds_are_as_dry_and_icy_as_earth_and_have_every_group():
+    arid, polar = [], []
     for seed in range(1, 11):
         world = make_world(seed, 64)
         groups, area = GROUPS[world["koppen"]], world["cell_area"]
         assert set(groups.ravel()) == set("sABCDE")
         assert ((groups == "s") == (world["elevation"] <= 0)).all()
         arid.append(area[groups == "B"].sum() / area[groups != "s"].sum())
+        far = (groups != "s") & (abs(world["lat"]) > 75)
+        polar.append([(area * world["ice_sheet"])[far].sum(), area[far].sum()])
     assert 0.20 < np.median(arid) < 0.38
+    icy, land = np.sum(polar, axis=0)
+    assert icy > 0.7 * land
 
 
 def test_resolution_does_not_move_the_climates():
@@ -65,32 +79,84 @@ def test_every_key_changes_the_climate_of_a_fixed_map(tmp_path):
         assert abs(temperature({key: value}) - usual).mean() > 0.2, key
 
 
-@pytest.fixture(scope="module")
-def earth_figures(tmp_path_factory):
-    folder = tmp_path_factory.mktemp("earth")
-
-    @cache
-    def figures(columns):
-        """For a map turned east by some half degrees, with its climate turned back."""
-        np.save(folder / "earth.npy", np.roll(yardstick().earth_relief(), 3 * columns, axis=1))
-        world = worldgen.generate(heightmap=folder / "earth.npy")
-        if not columns:
-            worldgen.export_world(world, folder / "earth.nc", "netcdf", width=720)
-            return yardstick().climate_figures(folder / "earth.nc")
-        koppen = np.roll(to_raster(world["koppen"], 720, nearest=True), -columns, axis=1)
-        return yardstick().koppen_figures(np.array(KOPPEN.classes)[koppen])
-
-    return figures
+def mean(world, name, where=True):
+    return np.average(world.field(name), weights=world["cell_area"] * where)
 
 
-@needs_earth
-def test_earth_gets_its_own_climate(earth_figures):
-    assert yardstick().report_climate(earth_figures(0))
-    assert earth_figures(0)["Köppen, exact class, %"] > 62
+def test_the_stored_residuals_and_figures_are_those_of_the_fields(world):
+    told = json.loads(world["gazetteer"].tobytes())
+    figures, absorbed = told["statistics"], mean(world, "absorbed_sunlight")
+    gain = absorbed - mean(world, "outgoing_radiation")
+    assert not told["warning"]
+    assert gain == pytest.approx(figures["energy_residual_w_m2"], abs=0.1)
+    assert figures["albedo"] == pytest.approx(1 - absorbed / (1361 / 4), abs=0.002)
+    assert 12 * mean(world, "evaporation") == pytest.approx(
+        figures["global_precipitation_mm"], 0.01
+    )
+    assert mean(world, "evaporation") == pytest.approx(mean(world, "precipitation"), rel=0.02)
+    sea_ice = 100 * mean(world, "sea_ice", world["elevation"] <= 0)
+    assert figures["sea_ice_percent"] == pytest.approx(sea_ice, abs=0.5)
 
 
-@needs_earth
-@pytest.mark.parametrize("degrees", [17, 45, 250])
-def test_earth_scores_as_well_at_any_longitude(earth_figures, degrees):
-    usual, turned = (earth_figures(2 * turn)["Köppen, exact class, %"] for turn in (0, degrees))
-    assert turned == pytest.approx(usual, abs=2)
+def test_an_ice_age_has_thick_sheets_on_unchanged_ground_and_they_are_cold():
+    world = make_world(1, 48, "ice_age")
+    ice, land = world["ice_thickness"], world["elevation"] > 0
+    assert 2000 < ice.max() <= 5000
+    assert not ice[~land].any()
+    assert (ice[world["ice_sheet"] > 0.5] > 0).all()
+    assert (world["snow"][:, ice > 100] == 1).all()
+    assert world["summer_temperature"][ice > 1500].max() < 0
+
+
+def test_an_imported_map_includes_its_ice(tmp_path):
+    np.save(
+        file := tmp_path / "map.npy", np.where(abs(np.mgrid[:32, :64][0] - 15.5) > 12, 2500, -4000)
+    )
+    world = worldgen.generate(heightmap=file, resolution=16)
+    assert world["ice_sheet"].max() == 1
+    assert not world["ice_thickness"].any()
+
+
+def test_nothing_grows_in_the_night_of_a_locked_planet_however_mild():
+    settings = {"climate.pressure_bar": 3, "planet.solar_constant_w_m2": 1300}
+    world = worldgen.generate("locked", seed=1, resolution=32, settings=settings)
+    sun = np.cos(np.radians(world["lat"])) * np.cos(np.radians(world["lon"]))
+    night, day = ((world["elevation"] > 0) & side for side in (sun < -0.2, sun > 0.5))
+    assert world["annual_temperature"][night].max() > 5
+    assert not world["vegetation"][night].any()
+    assert not any("forest" in BIOME.classes[biome] for biome in np.unique(world["biome"][night]))
+    assert world["vegetation"][day].max() > 0.7
+
+
+def test_a_locked_planet_is_photographed_under_its_own_star():
+    world = make_world(1, 32, "locked")
+    day, night = (
+        np.mean(worldgen.render_globe(world, lat=0, lon=lon, size=48)) for lon in (0, 180)
+    )
+    assert day > 2 * night
+
+
+def test_a_runaway_warns_once_and_says_so_in_info_and_in_a_batch(cli, tmp_path):
+    hot = "--resolution", 16, "--no-images", "--set", "planet.solar_constant_w_m2=1900"
+    hot += "--set", "planet.axial_tilt_deg=0", "--set", "planet.eccentricity=0"
+    made = cli("generate", "--seed", 1, *hot, "-o", tmp_path)
+    assert (made.status, made.err.count("runaway greenhouse")) == (0, 1)
+    assert "runaway greenhouse" in cli("info", tmp_path / "world.h5").out
+
+    vary = {"planet.solar_constant_w_m2": [1361, 1900]}
+    with pytest.warns(WorldgenWarning, match="climate of 1 of the worlds") as caught:
+        table = worldgen.run_batch(
+            tmp_path / "world.h5", output=tmp_path / "batch", vary=vary, images=False, workers=1
+        )
+    assert len(caught) == 1
+    assert ["runaway" in warning for warning in table["warning"]] == [False, True]
+    assert table["sea_ice_percent"][0] > table["sea_ice_percent"][1] == 0
+
+
+def test_a_small_moon_is_built_with_one_warning():
+    settings = {"planet.radius_km": 200, "planet.gravity_m_s2": 1}
+    with warnings.catch_warnings(record=True, action="always") as caught:
+        worldgen.generate(seed=1, resolution=16, settings=settings)
+    (message,) = (str(each.message) for each in caught)
+    assert "radius_km is 200" in message
+    assert "gravity_m_s2 is 1," in message

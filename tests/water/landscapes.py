@@ -34,6 +34,7 @@ def watered(elevation, rain=1000, demand=1000, incision=1.0, river=100.0, **clim
         name: FIELDS[name].finished(np.broadcast_to(values, grid.shape).astype(np.float32))
         for name, values in given.items()
     }
+    fields["climate_report"] = np.frombuffer(b'{"statistics": {}, "warning": ""}', np.uint8)
     for stage in (coordinates, *water.STAGES):
         fields |= run_stage(stage, config, grid, fields)
     return fields

@@ -5,19 +5,19 @@ from typing import NamedTuple
 import numpy as np
 
 from tools.calibrate.observed import REGIONS, Earth
-from worldgen.climate.constants import Constants
+from tools.calibrate.trials import Years
+from worldgen.climate.body import EARTH_MONTH_DAYS
 from worldgen.climate.koppen import classify
-from worldgen.climate.ocean import SEA_FREEZES
+from worldgen.climate.model import Year
 from worldgen.climate.refine import Refinement
-from worldgen.climate.seasons import Year, coarse_fields, simulate
-from worldgen.climate.setting import Setting
+from worldgen.climate.seasons import coarse_fields
+from worldgen.climate.surface.ocean import SEA_FREEZES
 from worldgen.compute.arrays import Array
 from worldgen.compute.curves import soft_step
 from worldgen.core.fields.climate import KOPPEN
-from worldgen.core.planet import PlanetParams
+from worldgen.sphere.geometry import to_lat_lon
 
 NAMES = np.array([name.replace("As", "Aw").ljust(3) for name in KOPPEN.classes])
-_MM_A_MONTH = 30.44
 
 # The error in each part that costs as much as any other's.
 TOLERANCE = {
@@ -33,27 +33,61 @@ TOLERANCE = {
 }
 
 
+# Figures for the whole planet: what is published, and the miss that costs 1.
+PUBLISHED = {
+    "albedo": (0.295, 0.4),
+    "mean C": (14.5, 12),
+    "4 x CO2, K": (5.6, 7),
+    "land / sea": (1.42, 0.5),
+    "Arctic / whole": (2.0, 3),
+    "log of the Eemian Sahara's rain / today's": (1.1, 1.6),
+}
+
+
 class Run(NamedTuple):
-    year: Year
-    temperature: Array
+    years: Years
+    temperature: Array  # `(months, places)` on land
     rain: Array
 
 
-def run(earth: Earth, fit: Constants) -> Run:
-    planet = PlanetParams()
-    setting = Setting(earth.relief, planet, 0)
-    year = simulate(setting, fit)
-    monthly = Refinement(
-        coarse_fields(setting, fit, year), earth.elevation, planet.radius_km, earth.relief
+def refined(earth: Earth, years: Years) -> Run:
+    radius_km = years["earth"].domain.body.planet.radius_km
+    monthly = Refinement(coarse_fields(years["earth"]), earth.elevation, radius_km, earth.relief)
+    return Run(years, *(monthly.at(name, earth.cells) for name in ("temperature", "precipitation")))
+
+
+def experiments(years: Years) -> dict[str, float]:
+    """The model's figures for `PUBLISHED`."""
+    earth, today, domain = years["earth"], years["draft"], years["draft"].domain
+    lat, lon = to_lat_lon(domain.cells.points)
+    sahara = domain.land * (abs(lat - 22.5) < 7.5) * (abs(lon - 10) < 30)
+
+    def mean(values: Array, where: Array) -> float:
+        return domain.mean(values * where) / float(domain.cells.mean(where))
+
+    warming = _surface(years["greenhouse"]) - _surface(today)
+    rain = [mean(year.moisture.rain, sahara) for year in (years["eemian"], today)]
+    values = (
+        1 - earth.domain.mean(earth.radiation.absorbed) / earth.domain.mean(earth.domain.sunlight),
+        earth.domain.mean(_surface(earth)),
+        domain.mean(warming),
+        mean(warming, domain.land) / mean(warming, domain.sea),
+        mean(warming, lat > 60) / domain.mean(warming),
+        np.log(rain[0] / rain[1]),
     )
-    return Run(year, *(monthly.at(name, earth.cells) for name in ("temperature", "precipitation")))
+    return dict(zip(PUBLISHED, values, strict=True))
+
+
+def _surface(year: Year) -> Array:
+    domain, state = year.domain, year.state
+    return state.air + domain.land * state.land_warmth - year.lapse_rate * domain.height
 
 
 def residuals(earth: Earth, result: Run, fitted: Array) -> dict[str, Array]:
     """Each part's errors, with land only where `fitted`. Their squares sum to the part's cost."""
-    year, temperature, rain = result
+    year, temperature, rain = result.years["earth"], result.temperature, result.rain
     sea, trust = earth.sea, np.where(earth.has_stations, 1, 0.4)
-    sea_rain = year.moisture.rain[:, sea] * _MM_A_MONTH
+    sea_rain = year.moisture.rain[:, sea] * EARTH_MONTH_DAYS
     wind = (year.wind.surface[:, sea] - earth.wind) * (abs(earth.sea_lat) < 65)
     on_land = {
         "land temperature": (temperature - earth.temperature) * trust,
@@ -63,13 +97,17 @@ def residuals(earth: Earth, result: Run, fitted: Array) -> dict[str, Array]:
     }
     errors = {name: values[:, fitted] for name, values in on_land.items()} | {
         "all land rain": np.log(rain[:, fitted].mean(keepdims=True) / earth.rain[:, fitted].mean()),
-        "sea temperature": np.maximum(year.heat.sea[:, sea], SEA_FREEZES) - earth.sea_temperature,
-        "air over the sea": year.heat.air[:, sea] - earth.sea_air,
+        "sea temperature": np.maximum(year.state.sea[:, sea], SEA_FREEZES) - earth.sea_temperature,
+        "air over the sea": year.state.air[:, sea] - earth.sea_air,
         "sea rain": np.log((sea_rain + 30) / (earth.sea_rain + 30)),
         "sea wind": np.vstack([wind.real, wind.imag]),
     }
     counts = {name: values.size for name, values in errors.items()} | {"Köppen": fitted.sum()}
-    return {
+    misses = [
+        (value - PUBLISHED[name][0]) / PUBLISHED[name][1]
+        for name, value in experiments(result.years).items()
+    ]
+    return {"planet": np.array(misses)} | {
         name: (values.ravel() / (TOLERANCE[name] * np.sqrt(counts[name]))).astype(np.float32)
         for name, values in errors.items()
     }
@@ -114,12 +152,12 @@ def _broken_rules(temperature: Array, rain: Array, earth: Earth) -> Array:
 
 
 def scores(earth: Earth, result: Run, where: Array) -> dict[str, float]:
-    year, temperature, rain = result
+    year, temperature, rain = result.years["earth"], result.temperature, result.rain
     model, truth = NAMES[classify(temperature, rain, earth.lat >= 0)], NAMES[earth.koppen]
     found, real = (names[where].astype("U2") == "Cs" for names in (model, truth))
     gauged = where & earth.has_stations
     logs = [np.log(values.sum(axis=0)[gauged] + 50) for values in (rain, earth.rain)]
-    sea = np.maximum(year.heat.sea[:, earth.sea], SEA_FREEZES)
+    sea = np.maximum(year.state.sea[:, earth.sea], SEA_FREEZES)
     turn = abs(np.angle(year.wind.surface[:, earth.sea] * earth.wind.conj()))
     steady = (abs(earth.wind) > 2) & (abs(earth.sea_lat) < 60)
     regions = {name: inside for name in REGIONS if (inside := earth.inside(name) & where).any()}

@@ -7,9 +7,9 @@ import h5py
 import numpy as np
 
 import worldgen
+from worldgen.climate.domain import Relief
 from worldgen.climate.downscaling import Downscaling
-from worldgen.climate.numerics.cells import climate_cells
-from worldgen.climate.setting import Relief
+from worldgen.climate.numerics.cells import CLIMATE_GRID
 from worldgen.compute.arrays import Array
 from worldgen.core.fields.climate import KOPPEN
 from worldgen.sphere.geometry import to_lat_lon
@@ -28,14 +28,16 @@ REGIONS = {  # south, north, west, east
     "asia": (-10, 80, 60, 180),
     "australia": (-48, -10, 110, 180),
 }
-_LAND_PLACES = 9000
+_LAND_PLACES = 7000
+_SEA_STRIDE = 3
 
 
 class Earth:
     """Land is a sample of the world's cells, even by area. Sea is the climate grid's open sea."""
 
     def __init__(self, folder: Path) -> None:
-        elevation = _imported(earth_heights(folder))
+        self.world = imported(earth_heights(folder))
+        elevation = self.world["elevation"]
         self.folder, self.elevation, self.relief = (
             folder,
             elevation,
@@ -50,9 +52,10 @@ class Earth:
         self.temperature, self.rain = (self._on_land(name) for name in ("tas", "pr"))
         self.has_stations = np.isfinite(self._at("climate_land", "tas", self.lat, self.lon)[0])
 
-        lat, lon = to_lat_lon(climate_cells().points)
+        lat, lon = to_lat_lon(CLIMATE_GRID.points.reshape(3, -1))
         sst = self._at("wind_sst", "sst", lat, lon)
-        self.sea = np.flatnonzero((self.relief.land < 0.05) & np.isfinite(sst).all(axis=0))
+        open_sea = (self.relief.land.ravel() < 0.05) & np.isfinite(sst).all(axis=0)
+        self.sea = np.flatnonzero(open_sea)[::_SEA_STRIDE]
         lat, lon = lat[self.sea], lon[self.sea]
         self.sea_lat, self.sea_temperature = lat, sst[:, self.sea]
         self.sea_air, self.sea_rain = (
@@ -94,7 +97,7 @@ def earth_heights(folder: Path) -> Array:
     return np.where(sea, np.minimum(height, -1), np.maximum(height, 1))
 
 
-def _imported(heights: Array) -> Array:
+def imported(heights: Array) -> worldgen.World:
     with TemporaryDirectory() as folder:
         np.save(file := Path(folder) / "earth.npy", heights)
-        return worldgen.generate(heightmap=file, resolution=GRID.n)["elevation"]
+        return worldgen.generate(heightmap=file, resolution=GRID.n)

@@ -34,6 +34,7 @@ def command(
     from worldgen import store
     from worldgen.compute.threads import thread_limit
     from worldgen.config.settings import parse_assignment
+    from worldgen.core.statistics import warn_of_doubts
     from worldgen.pipeline import Fields, run_stage
     from worldgen.recipe import read_recipe, schema_for, shortcuts
 
@@ -76,6 +77,7 @@ def command(
             save_pictures(world, folder)
     say(f"Wrote {folder / 'world.h5'}" + ("" if no_images else ", map.png and globe.png"))
     say(_summary(world))
+    warn_of_doubts(world["gazetteer"])
 
 
 def _summary(world: "World") -> str:

@@ -73,6 +73,16 @@ def _overview(report: Entry) -> str:
         f"{water['reaches_sea']:,.0f} reach the sea",
         "Closed basins": f"{figures['closed_basin_percent']:.1f}% of the land",
     }
+    if "albedo" in figures:  # worlds of format 1 lack these
+        facts["Climate"] = (
+            "albedo {albedo:.2f}, {sea_ice_percent:.0f}% of the sea under ice, "
+            "{global_precipitation_mm:,.0f} mm of rain a year"
+        ).format(**figures)
+        facts["Residuals"] = (
+            "{energy_residual_w_m2:+.2f} W/m2 of energy, {water_residual_percent:+.2f}% of water"
+        ).format(**figures)
+    if report["warning"]:
+        facts["Warning"] = report["warning"]
     title = "Seed {seed}, resolution {resolution}, radius {radius_km:,.0f} km".format(**report)
     return "\n".join([title, *(f"  {name:<16}{fact}" for name, fact in facts.items())])
 

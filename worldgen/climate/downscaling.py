@@ -28,6 +28,10 @@ class Downscaling:
     weather: float = 5  # K by which days stray from their month's mean
     half_cover: float = 8  # mm of water in a snowpack that hides half the ground
     ice_inflow: float = 400  # mm a year of loss that ice from higher ground can make good
+    year: float = 1  # over Earth's
+    drifting_snow: float = 0  # mm in an Earth month, which wind and frost bring to the driest place
+    glacier_m: float = 50  # of ice, which cover the ground wholly
+    coast_steering: float = 0  # share of a current's flow towards a shore that is turned aside
 
     @classmethod
     def of(cls, fields: Any) -> Self:

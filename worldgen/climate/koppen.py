@@ -22,6 +22,7 @@ def classify(temperature: Array, rain: Array, northern: Array) -> Array:
 
 @kernel
 def _classify(temperature: Array, rain: Array, northern: Array, classes: Array) -> None:
+    """From flat `(months, places)` in degC and mm, to `classes`, `(places,)`."""
     count = classes.size
     for i in range(count):
         mean, warmest, coldest, mild_months = 0.0, -np.inf, np.inf, 0

@@ -5,18 +5,20 @@ shadows; from there each of the world's cells adds the effect of its own height.
 """
 
 from collections.abc import Container, Mapping
+from functools import cached_property
 
 import numpy as np
 
 from worldgen.climate.air.shadow import climb
+from worldgen.climate.domain import DETAIL_GRID, Relief
 from worldgen.climate.downscaling import Downscaling
 from worldgen.climate.numerics.cells import CLIMATE_GRID
 from worldgen.climate.numerics.layers import Layers
-from worldgen.climate.setting import DETAIL_GRID, Relief
-from worldgen.climate.snow import snow_cover
+from worldgen.climate.surface.snow import snow_cover
 from worldgen.compute.arrays import Array
 from worldgen.compute.threads import in_parallel, over_blocks
-from worldgen.core.fields.climate import COARSE, MONTHS
+from worldgen.core.fields.climate import COARSE, COARSE_BUDGETS, MONTHS
+from worldgen.sphere.calculus import blurred, gradient
 from worldgen.sphere.geometry import dot, east_north
 from worldgen.sphere.grid import Grid, face_points
 from worldgen.sphere.interpolate import Interpolator
@@ -32,7 +34,12 @@ MONTHLY = (
     "sea_ice",
     "snow",
     "cloud",
+    "sea_temperature",
+    "evaporation",
+    "absorbed_sunlight",
+    "outgoing_radiation",
 )
+_FAINT_COAST = 0.02  # change in the share of land from cell to cell
 ALL_MONTHS = slice(None)
 BLOCK = 1 << 13  # twelve months of this many cells stay in the processor's cache
 
@@ -40,7 +47,10 @@ BLOCK = 1 << 13  # twelve months of this many cells stay in the processor's cach
 def monthly_fields(stored: Container[str]) -> tuple[str, ...]:
     """Those that can be worked out from these stored fields."""
     needed = ["elevation", *(field.name for field in COARSE)]
-    return MONTHLY if all(name in stored for name in needed) else ()
+    lacking = {field.name for field in COARSE_BUDGETS if field.name not in stored}
+    if not all(name in stored for name in needed):
+        return ()
+    return tuple(name for name in MONTHLY if f"coarse_{name}" not in lacking)
 
 
 class Refinement:
@@ -54,6 +64,9 @@ class Refinement:
         relief: Relief | None = None,
     ) -> None:
         self._coarse, self._radius_km, self.rules = coarse, radius_km, Downscaling.of(coarse)
+        # The air meets the ice's surface. Ice lies only on land, so this has the same coasts.
+        if "ice_thickness" in coarse:
+            elevation = elevation + coarse["ice_thickness"]
         self._grid, self._elevation = Grid(elevation.shape[-1]), elevation.reshape(-1)
         self._relief = relief or Relief(elevation, self.rules)
         self._ready: dict[str, Layers] = {}
@@ -91,6 +104,9 @@ class Refinement:
             cover, land = np.zeros((MONTHS, cells.size), np.float32), elevation > 0
             warmth, rain = (self.at(part, cells[land]) for part in ("temperature", "precipitation"))
             cover[:, land] = snow_cover(warmth, rain, self.rules)
+            if "ice_thickness" in self._coarse:
+                ice = self._coarse["ice_thickness"].reshape(-1)[cells] / self.rules.glacier_m
+                cover = np.maximum(cover, np.minimum(ice, 1))
             return cover[months]
         if name.endswith(("_east", "_north")):
             values = self._component(name, cells, months)
@@ -116,6 +132,8 @@ class Refinement:
         relief = self._relief
         if name == "height":
             return relief.detailed_height[None]
+        if name.startswith("current_"):
+            return self._currents["xyz".index(name[-1])]
         if name.endswith(("_x", "_y", "_z")):
             return _splined(self._cartesian(name[:-2])["xyz".index(name[-1])])
         values = _splined(self._coarse[f"coarse_{name}"])
@@ -125,6 +143,16 @@ class Refinement:
         if name == "precipitation":
             self._add_shadows(values.reshape(MONTHS, -1))
         return values
+
+    @cached_property
+    def _currents(self) -> Array:
+        """`(3, months, 6, n, n)`, turned along the coasts that the climate grid is blind to."""
+        flow = np.stack([_splined(part) for part in self._cartesian("current")])
+        if self.rules.coast_steering:
+            ashore = gradient(blurred(self._relief.detailed_land))[:, None] * DETAIL_GRID.spacing
+            towards = dot(flow, ashore) / (dot(ashore, ashore) + _FAINT_COAST**2)
+            flow -= self.rules.coast_steering * towards * ashore
+        return flow
 
     def _add_shadows(self, rain: Array) -> None:
         relief = self._relief

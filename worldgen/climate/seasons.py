@@ -1,81 +1,95 @@
-"""The coarse model: heat, wind, sea and moisture, each solved in turn until they agree."""
+"""The stage that runs the coarse model, and the fields that it keeps."""
 
-from typing import NamedTuple
+from dataclasses import replace
+from typing import Protocol
 
-from worldgen.climate.air.moisture import Moisture, balance_moisture, first_guess
-from worldgen.climate.air.wind import Wind, blow
-from worldgen.climate.constants import FITTED, Constants
+import numpy as np
+
+from worldgen.climate.body import EARTH_MONTH_DAYS, Body
+from worldgen.climate.constants import FITTED
+from worldgen.climate.domain import Relief
 from worldgen.climate.downscaling import Downscaling
-from worldgen.climate.heat import Heat, balance_heat, warm_start
-from worldgen.climate.numerics.cells import CLIMATE_GRID
-from worldgen.climate.ocean import Ocean, ice_cover
-from worldgen.climate.radiation import low_cloud
-from worldgen.climate.setting import Relief, Setting
-from worldgen.climate.sunlight import DAY_S, MONTH_S
+from worldgen.climate.model import Year, simulate
+from worldgen.climate.params import ClimateParams
+from worldgen.climate.report import report
+from worldgen.climate.surface.ice_sheets import drifting_snow
+from worldgen.climate.surface.ocean import SEA_FREEZES, ice_cover
 from worldgen.compute.arrays import Array
-from worldgen.core.fields.climate import COARSE, COARSE_SUNLIGHT, MONTHLY_SOURCES, MONTHS
+from worldgen.core.fields import climate as fields
 from worldgen.core.fields.terrain import ELEVATION
-from worldgen.core.params import Params, param
 from worldgen.core.planet import PlanetParams
 from worldgen.core.stage import stage
 
-# For each pass: rounds of the heat solver, the fewest rounds of the moisture solver, and the share
-# of the rain that its budget may then still miss.
-_PASSES = ((4, 4, 0.25), *[(3, 4, 0.1)] * 4, (3, 7, 0.01))
+_TALLEST_KM = 25  # of ground that the air feels, however weak the gravity
+_CLEAREST_SKY, _RAIN_CLOUD_COVER, _LOW_CLOUD_COVER = 0.9, 0.75, 0.7  # shares of the sky
 
 
-class ClimateParams(Params):
-    """The air."""
+class Heightmap(Protocol):
+    @property
+    def file(self) -> str | None: ...
 
-    greenhouse_w_m2: float = param(
-        0.0,
-        ge=-60,
-        le=60,
-        help="Heat that the air traps, beyond what Earth's does. Each doubling of CO2 adds 3.7.",
+
+@stage(
+    reads=[ELEVATION],
+    writes=[
+        *fields.COARSE,
+        *fields.COARSE_BUDGETS,
+        fields.COARSE_SUNLIGHT,
+        fields.COARSE_ICE_THICKNESS,
+        fields.DOWNSCALING,
+        fields.CLIMATE_REPORT,
+    ],
+)
+def seasons(
+    planet: PlanetParams, climate: ClimateParams, heightmap: Heightmap, elevation: Array
+) -> dict[str, Array]:
+    """Twelve months of weather on the climate grid, for the year that repeats itself."""
+    body = Body(planet, climate)
+    relief = Relief(elevation, downscaling(body))
+    year = simulate(body, relief, FITTED, grows_ice=not heightmap.file)
+    return coarse_fields(year) | {"climate_report": report(year)}
+
+
+def downscaling(body: Body) -> Downscaling:
+    """All but what the model finds."""
+    highest_km = min(Downscaling.highest_km / body.gravity, _TALLEST_KM)
+    return Downscaling(highest_km=highest_km, year=body.year, coast_steering=1)
+
+
+def coarse_fields(year: Year) -> dict[str, Array]:
+    domain, state, wind, light = year.domain, year.state, year.wind, year.radiation
+    current, shape = year.ocean.current(state.sea), domain.cells.grid.shape
+    clear = _CLEAREST_SKY**domain.wetness - _RAIN_CLOUD_COVER * state.cloud
+    months = {
+        "temperature": state.air
+        + domain.land * state.land_warmth
+        + year.lapse_rate * domain.raised,
+        "land_warmth": state.land_warmth,
+        "precipitation": year.moisture.rain * EARTH_MONTH_DAYS,
+        "evaporation": year.moisture.evaporation * EARTH_MONTH_DAYS,
+        "wind_east": wind.surface.real,
+        "wind_north": wind.surface.imag,
+        "flow_east": wind.flow.real,
+        "flow_north": wind.flow.imag,
+        "current_east": current.real,
+        "current_north": current.imag,
+        "sea_ice": ice_cover(state.sea),
+        "sea_temperature": np.maximum(state.sea, SEA_FREEZES),
+        "cloud": 1 - clear * (1 - _LOW_CLOUD_COVER * light.low_cloud),
+        "sunlight": domain.sunlight,
+        "absorbed_sunlight": light.absorbed,
+        "outgoing_radiation": light.outgoing,
+    }
+    rules = replace(
+        downscaling(domain.body),
+        lapse_rate=year.lapse_rate * domain.body.gravity,
+        drifting_snow=drifting_snow(domain, months["precipitation"]),
     )
-
-
-class Year(NamedTuple):
-    heat: Heat
-    wind: Wind
-    ocean: Ocean
-    moisture: Moisture
-
-
-@stage(reads=[ELEVATION], writes=[*MONTHLY_SOURCES, COARSE_SUNLIGHT])
-def seasons(planet: PlanetParams, climate: ClimateParams, elevation: Array) -> dict[str, Array]:
-    """Twelve months of weather on the climate grid."""
-    setting = Setting(Relief(elevation, Downscaling()), planet, climate.greenhouse_w_m2)
-    fields = coarse_fields(setting, FITTED, simulate(setting, FITTED))
-    return fields | {"coarse_sunlight": setting.sunlight.reshape(MONTHS, *CLIMATE_GRID.shape)}
-
-
-def simulate(setting: Setting, fit: Constants) -> Year:
-    heat = warm_start(setting)
-    moisture = first_guess(setting)
-    pressure = None
-    for heat_rounds, moisture_rounds, tolerance in _PASSES:
-        wind = blow(setting, fit, heat.air, heat.aloft, pressure)
-        pressure = wind.pressure
-        ocean = Ocean(setting, fit, wind.surface)
-        heat = balance_heat(setting, fit, heat, wind, ocean, moisture.sky, heat_rounds)
-        moisture = balance_moisture(setting, fit, moisture, heat, wind, moisture_rounds, tolerance)
-    return Year(heat, wind, ocean, moisture)
-
-
-def coarse_fields(setting: Setting, fit: Constants, year: Year) -> dict[str, Array]:
-    heat, wind, ocean, moisture = year
-    vectors = wind.surface, wind.flow, ocean.current
-    sheets = low_cloud(setting, heat.sea, heat.aloft, wind.storms)
-    clear = (0.9 - 0.75 * moisture.sky.cloud) * (1 - 0.7 * sheets)
-    values = (
-        heat.air + setting.land * heat.land_warmth + fit.lapse_rate * setting.raised,
-        heat.land_warmth,
-        moisture.rain * (MONTH_S / DAY_S),
-        *(part for vector in vectors for part in (vector.real, vector.imag)),
-        ice_cover(heat.sea),
-        1 - clear,
-    )
-    shaped = (part.reshape(MONTHS, *CLIMATE_GRID.shape) for part in values)
-    months = {field.name: part for field, part in zip(COARSE, shaped, strict=True)}
-    return months | {"downscaling": Downscaling(lapse_rate=fit.lapse_rate).stored()}
+    return {
+        **{
+            f"coarse_{name}": np.resize(values, (fields.MONTHS, *shape))
+            for name, values in months.items()
+        },
+        "coarse_ice_thickness": 1000 * year.ice_km.reshape(shape),
+        "downscaling": rules.stored(),
+    }

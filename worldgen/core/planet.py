@@ -10,13 +10,25 @@ SHORTEST_DAY_H = 4
 class PlanetParams(Params):
     """Size, spin and orbit. The defaults are Earth's."""
 
-    radius_km: float = param(6371.0, ge=1000, le=20000, help="Radius at sea level.")
+    radius_km: float = param(6371.0, ge=200, le=20000, help="Radius at sea level.")
+    gravity_m_s2: float = param(
+        9.81, ge=1, le=30, help="At the surface. It acts on the air and on ice sheets."
+    )
     axial_tilt_deg: float = param(23.44, ge=0, le=90, help="Tilt of the axis; it makes seasons.")
     rotation_period_h: float = param(
         23.934,
         ge=-10000,
         le=10000,
         help="Time for one turn. Negative spins backwards. It must be at least 4 either way.",
+    )
+    year_days: float = param(
+        365.256, ge=1, le=10000, help="Time for one orbit, in Earth's days. A month is a twelfth."
+    )
+    tidally_locked: bool = param(
+        False, help="Keep the star over 0 N 0 E. The planet then turns once a year, with no tilt."
+    )
+    star_temperature_k: float = param(
+        5772.0, ge=2500, le=7500, help="Of the star's surface. Snow looks dark to a cool, red star."
     )
     solar_constant_w_m2: float = param(
         1361.0, ge=400, le=2200, help="Sunlight at the orbit's mean distance."
@@ -25,6 +37,11 @@ class PlanetParams(Params):
     perihelion_deg: float = param(
         283.0, ge=0, le=360, help="Where the sun is nearest, as an angle from the March equinox."
     )
+
+    @property
+    def turn_h(self) -> float:
+        """The time that one turn really takes."""
+        return 24 * self.year_days if self.tidally_locked else self.rotation_period_h
 
     @field_validator("rotation_period_h")
     @classmethod

@@ -1,9 +1,11 @@
 """The figures that sum a world up, which `info` shows and a batch tabulates and searches."""
 
 import json
+import warnings
 from typing import Any, NamedTuple
 
 from worldgen.compute.arrays import Array
+from worldgen.core.errors import WorldgenWarning
 
 
 class Statistic(NamedTuple):
@@ -34,9 +36,23 @@ STATISTICS = {
     "closed_basin_percent": Statistic("Land that does not drain to the sea"),
     "longest_river_km": Statistic("Length of the longest river"),
     "largest_river_m3_s": Statistic("Flow at the mouth of the largest river"),
+    "sea_ice_percent": Statistic("Sea under ice, over the year", 2),
+    "albedo": Statistic("Share of the sunlight that the planet reflects", 0.01),
+    "global_precipitation_mm": Statistic("Yearly mean precipitation on the whole surface", 30),
+    "energy_residual_w_m2": Statistic("Sunlight absorbed, less heat sent to space"),
+    "water_residual_percent": Statistic("Evaporation less precipitation, as a share of them"),
 }
 
 
 def read_gazetteer(stored: Array) -> dict[str, Any]:
-    """What a world's `gazetteer` field says. Its key "statistics" holds the figures above."""
-    return json.loads(stored.tobytes())
+    """What a world's `gazetteer` field says. Its key "statistics" holds the figures above.
+
+    Its "warning" is empty unless the climate is in doubt.
+    """
+    return {"warning": ""} | json.loads(stored.tobytes())
+
+
+def warn_of_doubts(gazetteer: Array) -> None:
+    """Warn the caller of a public function, if this world's climate is in doubt."""
+    if warning := read_gazetteer(gazetteer)["warning"]:
+        warnings.warn(warning, WorldgenWarning, stacklevel=3)

@@ -20,6 +20,7 @@ from worldgen.render.cartography.view import (
     turned,
 )
 from worldgen.render.layers import Layer, Look, make_layer, pen_for
+from worldgen.render.layers.clouds import is_locked
 from worldgen.render.sampling.pixels import Pixels
 from worldgen.render.sampling.tiles import draw_tiles
 from worldgen.render.sunlight import AIR_DEPTH, charted, halo, photographed
@@ -28,6 +29,7 @@ from worldgen.world import World
 
 RADIUS = 0.47  # of the picture's side
 _USUAL_SUN = from_lat_lon(15, -20)  # over the viewer's left shoulder
+_DAY_SIDE = 12.0, 28.0  # of a locked planet, with a sliver of its night
 
 
 def render_globe(
@@ -51,8 +53,8 @@ def render_globe(
     """Draw a layer, or any field by its name, on a globe in a square of `size` pixels.
 
     The view is from above `lat` and `lon`, by default on the side with most land. `sun` is the
-    latitude and longitude where the sun is overhead. With a `texture`, `world` may be None. The
-    other arguments are those of `render_map`.
+    latitude and longitude where the sun is overhead; a locked planet's is over 0 N 0 E. With a
+    `texture`, `world` may be None. The other arguments are those of `render_map`.
     """
     if world is not None:
         check_world(world)
@@ -60,12 +62,17 @@ def render_globe(
     view = choose_view(world, lat, lon)
     sunwards = sun_seen_from(view, sun)
     look = globe.look(month, clouds, filter)
-    return globe.draw(make_layer(world, layer, look, texture), look, view, sunwards)
+    drawn = make_layer(world, layer, look, texture)
+    if sun is None and drawn.natural and is_locked(world):
+        sunwards = sun_seen_from(view, (0, 0))
+    return globe.draw(drawn, look, view, sunwards)
 
 
 def choose_view(world: World | None, lat: float | None, lon: float | None) -> tuple[float, float]:
     check_place(lat, lon)
-    usual = best_view(world) if world is not None and lat is None and lon is None else (0, 0)
+    usual: tuple[float, float] = 0, 0
+    if world is not None and lat is None and lon is None:
+        usual = _DAY_SIDE if is_locked(world) else best_view(world)
     return usual[0] if lat is None else lat, usual[1] if lon is None else lon
 
 

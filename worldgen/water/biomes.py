@@ -21,6 +21,8 @@ _FROST_FREE_C = 13.0  # of the coldest
 _WETLAND_SLOPE, _WETLAND_EXPONENT = 8e-4, 0.25
 _PLAIN_SLOPE = 6e-4  # of ground that a map leaves dead level, as a painted one does
 _DISSECTION_M = 2e6  # valleys too fine for the grid give land a slope of its height over this
+_SCORCHED_C = 52.0  # of the year's mean
+_DIM_DEMAND = 5.0  # mm a year for each K above -5 C, under the 40 W/m2 that a forest needs
 _HALF_COVER_MOISTURE = 0.36  # plants cover half the ground at this moisture
 
 
@@ -80,7 +82,7 @@ def biomes(
         cells = land[start:stop]
         area, height = cell_area.take(cells), elevation.take(cells)
         watered = np.maximum(water_loss.take(cells), 0) / (area * TO_FLOW)
-        demand = np.maximum(potential_evaporation.take(cells), 1)
+        demand, summer = potential_evaporation.take(cells), summer_temperature.take(cells)
         side_m = 1000 * np.sqrt(area)
         rises = abs(np.maximum(elevation.take(grid.side_neighbours[cells].T), 0) - height)
         is_level = (rises == 0).sum(axis=0) >= 2
@@ -88,9 +90,9 @@ def biomes(
         slope = np.maximum(slope, rises.max(axis=0) / side_m)
         passing = discharge.take(cells) / side_m
         habitat = Habitat(
-            moisture=(annual_precipitation.take(cells) + watered) / demand,
+            moisture=usable_moisture(annual_precipitation.take(cells) + watered, demand, summer),
             mean_c=annual_temperature.take(cells),
-            summer_c=summer_temperature.take(cells),
+            summer_c=summer,
             winter_c=winter_temperature.take(cells),
             koppen=koppen.take(cells),
             ice=ice_sheet.take(cells),
@@ -104,11 +106,20 @@ def biomes(
     return {"biome": biome.reshape(grid.shape), "vegetation": vegetation.reshape(grid.shape)}
 
 
+def usable_moisture(water: Array, demand: Array, summer_c: Array) -> Array:
+    """Water over the potential evaporation, both in mm a year, as far as there is light to use it.
+
+    Sunlight drives that evaporation, so ground that is warm and has none lies in lasting night.
+    """
+    light = demand / (_DIM_DEMAND * np.maximum(summer_c + 5, 1))
+    return np.minimum(water / np.maximum(demand, 1), light**3)
+
+
 def classify(land: Habitat) -> Array:
     """The first biome whose conditions hold. The dry bounds are close to UNEP's aridity classes."""
     moisture, tropical = land.moisture, land.winter_c >= _FROST_FREE_C
     treeless = land.summer_c < TREE_LINE_C
-    boreal = land.mean_c < 3
+    boreal, scorched = land.mean_c < 3, land.mean_c > _SCORCHED_C
     rules = {
         "salt_lake": land.lake & land.saline,
         "lake": land.lake,
@@ -116,8 +127,8 @@ def classify(land: Habitat) -> Array:
         "salt_flat": land.saline,
         "polar_desert": (land.summer_c < _BARREN_C) | (treeless & (moisture < 0.2)),
         "tundra": treeless,
-        "wetland": land.waterlogged & (moisture > 0.65),
-        "hot_desert": (moisture < 0.2) & (land.mean_c >= 18),
+        "wetland": land.waterlogged & (moisture > 0.65) & ~scorched,
+        "hot_desert": ((moisture < 0.2) & (land.mean_c >= 18)) | scorched,
         "cold_desert": moisture < 0.2,
         "mediterranean_scrub": _has_climate(land, "Cs") & (moisture < 1),
         "dry_shrubland": moisture < 0.35,

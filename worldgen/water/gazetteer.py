@@ -21,7 +21,7 @@ RELIEF_FIELDS = {"elevation", "cell_area"}
 _READS = (
     "lat lon cell_area elevation koppen annual_temperature annual_precipitation runoff downstream "
     "drainage_area discharge water_level lake_depth water_loss biome "
-    "river_point_count river_lat river_lon river_length river_end"
+    "river_point_count river_lat river_lon river_length river_end climate_report"
 )
 _KM3_A_YEAR = SECONDS_A_YEAR / 1e9  # from m3/s
 
@@ -43,7 +43,9 @@ def gazetteer(grid: Grid, **arrays: Array) -> Array:
         "water_km3_a_year": land.water_budget,
     }
     entries = dict(zip(finders, in_parallel(call, finders.values()), strict=True))
-    text = json.dumps({"statistics": _statistics(fields, places, land, entries), **entries})
+    climate = json.loads(fields["climate_report"].tobytes())
+    statistics = _statistics(fields, places, land, entries) | climate["statistics"]
+    text = json.dumps({"statistics": statistics, "warning": climate["warning"], **entries})
     return np.frombuffer(text.encode(), np.uint8)
 
 

@@ -8,8 +8,9 @@ from weakref import WeakKeyDictionary
 
 import numpy as np
 
-from worldgen.climate import koppen, snow
+from worldgen.climate import koppen
 from worldgen.climate.downscaling import Downscaling
+from worldgen.climate.surface import snow
 from worldgen.compute.arrays import Array
 from worldgen.compute.curves import smoothstep
 from worldgen.compute.progress import with_progress
@@ -20,7 +21,7 @@ from worldgen.sphere.grid import Sites, locate
 from worldgen.sphere.interpolate import Interpolator
 from worldgen.sphere.noise.fractal import Noise
 from worldgen.sphere.resample import resample
-from worldgen.water.biomes import Habitat, classify, plant_cover
+from worldgen.water.biomes import Habitat, classify, plant_cover, usable_moisture
 from worldgen.world import World, field_table
 from worldgen.zoom.ground import zoom_of
 from worldgen.zoom.heights import ice_surface
@@ -35,7 +36,6 @@ _EVAPORATION_PER_K = 0.05  # its growth with warmth
 _SLOPE_EXPONENT = 0.22  # slopes flatten as this power of the step that they are measured over
 _HOLDS_SNOW, _HOLDS_SOIL = (2.2, 1.0), (2.0, 1.0)  # slopes that hold none, and all
 _BURYING_ICE_M = 900  # ice this thick has a level surface, whatever lies under it
-_NO_ICE_ABOVE_C = 12  # in the warmest month
 _SOIL_SPREAD, _SHELTER_K = 0.1, 0.35  # how far moisture and summers stray from place to place
 _EXPOSURE_K_PER_KM = 2.0  # wind and late snow, on summits above their surroundings
 _MARSH_SLOPE = 0.004
@@ -134,8 +134,9 @@ class Closeup:
         """With no Köppen classes, which only biomes need and which are slow."""
         surface, mean_c = self.surface, self.field("annual_temperature")
         soils = self.patches("soils", 60)
-        demand = np.maximum(self.field("potential_evaporation"), 1)
-        moisture = self.field("annual_precipitation") / demand * np.exp(_SOIL_SPREAD * soils)
+        water = self.field("annual_precipitation") * np.exp(_SOIL_SPREAD * soils)
+        demand, summer_c = self.field("potential_evaporation"), self.field("summer_temperature")
+        moisture = usable_moisture(water, np.maximum(demand, 0), summer_c)
         salt = self._grid("salt", lambda: _saline(self._world)).spline(self._sites)
         exposure = _EXPOSURE_K_PER_KM * np.maximum(self._rise_km, 0)
         exposure += _SHELTER_K * self.patches("shelter", 12)
@@ -143,7 +144,7 @@ class Closeup:
         return Habitat(
             moisture=moisture + 0.8 * self.riverside,
             mean_c=mean_c,
-            summer_c=self.field("summer_temperature") - exposure,
+            summer_c=summer_c - exposure,
             winter_c=self.field("winter_temperature"),
             koppen=np.zeros(mean_c.shape, np.uint8),
             ice=self.ice_cover,
@@ -221,7 +222,7 @@ class Closeup:
     def ice_cover(self) -> Array:
         """The share of the ground under ice that lasts the year."""
         share = smoothstep(self.ice_thickness, 0, 30).astype(np.float32)
-        cold = np.flatnonzero(self.field("summer_temperature") < _NO_ICE_ABOVE_C)
+        cold = np.flatnonzero(self.field("summer_temperature") < snow.NO_ICE_ABOVE)
         if cold.size:
             warmth, rain = (part[:, cold] for part in self._year)
             lasting = snow.ice_sheet(warmth, rain, self._rules)

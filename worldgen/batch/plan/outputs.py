@@ -12,7 +12,7 @@ from worldgen.climate.refine import MONTHLY
 from worldgen.config.settings import Setting, tidy_key
 from worldgen.core.errors import WorldgenError, unknown
 from worldgen.core.fields import CELLS, FIELDS, Field
-from worldgen.core.fields.climate import COARSE
+from worldgen.core.fields.climate import MONTHLY_SOURCES
 from worldgen.export import check_export
 from worldgen.export.formats.netcdf import mappable
 from worldgen.export.request import Request
@@ -87,7 +87,7 @@ def read_fields(setting: Setting, available: Collection[str]) -> tuple[str, ...]
     kept = set(_ALWAYS_KEPT)
     for name in _names(setting, "field", available):
         if name in MONTHLY:
-            kept.update(field.name for field in COARSE)
+            kept.update(field.name for field in MONTHLY_SOURCES)
         elif name.startswith("river_"):
             kept.update(other for other in available if other.startswith("river_"))
         else:

@@ -51,6 +51,7 @@ class Folder:
                 "status": outcome.status,
                 **(outcome.statistics or {}),
                 "error": outcome.error,
+                "warning": outcome.warning,
             }
         self.ledger.record(number, outcome.status, row)
 
@@ -79,7 +80,8 @@ class Folder:
     def _adopt(self, number: int) -> None:
         if 0 <= number < self._plan.count and self.ledger.status(number) is None:
             world = store.load_fields(self.path / self._file(number), ["gazetteer"])
-            self.settle(number, Outcome("ok", "", read_gazetteer(world["gazetteer"])["statistics"]))
+            told = read_gazetteer(world["gazetteer"])
+            self.settle(number, Outcome("ok", "", told["statistics"], warning=told["warning"]))
 
 
 def check_folder(path: Path, plan: Plan) -> None:
@@ -109,7 +111,7 @@ def open_folder(path: Path, plan: Plan) -> Iterator[Folder]:
             folder.sweep()
             ledger.set_about("experiment", _identity(plan))
             ledger.set_about(
-                "columns", ["seed", *plan.varied, "path", "status", *STATISTICS, "error"]
+                "columns", ["seed", *plan.varied, "path", "status", *STATISTICS, "warning", "error"]
             )
             with ledger.together():
                 folder.reconcile()

@@ -31,6 +31,8 @@ def load_batch(folder: PathLike) -> Array:
 
 
 def _dtype(name: str, values: list[Any]) -> type:
-    if name in ("path", "status", "error") or any(isinstance(value, str) for value in values):
+    if name in ("path", "status", "warning", "error") or any(
+        isinstance(value, str) for value in values
+    ):
         return object
     return np.int64 if name == "seed" else np.array(values).dtype.type

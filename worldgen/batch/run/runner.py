@@ -2,6 +2,7 @@
 
 import shutil
 import time
+import warnings
 from collections import Counter
 from collections.abc import Callable, Iterator
 from concurrent.futures import FIRST_COMPLETED, Future, wait
@@ -15,7 +16,7 @@ from worldgen.batch.results.folder import Folder, check_folder, open_folder
 from worldgen.batch.results.index import write_index
 from worldgen.batch.run.local import LocalPool, worker_count
 from worldgen.batch.run.task import Outcome, Task
-from worldgen.core.errors import WorldgenError
+from worldgen.core.errors import WorldgenError, WorldgenWarning
 from worldgen.core.limits import check_range
 
 _INDEX_EVERY_S = 15
@@ -55,7 +56,11 @@ def run_plan(
             closing(make_pool(plan, workers, scheduler)) as pool,
             open_folder(path, plan) as folder,
         ):
-            return _Run(plan, folder, pool, tell).finish()
+            progress = _Run(plan, folder, pool, tell).finish()
+            if doubted := sum(bool(row.get("warning")) for _, row in folder.ledger.rows()):
+                notice = f"Don't rely on the climate of {doubted} of the worlds: see `warning`."
+                warnings.warn(notice, WorldgenWarning, stacklevel=3)
+            return progress
     except OSError as error:
         cure = "Mend that, and run the batch again to resume."
         raise WorldgenError(f"Can't write to {path}: {error.strerror}. {cure}") from error

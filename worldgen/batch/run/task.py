@@ -54,6 +54,7 @@ class Outcome(NamedTuple):
     error: str = ""
     statistics: dict[str, float] | None = None
     draft: str = ""  # the folder within the scratch folder that holds the world's files
+    warning: str = ""  # why not to trust its climate
 
 
 class _Rejected(Exception):
@@ -94,12 +95,12 @@ def _attempt(task: Task, draft: Path) -> Outcome:
         return results
 
     world = recipe.build(run_and_screen)
-    statistics = read_gazetteer(world["gazetteer"])["statistics"]
-    if not all_hold(task.conditions, statistics):
+    gazetteer = read_gazetteer(world["gazetteer"])
+    if not all_hold(task.conditions, gazetteer["statistics"]):
         raise _Rejected
     task.outputs.save(world, draft)
     task.outputs.draw_and_export(world, draft)
-    return Outcome("ok", "", statistics, draft.name)
+    return Outcome("ok", "", gazetteer["statistics"], draft.name, gazetteer["warning"])
 
 
 def _could_pass(task: Task, recipe: Recipe) -> bool:

@@ -4,11 +4,13 @@ from typing import NamedTuple
 
 import numpy as np
 
+from worldgen.climate.body import EARTH_RADIUS_M, Body
 from worldgen.climate.constants import Constants
-from worldgen.climate.setting import EARTH_RADIUS_M, WAVE_REACH, Setting
+from worldgen.climate.domain import WAVE_REACH, Domain
 from worldgen.compute.arrays import Array
 
 _FARTHEST_SWING = 0.8  # of the rain belt from the equator, in widths of a Hadley cell
+_EARTH_DROP = 40  # K from the equator to the poles
 _WARM_ENOUGH = 3  # K below the warmest latitude at which another still draws the rain belt
 
 
@@ -18,16 +20,21 @@ class Belts(NamedTuple):
     convergence: Array  # 1/s
 
 
-def hadley_edge(setting: Setting, fit: Constants) -> float:
+def hadley_edge(body: Body, fit: Constants) -> float:
     """Radians. The cell narrows as the root of the equator's speed."""
     earth = np.tan(np.radians(fit.hadley_width))
-    return float(np.arctan(earth / np.sqrt(setting.whirl)))
+    return float(np.arctan(earth / np.sqrt(body.equator_speed)))
 
 
-def wind_belts(setting: Setting, fit: Constants, warmth: Array) -> Belts:
-    rings, edge = setting.rings, hadley_edge(setting, fit)
+def wind_belts(domain: Domain, fit: Constants, warmth: Array) -> Belts:
+    body = domain.body
+    if body.locked:
+        # Air flows from the night to the day instead, as it does into any low.
+        calm = np.zeros_like(warmth)
+        return Belts(calm, calm + 0j, calm)
+    rings, edge = domain.rings, hadley_edge(body, fit)
     lat = rings.lat / edge
-    mean, rain_belt = _rain_belt(setting, fit, warmth, edge)
+    mean, rain_belt = _rain_belt(domain, fit, warmth, edge)
     near = np.exp(-((1.5 * (lat - rain_belt)) ** 2))
     offset = lat - mean * fit.belt_swing * (1 - near) - rain_belt * near
     place = abs(offset)
@@ -36,15 +43,20 @@ def wind_belts(setting: Setting, fit: Constants, warmth: Array) -> Belts:
     strength = np.maximum(1 - fit.winter_cell * np.tanh(8 * offset) * rain_belt, 0.1)
     inflow = strength * np.tanh(3 * (rain_belt - lat))
     inflow *= np.cos(np.pi / 2 * np.minimum(place, 1) ** 3)
-    turning = setting.coriolis(rings.lat) / (fit.friction * 1e-5)
+    turning = body.coriolis(rings.lat) / (fit.friction * 1e-5)
     # Far from the equator, the rain belt draws monsoon westerlies in place of easterlies.
     easterly = fit.equator_wind * near * (1 - fit.monsoon_wind * rain_belt**2)
-    easterly *= setting.east * min(setting.whirl, 1)
+    easterly *= body.east * min(body.equator_speed, 1)
 
     phase = np.maximum(place - 1, 0) / fit.westerly_width
-    land = rings.solve(rings.zonal_mean(setting.land)[:, None], 1, 0.02)
-    westerly = fit.westerlies * np.sin(np.pi * phase) / (1 + (phase * phase) ** 2)
-    westerly *= setting.east * np.exp(-fit.belt_drag * land) * np.tanh(4 * rings.cos)
+    land = rings.solve(rings.zonal_mean(domain.land)[:, None], 1, 0.02)
+    westerly = (
+        fit.westerlies
+        * _vigour(domain, warmth)
+        * np.sin(np.pi * phase)
+        / (1 + (phase * phase) ** 2)
+    )
+    westerly *= body.east * np.exp(-fit.belt_drag * land) * np.tanh(4 * rings.cos)
 
     calm_poles = np.tanh(8 * rings.cos)
     east = calm_poles * (fit.trade_wind * np.tanh(turning) * inflow - easterly + westerly)
@@ -54,9 +66,17 @@ def wind_belts(setting: Setting, fit: Constants, warmth: Array) -> Belts:
     return Belts(place, east + 1j * north, -parting)
 
 
-def _rain_belt(setting: Setting, fit: Constants, warmth: Array, edge: float) -> list[Array]:
+def _vigour(domain: Domain, warmth: Array) -> float:
+    """Of the westerlies, against Earth's. Storms drive them, and need spin and cold poles."""
+    speed = domain.body.equator_speed
+    # The drop from the equator to the poles, of the Legendre polynomial that fits best.
+    drop = -7.5 * domain.mean(warmth * (1.5 * np.sin(domain.cells.lat) ** 2 - 0.5))
+    return (2 * speed / (1 + speed**2) * min(max(drop / _EARTH_DROP, 0.1), 2)) ** 0.5
+
+
+def _rain_belt(domain: Domain, fit: Constants, warmth: Array, edge: float) -> list[Array]:
     """Its latitude in Hadley widths: for the whole planet, and at each longitude."""
-    rings = setting.rings
+    rings = domain.rings
 
     def warmest(air: Array) -> Array:
         weight = np.exp((air - air.max(axis=1, keepdims=True)) / _WARM_ENOUGH) * rings.cos

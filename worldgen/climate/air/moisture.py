@@ -8,117 +8,109 @@ from typing import NamedTuple
 
 import numpy as np
 
-from worldgen.climate.air.rain import DAMP, Rainfall
+from worldgen.climate.air.rain import Rainfall
+from worldgen.climate.air.vapour import LATENT_HEAT, potential_evaporation, saturation
 from worldgen.climate.air.wind import Wind
+from worldgen.climate.body import DAY_S, EARTH_RADIUS_M, Body
 from worldgen.climate.constants import Constants
-from worldgen.climate.heat import Heat
-from worldgen.climate.numerics.cells import climate_cells
+from worldgen.climate.domain import WAVE_REACH, Domain
+from worldgen.climate.energy.radiation import Radiation
 from worldgen.climate.numerics.transport import Transport
-from worldgen.climate.ocean import GUSTS, ice_cover
-from worldgen.climate.radiation import Sky
-from worldgen.climate.setting import EARTH_RADIUS_M, WAVE_REACH, Setting
-from worldgen.climate.sunlight import DAY_S
+from worldgen.climate.state import State
+from worldgen.climate.surface.ocean import GUSTS, ice_cover
 from worldgen.compute.arrays import Array
-from worldgen.compute.curves import soft_step, within
+from worldgen.compute.curves import within
 
-# For each K of warming. Vapour follows Clausius and Clapeyron, but energy limits the rain.
-_VAPOUR_GROWTH, _RAIN_GROWTH = 0.066, 0.03
-_SOIL_MEMORY = (0.45, 0.3, 0.15, 0.1)  # of a month's rain, on hand in it and in the next three
-_SWEEPS, _MOST_ROUNDS = 8, 80
+_EARTH_SATURATION = 36  # mm, in the mean
+_EARTH_RAIN = 2.7  # mm a day
+# Vapour follows Clausius and Clapeyron, but rain only this power of it: the air must shed its heat.
+_RAIN_POWER = 0.42
+_FASTEST_CYCLE = 2.5  # times Earth's, on a cold planet
+_MOST_LATENT = 0.8  # share of the absorbed sunlight that can go to evaporate water
+_SOIL_MEMORY = 1.6  # Earth months in which the soil loses all but 1/e of a rain
+_CLOUDY_RAIN = 2  # mm a day under a sky that is half rain cloud, on Earth
+_SWEEPS, _ROUNDS = 16, 2
 
 
 class Moisture(NamedTuple):
     humidity: Array
     rain: Array
     evaporation: Array
-    sky: Sky
-    east_damper: Array  # how much more vapour lies to the east
-
-
-def saturation(temperature: Array) -> Array:
-    """The most vapour that a column can hold."""
-    return 11 * np.exp(_VAPOUR_GROWTH * np.clip(temperature, -90, 60))
-
-
-def potential_evaporation(temperature: Array, sunlight: Array) -> Array:
-    """mm a day, from the sunlight above the air (Oudin's formula)."""
-    return sunlight / 28.4 * np.maximum(temperature + 5, 0) / 100
-
-
-def first_guess(setting: Setting) -> Moisture:
-    one = np.ones_like(setting.sunlight)
-    humidity = DAMP * math.tanh(20 * setting.cells.mean(setting.sea))
-    return Moisture(humidity * one, 2 * one, 2 * one, Sky(0.55 * one, one), 0 * one)
+    land_evaporation: Array  # for each unit of land
+    dryness: Array
+    cloud: Array
+    east_damper: Array
 
 
 def balance_moisture(
-    setting: Setting,
-    fit: Constants,
-    last: Moisture,
-    heat: Heat,
-    wind: Wind,
-    rounds: int,
-    tolerance: float,
+    domain: Domain, fit: Constants, state: State, wind: Wind, radiation: Radiation, ground: Array
 ) -> Moisture:
-    """Improve on `last` for some rounds, and on until the budget closes to `tolerance`."""
-    land, winds = setting.land, _vapour_transport(setting, fit, wind)
-    warming = float(np.clip(setting.cells.mean(heat.air).mean() - 15, -25, 45))
-    more_vapour, more_rain = math.exp(_VAPOUR_GROWTH * warming), math.exp(_RAIN_GROWTH * warming)
-    pace = more_rain / more_vapour
+    """Bring the humidity nearer to its balance. `ground` is the land's temperature."""
+    capacity, at_sea = saturation(state.aloft), saturation(np.minimum(state.sea, state.aloft + 15))
+    more_vapour = domain.mean(saturation(state.air)) / _EARTH_SATURATION
+    most_rain = _MOST_LATENT * domain.mean(radiation.absorbed) / (LATENT_HEAT * _EARTH_RAIN)
+    more_rain = min(more_vapour**_RAIN_POWER, most_rain)
+    # The one global factor: how fast the air turns its vapour over, against Earth's.
+    pace = min(more_rain / more_vapour, _FASTEST_CYCLE)
 
-    capacity, at_sea = saturation(heat.aloft), saturation(heat.sea)
-    vapour = last.humidity * capacity
-    east_damper = setting.east * setting.rings.eastward_slope(vapour / more_vapour, WAVE_REACH)
-    east_damper = _halfway(last.east_damper, within(east_damper, 3))
-    rainfall = Rainfall(setting, fit, heat, wind, east_damper)
-    gusty = np.sqrt(abs(wind.surface) ** 2 + GUSTS**2) / 8
-    uptake = pace * fit.evaporation * gusty * setting.sea * (1 - 0.95 * ice_cover(heat.sea))
-    ground = heat.air - fit.lapse_rate * setting.height
-    demand = fit.land_evaporation * potential_evaporation(ground, setting.sunlight) + 1e-3
+    vapour = state.humidity * capacity
+    east_damper = domain.rings.eastward_slope(vapour / more_vapour, WAVE_REACH)
+    east_damper = _halfway(state.east_damper, domain.body.east * within(east_damper, 3))
+    rainfall = Rainfall(domain, fit, state, wind, radiation.land_gain, east_damper, pace)
+    winds = _vapour_transport(domain, fit, wind, min(2 * pace, 1))
+    gusty = np.sqrt(wind.surface.real**2 + wind.surface.imag**2 + GUSTS**2) / 8
+    uptake = pace * fit.evaporation * gusty * domain.sea * (1 - 0.95 * ice_cover(state.sea))
+    demand = fit.land_evaporation * potential_evaporation(ground, domain.sunlight) + 1e-3
+    memory = _soil_memory(domain.body)
 
-    for done in range(_MOST_ROUNDS + 1):
-        rate, growth = (pace * part for part in rainfall.rates(vapour / capacity))
+    for done in range(_ROUNDS + 1):
+        rate, growth = rainfall.rates(vapour / capacity)
         rain = rate * vapour
-        from_land = _land_evaporation(rain, demand)
-        evaporation = uptake * (at_sea - vapour) + land * from_land
-        if done == _MOST_ROUNDS or (done >= rounds and _imbalance(rain, evaporation) < tolerance):
+        # The lesser of supply and demand, smoothly: a Budyko curve.
+        supply = np.einsum("mk,kc->mc", memory, rain)
+        from_land = supply * demand / np.sqrt(supply**2 + demand**2)
+        from_sea = uptake * (at_sea - vapour)
+        if done == _ROUNDS:
             break
-        source = (uptake * at_sea + land * from_land + growth * vapour - rain) / DAY_S
-        decay = (uptake + growth + 1e-6) / DAY_S
-        # A budget that is slow to close belongs to vapour that lives long and travels far.
-        sweeps = setting.sweeps(_SWEEPS) * (1 if done < 2 * rounds else 4)
-        better = winds.relax(vapour, source, decay, sweeps)
+        gain, decay = from_sea + domain.land * from_land - rain, uptake + growth + 1e-6
+        better = winds.relax(vapour, (gain + decay * vapour) / DAY_S, decay / DAY_S, _SWEEPS)
+        # Sweeps are slow to fill or empty the whole sky, so what they leave over is shared out.
+        left = domain.cells.mean(gain - decay * (better - vapour))
+        better *= 1 + (left / (domain.cells.mean(decay * better) + 1e-30)).astype("f4")[:, None]
         # Rain grows so steeply that Newton's steps overshoot from the dry side.
-        vapour = np.clip(better, 1e-6, vapour + 0.06 * capacity)
+        vapour = np.clip(better, vapour / 4, vapour + 0.06 * capacity)
 
-    cloud = soft_step(np.log(0.1 + rain / (2 * more_rain)))
-    sky = Sky(*map(_halfway, last.sky, (cloud, from_land)))
-    return Moisture(vapour / capacity, rain, evaporation, sky, east_damper)
+    overcast = (0.1 * domain.wetness + rain / (_CLOUDY_RAIN * max(more_rain, 0.5))) ** 2
+    met = from_land.mean(axis=0, keepdims=True) / demand.mean(axis=0)
+    return Moisture(
+        humidity=vapour / capacity,
+        rain=rain + np.maximum(-from_sea, 0),  # with dew and frost
+        evaporation=np.maximum(from_sea, 0) + domain.land * from_land,
+        land_evaporation=from_land,
+        dryness=1 - met,
+        cloud=_halfway(state.cloud, overcast / (1 + overcast)),
+        east_damper=east_damper,
+    )
 
 
-def _vapour_transport(setting: Setting, fit: Constants, wind: Wind) -> Transport:
-    cells, rings = setting.cells, setting.rings
+def _vapour_transport(domain: Domain, fit: Constants, wind: Wind, vigour: float) -> Transport:
+    cells, rings, radius = domain.cells, domain.rings, domain.body.mixed_radius_m
     # Where air converges it rises and leaves again aloft, with some of its vapour.
     returning = (wind.convergence + fit.belt_return * wind.belts.convergence) * EARTH_RADIUS_M
     inflow = cells.gradient(rings.from_waves(rings.solve(rings.waves(returning), 0.1, 1)))
     flow = wind.belts.wind + fit.vapour_eddy * wind.eddy - inflow
-    flow *= 1 + fit.land_jets * setting.land
-    crest = setting.height + 2 * setting.roughness
+    flow *= vigour * (1 + fit.land_jets * domain.land)
+    crest = domain.height + 2 * domain.roughness
     opening = np.exp(-np.maximum(crest, crest[cells.neighbours]) / fit.barrier_height)
-    mixing = fit.vapour_mixing * 1e6 * setting.size
-    return Transport(flow, mixing, setting.radius_m, opening, conserving=True)
+    mixing = vigour * fit.vapour_mixing * 1e6 * radius / EARTH_RADIUS_M
+    return Transport(cells, flow, mixing, radius, opening, conserving=True)
 
 
-def _land_evaporation(rain: Array, demand: Array) -> Array:
-    """The lesser of supply and demand, smoothly: a Budyko curve."""
-    supply = sum(share * np.roll(rain, ago, axis=0) for ago, share in enumerate(_SOIL_MEMORY))
-    return supply * demand / np.sqrt(supply**2 + demand**2)
-
-
-def _imbalance(rain: Array, evaporation: Array) -> float:
-    """Of the worst month's budget, as a share of its rain or, on a dry planet, of 0.1 mm a day."""
-    rain, evaporation = climate_cells().mean(rain), climate_cells().mean(evaporation)
-    return float((abs(evaporation - rain) / np.maximum(rain, 0.1)).max())
+def _soil_memory(body: Body) -> Array:
+    """`(months, months)`: the share of each month's rain that is on hand in each."""
+    months = np.arange(body.months)
+    kept = math.exp(-body.year / _SOIL_MEMORY) ** ((months[:, None] - months) % body.months)
+    return (kept / kept.sum(axis=0)).astype(np.float32)
 
 
 def _halfway(old: Array, new: Array) -> Array:

@@ -9,9 +9,11 @@ from typing import NamedTuple
 import numpy as np
 
 from worldgen.climate.air.belts import Belts, wind_belts
+from worldgen.climate.body import EARTH_RADIUS_M
 from worldgen.climate.constants import Constants
+from worldgen.climate.domain import Domain
 from worldgen.climate.numerics.transport import Transport
-from worldgen.climate.setting import EARTH_RADIUS_M, Setting
+from worldgen.climate.state import State
 from worldgen.compute.arrays import Array
 from worldgen.compute.curves import slower_than, soft_step, within
 
@@ -22,7 +24,9 @@ _LAYER_DEPTH = 5  # km of air that flows into a low
 _LAND_DRAG = 0.4  # share of the wind lost near the ground
 _STORM_EDGE = 0.22  # Hadley widths over which storms set in
 _FASTEST = 25  # m/s
-_SWEEPS = 60
+_STRONGEST_CONTRAST = 35  # K, as a root mean square
+_NIGHT_STORMS = 0.05  # of a storm track, anywhere on a locked planet
+_SWEEPS = 30
 
 
 class Wind(NamedTuple):
@@ -36,47 +40,58 @@ class Wind(NamedTuple):
     storms: Array  # from 0 in the tropics to 1 in the storm tracks
 
 
-def blow(setting: Setting, fit: Constants, air: Array, aloft: Array, guess: Array | None) -> Wind:
-    """The wind for these temperatures. `guess` is the pressure that the solver starts from."""
+def solve_wind(domain: Domain, fit: Constants, state: State) -> Wind:
+    """The wind for the state's temperatures. The solver starts from its pressure."""
     # A sunlit plateau heats air that elsewhere lies far above the ground.
-    warmth = air + fit.plateau_low * setting.height * setting.sunlight / 200
-    belts, shear = wind_belts(setting, fit, warmth), _thermal_wind(setting, aloft)
+    warmth = state.air + fit.plateau_low * domain.height * domain.sunlight / 200
+    belts, shear = wind_belts(domain, fit, warmth), _thermal_wind(domain, state.aloft)
 
-    deep = 1 + fit.tropical_low * np.exp(-((setting.cells.lat / 0.45) ** 2))
-    forced = -fit.thermal_low * setting.rings.anomaly(warmth * deep)
-    pressure, eddy, convergence = _respond(setting, fit, forced, belts.wind, guess)
+    forced = -fit.thermal_low * _contrast(domain, fit, warmth)
+    pressure, eddy, convergence = _respond(domain, fit, forced, belts.wind, state.pressure)
     free = belts.wind + eddy
     # Subtropical highs hold storms off the west coasts, and let them reach down the east ones.
-    storms_from = fit.storm_latitude + fit.storm_coast * setting.west_coast
+    storms_from = fit.storm_latitude + fit.storm_coast * domain.west_coast
+    storms = soft_step((belts.place - storms_from) / _STORM_EDGE)
     return Wind(
         belts=belts,
         eddy=eddy,
-        surface=free * (1 - _LAND_DRAG * setting.land),
+        surface=free * (1 - _LAND_DRAG * domain.land),
         flow=free + _CLOUD_LEVEL * shear,
         shear=shear,
         pressure=pressure,
         convergence=convergence,
-        storms=soft_step((belts.place - storms_from) / _STORM_EDGE),
+        storms=np.maximum(storms, _NIGHT_STORMS * domain.body.locked),
     )
 
 
-def _thermal_wind(setting: Setting, aloft: Array) -> Array:
-    rings = setting.rings
+def _contrast(domain: Domain, fit: Constants, warmth: Array) -> Array:
+    """The K that drive lows and highs: all but what the belts already answer to."""
+    if domain.body.locked:
+        contrast = (1 + fit.tropical_low) * (warmth - domain.mean(warmth))
+    else:
+        deep = 1 + fit.tropical_low * np.exp(-((domain.cells.lat / 0.45) ** 2))
+        contrast = domain.rings.anomaly(warmth * deep)
+    # Drag grows faster than the wind does, so a great contrast drives little more than a fair one.
+    return contrast / (1 + domain.mean(contrast**2) / _STRONGEST_CONTRAST**2) ** 0.5
+
+
+def _thermal_wind(domain: Domain, aloft: Array) -> Array:
+    rings = domain.rings
     slope = rings.northward_slope(rings.zonal_mean(aloft)[..., None]) / EARTH_RADIUS_M
-    coriolis = setting.coriolis(rings.lat)
+    coriolis = domain.body.coriolis(rings.lat)
     shear = -_GRAVITY_OVER_TEMPERATURE * slope * coriolis / (coriolis**2 + _BALANCED**2)
     return rings.spread(within(shear[..., 0] * 1000, 8))
 
 
 def _respond(
-    setting: Setting, fit: Constants, forced: Array, belts: Array, guess: Array | None
+    domain: Domain, fit: Constants, forced: Array, belts: Array, guess: Array
 ) -> tuple[Array, Array, Array]:
     """Pressure, wind and convergence in a damped shallow layer, which mountains make shallower."""
-    cells, radius = setting.cells, EARTH_RADIUS_M
-    depth = np.exp(-(setting.height + setting.roughness) / _LAYER_DEPTH)
-    friction = fit.friction * 1e-5 * (1 + setting.land)
+    cells, radius = domain.cells, EARTH_RADIUS_M
+    depth = np.exp(-(domain.height + domain.roughness) / _LAYER_DEPTH)
+    friction = fit.friction * 1e-5 * (1 + domain.land)
     # The wind that a unit pressure gradient drives: partly down it, and partly across.
-    mobility = 1 / (friction + 1j * setting.coriolis(cells.lat))
+    mobility = 1 / (friction + 1j * domain.body.coriolis(cells.lat))
     stiffness = fit.wave_spread * 1e6
     drift = 1j * stiffness * cells.gradient(depth * mobility.imag) / radius
     spread = stiffness * depth * mobility.real + (fit.pressure_blur * 1e3) ** 2
@@ -85,8 +100,8 @@ def _respond(
     )
 
     # Pressure drifts and spreads as a tracer would that lived for any one time.
-    rate, months = 1e-5, np.ones_like(forced)
-    layer = Transport(drift * rate * months, spread * rate, radius)
-    pressure = layer.relax(forced if guess is None else guess, forced * rate, rate, _SWEEPS)
+    rate = 1e-5
+    layer = Transport(cells, drift[None] * rate, spread * rate, radius)
+    pressure = layer.relax(guess, forced * rate, rate, _SWEEPS)
     wind = slower_than(-cells.gradient(pressure) / radius * mobility, _FASTEST)
     return pressure, wind, (pressure - forced) / stiffness

@@ -9,9 +9,9 @@ from functools import cache
 import numpy as np
 
 from worldgen.compute.arrays import Array
+from worldgen.compute.jit import kernel
 from worldgen.sphere.geometry import cross, dot, east_north, length, normalised
-from worldgen.sphere.grid import Grid, face_points
-from worldgen.sphere.stencil import Stencil
+from worldgen.sphere.grid import Grid, face_points, flat_input
 
 CLIMATE_GRID = Grid(32)
 
@@ -46,21 +46,38 @@ class Cells:
 
     def gradient(self, values: Array) -> Array:
         """Per radian."""
-        east, north = self._slopes
-        return east(values) + 1j * north(values)
+        slope = np.empty(values.shape, np.complex64)
+        _gradient(flat_input(values), *self._slopes, slope.reshape(-1).view(np.float32))
+        return slope
 
-    def _least_squares_slopes(self) -> list[Stencil]:
+    def _least_squares_slopes(self) -> tuple[Array, Array]:
         offsets = (self.leaving * self.span).T
         design = np.stack([offsets.real, offsets.imag], axis=1)
         slopes = np.linalg.solve(np.einsum("cik,cjk->cij", design, design), design)
-        cells = np.vstack([self.neighbours, np.arange(self.grid.size, dtype=np.int32)]).T.copy()
-        slopes = np.concatenate([slopes, -slopes.sum(axis=2, keepdims=True)], axis=2)
-        return [Stencil(cells, slopes[:, axis].astype(np.float32)) for axis in range(2)]
+        return flat_input(self.neighbours.T, np.uint32), flat_input(slopes)
 
 
 @cache
-def climate_cells() -> Cells:
-    return Cells(CLIMATE_GRID)
+def cells_of(n: int) -> Cells:
+    return Cells(Grid(n))
+
+
+@kernel
+def _gradient(values: Array, neighbours: Array, weights: Array, slopes: Array) -> None:
+    """All flat: from `(layers, cells)` to `(layers, cells, 2)`, east and north, per radian.
+
+    `neighbours` is `(cells, 8)` and `weights` is `(cells, 2, 8)`.
+    """
+    count, eight, two = np.uint64(neighbours.size // 8), np.uint64(8), np.uint64(2)
+    for layer in range(np.uint64(values.size) // count):
+        first = layer * count
+        for cell in range(count):
+            east, north, here = np.float32(0), np.float32(0), values[first + cell]
+            for k in range(eight):
+                rise = values[first + neighbours[eight * cell + k]] - here
+                east += rise * weights[two * eight * cell + k]
+                north += rise * weights[two * eight * cell + eight + k]
+            slopes[two * (first + cell)], slopes[two * (first + cell) + np.uint64(1)] = east, north
 
 
 def _heading(chords: Array, points: Array) -> Array:

@@ -31,6 +31,10 @@ class Layers:
 def _bilinear(
     faces: Array, side: int, cells: Array, before: Array, share: Array, result: Array
 ) -> None:
+    """Read flat `(layers, 6, side, side)` at some `cells` into `result`, `(layers, cells)`.
+
+    Each row or column of the finer grid lies `share` of the way on from the coarse one `before`.
+    """
     layers, count = result.shape
     n, one, row = before.size, np.uint64(1), np.uint64(side)
     line = np.empty(side, np.float32)

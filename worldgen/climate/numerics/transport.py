@@ -2,10 +2,11 @@
 
 from copy import copy
 from functools import cache
+from typing import NamedTuple, Self
 
 import numpy as np
 
-from worldgen.climate.numerics.cells import climate_cells
+from worldgen.climate.numerics.cells import Cells
 from worldgen.compute.arrays import Array
 from worldgen.compute.jit import Scalar, kernel
 from worldgen.sphere.grid import flat_input
@@ -14,29 +15,31 @@ from worldgen.sphere.grid import flat_input
 class Transport:
     """The operator for one flow (m/s) and diffusivity (m2/s), each `(months, cells)`.
 
-    What leaves one cell enters the next if it is `conserving`. Otherwise the flow only advects,
-    and its convergence piles nothing up. `opening`, `(8, cells)`, narrows the links.
+    One month's operator serves any number of months. What leaves one cell enters the next if it
+    is `conserving`. Otherwise the flow only advects, and its convergence piles nothing up.
+    `opening`, `(8, cells)`, narrows the links.
     """
 
     def __init__(
         self,
+        cells: Cells,
         flow: Array,
         diffusivity: Array | float,
         radius_m: float,
         opening: Array | float = 1.0,
         conserving: bool = False,
     ) -> None:
-        cells, (places, _, _) = climate_cells(), _ringed_layout()
-        self._inflow = np.zeros((len(flow), 8, _ringed_size()), np.float32)
+        self._layout = _ringed_layout(cells)
+        self._inflow = np.zeros((len(flow), 8, 6 * self._layout.side**2), np.float32)
         self.outflow = np.zeros(flow.shape, np.float32)  # a rate, per second
         _link(
             flat_input(flow.real),
             flat_input(flow.imag),
             flat_input(np.broadcast_to(diffusivity / radius_m, flow.shape)),
             flat_input(cells.neighbours, np.int32),
-            _half_spans(),
+            _half_spans(cells),
             flat_input(opening * cells.conductance / (cells.area * radius_m)),
-            places,
+            self._layout.places,
             np.float32(conserving),
             self._inflow,
             self.outflow,
@@ -47,13 +50,13 @@ class Transport:
 
         Jacobi sweeps have no preferred direction, so they keep the planet's symmetries.
         """
-        result = np.empty(self.outflow.shape, np.float32)
-        values, source, lifetime = map(flat_input, (values, source, 1 / (decay + self.outflow)))
-        side = climate_cells().grid.n + 2
-        _sweep(values, source, lifetime, self._inflow, *_ringed_layout(), side, sweeps, result)
+        result = np.empty(values.shape, np.float32)
+        lifetime = np.broadcast_to(1 / (decay + self.outflow), values.shape)
+        values, source, lifetime = map(flat_input, (values, source, lifetime))
+        _sweep(values, source, lifetime, self._inflow, *self._layout, sweeps, result)
         return result
 
-    def yearly(self) -> "Transport":
+    def yearly(self) -> Self:
         """The mean of the months' operators."""
         mean = copy(self)
         mean._inflow = self._inflow.mean(axis=0, keepdims=True)
@@ -62,32 +65,40 @@ class Transport:
 
     def gain(self, values: Array) -> Array:
         """The rate at which transport changes `values`."""
-        rate = 1e-5  # any will do, if it keeps the division in `relax` finite
-        arriving = self.relax(values, np.zeros_like(values), rate, 1) * (rate + self.outflow)
+        arriving = np.empty(values.shape, np.float32)
+        zeros, ones = flat_input(np.zeros_like(arriving)), flat_input(np.ones_like(arriving))
+        _sweep(flat_input(values), zeros, ones, self._inflow, *self._layout, 1, arriving)
         return arriving - self.outflow * values
 
+    def links(self) -> Array:
+        """The first month's rates of inflow from each neighbour, `(8, cells)`."""
+        return self._inflow[0][:, self._layout.places]
 
-def _ringed_size() -> int:
-    return 6 * (climate_cells().grid.n + 2) ** 2
+
+class _Layout(NamedTuple):
+    """Faces that are ringed by their neighbours, so that a sweep reads at fixed offsets."""
+
+    places: Array  # of each cell
+    ring: Array  # the places around the faces
+    copied: Array  # and those that they stand for
+    side: int
 
 
 @cache
-def _ringed_layout() -> tuple[Array, Array, Array]:
-    """In faces ringed by their neighbours: each cell's place, the rings', and what those copy."""
-    ringed = climate_cells().grid.ringed_indices()
+def _ringed_layout(cells: Cells) -> _Layout:
+    ringed = cells.grid.ringed_indices()
     inside = np.zeros(ringed.shape, bool)
     inside[:, 1:-1, 1:-1] = True
     ring, places = ~inside & (ringed >= 0), np.flatnonzero(inside)
     places, ring, copied = (
         flat_input(part, np.uint32) for part in (places, np.flatnonzero(ring), places[ringed[ring]])
     )
-    return places, ring, copied
+    return _Layout(places, ring, copied, cells.grid.n + 2)
 
 
 @cache
-def _half_spans() -> Array:
+def _half_spans(cells: Cells) -> Array:
     """For each link: half of it, east and north, as seen from this end and from the other."""
-    cells = climate_cells()
     ends = cells.leaving.real, cells.leaving.imag, cells.arriving.real, cells.arriving.imag
     return flat_input(np.stack(ends, axis=-1) * cells.span[..., None] / 2)
 
@@ -105,6 +116,11 @@ def _link(
     inflow: Array,
     outflow: Array,
 ) -> None:
+    """Fill `inflow`, `(months, 8, places)`, and `outflow`, `(months, cells)`, both in 1/s.
+
+    The flow and the diffusivity over the radius are flat `(months, cells)` in m/s. `neighbours`,
+    `half_span` (four radians each) and `width` (1/m) are flat `(8, cells)`.
+    """
     months, count = outflow.shape
     half = np.float32(0.5)
     for month in range(months):
@@ -138,6 +154,10 @@ def _sweep(
     sweeps: int,
     result: Array,
 ) -> None:
+    """Jacobi sweeps from `values` to `result`, `(months, cells)`.
+
+    `values`, `source` (per second) and `lifetime` (s) are flat, and `inflow` is as `_link` left it.
+    """
     months, count = result.shape
     size = inflow.shape[2]
     work = np.zeros((4, size), np.float32)
@@ -147,7 +167,7 @@ def _sweep(
         for cell in range(count):
             at, place = np.uint64(month * count + cell), places[cell]
             old[place], supply[place], scale[place] = values[at], source[at], lifetime[at]
-        w = inflow[month]
+        w = inflow[month % len(inflow)]
         for _ in range(sweeps):
             for k in range(ring.size):
                 old[ring[k]] = old[copied[k]]

@@ -40,6 +40,22 @@ ICE_SHEET = Field(
     step=1 / 64,
     standard_name="land_ice_area_fraction",
 )
+ICE_THICKNESS = Field(
+    "ice_thickness",
+    "f4",
+    CELLS,
+    "m",
+    "Of the ice that lies on `elevation`; 0 for an imported map, which includes its ice",
+    step=1,
+    standard_name="land_ice_thickness",
+)
+CLIMATE_REPORT = Field(
+    "climate_report",
+    "u1",
+    ("climate_report_byte",),
+    "",
+    "The climate's global figures, its residuals and any warning, as JSON",
+)
 
 
 def _monthly(name: str, unit: str, description: str, standard_name: str) -> Field:
@@ -63,6 +79,24 @@ CURRENT_NORTH = _monthly(
 SEA_ICE = _monthly("sea_ice", "1", "Share of the sea under ice", "sea_ice_area_fraction")
 SNOW = _monthly("snow", "1", "Share of the land under snow", "surface_snow_area_fraction")
 CLOUD = _monthly("cloud", "1", "Share of the sky under cloud", "cloud_area_fraction")
+SEA_TEMPERATURE = _monthly(
+    "sea_temperature", "degC", "Temperature of the sea's surface water", "sea_surface_temperature"
+)
+EVAPORATION = _monthly(
+    "evaporation",
+    "mm month-1",
+    "Water that land and sea give to the air",
+    "lwe_water_evaporation_rate",
+)
+ABSORBED_SUNLIGHT = _monthly(
+    "absorbed_sunlight",
+    "W m-2",
+    "Sunlight that is not reflected to space",
+    "toa_net_downward_shortwave_flux",
+)
+OUTGOING_RADIATION = _monthly(
+    "outgoing_radiation", "W m-2", "Heat sent to space", "toa_outgoing_longwave_flux"
+)
 
 
 def _coarse(name: str, unit: str, description: str, step: float, stored: bool = True) -> Field:
@@ -72,7 +106,7 @@ def _coarse(name: str, unit: str, description: str, step: float, stored: bool = 
 
 COARSE_TEMPERATURE = _coarse("temperature", "degC", "Air temperature at sea level", 1 / 64)
 COARSE_LAND_WARMTH = _coarse("land_warmth", "K", "How much warmer land is than sea", 1 / 16)
-COARSE_PRECIPITATION = _coarse("precipitation", "mm month-1", "Rain and snow", 1 / 16)
+COARSE_PRECIPITATION = _coarse("precipitation", "mm month-1", "Rain and snow", 1 / 256)
 COARSE_WIND_EAST = _coarse("wind_east", "m s-1", "Surface wind towards the east", 1 / 64)
 COARSE_WIND_NORTH = _coarse("wind_north", "m s-1", "Surface wind towards the north", 1 / 64)
 COARSE_FLOW_EAST = _coarse("flow_east", "m s-1", "Wind at cloud level, to the east", 1 / 16)
@@ -81,6 +115,13 @@ COARSE_CURRENT_EAST = _coarse("current_east", "m s-1", "Sea current towards the 
 COARSE_CURRENT_NORTH = _coarse("current_north", "m s-1", "Sea current towards the north", 1 / 1024)
 COARSE_SEA_ICE = _coarse("sea_ice", "1", "Share of the sea under ice", 1 / 256)
 COARSE_CLOUD = _coarse("cloud", "1", "Share of the sky under cloud", 1 / 256)
+COARSE_SEA_TEMPERATURE = _coarse("sea_temperature", "degC", "Temperature of the sea", 1 / 32)
+COARSE_EVAPORATION = _coarse("evaporation", "mm month-1", "Evaporation", 1 / 256)
+COARSE_ABSORBED_SUNLIGHT = _coarse("absorbed_sunlight", "W m-2", "Sunlight absorbed", 1 / 8)
+COARSE_OUTGOING_RADIATION = _coarse("outgoing_radiation", "W m-2", "Heat sent to space", 1 / 8)
+COARSE_ICE_THICKNESS = Field(
+    "coarse_ice_thickness", "f4", CLIMATE_CELLS, "m", "Of ice, on the climate grid", stored=False
+)
 COARSE_SUNLIGHT = _coarse("sunlight", "W m-2", "Sunlight above the air", 1 / 16, stored=False)
 
 DOWNSCALING = Field(
@@ -101,5 +142,12 @@ COARSE = (
     COARSE_SEA_ICE,
     COARSE_CLOUD,
 )
+# Worlds of format 1 lack these.
+COARSE_BUDGETS = (
+    COARSE_SEA_TEMPERATURE,
+    COARSE_EVAPORATION,
+    COARSE_ABSORBED_SUNLIGHT,
+    COARSE_OUTGOING_RADIATION,
+)
 # With `elevation`, these are all that it takes to work out the monthly fields.
-MONTHLY_SOURCES = (*COARSE, DOWNSCALING)
+MONTHLY_SOURCES = (*COARSE, *COARSE_BUDGETS, DOWNSCALING, ICE_THICKNESS)

@@ -35,9 +35,10 @@ _LAND_ONLY = [
     "stream_order",
     "snow",
     "ice_sheet",
+    "ice_thickness",
     "downstream",
 ]
-_SEA_ONLY = ("sea_ice", "current_east", "current_north")
+_SEA_ONLY = ("sea_ice", "sea_temperature", "current_east", "current_north")
 _SMOOTH_GRID = 128  # a coarser field is splined to this, or its cells would show
 
 Colours = Callable[[Pixels], Array]

@@ -31,6 +31,7 @@ def with_clouds(layer: Layer, world: World, look: Look) -> Layer:
     # Much real cloud is too thin to hide the ground, so even an overcast climate keeps its gaps.
     cover = np.minimum(cover, 0.36 + 0.4 * cover)
     origins, fronts = _stirred(world, cover)
+    zonal = 1 if is_locked(world) else _ZONAL
     wind = np.stack([resample(part, _GRID.n) for part in wind])
     # The air's past places: noise read there is drawn out along the wind's shear.
     shift = origins - _GRID.points - 0.02 * wind
@@ -40,7 +41,7 @@ def with_clouds(layer: Layer, world: World, look: Look) -> Layer:
         colour, water = layer.paint(pixels)
         here = weather(pixels)
         cover, shift = here[0], here[1:]
-        systems = noise.fbm("weather", (pixels.points + shift) * _ZONAL, 3400, 180, 0.66)
+        systems = noise.fbm("weather", (pixels.points + shift) * zonal, 3400, 180, 0.66)
         bent = pixels.points + 0.3 * shift + 0.006 * systems
         puffs = noise.fbm("cumulus", bent, 260, max(finest_km, 2), 0.85)
         # Fronts lay down sheets, and tropical convection breaks them up.
@@ -78,6 +79,7 @@ def _stirred(world: World, cover: Array) -> tuple[Array, Array]:
     lon = (np.arange(_STORMS) + rng.uniform(-0.7, 0.7, _STORMS)) * 360 / _STORMS
     centres = from_lat_lon(lat, lon).astype(np.float32)
     vigour = smoothstep(interpolate(cover, centres), 0.2, 0.5) * rng.uniform(0.6, 1, _STORMS)
+    vigour *= not is_locked(world)  # which has no storm tracks
     points = _GRID.points.reshape(3, -1).copy()
     fronts, spin = np.zeros(_GRID.size, np.float32), spin_of(world)
     for centre, strength, size in zip(
@@ -102,4 +104,13 @@ def _stirred(world: World, cover: Array) -> tuple[Array, Array]:
 
 def spin_of(world: World) -> int:
     """1 for a planet that turns eastwards, as Earth does, and -1 for one that turns westwards."""
-    return 1 if tomllib.loads(world.config)["planet"]["rotation_period_h"] > 0 else -1
+    return 1 if is_locked(world) or _planet(world)["rotation_period_h"] > 0 else -1
+
+
+def is_locked(world: World | None) -> bool:
+    """Whether its star stands for ever over 0 N 0 E."""
+    return world is not None and bool(_planet(world).get("tidally_locked"))
+
+
+def _planet(world: World) -> dict[str, float]:
+    return tomllib.loads(world.config)["planet"]

@@ -13,6 +13,7 @@ _HEAT = "#f3e6f5 #b79bd0 #6656a8 #3c6fb8 #6fb0d8 #d9eef0 #b5dc9a #f4e07a #f09a4a
 _WET = "#b98a55 #dcc08a #f3ebc0 #c8e2a8 #86c9a4 #46aab4 #2a7db8 #2a4c9f #3a2170"
 _AGE = "#c5252b #ee7332 #f8c64b #c5dd6b #62c08a #3aa0b8 #3b69b1 #4a3a8c"
 _GLOW = "#f7f4e4 #cfe5b5 #86c9b0 #4aa3bd #3a70b0 #3d3f8f #2a1650"
+_SUNNY = "#120d31 #51157c #a12a7d #e9555f #fca26e #fcf6b8"
 _EITHER_WAY = "#27498f #6ba3cf #f5f3ee #e59468 #a3202c"
 _FROZEN, _GREEN = "#22364f #6f9ac0 #ffffff", "#efe3c4 #b4c777 #4f9a4c #124d2b"
 _HEIGHTS = "#0b1f4b #2f62a3 #8fc1e3 #e9f2ec #86b47c #e3d597 #a8774d #ffffff"
@@ -26,12 +27,14 @@ _UNITS = {
     "m s-1": "m/s",
     "mm year-1": "mm a year",
     "mm month-1": "mm a month",
+    "W m-2": "W/m²",
     "Myr": "million years",
 }
 _SHARES = (0, 0.25, 0.5, 0.75, 1)
 _BY_NAME: dict[str, tuple[str, Sequence[float]]] = {
     "lake_depth": (_GLOW, (0, 3, 10, 30, 100, 300, 1000)),
     "water_level": (_GLOW, (0, 100, 250, 500, 1000, 2500, 5000)),
+    "ice_thickness": (_GLOW, (0, 100, 500, 1000, 2000, 3000, 5000)),
     "cell_area": (_GLOW, (1, 10, 100, 1000, 10_000, 100_000)),
     "vegetation": (_GREEN, _SHARES),
     "stream_order": (_GLOW, range(8)),
@@ -46,6 +49,7 @@ _BY_UNIT: dict[str, tuple[str, Sequence[float]]] = {
     "mm month-1": (_WET, (0, 10, 20, 40, 60, 90, 130, 200, 350)),
     "m": (_HEIGHTS, (-8000, -4000, -1000, 0, 300, 1000, 3000, 6000)),
     "m s-1": (_EITHER_WAY, (-12, -6, 0, 6, 12)),
+    "W m-2": (_SUNNY, (0, 100, 150, 200, 250, 300, 400, 1000)),
     "km2": (_GLOW, (0, 1000, 10_000, 30_000, 100_000, 1_000_000, 5_000_000)),
     "m3 s-1": (_GLOW, (0, 10, 100, 1000, 10_000, 100_000)),
     "degrees_north": (_EITHER_WAY, range(-90, 91, 45)),

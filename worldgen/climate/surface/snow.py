@@ -6,14 +6,16 @@ from worldgen.climate.downscaling import Downscaling
 from worldgen.compute.arrays import Array
 from worldgen.core.fields.climate import MONTHS
 
+NO_ICE_ABOVE = 12  # degC in the warmest month, at which melt outruns any snowfall
+
 
 def snow_cover(temperature: Array, rain: Array, rules: Downscaling) -> Array:
     """The share of the ground under snow in each month, `(months, places)`."""
     gain = _snow_gain(temperature, rain, rules)
     pack, depth = np.zeros_like(gain[0]), np.empty_like(gain)
     for month in [*range(MONTHS)] * 2:
-        depth[month] = np.maximum(pack + gain[month] / 2, 0)
-        pack = np.maximum(pack + gain[month], 0)
+        depth[month] = np.maximum(pack + rules.year * gain[month] / 2, 0)
+        pack = np.maximum(pack + rules.year * gain[month], 0)
     return np.maximum(depth**2 / (depth**2 + rules.half_cover**2), _lasting(gain, rules))
 
 
@@ -25,7 +27,7 @@ def ice_sheet(temperature: Array, rain: Array, rules: Downscaling) -> Array:
 def _snow_gain(temperature: Array, rain: Array, rules: Downscaling) -> Array:
     thawing = np.clip((temperature + rules.weather) / (2 * rules.weather), 0, 1)
     degrees = rules.weather * thawing**2 + np.maximum(temperature - rules.weather, 0)
-    return rain * (1 - thawing) - rules.melt * degrees
+    return np.maximum(rain, rules.drifting_snow) * (1 - thawing) - rules.melt * degrees
 
 
 def _lasting(gain: Array, rules: Downscaling) -> Array:

@@ -1,0 +1,1 @@
+"""Sunlight, radiation, and the heat that they leave in the air and the sea."""

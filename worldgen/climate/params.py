@@ -1,0 +1,22 @@
+"""The config's section on the air."""
+
+from typing import Literal
+
+from worldgen.core.params import Params, param
+
+
+class ClimateParams(Params):
+    """The air."""
+
+    pressure_bar: float = param(
+        1.013, ge=0.005, le=10, help="Pressure of the dry air at sea level."
+    )
+    co2_ppm: float = param(
+        350.0, ge=0, le=1_000_000, help="Carbon dioxide, by volume. The rest is like nitrogen."
+    )
+    greenhouse_w_m2: float = param(
+        0.0, ge=-60, le=60, help="Heat that other gases trap, beyond what Earth's do."
+    )
+    start: Literal["warm", "frozen"] = param(
+        "warm", help="Where a sun allows both a mild planet and a frozen one, this picks which."
+    )

@@ -1,0 +1,1 @@
+"""What lies under the air: the sea, snow and ice."""
