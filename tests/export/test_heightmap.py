@@ -16,6 +16,8 @@ from tests.export.reading import (
     pixels,
     places,
 )
+from tests.render.worlds import changed
+from tests.support import ROOT
 from worldgen.export.greys import greys_for
 
 KINDS = [
@@ -165,7 +167,25 @@ def test_a_part_of_a_world_is_not_taken_for_a_whole_one(export, options):
 @given(st.floats(-1e5, 1e5), st.floats(-1e5, 1e5), st.sampled_from([None, "unreal", "azgaar"]))
 def test_greys_keep_order_and_the_shore(one, other, preset):
     heights = np.sort(np.append(np.linspace(one, other, 99), [0, 1e-6, -1e-6]))
-    scale = greys_for({"elevation": heights}, preset)
+    scale = greys_for(heights, preset)
     values = scale.of(heights).astype(int)
     assert (np.diff(values) >= 0).all()
     assert np.array_equal(values > scale.sea_grey, heights > 0)
+
+
+@pytest.mark.parametrize("options", [{}, {"detail": True, "size_km": 256}])
+def test_ice_adds_its_thickness_when_asked_and_moves_no_shore(export, world, options):
+    thickness = np.float32(1500) * (world["elevation"] > 0)
+    frozen, window = changed(world, ice_thickness=thickness), options and highest_place(world)
+    heights = []
+    for ice in (False, True):
+        paths = export("heightmap", of=frozen, ice=ice, width=128, **options, **window)
+        heights.append(metres(pixels(paths[0]), description(paths)))
+    bed, top = heights
+    assert np.array_equal(bed > 0.01, top > 0.01)
+    assert np.median((top - bed)[bed > 300]) == pytest.approx(1500, rel=0.15)
+
+
+def test_a_world_whose_ice_has_no_thickness_says_so(export):
+    with pytest.raises(worldgen.WorldgenError, match="Leave out --ice"):
+        export("heightmap", of=worldgen.load(ROOT / "tests/store/formats/1.h5"), ice=True)

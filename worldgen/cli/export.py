@@ -48,6 +48,12 @@ class Options:
             rich_help_panel=_CONTENT,
         ),
     ] = False
+    ice: Annotated[
+        bool,
+        typer.Option(
+            "--ice", help="Give ice sheets' surface, not their bed.", rich_help_panel=_CONTENT
+        ),
+    ] = False
     lat: Annotated[
         float | None, _option(_PLACE, "D", "Latitude of a region's, cap's or section's centre.")
     ] = None

@@ -33,6 +33,7 @@ def export_world(
     sea_floor: bool = False,
     detail: bool = False,
     zooms: str | tuple[int, int] | None = None,
+    ice: bool = False,
 ) -> list[Path]:
     """Write a world for another program, and return the paths of the files.
 
@@ -60,5 +61,6 @@ def export_world(
         "sea_floor": sea_floor,
         "detail": detail,
         "zooms": zooms,
+        "ice": ice,
     }
     return check_export(format, options, path).write(world)

@@ -24,14 +24,17 @@ def detailed_maps(
     """As `surface.grid_maps`."""
     look, month = look_for(request, frame.pixel), request.month
     layer = layer_for(world, request, frame.pixel)
-    waters, greys = natural_waters(world, look), greys_for(world, request.preset, detail=True)
+    waters, greys = (
+        natural_waters(world, look),
+        greys_for(request.elevation(world), request.preset, detail=True),
+    )
     per_radius = exaggeration / (1000 * world.radius_km)
 
     def block(points: Array) -> Images:
         pixels = Pixels(points)
         near = closeup_at(world, look, pixels)
-        ground, water = near.surface.height, near.surface.water
-        shown = ground if request.sea_floor else near.surface.water_level
+        water, level = near.surface.water, near.heights(ice=request.ice, water=True)
+        shown = near.heights(ice=request.ice, water=not request.sea_floor)
         is_still = (water == SEA) | (water == LAKE)
 
         def normals() -> Array:
@@ -48,7 +51,7 @@ def detailed_maps(
             "roughness": roughness,
             "water": lambda: _white(is_still),
             "river": lambda: _white((river_mask(waters, pixels) | (water == RIVER)) & ~is_still),
-            "water_height": lambda: greys.of(near.surface.water_level),
+            "water_height": lambda: greys.of(level),
             "biomes": lambda: near.field("biome"),
         }
         return {name: maps[name]() for name in names}

@@ -7,7 +7,6 @@ import numpy as np
 
 from worldgen.compute.arrays import Array
 from worldgen.export.output import Description
-from worldgen.world import World
 
 # Room for the summits and trenches that a cell's mean height hides.
 _HIGHER, _HIGHER_M, _DEEPER_M = 1.5, 2000, 1500
@@ -33,8 +32,8 @@ class Greys(NamedTuple):
         return {"bits": self.white.bit_length(), **self._asdict()}
 
 
-def greys_for(world: World, preset: str | None = None, detail: bool = False) -> Greys:
-    depth, peak = max(-float(world["elevation"].min()), 1), max(float(world["elevation"].max()), 1)
+def greys_for(elevation: Array, preset: str | None = None, detail: bool = False) -> Greys:
+    depth, peak = max(-float(elevation.min()), 1), max(float(elevation.max()), 1)
     if detail:
         depth, peak = depth + _DEEPER_M, _HIGHER * peak + _HIGHER_M
     if preset == "azgaar":

@@ -57,6 +57,7 @@ def described(world: World, request: Request) -> Description:
         "seed": world.seed,
         "planet_radius_km": world.radius_km,
         **({"detail": True} if request.detail else {}),
+        **({"ice": True} if request.ice else {}),
     }
 
 

@@ -16,6 +16,7 @@ from worldgen.export.formats import SHAPES
 from worldgen.export.presets import PLAIN, PRESETS
 
 if TYPE_CHECKING:
+    from worldgen.compute.arrays import Array
     from worldgen.world import World
 
 MIN_WIDTH = 16
@@ -40,7 +41,7 @@ _CHOICES: dict[str, Collection[str]] = {
     "shape": SHAPES,
     "tessellation": ("cube", "latlon", "icosahedron"),
 }
-_SWITCHES = ("sea_floor", "detail")
+_SWITCHES = ("sea_floor", "detail", "ice")
 OPTIONS = (*_WHOLE_NUMBERS, *_NUMBERS, *_CHOICES, *_SWITCHES, "layer", "field", "texture", "zooms")
 
 
@@ -69,13 +70,24 @@ class Request:
     sea_floor: bool = False
     detail: bool = False
     zooms: tuple[int, int] | None = None  # the first and the last
+    ice: bool = False
 
     @property
     def green(self) -> str:
         """Which way the green of normal and flow maps points."""
         return self.normal_green or PRESETS.get(self.preset or "", PLAIN).normal_green
 
+    def elevation(self, world: "World") -> "Array":
+        """The cells' heights that are asked for."""
+        from worldgen.zoom.heights import ice_surface
+
+        return ice_surface(world) if self.ice else world["elevation"]
+
     def write(self, world: "World") -> list[Path]:
+        if self.ice and "ice_thickness" not in world:
+            raise WorldgenError(
+                "This world is from an older version, whose ice has no thickness. Leave out --ice."
+            )
         return import_module(f"worldgen.export.formats.{self.format}").export(world, self)
 
 

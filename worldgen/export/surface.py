@@ -78,7 +78,7 @@ class _GridMaps:
     @cached_property
     def _ground(self) -> Array:
         is_model = self._request.format != "textures"
-        return GridHeights(self._world, self._frame, smooth=is_model).heights()
+        return GridHeights(self._world, self._frame, is_model, self._request.ice).heights()
 
     @cached_property
     def _lakes(self) -> tuple[Array, Array]:
@@ -100,7 +100,9 @@ class _GridMaps:
         yield as_bytes(self._is_wet)
 
     def water_height(self) -> Iterator[Array]:
-        yield greys_for(self._world, self._request.preset).of(self._water_level)
+        yield greys_for(self._request.elevation(self._world), self._request.preset).of(
+            self._water_level
+        )
 
     def river(self) -> Iterator[Array]:
         waters = natural_waters(self._world, look_for(self._request, self._frame.pixel))

@@ -25,7 +25,7 @@ from worldgen.water.biomes import Habitat, classify, plant_cover, usable_moistur
 from worldgen.world import World, field_table
 from worldgen.zoom.ground import zoom_of
 from worldgen.zoom.heights import ice_surface
-from worldgen.zoom.surface import DRY, FINEST_PIXEL_M, LAKE, SEA
+from worldgen.zoom.surface import DRY, FINEST_PIXEL_M, LAKE, SEA, Surface
 
 _PIXELS_PER_CELL = 5
 _COARSEST_GRID = 256  # so that a rough draft's world map stays as quick as the draft
@@ -35,6 +35,8 @@ _SEASONS_GRID = 256  # the year's cycle is smooth, and twelve finer fields would
 _EVAPORATION_PER_K = 0.05  # its growth with warmth
 _SLOPE_EXPONENT = 0.22  # slopes flatten as this power of the step that they are measured over
 _HOLDS_SNOW, _HOLDS_SOIL = (2.2, 1.0), (2.0, 1.0)  # slopes that hold none, and all
+_SHEET_M = (100, 400)  # ice begins to spread as a sheet, and is all sheet
+_OPAQUE_ICE_M = 10
 _BURYING_ICE_M = 900  # ice this thick has a level surface, whatever lies under it
 _SOIL_SPREAD, _SHELTER_K = 0.1, 0.35  # how far moisture and summers stray from place to place
 _EXPOSURE_K_PER_KM = 2.0  # wind and late snow, on summits above their surroundings
@@ -53,7 +55,15 @@ def is_closeup(world: World, pixel: float) -> bool:
 def sample(
     world: World, name: str, points: Array, pixel_m: float, month: int | None = None
 ) -> Array:
-    """`Closeup.field` at any number of places in any order, in bounded memory."""
+    """`Closeup.field` at any places."""
+    values = read_closely(world, lambda near: near.field(name, month), points, pixel_m)
+    return values.astype(field_table(world)[name].dtype)
+
+
+def read_closely(
+    world: World, read: Callable[["Closeup"], Array], points: Array, pixel_m: float
+) -> Array:
+    """What `read` finds at any number of places in any order, in bounded memory."""
     places = points.reshape(3, -1)
     # The zoom keeps only the ground nearby, so the places are visited district by district.
     face, y, x = locate(places)
@@ -61,11 +71,11 @@ def sample(
         np.pi / 2 * 1000 * world.radius_km / (_DISTRICT_PIXELS * max(pixel_m, FINEST_PIXEL_M))
     )
     order = np.lexsort(((x * districts).astype(int), (y * districts).astype(int), face))
-    values = np.empty(order.size, field_table(world)[name].dtype)
+    values = np.empty(order.size)
 
     def fill(start: int) -> None:
         chosen = order[start : start + BLOCK]
-        values[chosen] = Closeup(world, places[:, chosen], pixel_m).field(name, month)
+        values[chosen] = read(Closeup(world, places[:, chosen], pixel_m))
 
     with_progress(fill, range(0, order.size, BLOCK))
     return values.reshape(points.shape[1:])
@@ -79,7 +89,20 @@ class Closeup:
 
     def __init__(self, world: World, points: Array, pixel_m: float) -> None:
         self._world, self.points, self.pixel_m = world, points, pixel_m
-        self.surface, self._rules = zoom_of(world).surface(points, pixel_m), Downscaling.of(world)
+        self._bare, self._rules = zoom_of(world).surface(points, pixel_m), Downscaling.of(world)
+
+    @cached_property
+    def surface(self) -> Surface:
+        """The zoom's, but no lake or river lies open where ice has covered it."""
+        bare = self._bare
+        buried = bare.height + self.ice_thickness > bare.water_level + _OPAQUE_ICE_M
+        if not buried.any():
+            return bare
+        return bare._replace(
+            water=np.where(buried, np.uint8(DRY), bare.water),
+            cover=bare.cover * ~buried,
+            water_level=np.where(buried, bare.height, bare.water_level),
+        )
 
     def field(self, name: str, month: int | None = None) -> Array:
         """As `World.field`. One that owes nothing to the fine ground is interpolated."""
@@ -96,27 +119,34 @@ class Closeup:
     @cached_property
     def ice_thickness(self) -> Array:
         """In m. Ice fills the valleys first, and peaks stand out of it until it is thick."""
-        ground = self.surface.height
+        ground = self._bare.height
         if "ice_thickness" not in self._world:
             return np.zeros_like(ground)
         thickness = self._stored("ice_thickness").linear(self._sites)
         if not thickness.any():
             return thickness
         thickness = np.clip(self._smooth("ice_thickness"), 0, 2 * thickness)
+        # A cell's thin ice stands for glaciers on its summits, which `ice_cover` finds by itself.
+        thickness *= smoothstep(thickness, *_SHEET_M)
         hidden = (self._smooth("elevation") - ground) * smoothstep(thickness, 0, _BURYING_ICE_M)
         # Its edge comes down to the shore, where a cliff would show the sea's pixels.
         return np.clip(thickness + hidden, 0, 40 * np.maximum(ground, 0))
 
+    def heights(self, *, ice: bool, water: bool) -> Array:
+        """Of the ground in m, or of the ice or the water that lies on it."""
+        solid = self._bare.height + self.ice_thickness if ice else self._bare.height
+        return np.maximum(solid, self.surface.water_level) if water else solid
+
     @cached_property
     def top(self) -> Array:
         """The height in m of what meets the air: ground, water or ice."""
-        return np.maximum(self.surface.water_level, self.surface.height + self.ice_thickness)
+        return self.heights(ice=True, water=True)
 
     @cached_property
     def steepness(self) -> Array:
         """The slope underfoot, which is steeper than a coarse pixel shows. Ice has none."""
         finer = max(self.pixel_m / FINEST_PIXEL_M, 1) ** _SLOPE_EXPONENT
-        return self.surface.slope * finer * smoothstep(self.ice_thickness, 30, 0)
+        return self.surface.slope * finer * smoothstep(self.ice_thickness, 3 * _OPAQUE_ICE_M, 0)
 
     @cached_property
     def riverside(self) -> Array:

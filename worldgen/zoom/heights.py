@@ -1,11 +1,12 @@
 """The ground as engines get it: the world's heights, with the rivers' gorges cut in."""
 
 from collections.abc import Callable
-from functools import cached_property
+from functools import cached_property, partial
 
 import numpy as np
 
 from worldgen.compute.arrays import Array
+from worldgen.compute.curves import smoothstep
 from worldgen.sphere.grid import locate
 from worldgen.sphere.interpolate import Interpolator
 from worldgen.terrain.surface.sea_level import keep_shore
@@ -16,29 +17,43 @@ from worldgen.zoom.shore import shore_level
 
 # Pictures shrink an island or a strait of one cell to a speck, which a map's pixels would miss.
 _FIRM_SHORE = 0.6
+_GORGE_ICE_M = 100  # ice this thick hides a gorge
 
 
 class GridHeights:
     """Heights in metres on a frame, or on any of its tiles. A region is always `smooth`."""
 
-    def __init__(self, world: World, frame: MapFrame, smooth: bool = False) -> None:
+    def __init__(
+        self, world: World, frame: MapFrame, smooth: bool = False, ice: bool = False
+    ) -> None:
         self._world, self._frame = world, frame
         self._samples = frame.samples(world.resolution)
         smooth = (smooth or isinstance(frame, Region)) and self._samples == 1
         self._heights_at = between_cells(world["elevation"], smooth=smooth)
+        self._ice_at = between_cells(ice_surface(world), smooth=smooth) if ice else None
 
     def heights(self, tile: Frame | None = None) -> Array:
         tile = tile or self._frame
-        return self._gorges.cut(
-            tile.in_strips(self._uncut, np.float32, cost=self._samples**2), tile
-        )
+        cost = self._samples**2
+        ground = tile.in_strips(self._uncut, np.float32, cost=cost)
+        cut = self._gorges.cut(ground, tile)
+        if not self._ice_at:
+            return cut
+        # Ice lies over any gorge, and leaves the shore where it is.
+        top = tile.in_strips(partial(self._averaged, self._ice_at), np.float32, cost=cost)
+        is_ice = (tile.sample(self._world["ice_thickness"]) > 0) & (ground > 0)
+        top -= (ground - cut) * smoothstep(top - ground, _GORGE_ICE_M, 0)
+        return np.where(is_ice, np.maximum(top, cut), cut)
 
     @cached_property
     def _gorges(self) -> Gorges:
         return Gorges(self._world, self._frame, self._uncut)
 
     def _uncut(self, y: Array, x: Array) -> Array:
-        heights = self._heights_at(self._frame.sample_points(y, x, self._samples))
+        return self._averaged(self._heights_at, y, x)
+
+    def _averaged(self, heights_at: Callable[[Array], Array], y: Array, x: Array) -> Array:
+        heights = heights_at(self._frame.sample_points(y, x, self._samples))
         mostly_sea = (heights > 0).mean(axis=(-2, -1)) <= 0.5
         return keep_shore(heights.mean(axis=(-2, -1)), mostly_sea)
 

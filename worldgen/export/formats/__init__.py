@@ -15,7 +15,7 @@ class Format(NamedTuple):
 _WINDOW = ("lat", "lon", "size_km")
 _COLOUR = ("layer", "texture", "month")
 _SOLID = ("shape", "segments", "exaggeration")
-_MESH = (*_SOLID, "tessellation", "sea_floor", *_WINDOW, "bearing", "detail")
+_MESH = (*_SOLID, "tessellation", "sea_floor", *_WINDOW, "bearing", "detail", "ice")
 
 FORMATS = {
     "netcdf": Format("world", (".nc", ".nc4", ".cdf", ".netcdf"), ()),
@@ -23,11 +23,13 @@ FORMATS = {
         "world", (".tif", ".tiff"), ("field", "month", "detail", *_WINDOW), "rasterio"
     ),
     "geojson": Format("world", (".geojson", ".json"), ("layer", "detail", *_WINDOW), "shapely"),
-    "heightmap": Format("heightmap", PLAIN.suffixes, ("preset", "tiles", "detail", *_WINDOW)),
+    "heightmap": Format(
+        "heightmap", PLAIN.suffixes, ("preset", "tiles", "detail", "ice", *_WINDOW)
+    ),
     "textures": Format(
         "textures",
         (),
-        ("preset", "tiles", "normal_green", "exaggeration", "detail", *_COLOUR, *_WINDOW),
+        ("preset", "tiles", "normal_green", "exaggeration", "detail", "ice", *_COLOUR, *_WINDOW),
     ),
     "cubemap": Format("cubemap", (), _COLOUR),
     "glb": Format("world", (".glb",), (*_MESH, *_COLOUR)),
@@ -38,8 +40,8 @@ FORMATS = {
 }
 # The options of the mesh formats that apply to each shape.
 SHAPES = {
-    "globe": (*_SOLID, "tessellation", "sea_floor", *_COLOUR),
-    "cap": (*_SOLID, *_WINDOW, "sea_floor", "detail", *_COLOUR),
+    "globe": (*_SOLID, "tessellation", "sea_floor", "ice", *_COLOUR),
+    "cap": (*_SOLID, *_WINDOW, "sea_floor", "detail", "ice", *_COLOUR),
     "section": (*_SOLID, *_WINDOW, "bearing", "detail"),
 }
 FEATURE_LAYERS = ("coasts", "lakes", "rivers", "plate_boundaries", "climate_zones")

@@ -62,7 +62,7 @@ def _content(
 ) -> tuple[Callable[[Frame], Array], Description]:
     if request.layer != "height":
         return painter(world, request, pixel), colour_source(request)
-    greys = greys_for(world)
+    greys = greys_for(world["elevation"])
     description = {"layer": "height", **greys.described()}
     return lambda frame: greys.of(frame.sample(world["elevation"])), description
 

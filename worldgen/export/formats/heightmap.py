@@ -17,8 +17,8 @@ from worldgen.export.request import Request
 from worldgen.imports.formats.description import DESCRIPTION_KEY, description_file
 from worldgen.imports.heightmap.cells import land_record
 from worldgen.world import World
+from worldgen.zoom.closeup import Closeup
 from worldgen.zoom.frames import Frame, Images, MapFrame
-from worldgen.zoom.ground import zoom_of
 from worldgen.zoom.heights import GridHeights
 
 _UNITY_SIZE = {"x": 100_000, "y": 10_000, "z": 100_000}  # the most that its inspector takes
@@ -27,7 +27,10 @@ _TERRAIN3D_SPACING = (0.25, 100)
 
 def export(world: World, request: Request) -> list[Path]:
     path = request.path
-    frame, greys = frame_for(world, request), greys_for(world, request.preset, request.detail)
+    frame, greys = (
+        frame_for(world, request),
+        greys_for(request.elevation(world), request.preset, request.detail),
+    )
     tiles = {path.with_stem(path.stem + end): t for end, t in tiles_of(frame, request).items()}
     tile = next(iter(tiles.values()))
     rows, columns = tile.shape
@@ -75,12 +78,13 @@ def _drawer(
 ) -> Callable[[Frame], Array]:
     """A function that gives the encoded heights of the frame, or of any of its tiles."""
     if not request.detail:
-        ground = GridHeights(world, frame)
+        ground = GridHeights(world, frame, ice=request.ice)
         return lambda tile: encode(ground.heights(tile))
-    zoom, pixel_m = zoom_of(world), frame.pixel_m(world.radius_km)
+    pixel_m = frame.pixel_m(world.radius_km)
 
     def block(points: Array) -> Images:
-        return {"height": encode(zoom.surface(points, pixel_m).height)}
+        heights = Closeup(world, points, pixel_m).heights(ice=request.ice, water=False)
+        return {"height": encode(heights)}
 
     return lambda tile: tile.in_blocks(block)["height"]
 

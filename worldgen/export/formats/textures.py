@@ -41,7 +41,9 @@ def export(world: World, request: Request) -> list[Path]:
         **colour_source(request),
         "normal_green": request.green,
         "exaggeration": exaggeration,
-        "water_height": greys_for(world, request.preset, request.detail).described(),
+        "water_height": greys_for(
+            request.elevation(world), request.preset, request.detail
+        ).described(),
         "full_speed_m_s": {name: full_speed(world, name) for name in FLOWS},
         "files": {f"{stem}.png": meaning for stem, meaning in meanings.items()},
     }

@@ -1,5 +1,6 @@
 """A round piece of the planet on a plinth. Its rim has a radius of 1 at sea level."""
 
+from functools import partial
 from math import ceil
 from typing import NamedTuple
 
@@ -18,7 +19,7 @@ from worldgen.mesh.cap import disc, plinth, rim_of
 from worldgen.mesh.indexed import joined, welded
 from worldgen.sphere.geometry import normalised, tangent_part
 from worldgen.world import World
-from worldgen.zoom.closeup import sample
+from worldgen.zoom.closeup import Closeup, read_closely
 from worldgen.zoom.frames import Region
 from worldgen.zoom.heights import between_cells
 
@@ -68,10 +69,10 @@ def _cap(world: World, request: Request) -> _Cap:
     assert flat.uv is not None
     places, exaggeration = region.at(flat.uv[1], flat.uv[0]), exaggeration_for(request, size_km)
     if request.detail:
-        step_m = 1000 * size_km / segments
-        heights = sample(world, "elevation" if request.sea_floor else "water_level", places, step_m)
+        read = partial(Closeup.heights, ice=request.ice, water=not request.sea_floor)
+        heights = read_closely(world, read, places, 1000 * size_km / segments)
     else:
-        heights = between_cells(world["elevation"], smooth=True)(places)
+        heights = between_cells(request.elevation(world), smooth=True)(places)
     raised = radii(world, request, heights, exaggeration)
     rim_radius = np.sin(region.side / 2)
     top = flat._replace(points=region.axes @ places * raised / rim_radius)

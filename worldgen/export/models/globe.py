@@ -38,7 +38,7 @@ def _width(world: World, request: Request) -> int:
 
 def _raised(world: World, request: Request, sphere: Mesh) -> Solid:
     exaggeration = exaggeration_for(request, None)
-    heights = interpolate(world["elevation"], sphere.points)
+    heights = interpolate(request.elevation(world), sphere.points)
     points = sphere.points * radii(world, request, heights, exaggeration)
     description = {
         "shape": "globe",
