@@ -150,14 +150,8 @@ class Closeup:
 
     @cached_property
     def riverside(self) -> Array:
-        """From 0 to 1: how well a stream waters the ground. A larger one floods higher."""
-        flow = self.surface.discharge
-        flood_m = 2 + 1.5 * flow**0.25 + self.pixel_m / 250
-        return (
-            flow
-            / (flow + 0.5 + self.pixel_m / 50)
-            / (1 + (self.surface.above_stream / flood_m) ** 2)
-        )
+        """From 0 to 1: how well a stream waters the ground. It climbs no valley's wall."""
+        return self.surface.riverside * smoothstep(self.steepness, 0.45, 0.05)
 
     @cached_property
     def habitat(self) -> Habitat:

@@ -28,14 +28,6 @@ class Surface(NamedTuple):
     slope: Array  # of the ground, as rise over run
     riverside: Array  # 0 to 1: how well a stream waters the ground
 
-    @property
-    def above_stream(self) -> Array:
-        return 0 * self.riverside
-
-    @property
-    def discharge(self) -> Array:
-        return self.riverside**2
-
 
 class Streams(NamedTuple):
     """Straight reaches that run downstream. One that goes on ends exactly where the next starts."""
