@@ -151,7 +151,10 @@ class Closeup:
     @cached_property
     def riverside(self) -> Array:
         """From 0 to 1: how well a stream waters the ground. It climbs no valley's wall."""
-        return self.surface.riverside * smoothstep(self.steepness, 0.45, 0.05)
+        wet = self.surface.riverside * smoothstep(self.steepness, 0.45, 0.05)
+        # A floodplain ends at a ragged bluff, and has dry bars and wet swales within.
+        wet = wet * np.exp(0.35 * self.patches("floods", 8, 0.85))
+        return np.minimum(wet * (0.35 + smoothstep(wet, 0.2, 0.38)), 1)
 
     @cached_property
     def habitat(self) -> Habitat:

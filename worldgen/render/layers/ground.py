@@ -96,10 +96,10 @@ def _from_zoom(world: World, look: Look, pixels: Pixels) -> Terrain:
     shade = np.zeros_like(top)
     if pixels.light is not None:
         per_radius = steepening / (1000 * world.radius_km)
-        ashore = hillshade(pixels, pixels.steps(top) * per_radius)
-        # The large forms have a light of their own, or the small ones would hide them.
-        massifs = hillshade(pixels, pixels.steps(broad) * (2 * per_radius))
-        ashore = within(0.82 * ashore + 0.34 * massifs - 0.1 * hollow, _DEEPEST_SHADE)
+        fine, large = pixels.steps(top) * per_radius, pixels.steps(broad) * per_radius
+        # Massifs have a light of their own, and so have the gullies in a massif's shadow.
+        ashore = 0.66 * hillshade(pixels, fine) + 0.36 * hillshade(pixels, 2 * large) - 0.1 * hollow
+        ashore = within(ashore, _DEEPEST_SHADE) + 0.16 * hillshade(pixels, fine - large)
         shade = mix(hillshade(pixels, pixels.steps(floor) * per_radius), ashore, land)
     channel = tidal(near) * (near.surface.water == RIVER) * _CHANNEL_M
     return Terrain(top + floor - channel, land, inland, near.steepness, shade, near, hollow)
