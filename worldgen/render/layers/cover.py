@@ -45,7 +45,8 @@ class LandCover:
     @cached_property
     def valley_floor(self) -> Array:
         flat = smoothstep(self.steep + 0.04 * self.grain, 0.4, 0.12)
-        return flat * smoothstep(self.hollow + 0.08 * self.stands, 0.05, 0.4)
+        flooded = smoothstep(self.of(self.near.riverside), 0.02, 0.25)
+        return flat * flooded * smoothstep(self.hollow + 0.08 * self.stands, 0, 0.25)
 
     @cached_property
     def crags(self) -> Array:
@@ -60,7 +61,8 @@ class LandCover:
     def wooded(self) -> Array:
         """Slopes and hollows hold woods where plains hold grass, and floods keep meadows open."""
         woodland = self.watered - 0.93 + 0.13 * self.hilly + 0.08 * self.hollow
-        woodland += 0.06 * self.stands + 0.025 * self.grain - 0.2 * self.valley_floor
+        woodland += 0.08 * smoothstep(self.of(self.near.habitat.moisture), 1, 1.8)
+        woodland += 0.06 * self.stands + 0.025 * self.grain - 0.28 * self.valley_floor
         edge = 0.03 + 0.25 * self._blur
         warmth = self.summer_c + 0.7 * self.grain + 0.5 * self.stands + 0.5 * self.hollow
         timber = smoothstep(warmth - _TIMBER_C + 1, -0.3 - 2 * self._blur, 0.3 + 2 * self._blur)

@@ -32,7 +32,7 @@ class CloseLand:
         soil = _soil(land, mean_c, cover, colours.provinces(self._noise, ashore.of(pixels.points)))
         colour = colours.overgrown(soil, _plants(land, mean_c, cover), cover * (1 - land.crags))
         speckle = 0.05 + 0.12 * land.wooded + 0.15 * land.crags
-        colour *= 1 + 0.07 * land.stands + speckle * land.grain
+        colour *= 1 + (0.07 + 0.07 * land.wooded) * land.stands + speckle * land.grain
         beach = smoothstep(ashore.of(terrain.inland), 1.5, 0.5) * (1 - land.hilly)
         colour = mix(colour, _BEACH, beach * min(_BEACH_M / near.pixel_m, 0.7))
         colour = colour * np.exp(1.8 * shade) + _SKYLIGHT
