@@ -45,6 +45,32 @@ def test_units_as_people_spell_them(tmp_path, unit, metres):
     assert_true(read(netcdf(tmp_path, heights() / metres, units=unit)))
 
 
+@pytest.mark.parametrize("sign", [1, -1])
+def test_what_is_called_a_depth_is_mostly_under_water(tmp_path, sign):
+    assert_true(read(netcdf(tmp_path, sign * heights(), long_name="Water depth")))
+
+
+def test_a_unit_or_a_direction_that_is_told_in_another_way(tmp_path):
+    assert_true(read(netcdf(tmp_path, heights() / 1000, Units="km")))
+    assert_true(read(netcdf(tmp_path, heights(), lon=("lon", -LON, {"units": "degrees_west"}))))
+    with pytest.raises(WorldgenError, match="m2 s-2"):
+        read(netcdf(tmp_path, heights(), standard_name="surface_geopotential"))
+    shares = (0.5 - heights() / 10000).astype("f4")
+    tifffile.imwrite(tmp_path / "m.tif", shares, photometric="miniswhite")
+    assert_true(read(tmp_path / "m.tif", **RANGE))
+
+
+def test_a_tiny_classic_file_is_read_unless_it_is_cut_off(tmp_path):
+    lat, lon = LAT[2::5], LON[2::5]
+    values = {"z": (("lat", "lon"), heights(lat, lon).astype("i2"))}
+    data = xr.Dataset(values, {"lat": lat, "lon": lon}, {"history": "long " * 1000})
+    data.to_netcdf(path := tmp_path / "m.nc", format="NETCDF3_CLASSIC")
+    assert_true(read(path), metres=10)
+    path.write_bytes(path.read_bytes()[:-40])
+    with pytest.raises(WorldgenError, match="cut off"):
+        read(path)
+
+
 def test_values_outside_the_valid_range_are_missing(tmp_path):
     values = heights()
     values[40:42, 30:33] = 20_000

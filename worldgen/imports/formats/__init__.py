@@ -1,5 +1,6 @@
 """The files that people bring, each family decoded by one library."""
 
+import logging
 import struct
 import warnings
 import zlib
@@ -19,6 +20,10 @@ from worldgen.imports.formats.pictures import read_picture
 from worldgen.imports.formats.source import Source, Unfit
 
 __all__ = ["Unfit", "decode", "opening", "read_rgba"]
+
+# They would print their own remarks on a file, above ours.
+for _library in ("imagecodecs", "tifffile"):
+    logging.getLogger(_library).addHandler(logging.NullHandler())
 
 _ACCEPTED = "PNG, TIFF, OpenEXR, netCDF or .npy"
 _DECODING_ERRORS = (
@@ -47,6 +52,8 @@ def decode(path: Path, variable: str | None = None) -> Source:
         raise
     except UnidentifiedImageError:
         raise Unfit(f"is in no format that worldgen reads. Save it as {_ACCEPTED}.") from None
+    except NotImplementedError as error:
+        raise Unfit(f"is of a kind that can't be read ({error}). Save it as {_ACCEPTED}.") from None
     except _DECODING_ERRORS as error:
         raise Unfit(f"is damaged or cut off ({error}). Save or copy it again.") from error
 

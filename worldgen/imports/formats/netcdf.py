@@ -20,18 +20,35 @@ _HEIGHT_NAMES = {
 }
 # What tells an axis, surest first: the CF attributes, and then the variable's name.
 _AXIS_SIGNS = (
-    ("units", r"degrees?[ _]?n(orth)?", r"degrees?[ _]?e(ast)?"),
+    ("units", r"degrees?[ _]?n(orth)?", r"degrees?[ _]?(e|east|w|west)"),
     ("standard_name", "latitude", "longitude"),
     ("axis", "y", "x"),
     ("long_name", "latitude.*", "longitude.*"),
     ("name", r"(.?|.*_)lat(s|itudes?)?([\d_].*)?|y", r"(.?|.*_)lon(s|g|gitudes?)?([\d_].*)?|x"),
 )
+_HEADER_BLOCK = 1 << 16  # bytes, at most
 _REPROJECT = "Reproject it to a regular grid of latitude and longitude."
 
 
 def read_netcdf(path: Path, name: str | None = None) -> Source:
     # From memory, because on disk the library reads zeros past the end of a cut-off classic file.
-    with netCDF4.Dataset("map", memory=np.memmap(path, mode="r").data) as file:
+    data = np.memmap(path, mode="r").data
+    try:
+        return _read(data, name)
+    except PermissionError:
+        # It reads a header in blocks, which may run past the end of a small file that is whole.
+        one, other = (_read(bytes(data) + fill * _HEADER_BLOCK, name) for fill in (b"\0", b"\1"))
+        if _contents(one) == _contents(other):
+            return one
+        raise EOFError("it ends too soon") from None
+
+
+def _contents(source: Source) -> list[bytes]:
+    return [part.tobytes() for part in (source.pixels, source.lat, source.lon) if part is not None]
+
+
+def _read(data: bytes | memoryview, name: str | None) -> Source:
+    with netCDF4.Dataset("map", memory=data) as file:
         if {"format_version", "worldgen_version"} <= set(file.ncattrs()):
             raise Unfit(
                 "is a world file. Give it as the CONFIG to build it again, "
@@ -42,10 +59,8 @@ def read_netcdf(path: Path, name: str | None = None) -> Source:
         check_size(tuple(_dimensions(heights).values()), 8)
         values = heights[...].squeeze()
         lat, lon, is_transposed = _coordinates(variables, heights)
-        is_depth = _text(heights, "positive") == "down" or _text(
-            heights, "standard_name"
-        ).startswith("sea_floor_depth")
-        unit = str(getattr(heights, "units", ""))
+        is_depth = _is_depth(heights, values)
+        unit = _unit(heights)
     if is_depth:
         values = -values.astype(np.float32)
     values = values.T if is_transposed else values
@@ -99,6 +114,21 @@ def _choose(variables: Mapping[str, Variable], name: str | None) -> Variable:
     return maps[likely[0]]
 
 
+def _unit(variable: Variable) -> str:
+    stated = [name for name in variable.ncattrs() if name.lower() in ("units", "unit")]
+    if stated:
+        return str(variable.getncattr(stated[0]))
+    return "m2 s-2" if _text(variable, "standard_name").endswith("geopotential") else ""
+
+
+def _is_depth(variable: Variable, values: Array) -> bool:
+    if positive := _text(variable, "positive"):
+        return positive == "down"
+    names = (_text(variable, name) for name in ("standard_name", "long_name", "name"))
+    # Some that are called depths are heights all the same, and so are mostly below zero.
+    return any("depth" in name for name in names) and bool(np.nanmean(values[::8, ::8]) > 0)
+
+
 def _axis_of(variable: Variable) -> str | None:
     for attribute, *patterns in _AXIS_SIGNS:
         for axis, pattern in zip(("lat", "lon"), patterns, strict=True):
@@ -144,6 +174,8 @@ def _along_one_dimension(variable: Variable) -> tuple[int, Array]:
     values = np.ma.filled(variable[...].squeeze().astype(float), np.nan)
     if _text(variable, "units").startswith("rad"):
         values = np.degrees(values)
+    if _text(variable, "units").endswith(("w", "west")):
+        values = -values
     if values.ndim == 1:
         return 0, values
     for along, lines in enumerate((values.T, values)):

@@ -11,8 +11,8 @@ from worldgen.compute.arrays import Array
 from worldgen.imports.formats.description import DESCRIPTION_KEY
 from worldgen.imports.formats.source import Source, check_size, upright, white_of
 
-# Pillow runs another program on PostScript, and knows the rest only by name.
-_UNDECODED = ("EPS", "BUFR", "GRIB", "HDF5", "MPEG", "WMF")
+# Pillow runs another program on PostScript, misreads FITS, and knows the rest only by name.
+_UNDECODED = ("EPS", "FITS", "BUFR", "GRIB", "HDF5", "MPEG", "WMF")
 
 
 def read_picture(path: Path) -> Source:

@@ -1,6 +1,5 @@
 """TIFF: the pixels from tifffile, and from GDAL where they lie and what they measure."""
 
-import logging
 from importlib.util import find_spec
 from pathlib import Path
 from typing import Any
@@ -13,9 +12,6 @@ from worldgen.compute.arrays import Array
 from worldgen.core.files import check_readable
 from worldgen.imports.formats.pictures import read_picture
 from worldgen.imports.formats.source import Source, Unfit, check_size, upright, white_of
-
-# It would print its own account of a damaged file above ours.
-logging.getLogger("tifffile").addHandler(logging.NullHandler())
 
 _PLAIN = (PHOTOMETRIC.MINISBLACK, PHOTOMETRIC.MINISWHITE, PHOTOMETRIC.RGB, PHOTOMETRIC.PALETTE)
 _CYLINDRICAL = ("eqc", "cea", "merc", "webmerc", "mill")
@@ -54,9 +50,10 @@ def _decoded(page: Any) -> Source:
         pixels, white = np.dstack([colours[first.astype(np.uint16)], *alpha]), 255
     elif white and bits < 8:
         pixels, white = (pixels * np.float32(255 / white)).round().astype(np.uint8), 255
-    if white and page.photometric == PHOTOMETRIC.MINISWHITE:
+    if page.photometric == PHOTOMETRIC.MINISWHITE:
         grey = np.atleast_3d(pixels)[..., 0]
-        np.subtract(white, grey, out=grey)
+        if white or 0 <= np.nanmin(grey) <= np.nanmax(grey) <= 1:
+            np.subtract(white or 1, grey, out=grey)
     pixels = upright(pixels, page.tags.valueof("Orientation", 1))
     return Source(pixels, white, is_picture=bool(white) and bits <= 16)
 
@@ -86,7 +83,7 @@ def _georeferenced(path: Path, source: Source, is_geotiff: bool) -> Source:
     is_measured = bool(unit) or (lat is not None and pixels.ndim == 2 and source.white != 255)
     white = source.white if white_of(pixels) else None
     is_picture = source.is_picture and bool(white) and not is_measured
-    return Source(pixels, white, is_picture, unit, lat, lon)
+    return Source(pixels, white, is_picture, unit, lat, lon, source.is_lossy)
 
 
 def _coordinates(dataset: Any) -> tuple[Array, Array] | tuple[None, None]:

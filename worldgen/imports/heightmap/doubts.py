@@ -10,7 +10,7 @@ from worldgen.sphere.grid import Grid
 
 _LEAST_SEA, _LEAST_LAND = 0.005, 0.0005  # shares of the planet
 _LEAST_RELIEF_M = 60.0
-_MOST_RELIEF_M = 25_000.0  # Olympus Mons stands 21 km above Mars's datum
+_HIGHEST_M, _LOWEST_M = 25_000.0, -15_000.0  # beyond Olympus Mons and the Challenger Deep
 _FLOOD = "--set heightmap.flood=true, which floods it to sea.water_fraction"
 
 
@@ -36,7 +36,7 @@ def _of_the_range(heights: Heights) -> str | None:
         if heights.scale
         else "Convert it to metres or, if it holds greys, set heightmap.min_m and heightmap.max_m."
     )
-    if max(-low, high) > _MOST_RELIEF_M:
+    if high > _HIGHEST_M or low < _LOWEST_M:
         return f"runs from {low:,.0f} to {high:,.0f} m, which is absurdly high or deep. {cure}"
     if low < high and max(-low, high) < _LEAST_RELIEF_M:
         return f"runs only from {low:.3g} to {high:.3g} m, which is absurdly flat. {cure}"

@@ -50,7 +50,7 @@ def heights_of(source: Source, description: dict[str, Any], heightmap: Heightmap
     if np.isnan(low):
         raise Unfit("has no data: every pixel is missing or transparent. Check how it was saved.")
 
-    black, white = _grey_range(source, values, low, high, has_range or "white" in description)
+    black, white = _grey_range(source, low, high, has_range or "white" in description)
     if heightmap.invert:
         np.subtract(black + white, values, out=values)
     spread = spread_of(values)
@@ -77,9 +77,7 @@ def heights_of(source: Source, description: dict[str, Any], heightmap: Heightmap
     return Heights(values, None, spread_of(values))
 
 
-def _grey_range(
-    source: Source, values: Array, low: float, high: float, has_scale: bool
-) -> tuple[float, float]:
+def _grey_range(source: Source, low: float, high: float, has_scale: bool) -> tuple[float, float]:
     """The values of black and white, or two zeros if these are heights."""
     is_bytes = source.white == 255 and high > 1 and not source.unit
     if source.is_picture or is_bytes or (source.white and has_scale and high > 1):
@@ -88,7 +86,7 @@ def _grey_range(
     if max(-low, high) <= top and (has_scale or (low < high and metres_per(source.unit) != 1000)):
         return -1 if low < -_OVERSHOOT else 0, 1
     # Greys that were widened to another type on their way.
-    if has_scale and low >= 0 and high <= 255 and not np.nansum(thinned(values) % 1):
+    if has_scale and low >= 0 and high <= 255:
         return 0, 255
     return 0, 0
 
