@@ -1,7 +1,7 @@
 """A world's ground at any place and pixel size."""
 
 import threading
-from math import ceil, log2, pi
+from math import ceil, log2, pi, sin
 from weakref import WeakKeyDictionary
 
 import numpy as np
@@ -9,7 +9,7 @@ import numpy as np
 from worldgen.compute.arrays import Array
 from worldgen.compute.jit import kernel
 from worldgen.compute.threads import in_parallel, over_blocks
-from worldgen.sphere.geometry import great_circle_distance, normalised
+from worldgen.sphere.geometry import length, normalised
 from worldgen.sphere.grid import FACE_AXES
 from worldgen.world import World
 from worldgen.zoom.levels import reaches as reach
@@ -17,7 +17,7 @@ from worldgen.zoom.levels.blocks import Block, blocks_near
 from worldgen.zoom.levels.tiles import TILE, Tiles, cores_of
 from worldgen.zoom.levels.valleys import valleys
 from worldgen.zoom.sampling import MARGIN, sample
-from worldgen.zoom.surface import FINEST_PIXEL_M, SEA, Streams, Surface, river_width_m
+from worldgen.zoom.surface import FINEST_PIXEL_M, SEA, UNIT_WIDTH_M, Streams, Surface
 
 _WIDEST_CELL_PIXELS = 1.45
 _NARROWEST_RIVER_PIXELS = 1.0
@@ -46,15 +46,14 @@ class Zoom:
         tile, cells = np.empty(count, np.int64), np.empty((2, count))
         over_blocks(_locate, count, flat, side, tile, cells)
         found, water = np.empty((5, count), np.float32), np.empty(count, np.uint8)
+        least_discharge = (_NARROWEST_RIVER_PIXELS * pixel_m / UNIT_WIDTH_M) ** 2
         sizes_m = cell_m, float(pixel_m), self._tiles.radius_m
 
         def sample_tile(chosen: Array) -> None:
             y, x = cells[0].take(chosen), cells[1].take(chosen)
             bounds = (int(end) for part in (y, x) for end in (part.min() + 0.5, part.max() + 1.5))
             block = Block(side, int(tile[chosen[0]] % 6), *bounds).grown(MARGIN)
-            stack, reaches = self._tiles.read(block)
-            width_m = river_width_m(reaches[:, reach.DISCHARGE])
-            rivers = reaches[width_m >= _NARROWEST_RIVER_PIXELS * pixel_m]
+            stack, rivers = self._tiles.layers(block), self._tiles.rivers(block, least_discharge)
             nearest = np.full(block.shape, -1, np.int32)
             if len(rivers):
                 nearest = valleys(rivers, block, block.geometry()[0], cell_m).reach.reshape(
@@ -76,25 +75,23 @@ class Zoom:
         side = self._side(pixel_m)
         arc = min((radius_m + 2 * self._tiles.cell_m(side)) / self._tiles.radius_m, pi)
 
-        def in_tile(core: Block) -> Array:
-            reaches = self._tiles.read(core).reaches
-            start = reaches[:, reach.START : reach.END].T
-            is_wanted = great_circle_distance(start.astype(float), centre[:, None]) <= arc
-            is_wanted &= reaches[:, reach.DISCHARGE] >= least_discharge
-            is_wanted &= (reaches[:, reach.END : reach.START_HEADING] != start.T).any(axis=1)
-            reaches = reaches[is_wanted]
-            is_ashore = reaches[:, reach.START_LEVEL] > 0
-            drowned = reaches[~is_ashore, reach.START : reach.END].T
-            is_ashore[~is_ashore] = self.surface(drowned, pixel_m).water != SEA
-            return reaches[is_ashore]
-
-        cores = [core for block in blocks_near(centre, arc, side) for core in cores_of(block)]
-        rows = reach.distinct(np.concatenate(in_parallel(in_tile, cores))).T
+        blocks = blocks_near(centre, arc, side)
+        cores = [core.within(block) for block in blocks for core in cores_of(block)]
+        rows = np.concatenate(
+            in_parallel(lambda core: self._tiles.reaches(core, 1.0, least_discharge), cores)
+        )
+        start, end = (rows[:, at : at + 3].T for at in (reach.START, reach.END))
+        is_near = length(start - centre[:, None]) <= 2 * sin(arc / 2) + 1e-6
+        rows = reach.distinct(rows[is_near & (start != end).any(axis=0)]).T
         start, end = (
             normalised(rows[at : at + 3].astype(float)) for at in (reach.START, reach.END)
         )
         levels = np.maximum(rows[[reach.START_LEVEL, reach.END_LEVEL]], 0)
-        return Streams(start, end, levels[0], levels[1], rows[reach.DISCHARGE].copy())
+        is_ashore = levels[0] > 0
+        is_ashore[~is_ashore] = self.surface(start[:, ~is_ashore], pixel_m).water != SEA
+        return Streams(
+            *(part[..., is_ashore] for part in (start, end, *levels, rows[reach.DISCHARGE]))
+        )
 
     def _side(self, pixel_m: float) -> int:
         """Cells along a face at the level that such pixels show."""

@@ -145,6 +145,16 @@ def blocks_near(centre: Array, arc: float, side: int) -> list[Block]:
     return [block for block in blocks if min(block.shape) > 0]
 
 
+def families(parts: list[Block], span: int) -> Array:
+    """For the parts' cells end to end, a number that each square of `span` by `span` shares."""
+    numbers, first = [], 0
+    for part in parts:
+        y, x = (line // span - line.min() // span for line in part.cells())
+        numbers.append(first + (y * (x.max() + 1) + x).ravel())
+        first = numbers[-1][-1] + 1
+    return np.concatenate(numbers)
+
+
 def neighbour_table(parts: list[Block]) -> Array:
     """For the parts' cells end to end, `(cells, 8)` as in `STEPS`. A missing one is the cell."""
     if len(parts) == 1:

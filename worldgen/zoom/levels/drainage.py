@@ -113,9 +113,9 @@ def never_below(order: Array, receiver: Array, height: Array) -> None:
 
 
 @kernel
-def first_below(order: Array, receiver: Array, is_wanted: Array) -> Array:
-    """The first wanted cell or outlet that each cell's water meets, which may be the cell."""
+def outlets(order: Array, receiver: Array) -> Array:
+    """The outlet that each cell drains to, which may be the cell."""
     found = receiver.copy()
     for cell in order:
-        found[cell] = cell if is_wanted[cell] else found[receiver[cell]]
+        found[cell] = found[receiver[cell]]
     return found

@@ -13,7 +13,7 @@ from worldgen.compute.arrays import Array
 from worldgen.compute.curves import smoothstep
 from worldgen.compute.jit import kernel
 from worldgen.zoom.levels import reaches as reach
-from worldgen.zoom.levels.drainage import accumulate, first_below, never_below, route
+from worldgen.zoom.levels.drainage import accumulate, never_below, outlets, route
 from worldgen.zoom.levels.layers import Layers
 from worldgen.zoom.levels.patch import Patch
 from worldgen.zoom.levels.setting import Setting
@@ -38,6 +38,7 @@ _DROWNED = 0.2  # valleys were cut to a sea lower by this share of the relief
 _CREEP = 0.5
 _EMBAYMENT_CELLS = 0.5  # how far a plain runs up a valley at each level
 _RESTORING_PASSES = 4
+_LEAST_HILLS = 0.3
 _SECONDS_A_YEAR = 3.156e7
 
 
@@ -48,6 +49,7 @@ class Flow(NamedTuple):
     on_bank: Array  # takes its height from the stream beside it
     step: Array  # cells to the receiver, or to that stream
     cells: Array  # the catchment
+    outlet: Array  # where its water leaves the free cells
     base: Array  # m: the level from which an outlet or a bank rises
 
 
@@ -68,7 +70,7 @@ def drain(patch: Patch, setting: Setting, near: Valleys, catch: Array | float) -
     step = np.where(on_bank, (near.distance / patch.cell_m).clip(0, 2), step)
     shore = ground.lake - _DROWNED * ground.relief * setting.rock * (ground.lake == 0)
     base = np.where(is_wet, shore, np.where(on_bank, near.level, ground.height))
-    return Flow(order, receiver, is_outlet, on_bank, step, cells, base)
+    return Flow(order, receiver, is_outlet, on_bank, step, cells, outlets(order, receiver), base)
 
 
 def _climb(setting: Setting) -> Array:
@@ -148,14 +150,17 @@ def raise_hills(patch: Patch, setting: Setting, near: Valleys, flow: Flow, bed: 
     """Each cell's mean height: the beds, with what they owe the parents given back."""
     ground, is_dry, is_free = setting.ground, ~setting.is_wet, ~setting.is_pinned
     owed = patch.blur((ground.height - bed) * is_dry, _RESTORING_PASSES)
-    base = flow.base.take(first_below(flow.order, flow.receiver, flow.on_bank))
+    base = flow.base.take(flow.outlet)
     # A valley that the cells can show keeps its floor, and its sides take the more.
     above = np.maximum(bed - base, 0)
     usual = patch.blur(above, 2)
     share = (
         setting.hilly * is_dry * (1 + setting.resolved * (above - usual) / (above + usual + 1e-6))
     )
-    given = share * owed / np.maximum(patch.blur(share, _RESTORING_PASSES), 0.25)
+    # What the hills nearby cannot take stays on the plain, as a terrace.
+    hills = patch.blur(share, _RESTORING_PASSES)
+    terrace = np.maximum(1 - hills / _LEAST_HILLS, 0) * (1 - setting.resolved * setting.is_pinned)
+    given = owed * (share / np.maximum(hills, _LEAST_HILLS) + terrace)
     height = np.where(is_dry, bed + np.maximum(given, -0.7 * above), ground.lake)
 
     plain = (1 - setting.rock) * (ground.upland < -1.5)
@@ -174,6 +179,22 @@ def raise_hills(patch: Patch, setting: Setting, near: Valleys, flow: Flow, bed: 
     return height
 
 
+def keep_means(
+    patch: Patch, setting: Setting, flow: Flow, height: Array, wanted: Array, family: Array
+) -> Array:
+    """The heights, with each family of cells brought back to the mean that `wanted` has."""
+    is_dry = ~setting.is_wet
+    floor = np.minimum(flow.base.take(flow.outlet), height)
+    floor = np.maximum(floor, np.minimum(height, setting.ground.lake + 0.1 * abs(height)))
+    weight = is_dry * (setting.hilly + 0.1)
+    weights = np.bincount(family, weight) + 0.1
+    for passes in (2, 1, 1):
+        owed = (np.bincount(family, (wanted - height) * is_dry) / weights).astype(np.float32)
+        height = np.maximum(height + weight * patch.blur(owed[family], passes), floor)
+    never_below(flow.order, flow.receiver, height)
+    return height
+
+
 def finish(
     patch: Patch,
     setting: Setting,
@@ -182,9 +203,9 @@ def finish(
     bed: Array,
     height: Array,
     reaches: Array,
-    is_kept: Array,
+    is_core: Array,
 ) -> tuple[Layers, Array]:
-    """The level's layers, and the new reaches that start in its kept cells."""
+    """The level's layers, and the new reaches of the streams that end in its core."""
     ground, is_wet, (order, receiver) = setting.ground, setting.is_wet, flow[:2]
     nodes, level = patch.points.copy(), np.where(is_wet, bed, np.minimum(bed, height))
     pinned = np.flatnonzero(setting.is_pinned)
@@ -194,7 +215,7 @@ def finish(
     is_stream = (flow.cells >= STREAM_CELLS) & ~flow.is_outlet
     area_km2 = flow.cells * (patch.cell_m / 1000) ** 2
     discharge = accumulate(order, receiver, ground.runoff * (patch.cell_m**2 / _SECONDS_A_YEAR))
-    starts = np.flatnonzero(is_stream & is_kept)
+    starts = np.flatnonzero(is_stream & is_core.take(flow.outlet))
     born = reach.from_cells(
         starts, receiver, flow.is_outlet, is_wet, nodes, level, area_km2, discharge, ground.ice
     )

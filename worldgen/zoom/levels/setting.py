@@ -18,7 +18,8 @@ _ROUNDING_SCATTER = 0.12
 _MASSIFS, _KNOLLS = 0.15, 0.085
 _PLAIN_RELIEF = 0.04  # the share of its relief that a plain keeps
 _EDGE_CELLS = 0.45  # how far a level moves the edge of a plain
-_SHORE_CELLS = 0.4  # and a rocky shore
+_OPEN_EDGE = 1.0
+_SHORE_CELLS = 0.6  # and a rocky shore
 _BEACH_M = 6000.0  # on a plain, waves smooth away narrower bays
 _CREEP_M = 60.0  # soil creeps over bumps narrower than this
 _SEA_HILLS, _SEA_HILLS_M, _SEA_HILL_WIDTH_M = 0.04, 60.0, 4000.0  # of the depth; at most; across
@@ -57,7 +58,9 @@ def set_out(patch: Patch, parents: Layers, near: Valleys, folds: Array | float) 
     bumps = lumps + folds
 
     district = cell_m / (cell_m + _DISTRICT_M)
-    upland = np.minimum((2 * parents.upland).clip(-4, 4), near.upland) + _EDGE_CELLS * bumps
+    # Wide cells leave the edge of a plain open to basins and outliers.
+    upland = ((2 - _OPEN_EDGE * district) * parents.upland).clip(-4, 4)
+    upland = np.minimum(upland, near.upland) + _EDGE_CELLS * bumps
     rock = smoothstep(upland, -0.5, 0.5)
     hilly = _PLAIN_RELIEF + (1 - _PLAIN_RELIEF) * rock
     relief = parents.relief * (1 + _RELIEF_SCATTER * district * (bumps + hardness)).clip(0.3, 2)
@@ -77,7 +80,7 @@ def set_out(patch: Patch, parents: Layers, near: Valleys, folds: Array | float) 
 
     tilt = patch.tilt(parents.height)
     ragged = np.maximum(rock, cell_m / (cell_m + _BEACH_M))
-    ground, rim, is_wet = _flooded(cell_m, parents, ground, near, tilt, lumps * ragged)
+    ground, rim, is_wet = _flooded(patch, parents, ground, near, tilt, lumps * ragged)
     is_pinned = (near.distance < _PINNED_CELLS * cell_m) & ~is_wet
     return Setting(
         ground, dice[2:], hardness, tilt, rock, hilly, resolved, fresh, rim, is_wet, is_pinned
@@ -85,16 +88,17 @@ def set_out(patch: Patch, parents: Layers, near: Valleys, folds: Array | float) 
 
 
 def _flooded(
-    cell_m: float, parents: Layers, ground: Layers, near: Valleys, tilt: Array, bays: Array
+    patch: Patch, parents: Layers, ground: Layers, near: Valleys, tilt: Array, bays: Array
 ) -> tuple[Layers, Array, Array]:
     """The ground with its shores moved and its new lakes, the lakes' rim, and the wet cells."""
     level, may_flood = np.maximum(parents.lake, 0), parents.lake >= 0
-    ashore = 1 / (1 + np.square(np.square((parents.height - level) / (tilt + 1e-3))))
-    # No bump makes a pond inland, or an island in open water.
-    over = parents.height - level
-    height = parents.height + (ground.height - parents.height).clip(-0.6 * abs(over), None)
-    height = np.where(over < 0, parents.height, height)
-    height += _SHORE_CELLS * bays * tilt * ashore
+    cell_m, over = patch.cell_m, parents.height - abs(parents.lake)
+    # Only beside a shore may a bump make a bay or an islet.
+    height = np.maximum(ground.height, parents.height - 0.6 * over)
+    if (over <= 0).any():
+        land = patch.blur((over > 0).astype(np.float32), 2)
+        height = np.where(over > 0, height, parents.height)
+        height += _SHORE_CELLS * bays * np.minimum(tilt, 2 * parents.offing) * 4 * land * (1 - land)
     height = np.where(near.level < 0, np.minimum(height, near.ceiling), height)
     is_levee = (
         (near.distance < _PINNED_CELLS * cell_m) & (near.level > level + 0.01) & (over > -tilt / 2)

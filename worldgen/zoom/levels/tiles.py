@@ -2,6 +2,7 @@
 
 import threading
 from collections import OrderedDict
+from collections.abc import Sequence
 from itertools import product
 from typing import NamedTuple
 
@@ -9,18 +10,19 @@ import numpy as np
 
 from worldgen.compute.arrays import Array
 from worldgen.world import World
-from worldgen.zoom.levels.blocks import Block, neighbour_table
-from worldgen.zoom.levels.erosion import cut_beds, drain, finish, raise_hills
+from worldgen.zoom.levels.blocks import Block, families, neighbour_table
+from worldgen.zoom.levels.erosion import cut_beds, drain, finish, keep_means, raise_hills
 from worldgen.zoom.levels.layers import LAYERS, MARGIN, Layers, enlarge
 from worldgen.zoom.levels.patch import Patch
 from worldgen.zoom.levels.planet import first_level
-from worldgen.zoom.levels.reaches import distinct, refined
+from worldgen.zoom.levels.reaches import DISCHARGE, distinct, refined
 from worldgen.zoom.levels.setting import set_out
 from worldgen.zoom.levels.valleys import Valleys, touching, valleys
 
 TILE = 128  # cells each way
 APRON = 12  # cells around a tile that are worked out with it, and thrown away
 _REACH_CELLS = 5.0  # a reach farther from a cell shapes neither it nor its children
+_SETTLED_SPAN = 16  # levels with more cells to one of the world's hardly move its mean
 _CACHE_BYTES = 400 << 20
 
 
@@ -47,8 +49,24 @@ class Tiles:
     def cell_m(self, side: int) -> float:
         return self.radius_m * np.pi / 2 / side
 
-    def read(self, block: Block) -> Tile:
-        """A block's cells, unfolded where it runs past its face, and the reaches of its tiles."""
+    def reaches(self, block: Block, cells: float, least_discharge: float = 0.0) -> Array:
+        """The reaches within about so many cells of a block, some of them twice."""
+        # A tile owns the new streams that end in it, and they may start in its apron.
+        tiles, cell_m = self._covering(block.grown(APRON).parts()), self.cell_m(block.side)
+        return np.concatenate(
+            [
+                touching(tile.reaches, block, cell_m, cells, least_discharge)
+                for tile in tiles.values()
+            ]
+        )
+
+    def rivers(self, block: Block, least_discharge: float) -> Array:
+        """The reaches of the levels above that cross a block's tiles, from this flow up."""
+        each = (tile.reaches for tile in self._covering(block.parts()).values())
+        return np.concatenate([rows[rows[:, DISCHARGE] >= least_discharge] for rows in each])
+
+    def layers(self, block: Block) -> Array:
+        """The stack of a block's cells, unfolded where it runs past its face."""
         own, *flaps = block.parts()
         tiles = self._covering([own, *flaps])
         stack = np.empty((LAYERS, *block.shape), np.float32)
@@ -64,7 +82,7 @@ class Tiles:
                 held = (face == core.face) & (y // TILE == core.top // TILE)
                 held &= x // TILE == core.left // TILE
                 stack[:, rows[held], columns[held]] = tile.stack[:, y[held] % TILE, x[held] % TILE]
-        return Tile(stack, np.concatenate([tile.reaches for tile in tiles.values()]))
+        return stack
 
     def _covering(self, parts: list[Block]) -> dict[Block, Tile]:
         cores = [core for part in parts for core in cores_of(part)]
@@ -103,42 +121,36 @@ class Tiles:
             return Tile(cells, touching(reaches, core, cell_m, _REACH_CELLS))
 
         parts = core.grown(APRON).parts()
-        parents = [self.read(part.halved().grown(MARGIN)) for part in parts]
-        reaches = distinct(
-            np.concatenate(
-                [
-                    touching(parent.reaches, part, cell_m, _REACH_CELLS)
-                    for part, parent in zip(parts, parents, strict=True)
-                ]
-            )
-        )
-        reaches = refined(reaches, self._seed, self.radius_m, cell_m)
+        above = [self.reaches(part.halved(), _REACH_CELLS / 2) for part in parts]
+        reaches = refined(distinct(np.concatenate(above)), self._seed, self.radius_m, cell_m)
+        stacks = [enlarge(self.layers(part.halved().grown(MARGIN))) for part in parts]
+        parents = Layers(*_joined([stack.reshape(LAYERS, -1) for stack in stacks]))
         points, spans = zip(*(part.geometry() for part in parts), strict=True)
-        near = [valleys(reaches, *each, cell_m) for each in zip(parts, points, strict=True)]
-        stack = np.hstack([enlarge(parent.stack).reshape(LAYERS, -1) for parent in parents])
-        patch = Patch(
-            neighbour_table(parts), np.hstack(points), np.hstack(spans), cell_m, self._seed
-        )
+        laid = [valleys(reaches, *each, cell_m) for each in zip(parts, points, strict=True)]
+        near = Valleys(*map(_joined, zip(*laid, strict=True)))
+        patch = Patch(neighbour_table(parts), _joined(points), _joined(spans), cell_m, self._seed)
 
-        own = parts[0]
-        is_kept = np.zeros(stack.shape[1], bool)
-        is_kept[: own.size].reshape(own.shape)[core.slices(own)] = True
-        joined = Valleys(*map(np.concatenate, zip(*near, strict=True)))
-        ground, born = self._eroded(patch, Layers(*stack), joined, reaches, is_kept)
-        layers = [layer[: own.size].reshape(own.shape)[core.slices(own)] for layer in ground]
-        kept = touching(reaches, core, cell_m, 1.0)
-        return Tile(np.stack(layers, dtype=np.float32), np.concatenate([kept, born]))
+        def in_core(values: Array) -> Array:
+            return values[: parts[0].size].reshape(parts[0].shape)[core.slices(parts[0])]
 
-    def _eroded(
-        self, patch: Patch, parents: Layers, near: Valleys, reaches: Array, is_kept: Array
-    ) -> tuple[Layers, Array]:
+        is_core = np.zeros(len(patch.neighbours), bool)
+        in_core(is_core)[:] = True
         setting = set_out(patch, parents, near, self._planet.folds.on(patch))
         cone = self._planet.cones.on(patch)
         flow = drain(patch, setting, near, cone.catch)
         bed = cut_beds(patch, setting, flow)
         height = raise_hills(patch, setting, near, flow, bed)
-        ground, born = finish(patch, setting, near, flow, bed, height, reaches, is_kept)
-        return cone.built_on(ground, near, patch.cell_m), born
+        if (span := core.side // self._resolution) <= _SETTLED_SPAN:
+            family = families(parts, min(span, 4))
+            height = keep_means(patch, setting, flow, height, parents.height, family)
+        ground, born = finish(patch, setting, near, flow, bed, height, reaches, is_core)
+        ground = cone.built_on(ground, near, cell_m)
+        stack = np.stack([in_core(layer) for layer in ground])
+        return Tile(stack, np.concatenate([touching(reaches, core, cell_m, 1.0), born]))
+
+
+def _joined(arrays: Sequence[Array]) -> Array:
+    return arrays[0] if len(arrays) == 1 else np.concatenate(arrays, axis=-1)
 
 
 def cores_of(block: Block) -> list[Block]:

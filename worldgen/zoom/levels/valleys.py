@@ -50,9 +50,13 @@ class Valleys(NamedTuple):
     riverside: Array  # as in `Layers`
 
 
-def touching(reaches: Array, block: Block, cell_m: float, cells: float) -> Array:
+def touching(
+    reaches: Array, block: Block, cell_m: float, cells: float, least_discharge: float = 0.0
+) -> Array:
     """The reaches whose banks come within about `cells` of a block."""
-    return reaches.take(_touching(reaches, tuple(block), cell_m, cells), axis=0)
+    return reaches.take(
+        _touching(reaches, tuple(block), cell_m, cells, float(least_discharge)), axis=0
+    )
 
 
 def valleys(reaches: Array, block: Block, points: Array, cell_m: float) -> Valleys:
@@ -64,7 +68,9 @@ def valleys(reaches: Array, block: Block, points: Array, cell_m: float) -> Valle
 
 
 @kernel
-def _touching(reaches: Array, block: _Bounds, cell_m: float, cells: float) -> Array:
+def _touching(
+    reaches: Array, block: _Bounds, cell_m: float, cells: float, least_discharge: float
+) -> Array:
     side, face, top, bottom, left, right = block
     out, spacing = vector(FACE_AXES[face, 0], 0), pi / 2 / side
     # A block's four edges are great circles. These are their poles, on its side.
@@ -79,6 +85,8 @@ def _touching(reaches: Array, block: _Bounds, cell_m: float, cells: float) -> Ar
         )
     kept, count = np.empty(len(reaches), np.int64), 0
     for k in range(len(reaches)):
+        if reaches[k, DISCHARGE] < least_discharge:
+            continue
         start, end = vector(reaches[k], START), vector(reaches[k], END)
         inside = 1.0
         for edge in range(4):
