@@ -19,7 +19,7 @@ from worldgen.zoom.levels.valleys import valleys
 from worldgen.zoom.sampling import MARGIN, sample
 from worldgen.zoom.surface import FINEST_PIXEL_M, SEA, UNIT_WIDTH_M, Streams, Surface
 
-_WIDEST_CELL_PIXELS = 1.45
+_WIDEST_CELL_PIXELS = 1.55
 _NARROWEST_RIVER_PIXELS = 1.0
 
 _zooms: WeakKeyDictionary[World, "Zoom"] = WeakKeyDictionary()

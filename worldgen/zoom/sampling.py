@@ -7,7 +7,15 @@ import numpy as np
 from worldgen.compute.arrays import Array
 from worldgen.compute.jit import inlined, kernel
 from worldgen.zoom.levels.layers import Layers
-from worldgen.zoom.levels.reaches import Vector, level_at, nearest_on, place, width_m
+from worldgen.zoom.levels.reaches import (
+    END_GIRTH,
+    START_GIRTH,
+    Vector,
+    level_at,
+    nearest_on,
+    place,
+    width_m,
+)
 from worldgen.zoom.surface import DRY, LAKE, RIVER, SEA
 
 MARGIN = 2  # cells that a place reads around its own
@@ -63,8 +71,10 @@ def _nearest_river(
         river = nearest[y + corner // 2, x + corner % 2]
         if river >= 0:
             along, away = nearest_on(rivers[river], point)
-            if away * radius_m - width_m(rivers[river]) / 2 < bank:
-                half_width, level = width_m(rivers[river]) / 2, level_at(rivers[river], along)
+            row = rivers[river]
+            girth = row[START_GIRTH] + (row[END_GIRTH] - row[START_GIRTH]) * along
+            if away * radius_m - width_m(row) * girth / 2 < bank:
+                half_width, level = width_m(row) * girth / 2, level_at(row, along)
                 bank = away * radius_m - half_width
     return bank, half_width, max(level, 0.0)
 

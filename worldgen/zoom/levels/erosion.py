@@ -28,17 +28,20 @@ _CONCAVITY = 0.5  # Flint's exponent, for rivers
 _GULLY_CONCAVITY = 0.6  # the share of it that gullies have
 _GULLY_M = 100.0  # the side of the least catchment that cuts one
 _SCREE = 0.42  # a hillside this steep has half the concavity, since it slides as fast as it is cut
+_CATCH_UP = 1.3  # how much sooner a plateau's valley side reaches the top
 _EVENNESS = 0.8  # how nearly a district's hillsides share one slope
 _HARDNESS = 0.3  # how much the rock varies a slope
-_SHALLOWING = 0.4  # the share of the relief by which the least stream lies above a large one
+_SHALLOWING = 0.55  # the share of the relief by which the least stream lies above a large one
+_DEEPEST = 1.2  # no bed lies more times the relief below its cell, beside what the slope adds
 _KEPT_RELIEF = 0.85  # at each level above the grain
 _REPOSE, _CRAG = 0.75, 0.95  # the steepest hillside, and the steepest step between cells
 _FAN = 0.03  # the steepest slope at the foot of the hills
-_DROWNED = 0.2  # valleys were cut to a sea lower by this share of the relief
-_CREEP = 0.5
+_DROWNED, _FJORD = 0.12, 0.5  # rivers cut below the sea by this share of the relief; ice, further
+_CREEP = 1.0
 _EMBAYMENT_CELLS = 0.5  # how far a plain runs up a valley at each level
+_HIGHEST = 0.65  # nor does a level raise a summit by more
 _RESTORING_PASSES = 4
-_LEAST_HILLS = 0.3
+_LEAST_HILLS = 0.5
 _SECONDS_A_YEAR = 3.156e7
 
 
@@ -68,7 +71,9 @@ def drain(patch: Patch, setting: Setting, near: Valleys, catch: Array | float) -
 
     on_bank = is_pinned.take(receiver) & (near.reach >= 0)
     step = np.where(on_bank, (near.distance / patch.cell_m).clip(0, 2), step)
-    shore = ground.lake - _DROWNED * ground.relief * setting.rock * (ground.lake == 0)
+    shore = ground.lake - (_DROWNED + _FJORD * ground.ice) * ground.relief * setting.rock * (
+        ground.lake == 0
+    )
     base = np.where(is_wet, shore, np.where(on_bank, near.level, ground.height))
     return Flow(order, receiver, is_outlet, on_bank, step, cells, outlets(order, receiver), base)
 
@@ -81,14 +86,14 @@ def cut_beds(patch: Patch, setting: Setting, flow: Flow) -> Array:
     """The height of the lowest ground in each cell."""
     ground, rock, cell_m = setting.ground, setting.rock, patch.cell_m
     mean_tilt = patch.blur(setting.tilt * rock, 3) / (patch.blur(rock, 3) + 0.05)
-    gullied = cell_m**2 / (cell_m**2 + np.square(_GULLY_M * (1 + ground.ice)))
+    gullied = cell_m**2 / (cell_m**2 + np.square(_GULLY_M * (1 + ground.ice + 2 * ground.rounding)))
     size = 1 + np.maximum(flow.cells - 1, 0) * gullied * ~flow.is_outlet
-    riverine = _GULLY_CONCAVITY + (1 - _GULLY_CONCAVITY) * cell_m / (cell_m + 0.3 * ground.grain)
+    riverine = _GULLY_CONCAVITY + (1 - _GULLY_CONCAVITY) * cell_m / (cell_m + 0.3 * setting.grain)
     concavity = _CONCAVITY * riverine / (1 + np.square(mean_tilt / (_SCREE * cell_m)))
     ease = 1 / (1 + 2 * concavity * (np.sqrt(size) - 1))  # nearly size ** -concavity
 
     run = flow.step * ease * (1 + _HARDNESS * setting.hardness * setting.fresh).clip(0.3, 2)
-    even = _EVENNESS * setting.resolved * rock * (1 - 0.6 * ground.rounding)
+    even = _EVENNESS * setting.resolved * rock * (1 - ground.rounding)
     climb = _climb(setting)
     foot = smoothstep(ground.upland, -3, -1.5) * (1 - rock)
     # Only ice cuts far below the sea.
@@ -101,11 +106,14 @@ def cut_beds(patch: Patch, setting: Setting, flow: Flow) -> Array:
         np.where(setting.is_wet, ground.lake, ground.height),
         (1 - even) * (1 - (1 - ease) * rock),
         (climb * ground.relief * (1 - ground.rounding) + even * mean_tilt) * run,
-        np.minimum(1.3 * climb * run, 1) * ground.rounding,
+        np.minimum(_CATCH_UP * climb * run, 1) * ground.rounding,
         deepest * setting.hilly * (1 - _SHALLOWING * ease),
         (1 - setting.resolved) * rock,
         flow.step * cell_m * (_FAN + _REPOSE * np.square(1 - foot)),
-        setting.rim,
+        np.maximum(
+            setting.rim,
+            ground.height - _DEEPEST * ground.relief - 2 * setting.resolved * setting.tilt,
+        ),
     )
 
 
@@ -161,7 +169,9 @@ def raise_hills(patch: Patch, setting: Setting, near: Valleys, flow: Flow, bed: 
     hills = patch.blur(share, _RESTORING_PASSES)
     terrace = np.maximum(1 - hills / _LEAST_HILLS, 0) * (1 - setting.resolved * setting.is_pinned)
     given = owed * (share / np.maximum(hills, _LEAST_HILLS) + terrace)
-    height = np.where(is_dry, bed + np.maximum(given, -0.7 * above), ground.lake)
+    highest = ground.height + _HIGHEST * (ground.relief + setting.resolved * setting.tilt)
+    height = np.minimum(bed + np.maximum(given, -0.7 * above), highest)
+    height = np.where(is_dry, height, ground.lake)
 
     plain = (1 - setting.rock) * (ground.upland < -1.5)
     height += (
@@ -186,10 +196,12 @@ def keep_means(
     is_dry = ~setting.is_wet
     floor = np.minimum(flow.base.take(flow.outlet), height)
     floor = np.maximum(floor, np.minimum(height, setting.ground.lake + 0.1 * abs(height)))
-    weight = is_dry * (setting.hilly + 0.1)
-    weights = np.bincount(family, weight) + 0.1
-    for passes in (2, 1, 1):
-        owed = (np.bincount(family, (wanted - height) * is_dry) / weights).astype(np.float32)
+    weight = is_dry * (setting.hilly + 1) / 2
+    weights = np.maximum(np.bincount(family, weight), 2)
+    for passes in (2, 1, 1, 0):
+        owed = (
+            np.bincount(family, wanted - np.maximum(height, setting.ground.lake)) / weights
+        ).astype(np.float32)
         height = np.maximum(height + weight * patch.blur(owed[family], passes), floor)
     never_below(flow.order, flow.receiver, height)
     return height
@@ -207,7 +219,10 @@ def finish(
 ) -> tuple[Layers, Array]:
     """The level's layers, and the new reaches of the streams that end in its core."""
     ground, is_wet, (order, receiver) = setting.ground, setting.is_wet, flow[:2]
-    nodes, level = patch.points.copy(), np.where(is_wet, bed, np.minimum(bed, height))
+    nodes, level = (
+        patch.points.copy(),
+        np.where(is_wet, bed, height - np.maximum(height - bed, 0) * np.maximum(setting.rock, 0.1)),
+    )
     pinned = np.flatnonzero(setting.is_pinned)
     reach.snap(reaches, pinned, near.reach, near.along, nodes, level)
     never_below(order, receiver, level)

@@ -19,7 +19,6 @@ class Layers(NamedTuple):
     depth: Array
     relief: Array  # m: how far the streams too small to see lie below the cell's mean height
     upland: Array  # cells to the edge of the plains, and negative on them
-    grain: Array  # m from a main valley to its ridge
     rounding: Array  # 0 where ridges are sharp, and 1 where valleys cut into a plateau
     ice: Array  # 0 to 1: how much glaciers have shaped the ground
     runoff: Array  # m a year
@@ -28,6 +27,12 @@ class Layers(NamedTuple):
 
 LAYERS = len(Layers._fields)
 MARGIN = 2  # cells that `enlarge` reads around a parent
+
+
+def parents_heights(parents: Array) -> Array:
+    """For each child that `enlarge` gives, flat: its parent's height, or the level of its water."""
+    cells = Layers(*parents[:, MARGIN:-MARGIN, MARGIN:-MARGIN])
+    return np.maximum(cells.height, cells.lake).repeat(2, axis=0).repeat(2, axis=1).ravel()
 
 
 @inlined

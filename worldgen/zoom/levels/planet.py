@@ -15,7 +15,7 @@ from worldgen.zoom.levels.dice import white_noise
 from worldgen.zoom.levels.landforms import Cones, Folds
 from worldgen.zoom.levels.layers import Layers
 from worldgen.zoom.levels.mouths import with_mouths
-from worldgen.zoom.levels.reaches import from_cells
+from worldgen.zoom.levels.reaches import SAG, from_cells
 
 # Ruggedness is how far cells of this width stand out from their neighbours, in metres.
 _RUGGED_KM, _RUGGED_EXPONENT = 39.0, 0.7
@@ -24,7 +24,7 @@ _SUMMITS = 0.3  # how much deeper they are in a cell that stands out by its rugg
 _RELIEF_EXPONENT = 0.2  # how it grows with the cells' width
 _STEEPEST_RELIEF = 0.4  # of a cell's width
 _MOUNTAIN_M = 150.0  # the ruggedness at which hills have become mountains
-_HILL_GRAIN_M, _MOUNTAIN_GRAIN_M, _ICE_GRAIN_M = 3200.0, 1800.0, 1500.0  # the last two add to it
+_HILL_ROUNDING, _ROUNDING_SCATTER = 0.5, 1.2  # mountains have none of the first
 # Glaciers have been where the heights' summers are this cool today, if enough snow falls.
 _GLACIAL_C, _GLACIAL_MM = (15.0, 8.0), (100.0, 500.0)
 _LAPSE_K_M = 0.0065
@@ -62,18 +62,17 @@ def first_level(world: World, seed: int) -> Planet:
     mountain = within(rugged, _MOUNTAIN_M) / _MOUNTAIN_M
     summer = over_land(world["summer_temperature"]) - _LAPSE_K_M * within(2 * rugged, 600)
     rain = world["annual_precipitation"]
-    ice = (
-        smoothstep(summer, *_GLACIAL_C) * smoothstep(rain, *_GLACIAL_MM) * (1 - world["ice_sheet"])
-    )
+    # Where a map shows the smooth top of an ice sheet, there are no valleys to find.
+    thickness = world["ice_thickness"] if "ice_thickness" in world else 0 * top
+    buried = world["ice_sheet"] ** 2 * (thickness == 0) * smoothstep(mountain, 0.9, 0.5)
+    ice = smoothstep(summer, *_GLACIAL_C) * smoothstep(rain, *_GLACIAL_MM) * (1 - buried)
     arid = smoothstep(rain / (world["potential_evaporation"] + 1), *_ARID)
 
     # Sediment gathers in hollows, and the more where no river carries it off.
     upland = (bump / rugged).clip(-2, 2) + 1.8 - 1.4 * arid + 1.5 * blurred(dice[0])
     upland = np.where(world["downstream"] < 0, upland - 2 * land, upland)
-    # Where a map shows the top of an ice sheet, there are no valleys to find.
-    thickness = world["ice_thickness"] if "ice_thickness" in world else 0 * top
-    upland -= 6 * world["ice_sheet"] ** 2 * (thickness == 0)
-    wanted = within(_RELIEF * rugged * (1 + ice * mountain), _MOST_RELIEF_M)
+    upland -= 6 * buried
+    wanted = within(_RELIEF * rugged * (1 + ice * mountain), _MOST_RELIEF_M) * (1 - 0.95 * buried)
     wanted *= 1 + _SUMMITS * (bump / rugged).clip(-1.5, 1)
     wanted *= min(cell_km / _RUGGED_KM, 1) ** _RELIEF_EXPONENT
     wanted += _FJORD_M * ice * mountain * smoothstep(blurred(land_around), 1, 0.85)
@@ -108,8 +107,10 @@ def first_level(world: World, seed: int) -> Planet:
         depth=water_depth,
         relief=relief,
         upland=upland,
-        grain=_HILL_GRAIN_M + _MOUNTAIN_GRAIN_M * mountain + _ICE_GRAIN_M * ice,
-        rounding=(0.9 - 0.8 * mountain + 0.3 * ice + blurred(dice[1])).clip(0, 1),
+        rounding=(
+            _HILL_ROUNDING * (1 - mountain)
+            + _ROUNDING_SCATTER * blurred(dice[1]) * (1.2 - mountain)
+        ).clip(0, 1),
         ice=ice,
         runoff=over_land(world["runoff"] * (1 - world["ice_sheet"])) / 1000,
         riverside=np.zeros_like(room),
@@ -120,7 +121,11 @@ def first_level(world: World, seed: int) -> Planet:
     is_stream = (is_stream | is_end) & ~is_sea.ravel()
     nodes = normalised(points + dice[1:].reshape(3, -1) * (_STRAY_CELLS * grid.spacing))
     flows = bed.ravel(), area, world["discharge"].ravel().copy(), ice.ravel()
-    reaches = from_cells(np.flatnonzero(is_stream), receiver, is_end, is_wet.ravel(), nodes, *flows)
+    starts = np.flatnonzero(is_stream)
+    reaches = from_cells(starts, receiver, is_end, is_wet.ravel(), nodes, *flows)
+    # A river that leaves a range has come down by the time that it enters the lower cell.
+    fall = bed.flat[starts] - bed.flat[receiver[starts]]
+    reaches[:, SAG] = np.minimum(reaches[:, SAG], 0.05 + room.flat[receiver[starts]] / (fall + 1))
     cones = Cones(elevation, ~is_wet & ~is_stream.reshape(grid.shape), world.radius_km, seed)
     reaches, deltas = with_mouths(reaches, elevation, seed)
     layers.height.flat[deltas] *= _DELTA_DEPTH

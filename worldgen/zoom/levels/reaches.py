@@ -21,8 +21,10 @@ SAG = 17  # the share of the fall that the lower half has
 MEANDERED = 18  # 1 once the reach has had its meanders
 IS_MOUTH = 19  # 1 if the reach ends its stream, in the sea or a lake
 POOL = 20  # 1 if the reach is a lake that ice dug, and -1 if it had its chance
-COLUMNS = 21
+START_GIRTH, END_GIRTH = 21, 22  # the share of its full width that a river has
+COLUMNS = 23
 
+_GIRTH, _GIRTH_SCATTER = 0.85, 0.25
 _JOINING_SAG = 0.28  # a tributary flattens out on the floor of the main valley
 _POOL_CHANCE, _POOL_GRADIENT = 0.3, 0.025  # of a lake in a trough; a steeper one has half of that
 _POOL_TROUGHS = 14.0  # the longest reach whose half may be one, in half widths of its floor
@@ -33,7 +35,7 @@ LONGEST_CELLS = 1.5
 _WANDER = 0.24  # the most that a reach's middle strays, as a share of its length
 _MEANDER_WIDTHS = 20.0  # a meander is 10 to 20 widths long (Leopold and Wolman 1960)
 _MEANDER_GRADIENT = 0.004  # a steeper stream has half of the swing
-_MEANDER_SWING = 0.85  # the tangent of half the angle at which it crosses its valley
+_MEANDER_SWING = 1.0  # the tangent of half the angle at which it crosses its valley
 _FLOOR_M = 28.0  # half of a valley's floor at 1 km2; it grows as the area to the power of 3/8
 _FLOOR_GRADIENT = 0.02  # a steeper stream has half of that floor
 _TROUGH_M, _TROUGH_KM2 = 900.0, 150.0  # half of a great glacier's floor, and the area for 70% of it
@@ -166,21 +168,21 @@ def _bend(reach: Array, seed: int, radius_m: float, upper: Array, lower: Array) 
     heading = unit(plus(chord, plus(leaving, arriving, 1.0), -tangent / 6))
     dice = at_point(seed, middle[0], middle[1], middle[2])
 
-    if not reach[MEANDERED]:
-        stiff_m = 4 * _trough_m(reach)
-        stray = _WANDER * length_m**2 / (length_m**2 + stiff_m**2)
-        middle = plus(middle, _leftward(start, chord), stray * throw(dice, 0))
-        middle = plus(middle, chord, 0.12 * throw(dice, 1))
-        heading = _turned(start, heading, stray * throw(dice, 2))
-        widths = length_m / (width_m(reach) + 1e-3)
-        if widths < _MEANDER_WIDTHS:
-            # Every old node turns left and every new one right, so that neighbours agree.
-            swing = _MEANDER_SWING * min(widths / 10, 1.0) ** 2 * (1 - 0.6 * reach[ICE])
-            swing /= 1 + (fall / length_m / _MEANDER_GRADIENT) ** 2
-            put(upper, START_HEADING, _turned(start, leaving, swing * _whim(seed, start)))
-            put(lower, END_HEADING, _turned(end, arriving, swing * _whim(seed, end)))
-            heading = _turned(start, heading, -swing * _whim(seed, middle))
-            upper[MEANDERED] = lower[MEANDERED] = 1
+    # Nothing narrower than a river or its glacier bends it.
+    widths = length_m / (width_m(reach) + 1e-3)
+    stiff_m = 4 * max(_trough_m(reach), width_m(reach))
+    stray = _WANDER * length_m**2 / (length_m**2 + stiff_m**2)
+    middle = plus(middle, _leftward(start, chord), stray * throw(dice, 0))
+    middle = plus(middle, chord, 0.5 * stray * throw(dice, 1))
+    heading = _turned(start, heading, stray * throw(dice, 2))
+    if not reach[MEANDERED] and widths < _MEANDER_WIDTHS:
+        # Every old node turns left and every new one right, so that neighbours agree.
+        swing = _MEANDER_SWING * min(widths / 10, 1.0) ** 2 * (1 - 0.6 * reach[ICE])
+        swing /= 1 + (fall / length_m / _MEANDER_GRADIENT) ** 2
+        put(upper, START_HEADING, _turned(start, leaving, swing * _whim(seed, start)))
+        put(lower, END_HEADING, _turned(end, arriving, swing * _whim(seed, end)))
+        heading = _turned(start, heading, -swing * _whim(seed, middle))
+        upper[MEANDERED] = lower[MEANDERED] = 1
 
     put(upper, END, unit(middle))
     put(lower, START, unit(middle))
@@ -193,13 +195,16 @@ def _bend(reach: Array, seed: int, radius_m: float, upper: Array, lower: Array) 
         if abs(throw(dice, 3)) < chance and reach[END_LEVEL] > 1:
             lower[POOL], lower[MEANDERED], sag = 1, 1, 0
     upper[END_LEVEL] = lower[START_LEVEL] = min(reach[END_LEVEL] + fall * sag, reach[START_LEVEL])
+    girth = (reach[START_GIRTH] + reach[END_GIRTH]) / 2
+    girth += _GIRTH_SCATTER * throw(dice, 1) * min(widths / 4, 8 / widths, 1.0)
+    upper[END_GIRTH] = lower[START_GIRTH] = min(max(girth, 0.5), 1.0)
     upper[IS_MOUTH] = 0
-    upper[SAG], lower[SAG] = 0.5, 0.5 + 0.6 * (reach[SAG] - 0.5)
+    upper[SAG], lower[SAG] = 0.5 + 0.3 * (reach[SAG] - 0.5), 0.5 + 0.6 * (reach[SAG] - 0.5)
 
 
 @inlined
 def _whim(seed: int, node: Vector) -> float:
-    return 0.75 + 0.55 * throw(at_point(seed, node[0], node[1], node[2]), 3)
+    return 0.75 + 0.75 * throw(at_point(seed, node[0], node[1], node[2]), 3)
 
 
 @kernel
@@ -259,5 +264,6 @@ def from_cells(
         if reach[IS_MOUTH] and level[below] <= 0:
             # The shore lies about halfway, and the stream must have come down to it by then.
             reach[END_LEVEL] = min(level[below], -0.5 * level[cell])
+        reach[START_GIRTH] = reach[END_GIRTH] = _GIRTH
         reach[SAG] = _JOINING_SAG if is_joining else 0.5
     return reaches

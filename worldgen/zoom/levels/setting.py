@@ -12,8 +12,9 @@ from worldgen.zoom.levels.patch import Patch
 from worldgen.zoom.levels.valleys import Valleys
 
 # Each level varies these by such a share, if its cells are wider than the length.
-_GRAIN_SCATTER, _RELIEF_SCATTER, _DISTRICT_M = 0.2, 0.17, 2500.0
-_ROUNDING_SCATTER = 0.12
+_RELIEF_SCATTER, _DISTRICT_M = 0.24, 2500.0
+_ROUNDING_SCATTER = 0.22
+_MOST_RELIEF_M = 1500.0
 # Bumps as a share of the relief: massifs wider than the grain, and knolls within it.
 _MASSIFS, _KNOLLS = 0.15, 0.085
 _PLAIN_RELIEF = 0.04  # the share of its relief that a plain keeps
@@ -21,7 +22,12 @@ _EDGE_CELLS = 0.45  # how far a level moves the edge of a plain
 _OPEN_EDGE = 1.0
 _SHORE_CELLS = 0.6  # and a rocky shore
 _BEACH_M = 6000.0  # on a plain, waves smooth away narrower bays
-_CREEP_M = 60.0  # soil creeps over bumps narrower than this
+_CREEP_M, _SOIL_CREEP_M = (
+    40.0,
+    220.0,
+)  # creep smooths narrower bumps: on ridges, and more on plateaus
+# The grain is the way from a main valley to its divide: the first, plus shares of the others.
+_PLATEAU_GRAIN_M, _RIDGE_GRAIN_M, _ICE_GRAIN_M = 700.0, 6000.0, 1200.0
 _SEA_HILLS, _SEA_HILLS_M, _SEA_HILL_WIDTH_M = 0.04, 60.0, 4000.0  # of the depth; at most; across
 _POOL_SLOPE = 0.08  # of a glacial lake's bed
 _BANK_M = 0.25  # the least that a lake's rim stands above it
@@ -42,6 +48,7 @@ class Setting(NamedTuple):
     tilt: Array  # m over a cell
     rock: Array  # 1 in the hills and 0 on plains
     hilly: Array  # the share of the relief that the cell may have
+    grain: Array  # m
     resolved: Array  # 0 while cells are far wider than the grain, and 1 once far narrower
     fresh: Array  # 1 while cells are too wide for creep to matter
     rim: Array  # m: the lowest that a cell beside a lake may be
@@ -53,9 +60,16 @@ def set_out(patch: Patch, parents: Layers, near: Valleys, folds: Array | float) 
     """`folds` adds to the massifs, and has a deviation of 1 at most."""
     cell_m, dice = patch.cell_m, white_noise(patch.seed, patch.points)
     lumps, hardness = 4.6 * patch.blur(dice[0]), 6.3 * patch.blur(dice[1], 2)
-    resolved = 1 / (1 + np.square(cell_m / parents.grain))
-    fresh = cell_m / (cell_m + _CREEP_M * (1 + 2 * parents.ice))
-    bumps = lumps + folds
+    grain = (
+        _PLATEAU_GRAIN_M
+        + _RIDGE_GRAIN_M * np.square(1 - parents.rounding)
+        + _ICE_GRAIN_M * parents.ice
+    )
+    resolved = 1 / (1 + np.square(cell_m / grain))
+    fresh = cell_m / (
+        cell_m + _CREEP_M + _SOIL_CREEP_M * np.maximum(parents.rounding, parents.ice / 2)
+    )
+    bumps = (lumps + folds).clip(-3, 3)
 
     district = cell_m / (cell_m + _DISTRICT_M)
     # Wide cells leave the edge of a plain open to basins and outliers.
@@ -63,7 +77,8 @@ def set_out(patch: Patch, parents: Layers, near: Valleys, folds: Array | float) 
     upland = np.minimum(upland, near.upland) + _EDGE_CELLS * bumps
     rock = smoothstep(upland, -0.5, 0.5)
     hilly = _PLAIN_RELIEF + (1 - _PLAIN_RELIEF) * rock
-    relief = parents.relief * (1 + _RELIEF_SCATTER * district * (bumps + hardness)).clip(0.3, 2)
+    relief = parents.relief * (1 + _RELIEF_SCATTER * district * (bumps + hardness)).clip(0.3, 1.5)
+    relief = np.minimum(relief, _MOST_RELIEF_M)
     size = _MASSIFS + (_KNOLLS - _MASSIFS) * resolved
     hills = np.minimum(_SEA_HILLS * parents.depth, _SEA_HILLS_M) * (
         cell_m / (cell_m + _SEA_HILL_WIDTH_M)
@@ -74,8 +89,9 @@ def set_out(patch: Patch, parents: Layers, near: Valleys, folds: Array | float) 
         relief=relief,
         riverside=np.maximum(parents.riverside, near.riverside),
         upland=upland,
-        grain=parents.grain * (1 - _GRAIN_SCATTER * district * hardness).clip(0.5, 1.8),
-        rounding=(parents.rounding - _ROUNDING_SCATTER * district * hardness).clip(0, 1),
+        rounding=(
+            parents.rounding + _ROUNDING_SCATTER * district * hardness * (0.3 + parents.rounding)
+        ).clip(0, 1),
     )
 
     tilt = patch.tilt(parents.height)
@@ -83,7 +99,18 @@ def set_out(patch: Patch, parents: Layers, near: Valleys, folds: Array | float) 
     ground, rim, is_wet = _flooded(patch, parents, ground, near, tilt, lumps * ragged)
     is_pinned = (near.distance < _PINNED_CELLS * cell_m) & ~is_wet
     return Setting(
-        ground, dice[2:], hardness, tilt, rock, hilly, resolved, fresh, rim, is_wet, is_pinned
+        ground,
+        dice[2:],
+        hardness,
+        tilt,
+        rock,
+        hilly,
+        grain,
+        resolved,
+        fresh,
+        rim,
+        is_wet,
+        is_pinned,
     )
 
 

@@ -12,7 +12,7 @@ from worldgen.compute.arrays import Array
 from worldgen.world import World
 from worldgen.zoom.levels.blocks import Block, families, neighbour_table
 from worldgen.zoom.levels.erosion import cut_beds, drain, finish, keep_means, raise_hills
-from worldgen.zoom.levels.layers import LAYERS, MARGIN, Layers, enlarge
+from worldgen.zoom.levels.layers import LAYERS, MARGIN, Layers, enlarge, parents_heights
 from worldgen.zoom.levels.patch import Patch
 from worldgen.zoom.levels.planet import first_level
 from worldgen.zoom.levels.reaches import DISCHARGE, distinct, refined
@@ -123,8 +123,8 @@ class Tiles:
         parts = core.grown(APRON).parts()
         above = [self.reaches(part.halved(), _REACH_CELLS / 2) for part in parts]
         reaches = refined(distinct(np.concatenate(above)), self._seed, self.radius_m, cell_m)
-        stacks = [enlarge(self.layers(part.halved().grown(MARGIN))) for part in parts]
-        parents = Layers(*_joined([stack.reshape(LAYERS, -1) for stack in stacks]))
+        stacks = [self.layers(part.halved().grown(MARGIN)) for part in parts]
+        parents = Layers(*_joined([enlarge(stack).reshape(LAYERS, -1) for stack in stacks]))
         points, spans = zip(*(part.geometry() for part in parts), strict=True)
         laid = [valleys(reaches, *each, cell_m) for each in zip(parts, points, strict=True)]
         near = Valleys(*map(_joined, zip(*laid, strict=True)))
@@ -142,7 +142,8 @@ class Tiles:
         height = raise_hills(patch, setting, near, flow, bed)
         if (span := core.side // self._resolution) <= _SETTLED_SPAN:
             family = families(parts, min(span, 4))
-            height = keep_means(patch, setting, flow, height, parents.height, family)
+            wanted = _joined([parents_heights(stack) for stack in stacks])
+            height = keep_means(patch, setting, flow, height, wanted, family)
         ground, born = finish(patch, setting, near, flow, bed, height, reaches, is_core)
         ground = cone.built_on(ground, near, cell_m)
         stack = np.stack([in_core(layer) for layer in ground])
