@@ -65,7 +65,7 @@ def test_a_tiny_classic_file_is_read_unless_it_is_cut_off(tmp_path):
     values = {"z": (("lat", "lon"), heights(lat, lon).astype("i2"))}
     data = xr.Dataset(values, {"lat": lat, "lon": lon}, {"history": "long " * 1000})
     data.to_netcdf(path := tmp_path / "m.nc", format="NETCDF3_CLASSIC")
-    assert_true(read(path), metres=10)
+    assert np.array_equal(read(path), read_array(tmp_path, data.z.values))
     path.write_bytes(path.read_bytes()[:-40])
     with pytest.raises(WorldgenError, match="cut off"):
         read(path)
