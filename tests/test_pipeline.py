@@ -16,8 +16,12 @@ from worldgen.pipeline import deciding_settings, run_stage, stages_for
 from worldgen.sphere.grid import Grid
 from worldgen.world import stored_fields
 
-# The keys of a heightmap are tested with the maps that they read.
-KEYS = {key: info for key, info in config_keys().items() if not key.startswith("heightmap.")}
+# The keys of a heightmap and of a sketch are tested with the maps that they read.
+KEYS = {
+    key: info
+    for key, info in config_keys().items()
+    if not key.startswith(("heightmap.", "sketch."))
+}
 
 
 def bounds(key):

@@ -26,6 +26,7 @@ LAYERS = {
     "basins": "Drainage basins",
 }
 PRESETS = ("pangaea", "archipelago", "ocean_world", "desert", "ice_age")
+SKETCH = Path(__file__).parents[1] / "configs/sketch.png"
 
 
 def sheet(pictures: list[Image.Image], columns: int, background: str) -> Image.Image:
@@ -63,6 +64,14 @@ def pictures(world: World, width: int) -> dict[str, Image.Image]:
     }
 
 
+def beside_drawing(resolution: int, width: int) -> Image.Image:
+    """A sketch, and its planet."""
+    world = worldgen.generate(sketch=SKETCH, seed=1, resolution=resolution)
+    planet = render_map(world, width=width // 4 * 2)
+    with Image.open(SKETCH) as drawing:
+        return sheet([drawing.convert("RGB").resize(planet.size), planet], 2, PAPER)
+
+
 def beside_earth(heightmap: Path, width: int) -> Image.Image:
     """Earth, and then five default worlds."""
     worlds = [
@@ -86,6 +95,7 @@ def main() -> None:
     options = parser.parse_args()
     world = worldgen.generate(seed=options.seed, resolution=options.resolution)
     gallery = pictures(world, options.width)
+    gallery["sketch"] = beside_drawing(options.resolution, options.width)
     if options.earth:
         gallery["terrain"] = beside_earth(options.earth, options.width)
     for name, picture in gallery.items():

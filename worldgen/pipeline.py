@@ -15,8 +15,8 @@ from worldgen.config.text import to_toml
 from worldgen.core.coordinates import coordinates
 from worldgen.core.errors import WorldgenError
 from worldgen.core.fields import FIELDS, Field
-from worldgen.core.fields.imported import IMPORTED_HEIGHT
-from worldgen.core.fields.terrain import ELEVATION
+from worldgen.core.fields.imported import SOURCES
+from worldgen.core.fields.terrain import DRAWING, EDITS, ELEVATION
 from worldgen.core.planet import PlanetParams
 from worldgen.core.stage import Stage
 from worldgen.imports.heightmap import imported_relief
@@ -24,6 +24,10 @@ from worldgen.plugins.order import in_order
 from worldgen.plugins.user_stage import UserStage
 from worldgen.sphere.grid import Grid
 from worldgen.sphere.noise.fractal import Noise
+from worldgen.terrain.drawn.edits import edit_stage
+from worldgen.terrain.drawn.lakes import springs
+from worldgen.water.flow import rivers_and_lakes
+from worldgen.water.springs import rivers_and_drawn_lakes
 from worldgen.world import MONTHLY, World
 
 Fields = Mapping[str, Array]
@@ -32,15 +36,18 @@ StageRunner = Callable[[Stage, Config, Grid, Fields], Fields]
 
 def relief_stages(config: Config) -> list[Stage]:
     """Our stages that make the ground."""
-    return [imported_relief] if config.heightmap.file else [*terrain.STAGES]
+    ground = terrain.SKETCH_STAGES if config.sketch.file else terrain.STAGES
+    edits = map(edit_stage, range(len(config.sketch.edits)))
+    return [*([imported_relief] if config.heightmap.file else ground), *edits]
 
 
 def stages_for(config: Config) -> list[Stage]:
-    ours = [*relief_stages(config), coordinates, *climate.STAGES, *water.STAGES]
+    ours = [*relief_stages(config), coordinates, *climate.STAGES, *_water_stages(config)]
     if not config.user_stages:
         return ours
     stages = in_order(ours, [_with_months(stage) for stage in config.user_stages])
-    check_inputs(stages, [IMPORTED_HEIGHT.name] if config.heightmap.file else [])
+    files = config.heightmap.file, config.sketch.file, config.sketch.edits
+    check_inputs(stages, [field.name for field, file in zip(SOURCES, files, strict=True) if file])
     return stages
 
 
@@ -114,20 +121,34 @@ def deciding_settings(stage: Stage, config: Config) -> dict[str, object]:
 def idle_keys(config: Config) -> dict[str, str]:
     """The keys that can have no effect on this world, each with the reason."""
     keys = config.flat()
-    if not config.heightmap.file:
-        idle = {key: "it has no heightmap" for key in keys if key.startswith("heightmap.")}
-    else:
+    idle = {}
+    if config.heightmap.file or config.sketch.file:
         used = {key for stage in stages_for(config) for key in deciding_settings(stage, config)}
         unused = [key for key in keys if key not in {*used, "seed"}] + ["sea.original_fraction"]
-        idle = dict.fromkeys(unused, "its ground comes from a heightmap")
-        if not config.heightmap.flood:
-            idle["sea.water_fraction"] = "a heightmap keeps its sea, unless heightmap.flood is true"
+        source = "heightmap" if config.heightmap.file else "sketch"
+        idle = dict.fromkeys(unused, f"its ground comes from a {source}")
+    if not config.heightmap.file:
+        idle |= {key: "it has no heightmap" for key in keys if key.startswith("heightmap.")}
+    elif not config.heightmap.flood:
+        idle["sea.water_fraction"] = "a heightmap keeps its sea, unless heightmap.flood is true"
+    if not (config.sketch.file or config.sketch.edits):
+        idle["sketch.coast_freedom_km"] = "it has no sketch"
     if config.planet.eccentricity == 0:
         idle["planet.perihelion_deg"] = "its orbit is a circle"
     if config.planet.tidally_locked:
         for key in ("planet.rotation_period_h", "planet.axial_tilt_deg"):
             idle[key] = "it keeps one face to its star"
     return idle
+
+
+def _water_stages(config: Config) -> list[Stage]:
+    paints = [
+        f for f, files in ((DRAWING, config.sketch.file), (EDITS, config.sketch.edits)) if files
+    ]
+    if not paints:
+        return water.STAGES
+    fed = (rivers_and_drawn_lakes if each is rivers_and_lakes else each for each in water.STAGES)
+    return [replace(springs, reads=tuple(paints)), *fed]
 
 
 def _argument(name: str, stage: Stage, config: Config, grid: Grid, fields: Fields) -> Any:

@@ -3,8 +3,9 @@
 from collections.abc import Collection, Mapping
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import takewhile
 from pathlib import Path
-from typing import NamedTuple
+from typing import NamedTuple, cast
 
 from worldgen import store
 from worldgen.compute.arrays import Array
@@ -12,8 +13,8 @@ from worldgen.config.reading import parse_settings
 from worldgen.config.schema import Config
 from worldgen.config.settings import Setting, to_config
 from worldgen.core.fields import CELLS, Field
-from worldgen.core.fields.imported import IMPORTED_HEIGHT
-from worldgen.core.fields.terrain import ELEVATION
+from worldgen.core.fields.imported import IMPORTED_HEIGHT, SOURCES
+from worldgen.core.fields.terrain import EDITS, ELEVATION
 from worldgen.core.stage import Stage
 from worldgen.imports.heightmap import regrid_heightmap
 from worldgen.pipeline import Fields, deciding_settings, relief_stages, run_stages, stages_for
@@ -60,6 +61,10 @@ class StoredWorld:
         return {key: value for key, value, _ in parse_settings(self.text, "")} | ours
 
     @property
+    def edits(self) -> tuple[str, ...]:
+        return cast(tuple[str, ...], self.values["sketch.edits"])
+
+    @property
     def user_stages(self) -> list[str]:
         return [key.partition(".")[2] for key in self.values if key.startswith("stages.")]
 
@@ -69,22 +74,30 @@ class StoredWorld:
         original = self.values["sea.water_fraction"] if kept is None else kept
         if config.sea.original_fraction not in (kept, original):
             return config
-        floods = config.sea.water_fraction != original and not config.heightmap.file
+        floods = config.sea.water_fraction != original and not _has_own_coast(config)
         value = original if floods and not self._reshaping(config) else kept
         sea = config.sea.model_copy(update={"original_fraction": value})
         return config.model_copy(update={"sea": sea})
 
     def start(self, config: Config) -> Start:
-        """The file's ground, or its map, on the config's grid."""
+        """The file's ground, or its map, on the config's grid. Newer edits are still to come."""
+        pairs = zip(config.sketch.edits, self.edits, strict=False)
+        edits = tuple(name for name, _ in takewhile(lambda pair: pair[0] == pair[1], pairs))
+        sketch = config.sketch.model_copy(update={"edits": edits})
+        config = config.model_copy(update={"sketch": sketch})
         grid, stages = Grid(config.resolution), self._ground_stages(config)
         written = {f.name: f for stage in stages for f in stage.writes if f.stored}
-        world = store.load_fields(self.path, [*written, IMPORTED_HEIGHT.name])
+        world = store.load_fields(self.path, [*written, *(field.name for field in SOURCES)])
         held = {name: world[name] for name in world}
-        source = {name: held.pop(name) for name in [IMPORTED_HEIGHT.name] if name in held}
-        given = {name: _on_grid(IMPORTED_HEIGHT, values, grid) for name, values in source.items()}
+        source = {field.name: held.pop(field.name) for field in SOURCES if field.name in held}
+        given = {f.name: _on_grid(f, source[f.name], grid) for f in SOURCES if f.name in source}
+        if edits != self.edits:
+            held_edits = given.pop(EDITS.name)[: len(edits)]
+            notice = f"The ground of {self.path} is built again, since sketch.edits changed."
+            return Start(given | ({EDITS.name: held_edits} if edits else {}), notice=notice)
         if keys := self._reshaping(config):
             notice = f"This is a new planet, not that of {self.path}, since {keys[0]} changed."
-            return Start(given, notice="" if given else notice)
+            return Start(given, notice="" if _has_own_coast(config) else notice)
 
         if self.values["drift.snapshots"] != config.drift.snapshots:
             held = {name: held[name] for name in held if "snapshot" not in written[name].dims}
@@ -95,7 +108,7 @@ class StoredWorld:
 
         ground = {name: _on_grid(written[name], values, grid) for name, values in held.items()}
         sea_moved = self.values["sea.water_fraction"] != config.sea.water_fraction
-        if sea_moved and (config.heightmap.flood or not given):
+        if sea_moved and (config.heightmap.flood or not _has_own_coast(config)):
             flooded = flood(grid, ground[ELEVATION.name], config.sea.water_fraction)
             ground[ELEVATION.name] = ELEVATION.finished(flooded)
         losses = {
@@ -143,6 +156,10 @@ class StoredWorld:
         again = [s for s in ordered[: last + 1] if s.name in names or not isinstance(s, UserStage)]
         elevation = run_stages(again, config, source)[ELEVATION.name]
         return bool(abs(elevation - held[ELEVATION.name]).max() < _ROUNDING_M)
+
+
+def _has_own_coast(config: Config) -> bool:
+    return bool(config.heightmap.file or config.sketch.file)
 
 
 def _on_grid(field: Field, values: Array, grid: Grid) -> Array:

@@ -23,6 +23,7 @@ from worldgen.core.limits import BYTES_PER_CELL, MAX_THREADS, check_memory, chec
 from worldgen.core.stage import Stage
 from worldgen.core.statistics import warn_of_doubts
 from worldgen.imports.heightmap import HeightmapParams, read_heightmap
+from worldgen.imports.sketch import is_edit, read_sketches
 from worldgen.pipeline import (
     Fields,
     StageRunner,
@@ -39,6 +40,8 @@ from worldgen.rebuild import Start, StoredWorld, stored_settings
 from worldgen.sphere.grid import Grid
 from worldgen.world import World, fingerprint
 
+_GROUND_FILES = ("heightmap.file", "sketch.file")
+
 
 def generate(
     config: PathLike | None = None,
@@ -47,6 +50,7 @@ def generate(
     resolution: int | None = None,
     settings: Mapping[str, Any] | None = None,
     heightmap: PathLike | None = None,
+    sketch: PathLike | None = None,
     stages: StagesLike = None,
     threads: int | None = None,
 ) -> World:
@@ -54,8 +58,9 @@ def generate(
 
     `settings` changes keys of that config, as in `{"sea.water_fraction": 0.5}`. With no seed
     here or in the config, one is chosen: see `World.seed`. `stages` adds your own: see `stage`.
+    `sketch` is a drawing of the planet or, if it is partly transparent, of changes to it.
     """
-    changes = [*flattened(settings or {}), *shortcuts(seed, resolution, heightmap)]
+    changes = [*flattened(settings or {}), *shortcuts(seed, resolution, heightmap, sketch)]
     recipe = read_recipe(config, changes, schema_for(stages)).seeded()
     recipe.warn()
     world = recipe.build(threads=threads)
@@ -72,11 +77,14 @@ class Recipe:
     home: Path = Path()  # where the config's paths start from
 
     def changed(self, changes: Iterable[Setting]) -> "Recipe":
-        changes = list(changes)
-        config = to_config([*flattened(self.config.flat()), *changes], type(self.config))
-        new_file = any(tidy_key(change.key) == "heightmap.file" for change in changes)
-        same_map = not new_file and _reading(config.heightmap) == _reading(self.config.heightmap)
-        if self.stored and (same_map or not (new_file or config.heightmap.file)):
+        changes, edits = _apart_from_edits(changes)
+        new_ground = any(tidy_key(change.key) in _GROUND_FILES for change in changes)
+        before = self.config.flat()
+        if self.stored and new_ground:
+            before |= {**dict.fromkeys(_GROUND_FILES), "sketch.edits": ()}
+        config = _configured([*flattened(before), *changes], edits, type(self.config))
+        same_map = _reading(config.heightmap) == _reading(self.config.heightmap)
+        if self.stored and not new_ground and (same_map or not config.heightmap.file):
             return replace(self, config=self.stored.with_its_continents(config))
         return replace(self, config=config, stored=None)
 
@@ -106,6 +114,11 @@ class Recipe:
                 if f"stages.{name}" not in now
             ]
             notices.append(self.start.notice)
+        elif self.config.sketch.edits and not any(now[key] for key in _GROUND_FILES):
+            notices.append(
+                f"{self.config.sketch.edits[0]} is partly transparent, so it edits the planet of "
+                f"seed {self.config.seed}. For a planet of its own, fill its sea with blue."
+            )
         for notice in filter(None, notices):
             warnings.warn(notice, WorldgenWarning, stacklevel=4)
 
@@ -113,13 +126,16 @@ class Recipe:
     def start(self) -> Start:
         """The fields that come from files, and not from stages."""
         self.check_memory()
-        if self.stored:
-            return self.stored.start(self.config)
+        start = self.stored.start(self.config) if self.stored else Start(self._heightmap())
+        sketches = read_sketches(self.config.sketch, start.fields, self.home)
+        return start._replace(fields={**start.fields, **sketches})
+
+    def _heightmap(self) -> Fields:
         if not (file := self.config.heightmap.file):
-            return Start({})
+            return {}
         heightmap = self.config.heightmap.model_copy(update={"file": str(self.home / file)})
         height = read_heightmap(heightmap, Grid(self.config.resolution))
-        return Start({IMPORTED_HEIGHT.name: IMPORTED_HEIGHT.finished(height)})
+        return {IMPORTED_HEIGHT.name: IMPORTED_HEIGHT.finished(height)}
 
     @property
     def given(self) -> Fields:
@@ -149,13 +165,13 @@ def read_recipe(
 ) -> Recipe:
     """The recipe in a preset, a TOML file or a world file, with some changes."""
     if source is None:
-        return Recipe(to_config(changes, schema))
+        return Recipe(_configured(*_apart_from_edits(changes), schema))
     path = find_config(source)
     if path.is_file() and store.is_hdf5(path):
         stored = StoredWorld(path)
         settings = stored_settings(stored.text, str(path), schema)
         return Recipe(to_config(settings, schema), stored).changed(changes)
-    return Recipe(to_config([*beside(path, read_settings(path)), *changes], schema))
+    return read_recipe(None, [*beside(path, read_settings(path)), *changes], schema)
 
 
 def schema_for(stages: StagesLike) -> type[Config]:
@@ -175,24 +191,50 @@ def find_config(source: PathLike) -> Path:
 
 
 def beside(config_file: Path, settings: Iterable[Setting]) -> list[Setting]:
-    """A config file's settings, with its heightmap's path taken from that file's folder."""
-    return [
-        setting._replace(value=str(config_file.parent / setting.value))
-        if tidy_key(setting.key) == "heightmap.file"
-        and isinstance(setting.value, str)
-        and setting.value
-        else setting
-        for setting in settings
-    ]
+    """A config file's settings, with its maps' paths taken from that file's folder."""
+
+    def placed(file: Any) -> Any:
+        if isinstance(file, list):
+            return list(map(placed, file))
+        return str(config_file.parent / file) if isinstance(file, str) and file else file
+
+    paths = (*_GROUND_FILES, "sketch.edits")
+    return [s._replace(value=placed(s.value)) if tidy_key(s.key) in paths else s for s in settings]
 
 
 def shortcuts(
-    seed: int | None, resolution: int | None, heightmap: PathLike | None
+    seed: int | None, resolution: int | None, heightmap: PathLike | None, sketch: PathLike | None
 ) -> list[Setting]:
     """The settings behind the arguments that have a flag of their own."""
-    file = None if heightmap is None else str(check_readable(heightmap, "heightmap"))
-    values = {"seed": seed, "resolution": resolution, "heightmap.file": file}
+    values: dict[str, Any] = {"seed": seed, "resolution": resolution}
+    for what, file in (("heightmap", heightmap), ("sketch", sketch)):
+        values[f"{what}.file"] = None if file is None else str(check_readable(file, what))
     return [Setting(key, value) for key, value in values.items() if value is not None]
+
+
+def _apart_from_edits(settings: Iterable[Setting]) -> tuple[list[Setting], list[str]]:
+    """A sketch with transparent parts replaces nothing, but goes on top as an edit."""
+    others, edits = [], []
+    for setting in settings:
+        names_file = isinstance(setting.value, str | os.PathLike) and setting.value
+        if tidy_key(setting.key) == "sketch.file" and names_file and is_edit(setting.value):
+            edits.append(os.fspath(setting.value))
+        else:
+            others.append(setting)
+    return others, edits
+
+
+def _configured(settings: list[Setting], more_edits: list[str], schema: type[Config]) -> Config:
+    config = to_config(settings, schema)
+    if config.heightmap.file and config.sketch.file:
+        raise WorldgenError(
+            f"The heightmap {config.heightmap.file} and the sketch {config.sketch.file} each give "
+            "the whole ground. Choose one, or make the sketch transparent but for its changes."
+        )
+    if not more_edits:
+        return config
+    edits = Setting("sketch.edits", [*config.sketch.edits, *more_edits])
+    return to_config([*settings, edits], schema)
 
 
 def _reading(heightmap: HeightmapParams) -> dict[str, Any]:

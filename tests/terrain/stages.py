@@ -2,9 +2,8 @@
 
 from functools import cache
 
-from worldgen import terrain
 from worldgen.config.settings import Setting
-from worldgen.pipeline import run_stage
+from worldgen.pipeline import relief_stages, run_stage
 from worldgen.recipe import read_recipe
 from worldgen.sphere.grid import Grid
 
@@ -14,8 +13,9 @@ def terrain_fields(seed=1, resolution=128, preset=None, until=None, **settings):
     """`settings` has `__` for the dot in a key."""
     values = {"seed": seed, "resolution": resolution, **settings}
     changes = [Setting(key.replace("__", "."), value) for key, value in values.items()]
-    config, grid, fields = read_recipe(preset, changes).config, Grid(resolution), {}
-    for stage in terrain.STAGES:
+    recipe, grid = read_recipe(preset, changes), Grid(resolution)
+    config, fields = recipe.config, dict(recipe.given)
+    for stage in relief_stages(config):
         fields.update(run_stage(stage, config, grid, fields))
         if stage is until:
             break

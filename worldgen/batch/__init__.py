@@ -26,6 +26,7 @@ def run_batch(
     settings: Mapping[str, Any] | None = None,
     stages: "StagesLike" = None,
     heightmap: PathLike | None = None,
+    sketch: PathLike | None = None,
     where: Iterable[str] | str | None = None,
     stop_after: int | None = None,
     images: bool | None = None,
@@ -44,7 +45,8 @@ def run_batch(
     from worldgen.config.settings import flattened
 
     own = {"seeds": seeds, "vary": vary, "where": where, "stop_after": stop_after, "images": images}
-    given = flattened({"resolution": resolution, "heightmap.file": heightmap, "batch": own})
+    files = {"heightmap.file": heightmap, "sketch.file": sketch}
+    given = flattened({"resolution": resolution, **files, "batch": own})
     changes = [*flattened(settings or {}), *(each for each in given if each.value is not None)]
     plan = read_experiment(config, changes, stages)
     counts = run_plan(plan, Path(output), workers, scheduler).counts

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from worldgen.cli.info import counted
-from worldgen.cli.options import Assignments, ConfigSource, NoImages, Resolution, Stages
+from worldgen.cli.options import Assignments, ConfigSource, NoImages, Resolution, Sketch, Stages
 from worldgen.cli.progress import compile_notice, say
 from worldgen.core.errors import WorldgenError
 
@@ -31,6 +31,7 @@ def command(
     heightmap: Annotated[
         Path | None, typer.Option(metavar="FILE", help="Your own map, in place of the terrain.")
     ] = None,
+    sketch: Sketch = None,
     where: Annotated[
         list[str] | None,
         typer.Option(
@@ -66,6 +67,7 @@ def command(
     flags = [
         Setting("resolution", resolution),
         Setting("heightmap.file", heightmap, "--heightmap"),
+        Setting("sketch.file", sketch, "--sketch"),
         Setting("batch.seeds", seeds, "--seeds"),
         Setting("batch.where", where or None, "--where"),
         Setting("batch.stop_after", stop_after, "--stop-after"),

@@ -3,7 +3,7 @@ from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
-from worldgen.cli.options import Assignments, ConfigSource, NoImages, Resolution, Stages
+from worldgen.cli.options import Assignments, ConfigSource, NoImages, Resolution, Sketch, Stages
 from worldgen.cli.progress import progress, say
 from worldgen.core.files import check_writable, discard
 from worldgen.core.limits import MAX_THREADS, check_range
@@ -21,6 +21,7 @@ def command(
     heightmap: Annotated[
         Path | None, typer.Option(metavar="FILE", help="Your own map, in place of the terrain.")
     ] = None,
+    sketch: Sketch = None,
     stages: Stages = None,
     no_images: NoImages = False,
     threads: Annotated[int | None, typer.Option(metavar="N", help="Default: all cores.")] = None,
@@ -40,7 +41,8 @@ def command(
 
     if threads is not None:
         check_range("--threads", threads, 1, MAX_THREADS)
-    changes = [*map(parse_assignment, assignments or []), *shortcuts(seed, resolution, heightmap)]
+    flags = shortcuts(seed, resolution, heightmap, sketch)
+    changes = [*map(parse_assignment, assignments or []), *flags]
     asked = read_recipe(config, changes, schema_for(stages))
     recipe = asked.seeded()
     recipe.check_memory()

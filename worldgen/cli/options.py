@@ -30,6 +30,12 @@ Stages = Annotated[
     list[str] | None,
     typer.Option("--stage", metavar="MODULE:NAME", help="Add your own stage. May be repeated."),
 ]
+Sketch = Annotated[
+    Path | None,
+    typer.Option(
+        metavar="FILE", help="Your drawing of the planet; if partly transparent, of changes to it."
+    ),
+]
 NoImages = Annotated[bool, typer.Option("--no-images", help="Skip map.png and globe.png.")]
 
 

@@ -10,7 +10,7 @@ from worldgen.core.errors import WorldgenError
 
 LAYER_HELP = (
     "satellite, relief, plates, crust_age, temperature, precipitation, winds, currents, koppen, "
-    "biomes, basins, or a field's name."
+    "biomes, basins, sketch, or a field's name."
 )
 
 Output = Annotated[

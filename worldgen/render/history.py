@@ -18,8 +18,9 @@ _GRID = Grid(192)
 
 def past_worlds(world: World, count: int | None) -> tuple[Array, Iterator[World]]:
     """Up to `count` times before the present, oldest first, and the relief and plates at each."""
-    if "plate" not in world:
-        raise WorldgenError("This world came from a heightmap, so it has no drift to show.")
+    if "plate" not in world or "drawing" in world:
+        source = "sketch" if "drawing" in world else "heightmap"
+        raise WorldgenError(f"This world came from a {source}, so it has no drift to show.")
     history = world if "history_time" in world else _replayed(world, count or _USUAL_FRAMES)
     stored = len(history["history_time"])
     chosen = np.unique(np.linspace(stored - 1, 0, min(count or stored, stored)).round().astype(int))
@@ -43,7 +44,8 @@ def _replayed(world: World, count: int) -> World:
 
     recipe = Recipe(to_config(stored_settings(world.config, "the world's config")))
     changes = {"resolution": MIN_RESOLUTION, "drift.snapshots": min(count, _MOST_SNAPSHOTS)}
-    again = recipe.changed(Setting(*change) for change in changes.items()).build()
+    unedited = changes | {"sketch.edits": ()}
+    again = recipe.changed(Setting(*change) for change in unedited.items()).build()
     then, now = world["plate_rotation"], again["plate_rotation"]
     if then.shape != now.shape or not np.allclose(then, now, atol=0.02 * abs(then).max()):
         raise WorldgenError(

@@ -1,5 +1,9 @@
 """From a seed to relief."""
 
+from worldgen.terrain.drawn.coast import drawn_coast, drawn_shelves
+from worldgen.terrain.drawn.lakes import drawn_lakes
+from worldgen.terrain.drawn.plates import drawn_plates
+from worldgen.terrain.drawn.uplands import drawn_provinces, drawn_ranges, drawn_uplands
 from worldgen.terrain.landforms.hotspots import volcanoes
 from worldgen.terrain.landforms.margins import margins
 from worldgen.terrain.landforms.mountains import mountains
@@ -19,24 +23,21 @@ from worldgen.terrain.tectonics.drift import continental_drift
 from worldgen.terrain.tectonics.plates import starting_plates
 from worldgen.terrain.tectonics.ridges import ridges
 
+_SEA_FLOOR_AND_UPLIFT = [boundaries, ridges, volcanoes, sea_floor, belts, active_ranges]
+
 STAGES = [
-    starting_crust,
-    starting_plates,
-    continental_drift,
-    boundaries,
-    ridges,
-    volcanoes,
-    sea_floor,
-    belts,
-    active_ranges,
-    mountains,
-    margins,
-    provinces,
-    plains,
-    rifts,
-    relief,
-    shelves,
-    river_erosion,
-    subsidence,
-    sea_level,
+    *(starting_crust, starting_plates, continental_drift),
+    *_SEA_FLOOR_AND_UPLIFT,
+    *(mountains, margins, provinces),
+    *(plains, rifts, relief, shelves),
+    *(river_erosion, subsidence, sea_level),
+]
+
+# The same landforms, steered by a drawing.
+SKETCH_STAGES = [
+    *(drawn_coast, drawn_uplands, drawn_plates),
+    *_SEA_FLOOR_AND_UPLIFT,
+    *(drawn_ranges, mountains, margins, provinces),
+    *(drawn_provinces, plains, rifts, relief, drawn_shelves),
+    *(river_erosion, subsidence, drawn_lakes),
 ]

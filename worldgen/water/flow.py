@@ -21,7 +21,7 @@ from worldgen.water.params import WaterParams
 from worldgen.water.runoff import TO_FLOW
 
 # Even a frozen lake sublimes. If it lost nothing, a trickle would fill any hollow.
-_LEAST_DEFICIT_MM = 50
+LEAST_DEFICIT_MM = 50
 
 
 @stage(
@@ -81,7 +81,7 @@ def _catchments(*fields: Array) -> Catchments:
 
     def convert(start: int, stop: int) -> None:
         block = slice(start, stop)
-        unmet = np.maximum(demand[block] - rain[block] + runoff[block], _LEAST_DEFICIT_MM)
+        unmet = np.maximum(demand[block] - rain[block] + runoff[block], LEAST_DEFICIT_MM)
         to_flow = area[block] * TO_FLOW
         supply[block], deficit[block] = runoff[block] * to_flow, unmet * to_flow
 

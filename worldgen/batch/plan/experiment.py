@@ -17,6 +17,7 @@ from worldgen.core.errors import unknown
 from worldgen.core.fields import Field
 from worldgen.core.files import PathLike
 from worldgen.core.limits import MAX_IMAGE_WIDTH, MAX_SEED
+from worldgen.imports.sketch import is_edit
 from worldgen.plugins.loading import StagesLike
 from worldgen.recipe import Recipe, beside, find_config, read_recipe, schema_for
 
@@ -79,8 +80,12 @@ def _sorted_out(settings: Iterable[Setting], home: Path) -> tuple[Keys, list[Set
             raise setting.error(f"batch.{name} is a table. List keys under [batch.{name}].")
         if name not in _KEYS.split() and not name.startswith(_VARIED):
             raise setting.error(str(unknown("key in [batch]", name, _KEYS.split())))
-        if name == "vary.heightmap.file":
+        if name in ("vary.heightmap.file", "vary.sketch.file"):
             setting = setting._replace(value=[str(home / str(file)) for file in listed(setting)])
+        if name == "vary.sketch.edits" or (
+            name == "vary.sketch.file" and any(map(is_edit, setting.value))
+        ):
+            raise setting.error("A batch can vary whole sketches, but not edits. Run one for each.")
         if name == "base":
             file = home / str(setting.value)
             setting = setting._replace(value=str(file if file.is_file() else setting.value))

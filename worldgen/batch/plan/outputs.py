@@ -13,6 +13,7 @@ from worldgen.config.settings import Setting, tidy_key
 from worldgen.core.errors import WorldgenError, unknown
 from worldgen.core.fields import CELLS, FIELDS, Field
 from worldgen.core.fields.climate import MONTHLY_SOURCES
+from worldgen.core.fields.imported import SOURCES
 from worldgen.export import check_export
 from worldgen.export.formats.netcdf import mappable
 from worldgen.export.request import Request
@@ -22,7 +23,7 @@ WORLD_FILE, THUMBNAIL = "world.h5", "thumbnail.jpg"
 
 _THUMBNAIL_WIDTH = 480
 # Without these a file would not be a world, or could not be built again.
-_ALWAYS_KEPT = ("lat", "lon", "cell_area", "elevation", "imported_height", "gazetteer")
+_ALWAYS_KEPT = ("lat", "lon", "cell_area", "elevation", "gazetteer", *(f.name for f in SOURCES))
 
 
 @dataclass(frozen=True)

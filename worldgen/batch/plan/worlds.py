@@ -24,11 +24,17 @@ from worldgen.core.limits import MIN_RESOLUTION
 from worldgen.core.params import Params
 from worldgen.core.stage import Stage
 from worldgen.core.version import VERSION
+from worldgen.imports.sketch import read_sketch
 from worldgen.pipeline import deciding_settings, stages_for
 from worldgen.plugins.loading import packed
 from worldgen.recipe import Recipe
 
 MAX_WORLDS = 10_000_000
+_READING = (
+    "heightmap.",
+    "sketch.",
+    "resolution",
+)  # the keys behind the fields that come from files
 
 
 @dataclass
@@ -131,7 +137,7 @@ def make_plan(base: Recipe, axes: Sequence[Axis]) -> Plan:
 def _reaching(recipe: Recipe) -> Iterator[tuple[Stage, set[str]]]:
     """Each stage, with the config keys that reach it directly or through its inputs."""
     behind: dict[str, set[str]] = {}
-    from_map = {key for key in recipe.config.flat() if key.startswith(("heightmap.", "resolution"))}
+    from_map = {key for key in recipe.config.flat() if key.startswith(_READING)}
     for stage in stages_for(recipe.config):
         inputs = (behind.get(field.name, from_map) for field in stage.reads)
         keys = set(deciding_settings(stage, recipe.config)).union(*inputs)
@@ -170,6 +176,8 @@ def _files_read(base: Recipe, axes: Sequence[Axis]) -> list[Path]:
             recipe = base.changed([*settings, Setting("resolution", MIN_RESOLUTION)])
             if recipe.stored:
                 check_readable(recipe.stored.path, "world file")
+                for edit in recipe.config.sketch.edits[len(recipe.stored.edits) :]:
+                    read_sketch(edit)
             else:
                 _ = recipe.given
     return list(files)

@@ -30,6 +30,13 @@ BOUNDARY = Field(
 CRUST = Field("crust", "u1", CELLS, "", "Kind of crust", classes=("oceanic", "continental"))
 CRUST_AGE = Field("crust_age", "f4", CELLS, "Myr", "Time since the crust formed", step=1)
 
+PAINTS = ("clear", "sea", "lake", "lowland", "highland", "mountains")
+_DRAWING_CELLS = ("face", "drawing_y", "drawing_x")
+DRAWING = Field("drawing", "u1", _DRAWING_CELLS, "", "The sketch, as it was read", classes=PAINTS)
+EDITS = Field(
+    "edits", "u1", ("edit", *_DRAWING_CELLS), "", "Each edit, oldest first", classes=PAINTS
+)
+
 HISTORY_TIME = Field("history_time", "f4", ("snapshot",), "Myr", "Time before the present")
 HISTORY_ELEVATION = Field(
     "history_elevation",
@@ -87,7 +94,7 @@ RANGE_INWARD = _coarse("range_inward", "f4", "km", "Past the foot of the nearest
 RANGE_WIDTH = _coarse("range_width", "f4", "km", "Width of the nearest range")
 RANGE_SQUEEZE = _coarse("range_squeeze", "f4", "1", "Strain behind a range, which raises others")
 
-SHELF_WIDTH = _coarse("shelf_width", "f4", "km", "From the crust's edge to the shore")
+ASHORE = _fine("ashore", "km", "Past the rough line of the shore; negative on the shelf")
 LIFT = _coarse("lift", "f4", "1", "Above 1 on a tableland, and negative in a basin")
 SHOULDER = _coarse("shoulder", "f4", "1", "1 where an escarpment stands behind the shore")
 ROUGHNESS = _coarse("roughness", "f4", "1", "Height of hills, against the usual")
@@ -103,6 +110,14 @@ INLAND = _fine("inland", "km", "Past the edge of the continental crust; negative
 ACTIVE_MARGIN = _coarse("active_margin", "f4", "1", "1 beside a lively trench")
 PLAIN_HEIGHT = _fine("plain_height", "m", "Height of continents without their ranges")
 RIFT_HEIGHT = _fine("rift_height", "m", "Height of rift floors and shoulders above the plains")
+DRAWN_ASHORE = _fine("drawn_ashore", "km", "Past a sketch's coast; negative at sea")
+DRAWN_LAKE = _fine("drawn_lake", "km", "Past the shore of a sketch's lake; negative outside")
+SPRING_FED = Field("spring_fed", "?", CELLS, "", "In a lake that was drawn", stored=False)
+DRAWN_RANGE = _coarse("drawn_range", "f4", "km", "Inside a sketch's mountains; negative outside")
+DRAWN_HIGHLAND = _coarse("drawn_highland", "f4", "1", "Share of a cell that is drawn as highland")
+DRAWN_KINDS = Field(
+    "drawn_kinds", "?", ("kind",), "", "Whether a sketch has ranges, and highlands", stored=False
+)
 RAW_HEIGHT = _fine("raw_height", "m", "Height above a nominal sea level")
 SHELVED_HEIGHT = _fine("shelved_height", "m", "Height above a provisional sea level")
 ERODED_HEIGHT = _fine("eroded_height", "m", "Height after erosion")

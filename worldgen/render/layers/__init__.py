@@ -15,6 +15,7 @@ from worldgen.render.layers.flows import currents, winds
 from worldgen.render.layers.layer import MONTH_NAMES, Layer, Look, Paint, pen_for
 from worldgen.render.layers.relief import relief
 from worldgen.render.layers.satellite import satellite
+from worldgen.render.layers.sketch import sketch
 from worldgen.render.layers.tectonics import crust_age, plates
 from worldgen.render.sampling.sharing import shared
 from worldgen.render.sampling.texture import check_filter
@@ -47,13 +48,14 @@ LAYERS: dict[str, tuple[Callable[[World, Look], Layer], str]] = {
     "koppen": (lambda world, look: field_layer(world, look, "koppen", "Köppen climates"), "koppen"),
     "biomes": (lambda world, look: field_layer(world, look, "biome", "Biomes"), "biome"),
     "basins": (lambda world, look: field_layer(world, look, "basin", "Drainage basins"), "basin"),
+    "sketch": (sketch, "elevation"),
 }
 _SEASONAL = ("satellite", "temperature", "precipitation", "winds", "currents")
 
 
 def layers_of(world: World) -> list[str]:
-    """The named layers that a world has the fields for."""
-    return [name for name, (_, needed) in LAYERS.items() if needed in world]
+    """The named layers that a world has the fields for, but for the one that is a painter's aid."""
+    return [name for name, (_, needed) in LAYERS.items() if needed in world and name != "sketch"]
 
 
 def has_months(name: str) -> bool:
@@ -94,7 +96,7 @@ def _from_world(world: World, given: str, look: Look) -> Layer:
         )
     dims = {field: field_table(world)[field].dims for field in world}
     fields = [f for f in world if dims[f][-3:][0] == "face" and dims[f][0] != "snapshot"]
-    if name not in (*layers_of(world), *fields):
+    if name not in (*layers_of(world), "sketch", *fields):
         if name in LAYERS or name in FIELDS:
             cause = "does not cover the planet" if name in world else "is not in this world"
             raise WorldgenError(f"{name} {cause}. Choose from: {', '.join(layers_of(world))}.")

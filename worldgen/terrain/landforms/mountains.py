@@ -6,6 +6,7 @@ import numpy as np
 
 from worldgen.compute.arrays import Array
 from worldgen.compute.curves import smoothstep
+from worldgen.core.fields import FIELDS
 from worldgen.core.fields import terrain as fields
 from worldgen.core.stage import stage
 from worldgen.sphere.grid import Grid
@@ -50,7 +51,7 @@ VALLEY_FLOOR = 0.2  # no valley is lower than this share of the uplift
 
 
 class Uplift(NamedTuple):
-    """The fields of `belts` and `active_ranges`, on one block of cells."""
+    """The fields of `belts` and `active_ranges`."""
 
     belt_height: Array
     belt_summit: Array
@@ -62,32 +63,11 @@ class Uplift(NamedTuple):
     range_squeeze: Array
 
 
-@stage(
-    reads=[
-        fields.BELT_HEIGHT,
-        fields.BELT_SUMMIT,
-        fields.BELT_YOUTH,
-        fields.BELT_ACROSS,
-        fields.RANGE_HEIGHT,
-        fields.RANGE_INWARD,
-        fields.RANGE_WIDTH,
-        fields.RANGE_SQUEEZE,
-    ],
-    writes=[fields.MOUNTAIN_HEIGHT, fields.FORELAND],
-    stream="mountains",
-)
-def mountains(
-    grid: Grid,
-    noise: Noise,
-    belt_height: Array,
-    belt_summit: Array,
-    belt_youth: Array,
-    belt_across: Array,
-    range_height: Array,
-    range_inward: Array,
-    range_width: Array,
-    range_squeeze: Array,
-) -> dict[str, Array]:
+UPLIFT = [FIELDS[name] for name in Uplift._fields]
+
+
+@stage(reads=UPLIFT, writes=[fields.MOUNTAIN_HEIGHT, fields.FORELAND], stream="mountains")
+def mountains(grid: Grid, noise: Noise, **uplift: Array) -> dict[str, Array]:
     """Give belts and ranges their rims, outliers, folds and peaks."""
     noise = landform_noise(noise)
     finest = finest_km(grid, noise)
@@ -98,13 +78,12 @@ def mountains(
     def height(points: Array, raised: Array, *values: Array) -> Array:
         return where_chosen(raised > 0, folded, points, *values)
 
-    belt = belt_height, belt_summit, belt_youth, belt_across
-    active = range_height, range_inward, range_width, range_squeeze
-    standing = range_height * _inside(range_inward, range_width)
-    raised = (belt_height > LOWEST_BELT_M) | (range_squeeze > 0) | (standing > 0)
-    load = softened(np.maximum(belt_height * belt_youth, standing), FORELAND_CELLS)
+    coarse = Uplift(**uplift)
+    standing = coarse.range_height * _inside(coarse.range_inward, coarse.range_width)
+    raised = (coarse.belt_height > LOWEST_BELT_M) | (coarse.range_squeeze > 0) | (standing > 0)
+    load = softened(np.maximum(coarse.belt_height * coarse.belt_youth, standing), FORELAND_CELLS)
     return {
-        "mountain_height": cell_by_cell(grid, height, raised, *belt, *active),
+        "mountain_height": cell_by_cell(grid, height, raised, *coarse),
         "foreland": smoothstep(load, *FORELAND_LOAD_M),
     }
 

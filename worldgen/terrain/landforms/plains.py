@@ -34,7 +34,7 @@ LOWLAND_HILL_M, HILL_PER_UPLAND_M = 3.5, 0.065
 
 
 @stage(
-    reads=[fields.INLAND, fields.SHELF_WIDTH, fields.LIFT, fields.SHOULDER, fields.ROUGHNESS],
+    reads=[fields.INLAND, fields.ASHORE, fields.LIFT, fields.SHOULDER, fields.ROUGHNESS],
     writes=[fields.PLAIN_HEIGHT],
     stream="plains",
 )
@@ -42,7 +42,7 @@ def plains(
     grid: Grid,
     noise: Noise,
     inland: Array,
-    shelf_width: Array,
+    ashore: Array,
     lift: Array,
     shoulder: Array,
     roughness: Array,
@@ -52,10 +52,9 @@ def plains(
     finest = finest_km(grid, noise)
 
     def surface(
-        points: Array, inland: Array, shelf_km: Array, lift: Array, shoulder: Array, rough: Array
+        points: Array, inland: Array, ashore_km: Array, lift: Array, shoulder: Array, rough: Array
     ) -> Array:
         swell, hills = SWELLS(noise, points, finest), HILLS(noise, points, finest)
-        ashore_km = inland - shelf_km
         lift = lift + INTERIOR_LIFT * smoothstep(inland, *INTERIOR_KM) + SWELL_LIFT * swell
         upland = _tableland(ashore_km, lift) + _escarpment(ashore_km, shoulder, swell)
         plain = _lowland(ashore_km, lift, swell)
@@ -65,7 +64,7 @@ def plains(
     def height(points: Array, inland: Array, *provinces: Array) -> Array:
         return where_chosen(inland > -FAR_OFFSHORE_KM, surface, points, inland, *provinces)
 
-    return cell_by_cell(grid, height, inland, shelf_width, lift, shoulder, roughness)
+    return cell_by_cell(grid, height, inland, ashore, lift, shoulder, roughness)
 
 
 def _lowland(ashore_km: Array, lift: Array, swell: Array) -> Array:

@@ -6,7 +6,9 @@ from worldgen.compute.arrays import Array
 from worldgen.compute.curves import smoothstep
 from worldgen.core.fields import terrain as fields
 from worldgen.core.stage import stage
+from worldgen.sphere.grid import Grid
 from worldgen.sphere.noise.fractal import Noise
+from worldgen.terrain.detail import cell_by_cell
 from worldgen.terrain.patterns import Pattern, Warp, landform_noise
 
 OUTLINES = Warp("provinces", 3000, 700, shift_km=170)
@@ -22,19 +24,26 @@ SHOULDERS, SHOULDERED = Pattern("shoulders", 3800, 1800), (0.4, 1.8)
 
 
 @stage(
-    reads=[fields.ACTIVE_MARGIN, fields.FORELAND],
-    writes=[fields.SHELF_WIDTH, fields.LIFT, fields.SHOULDER, fields.ROUGHNESS],
+    reads=[fields.INLAND, fields.ACTIVE_MARGIN, fields.FORELAND],
+    writes=[fields.ASHORE, fields.LIFT, fields.SHOULDER, fields.ROUGHNESS],
     stream="plains",
 )
-def provinces(noise: Noise, active_margin: Array, foreland: Array) -> dict[str, Array]:
+def provinces(
+    grid: Grid, noise: Noise, inland: Array, active_margin: Array, foreland: Array
+) -> dict[str, Array]:
     """Choose where shelves are wide, and where the land is lifted, shouldered or rough."""
     noise = landform_noise(noise)
     places, passive = OUTLINES(noise), 1 - active_margin
-    shelf_km = SHELF_KM * np.exp(SHELF_SPREAD * SHELVES(noise, places))
+    shelf_km = shelf_width(noise, places) * passive
     lift = LIFT(noise, places)
     return {
-        "shelf_width": np.minimum(shelf_km, WIDEST_SHELF_KM) * passive,
+        "ashore": cell_by_cell(grid, lambda _, inland, shelf: inland - shelf, inland, shelf_km),
         "lift": lift - FORELAND_SAG * foreland * np.maximum(lift, 0),
         "shoulder": smoothstep(SHOULDERS(noise, places), *SHOULDERED) * (passive * (1 - foreland)),
         "roughness": np.exp(ROUGHNESS_SPREAD * ROUGHNESS(noise, places)),
     }
+
+
+def shelf_width(noise: Noise, places: Array) -> Array:
+    """In km, where no trench has narrowed it."""
+    return np.minimum(SHELF_KM * np.exp(SHELF_SPREAD * SHELVES(noise, places)), WIDEST_SHELF_KM)

@@ -125,16 +125,25 @@ def continental_drift(
     history.record(steps, shell)
 
     angle = turn_to_open_sea(shell.continent) if steps else 0.0
+    return crust_today(shell, angle) | history.fields(_numbers(shell), angle)
+
+
+def crust_today(shell: Lithosphere, angle: float = 0.0) -> dict[str, Array]:
+    """The fields that the drift hands on, turned east by this angle."""
     now = shell.parcels.take(turned(shell.top.reshape(DRIFT_GRID.shape), angle))
-    by_size = np.argsort(-shell.areas(), kind="stable")
-    number = np.argsort(by_size)
+    number = _numbers(shell)
+    living = np.argsort(number)[: np.count_nonzero(shell.areas())]
     return {
         "drifted_plate": in_one_piece(number[now.plate]),
-        "plate_rotation": rotate(shell.rotation[:, by_size[: plates.count]], NORTH, angle),
+        "plate_rotation": rotate(shell.rotation[:, living], NORTH, angle),
         "continent": now.continent,
         "thickness": now.thickness,
         "drifted_age": now.age,
         "belt_age": now.belt_age,
         "fold": now.fold,
-        **history.fields(number, angle),
     }
+
+
+def _numbers(shell: Lithosphere) -> Array:
+    """Each plate's place by size, from the largest."""
+    return np.argsort(np.argsort(-shell.areas(), kind="stable"))
