@@ -16,7 +16,7 @@ from worldgen.compute.arrays import Array
 from worldgen.core.errors import WorldgenError, unknown
 from worldgen.core.fields import CELLS, FIELDS, Field
 from worldgen.core.fields.climate import MONTHS
-from worldgen.core.fields.imported import IMPORTED_HEIGHT
+from worldgen.core.fields.imported import SOURCES
 from worldgen.core.fields.terrain import ELEVATION
 from worldgen.core.limits import check_memory
 from worldgen.core.version import VERSION
@@ -182,6 +182,7 @@ def field_table(world: World) -> Mapping[str, Field]:
 def fingerprint(config: str, fields: Mapping[str, Array], version: str = VERSION) -> str:
     """A digest of all that decides a world, known before it is built."""
     digest = hashlib.sha256(f"{version}\n{config}".encode())
-    if IMPORTED_HEIGHT.name in fields:
-        digest.update(np.ascontiguousarray(fields[IMPORTED_HEIGHT.name]).data)
+    for field in SOURCES:
+        if field.name in fields:
+            digest.update(np.ascontiguousarray(fields[field.name]).data)
     return digest.hexdigest()
