@@ -22,7 +22,7 @@ HUES = (
 # Of 255: how far a colour's channels must lie apart, and how bright the brightest must be.
 LEAST_CHROMA, LEAST_WARM_CHROMA, DARKEST_BROWN, MID_GREY = 22, 40, 72, 128
 
-THIN_WARM_CHROMA = 70  # compression tints cream paper this much, in specks
+THIN_WARM_CHROMA, DARKEST_PAPER = 70, 190  # compression tints cream paper this much, in specks
 OFF_BLEND = 0.3  # a blend lies this near the line between two colours, as a share of its length
 FAINT_HUE, FAINT_GREEN = 30, 12  # in degrees, and of 255
 
@@ -63,7 +63,7 @@ def _by_hue(hue: Array, saturation: Array, value: Array) -> Array:
     neutral = (chroma < LEAST_CHROMA) | warm & (
         (chroma < LEAST_WARM_CHROMA) | (value < DARKEST_BROWN)
     )
-    pastel = warm & ~neutral & (chroma < THIN_WARM_CHROMA) & (value > MID_GREY)
+    pastel = warm & ~neutral & (chroma < THIN_WARM_CHROMA) & (value > DARKEST_PAPER)
     neutral |= pastel & ~broad(pastel, LINE)
     return np.where(neutral, np.where(value < MID_GREY, np.uint8(INK), np.uint8(PALE)), paint)
 
