@@ -15,7 +15,7 @@ from worldgen.world import World
 
 _CRAG = Ramp({-10: "#66635d", 2: "#7b786c", 12: "#7d7461", 25: "#85694f"})  # by mean temperature
 _MEADOW, _BEACH, _SKYLIGHT = palette("#748447"), palette("#c9bc9c"), palette("#0d1219")
-_BEACH_M = 60
+_BEACH_M, _CANOPY_LIGHT = 60, 0.3
 
 
 class CloseLand:
@@ -33,12 +33,15 @@ class CloseLand:
         colour = colours.overgrown(soil, _plants(land, mean_c, cover), cover * (1 - land.crags))
         speckle = 0.05 + 0.12 * land.wooded + 0.15 * land.crags
         colour *= 1 + (0.07 + 0.07 * land.wooded) * land.stands + speckle * land.grain
+        # A canopy seen from close by has less shadow in it than a whole forest has.
+        colour *= 1 + _CANOPY_LIGHT * land.wooded / (1 + near.pixel_m / 1000)
         beach = smoothstep(ashore.of(terrain.inland), 1.5, 0.5) * (1 - land.hilly)
         colour = mix(colour, _BEACH, beach * min(_BEACH_M / near.pixel_m, 0.7))
         colour = colour * np.exp(1.8 * shade) + _SKYLIGHT
         # Trees stand out of the snow.
         trees = land.wooded * np.clip(0.68 + 0.1 * land.grain, 0, 0.9)
-        white = colours.snow_colour(shade - 0.28 * land.hilly, trees)
+        # In the light, level snow is a little grey, to leave white for the sunny slopes.
+        white = colours.snow_colour(shade - 0.28 * land.hilly * (pixels.light is not None), trees)
         colour = mix(colour, white, land.snow**2 * (1 - trees))
 
         air_c = ashore.of(near.field("temperature", self._month)) if self._month else land.summer_c
