@@ -3,8 +3,7 @@
 from collections.abc import Callable
 from functools import cached_property
 from math import pi
-from threading import RLock
-from weakref import WeakKeyDictionary
+from types import EllipsisType
 
 import numpy as np
 
@@ -16,21 +15,17 @@ from worldgen.compute.curves import smoothstep
 from worldgen.compute.progress import with_progress
 from worldgen.compute.threads import BLOCK
 from worldgen.core.fields.climate import MONTHS
-from worldgen.core.fields.water import BIOME
 from worldgen.sphere.grid import Sites, locate
-from worldgen.sphere.interpolate import Interpolator
 from worldgen.sphere.noise.fractal import Noise
-from worldgen.sphere.resample import resample
 from worldgen.water.biomes import Habitat, classify, plant_cover, usable_moisture
 from worldgen.world import World, field_table
+from worldgen.zoom import grids
 from worldgen.zoom.ground import zoom_of
-from worldgen.zoom.heights import ice_surface
 from worldgen.zoom.surface import DRY, FINEST_PIXEL_M, LAKE, SEA, Surface
 
 _PIXELS_PER_CELL = 5
 _COARSEST_GRID = 256  # so that a rough draft's world map stays as quick as the draft
 _DISTRICT_PIXELS = 512
-_SEASONS_GRID = 256  # the year's cycle is smooth, and twelve finer fields would be large
 
 _EVAPORATION_PER_K = 0.05  # its growth with warmth
 _SLOPE_EXPONENT = 0.22  # slopes flatten as this power of the step that they are measured over
@@ -41,9 +36,6 @@ _BURYING_ICE_M = 900  # ice this thick has a level surface, whatever lies under 
 _SOIL_SPREAD, _SHELTER_K = 0.1, 0.35  # how far moisture and summers stray from place to place
 _EXPOSURE_K_PER_KM = 2.0  # wind and late snow, on summits above their surroundings
 _MARSH_SLOPE = 0.004
-
-_grids: WeakKeyDictionary[World, dict[object, Interpolator]] = WeakKeyDictionary()
-_making_grid = RLock()
 
 
 def is_closeup(world: World, pixel: float) -> bool:
@@ -108,7 +100,7 @@ class Closeup:
         """As `World.field`. One that owes nothing to the fine ground is interpolated."""
         if name in _FINE:
             return _FINE[name](self, month)
-        grid = self._grid((name, month), lambda: self._world.field(name, month))
+        grid = grids.field(self._world, name, month)
         values = (
             grid.linear(self._sites)
             if field_table(self._world)[name].is_numeric
@@ -122,7 +114,7 @@ class Closeup:
         ground = self._bare.height
         if "ice_thickness" not in self._world:
             return np.zeros_like(ground)
-        thickness = self._stored("ice_thickness").linear(self._sites)
+        thickness = grids.field(self._world, "ice_thickness").linear(self._sites)
         if not thickness.any():
             return thickness
         thickness = np.clip(self._smooth("ice_thickness"), 0, 2 * thickness)
@@ -164,7 +156,7 @@ class Closeup:
         water = self.field("annual_precipitation") * np.exp(_SOIL_SPREAD * soils)
         demand, summer_c = self.field("potential_evaporation"), self.field("summer_temperature")
         moisture = usable_moisture(water, np.maximum(demand, 0), summer_c)
-        salt = self._grid("salt", lambda: _saline(self._world)).spline(self._sites)
+        salt = grids.saline(self._world).spline(self._sites)
         exposure = _EXPOSURE_K_PER_KM * np.maximum(self._rise_km, 0)
         exposure += _SHELTER_K * self.patches("shelter", 12)
         is_flat = self.steepness < 5 * _MARSH_SLOPE
@@ -199,7 +191,7 @@ class Closeup:
     @cached_property
     def _rise_km(self) -> Array:
         """How far the places lie above the world's own smooth surface."""
-        smooth = self._grid("top", lambda: np.maximum(ice_surface(self._world), 0))
+        smooth = grids.top(self._world)
         height_km = self._rules.height_km
         return (height_km(self.top) - height_km(smooth.cubic(self._sites))).astype(np.float32)
 
@@ -217,54 +209,44 @@ class Closeup:
         return rain * (1 + np.tanh(self._rules.height_rain * self._rise_km))
 
     def _temperature(self, month: int | None) -> Array:
-        return self._annual_temperature + (self._season("temperature", month) if month else 0)
+        season = grids.warmth_of_month(self._world, month).linear(self._sites) if month else 0
+        return self._annual_temperature + season
 
     def _rain(self, month: int | None) -> Array:
-        return self._annual_rain * (self._season("precipitation", month) if month else 1 / MONTHS)
+        share = grids.rain_of_month(self._world, month).linear(self._sites) if month else 1 / MONTHS
+        return self._annual_rain * share
 
-    def _season(self, name: str, month: int) -> Array:
-        """A month's departure from the mean temperature, or its share of the year's rain."""
-        world = self._world
-
-        def departure() -> Array:
-            values = world.field(name, month)
-            if name == "temperature":
-                values = values - world["annual_temperature"]
-            else:
-                values = values / np.maximum(world["annual_precipitation"], 1)
-            return values if world.resolution <= _SEASONS_GRID else resample(values, _SEASONS_GRID)
-
-        return self._grid(("season", name, month), departure).linear(self._sites)
-
-    @cached_property
-    def _year(self) -> tuple[Array, Array]:
+    def _year(self, at: Array | EllipsisType = ...) -> tuple[Array, Array]:
         """Temperature and rain, each `(months, places)`."""
-        months = range(1, MONTHS + 1)
-        return (
-            np.stack([self._temperature(month).ravel() for month in months]),
-            np.stack([self._rain(month).ravel() for month in months]),
+        sites, months = Sites(*(part[at] for part in self._sites)), range(1, MONTHS + 1)
+        warmth, rain = (
+            np.stack([season(self._world, month).linear(sites).ravel() for month in months])
+            for season in (grids.warmth_of_month, grids.rain_of_month)
         )
+        return self._annual_temperature[at].ravel() + warmth, self._annual_rain[at].ravel() * rain
 
     @cached_property
     def ice_cover(self) -> Array:
         """The share of the ground under ice that lasts the year."""
         share = smoothstep(self.ice_thickness, 0, 30).astype(np.float32)
-        cold = np.flatnonzero(self.field("summer_temperature") < snow.NO_ICE_ABOVE)
-        if cold.size:
-            warmth, rain = (part[:, cold] for part in self._year)
-            lasting = snow.ice_sheet(warmth, rain, self._rules)
-            lasting *= smoothstep(self.steepness.flat[cold], *_HOLDS_SNOW)
-            share.flat[cold] = np.maximum(share.flat[cold], lasting)
+        cold = self.field("summer_temperature") < snow.NO_ICE_ABOVE
+        if cold.any():
+            lasting = snow.ice_sheet(*self._year(cold), self._rules)
+            lasting *= smoothstep(self.steepness[cold], *_HOLDS_SNOW)
+            share[cold] = np.maximum(share[cold], lasting)
         return share
 
+    @cached_property
+    def _snow_of_months(self) -> Array:
+        return snow.snow_cover(*self._year(), self._rules).reshape(MONTHS, *self.top.shape)
+
     def _snow(self, month: int | None) -> Array:
-        cover = snow.snow_cover(*self._year, self._rules)
-        cover = (cover[month - 1] if month else cover.mean(axis=0)).reshape(self.top.shape)
+        cover = self._snow_of_months[month - 1] if month else self._snow_of_months.mean(axis=0)
         return np.maximum(cover * smoothstep(self.steepness, *_HOLDS_SNOW), self.ice_cover)
 
     @cached_property
     def _koppen(self) -> Array:
-        return koppen.classify(*self._year, self.points[2].ravel() >= 0).reshape(self.top.shape)
+        return koppen.classify(*self._year(), self.points[2].ravel() >= 0).reshape(self.top.shape)
 
     def _biome(self) -> Array:
         return classify(self.habitat._replace(koppen=self._koppen))
@@ -273,23 +255,7 @@ class Closeup:
         return values * (self.surface.water != SEA)
 
     def _smooth(self, name: str) -> Array:
-        return self._stored(name).cubic(self._sites)
-
-    def _stored(self, name: str) -> Interpolator:
-        return self._grid((name, None), lambda: self._world[name])
-
-    def _grid(self, key: object, values: Callable[[], Array]) -> Interpolator:
-        """One of the world's fields, made ready once for all its close-ups."""
-        with _making_grid:
-            grids = _grids.setdefault(self._world, {})
-            if key not in grids:
-                grids[key] = Interpolator(values())
-            return grids[key]
-
-
-def _saline(world: World) -> Array:
-    kinds = [BIOME.classes.index(name) for name in ("salt_flat", "salt_lake")]
-    return np.isin(world["biome"], kinds).astype(np.float32)
+        return grids.field(self._world, name).cubic(self._sites)
 
 
 _AT_SEA = ("sea_ice", "current_east", "current_north")

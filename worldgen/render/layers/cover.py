@@ -79,6 +79,6 @@ class LandCover:
         snow = np.maximum(snow, self.of(self.near.ice_cover))
         drifts = 0.25 * self.hollow + 0.07 * self.stands + 0.08 * self.grain
         snow = snow + drifts * np.minimum(4 * snow, 1.3 - snow)
-        cliffs = smoothstep(self.steep + 0.12 * self.grain - 0.25 * self.hollow, 0.55, 1.55)
+        cliffs = smoothstep(self.steep + 0.12 * self.grain - 0.4 * self.hollow, 0.55, 1.55)
         snow -= cliffs * mix(0.5, 0.85, smoothstep(self.summer_c, -8, 2))
         return smoothstep(snow, 0.42 - 0.5 * self._blur, 0.52 + 0.5 * self._blur)

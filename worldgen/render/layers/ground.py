@@ -28,6 +28,7 @@ _SHADOW, _SUNLIT = rgb("#4c5068"), rgb("#fffbe8")
 _SHELF_M = 300
 _FAR = np.float32(9)  # pixels from a shore
 _CLOSE_STEEPENING, _CLOSE_EXPONENT = 0.8, 0.38  # at the finest pixel, and its growth with the pixel
+_DISTANT_M = 6000  # pixels this coarse need twice that, to match the maps from the cells
 _DEEPEST_SHADE = 0.7
 _TIDE_M, _CHANNEL_M = 3, 8  # how high the sea's colour reaches up a river, and its depth there
 _BROAD = 6  # pixels that the large forms are measured over
@@ -91,6 +92,7 @@ def _from_zoom(world: World, look: Look, pixels: Pixels) -> Terrain:
     top, floor = near.top.astype(np.float32), np.minimum(near.surface.height, 0) * is_sea
     pixel_m = max(near.pixel_m, FINEST_PIXEL_M)
     steepening = _CLOSE_STEEPENING * (pixel_m / FINEST_PIXEL_M) ** _CLOSE_EXPONENT
+    steepening *= 1 + pixel_m / _DISTANT_M
     broad = Closeup(world, near.points, _BROAD * pixel_m).top.astype(np.float32)
     hollow = np.tanh((broad - top) * (steepening / pixel_m) / _HOLLOW_PIXELS)
     shade = np.zeros_like(top)
@@ -100,7 +102,7 @@ def _from_zoom(world: World, look: Look, pixels: Pixels) -> Terrain:
         # Massifs have a light of their own, and so have the gullies in a massif's shadow.
         ashore = 0.66 * hillshade(pixels, fine) + 0.36 * hillshade(pixels, 2 * large) - 0.1 * hollow
         ashore = within(ashore, _DEEPEST_SHADE) + 0.16 * hillshade(pixels, fine - large)
-        shade = mix(hillshade(pixels, pixels.steps(floor) * per_radius), ashore, land)
+        shade = mix(hillshade(pixels, pixels.steps(floor) * (2 * per_radius)), ashore, land)
     channel = tidal(near) * (near.surface.water == RIVER) * _CHANNEL_M
     return Terrain(top + floor - channel, land, inland, near.steepness, shade, near, hollow)
 

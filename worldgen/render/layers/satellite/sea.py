@@ -65,7 +65,8 @@ class Sea:
             cover = 0.05 * smoothstep(packed, 0.3, 0.45) + 0.95 * smoothstep(packed, 0.42, 0.47)
             if terrain.closeup:
                 broken = packed + 0.035 * icy.of(terrain.closeup.patches("floes", 16, 0.85))
-                cover = smoothstep(broken, 0.44, 0.45 + terrain.closeup.pixel_m / 3e5)
+                soft = 0.004 + terrain.closeup.pixel_m / 1e5
+                cover = smoothstep(broken, 0.445 - soft, 0.445 + soft)
             thin = smoothstep(leads, 0.4, 2.6) * (1.3 - ice) + 0.45 * smoothstep(packed, 0.95, 0.4)
             icy.blend(colour, PACK_ICE, cover * (1 - 0.7 * np.minimum(thin, 1)))
             icy.put(water, icy.of(water) * (1 - cover))
