@@ -19,6 +19,7 @@ from tests.export.reading import (
 from tests.render.worlds import changed
 from tests.support import ROOT
 from worldgen.export.greys import greys_for
+from worldgen.zoom.ground import zoom_of
 
 KINDS = [
     ("h.png", {}),
@@ -174,7 +175,8 @@ def test_greys_keep_order_and_the_shore(one, other, preset):
 
 
 @pytest.mark.parametrize("options", [{}, {"detail": True, "size_km": 256}])
-def test_ice_adds_its_thickness_when_asked_and_moves_no_shore(export, world, options):
+def test_ice_adds_its_thickness_when_asked_and_moves_no_shore(export, world, options, monkeypatch):
+    monkeypatch.setattr("worldgen.zoom.closeup.zoom_of", lambda _: zoom_of(world))
     thickness = np.float32(1500) * (world["elevation"] > 0)
     frozen, window = changed(world, ice_thickness=thickness), options and highest_place(world)
     heights = []
