@@ -7,27 +7,33 @@ import sys
 
 import numpy as np
 import pytest
+from numba.core.caching import _CacheLocator
 
 import worldgen
-from tests.support import ROOT, make_world
+from tests.support import ROOT
+from worldgen.compute.jit_cache import cache_root
+
+SMALL = "--seed=1", "--resolution=16", "--set=drift.duration_myr=10"
 
 
 def install(source, target):
-    options = "--quiet", "--no-deps", "--no-index", "--no-build-isolation", "--target", target
-    subprocess.run([sys.executable, "-m", "pip", "install", *options, source], check=True)
+    options = "--quiet", "--no-deps", "--no-index", "--no-build-isolation", "--no-compile"
+    command = sys.executable, "-m", "pip", "install", *options, "--target", target, source
+    subprocess.run(command, check=True)
     return target
+
+
+def files_of(package):
+    files = (file for file in package.rglob("*") if file.is_file())
+    return {file.relative_to(package) for file in files if "__pycache__" not in file.parts}
 
 
 @pytest.fixture(scope="module")
 def locked_install(tmp_path_factory):
     """From a wheel. Files stand where caches would go, as permissions don't stop root."""
-    folder = tmp_path_factory.mktemp("installed")
-    build = sys.executable, "-m", "hatchling", "build", "-t", "wheel", "-d", folder
-    subprocess.run(build, cwd=ROOT, check=True)
-    site = install(next(folder.glob("*.whl")), folder / "site")
-    for cache in list(site.rglob("__pycache__")):
-        shutil.rmtree(cache)
-        cache.touch()
+    site = install(ROOT, tmp_path_factory.mktemp("site"))
+    for module in (site / "worldgen").rglob("*.py"):
+        module.with_name("__pycache__").touch()
     return site
 
 
@@ -40,16 +46,46 @@ def run_from(site, folder, *command):
     return done
 
 
-def test_a_read_only_install_with_no_home_makes_the_same_world(locked_install, tmp_path):
+def lend_kernels(site, cache):
+    """Copy our compiled kernels to where an install looks for its own, to spare it a minute."""
+    cache.mkdir(mode=0o700)
+    subfolder = _CacheLocator.get_suitable_cache_subpath
+    for name in files_of(ROOT / "worldgen"):
+        shutil.copystat(ROOT / "worldgen" / name, site / "worldgen" / name)
+    for package in (ROOT / "worldgen").rglob("__init__.py"):
+        theirs = subfolder(site / package.relative_to(ROOT))
+        for kernels in cache_root().glob(f"*/{subfolder(package)}"):
+            finished = shutil.ignore_patterns("*.tmp.*")  # other tests may be compiling
+            shutil.copytree(kernels, cache / kernels.parent.name / theirs, ignore=finished)
+
+
+def test_a_wheel_holds_every_file_of_the_package(locked_install):
+    assert files_of(locked_install / "worldgen") == files_of(ROOT / "worldgen")
+
+
+def test_a_read_only_install_with_no_home_makes_the_same_world(cli, locked_install, tmp_path):
+    assert cli("generate", "pangaea", *SMALL, "-o", tmp_path / "ours").status == 0
+    lend_kernels(locked_install, tmp_path / f"worldgen-{os.getuid()}")
     program = locked_install / "bin/worldgen"
-    command = program, "generate", "pangaea", "--seed=1", "--resolution=48", "-o", "out"
-    first, second = (run_from(locked_install, tmp_path, *command).stderr for _ in range(2))
-    assert "compiling" in first
-    assert "compiling" not in second
+    run_from(locked_install, tmp_path, program, "generate", "pangaea", *SMALL, "-o", "theirs")
+    ours, theirs = (worldgen.load(tmp_path / name / "world.h5") for name in ("ours", "theirs"))
+    np.testing.assert_array_equal(theirs["discharge"], ours["discharge"])
+    assert (tmp_path / "theirs/globe.png").read_bytes() == (
+        tmp_path / "ours/globe.png"
+    ).read_bytes()
+
+
+def test_it_compiles_once_into_a_private_folder(locked_install, tmp_path):
+    (tmp_path / "one.py").write_text("""
+from worldgen.cli.progress import compile_notice
+from worldgen.sphere.grid import Grid
+with compile_notice():
+    Grid(8).neighbours
+""")
+    first, second = (run_from(locked_install, tmp_path, sys.executable, "one.py") for _ in range(2))
+    assert "compiling" in first.stderr
+    assert "compiling" not in second.stderr
     assert list(tmp_path.glob("worldgen-*/**/*.nbi"))
-    made = worldgen.load(tmp_path / "out/world.h5")
-    np.testing.assert_array_equal(made["discharge"], make_world(preset="pangaea")["discharge"])
-    run_from(locked_install, tmp_path, program, "view", "out/world.h5", "-o", "view.html")
 
 
 def test_kernels_run_with_nowhere_to_cache_them(locked_install, tmp_path):

@@ -198,3 +198,21 @@ def test_the_atlas_charts_true_means_and_places(world):
 def test_a_notebook_shows_a_world_as_a_picture(world):
     picture = Image.open(io.BytesIO(world._repr_png_()))
     assert picture.width == 900 and pixels(picture)[..., :3].std() > 30
+
+
+@pytest.mark.parametrize(
+    ("command", "free_gb"),
+    [("map --width 16000 --frames 720", 20), ("globe --size 8000 --frames 2", 1.5)],
+)
+def test_a_huge_animation_is_refused_before_its_first_frame(
+    cli, world_file, here, monkeypatch, command, free_gb
+):
+    def small(mode, size, *rest, usual=Image.new):
+        assert max(size) < 1000
+        return usual(mode, size, *rest)
+
+    monkeypatch.setattr(Image, "new", small)
+    monkeypatch.setattr("worldgen.core.limits.free_memory", lambda: free_gb * 1e9)
+    result = cli(*command.split(), world_file, "--animate", "spin", "-o", "out.webp")
+    assert result.status == 2
+    assert "This animation needs about" in result.err

@@ -14,7 +14,7 @@ from typing import Any, TypeVar, cast
 
 import numpy as np
 
-from worldgen.compute.jit_cache import cache_root, load_without_compiler
+from worldgen.compute.jit_cache import cache_root, tune_cache
 
 Function = TypeVar("Function", bound=Callable[..., Any])
 
@@ -93,7 +93,7 @@ class _Kernel:
                 no_cfunc_wrapper=True,
             )
             if can_cache:
-                load_without_compiler(dispatcher)
+                tune_cache(dispatcher)
             self._dispatcher = dispatcher
         return dispatcher
 

@@ -26,7 +26,7 @@ def cache_root() -> Path | None:
     return None
 
 
-def load_without_compiler(dispatcher: Any) -> None:
+def tune_cache(dispatcher: Any) -> None:
     """Load a cached kernel without numba's compiler, and run one that a full disk can't cache.
 
     `benchmarks/startup.py` measures the first. This reaches into numba, so a release that we have

@@ -21,6 +21,9 @@ from worldgen.world import World
 MOST_FRAMES = 720
 _TURN_MS, _MONTH_MS, _DRIFT_MS, _PAUSE_MS = 9000, 450, 6000, 2000
 _SHORTEST_MS = 20  # browsers slow down any frame that is shorter
+_FRAME_BYTES, _ENCODER_BYTES = 6.5, 24  # for each pixel; measured on GIF and WebP
+_MARGINS = 1.4  # a frame's area with a title and a legend, over that without
+_TRIAL_SIDE = 128  # pixels
 
 Options = dict[str, Any]
 
@@ -50,15 +53,28 @@ def animate(
 
     def draw_frame(_index: int) -> None:
         frame = next(frames)
-        images.append(image := draw(frame.world, **(options | frame.changes)))
+        if not images:
+            _check_room(draw, frame.world, options | frame.changes, total)
+        images.append(draw(frame.world, **(options | frame.changes)))
         durations.append(max(10 * round(frame.ms / 10), _SHORTEST_MS))  # GIF counts in tens
-        if len(images) == 1:
-            needed = 6 * total * image.width * image.height
-            check_memory(needed, "This animation", "Choose a smaller size, or fewer frames.")
 
     with sharing():
         in_turn(draw_frame, range(total))
     save_animation(images, durations, path)
+
+
+def _check_room(
+    draw: Callable[..., Image.Image], world: World | None, options: Options, frames: int
+) -> None:
+    """A small trial gives the frames' shape, where a whole frame could take minutes."""
+    side = "width" if "width" in options else "size"
+    scale = max(options[side] / _TRIAL_SIDE, 1)
+    plain = {side: min(options[side], _TRIAL_SIDE), "title": None, "legend": False}
+    trial = draw(world, **(options | plain))
+    margins = _MARGINS if options.get("title") or options.get("legend") else 1
+    pixels = trial.width * trial.height * scale**2 * margins
+    needed = pixels * (frames * _FRAME_BYTES + _ENCODER_BYTES)
+    check_memory(needed, "This animation", "Choose a smaller size, or fewer frames.")
 
 
 Plan = tuple[int, Iterator[_Frame]]
