@@ -4,6 +4,8 @@ import contextlib
 import shlex
 import sys
 import tempfile
+from concurrent.futures import ThreadPoolExecutor
+from http.client import HTTPConnection
 from importlib.metadata import packages_distributions
 
 import distributed
@@ -13,6 +15,7 @@ import worldgen
 from worldgen.cli import run
 from worldgen.compute import jit_cache
 from worldgen.export.formats import FORMATS
+from worldgen.serve import listen, make_server
 
 SMALL = "--resolution 16 --set drift.duration_myr=10"
 WORLD = "world/world.h5"
@@ -27,7 +30,12 @@ COMMANDS = [
     f"atlas {WORLD} --width 400",
     f"globe {WORLD} --size 64 --animate spin --frames 2 -o globe.webp",
     f"map {WORLD} --width 400 --projection robinson --legend --title Map -o map.jpg",
-    *(f"export {WORLD} --format {name} --width 64 -o {name}" for name in FORMATS),
+    f"map {WORLD} --width 400 --labels --scale-bar -o map.svg",
+    f"map {WORLD} --width 400 --labels -o map.pdf",
+    *(
+        f"export {WORLD} --format {name} --width 64 -o {name}"
+        for name in FORMATS.keys() - {"tiles"}
+    ),
     f"export {WORLD} --format heightmap --width 64 -o heights.exr",
 ]
 
@@ -53,6 +61,16 @@ def tour() -> None:
     for file in MAPS:
         again = worldgen.generate(heightmap=file, resolution=16)["elevation"]
         assert np.corrcoef(heights.ravel(), again.ravel())[0, 1] > 0.9, file
+
+    with listen(0) as socket, ThreadPoolExecutor(1) as thread:
+        server = make_server(worldgen.load(WORLD))
+        thread.submit(server.run, [socket])
+        try:
+            connection = HTTPConnection(*socket.getsockname(), timeout=600)
+            connection.request("GET", "/tiles/relief/0/0/0.png")
+            assert connection.getresponse().read().startswith(b"\x89PNG")
+        finally:
+            server.should_exit = True
 
     sweep = {"vary": {"water.incision": [0, 1]}, "stages": [twice], "images": False}
     table = worldgen.run_batch(WORLD, workers=1, output="here", **sweep)

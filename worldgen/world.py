@@ -13,7 +13,7 @@ from numpy.typing import ArrayLike
 
 from worldgen.climate.refine import ALL_MONTHS, MONTHLY, Refinement, monthly_fields
 from worldgen.compute.arrays import Array
-from worldgen.core.errors import WorldgenError, unknown
+from worldgen.core.errors import MissingField, WorldgenError, unknown
 from worldgen.core.fields import CELLS, FIELDS, Field
 from worldgen.core.fields.climate import MONTHS
 from worldgen.core.fields.imported import SOURCES
@@ -73,8 +73,7 @@ class World:
 
     def __getitem__(self, name: str) -> Array:
         """A whole field. A monthly one is `(12, 6, n, n)`, and is worked out on each call."""
-        if name not in self:
-            raise unknown("field", name, self)
+        self._check_has(name)
         if name in self._stored:
             return self._stored[name]
         needed = 4 * MONTHS * self[ELEVATION.name].size
@@ -136,10 +135,13 @@ class World:
             ()
         ]
 
+    def _check_has(self, name: str) -> None:
+        if name not in self:
+            raise MissingField(name) if name in [*FIELDS] else unknown("field", name, self)
+
     def _months(self, name: str, month: object) -> slice:
         """Check a request for a field on the world's grid, and say which months it covers."""
-        if name not in self:
-            raise unknown("field", name, self)
+        self._check_has(name)
         if self._table[name].dims[-3:] != CELLS:
             raise WorldgenError(f"{name} is not on the world's grid. Read it as world[{name!r}].")
         if month is None:

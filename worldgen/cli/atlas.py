@@ -1,9 +1,11 @@
+from functools import partial
 from pathlib import Path
 from typing import Annotated
 
 import typer
 
 from worldgen.cli.options import WorldFile
+from worldgen.cli.slim import with_world
 
 
 def command(
@@ -22,10 +24,10 @@ def command(
     """Put the main layers and some climate charts in one PDF."""
     from worldgen.cli.progress import compile_notice, say
     from worldgen.render.atlas import write_atlas
-    from worldgen.store import load
 
-    loaded, output = load(world), output or world.with_suffix(".pdf")
+    output = output or world.with_suffix(".pdf")
     say("Drawing the pages")
     with compile_notice():
-        write_atlas(loaded, output, title=title, projection=projection, width=width, places=places)
+        write = partial(write_atlas, title=title, projection=projection, width=width, places=places)
+        with_world(world, lambda loaded: write(loaded, output))
     say(f"Wrote {output}")

@@ -1,14 +1,19 @@
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Annotated, Any
+from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
 from worldgen.cli.options import WorldFile, option_groups
 from worldgen.cli.progress import long_work, say
+from worldgen.cli.slim import with_world
 from worldgen.export import check_export
 from worldgen.export.formats import FEATURE_LAYERS, FORMATS
 from worldgen.export.presets import PRESETS
+from worldgen.export.request import Request
+
+if TYPE_CHECKING:
+    from worldgen.world import World
 
 _CONTENT, _PLACE, _ENGINES, _MESHES = "What is shown", "Where", "Game engines", "Meshes"
 
@@ -113,11 +118,12 @@ def command(
 ) -> None:
     """Write a world for a game engine, a GIS, a 3D program or a printer."""
     request = check_export(format, vars(options), output)
+    with_world(world, lambda loaded: _export(loaded, request))
 
+
+def _export(loaded: "World", request: Request) -> None:
     from worldgen.export.framing import wants_detail
-    from worldgen.store import load
 
-    loaded = load(world)
     if request.format == "tiles":
         from worldgen.export.formats.tiles import Plan
 

@@ -4,6 +4,7 @@ from typing import Annotated
 import typer
 
 from worldgen.cli.options import WorldFile
+from worldgen.cli.slim import with_world
 
 
 def command(
@@ -16,10 +17,9 @@ def command(
     """Write an interactive globe as one HTML file, which works offline."""
     from worldgen.cli.progress import compile_notice, say
     from worldgen.render.viewer import write_viewer
-    from worldgen.store import load
 
-    loaded, output = load(world), output or world.with_suffix(".html")
+    output = output or world.with_suffix(".html")
     say("Drawing every layer and month")
     with compile_notice():
-        write_viewer(loaded, output)
+        with_world(world, lambda loaded: write_viewer(loaded, output))
     say(f"Wrote {output}. Open it in a browser.")

@@ -8,6 +8,20 @@ class WorldgenError(ValueError):
     """A mistake that the user can mend. The message names the cause and the cure."""
 
 
+class MissingField(WorldgenError):
+    """One of our fields, which this world lacks."""
+
+    def __init__(self, name: str, offer: str = "") -> None:
+        super().__init__(name, offer)
+        self.name, self.offer = name, offer
+
+    def __str__(self) -> str:
+        return (
+            f"This world has no {self.name}.{self.offer} If a batch or an earlier release left it "
+            "out, give the world's file to `worldgen generate`, which keeps its ground."
+        )
+
+
 class WorldgenWarning(UserWarning):
     """The work went on, but may not be what the user meant. One line, with the cure if any."""
 

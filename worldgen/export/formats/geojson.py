@@ -25,7 +25,7 @@ _MARGIN = 2  # pixels by which a region's windows overreach it
 
 
 def export(world: World, request: Request) -> list[Path]:
-    if request.layer == "plate_boundaries" and "plate" not in world:
+    if request.layer == "plate_boundaries" and "imported_height" in world:
         raise WorldgenError("A world made from a heightmap has no plates. Choose another --layer.")
     layers = [request.layer] if request.layer else list(LAYERS)
     about = described(world, request) | {"crs": Planet(1, 2).crs(world.radius_km)}

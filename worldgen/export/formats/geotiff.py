@@ -7,7 +7,7 @@ import numpy as np
 from rasterio import Affine, MemoryFile
 
 from worldgen.compute.arrays import Array
-from worldgen.core.errors import WorldgenError, unknown
+from worldgen.core.errors import MissingField, unknown
 from worldgen.core.fields import CELLS, FIELDS, Field
 from worldgen.export.formats.netcdf import MONTHS, mappable
 from worldgen.export.framing import frame_for
@@ -23,7 +23,7 @@ def export(world: World, request: Request) -> list[Path]:
     name = request.field or "elevation"
     fields = mappable(field_table(world)[each] for each in world)
     if name in FIELDS and name not in world:
-        raise WorldgenError(f"This world has no {name}. Choose from: {', '.join(fields)}.")
+        raise MissingField(name, f" Choose from: {', '.join(fields)}.")
     if name not in fields:
         raise unknown("field", name, fields)
     field, frame = fields[name], frame_for(world, request)

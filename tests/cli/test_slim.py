@@ -1,0 +1,63 @@
+"""A world that a batch stored with few fields."""
+
+import pytest
+
+import worldgen
+from worldgen.batch.plan.outputs import Outputs, read_fields
+from worldgen.config.settings import Setting
+from worldgen.recipe import Recipe
+from worldgen.render import viewer
+from worldgen.world import stored_fields
+
+KEPT = read_fields(Setting("batch.fields", "koppen"), ["koppen"])
+
+
+@pytest.fixture(scope="module")
+def small():
+    settings = {"drift.duration_myr": 10, "planet.axial_tilt_deg": 0, "planet.eccentricity": 0}
+    return worldgen.generate(seed=1, resolution=16, settings=settings)
+
+
+@pytest.fixture
+def stored(small, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    Outputs(fields=KEPT).save(small, tmp_path / "slim")
+    Outputs().save(small, tmp_path / "full")
+
+
+def outputs(folder):
+    return {path.name: path.read_bytes() for path in folder.glob("out*")}
+
+
+def test_an_export_is_that_of_the_whole_world(cli, stored, tmp_path):
+    for name in ("slim", "full"):
+        result = cli("export", f"{name}/world.h5", "--format", "geojson", "-o", f"{name}/out")
+        assert ("Working it out again" in result.err) == (name == "slim")
+    assert outputs(tmp_path / "slim") == outputs(tmp_path / "full") != {}
+
+
+@pytest.mark.parametrize(
+    "command",
+    [
+        "view -o out.html",
+        "export --format glb --width 32 -o out",
+        "export --format profile --width 400 -o out",
+        "globe --size 32 -o out.png",
+        "map --width 32 --clouds -o out.png",
+    ],
+)
+def test_every_command_gets_what_it_needs(cli, stored, small, monkeypatch, tmp_path, command):
+    monkeypatch.setattr(Recipe, "build", lambda _: small)
+    monkeypatch.setattr(viewer, "contents", lambda world, *_, **__: {"": world["biome"].size})
+    assert cli(*command.split(), "slim/world.h5").status == 0
+    assert outputs(tmp_path)
+
+
+def test_what_can_t_be_built_again_is_named_with_its_cure(cli, stored, small):
+    fields = {name: values for name, values in stored_fields(small).items() if name in KEPT}
+    worldgen.save(old := worldgen.World(small.config, fields, "0.0.9"), "old.h5")
+    result = cli("map", "old.h5", "--width", 32, "--clouds", "-o", "out.png")
+    assert result.status == 2
+    assert "has no coarse_cloud" in result.err
+    with pytest.raises(worldgen.WorldgenError, match=r"has no biome.*`worldgen generate`"):
+        old.field("biome")

@@ -1,0 +1,42 @@
+"""Worlds that a batch stored with only some of their fields."""
+
+from collections.abc import Callable
+from pathlib import Path
+from typing import TYPE_CHECKING, TypeVar
+
+from worldgen.cli.progress import compile_notice, say
+from worldgen.core.errors import MissingField
+from worldgen.core.version import VERSION
+
+if TYPE_CHECKING:
+    from worldgen.world import World
+
+Result = TypeVar("Result")
+
+
+def with_world(path: Path, use: Callable[["World"], Result]) -> Result:
+    """`use` a stored world. If that needs a field that was left out, build the world again."""
+    from worldgen.store import load
+
+    world = load(path)
+    try:
+        return use(world)
+    except MissingField as lack:
+        # Another release would give it a climate that its stored fields contradict.
+        if world.version != VERSION or not (whole := _rebuilt(path, lack.name)):
+            raise
+    return use(whole)
+
+
+def _rebuilt(path: Path, needed: str) -> "World | None":
+    from worldgen.climate.refine import MONTHLY
+    from worldgen.pipeline import stages_for
+    from worldgen.recipe import read_recipe
+
+    recipe = read_recipe(path)
+    written = {field.name for stage in stages_for(recipe.config) for field in stage.writes}
+    if needed not in {*written, *MONTHLY} or (recipe.stored and recipe.stored.user_stages):
+        return None
+    say(f"{path} was stored without {needed}. Working it out again.")
+    with compile_notice():
+        return recipe.build()
