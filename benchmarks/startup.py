@@ -1,4 +1,4 @@
-"""What `jit_cache.tune_cache` saves a command, against numba's own way of loading cached kernels."""
+"""What `jit_cache.tune_cache` saves a command, against numba's own loading of cached kernels."""
 
 import sys
 import tempfile
