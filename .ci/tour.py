@@ -20,6 +20,7 @@ from worldgen.serve import listen, make_server
 SMALL = "--resolution 16 --set drift.duration_myr=10"
 WORLD = "world/world.h5"
 MAPS = "netcdf.nc", "geotiff.tif", "heightmap.png", "heights.exr"
+WITH_A_WIDTH = [name for name in FORMATS if name != "tiles"]
 COMMANDS = [
     "--help",
     "map --help",
@@ -32,10 +33,8 @@ COMMANDS = [
     f"map {WORLD} --width 400 --projection robinson --legend --title Map -o map.jpg",
     f"map {WORLD} --width 400 --labels --scale-bar -o map.svg",
     f"map {WORLD} --width 400 --labels -o map.pdf",
-    *(
-        f"export {WORLD} --format {name} --width 64 -o {name}"
-        for name in FORMATS.keys() - {"tiles"}
-    ),
+    *(f"export {WORLD} --format {name} --width 64 -o {name}" for name in WITH_A_WIDTH),
+    f"export {WORLD} --format tiles --zooms 0-0 -o tiles",
     f"export {WORLD} --format heightmap --width 64 -o heights.exr",
 ]
 
