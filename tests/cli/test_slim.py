@@ -59,6 +59,8 @@ def test_what_can_t_be_built_again_is_named_with_its_cure(cli, stored, small):
     worldgen.save(old := worldgen.World(small.config, fields, "0.0.9"), "old.h5")
     result = cli("map", "old.h5", "--width", 32, "--clouds", "-o", "out.png")
     assert result.status == 2
-    assert "has no coarse_cloud" in result.err
-    with pytest.raises(worldgen.WorldgenError, match=r"has no biome.*`worldgen generate`"):
+    assert "coarse_cloud is not in this world" in result.err
+    with pytest.raises(
+        worldgen.WorldgenError, match=r"biome is not in this world.*`worldgen generate`"
+    ):
         old.field("biome")

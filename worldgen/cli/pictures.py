@@ -2,11 +2,16 @@
 
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Annotated, Any
+from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
+from worldgen.cli.slim import with_world
 from worldgen.core.errors import WorldgenError
+from worldgen.core.files import check_readable
+
+if TYPE_CHECKING:
+    from worldgen.world import World
 
 LAYER_HELP = (
     "satellite, relief, plates, crust_age, temperature, precipitation, winds, currents, koppen, "
@@ -97,7 +102,6 @@ def write_picture(
     from worldgen.render.documents import DOCUMENTS, write_document
     from worldgen.render.globes import choose_view
     from worldgen.render.output.files import check_picture, save_picture
-    from worldgen.store import load
 
     options = options | vars(style)
     options["hillshade"] = not options.pop("no_hillshade")
@@ -106,22 +110,27 @@ def write_picture(
         raise WorldgenError("--frames is for an animation. Add --animate, or leave it out.")
     side = options["width" if kind == "map" else "size"]
     documents = DOCUMENTS if kind == "map" else ()
+    if style.texture:
+        check_readable(style.texture, "texture")
     check_picture(
         output, side, animated=animation is not None, transparent=style.transparent, also=documents
     )
-    texture = style.texture
-    if texture and texture.exists() and output.exists() and output.samefile(texture):
-        raise WorldgenError(f"{output} is your texture, and would be replaced. Write elsewhere.")
-    world = None if world_file is None else load(world_file)
     draw: Any = render_map if kind == "map" else render_globe
-    with long_work("Drawing"):
-        if kind == "globe":
-            options["lat"], options["lon"] = choose_view(world, options["lat"], options["lon"])
-        if world and output.suffix.lower() in documents:
-            write_document(world, output, **options)
-        elif animation is None:
-            save_picture(draw(world, **options), output)
-        else:
-            say("Drawing the frames")
-            animate(draw, world, animation, frames, output, options)
+
+    def write(world: "World | None") -> None:
+        with long_work("Drawing"):
+            if kind == "globe":
+                options["lat"], options["lon"] = choose_view(world, options["lat"], options["lon"])
+            if world and output.suffix.lower() in documents:
+                write_document(world, output, **options)
+            elif animation is None:
+                save_picture(draw(world, **options), output)
+            else:
+                say("Drawing the frames")
+                animate(draw, world, animation, frames, output, options)
+
+    if world_file is None:
+        write(None)
+    else:
+        with_world(world_file, write)
     say(f"Wrote {output}")

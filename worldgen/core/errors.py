@@ -11,14 +11,14 @@ class WorldgenError(ValueError):
 class MissingField(WorldgenError):
     """One of our fields, which this world lacks."""
 
-    def __init__(self, name: str, offer: str = "") -> None:
-        super().__init__(name, offer)
-        self.name, self.offer = name, offer
+    def __init__(self, name: str, offer: str = "", shown_as: str = "") -> None:
+        super().__init__(name, offer, shown_as)
+        self.name, self._problem = name, f"{shown_as or name} is not in this world.{offer}"
 
     def __str__(self) -> str:
         return (
-            f"This world has no {self.name}.{self.offer} If a batch or an earlier release left it "
-            "out, give the world's file to `worldgen generate`, which keeps its ground."
+            f"{self._problem} If a batch or an earlier release left it out, give the world's file "
+            "to `worldgen generate`, which keeps its ground."
         )
 
 

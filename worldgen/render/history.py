@@ -5,7 +5,7 @@ from collections.abc import Iterator
 import numpy as np
 
 from worldgen.compute.arrays import Array
-from worldgen.core.errors import WorldgenError
+from worldgen.core.errors import MissingField, WorldgenError
 from worldgen.core.limits import MIN_RESOLUTION
 from worldgen.sphere.grid import Grid
 from worldgen.sphere.resample import resample
@@ -18,9 +18,11 @@ _GRID = Grid(192)
 
 def past_worlds(world: World, count: int | None) -> tuple[Array, Iterator[World]]:
     """Up to `count` times before the present, oldest first, and the relief and plates at each."""
-    if "plate" not in world or "drawing" in world:
+    if "imported_height" in world or "drawing" in world:
         source = "sketch" if "drawing" in world else "heightmap"
         raise WorldgenError(f"This world came from a {source}, so it has no drift to show.")
+    if "plate" not in world:
+        raise MissingField("plate")
     history = world if "history_time" in world else _replayed(world, count or _USUAL_FRAMES)
     stored = len(history["history_time"])
     chosen = np.unique(np.linspace(stored - 1, 0, min(count or stored, stored)).round().astype(int))

@@ -6,7 +6,7 @@ from dataclasses import replace
 from numbers import Integral
 from pathlib import Path
 
-from worldgen.core.errors import WorldgenError, unknown
+from worldgen.core.errors import MissingField, WorldgenError, unknown
 from worldgen.core.fields import FIELDS
 from worldgen.core.files import PathLike
 from worldgen.render.layers.charts import field_layer
@@ -97,9 +97,11 @@ def _from_world(world: World, given: str, look: Look) -> Layer:
     dims = {field: field_table(world)[field].dims for field in world}
     fields = [f for f in world if dims[f][-3:][0] == "face" and dims[f][0] != "snapshot"]
     if name not in (*layers_of(world), "sketch", *fields):
+        offer = f" Choose from: {', '.join(layers_of(world))}."
+        if name in world:
+            raise WorldgenError(f"{name} does not cover the planet.{offer}")
         if name in LAYERS or name in FIELDS:
-            cause = "does not cover the planet" if name in world else "is not in this world"
-            raise WorldgenError(f"{name} {cause}. Choose from: {', '.join(layers_of(world))}.")
+            raise MissingField(LAYERS[name][1] if name in LAYERS else name, offer, shown_as=name)
         raise unknown("layer", given, dict.fromkeys([*layers_of(world), *fields]))
     if look.month and not (has_months(name) or look.clouds):
         raise WorldgenError(
