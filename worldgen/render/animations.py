@@ -49,7 +49,8 @@ def animate(
     if count is not None:
         check_range("The number of frames", count, 2, MOST_FRAMES)
     total, frames = kinds[kind.lower()](world, count, options)
-    images, durations = [], []
+    images: list[Image.Image] = []
+    durations = []
 
     def draw_frame(_index: int) -> None:
         frame = next(frames)
