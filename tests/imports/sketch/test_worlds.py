@@ -139,7 +139,12 @@ def test_a_world_rebuilds_from_the_sketch_that_it_keeps(drawn, folder):
 def edited(drawn, folder):
     """Two edits, one after the other, from one file that is gone in the end."""
     worlds, file = [drawn], folder / "edit.png"
-    first = ("green", -50, 130, 4, 6), ("green", 0, -108, 12, 7)
+    first = (
+        ("green", -50, 130, 4, 6),
+        ("green", -50, 0, 9, 14),
+        ("cyan", -50, 0, 3, 5),
+        ("green", 0, -108, 12, 7),
+    )
     second = ("brown", 5, 115, 2, 9), ("blue", 15, 45, 35, 2)
     for source, target, ovals in (("world", "once", first), ("once", "twice", second)):
         with warnings.catch_warnings(action="error"):
@@ -158,6 +163,7 @@ def test_edits_add_an_island_remove_and_raise_ranges_and_flood_a_strait(edited):
     west, east = GRID.cells_of(from_lat_lon([15, 15], [32, 70]))
     masses = [label_regions(GRID, height > 0)[0].ravel() for height in (once, twice)]
     assert [mass[west] == mass[east] for mass in masses] == [True, False]
+    assert edited[2].sample("lake_depth", -50, 0) > 10
     assert (edited[2]["discharge"][island] > 0).any()
     assert (edited[2]["annual_temperature"] < edited[1]["annual_temperature"] - 4)[new_range].any()
 

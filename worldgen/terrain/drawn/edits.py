@@ -1,22 +1,25 @@
 """Paint over a finished world. The change is built from the usual landforms, and blended in."""
 
 from functools import cache
+from warnings import warn
 
 import numpy as np
 
 from worldgen.compute.arrays import Array
 from worldgen.compute.curves import smoothstep
+from worldgen.core.errors import WorldgenWarning
 from worldgen.core.fields import terrain as fields
 from worldgen.core.stage import Stage
 from worldgen.sphere.calculus import smooth
 from worldgen.sphere.distance import distance_transform
 from worldgen.sphere.grid import Grid
 from worldgen.sphere.noise.fractal import Noise
+from worldgen.sphere.regions import label_regions, totals
 from worldgen.sphere.resample import resample
-from worldgen.terrain.crust import DRIFT_GRID, OCEANIC_KM
+from worldgen.terrain.crust import DRIFT_GRID, OCEANIC_KM, landform_radius
 from worldgen.terrain.drawn.coast import SketchParams, drawn_shelves, past_lake_shore, past_shore
 from worldgen.terrain.drawn.lakes import drawn_lakes
-from worldgen.terrain.drawn.paint import FAR_KM, Paint, depth_in
+from worldgen.terrain.drawn.paint import Paint, depth_in
 from worldgen.terrain.drawn.plates import with_shelves
 from worldgen.terrain.drawn.uplands import drawn_provinces, drawn_ranges, drawn_uplands
 from worldgen.terrain.landforms.mountains import UPLIFT, mountains
@@ -30,6 +33,7 @@ from worldgen.terrain.surface.sea_level import keep_shore
 
 # How far from the paint each change fades out, in km.
 REACH_KM = (900, 620)  # nothing changes further off
+FURTHEST_KM = 1200  # past every fade, however it frays
 REPLACED_KM = (210, 0)  # the old ground gives way to the new
 APRON_KM = (700, 250)  # the floor rises to new land
 FRAYS, FRAY_KM = Pattern("frays", 600, gain=0.6), 35  # so that no fade is a ring
@@ -52,7 +56,11 @@ def edit_stage(number: int) -> Stage:
         elevation: Array,
     ) -> Array:
         """Blend the painted changes into the ground."""
-        return _edited(grid, sketch, erosion, noise, edits[number], elevation)
+        edited = _edited(grid, sketch, erosion, noise, edits[number], elevation)
+        if abs(edited - elevation).max() < 1:
+            cure = "Paint larger shapes, or raise the resolution."
+            warn(f"The edit {sketch.edits[number]} changes nothing. {cure}", WorldgenWarning, 2)
+        return edited
 
     edit.__name__ = f"edit_{number + 1}"
     return Stage(edit, (fields.EDITS, fields.ELEVATION), (fields.ELEVATION,), f"edit {number}")
@@ -61,27 +69,17 @@ def edit_stage(number: int) -> Stage:
 def _edited(
     grid: Grid, sketch: SketchParams, erosion: ErosionParams, noise: Noise, paint: Array, old: Array
 ) -> Array:
-    landforms, was_land, freedom_km = landform_noise(noise), old > 0, sketch.coast_freedom_km
+    radius_km, landforms = noise.radius_km, landform_noise(noise)
     fray_km = FRAY_KM * FRAYS(landforms, grid.points, finest_km(grid, landforms))
 
-    def km_to(mask: Array) -> Array:
-        distance = distance_transform(grid, mask, FAR_KM / landforms.radius_km).distance
-        return np.minimum(distance * landforms.radius_km, FAR_KM)
-
     def around(mask: Array, fade_km: tuple[float, float]) -> Array:
-        return np.maximum(smoothstep(km_to(mask) + fray_km, *fade_km), mask)
+        away_km = _km_to(grid, mask, landforms.radius_km) + fray_km
+        return np.maximum(smoothstep(away_km, *fade_km), mask)
 
-    def shore_moves(shape: Array, where: Array) -> Array:
-        """A shape's natural outline, kept from any shore that it was not drawn across."""
-        meant = km_to(where & (resample(shape, grid.n) > 0.5)) <= freedom_km
-        return where & meant & (past_shore(grid, freedom_km, noise.radius_km, shape) > 0)
-
-    risen = shore_moves(paint >= Paint.LOWLAND, ~was_land)
-    sunk = shore_moves(paint == Paint.SEA, was_land)
-    land = (was_land | risen) & ~sunk
-    lake_km = past_lake_shore(grid, sketch, noise.radius_km, paint)
+    lake_km = past_lake_shore(grid, sketch, radius_km, paint)
+    land = _new_land(grid, sketch.coast_freedom_km, radius_km, paint, old > 0)
+    risen, flooded = land & (old <= 0), around(~land & (old > 0), REPLACED_KM)
     levelled = resample((paint == Paint.LOWLAND) | (paint == Paint.HIGHLAND), grid.n) > 0.5
-    flooded = around(sunk, REPLACED_KM)
     replaced = np.maximum(flooded, around(risen | (land & levelled), REPLACED_KM) * land)
     ground, ranges = _landforms(grid, noise, paint, land, lake_km, old, flooded)
 
@@ -89,13 +87,32 @@ def _edited(
     new += np.maximum(ground - new, 0) * around(risen, APRON_KM) * ~land
     new = keep_shore(new + ranges * smoothstep(new, *ROOM_TO_RISE_M), ~land)
     reworked = smoothstep(smooth(abs(new - old), grid.spacing), *REWORKED_M)
-    worn = river_erosion(grid, erosion, noise.radius_km, new) - new
-    new = drawn_lakes(grid, noise.radius_km, new + worn * np.maximum(reworked, replaced), lake_km)
+    new += (river_erosion(grid, erosion, radius_km, new) - new) * np.maximum(reworked, replaced)
+    new = drawn_lakes(grid, radius_km, new, lake_km)
 
-    # The reach is in true km where those are the shorter.
-    stretch = max(noise.radius_km / landforms.radius_km, 1)
-    reach = smoothstep(km_to(resample(paint != Paint.CLEAR, grid.n) > 0) * stretch, *REACH_KM)
+    painted = resample(paint != Paint.CLEAR, grid.n) > 0
+    # The reach holds in true km, and in the landforms' km where those are shorter.
+    reach = smoothstep(_km_to(grid, painted, max(radius_km, landforms.radius_km)), *REACH_KM)
     return np.where(reach > 0, keep_shore(old + (new - old) * reach, ~land), old)
+
+
+def _km_to(grid: Grid, mask: Array, radius_km: float) -> Array:
+    distance = distance_transform(grid, mask, FURTHEST_KM / radius_km).distance
+    return np.minimum(distance * radius_km, FURTHEST_KM)
+
+
+def _new_land(grid: Grid, freedom_km: float, radius_km: float, paint: Array, old: Array) -> Array:
+    def gained(shape: Array, across: Array) -> Array:
+        """A shape's natural outline, kept from any shore that it was not drawn across."""
+        drawn = across & (resample(shape, grid.n) > 0.5)
+        meant = _km_to(grid, drawn, landform_radius(radius_km)) <= freedom_km
+        return across & meant & (past_shore(grid, freedom_km, radius_km, shape) > 0)
+
+    land = (old | gained(paint >= Paint.LOWLAND, ~old)) & ~gained(paint == Paint.SEA, old)
+    # A lake on a new island has no land under it yet.
+    waters, count = label_regions(grid, ~land)
+    is_lake = totals(waters, resample(paint == Paint.LAKE, grid.n) - 0.5, count) > 0
+    return np.append(is_lake, True)[waters]
 
 
 def _landforms(
@@ -106,34 +123,30 @@ def _landforms(
     The planet has no fronts or rifts, and keeps its old floor except where it is `flooded`.
     """
     landforms = landform_noise(noise)
-    none, nothing = np.zeros(DRIFT_GRID.shape, np.float32), np.zeros(grid.shape, np.float32)
+    quiet, flat = np.zeros(DRIFT_GRID.shape, np.float32), np.zeros(grid.shape, np.float32)
+    no_trench = {"front_offset": quiet, "subduction": quiet}
     ashore_km = resample(depth_in(grid, land, landforms.radius_km), grid.n)
-    ashore_km = np.where(land, 1, -1).astype(np.float32) * np.maximum(abs(ashore_km), 1)
+    ashore_km = np.where(land, np.maximum(ashore_km, 1), np.minimum(ashore_km, -1))
     continent = with_shelves(resample(ashore_km, DRIFT_GRID.n), landforms)
     inland = resample(depth_in(DRIFT_GRID, continent, landforms.radius_km), grid.n)
 
-    drawn = drawn_uplands(noise, paint)
-    uplift = {field.name: none for field in UPLIFT}
-    uplift = drawn_ranges(noise, **drawn | {"drawn_kinds": (True, False)}, **uplift)
+    # Nothing is left to the seed, as if the drawing had both ranges and highlands.
+    drawn = drawn_uplands(noise, paint) | {"drawn_kinds": (True, True)}
+    uplift = drawn_ranges(noise, **drawn, **{field.name: quiet for field in UPLIFT})
     ranges = mountains(grid, noise, **uplift)
-    usual = provinces(grid, noise, inland, none, ranges["foreland"])
-    steered = usual | drawn_provinces(
-        grid,
-        ashore_km,
-        **drawn | {"drawn_kinds": (True, True)},
-        inland=inland,
-        lift=usual["lift"],
-        shoulder=usual["shoulder"],
+    usual = provinces(grid, noise, inland, active_margin=quiet, foreland=ranges["foreland"])
+    steered = drawn_provinces(
+        grid, ashore_km, **drawn, inland=inland, lift=usual["lift"], shoulder=usual["shoulder"]
     )
+    inland, plain = steered["inland"], plains(grid, noise, **usual | steered)
 
-    inland, plain = steered["inland"], plains(grid, noise, **steered)
-    fresh = sea_floor(
-        grid, noise, continent, none + OCEANIC_KM, none, none, nothing + NEW_FLOOR_MYR, nothing
-    )
+    crust = {"thickness": quiet + OCEANIC_KM, "floor_age": flat + NEW_FLOOR_MYR, "fracture": flat}
+    fresh = sea_floor(grid, noise, continent, **crust, **no_trench)
     floor = np.minimum(old, 0) * (1 - flooded) + fresh * flooded
-    raw = relief(grid, noise, inland, none, plain, nothing, nothing, floor, nothing, none, none)
-    ground = drawn_shelves(grid, noise, raw, inland, ashore_km, lake_km)
-    with_ranges = drawn_shelves(
-        grid, noise, raw + ranges["mountain_height"], inland, ashore_km, lake_km
+    absent = dict.fromkeys(("rift_height", "mountain_height", "volcano_height"), flat)
+    raw = relief(grid, noise, inland, quiet, plain, floor_height=floor, **absent, **no_trench)
+    ground, with_ranges = (
+        drawn_shelves(grid, noise, height, inland, ashore_km, lake_km)
+        for height in (raw, raw + ranges["mountain_height"])
     )
     return ground, (with_ranges - ground) * land
