@@ -2,7 +2,7 @@
 
 `generate` hides part of the saving, by compressing while it builds.
 
-python benchmarks/stages.py [RESOLUTION]
+python benchmarks/stages.py [RESOLUTION [SKETCH]]
 """
 
 import sys
@@ -19,7 +19,7 @@ from worldgen.recipe import read_recipe, shortcuts
 from worldgen.render import save_pictures
 
 
-def time_stages(resolution: int, folder: Path) -> dict[str, float]:
+def time_stages(resolution: int, sketch: str | None, folder: Path) -> dict[str, float]:
     seconds = {}
 
     def timed(name: str, work: Any, *arguments: Any) -> Any:
@@ -31,20 +31,20 @@ def time_stages(resolution: int, folder: Path) -> dict[str, float]:
     def run(stage: Stage, *arguments: Any) -> Fields:
         return timed(stage.name, run_stage, stage, *arguments)
 
-    world = read_recipe(None, shortcuts(1, resolution, None)).build(run)
+    world = read_recipe(None, shortcuts(1, resolution, None, sketch)).build(run)
     timed("saving", save, world, folder / "world.h5")
     timed("pictures", save_pictures, world, folder)
     return seconds
 
 
-def main(resolution: int = 512) -> None:
+def main(resolution: int = 512, sketch: str | None = None) -> None:
     tune_process()
     with tempfile.TemporaryDirectory() as warm_up, tempfile.TemporaryDirectory() as folder:
-        time_stages(min(resolution, 128), Path(warm_up))
-        seconds = time_stages(resolution, Path(folder))
+        time_stages(min(resolution, 128), sketch, Path(warm_up))
+        seconds = time_stages(resolution, sketch, Path(folder))
     for name, taken in (seconds | {"all": sum(seconds.values())}).items():
-        print(f"{name:<20}{taken:6.2f} s")
+        print(f"{name:<24}{taken:6.2f} s")
 
 
 if __name__ == "__main__":
-    main(*map(int, sys.argv[1:]))
+    main(*map(int, sys.argv[1:2]), *sys.argv[2:])

@@ -12,6 +12,8 @@ from tests.imports.sketch.drawings import PLACES, drawing, edit, overlap, saved
 from tests.support import needs_earth
 from tests.terrain.stages import terrain_fields
 from tests.terrain.statistics import earth, unlike_earth
+from worldgen.batch.plan.experiment import read_experiment
+from worldgen.config.settings import Setting
 from worldgen.imports.sketch import read_sketch
 from worldgen.sphere.distance import distance_transform
 from worldgen.sphere.geometry import from_lat_lon, great_circle_distance
@@ -22,6 +24,7 @@ from worldgen.sphere.resample import resample
 from worldgen.terrain.drawn.paint import Paint
 
 GRID = Grid(96)
+NO_SEASONS = {"planet.axial_tilt_deg": 0, "planet.eccentricity": 0}  # which is quicker
 INPUTS = Path(__file__).parents[1] / "heightmap/inputs"
 
 
@@ -51,7 +54,7 @@ def sketch(folder):
 def drawn(folder):
     """A world whose sketch's file is gone."""
     file = saved(drawing(), folder / "lost.png")
-    world = worldgen.generate(sketch=file, seed=1, resolution=GRID.n)
+    world = worldgen.generate(sketch=file, seed=1, resolution=GRID.n, settings=NO_SEASONS)
     worldgen.save(world, folder / "world.h5")
     file.unlink()
     return world
@@ -67,7 +70,7 @@ def test_each_paint_becomes_its_landform(drawn):
 
 
 def test_a_range_has_foothills_and_a_trench_off_its_coast(sketch):
-    fields = ground(sketch)
+    fields = ground(sketch, sketch__coast_freedom_km=200)
     height, beside = fields["elevation"], -resample(fields["drawn_range"], GRID.n)
     bands = (-99, 0), (200, 400), (900, 1500)
     crest, foot, plain = (
@@ -203,6 +206,17 @@ def test_an_edit_with_no_world_says_what_it_edits(cli, tmp_path):
     # The same name, with other paint, is another world.
     edit(file, ("blue", 0, 0, 20, 20))
     assert "different world" in cli("generate", *arguments).err
+
+
+def test_a_batch_varies_seeds_and_whole_sketches_but_not_edits(sketch, tmp_path):
+    other = saved(drawing(bare=True), tmp_path / "bare.png")
+    settings = [Setting("batch.seeds", "1-2"), Setting("batch.vary.sketch.file", [sketch, other])]
+    plan = read_experiment(None, settings)
+    assert len({plan.recipe(number).fingerprint for number in range(plan.count)}) == 4
+    assert len(plan.inputs) == 2
+    edit(other, ("green", 0, 0, 5, 5))
+    with pytest.raises(worldgen.WorldgenError, match="not edits"):
+        read_experiment(None, settings)
 
 
 def test_a_sketch_and_a_heightmap_are_refused_together(sketch):

@@ -3,11 +3,12 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from tests.support import make_world, needs_earth
+from tests.support import needs_earth
 from tests.terrain.stages import terrain_fields
 from tests.terrain.statistics import unlike_earth
 from worldgen.core.fields.terrain import ELEVATION
 from worldgen.sphere.grid import Grid
+from worldgen.sphere.interpolate import interpolate
 from worldgen.sphere.regions import label_regions, region_areas
 from worldgen.sphere.resample import resample
 from worldgen.terrain.surface.sea_level import flood
@@ -56,9 +57,8 @@ def test_ranges_and_trenches_flank_converging_plates():
 
 
 def test_resolution_adds_detail_to_the_same_planet():
-    coarse, fine = make_world(1, 128), make_world(1, 512)
-    grid, places = Grid(512), (fine["lat"], fine["lon"])
-    land, fine_land = coarse.sample("elevation", *places) > 0, fine["elevation"] > 0
+    grid, coarse, fine = Grid(512), terrain_fields(1), terrain_fields.__wrapped__(1, 512)
+    land, fine_land = interpolate(coarse["elevation"], grid.points) > 0, fine["elevation"] > 0
     both = land & fine_land
     assert grid.cell_area[both].sum() >= 0.93 * grid.cell_area[land | fine_land].sum()
 
