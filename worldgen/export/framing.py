@@ -80,4 +80,5 @@ def wants_detail(world: World, request: Request) -> bool:
         return False
     across = request.size_km / world.radius_km if request.size_km else 2 * np.pi
     usual = _REGION_WIDTH if request.size_km else default_width(world)
-    return is_closeup(world, across / (request.width or usual) / (request.tiles or 1))
+    pixel = across / (request.width or usual) / (request.tiles or 1)
+    return is_closeup(world, pixel, regional=bool(request.size_km))

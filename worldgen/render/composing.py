@@ -17,7 +17,8 @@ from worldgen.zoom.closeup import is_closeup
 def compose(world: World, canvas: Canvas, contents: Contents, as_lines: bool = False) -> Drawing:
     """With `as_lines`, words, shores and rivers are kept out of the picture, and drawn over it."""
     pen = pen_for(max(canvas.width, 1.5 * canvas.height))
-    closeup = contents.filter == "auto" and is_closeup(world, canvas.pixel)
+    regional = canvas.cap[1] < 1  # radians
+    closeup = contents.filter == "auto" and is_closeup(world, canvas.pixel, regional=regional)
     look = Look(
         canvas.pixel,
         pen,

@@ -38,9 +38,9 @@ _EXPOSURE_K_PER_KM = 2.0  # wind and late snow, on summits above their surroundi
 _MARSH_SLOPE = 0.004
 
 
-def is_closeup(world: World, pixel: float) -> bool:
+def is_closeup(world: World, pixel: float, *, regional: bool = False) -> bool:
     """Whether pixels of this width, in radians, are much finer than the world's cells."""
-    cell = pi / 2 / max(world.resolution, _COARSEST_GRID)
+    cell = pi / 2 / max(world.resolution, 0 if regional else _COARSEST_GRID)
     return "downstream" in world and pixel * _PIXELS_PER_CELL <= cell
 
 
@@ -258,7 +258,7 @@ class Closeup:
         return grids.field(self._world, name).cubic(self._sites)
 
 
-_AT_SEA = ("sea_ice", "current_east", "current_north")
+_AT_SEA = ("sea_ice", "sea_temperature", "current_east", "current_north")
 _FINE: dict[str, Callable[[Closeup, int | None], Array]] = {
     "elevation": lambda at, _: at.surface.height,
     "water_level": lambda at, _: at.surface.water_level,

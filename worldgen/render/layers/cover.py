@@ -14,7 +14,7 @@ from worldgen.zoom.surface import FINEST_PIXEL_M
 
 # Of the warmest month: where woods begin to thin, where frost leaves only scree, and where half
 # the winter's snow lasts.
-_TIMBER_C, _SCREE_C, _SNOW_LINE_C = TREE_LINE_C + 2.5, 6.5, 5.0
+_TIMBER_C, _SCREE_C, _SNOW_LINE_C = TREE_LINE_C + 2.5, 6.5, 4.0
 _CLIFF = 0.95  # the slope at which half the rock is bare, where no trees hold it
 
 
@@ -77,7 +77,7 @@ class LandCover:
             falls = smoothstep(self.of(self.near.field("annual_precipitation")), 10, 300)
             snow = smoothstep(self.summer_c, _SNOW_LINE_C + 5, _SNOW_LINE_C - 5) * falls
         snow = np.maximum(snow, self.of(self.near.ice_cover))
-        drifts = 0.25 * self.hollow + 0.07 * self.stands + 0.08 * self.grain
+        drifts = 0.25 * self.hollow * self.hilly + 0.07 * self.stands + 0.08 * self.grain
         snow = snow + drifts * np.minimum(4 * snow, 1.3 - snow)
         cliffs = smoothstep(self.steep + 0.12 * self.grain - 0.4 * self.hollow, 0.55, 1.55)
         snow -= cliffs * mix(0.5, 0.85, smoothstep(self.summer_c, -8, 2))
