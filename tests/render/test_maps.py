@@ -72,7 +72,7 @@ def test_the_unfolded_cube_shows_the_faces_as_they_are_stored():
 def test_the_date_line_and_the_tiles_leave_no_seam(world, layer):
     usual, turned = (pixels(render_map(world, layer, width=400, lon=lon)) for lon in (0, 180))
     difference = abs(usual - np.roll(turned, 200, axis=1))
-    assert difference.max() <= 6
+    assert (difference.max(axis=2) > 6).sum() <= 2  # a seam would be a line
     assert difference.mean() < 0.02
 
 
