@@ -114,7 +114,7 @@ class Recipe:
                 if f"stages.{name}" not in now
             ]
             notices.append(self.start.notice)
-        elif self.config.sketch.edits and not any(now[key] for key in _GROUND_FILES):
+        elif not any(now[key] for key in _GROUND_FILES) and "edits" in self.given:
             notices.append(
                 f"{self.config.sketch.edits[0]} is partly transparent, so it edits the planet of "
                 f"seed {self.config.seed}. For a planet of its own, fill its sea with blue."
