@@ -29,16 +29,16 @@ TOLERANCE = {
     "air over the sea": 10.0,
     "sea rain": 1.3,
     "sea wind": 5.0,
-    "Köppen": 0.38,
+    "Köppen": 0.33,
 }
 
 
 # Figures for the whole planet: what is published, and the miss that costs 1.
 PUBLISHED = {
-    "albedo": (0.295, 0.4),
+    "albedo": (0.295, 0.25),
     "mean C": (14.5, 12),
-    "4 x CO2, K": (5.6, 7),
-    "land / sea": (1.42, 0.5),
+    "4 x CO2, K": (5.6, 5),
+    "land / sea": (1.42, 0.42),
     "Arctic / whole": (2.0, 3),
     "log of the Eemian Sahara's rain / today's": (1.1, 1.6),
 }

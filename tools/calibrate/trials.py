@@ -10,12 +10,15 @@ from worldgen.climate.energy.longwave import Longwave
 from worldgen.climate.model import DRAFT_N, Model, Tolerance, Year
 from worldgen.climate.numerics.cells import CLIMATE_GRID
 from worldgen.climate.params import ClimateParams
+from worldgen.climate.state import State
 from worldgen.core.planet import PlanetParams
 
 Years = Mapping[str, Year]
 
 _TIGHT = Tolerance(0.03, 0.05, 0.005, 20)
-_NUDGES = 3  # iterations that show nearly all the effect of a small change in a constant
+# Four iterations show nearly all the effect of a small change in a constant, if the third is
+# carried this much farther to catch up with the slow feedbacks.
+_LEAPS = 0, 0, 1.6, 0
 _EEMIAN = PlanetParams(axial_tilt_deg=24.04, eccentricity=0.039378, perihelion_deg=95.41)
 
 
@@ -46,12 +49,14 @@ class Trials:
         return years
 
     def nudged(self, fit: Constants, start: Years) -> Years:
-        """After a fixed count of plain iterations, which is smooth in the constants."""
+        """After a fixed count of iterations, which is smooth in the constants."""
         years = {}
         for name, model in self._models(fit).items():
             state = start[name].state
-            for _ in range(_NUDGES):
-                state, year = model.step(state)
+            for leap in _LEAPS:
+                after, year = model.step(state)
+                pairs = zip(state, after, strict=True)
+                state = State(*(new + leap * (new - old) for old, new in pairs)).bounded()
             years[name] = year._replace(state=state)
         return years
 

@@ -62,8 +62,10 @@ class Domain:
 
         self.sea_to_east, self.sea_to_west = self._fetch(body.east), self._fetch(-body.east)
         self.basin = self.sea_to_east + self.sea_to_west
-        # About 1 on a continent's west coast, and -1 on its east coast.
+        # About 1 on a continent's west coast, and -1 on its east coast. Only belts of wind,
+        # which a locked planet lacks, make the two differ.
         self.west_coast = 10 * body.east * self.rings.eastward_slope(self.land, 0.2)
+        self.west_coast *= not body.locked
 
     def under_ice(self, thickness_km: Array) -> Self:
         """The same, with the ground raised by ice sheets."""

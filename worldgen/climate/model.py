@@ -144,7 +144,7 @@ class Model:
             east_damper=moisture.east_damper,
             pressure=wind.pressure,
             dryness=moisture.dryness,
-            snowy=(state.snowy + snowy(domain, ground, rain)) / 2,
+            snowy=(state.snowy + snowy(domain, fit, ground, rain)) / 2,
             ice_sheet=sheet_cover(domain, ground, rain),
             stream=ocean.stream,
         )
@@ -169,5 +169,7 @@ class Model:
         domain, fit = self.domain, self._fit
         drier = fit.dry_warmth * domain.wetness * saturation(state.aloft) * (1 + state.dryness) / 2
         chilling = LATENT_HEAT * moisture.land_evaporation - np.minimum(light.land_gain, 0)
-        warmth = drier + fit.ground_warmth * domain.sunlight / 340 - fit.ground_chill * chilling
+        upland = domain.height + 2 * domain.roughness
+        baking = fit.ground_warmth * state.dryness + fit.plateau_warmth * upland
+        warmth = drier + baking * domain.sunlight / 340 - fit.ground_chill * chilling
         return within(warmth, _WARMEST_LAND)

@@ -6,10 +6,11 @@ import numpy as np
 
 from worldgen.climate.body import EARTH_RADIUS_M, Body
 from worldgen.climate.constants import Constants
-from worldgen.climate.domain import WAVE_REACH, Domain
+from worldgen.climate.domain import Domain
 from worldgen.compute.arrays import Array
 
-_FARTHEST_SWING = 0.8  # of the rain belt from the equator, in widths of a Hadley cell
+_FARTHEST_SWING = 0.68  # of the rain belt from the equator, in widths of a Hadley cell
+_BEND_REACH = 0.42  # radians of longitude over which a warm continent draws the rain belt
 _EARTH_DROP = 40  # K from the equator to the poles
 _WARM_ENOUGH = 3  # K below the warmest latitude at which another still draws the rain belt
 
@@ -83,7 +84,7 @@ def _rain_belt(domain: Domain, fit: Constants, warmth: Array, edge: float) -> li
         return (weight * rings.lat).sum(axis=1, keepdims=True) / weight.sum(axis=1, keepdims=True)
 
     waves = rings.waves(warmth)
-    blur = np.exp(-((np.arange(waves.shape[-1], dtype=np.float32) * WAVE_REACH) ** 2) / 2)
+    blur = np.exp(-((np.arange(waves.shape[-1], dtype=np.float32) * _BEND_REACH) ** 2) / 2)
     air = np.fft.irfft(waves * blur)
     mean = warmest(air.mean(axis=-1, keepdims=True))
     bend = fit.local_swing * (warmest(air) - mean)

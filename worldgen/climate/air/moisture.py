@@ -28,7 +28,6 @@ _RAIN_POWER = 0.42
 _FASTEST_CYCLE = 2.5  # times Earth's, on a cold planet
 _MOST_LATENT = 0.8  # share of the absorbed sunlight that can go to evaporate water
 _SOIL_MEMORY = 1.6  # Earth months in which the soil loses all but 1/e of a rain
-_CLOUDY_RAIN = 2  # mm a day under a sky that is half rain cloud, on Earth
 _SWEEPS, _ROUNDS = 16, 2
 
 
@@ -80,7 +79,7 @@ def balance_moisture(
         # Rain grows so steeply that Newton's steps overshoot from the dry side.
         vapour = np.clip(better, vapour / 4, vapour + 0.06 * capacity)
 
-    overcast = (0.1 * domain.wetness + rain / (_CLOUDY_RAIN * max(more_rain, 0.5))) ** 2
+    overcast = (0.1 * domain.wetness + rain / (fit.cloudy_rain * max(more_rain, 0.5))) ** 2
     met = from_land.mean(axis=0, keepdims=True) / demand.mean(axis=0)
     return Moisture(
         humidity=vapour / capacity,

@@ -10,6 +10,7 @@ from worldgen.climate.state import State
 from worldgen.compute.arrays import Array
 from worldgen.compute.curves import within
 
+_FRONT_WARMTH = 0.04  # rise of the logarithm of their rain with each K of warmth below
 _VAPOUR_HEIGHT = 2.3  # km in which vapour thins to 1/e
 
 
@@ -41,13 +42,14 @@ class Rainfall:
             within(rising * 1e6, 3) + waves * fit.poleward_lift * within(poleward, 5) - sinking
         )
         showers -= waves * fit.coast_sinking * domain.west_coast * subtropics
-        showers += fit.shower_warmth * within(state.air - state.aloft, 10)
+        unstable = within(state.air - state.aloft, 10)
+        showers += fit.shower_warmth * unstable
         showers += land * (fit.shower_sun * within(land_gain / 100, 2) - fit.land_lid)
 
         climb = (wind.flow * cells.gradient(domain.height).conj()).real * (
             1e5 / domain.body.mixed_radius_m
         )
-        fronts = fit.storm_climb * within(climb, 3) - sinking / 2
+        fronts = fit.storm_climb * within(climb, 3) + _FRONT_WARMTH * unstable - sinking / 2
 
         # High ground has less vapour above it, and rough ground wrings more of it out.
         ground = pace * np.exp(fit.rough_lift * domain.roughness - domain.height / _VAPOUR_HEIGHT)

@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from worldgen.climate.air.vapour import COLDEST_C, HOTTEST_C
+from worldgen.climate.air.vapour import COLDEST_C, HOTTEST_C, saturation
 from worldgen.climate.air.wind import Wind
 from worldgen.climate.body import EARTH_RADIUS_M
 from worldgen.climate.constants import Constants
@@ -18,7 +18,7 @@ from worldgen.climate.energy.free_air import FreeAir
 from worldgen.climate.energy.radiation import Radiation
 from worldgen.climate.numerics.transport import Transport
 from worldgen.climate.state import State
-from worldgen.climate.surface.ocean import SEA_CAPACITY, Ocean, ice_cover
+from worldgen.climate.surface.ocean import WATER_CAPACITY, Ocean, ice_cover, ice_loss
 from worldgen.compute.arrays import Array
 
 _SEA_EXCHANGE = 26  # W/m2/K between open or melting sea and Earth's air
@@ -26,6 +26,7 @@ _ICE_EXCHANGE = 4  # and besides, even through sea ice
 _AIR_CAPACITY = 1e7  # J/m2/K of Earth's air
 _SOIL_SHARE = 0.2  # of the land's heat capacity, in Earth's year
 _CALM_MIXING = 0.1  # km2/s away from the storm tracks
+_GLOWING_VAPOUR = 35  # mm at saturation, which warm cold ground as well as Earth's storms do
 _JET_LEVEL = 10  # km
 _LONGEST_STEP = 12  # K in one call, so that a linear guess can't leap into another climate
 _SWEEPS, _YEARLY_SWEEPS = 14, 30
@@ -51,7 +52,8 @@ class HeatBalance:
         self._inertia = fit.air_capacity * 1e6 * capacity / body.month_s * (body.months > 1)
         self._carrying = _AIR_CAPACITY * self._coupling
 
-        flow = fit.heat_advection * (wind.belts.wind + wind.eddy + _JET_LEVEL * wind.shear)
+        flow = fit.belt_advection * wind.belts.wind + wind.eddy + _JET_LEVEL * wind.shear
+        flow *= fit.heat_advection
         size = body.mixed_radius_m / EARTH_RADIUS_M
         mixing = (_CALM_MIXING + fit.heat_mixing * wind.storms) * 1e6 * size
         self._winds = Transport(domain.cells, flow, mixing, body.mixed_radius_m)
@@ -64,7 +66,9 @@ class HeatBalance:
             return radiation.sea.net - radiation.sea.damping * (sea - last.sea) - from_sea.flux
 
         from_sea = self._from_sea(air, last.sea)
-        damping = radiation.sea.damping + from_sea.rate
+        # A warmer sea has less ice, and so loses heat faster to cold air.
+        opening = _SEA_EXCHANGE * self._coupling * ice_loss(self._ice)
+        damping = radiation.sea.damping + from_sea.rate + opening * np.maximum(last.sea - air, 0)
         sea = last.sea + _limited(ocean.step(last.sea, sea_heating(last.sea, from_sea), damping))
 
         from_sea, from_aloft = self._from_sea(air, sea), self._from_aloft(air)
@@ -91,10 +95,15 @@ class HeatBalance:
         """Warm ground stirs the air. Air that land or ice has chilled lies still and cold."""
         domain, fit, warmer = self._domain, self._fit, air - self._last.aloft
         stirred = fit.aloft_exchange * self._coupling
-        over_solid = stirred * (domain.land + domain.sea * self._ice)
-        rate = fit.inversion_exchange * self._coupling * domain.body.air_hold + stirred - over_solid
+        still = fit.inversion_exchange * np.exp(fit.sea_stirring * np.tanh(domain.west_coast))
+        over_cold = stirred * (domain.land + domain.sea * self._ice)
+        if domain.body.locked:
+            # No storms stir the night, even at sea. Damp air warms it by its glow instead.
+            still = still * (fit.calm_night + saturation(self._last.aloft) / _GLOWING_VAPOUR)
+            over_cold = np.full_like(over_cold, stirred)
+        rate = still * self._coupling * domain.body.air_hold + stirred - over_cold
         rising, convecting = _positive_part(warmer)
-        return _Exchange(-rate * warmer - over_solid * rising, rate + over_solid * convecting)
+        return _Exchange(-rate * warmer - over_cold * rising, rate + over_cold * convecting)
 
     def _air_heating(self, air: Array, carried: Array) -> Array:
         """All but what the other layers give."""
@@ -159,7 +168,8 @@ class HeatBalance:
 
         frequency = body.frequencies[:, None, None]
         exchange = yearly(sea * from_sea.rate) + 1e-6
-        following = exchange / (exchange + 1j * frequency * SEA_CAPACITY * yearly(sea[None]))
+        capacity = WATER_CAPACITY * self._fit.mixed_layer * yearly(sea[None])
+        following = exchange / (exchange + 1j * frequency * capacity)
         storing = self._inertia * (1 - np.exp(-1j * frequency * body.month_s))
         to_space = to_space + radiation.air.damping + sea * radiation.sea.damping
         damping = yearly(to_space * warming) + storing * yearly(warming)

@@ -23,6 +23,8 @@ _MOST_HIDDEN_W_M2 = 100  # of the glow beyond that: over warm ground, vapour hid
 # The model can't follow it there, so it lets the surplus out beyond this mean temperature.
 _RUNAWAY_C, _RUNAWAY_LOSS = 90, 5  # and W/m2/K
 _STORM_CLOUD_BY_TILT = (30, 70), (1, 0.3)  # degrees, and shares of Earth's
+_EVEN_HUMIDITY = 0.25  # share of the high air's humidity that is the planet's mean
+_STORM_CLOUD_ON_LAND = 0.33  # of that at sea
 _LEAST_SLOPE = 0.4  # of glow over temperature: keeps the solver's steps finite near a runaway
 
 
@@ -48,10 +50,10 @@ def radiation(
     ice, vapour = ice_cover(state.sea), saturation(state.aloft)
     low_cloud = _low_cloud(domain, state, storms)
     sky = Sky(domain, fit, state.cloud, low_cloud, state.humidity * vapour)
-    blanket = fit.cloud_blanket * state.cloud
+    blanket, usual = fit.cloud_blanket * state.cloud, domain.mean(state.humidity)
 
     def glow(temperature: Array, humidity: Array = state.humidity) -> tuple[Array, Array]:
-        clear, slope = longwave(temperature, humidity)
+        clear, slope = longwave(temperature, humidity + _EVEN_HUMIDITY * (usual - humidity))
         slope = np.maximum(slope, _LEAST_SLOPE * clear / np.maximum(temperature + KELVIN, 30))
         return clear - blanket * np.clip(clear - _CLOUD_TOP_W_M2, 0, _MOST_HIDDEN_W_M2), slope
 
@@ -90,12 +92,13 @@ def radiation(
 
 
 def _low_cloud(domain: Domain, state: State, storms: Array) -> Array:
-    """Sheets of cloud, over stormy seas and over mild ones that are cooler than the air aloft."""
+    """Sheets of cloud, under storms, and over mild seas that are cooler than the air aloft."""
     trapped = soft_step((state.aloft - state.sea - 1) / 2) * soft_step(state.sea / 5 - 2)
     # On a planet tipped far over, the sunlit half is the warm one, and has few storms.
     tilt = domain.body.planet.axial_tilt_deg * (not domain.body.locked)
     storms = storms * float(np.interp(tilt, *_STORM_CLOUD_BY_TILT))
-    return domain.sea * (storms + (1 - storms) * trapped)
+    on_land = _STORM_CLOUD_ON_LAND * domain.wetness * storms
+    return domain.sea * (storms + (1 - storms) * trapped) + domain.land * on_land
 
 
 def _land_albedo(

@@ -2,6 +2,7 @@
 
 import numpy as np
 
+from worldgen.climate.constants import Constants
 from worldgen.climate.domain import Domain
 from worldgen.climate.downscaling import Downscaling
 from worldgen.climate.state import State
@@ -12,7 +13,7 @@ from worldgen.compute.curves import soft_step
 from worldgen.core.fields.climate import MONTHS
 
 _MOST_DRIFTING_SNOW = 0.3  # mm of water in an Earth month
-_ENOUGH_SNOW = 0.1  # mm of water in an Earth month, which keep cold ground half white
+_ENOUGH_SNOW = 0.1  # mm of water in an Earth month, which whiten half of ground that never thaws
 _CELL_SPREAD = np.array([-3, -1, 1, 3], np.float32)  # K by which a cell's quarters differ from it
 _RELIC_C = -9  # a year's mean below which the land starts under ice
 
@@ -22,7 +23,7 @@ def drifting_snow(domain: Domain, rain: Array) -> float:
     return min(domain.mean(rain), _MOST_DRIFTING_SNOW)
 
 
-def snowy(domain: Domain, ground: Array, rain: Array) -> Array:
+def snowy(domain: Domain, fit: Constants, ground: Array, rain: Array) -> Array:
     """From 0 where no snow falls to 1 where enough does to lie, `(1, cells)`.
 
     Where it never freezes, this says whether there is rain that would fall as snow.
@@ -30,7 +31,7 @@ def snowy(domain: Domain, ground: Array, rain: Array) -> Array:
     colder = np.exp((ground.min(axis=0) - ground) / 10)
     fall = (rain * colder).sum(axis=0, keepdims=True) / colder.sum(axis=0)
     fall += drifting_snow(domain, rain)
-    return fall / (fall + _ENOUGH_SNOW)
+    return fall / (fall + _ENOUGH_SNOW + fit.snow_need * domain.mean(rain))
 
 
 def sheet_cover(domain: Domain, ground: Array, rain: Array) -> Array:

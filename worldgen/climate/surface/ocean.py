@@ -12,13 +12,15 @@ from worldgen.compute.curves import slower_than, soft_step
 
 SEA_FREEZES = -1.8
 GUSTS = 6  # m/s that a month's mean wind leaves out
-_MIXED_LAYER = 75  # m of sea that follow the seasons
-SEA_CAPACITY = 4.1e6 * _MIXED_LAYER  # J/m2/K
+WATER_CAPACITY = 4.1e6  # J/m3/K
 _DRAG = 1.2 * 1.3e-3 / 1025  # air's density and drag coefficient, over water's density
 _STORM_STRESS = 1.5  # gusts along the mean wind add this factor to its pull
 _EKMAN_FRICTION = 1e-5  # 1/s
 _EKMAN_DEPTH = 50  # m
-_GYRE_DEPTH = 60  # m in which the gyres' flow would fit, if all were as fast as the surface
+_GYRE_DEPTH = 60  # m
+# A western boundary current is far narrower than a cell, and its core is swifter than the cell's
+# mean: by these factors, at these radians from the basin's western shore.
+_SURFACE_SPEED = (0.15, 0.35), (2.2, 1)
 _WIND_DRIFT = 0.012  # of the wind's speed
 _COAST_SLOPE = 0.08  # of the land's share from cell to cell, which turns half of a drift aside
 _EDDY_MIXING = 2000  # m2/s
@@ -27,11 +29,17 @@ _UPWELLING = 0.1  # how much of the way to the deep sea's temperature the water 
 _ICE_EDGE = 2  # K: parts of a cell, and days of a month, freeze before others
 _ICE_DRIFT = 0.1  # share of the sea ice's cold that currents carry
 _ICE_BRAKE = 0.8  # share of a current that a cover of ice stops
+_SKIN_DRIFT = 0.1  # share of a locked planet's currents that carries heat
 _YEARLY_SWEEPS = 40
 
 
 def ice_cover(sea: Array) -> Array:
     return soft_step((SEA_FREEZES - sea) / _ICE_EDGE)
+
+
+def ice_loss(cover: Array) -> Array:
+    """How much that cover falls for each K that the sea warms."""
+    return 2 * cover * (1 - cover) / _ICE_EDGE
 
 
 class Ocean:
@@ -40,7 +48,7 @@ class Ocean:
     def __init__(
         self, domain: Domain, fit: Constants, gyres: Gyres, stream: Array, wind: Array
     ) -> None:
-        self._domain, self._wind = domain, wind
+        self._domain, self._wind, self._capacity = domain, wind, WATER_CAPACITY * fit.mixed_layer
         cells, sea, radius = domain.cells, domain.sea, gyres.radius_m
         # Thick air drags harder, but blows more gently.
         drag = _DRAG * (domain.body.climate.pressure_bar / EARTH_PRESSURE_BAR) ** 0.5
@@ -50,19 +58,24 @@ class Ocean:
         self._gyres = gyres.transport(self.stream) / _GYRE_DEPTH
 
         opening = np.minimum(sea, sea[cells.neighbours])
-        ekman = Transport(cells, self._ekman(stress), 0, radius, opening, conserving=True)
+        # With little spin, currents are a thin skin, and their return flow below is as warm.
+        deep = _SKIN_DRIFT if domain.body.locked else min(domain.body.equator_speed, 1) ** 0.5
+        ekman = Transport(cells, deep * self._ekman(stress), 0, radius, opening, conserving=True)
         self._upwelling = _upwelling(domain, fit, ekman)
         flow = fit.gyre_heat * self._gyres + self._drift(stress, wind.mean(axis=0))
         # Each basin overturns as much water as another, so a narrow one flows faster.
         flow += 1j * fit.overturning * sea * np.tanh(cells.lat / 0.4) / (domain.basin + 0.2)
         mixing = _EDDY_MIXING * radius / EARTH_RADIUS_M
-        self._transport = Transport(cells, slower_than(flow, _FASTEST), mixing, radius, opening)
+        self._transport = Transport(
+            cells, slower_than(deep * flow, _FASTEST), mixing, radius, opening
+        )
         area = (sea + 1e-9) * cells.area
         self._share = (area / area.sum()).astype(np.float32)
 
     def current(self, sea: Array) -> Array:
         """m/s at the surface in each month."""
-        flow = slower_than(self._gyres + self._drift(self._stress, self._wind), _FASTEST)
+        narrowed = np.interp(self._domain.sea_to_west, *_SURFACE_SPEED).astype(np.float32)
+        flow = slower_than(narrowed * self._gyres + self._drift(self._stress, self._wind), _FASTEST)
         return flow * (1 - _ICE_BRAKE * ice_cover(sea))
 
     def carried(self, sea: Array) -> Array:
@@ -72,15 +85,15 @@ class Ocean:
         deep = max(float((water.mean(axis=0) + 100 * self._domain.land).min()), SEA_FREEZES)
         gain = self._transport.gain(water) - self._upwelling * np.maximum(water - deep, 0)
         # The deep sea returns what the surface currents take: they make no heat of their own.
-        return SEA_CAPACITY * (gain - (gain.mean(axis=0) * self._share).sum())
+        return self._capacity * (gain - (gain.mean(axis=0) * self._share).sum())
 
     def step(self, sea: Array, heating: Array, damping: Array) -> Array:
         """The change of `sea` towards its balance with the currents and with `heating` in W/m2.
 
         `damping` is how fast that heating falls as the sea warms.
         """
-        unmet = (heating + self.carried(sea)) / SEA_CAPACITY
-        decay, mean = damping.mean(axis=0) / SEA_CAPACITY, unmet.mean(axis=0, keepdims=True)
+        unmet = (heating + self.carried(sea)) / self._capacity
+        decay, mean = damping.mean(axis=0) / self._capacity, unmet.mean(axis=0, keepdims=True)
         decay = decay + self._upwelling
         flowing = 1 - (1 - _ICE_DRIFT) * ice_cover(sea + _ICE_EDGE).mean(axis=0)
         lasting = self._transport.relax(0 * mean, mean, decay / flowing, _YEARLY_SWEEPS) / flowing
@@ -112,4 +125,4 @@ def _upwelling(domain: Domain, fit: Constants, ekman: Transport) -> Array:
     shallow = np.exp(-domain.sea_to_east / WAVE_REACH) * np.cos(domain.cells.lat) ** 4
     shallow *= domain.sea_to_west / (domain.basin + 0.05) * (not domain.body.locked)
     cold = _UPWELLING * rising * (0.2 + shallow) + fit.eastern_cooling * 1e-6 * shallow
-    return cold / _MIXED_LAYER
+    return cold / fit.mixed_layer
