@@ -136,8 +136,9 @@ def idle_keys(config: Config) -> dict[str, str]:
     if config.planet.eccentricity == 0:
         idle["planet.perihelion_deg"] = "its orbit is a circle"
     if config.planet.tidally_locked:
-        for key in ("planet.rotation_period_h", "planet.axial_tilt_deg"):
-            idle[key] = "it keeps one face to its star"
+        idle["planet.rotation_period_h"] = "it keeps one face to its star"
+        if config.planet.axial_tilt_deg:
+            idle["planet.axial_tilt_deg"] = "its star stays over the equator"
     return idle
 
 
