@@ -37,7 +37,7 @@ class Constants:
     lapse_rate: float = _fit(5.774, 4, 6.5, "K/km of cooling with height")
     air_capacity: float = _fit(7.226, 3, 12, "MJ/m2/K of air and soil")
     aloft_share: float = _fit(0.1632, 0.02, 0.3, "the free air's share of the radiation")
-    aloft_exchange: float = _fit(25.39, 5, 55, "W/m2/K between stirred surface air and the free air")
+    aloft_exchange: float = _fit(25.39, 5, 55, "W/m2/K between stirred air and the free air")
     inversion_exchange: float = _fit(4.415, 1, 7, "and that which goes on over cold ground")
     sea_stirring: float = _fit(0.9931, 0, 1.2, "rise of its logarithm on a west coast")
     calm_night: float = _set(0.25, "share of it on a locked planet, which has no storm tracks")
@@ -79,7 +79,7 @@ class Constants:
     blocking: float = _fit(1.293, 0, 4, "strength of the high where wind meets a range")
     # Sea
     mixed_layer: float = _fit(63.43, 35, 90, "m of sea that follow the seasons")
-    gyre_heat: float = _fit(0.3697, 0.05, 0.8, "share of the gyres' surface speed that carries heat")
+    gyre_heat: float = _fit(0.3697, 0.05, 0.8, "share of the gyres' speed that carries heat")
     overturning: float = _fit(0.07803, 0, 0.12, "m/s towards the poles in a basin a radian wide")
     eastern_cooling: float = _fit(0.5602, 0, 1.5, "1e-6 m/s of cold water in a basin's east")
     # Vapour

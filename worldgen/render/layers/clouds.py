@@ -29,7 +29,8 @@ def with_clouds(layer: Layer, world: World, look: Look) -> Layer:
     noise, finest_km = Noise(world.seed, world.radius_km), 2.2 * look.pixel * world.radius_km
     cover, wind = yearly(world["coarse_cloud"], look.month), flow(world, "wind", look.month)
     # Much real cloud is too thin to hide the ground, so even an overcast climate keeps its gaps.
-    cover = np.minimum(cover, 0.36 + 0.4 * cover)
+    # The deck under a star that never moves is thick.
+    cover = cover if is_locked(world) else np.minimum(cover, 0.36 + 0.4 * cover)
     origins, fronts = _stirred(world, cover)
     zonal = 1 if is_locked(world) else _ZONAL
     wind = np.stack([resample(part, _GRID.n) for part in wind])
