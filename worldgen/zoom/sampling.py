@@ -29,18 +29,28 @@ _DEPTH_M, _DEPTH_EXPONENT = 0.1, 0.7  # of a river 1 m wide, and its growth with
 
 
 @inlined
-def _catmull_rom(a: float, b: float, c: float, d: float, t: float) -> float:
-    """The cubic's value at a share `t` of the way from `b` to `c`."""
-    return b + t / 2 * (c - a + t * (2 * a - 5 * b + 4 * c - d + t * (3 * (b - c) + d - a)))
+def _tangent(before: float, here: float, after: float) -> float:
+    """Catmull and Rom's, but never so steep that it digs a ditch at the foot of a wall."""
+    most = 3 * max(here - min(before, after), 0.0)
+    return min(max((after - before) / 2, -most), most)
+
+
+@inlined
+def _cubic(a: float, b: float, c: float, d: float, t: float) -> float:
+    """The value at a share `t` of the way from `b` to `c`."""
+    first, last = _tangent(a, b, c), _tangent(b, c, d)
+    return b + t * (first + t * (3 * (c - b) - 2 * first - last + t * (first + last - 2 * (c - b))))
+
+
+@inlined
+def _along_row(z: Array, y: int, x: int, right: float) -> float:
+    return _cubic(z[y, x - 1] * 1.0, z[y, x] * 1.0, z[y, x + 1] * 1.0, z[y, x + 2] * 1.0, right)
 
 
 @inlined
 def _bicubic(z: Array, y: int, x: int, down: float, right: float) -> float:
-    a = _catmull_rom(z[y - 1, x - 1], z[y - 1, x], z[y - 1, x + 1], z[y - 1, x + 2], right)
-    b = _catmull_rom(z[y, x - 1], z[y, x], z[y, x + 1], z[y, x + 2], right)
-    c = _catmull_rom(z[y + 1, x - 1], z[y + 1, x], z[y + 1, x + 1], z[y + 1, x + 2], right)
-    d = _catmull_rom(z[y + 2, x - 1], z[y + 2, x], z[y + 2, x + 1], z[y + 2, x + 2], right)
-    return _catmull_rom(a, b, c, d, down)
+    a, b = _along_row(z, y - 1, x, right), _along_row(z, y, x, right)
+    return _cubic(a, b, _along_row(z, y + 1, x, right), _along_row(z, y + 2, x, right), down)
 
 
 @inlined
@@ -102,9 +112,7 @@ def sample(
     for k in range(chosen.size):
         at, y, x = chosen[k], floor(rows[k]), floor(columns[k])
         down, right = rows[k] - y, columns[k] - x
-        # At the foot of a wall the cubic swings below the floor, and would leave a ditch.
-        lowest = min(z[y, x], z[y, x + 1], z[y + 1, x], z[y + 1, x + 1])
-        height, rise = max(_bicubic(z, y, x, down, right), lowest), _rise(z, y, x, down, right)
+        height, rise = _bicubic(z, y, x, down, right), _rise(z, y, x, down, right)
         own = y + (down > 0.5), x + (right > 0.5)
         level, kind = lakes[own] * 1.0, DRY
         if level == 0 and z[own] > 0:
@@ -113,8 +121,7 @@ def sample(
 
         if height <= level:
             out = min((level - height) / _bilinear(stack[_OFFING], y, x, down, right) / _OPEN, 1.0)
-            depth = _bicubic(depths, y, x, down, right)
-            depth = max(depth, _bilinear(depths, y, x, down, right) / 2) * out * (2 - out)
+            depth = max(_bicubic(depths, y, x, down, right), 0.0) * out * (2 - out)
             height, kind = level - depth - _LEAST_M, LAKE if level > 0 else SEA
         elif len(rivers):
             point = place(points, at)

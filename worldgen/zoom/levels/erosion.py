@@ -14,9 +14,9 @@ from worldgen.compute.curves import smoothstep
 from worldgen.compute.jit import kernel
 from worldgen.zoom.levels import reaches as reach
 from worldgen.zoom.levels.drainage import accumulate, never_below, outlets, route
+from worldgen.zoom.levels.groundwork import Groundwork
 from worldgen.zoom.levels.layers import Layers
 from worldgen.zoom.levels.patch import Patch
-from worldgen.zoom.levels.setting import Setting
 from worldgen.zoom.levels.valleys import Valleys
 
 STREAM_CELLS = 6.5  # the catchment at which a stream starts
@@ -29,12 +29,13 @@ _GULLY_CONCAVITY = 0.6  # the share of it that gullies have
 _GULLY_M = 100.0  # the side of the least catchment that cuts one
 _SCREE = 0.42  # a hillside this steep has half the concavity, since it slides as fast as it is cut
 _CATCH_UP = 1.3  # how much sooner a plateau's valley side reaches the top
-_EVENNESS = 0.8  # how nearly a district's hillsides share one slope
-_HARDNESS = 0.3  # how much the rock varies a slope
+_EVENNESS = 0.95  # how nearly a district's hillsides share one slope
+_EVEN_SLOPE = 0.1  # if they are well steeper than this
+_HARDNESS = 0.35  # how much the rock varies a slope
 _SHALLOWING = 0.55  # the share of the relief by which the least stream lies above a large one
 _DEEPEST = 1.2  # no bed lies more times the relief below its cell, beside what the slope adds
 _KEPT_RELIEF = 0.85  # at each level above the grain
-_REPOSE, _CRAG = 0.75, 0.95  # the steepest hillside, and the steepest step between cells
+_REPOSE, _CRAG = 0.8, 1.25  # the steepest hillside, and the steepest step between cells
 _FAN = 0.03  # the steepest slope at the foot of the hills
 _DROWNED, _FJORD = 0.12, 0.5  # rivers cut below the sea by this share of the relief; ice, further
 _CREEP = 1.0
@@ -56,46 +57,50 @@ class Flow(NamedTuple):
     base: Array  # m: the level from which an outlet or a bank rises
 
 
-def drain(patch: Patch, setting: Setting, near: Valleys, catch: Array | float) -> Flow:
+def drain(patch: Patch, work: Groundwork, near: Valleys, catch: Array | float) -> Flow:
     """`catch` is the share of each cell that counts towards a stream."""
-    ground, is_wet, is_pinned = setting.ground, setting.is_wet, setting.is_pinned
-    climb = ground.relief * _climb(setting)
-    jolt = _JOLT * (setting.tilt + climb) + 1e-3
-    way = np.where(is_wet, ground.lake - jolt, ground.height) + jolt * setting.dice[0]
+    ground, is_wet, is_pinned = work.ground, work.is_wet, work.is_pinned
+    climb = ground.relief * _climb(work)
+    jolt = _JOLT * (work.tilt + climb) + 1e-3
+    way = np.where(is_wet, ground.lake - jolt, ground.height) + jolt * work.dice[0]
     way = np.where(is_pinned, np.maximum(near.level, ground.height - climb), way)
     is_outlet = is_wet | is_pinned | patch.border()
-    least_rise = jolt * (0.3 + 0.25 * setting.dice[1])
+    least_rise = jolt * (0.3 + 0.25 * work.dice[1])
     order, receiver, step = route(patch.neighbours, patch.spans, way, least_rise, is_outlet)
     # Sums of 256ths are exact, in whatever order a tile adds them.
-    cells = accumulate(order, receiver, np.round(catch * (256 + 77 * setting.dice[1])) / 256)
+    cells = accumulate(order, receiver, np.round(catch * (256 + 77 * work.dice[1])) / 256)
 
     on_bank = is_pinned.take(receiver) & (near.reach >= 0)
     step = np.where(on_bank, (near.distance / patch.cell_m).clip(0, 2), step)
-    shore = ground.lake - (_DROWNED + _FJORD * ground.ice) * ground.relief * setting.rock * (
+    shore = ground.lake - (_DROWNED + _FJORD * ground.ice) * ground.relief * work.rock * (
         ground.lake == 0
     )
     base = np.where(is_wet, shore, np.where(on_bank, near.level, ground.height))
     return Flow(order, receiver, is_outlet, on_bank, step, cells, outlets(order, receiver), base)
 
 
-def _climb(setting: Setting) -> Array:
-    return (_COARSE_CLIMB + (_FINE_CLIMB - _COARSE_CLIMB) * setting.resolved) * setting.hilly
+def _climb(work: Groundwork) -> Array:
+    return (_COARSE_CLIMB + (_FINE_CLIMB - _COARSE_CLIMB) * work.resolved) * work.hilly
 
 
-def cut_beds(patch: Patch, setting: Setting, flow: Flow) -> Array:
+def cut_beds(patch: Patch, work: Groundwork, flow: Flow) -> Array:
     """The height of the lowest ground in each cell."""
-    ground, rock, cell_m = setting.ground, setting.rock, patch.cell_m
-    mean_tilt = patch.blur(setting.tilt * rock, 3) / (patch.blur(rock, 3) + 0.05)
+    ground, rock, cell_m = work.ground, work.rock, patch.cell_m
+    mean_tilt = patch.blur(work.tilt * rock, 3) / (patch.blur(rock, 3) + 0.05)
     gullied = cell_m**2 / (cell_m**2 + np.square(_GULLY_M * (1 + ground.ice + 2 * ground.rounding)))
     size = 1 + np.maximum(flow.cells - 1, 0) * gullied * ~flow.is_outlet
-    riverine = _GULLY_CONCAVITY + (1 - _GULLY_CONCAVITY) * cell_m / (cell_m + 0.3 * setting.grain)
+    riverine = _GULLY_CONCAVITY + (1 - _GULLY_CONCAVITY) * cell_m / (cell_m + 0.3 * work.grain)
     concavity = _CONCAVITY * riverine / (1 + np.square(mean_tilt / (_SCREE * cell_m)))
     ease = 1 / (1 + 2 * concavity * (np.sqrt(size) - 1))  # nearly size ** -concavity
 
-    run = flow.step * ease * (1 + _HARDNESS * setting.hardness * setting.fresh).clip(0.3, 2)
-    even = _EVENNESS * setting.resolved * rock * (1 - ground.rounding)
-    climb = _climb(setting)
+    run = flow.step * ease * (1 + _HARDNESS * work.hardness * work.fresh).clip(0.3, 2)
+    even = _EVENNESS * work.resolved * rock * (1 - ground.rounding)
+    even *= work.fresh * mean_tilt / (mean_tilt + _EVEN_SLOPE * cell_m) + 0.25 * (1 - work.fresh)
+    climb = _climb(work)
     foot = smoothstep(ground.upland, -3, -1.5) * (1 - rock)
+    # Hard rock stands in cliffs, and debris eases the slope above a valley's floor.
+    repose = _REPOSE * (1 + _HARDNESS * work.hardness).clip(0.5, 2)
+    repose *= 0.6 + 0.4 * smoothstep(ground.upland, 0, 3)
     # Only ice cuts far below the sea.
     deepest = np.minimum(ground.relief, 0.9 * abs(ground.height) + ground.ice * ground.relief)
     return _rise(
@@ -103,16 +108,16 @@ def cut_beds(patch: Patch, setting: Setting, flow: Flow) -> Array:
         flow.receiver,
         flow.on_bank,
         flow.base,
-        np.where(setting.is_wet, ground.lake, ground.height),
+        np.where(work.is_wet, ground.lake, ground.height),
         (1 - even) * (1 - (1 - ease) * rock),
         (climb * ground.relief * (1 - ground.rounding) + even * mean_tilt) * run,
         np.minimum(_CATCH_UP * climb * run, 1) * ground.rounding,
-        deepest * setting.hilly * (1 - _SHALLOWING * ease),
-        (1 - setting.resolved) * rock,
-        flow.step * cell_m * (_FAN + _REPOSE * np.square(1 - foot)),
+        deepest * work.hilly * (1 - _SHALLOWING * ease),
+        (1 - work.resolved) * rock,
+        flow.step * cell_m * (_FAN + repose * np.square(1 - foot)),
         np.maximum(
-            setting.rim,
-            ground.height - _DEEPEST * ground.relief - 2 * setting.resolved * setting.tilt,
+            work.rim,
+            ground.height - _DEEPEST * ground.relief - 2 * work.resolved * work.tilt,
         ),
     )
 
@@ -154,34 +159,32 @@ def _rise(
     return bed
 
 
-def raise_hills(patch: Patch, setting: Setting, near: Valleys, flow: Flow, bed: Array) -> Array:
+def raise_hills(patch: Patch, work: Groundwork, near: Valleys, flow: Flow, bed: Array) -> Array:
     """Each cell's mean height: the beds, with what they owe the parents given back."""
-    ground, is_dry, is_free = setting.ground, ~setting.is_wet, ~setting.is_pinned
+    ground, is_dry, is_free = work.ground, ~work.is_wet, ~work.is_pinned
     owed = patch.blur((ground.height - bed) * is_dry, _RESTORING_PASSES)
     base = flow.base.take(flow.outlet)
     # A valley that the cells can show keeps its floor, and its sides take the more.
     above = np.maximum(bed - base, 0)
     usual = patch.blur(above, 2)
-    share = (
-        setting.hilly * is_dry * (1 + setting.resolved * (above - usual) / (above + usual + 1e-6))
-    )
+    share = work.hilly * is_dry * (1 + work.resolved * (above - usual) / (above + usual + 1e-6))
     # What the hills nearby cannot take stays on the plain, as a terrace.
     hills = patch.blur(share, _RESTORING_PASSES)
-    terrace = np.maximum(1 - hills / _LEAST_HILLS, 0) * (1 - setting.resolved * setting.is_pinned)
+    terrace = np.maximum(1 - hills / _LEAST_HILLS, 0) * (1 - work.resolved * work.is_pinned)
     given = owed * (share / np.maximum(hills, _LEAST_HILLS) + terrace)
-    highest = ground.height + _HIGHEST * (ground.relief + setting.resolved * setting.tilt)
+    highest = ground.height + _HIGHEST * (ground.relief + work.resolved * work.tilt)
     height = np.minimum(bed + np.maximum(given, -0.7 * above), highest)
     height = np.where(is_dry, height, ground.lake)
 
-    plain = (1 - setting.rock) * (ground.upland < -1.5)
+    plain = (1 - work.rock) * (ground.upland < -1.5)
     height += (
         (patch.blur(height) - height)
-        * np.maximum(_CREEP * (1 - setting.fresh), plain)
+        * np.maximum(_CREEP * (1 - work.fresh), plain)
         * (is_free & is_dry)
     )
-    height = np.maximum(np.minimum(patch.slumped(height, _CRAG), near.ceiling), setting.rim)
+    height = np.maximum(np.minimum(patch.slumped(height, _CRAG), near.ceiling), work.rim)
     # A stream that comes out above a plain builds a fan under itself.
-    fan = near.level - np.maximum(near.distance, 0) * (_FAN + setting.rock * is_free)
+    fan = near.level - np.maximum(near.distance, 0) * (_FAN + work.rock * is_free)
     height = np.where(
         is_dry, np.maximum(height, np.where(near.reach >= 0, fan, height)), ground.height
     )
@@ -190,17 +193,17 @@ def raise_hills(patch: Patch, setting: Setting, near: Valleys, flow: Flow, bed: 
 
 
 def keep_means(
-    patch: Patch, setting: Setting, flow: Flow, height: Array, wanted: Array, family: Array
+    patch: Patch, work: Groundwork, flow: Flow, height: Array, wanted: Array, family: Array
 ) -> Array:
     """The heights, with each family of cells brought back to the mean that `wanted` has."""
-    is_dry = ~setting.is_wet
+    is_dry = ~work.is_wet
     floor = np.minimum(flow.base.take(flow.outlet), height)
-    floor = np.maximum(floor, np.minimum(height, setting.ground.lake + 0.1 * abs(height)))
-    weight = is_dry * (setting.hilly + 1) / 2
+    floor = np.maximum(floor, np.minimum(height, work.ground.lake + 0.1 * abs(height)))
+    weight = is_dry * (work.hilly + 1) / 2
     weights = np.maximum(np.bincount(family, weight), 2)
     for passes in (2, 1, 1, 0):
         owed = (
-            np.bincount(family, wanted - np.maximum(height, setting.ground.lake)) / weights
+            np.bincount(family, wanted - np.maximum(height, work.ground.lake)) / weights
         ).astype(np.float32)
         height = np.maximum(height + weight * patch.blur(owed[family], passes), floor)
     never_below(flow.order, flow.receiver, height)
@@ -209,7 +212,7 @@ def keep_means(
 
 def finish(
     patch: Patch,
-    setting: Setting,
+    work: Groundwork,
     near: Valleys,
     flow: Flow,
     bed: Array,
@@ -218,12 +221,12 @@ def finish(
     is_core: Array,
 ) -> tuple[Layers, Array]:
     """The level's layers, and the new reaches of the streams that end in its core."""
-    ground, is_wet, (order, receiver) = setting.ground, setting.is_wet, flow[:2]
+    ground, is_wet, (order, receiver) = work.ground, work.is_wet, flow[:2]
     nodes, level = (
         patch.points.copy(),
-        np.where(is_wet, bed, height - np.maximum(height - bed, 0) * np.maximum(setting.rock, 0.1)),
+        np.where(is_wet, bed, height - np.maximum(height - bed, 0) * np.maximum(work.rock, 0.1)),
     )
-    pinned = np.flatnonzero(setting.is_pinned)
+    pinned = np.flatnonzero(work.is_pinned)
     reach.snap(reaches, pinned, near.reach, near.along, nodes, level)
     never_below(order, receiver, level)
 
@@ -236,10 +239,10 @@ def finish(
     )
 
     unseen = patch.blur(np.maximum(height - bed, 0) * ~is_wet)
-    inland = np.where(is_stream | setting.is_pinned, np.float32(-1), np.float32(0.6))
+    inland = np.where(is_stream | work.is_pinned, np.float32(-1), np.float32(0.6))
     return ground._replace(
         height=height,
         lake=ground.lake * is_wet,
-        relief=ground.relief * _KEPT_RELIEF * (1 - setting.resolved) + unseen * setting.resolved,
+        relief=ground.relief * _KEPT_RELIEF * (1 - work.resolved) + unseen * work.resolved,
         upland=ground.upland + _EMBAYMENT_CELLS * inland,
     ), born

@@ -32,7 +32,8 @@ _FJORD_M = 500.0  # how much deeper ice cuts on its way to the sea
 _ARID = 0.5, 0.1  # rain over evaporation, from where basins start to fill to where all have
 _GRADE = 0.25  # the least share of its way up to the ground that a brook climbs in a cell
 _STREAM_CELLS = 3.5  # the catchment from which the world's drainage is kept
-_STRAY_CELLS = 0.3
+_STRAY_CELLS = 0.3  # how far a stream may lie from its cell's centre, each way
+_LOWEST_SHORE_M = 2.0
 _DELTA_DEPTH = 0.1  # the share of its offing that the sea keeps before a delta
 
 
@@ -69,7 +70,9 @@ def first_level(world: World, seed: int) -> Planet:
     arid = smoothstep(rain / (world["potential_evaporation"] + 1), *_ARID)
 
     # Sediment gathers in hollows, and the more where no river carries it off.
-    upland = (bump / rugged).clip(-2, 2) + 1.8 - 1.4 * arid + 1.5 * blurred(dice[0])
+    upland = (
+        (bump / rugged).clip(-2, 2) + 1.8 - arid * (0.8 + 0.9 * mountain) + 1.5 * blurred(dice[0])
+    )
     upland = np.where(world["downstream"] < 0, upland - 2 * land, upland)
     upland -= 6 * buried
     wanted = within(_RELIEF * rugged * (1 + ice * mountain), _MOST_RELIEF_M) * (1 - 0.95 * buried)
@@ -101,7 +104,7 @@ def first_level(world: World, seed: int) -> Planet:
 
     offing, water_depth = _under_water(world, is_wet, top - beside_lake * ~is_wet)
     layers = Layers(
-        height=np.where(is_wet, lake - offing, elevation),
+        height=np.where(is_wet, lake - offing, np.maximum(elevation, _LOWEST_SHORE_M)),
         lake=lake,
         offing=offing,
         depth=water_depth,
@@ -158,8 +161,8 @@ def _under_water(world: World, is_wet: Array, above_water: Array) -> tuple[Array
     """`Layers.offing`, which mirrors the shore's height, and the true depth, carried ashore."""
     dry = (~is_wet).astype(np.float32)
     dry_around = blurred(dry)
-    # The mean of a high root, so that one cliff does not drown the low shore beside it.
-    root = np.sqrt(np.sqrt(np.maximum(above_water, 3)))
-    offing = np.square(np.square((blurred(root * dry) + 0.02) / (dry_around + 0.01)))
+    # This mean leans to the lowest, so that a cliff does not drown the low island beside it.
+    lowness = dry / np.sqrt(np.maximum(above_water, _LOWEST_SHORE_M))
+    offing = np.square((dry_around + 0.002) / (blurred(lowness) + 0.0005))
     depth = np.maximum(-world["elevation"], world["lake_depth"])
     return offing, np.where(is_wet, depth, (blurred(depth) + 0.2) / (1.01 - dry_around)) + 0.25

@@ -24,9 +24,10 @@ POOL = 20  # 1 if the reach is a lake that ice dug, and -1 if it had its chance
 START_GIRTH, END_GIRTH = 21, 22  # the share of its full width that a river has
 COLUMNS = 23
 
-_GIRTH, _GIRTH_SCATTER = 0.85, 0.25
+_GIRTH, _GIRTH_SCATTER = 0.85, 0.25  # the usual share of its full width that a river has
 _JOINING_SAG = 0.28  # a tributary flattens out on the floor of the main valley
-_POOL_CHANCE, _POOL_GRADIENT = 0.3, 0.025  # of a lake in a trough; a steeper one has half of that
+_POOL_CHANCE, _POOL_GRADIENT = 0.25, 0.015  # of a lake in a trough; a steeper one has half of that
+_POOL_KM2 = 2.0  # a smaller catchment held no glacier to dig one
 _POOL_TROUGHS = 14.0  # the longest reach whose half may be one, in half widths of its floor
 
 Vector = tuple[float, float, float]
@@ -36,9 +37,9 @@ _WANDER = 0.24  # the most that a reach's middle strays, as a share of its lengt
 _MEANDER_WIDTHS = 20.0  # a meander is 10 to 20 widths long (Leopold and Wolman 1960)
 _MEANDER_GRADIENT = 0.004  # a steeper stream has half of the swing
 _MEANDER_SWING = 1.0  # the tangent of half the angle at which it crosses its valley
-_FLOOR_M = 28.0  # half of a valley's floor at 1 km2; it grows as the area to the power of 3/8
-_FLOOR_GRADIENT = 0.02  # a steeper stream has half of that floor
-_TROUGH_M, _TROUGH_KM2 = 900.0, 150.0  # half of a great glacier's floor, and the area for 70% of it
+_FLOOR_M = 45.0  # half of a valley's floor at 1 km2; it grows as the area to the power of 5/16
+_FLOOR_GRADIENT = 0.012  # a steeper stream has half of that floor
+_TROUGH_M, _TROUGH_KM2 = 750.0, 150.0  # half of a great glacier's floor, and the area for 70% of it
 
 
 @inlined
@@ -98,7 +99,7 @@ def _trough_m(reach: Array) -> float:
 def floor_m(reach: Array, length_m: float) -> float:
     """Half of the width of the flat floor of the reach's valley."""
     gradient = (reach[START_LEVEL] - reach[END_LEVEL]) / (length_m + 1e-3)
-    widest = max(_FLOOR_M * sqrt(sqrt(reach[AREA] * sqrt(reach[AREA]))), _trough_m(reach))
+    widest = max(_FLOOR_M * sqrt(sqrt(reach[AREA] * sqrt(sqrt(reach[AREA])))), _trough_m(reach))
     return widest / (1 + (gradient / (_FLOOR_GRADIENT * (1 + 2 * reach[ICE]))) ** 2)
 
 
@@ -192,7 +193,7 @@ def _bend(reach: Array, seed: int, radius_m: float, upper: Array, lower: Array) 
     if not reach[POOL] and length_m < _POOL_TROUGHS * _trough_m(reach):
         chance = _POOL_CHANCE * reach[ICE] / (1 + (fall / length_m / _POOL_GRADIENT) ** 2)
         upper[POOL] = lower[POOL] = -1
-        if abs(throw(dice, 3)) < chance and reach[END_LEVEL] > 1:
+        if abs(throw(dice, 3)) < chance and reach[END_LEVEL] > 1 and reach[AREA] > _POOL_KM2:
             lower[POOL], lower[MEANDERED], sag = 1, 1, 0
     upper[END_LEVEL] = lower[START_LEVEL] = min(reach[END_LEVEL] + fall * sag, reach[START_LEVEL])
     girth = (reach[START_GIRTH] + reach[END_GIRTH]) / 2

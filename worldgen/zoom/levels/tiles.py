@@ -12,11 +12,11 @@ from worldgen.compute.arrays import Array
 from worldgen.world import World
 from worldgen.zoom.levels.blocks import Block, families, neighbour_table
 from worldgen.zoom.levels.erosion import cut_beds, drain, finish, keep_means, raise_hills
+from worldgen.zoom.levels.groundwork import set_out
 from worldgen.zoom.levels.layers import LAYERS, MARGIN, Layers, enlarge, parents_heights
 from worldgen.zoom.levels.patch import Patch
 from worldgen.zoom.levels.planet import first_level
 from worldgen.zoom.levels.reaches import DISCHARGE, distinct, refined
-from worldgen.zoom.levels.setting import set_out
 from worldgen.zoom.levels.valleys import Valleys, touching, valleys
 
 TILE = 128  # cells each way
@@ -135,16 +135,16 @@ class Tiles:
 
         is_core = np.zeros(len(patch.neighbours), bool)
         in_core(is_core)[:] = True
-        setting = set_out(patch, parents, near, self._planet.folds.on(patch))
+        work = set_out(patch, parents, near, self._planet.folds.on(patch))
         cone = self._planet.cones.on(patch)
-        flow = drain(patch, setting, near, cone.catch)
-        bed = cut_beds(patch, setting, flow)
-        height = raise_hills(patch, setting, near, flow, bed)
+        flow = drain(patch, work, near, cone.catch)
+        bed = cut_beds(patch, work, flow)
+        height = raise_hills(patch, work, near, flow, bed)
         if (span := core.side // self._resolution) <= _SETTLED_SPAN:
             family = families(parts, min(span, 4))
             wanted = _joined([parents_heights(stack) for stack in stacks])
-            height = keep_means(patch, setting, flow, height, wanted, family)
-        ground, born = finish(patch, setting, near, flow, bed, height, reaches, is_core)
+            height = keep_means(patch, work, flow, height, wanted, family)
+        ground, born = finish(patch, work, near, flow, bed, height, reaches, is_core)
         ground = cone.built_on(ground, near, cell_m)
         stack = np.stack([in_core(layer) for layer in ground])
         return Tile(stack, np.concatenate([touching(reaches, core, cell_m, 1.0), born]))

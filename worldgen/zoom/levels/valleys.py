@@ -27,7 +27,7 @@ from worldgen.zoom.levels.reaches import (
     width_m,
 )
 
-CLIFF = 1.1  # no slope is steeper
+_WALL = 1.3  # no valley's wall is steeper
 _FELT_CELLS = 1.4  # how far past its floor a reach shapes the cells
 _WIDEST_FLOOR_CELLS = 2.0  # a wider floor is already there, from the levels above
 _CORRIDOR_M, _CORRIDOR_WIDTHS = 40.0, 5.0  # a stream waters the ground this far from its banks
@@ -144,7 +144,7 @@ def _lay(
                 found[1, cell] = level if is_nearest else found[1, cell]
                 found[2, cell] = min(distance, found[2, cell])
                 wall = max(distance - flat, 0.02 * distance, unseen * cell_m / 4)
-                found[3, cell] = min(found[3, cell], level + CLIFF * wall)
+                found[3, cell] = min(found[3, cell], level + _WALL * wall)
                 found[4, cell] = min(found[4, cell], (distance - flat) / cell_m + 2 * unseen**2)
                 found[7, cell] = max(found[7, cell], watered * min(1 - distance / corridor, 1.0))
                 if reach[POOL] > 0 and distance < flat - unseen * cell_m:

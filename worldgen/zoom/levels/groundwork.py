@@ -12,15 +12,15 @@ from worldgen.zoom.levels.patch import Patch
 from worldgen.zoom.levels.valleys import Valleys
 
 # Each level varies these by such a share, if its cells are wider than the length.
-_RELIEF_SCATTER, _DISTRICT_M = 0.24, 2500.0
+_RELIEF_SCATTER, _DISTRICT_M = 0.27, 1500.0
 _ROUNDING_SCATTER = 0.22
 _MOST_RELIEF_M = 1500.0
 # Bumps as a share of the relief: massifs wider than the grain, and knolls within it.
-_MASSIFS, _KNOLLS = 0.15, 0.085
-_PLAIN_RELIEF = 0.04  # the share of its relief that a plain keeps
+_MASSIFS, _KNOLLS = 0.2, 0.085
+_PLAIN_RELIEF, _PLAIN_RELIEF_M = 0.12, 6.0  # a plain keeps this share of its relief, up to so much
 _EDGE_CELLS = 0.45  # how far a level moves the edge of a plain
-_OPEN_EDGE = 1.0
 _SHORE_CELLS = 0.6  # and a rocky shore
+_SOIL_SLOPE = 0.15  # gentler hills are rounded by their soil
 _BEACH_M = 6000.0  # on a plain, waves smooth away narrower bays
 _CREEP_M, _SOIL_CREEP_M = (
     40.0,
@@ -37,7 +37,7 @@ _MOUTH_CELLS = 0.8
 _NOWHERE = np.float32(-1e9)
 
 
-class Setting(NamedTuple):
+class Groundwork(NamedTuple):
     """Arrays over a patch."""
 
     ground: (
@@ -56,8 +56,8 @@ class Setting(NamedTuple):
     is_pinned: Array  # holds a stream of the levels above
 
 
-def set_out(patch: Patch, parents: Layers, near: Valleys, folds: Array | float) -> Setting:
-    """`folds` adds to the massifs, and has a deviation of 1 at most."""
+def set_out(patch: Patch, parents: Layers, near: Valleys, folds: Array | float) -> Groundwork:
+    """`folds` adds to the bumps, whose own deviation is 1."""
     cell_m, dice = patch.cell_m, white_noise(patch.seed, patch.points)
     lumps, hardness = 4.6 * patch.blur(dice[0]), 6.3 * patch.blur(dice[1], 2)
     grain = (
@@ -66,19 +66,21 @@ def set_out(patch: Patch, parents: Layers, near: Valleys, folds: Array | float) 
         + _ICE_GRAIN_M * parents.ice
     )
     resolved = 1 / (1 + np.square(cell_m / grain))
-    fresh = cell_m / (
-        cell_m + _CREEP_M + _SOIL_CREEP_M * np.maximum(parents.rounding, parents.ice / 2)
-    )
+    tilt = patch.tilt(parents.height)
+    gentle = 0.5 / (1 + np.square(patch.blur(tilt, 2) / (_SOIL_SLOPE * cell_m)))
+    soil = np.maximum(np.maximum(parents.rounding, parents.ice / 2), gentle)
+    fresh = cell_m / (cell_m + _CREEP_M + _SOIL_CREEP_M * soil)
     bumps = (lumps + folds).clip(-3, 3)
 
     district = cell_m / (cell_m + _DISTRICT_M)
     # Wide cells leave the edge of a plain open to basins and outliers.
-    upland = ((2 - _OPEN_EDGE * district) * parents.upland).clip(-4, 4)
+    upland = ((2 - district) * parents.upland).clip(-4, 4)
     upland = np.minimum(upland, near.upland) + _EDGE_CELLS * bumps
     rock = smoothstep(upland, -0.5, 0.5)
-    hilly = _PLAIN_RELIEF + (1 - _PLAIN_RELIEF) * rock
     relief = parents.relief * (1 + _RELIEF_SCATTER * district * (bumps + hardness)).clip(0.3, 1.5)
     relief = np.minimum(relief, _MOST_RELIEF_M)
+    plain = _PLAIN_RELIEF_M / (relief + _PLAIN_RELIEF_M / _PLAIN_RELIEF)
+    hilly = plain + (1 - plain) * rock
     size = _MASSIFS + (_KNOLLS - _MASSIFS) * resolved
     hills = np.minimum(_SEA_HILLS * parents.depth, _SEA_HILLS_M) * (
         cell_m / (cell_m + _SEA_HILL_WIDTH_M)
@@ -94,11 +96,10 @@ def set_out(patch: Patch, parents: Layers, near: Valleys, folds: Array | float) 
         ).clip(0, 1),
     )
 
-    tilt = patch.tilt(parents.height)
     ragged = np.maximum(rock, cell_m / (cell_m + _BEACH_M))
     ground, rim, is_wet = _flooded(patch, parents, ground, near, tilt, lumps * ragged)
     is_pinned = (near.distance < _PINNED_CELLS * cell_m) & ~is_wet
-    return Setting(
+    return Groundwork(
         ground,
         dice[2:],
         hardness,

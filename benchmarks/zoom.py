@@ -1,0 +1,42 @@
+"""Time and weigh the zoom's heightmaps of a mountain range, as whole processes.
+
+    python benchmarks/zoom.py PATH/TO/worldengine
+
+W is the wall time of `worldengine world -s 1 -x 512 -y 512`. Nothing is cached but the kernels.
+"""
+
+import os
+import sys
+import tempfile
+from pathlib import Path
+
+from timing import WORLDGEN, cost, time_w
+
+import worldgen
+from worldgen.sphere.calculus import smooth
+
+PIXEL_M = 50
+
+
+def main(worldengine: str) -> None:
+    with tempfile.TemporaryDirectory() as folder:
+        w = time_w(Path(worldengine).absolute(), folder)
+        print(f"W = {w:.1f} s, on {os.cpu_count()} cores")
+        cost(*WORLDGEN, "generate", "--seed", 1, "--no-images", "-o", folder)
+        world = worldgen.load(f"{folder}/world.h5")
+        range_top = smooth(world["elevation"], 100 / world.radius_km).argmax()
+        place = [f"--{part}={world[part].flat[range_top]}" for part in ("lat", "lon")]
+
+        def export(width: int) -> tuple[float, int]:
+            window = *place, "--size-km", width * PIXEL_M / 1000, "--width", width
+            command = "export", f"{folder}/world.h5", "--format", "heightmap", "--detail"
+            return cost(*WORLDGEN, *command, *window, "-o", f"{folder}/{width}.png")
+
+        small, small_bytes = min(export(2048) for _ in range(3))
+        print(f"2048 by 2048: {small:.1f} s = W/{w / small:.1f} (W/4), {small_bytes / 1e9:.2f} GB")
+        large, large_bytes = export(8192)
+        print(f"8192 by 8192: {large / small:.1f} times that (20), {large_bytes / 1e9:.2f} GB (2)")
+
+
+if __name__ == "__main__":
+    main(sys.argv[1]) if len(sys.argv) == 2 else sys.exit(__doc__)
