@@ -18,6 +18,7 @@ from worldgen.zoom.frames import Region
 from worldgen.zoom.ground import Zoom, zoom_of
 from worldgen.zoom.levels import tiles
 from worldgen.zoom.levels.blocks import Block
+from worldgen.zoom.levels.country import country_of
 from worldgen.zoom.surface import DRY, LAKE, RIVER, SEA, river_width_m
 
 
@@ -46,23 +47,31 @@ def dry_world():
     """All land, so that the cube's edges and corners have hills whatever the seed."""
     height = 2500 + 400 * np.random.default_rng(1).normal(size=(24, 48))
     planet = {"planet.radius_km": 1000, "planet.axial_tilt_deg": 0, "planet.eccentricity": 0}
-    with tempfile.TemporaryDirectory() as folder:
+    with tempfile.TemporaryDirectory() as folder, pytest.warns(match="no sea"):
         np.save(f"{folder}/map.npy", height)
         return worldgen.generate(heightmap=f"{folder}/map.npy", resolution=16, settings=planet)
 
 
-def test_a_place_has_one_height_whatever_the_window_order_threads_or_cache(monkeypatch):
+def test_a_place_has_one_height_whatever_the_window_order_or_threads():
     world = make_world()
     points = window(world, peak(world), 2000, 160)
     whole = zoom_of(world).surface(points, 2000)
-    monkeypatch.setattr(tiles, "_CACHE_BYTES", 20 << 20)
     fresh, parts = Zoom(world), [np.s_[100:, 90:], np.s_[:70, :120], np.s_[::-3, ::7]]
     with thread_limit(3):
         found = in_parallel(lambda part: fresh.surface(points[:, *part], 2000), parts)
     for part, surface in zip(parts, found, strict=True):
         for ours, theirs in zip(surface, whole, strict=True):
             assert np.array_equal(ours, theirs[part])
-    assert sum(tile.nbytes for tile in fresh._tiles._kept.values()) <= 20 << 20
+
+
+def test_the_cache_is_bounded_and_a_dropped_tile_comes_back_the_same(monkeypatch):
+    monkeypatch.setattr(tiles, "_CACHE_BYTES", 400_000)
+    store = tiles.Tiles(dry_world())
+    first, *_, again = (
+        store.layers(Block(32, face, 0, 32, 0, 32)) for face in (0, 1, 2, 3, 4, 5, 0)
+    )
+    assert np.array_equal(first, again)
+    assert sum(tile.nbytes for tile in store._kept.values()) <= 400_000
 
 
 @pytest.mark.parametrize(
@@ -74,16 +83,17 @@ def test_no_seam_at_tile_borders_edges_corners_or_poles(place):
     world, centre = dry_world(), normalised(np.array(place, float))
     zoom = zoom_of(world)
     cell_m = zoom.cell_m / 32  # four tiles to a face, so that their borders cross at the poles
-    points = window(world, centre, cell_m / 4, 240)
+    points = window(world, centre, cell_m / 1.5, 160)
     height = zoom.surface(points, cell_m).height.astype(float)
     # A step or a crease stands out in third differences.
     jerk = np.maximum(abs(np.diff(height, 3, 0))[:, 1:-2], abs(np.diff(height, 3, 1))[1:-2])
     angles = np.arctan2(abs(points), abs(points).max(axis=0))[:, 1:-2, 1:-2] / (np.pi / 2) * 512
-    from_border = np.sort(abs((angles + 64) % 128 - 64), axis=0)[1 if abs(centre).max() < 1 else 0]
-    on_border = from_border < 0.5
-    assert on_border.sum() > 500
-    assert 0.5 < jerk[on_border].mean() / jerk[~on_border].mean() < 1.6
-    assert jerk[on_border].max() < 1.5 * jerk[~on_border].max()
+    from_border = np.sort(abs((angles + 64) % 128 - 64), axis=0)[1]
+    on_border = from_border < 1
+    beside = (from_border > 2) & (from_border < 5)
+    assert on_border.sum() > 400
+    assert 0.5 < jerk[on_border].mean() / jerk[beside].mean() < 1.4
+    assert jerk[on_border].max() < 1.5 * jerk[beside].max()
 
 
 def test_a_wider_apron_changes_next_to_nothing(monkeypatch):
@@ -195,6 +205,17 @@ def test_a_coast_has_one_shore_and_a_sea_floor():
     assert np.unique(surface.height[surface.water == SEA]).size > 500
 
 
+def test_nearly_every_cell_stays_land_or_sea():
+    world = make_world()
+    zoom, is_land = zoom_of(world), world["elevation"][:2] > 0
+    faces = [Block(4 * world.resolution, face, 0, 192, 0, 192).geometry()[0] for face in (0, 1)]
+    height = zoom.surface(np.stack(faces, axis=1), zoom.cell_m / 4).height
+    land = (height > 0).reshape(2, 48, 4, 48, 4).mean(axis=(2, 4))
+    assert (land[is_land] > 0).mean() > 0.995
+    assert (land[~is_land] < 1).mean() > 0.995
+    assert abs(land.mean() - is_land.mean()) < 0.01
+
+
 def test_a_lake_keeps_its_level_and_its_shore_holds_it():
     world = make_world()
     cell = world["lake_depth"].argmax()
@@ -220,18 +241,18 @@ def test_a_river_is_as_wide_as_its_flow_says():
     assert 0.5 < widest < 1.4
 
 
-def test_deserts_have_more_flats():
-    world = dry_world()
-    points, ones = window(world, normalised(np.ones(3)), 3000, 128), np.ones_like(world["runoff"])
+def test_deserts_have_more_plains_and_cold_wet_lands_have_had_ice():
+    world, ones = dry_world(), np.ones_like(dry_world()["runoff"])
 
-    def ground(summer_c, rain_mm):
+    def country(summer_c, rain_mm):
         climate = {"summer_temperature": summer_c, "annual_precipitation": rain_mm}
         climate |= {"potential_evaporation": 800, "ice_sheet": 0}
         there = changed(world, **{name: value * ones for name, value in climate.items()})
-        return Zoom(there).surface(points, 3000)
+        return country_of(there, world["elevation"], 98, np.zeros((2, *ones.shape), np.float32))
 
-    mild, desert = ground(25, 1200), ground(25, 20)
-    assert (desert.slope < 0.004).mean() > 1.3 * (mild.slope < 0.004).mean()
+    mild, desert, cold = country(25, 1200), country(25, 20), country(5, 1200)
+    assert (desert.upland < 0).mean() > 0.1 + (mild.upland < 0).mean()
+    assert cold.ice.min() == 1 and not mild.ice.any() and not country(5, 20).ice.any()
 
 
 @pytest.mark.parametrize("version", [1, 2])

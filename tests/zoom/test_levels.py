@@ -10,8 +10,10 @@ from worldgen.sphere.grid import Grid
 from worldgen.zoom.levels import reaches as reach
 from worldgen.zoom.levels.blocks import Block, blocks_near, neighbour_table
 from worldgen.zoom.levels.drainage import accumulate, outlets, route
+from worldgen.zoom.levels.landforms import Cones, Folds
 from worldgen.zoom.levels.layers import LAYERS, MARGIN, enlarge
-from worldgen.zoom.levels.patch import SPAN_OF_STEP
+from worldgen.zoom.levels.mouths import with_mouths
+from worldgen.zoom.levels.patch import SPAN_OF_STEP, Patch
 from worldgen.zoom.levels.valleys import valleys
 
 RADIUS_M = 6.371e6
@@ -131,6 +133,39 @@ def test_ice_leaves_level_lakes(ice, has_lakes):
     pools = rows[rows[:, reach.POOL] > 0]
     assert bool(len(pools)) == has_lakes
     assert np.array_equal(pools[:, reach.START_LEVEL], pools[:, reach.END_LEVEL])
+
+
+def patch_of(block, radius_m):
+    return Patch(neighbour_table([block]), *block.geometry(), radius_m * np.pi / 2 / block.side, 1)
+
+
+def test_folds_run_along_a_range():
+    north = Grid(64).points[2]
+    folds = Folds(4000 * np.exp(-((north / 0.06) ** 2)), 2000).on(
+        patch_of(Block(1024, 0, 482, 542, 400, 600), 2e6)
+    )
+    across, along = (np.diff(folds.reshape(60, 200), axis=axis).std() for axis in (0, 1))
+    assert across > 3 * along > 0
+
+
+@pytest.mark.parametrize("trench_m", [4000, 8000])
+def test_cones_stand_behind_a_trench(trench_m):
+    north_km = 2000 * Grid(64).points[2]
+    sea = np.where(abs(north_km + 150) < 30, -trench_m, -4000 * (north_km < -120) - 1)
+    elevation = np.where(north_km > -50, 900, sea).astype(np.float32)
+    patch = patch_of(Block(512, 0, 100, 300, 150, 350), 2e6)
+    cone = Cones(elevation, north_km > 0, 2000, 1).on(patch)
+    assert (cone.cells.size > 0) == (trench_m == 8000)
+    assert (2000 * patch.points[2, cone.cells] < 300).all()
+
+
+def test_a_deltas_arms_share_its_river():
+    river, sea = eastward_river(0, discharge=1e5), np.full((6, 8, 8), -50, np.float32)
+    river[0, [reach.START_LEVEL, reach.END_LEVEL, reach.IS_MOUTH]] = 5, 0, 1
+    mouths = [with_mouths(river.copy(), sea, seed)[0] for seed in range(8)]
+    assert {len(rows) for rows in mouths} <= {1, 5} and max(map(len, mouths)) == 5
+    for rows in mouths:
+        assert rows[:, reach.DISCHARGE].sum() == pytest.approx(1e5)
 
 
 def test_valleys_measure_the_way_to_the_bank():

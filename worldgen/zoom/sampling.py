@@ -24,6 +24,7 @@ _HEIGHT, _LAKE, _OFFING, _DEPTH, _RIVERSIDE = (
     Layers._fields.index(name) for name in ("height", "lake", "offing", "depth", "riverside")
 )
 _LEAST_M = 0.01  # that land stands above the sea, and water above its bed
+_LAKE_EDGE = 0.35  # no water lies where lakes have less of the four cells around
 _OPEN = 0.8  # water has its full depth from this share of the offing
 _DEPTH_M, _DEPTH_EXPONENT = 0.1, 0.7  # of a river 1 m wide, and its growth with the width
 
@@ -72,6 +73,13 @@ def _bilinear(z: Array, y: int, x: int, down: float, right: float) -> float:
 
 
 @inlined
+def _lake_share(lakes: Array, y: int, x: int, down: float, right: float) -> float:
+    upper = (lakes[y, x] > 0) * (1 - right) + (lakes[y, x + 1] > 0) * right
+    lower = (lakes[y + 1, x] > 0) * (1 - right) + (lakes[y + 1, x + 1] > 0) * right
+    return upper + (lower - upper) * down
+
+
+@inlined
 def _nearest_river(
     rivers: Array, nearest: Array, y: int, x: int, point: Vector, radius_m: float
 ) -> tuple[float, float, float]:
@@ -117,10 +125,17 @@ def sample(
         level, kind = lakes[own] * 1.0, DRY
         if level == 0 and z[own] > 0:
             level = max(lakes[y, x], lakes[y, x + 1], lakes[y + 1, x], lakes[y + 1, x + 1])
+        offing = _bilinear(stack[_OFFING], y, x, down, right)
+        inside = 0.0
+        if level > 0:
+            # Where the ground beside a lake is too low to hold it, a bank does.
+            inside = _lake_share(lakes, y, x, down, right) - _LAKE_EDGE
+            held = level + _LEAST_M - 2 * max(inside, 0.0) * offing
+            height += max(held - height, 0.0) * min(1 + inside / _LAKE_EDGE, 1.0)
         cover = 0.5 + (level - height) / (rise * pixel_m / cell_m + 1e-6)
 
-        if height <= level:
-            out = min((level - height) / _bilinear(stack[_OFFING], y, x, down, right) / _OPEN, 1.0)
+        if height <= level and inside >= 0:
+            out = min((level - height) / offing / _OPEN, 1.0)
             depth = max(_bicubic(depths, y, x, down, right), 0.0) * out * (2 - out)
             height, kind = level - depth - _LEAST_M, LAKE if level > 0 else SEA
         elif len(rivers):

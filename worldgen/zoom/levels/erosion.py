@@ -35,7 +35,7 @@ _HARDNESS = 0.35  # how much the rock varies a slope
 _SHALLOWING = 0.55  # the share of the relief by which the least stream lies above a large one
 _DEEPEST = 1.2  # no bed lies more times the relief below its cell, beside what the slope adds
 _KEPT_RELIEF = 0.85  # at each level above the grain
-_REPOSE, _CRAG = 0.8, 1.25  # the steepest hillside, and the steepest step between cells
+_REPOSE, _CRAG = 0.78, 1.12  # the steepest hillside, and the steepest step between cells
 _FAN = 0.03  # the steepest slope at the foot of the hills
 _DROWNED, _FJORD = 0.12, 0.5  # rivers cut below the sea by this share of the relief; ice, further
 _CREEP = 1.0
@@ -87,7 +87,9 @@ def cut_beds(patch: Patch, work: Groundwork, flow: Flow) -> Array:
     """The height of the lowest ground in each cell."""
     ground, rock, cell_m = work.ground, work.rock, patch.cell_m
     mean_tilt = patch.blur(work.tilt * rock, 3) / (patch.blur(rock, 3) + 0.05)
-    gullied = cell_m**2 / (cell_m**2 + np.square(_GULLY_M * (1 + ground.ice + 2 * ground.rounding)))
+    gullied = cell_m**2 / (
+        cell_m**2 + np.square(_GULLY_M * (1 + 2.5 * ground.ice + ground.rounding))
+    )
     size = 1 + np.maximum(flow.cells - 1, 0) * gullied * ~flow.is_outlet
     riverine = _GULLY_CONCAVITY + (1 - _GULLY_CONCAVITY) * cell_m / (cell_m + 0.3 * work.grain)
     concavity = _CONCAVITY * riverine / (1 + np.square(mean_tilt / (_SCREE * cell_m)))

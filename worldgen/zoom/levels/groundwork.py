@@ -12,7 +12,8 @@ from worldgen.zoom.levels.patch import Patch
 from worldgen.zoom.levels.valleys import Valleys
 
 # Each level varies these by such a share, if its cells are wider than the length.
-_RELIEF_SCATTER, _DISTRICT_M = 0.27, 1500.0
+_RELIEF_SCATTER, _DISTRICT_M = 0.23, 1500.0
+_HILL_SCATTER = 0.3  # more of it among rounded hills
 _ROUNDING_SCATTER = 0.22
 _MOST_RELIEF_M = 1500.0
 # Bumps as a share of the relief: massifs wider than the grain, and knolls within it.
@@ -77,7 +78,8 @@ def set_out(patch: Patch, parents: Layers, near: Valleys, folds: Array | float) 
     upland = ((2 - district) * parents.upland).clip(-4, 4)
     upland = np.minimum(upland, near.upland) + _EDGE_CELLS * bumps
     rock = smoothstep(upland, -0.5, 0.5)
-    relief = parents.relief * (1 + _RELIEF_SCATTER * district * (bumps + hardness)).clip(0.3, 1.5)
+    scatter = (_RELIEF_SCATTER + _HILL_SCATTER * parents.rounding) * district
+    relief = parents.relief * (1 + scatter * (bumps + hardness)).clip(0.2, 1.6)
     relief = np.minimum(relief, _MOST_RELIEF_M)
     plain = _PLAIN_RELIEF_M / (relief + _PLAIN_RELIEF_M / _PLAIN_RELIEF)
     hilly = plain + (1 - plain) * rock

@@ -11,12 +11,14 @@ from worldgen.compute.jit import kernel
 from worldgen.sphere.calculus import gradient, smooth
 from worldgen.sphere.grid import Grid, locate
 from worldgen.sphere.interpolate import Interpolator
+from worldgen.sphere.resample import resample
 from worldgen.zoom.levels.dice import mixed, throw, white_noise
 from worldgen.zoom.levels.layers import Layers
 from worldgen.zoom.levels.patch import Patch
 from worldgen.zoom.levels.valleys import Valleys
 
 _STRIKE_KM = 70.0  # a range's strike is that of its flanks within about this far
+_STRIKE_GRID = 256  # no finer one is needed for that
 _FOLDED_SLOPE = 0.003  # flanks this steep have half of the folding
 _FOLD_CELLS, _FOLD_LENGTH = 4.5, 2.6  # from crest to crest; and how many of those a fold is long
 _FOLD_HEIGHT = 3.5  # beside the other bumps
@@ -31,7 +33,7 @@ _ARC_KM = 150.0  # how far from it volcanoes stand
 _ISLAND_SEA_M = 1500.0  # land in a sea that averages this deep is a volcano's top
 _KM2_A_CONE = 5000.0
 _CONE_M, _CONE_SLOPE = 2300.0, 0.17  # the tallest; and height over radius
-_POROUS = 0.7
+_POROUS = 0.7  # the share of a cone's rain that feeds no stream
 _GULLIED = 1 / 30  # of the radius: narrower cells leave a cone to the water
 _CONE_RELIEF = 0.04  # of a cell's width
 
@@ -41,6 +43,7 @@ class Folds:
 
     def __init__(self, top: Array, radius_km: float) -> None:
         sigma = min(_STRIKE_KM / radius_km, 0.2)
+        top = resample(top, min(top.shape[-1], _STRIKE_GRID))
         slope = gradient(smooth(top, sigma / 3)) / (1000 * radius_km * _FOLDED_SLOPE)
         # Both flanks of a range agree on this tensor, though their slopes are opposite.
         self._across = [Interpolator(smooth(slope[i] * slope[j], sigma)) for i, j in _PAIRS]

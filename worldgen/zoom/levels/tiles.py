@@ -146,6 +146,7 @@ class Tiles:
             height = keep_means(patch, work, flow, height, wanted, family)
         ground, born = finish(patch, work, near, flow, bed, height, reaches, is_core)
         ground = cone.built_on(ground, near, cell_m)
+        self._planet.deltas.build_on(ground, patch.points, cell_m / self.radius_m)
         stack = np.stack([in_core(layer) for layer in ground])
         return Tile(stack, np.concatenate([touching(reaches, core, cell_m, 1.0), born]))
 
