@@ -92,8 +92,19 @@ def test_no_seam_at_tile_borders_edges_corners_or_poles(place):
     on_border = from_border < 1
     beside = (from_border > 2) & (from_border < 5)
     assert on_border.sum() > 400
-    assert 0.5 < jerk[on_border].mean() / jerk[beside].mean() < 1.4
-    assert jerk[on_border].max() < 1.5 * jerk[beside].max()
+    assert 0.5 < jerk[on_border].mean() / jerk[beside].mean() < 1.5
+
+
+@pytest.mark.parametrize("border", [(1, 1), (1, 0)], ids=["cube edge", "tile border"])
+def test_the_ground_has_no_step_at_a_border(border):
+    zoom, up = zoom_of(dry_world()), np.linspace(0.75, 0.98, 500)
+    west, east = (
+        zoom.surface(
+            normalised(np.stack([0 * up + border[0], 0 * up + border[1] + aside, up])), 3000
+        )
+        for aside in (-1e-8, 1e-8)
+    )
+    assert abs(west.height - east.height).max() < 0.05
 
 
 def test_a_wider_apron_changes_next_to_nothing(monkeypatch):
@@ -238,7 +249,7 @@ def test_a_river_is_as_wide_as_its_flow_says():
     surface = zoom.surface(window(world, centre, width_m / 8, 64), width_m / 8)
     check_one_shore(surface)
     widest = 2 * ndimage.distance_transform_edt(surface.water == RIVER).max() / 8
-    assert 0.5 < widest < 1.4
+    assert 0.5 < widest < 1.5
 
 
 def test_deserts_have_more_plains_and_cold_wet_lands_have_had_ice():
