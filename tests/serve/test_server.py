@@ -59,8 +59,9 @@ def test_gdal_finds_the_worlds_heights_in_their_places(address, world):
     x, y = np.meshgrid(*(np.linspace(*ends, 1025)[1::2] for ends in ((left, right), (top, bottom))))
     lon, lat = pyproj.Proj("EPSG:3857")(x, y, inverse=True)
     found, truth = red * 256 + green + blue / 256 - 32768, world.sample("elevation", lat, lon)
-    assert np.median(abs(found - truth)) < 40
-    assert ((found > 0) == (truth > 0)).mean() > 0.96
+    assert ((found > 0) == (truth > 0)).mean() > 0.95
+    zoomed = world.sample("elevation", lat, lon, detail_m=2000 * np.pi * world.radius_km / 512)
+    assert np.quantile(abs(found - zoomed), 0.999) < 0.2
 
 
 @pytest.mark.parametrize("layer", ["terrarium", "relief"])

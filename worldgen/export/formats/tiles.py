@@ -23,9 +23,9 @@ from worldgen.sphere.geometry import to_lat_lon
 from worldgen.world import World
 
 MOST_TILES = 1_000_000
-_TILE_BYTES = 110_000  # on land; a sea tile takes less
+_TILE_BYTES = 140_000  # on land; a sea tile takes less
 _USUAL_WIDTH = 2048  # pixels across the region, at the last zoom
-_WORKING_BYTES = 300e6  # the layers, and the ground that the zoom keeps
+_WORKING_BYTES = 500e6  # the layers, and the ground that the zoom keeps
 
 Bounds = tuple[float, float, float, float]  # west, south, east, north; may pass 180 degrees
 
