@@ -63,6 +63,11 @@ def test_a_doubtful_file_is_refused_with_its_cause(read, text, message):
         read(text)
 
 
+def test_a_row_of_sums_is_no_town(read):
+    with pytest.warns(WorldgenWarning, match="'Total'"):
+        assert len(read("name,lat,lon\nUr,1,2\nUruk,2°30\u203200\u2033,3\nTotal,3.5,5\n")) == 2
+
+
 def test_an_unknown_kind_is_a_town_and_a_warning(read):
     with pytest.warns(WorldgenWarning, match="'castle'"):
         assert read("name,lat,lon,kind\nUr,1,2,Castle\n")[0].kind == "town"

@@ -103,7 +103,7 @@ FAMILIES = (
         "ley by en ow ton mere ing den wick ham",
     ),
 )
-_KEPT = 0.75  # the share of its family's sounds that a language has
+_KEPT = 0.85  # the share of its family's sounds that a language has
 _LETTERS = range(4, 10)
 _CLUMSY = re.compile(r"(.)\1\1|(..+)\2|[aeiouy]{3}|[^aeiouy]{4}|(.).?\3.?\3|yi|iy$|wu|uw")
 # Chance spells words that nobody wants on a map. They are kept here in ROT13.
@@ -118,7 +118,7 @@ _RUDE = re.compile(
 
 
 class Language:
-    """A few of its sounds are common and most are rare, which makes its words alike."""
+    """Some of its sounds are commoner than others, which gives its words a look of their own."""
 
     def __init__(self, family: Sounds, chance: Random) -> None:
         self._parts = []
@@ -128,7 +128,7 @@ class Language:
             ranks = [rank + len(sounds) * chance.random() for rank in range(len(sounds))]
             ranked = [sound.strip("-") for _, sound in sorted(zip(ranks, sounds, strict=True))]
             kept = ranked[: round(_KEPT * len(ranked))]
-            self._parts.append((kept, list(accumulate(1 / (4 + k) for k in range(len(kept))))))
+            self._parts.append((kept, list(accumulate(1 / (9 + k) for k in range(len(kept))))))
 
     def word(self, chance: Random) -> str:
         while True:

@@ -20,7 +20,7 @@ from worldgen.sphere.geometry import random_points
 _LANGUAGES = 2 * len(FAMILIES)
 _SITES, _BLOCK = 20_000, 4000  # in all, and searched at a time
 _REACH = radians(4), radians(25)  # the least and most from a feature to its site
-_LOW_PEAK_M = 900  # below this a peak is a hill
+LOW_PEAK_M = 900  # below this a peak is a hill
 
 
 class Namer:
@@ -55,7 +55,7 @@ class Namer:
         """The name that a key stands for, in the local language. Its word is added to `taken`."""
         chance = Random(f"{self._seed} {key}")
         form, language = chance.choice(FORMS[feature.kind]), self.language_at(feature.point)
-        if feature.kind == "peak" and feature.height_m < _LOW_PEAK_M:
+        if feature.kind == "peak" and feature.height_m < LOW_PEAK_M:
             form = "{} Hill"
         while (word := language.word(chance)) in taken:
             pass

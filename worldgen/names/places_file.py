@@ -13,7 +13,7 @@ from worldgen.compute.arrays import Array
 from worldgen.core.errors import WorldgenError, WorldgenWarning
 from worldgen.core.files import PathLike
 from worldgen.core.text import read_text
-from worldgen.names.feature import KINDS, Feature
+from worldgen.names.feature import FORMS, KINDS, Feature
 from worldgen.sphere.geometry import from_lat_lon, to_lat_lon
 
 MOST_BYTES, LONGEST_NAME = 4_000_000, 80
@@ -32,9 +32,10 @@ _AXES = {"lat": ("N", "S", 90), "lon": ("E", "W", 360)}
 _NUMBER = r"(\d+(?:\.\d*)?|\.\d+)"
 _ANGLE = re.compile(
     rf"([-+NSEW]?) ?{_NUMBER}(E[-+]?\d\d?)?"
-    rf" ?(?:(?:°|DEG) ?(?:{_NUMBER} ?['\u2032\u2019] ?(?:{_NUMBER} ?(?:[\"\u2033\u201d]|'') ?)?)?)?"
+    rf" ?(?:(?:°|DEG) ?(?:{_NUMBER} ?['\u2032\u2019] ?(?:{_NUMBER} ?(?:[\"\u201d]|['\u2032]{{2}}) ?)?)?)?"
     r"([NSEW]?)"
 )
+_TOTALS = ("total", "totals", "grand total", "sum")
 _FORMULA = ("=", "+", "-", "@")  # a spreadsheet would run a cell that starts so
 
 
@@ -62,13 +63,17 @@ def read_places(path: PathLike) -> list[Place]:
     except (csv.Error, WorldgenError) as error:
         raise WorldgenError(f"{path}, line {reader.line_num}: {error}") from None
     if strange:
-        warnings.warn(
-            f"{path} has kinds that are drawn as towns: {', '.join(sorted(map(repr, strange))[:5])}"
-            f". The known kinds are {', '.join(KINDS)}.",
-            WorldgenWarning,
-            stacklevel=2,
-        )
+        shown = ", ".join(sorted(map(repr, strange))[:5])
+        _warn(f"{path} has kinds that are drawn as towns: {shown}. Ours are {', '.join(KINDS)}.")
+    if places and places[-1].name.lower() in _TOTALS and places[-1].kind in ("town", None):
+        _warn(f"{path} ends in the row {places.pop().name!r}, which is left out as a sum.")
+    if not any(place.name or place.kind in FORMS for place in places):
+        _warn(f"{path} has no names in it.")
     return places
+
+
+def _warn(message: str) -> None:
+    warnings.warn(message, WorldgenWarning, stacklevel=3)
 
 
 def places_text(features: Iterable[Feature]) -> str:
@@ -128,8 +133,8 @@ def _tidy(cell: str) -> str:
 def _degrees(text: str, axis: str) -> float:
     """No angle reaches a thousand, so a comma can only be a decimal mark."""
     positive, negative, most = _AXES[axis]
-    plain = re.sub("[\u2212\u2010-\u2014]", "-", text.upper().removeprefix("'"))
-    match = _ANGLE.fullmatch(plain.replace(",", ".").replace("º", "°"))
+    plain = unicodedata.normalize("NFKC", text.replace("º", "°")).upper().removeprefix("'")
+    match = _ANGLE.fullmatch(re.sub("[\u2212\u2010-\u2014]", "-", plain).replace(",", "."))
     if match:
         before, whole, exponent, minutes, seconds, after = match.groups("")
         parts = float(whole + exponent), float(minutes or 0), float(seconds or 0)

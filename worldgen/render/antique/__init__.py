@@ -69,7 +69,7 @@ def antique_map(
     lettering.add_names(partial(_inks, page))
     page.texts = [_engraved(text) for text in page.texts if isinstance(text, Text)]
 
-    peaks = [label.place for label in lettering.labels if label.feature.kind == "peak"]
+    peaks = [label for label in lettering.labels if label.feature.kind == "peak"]
     figures = Scenery(sheet, em * size / _REGIONAL_SIZE * 1.1).figures(peaks)
     layers = {
         "water lines": sea,

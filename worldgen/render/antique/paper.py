@@ -42,7 +42,7 @@ def paint_paper(page: Page, survey: Survey, offshore: Array, graticule: bool) ->
             ruled = with_graticule(colour, Pixels(tile[0]), survey.look)
             colour = mix(colour, colour * ruled[0] / colour[0], 0.8)
         colour = mix(rgb(PARCHMENT), colour, shown)
-        age = np.clip(0.07 + 0.035 * blots + 0.012 * grain + edge * (0.26 + 0.05 * blots), 0, 1)
+        age = np.clip(0.07 + 0.035 * blots + 0.022 * grain + edge * (0.26 + 0.05 * blots), 0, 1)
         colour = colour * mix(1, _STAIN / rgb(PARCHMENT), age)
         return colour, shown.astype(np.float32) if page.image.mode == "RGBA" else None
 

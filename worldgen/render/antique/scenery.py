@@ -8,7 +8,8 @@ from scipy import ndimage
 
 from worldgen.compute.arrays import Array
 from worldgen.core.fields.water import BIOME
-from worldgen.render.labels.setting import DRAWN_PEAK_EMS
+from worldgen.names.naming import LOW_PEAK_M
+from worldgen.render.labels.setting import DRAWN_PEAK_EMS, Label
 from worldgen.render.labels.sheet import Sheet
 from worldgen.sphere.grid import Grid
 from worldgen.sphere.noise.fractal import Noise
@@ -17,7 +18,7 @@ from worldgen.zoom.closeup import Closeup
 # Land is mountainous if its heights spread this much within 1 km. It takes more over more ground.
 _MOUNTAIN_M, _RELIEF_EXPONENT = 85, 0.28
 _HILLY = 0.3  # of that
-_MOUNTAIN_EMS, _HILL_EMS = (1.5, 3.3), (1.1, 1.6)  # least and most widths
+_MOUNTAIN_EMS, _HILL_EMS = (1.7, 3.0), (1.2, 1.7)  # least and most widths
 
 
 class Plant(NamedTuple):
@@ -34,8 +35,8 @@ _PLANTS = {
     "temperate_rainforest": _JUNGLE,
     "tropical_rainforest": _JUNGLE,
     "boreal_forest": Plant("conifer", 0.62, 0.72, 0.2),
-    "savanna": Plant("tree", 0.5, 3.4, 0),
-    "mediterranean_scrub": Plant("tree", 0.45, 3, 0),
+    "savanna": Plant("tree", 0.5, 4.5, 0.3),
+    "mediterranean_scrub": Plant("tree", 0.45, 4, 0.3),
     "grassland": Plant("tuft", 0.6, 2.8, -0.2),
     "dry_shrubland": Plant("tuft", 0.5, 4, 0),
     "tundra": Plant("tuft", 0.45, 4, 0.2),
@@ -62,12 +63,16 @@ class Scenery:
         self._stood_on, self._hidden = np.zeros((2, *blocked.shape), bool)
         self._height = np.maximum(survey.at(survey.height, sheet.places), 0)
 
-    def figures(self, peaks: Sequence[complex]) -> list[Figure]:
+    def figures(self, peaks: Sequence[Label]) -> list[Figure]:
         """From the back to the front. Each of `peaks` gets a great mountain."""
-        width = 2.5 * DRAWN_PEAK_EMS * self._sheet.em
-        great = [Figure("mountain", peak + 0.25j * width, width) for peak in peaks]
-        for figure in great:
-            self._stand(figure, 0.6)
+        great = []
+        for peak in peaks:
+            is_low = 0 < peak.feature.height_m < LOW_PEAK_M
+            width = DRAWN_PEAK_EMS * self._sheet.em * (2 if is_low else 2.9)
+            great.append(
+                Figure("hill" if is_low else "mountain", peak.place + 0.25j * width, width)
+            )
+            self._stand(great[-1], 0.85)
         return sorted([*great, *self._uplands(), *self._plants()], key=lambda each: each.foot.imag)
 
     def _uplands(self) -> Iterator[Figure]:
@@ -77,7 +82,7 @@ class Scenery:
         crest = ndimage.gaussian_filter(height, reach / 4) - ndimage.gaussian_filter(height, reach)
         spread = np.sqrt(ndimage.gaussian_filter(crest**2, reach)) * 1.7
         km = reach * sheet.cell * sheet.survey.look.pixel * sheet.survey.world.radius_km
-        might = (spread + 0.8 * crest) / (_MOUNTAIN_M * km**_RELIEF_EXPONENT)
+        might = (0.8 * spread + 1.1 * crest) / (_MOUNTAIN_M * km**_RELIEF_EXPONENT)
         might *= 0.7 + np.minimum(height, 5000) / 4000
         cells = np.flatnonzero((might > _HILLY) & (self._clearance > 0.25 * self._em))
         for cell in cells[np.argsort(-might.flat[cells] * self._rng.uniform(0.9, 1.1, cells.size))]:
@@ -91,7 +96,7 @@ class Scenery:
             if width > self._em * 0.8 * (_MOUNTAIN_EMS if is_mountain else _HILL_EMS)[0]:
                 foot = sheet.places.flat[cell] + (0.2j if is_mountain else 0.12j) * width
                 figure = Figure("mountain" if is_mountain else "hill", foot, width)
-                self._stand(figure, 0.56 if is_mountain else 1.5 - 0.65 * might.flat[cell])
+                self._stand(figure, 0.68 if is_mountain else 2.1 - 1.15 * might.flat[cell])
                 yield figure
 
     def _plants(self) -> Iterator[Figure]:
@@ -127,7 +132,7 @@ class Scenery:
 
     def _stand(self, figure: Figure, room: float) -> None:
         middle = figure.foot - 0.18j * figure.width
-        self._mark(self._stood_on, middle, room * figure.width, 0.55)
+        self._mark(self._stood_on, middle, room * figure.width, 0.62)
         self._mark(self._hidden, middle, 0.75 * figure.width, 0.65)
 
     def _mark(self, raster: Array, middle: complex, radius: float, flatness: float) -> None:

@@ -18,7 +18,8 @@ from worldgen.render.vector.marks import Mark, Shape, Text, circle
 _MARGIN = 0.3  # ems kept clear round a name
 _TRIED = 10  # of a name's cheapest places, which are checked cell by cell
 _RADII = {"capital": 0.42, "city": 0.33, "town": 0.26, "village": 0.18, "peak": 0.3}  # ems
-DRAWN_PEAK_EMS = 1.15
+DRAWN_PEAK_EMS = 1.15  # the radius of a named peak, on a map that draws its mountains
+_BROAD_RANGE_EMS = 13
 _TRIANGLE = np.exp(2j * np.pi * np.array([9, 1, 5, 9]) / 12)
 _SHRINKING, _SECOND_LINE, _SHORTENED, _OUTSIDE = 0.45, 0.1, 0.12, 0.75  # what each costs
 
@@ -43,6 +44,8 @@ class Typesetter:
     def labels(self, subjects: list[Subject]) -> list[Label]:
         """The user's own places come first. Of the rest, those that are large for their kind."""
         subjects = [each for each in subjects if each.feature.is_users or self._growth(each) >= 1]
+        if self._pictorial:  # such a map shows nothing of the sea floor
+            subjects = [each for each in subjects if each.feature.kind != "trench"]
         # A town keeps its dot even if there is no room for its name.
         towns = [each for each in subjects if each.feature.kind in SETTLEMENTS]
         labels = [
@@ -120,7 +123,7 @@ class Typesetter:
         elif subject.cells is not None:
             yield from self._in_area(subject, style, size)
         elif kind in _RADII or kind in ("cape", "river"):
-            gap = sheet.em * (self._radii.get(kind, 0) + 0.42)
+            gap = sheet.em * max(self._radii.get(kind, 0), _RADII.get(kind, 0) + 0.42)
             heights = (
                 (f"{feature.height_m:,.0f} m",)
                 if kind == "peak" and feature.height_m and not self._pictorial
@@ -141,7 +144,11 @@ class Typesetter:
     def _in_area(self, subject: Subject, style: Style, size: float) -> Choices:
         sheet, name, kind = self._sheet, subject.feature.name, subject.feature.kind
         assert subject.cells is not None
-        patch = Patch(sheet, subject.cells, 0.9 * size * (self._pictorial and kind == "range"))
+        # Drawn mountains give way to a name, and a narrow range has none to spare.
+        is_narrow = (
+            self._pictorial and kind == "range" and subject.size < _BROAD_RANGE_EMS * sheet.em
+        )
+        patch = Patch(sheet, subject.cells, fringe=0.8 * size * is_narrow)
         is_wet = kind in SALT_WATERS or kind == "archipelago"
         ground = sheet.is_sea if is_wet else sheet.is_lake if kind == "lake" else sheet.is_land
         wordings = {name: 0.0}
