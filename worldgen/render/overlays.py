@@ -22,7 +22,13 @@ from worldgen.render.vector.lines import water_lines
 from worldgen.render.vector.marks import Drawing, Mark, Shape, rectangle
 from worldgen.world import World
 
-EM_PENS = 14  # the size of a small name
+EM_PENS = 14  # the size of a small name on a world map
+_REGIONAL_SIZE = 1.15  # of names, against a world map's
+
+
+def enlargement(look: Look, regional: float) -> float:
+    """From 1 on a world map to `regional` on a close one, which has fewer names to fit."""
+    return float(np.interp(look.reach, (0.3, 1.5), (regional, 1)))
 
 
 def modern_map(
@@ -34,7 +40,8 @@ def modern_map(
     page: Page,
 ) -> Drawing:
     survey = Survey(world, canvas, look)
-    lettering = Lettering(Sheet(survey, EM_PENS * look.pen), contents, places)
+    em = EM_PENS * look.pen * enlargement(look, _REGIONAL_SIZE)
+    lettering = Lettering(Sheet(survey, em), contents, places)
     lettering.add_scale_bar(ON_LIGHT, panel_opacity=0.8)
     lettering.add_graticule_figures(page)
     lettering.add_names(inks_on(page.image, page.corner))

@@ -23,7 +23,7 @@ from worldgen.render.labels import colours_under
 from worldgen.render.labels.sheet import Sheet
 from worldgen.render.labels.styles import Inks
 from worldgen.render.layers import Look
-from worldgen.render.overlays import EM_PENS, Lettering
+from worldgen.render.overlays import EM_PENS, Lettering, enlargement
 from worldgen.render.sampling.texture import check_filter
 from worldgen.render.vector.fonts import ROMAN, is_joined
 from worldgen.render.vector.lines import water_lines
@@ -45,7 +45,7 @@ def antique_map(
     if contents.month is not None or contents.clouds or contents.legend:
         raise WorldgenError("The antique layer has no months, clouds or legend. Leave them out.")
     survey = Survey(world, canvas, look, _RIVER_FLOW_SCALE[look.closeup])
-    size = float(np.interp(look.reach, (0.3, 1.5), (_REGIONAL_SIZE, 1)))
+    size = enlargement(look, _REGIONAL_SIZE)
     em = EM_PENS * look.pen * size
     border = ornaments.BORDER_EMS * em * canvas.is_full
     page = Page(

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
+from zlib import crc32
 
 import numpy as np
 from scipy import ndimage
@@ -17,7 +18,7 @@ from worldgen.sphere.geometry import east_north, normalised
 from worldgen.sphere.grid import Grid
 from worldgen.zoom.ground import zoom_of
 
-_KEY_KM = 2  # a name belongs to a block of ground this wide
+_BLOCK_KM, _KEY_REACH_KM = 1, (1.5, 5)  # a name belongs to one of the blocks near its feature
 _SEARCH_STEPS = 33  # each way, across the cell where a peak or a cape lies
 _PEAK_RISE_M = 120  # the least that a peak stands over the ground around it
 _STREAM_EMS = 13  # the shortest that is named
@@ -37,9 +38,22 @@ def with_local(features: Sequence[Feature], finder: Finder, namer: Namer) -> lis
     features = [each for each in features if each.kind not in ("peak", "cape")] + spots
     taken = {word for each in features for word in each.name.split()}
     found = *_peaks(spots, finder), *_bodies(features, finder), *_streams(features, finder)
-    blocks = (np.round(each.point * survey.world.radius_km / _KEY_KM).astype(int) for each in found)
-    keys = (f"{each.kind} {block.tolist()}" for each, block in zip(found, blocks, strict=True))
-    return features + [namer.named_by(*pair, taken) for pair in zip(keys, found, strict=True)]
+    radius_km = survey.world.radius_km
+    return features + [namer.named_by(_key(each, radius_km), each, taken) for each in found]
+
+
+def _key(feature: Feature, radius_km: float) -> str:
+    """The least hash of the blocks of ground near it, which a small shift seldom changes."""
+    size_km = feature.size * radius_km if feature.kind in ("island", "lake") else np.inf
+    reach = np.clip(size_km / 2, *_KEY_REACH_KM)
+    x, y = np.mgrid[-reach : reach : _BLOCK_KM / 3, -reach : reach : _BLOCK_KM / 3].reshape(
+        2, -1, 1
+    )
+    east, north = east_north(feature.point)
+    blocks = np.floor((feature.point * radius_km + x * east + y * north) / _BLOCK_KM).astype(
+        np.int32
+    )
+    return f"{feature.kind} {min(crc32(block.tobytes()) for block in np.unique(blocks, axis=0))}"
 
 
 def _cell(finder: Finder) -> float:
@@ -97,7 +111,9 @@ def _bodies(known: Sequence[Feature], finder: Finder) -> Iterator[Feature]:
         large = set(np.flatnonzero(widths > STYLES[kind].least * sheet.em).tolist())
         for number in sorted(large - named - {0, *numbers[rim].tolist()}):
             places = sheet.places[numbers == number]
-            middle = places[abs(places - places.mean()).argmin()]
+            middle = places.mean()
+            if numbers.flat[sheet.cells(middle)] != number:
+                middle = places[abs(places - middle).argmin()]
             yield Feature(kind, _point(finder, middle), widths[number] * sheet.survey.look.pixel)
 
 

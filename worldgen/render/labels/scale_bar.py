@@ -15,7 +15,7 @@ from worldgen.render.vector.marks import Mark, Shape, Text, level, rectangle
 from worldgen.sphere.geometry import great_circle_distance, to_lat_lon
 
 _EVEN = 0.02  # a map whose scale strays less than this has one scale
-_LONGEST_EMS, _LONGEST_SHARE = 17, 0.3  # of the map's width
+_LONGEST_EMS, _LONGEST_SHARE = 15, 0.24  # of the map's width
 _PARTS = {1: 4, 2: 4, 3: 3, 4: 4, 5: 5}  # of a bar, by its length's first digit
 _PARALLEL_STEPS = (1, 2, 5, 10, 15, 30)  # degrees
 _MOST_PARALLELS = 3

@@ -56,5 +56,5 @@ class Inks(NamedTuple):
     pictorial: bool = False  # peaks are drawn as mountains, and have no sign or height
 
 
-ON_LIGHT = Inks("#1f2226", "#4f2d14", "#27452a", "#123c6b", "#17528f", "#ffffff", 0.5)
+ON_LIGHT = Inks("#1f2226", "#4f2d14", "#27452a", "#0e3260", "#17528f", "#ffffff", 0.5)
 ON_DARK = Inks("#ffffff", "#ffeccd", "#e9f7d9", "#cfe6fb", "#d9edff", "#0b1420", 0.55)
