@@ -10,7 +10,7 @@ from worldgen.names.places_file import Place
 from worldgen.render.cartography.canvas import Canvas
 from worldgen.render.cartography.contents import Contents
 from worldgen.render.cartography.graticule import graticule_labels
-from worldgen.render.cartography.page import Box, Page
+from worldgen.render.cartography.page import Box, Page, touches
 from worldgen.render.cartography.survey import Survey
 from worldgen.render.labels import inks_on, scale_bar, set_names
 from worldgen.render.labels.setting import Label
@@ -61,15 +61,24 @@ class Lettering:
         self.labels: list[Label] = []
 
     def corner_for(self, size: complex) -> complex | None:
-        """Where a box goes, if the map has room for it."""
-        sheet, points = self._sheet, [place.point for place in self._places or ()]
-        towns = sheet.survey.canvas.places(np.reshape(points, (-1, 3)).T)
-        towns = towns[sheet.survey.canvas.holds(towns)]
-        corner = sheet.free_corner(size, self._border + 0.8 * sheet.em, towns)
-        if corner is not None:
-            self._boxes.append(
-                (corner.real, corner.imag, (corner + size).real, (corner + size).imag)
-            )
+        """Reserve a box in the corner where it hides least, if the map has room for it."""
+        sheet, canvas = self._sheet, self._sheet.survey.canvas
+        inset = self._border + 0.8 * sheet.em
+        far = complex(canvas.width - inset, canvas.height - inset) - size
+        corners = [complex(x, y) for y in (far.imag, inset) for x in (inset, far.real)]
+        towns = canvas.places(np.reshape([each.point for each in self._places or ()], (-1, 3)).T)
+        costs = {}
+        for order, corner in enumerate(corners if min(far.real, far.imag) >= inset else []):
+            if not any(touches(_box(corner, size), other) for other in self._boxes):
+                cells = sheet.under(rectangle(corner, size))
+                hidden = np.isin(sheet.cells(towns[canvas.holds(towns)]), cells).sum()
+                hidden += 2 * sheet.is_land.flat[cells].mean() + sheet.on_map.flat[cells].mean()
+                costs[corner] = hidden + 0.05 * order
+        return self.reserve(min(costs, key=costs.__getitem__), size) if costs else None
+
+    def reserve(self, corner: complex, size: complex) -> complex:
+        self._boxes.append(_box(corner, size))
+        self._sheet.take(rectangle(corner, size))
         return corner
 
     def add_scale_bar(self, inks: Inks, panel_opacity: float) -> None:
@@ -103,3 +112,7 @@ class Lettering:
         layers = beneath | {"names": names, "scale bar": self._scale_bar, "captions": page.texts}
         named = list(dict.fromkeys(label.feature for label in self.labels))
         return Drawing(page.image, page.corner, {k: v for k, v in layers.items() if v}, named)
+
+
+def _box(corner: complex, size: complex) -> Box:
+    return corner.real, corner.imag, corner.real + size.real, corner.imag + size.imag

@@ -31,10 +31,10 @@ from worldgen.render.vector.marks import Drawing, Mark, Shape, Text
 from worldgen.world import World
 
 _INKS = Inks(INK, "#7a2a14", INK, "#2b3a3a", "#2b3a3a", PARCHMENT, 0.92, pictorial=True)
-_RIVER_FLOW_SCALE = 3, 10  # on a world map, and in a close-up: an engraver draws only the chief
+_RIVER_FLOW_SCALE = 3, 30  # on a world map, and in a close-up: an engraver draws only the chief
 _REGIONAL_SIZE = 1.45  # of letters and figures, against a world map's
 _WATER_LINES = ((2.6, 0.75), (5.6, 0.55), (9.4, 0.4), (14.4, 0.27), (21, 0.15))  # pens, opacity
-_ROSE_EMS = 4.6
+_ROSE_EMS, _LEAST_WATER_EMS = 4.6, 0.25
 _SHADOW = np.array([0.8, 0.74, 0.64])  # of the paper's red, green and blue
 
 
@@ -44,9 +44,9 @@ def antique_map(
     check_filter(look.filter)
     if contents.month is not None or contents.clouds or contents.legend:
         raise WorldgenError("The antique layer has no months, clouds or legend. Leave them out.")
-    survey = Survey(world, canvas, look, _RIVER_FLOW_SCALE[look.closeup])
     size = enlargement(look, _REGIONAL_SIZE)
     em = EM_PENS * look.pen * size
+    survey = Survey(world, canvas, look, _RIVER_FLOW_SCALE[look.closeup], _LEAST_WATER_EMS * em)
     border = ornaments.BORDER_EMS * em * canvas.is_full
     page = Page(
         (canvas.width, canvas.height), contents.title, None, PAPER, contents.transparent, True
@@ -60,10 +60,8 @@ def antique_map(
     sea, decoration = _water_lining(survey, offshore, size**2), ornaments.border(survey, em)
     # North is one way only on a map of a small part of the planet.
     if look.reach < 0.7 and canvas.is_full and min(canvas.width, canvas.height) > 30 * em:
-        radius = _ROSE_EMS * em
-        if (corner := lettering.corner_for(radius * (2 + 2.2j))) is not None:
-            middle = corner + radius * (1 + 1.2j)
-            decoration += ornaments.compass_rose(survey, middle, radius)
+        if (middle := _rose_place(lettering, sheet, offshore)) is not None:
+            decoration += ornaments.compass_rose(survey, middle, _ROSE_EMS * em)
             sea += ornaments.rhumbs(survey, middle, survey.is_sea)
     lettering.add_graticule_figures(page)
     lettering.add_names(partial(_inks, page))
@@ -78,6 +76,22 @@ def antique_map(
         "border": decoration,
     }
     return lettering.drawing(page, layers)
+
+
+def _rose_place(lettering: Lettering, sheet: Sheet, offshore: Array) -> complex | None:
+    """In open sea, as far out of the way as can be, or else in a corner."""
+    canvas, radius = sheet.survey.canvas, _ROSE_EMS * sheet.em
+    size = radius * (2 + 2.3j)
+    room = ndimage.distance_transform_edt(~sheet.taken) * sheet.cell
+    clear = sheet.places[
+        (room > 1.35 * radius) & (sheet.survey.at(offshore, sheet.places) > radius)
+    ]
+    if clear.size:
+        middle = clear[abs(clear - complex(canvas.width, canvas.height) / 2).argmax()]
+        corner = lettering.reserve(middle - radius * (1 + 1.25j), size)
+    else:
+        corner = lettering.corner_for(size)
+    return None if corner is None else corner + radius * (1 + 1.25j)
 
 
 def _inks(page: Page, outline: Array) -> Inks:

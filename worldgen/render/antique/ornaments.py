@@ -34,7 +34,7 @@ def border(survey: Survey, em: float) -> list[Mark]:
         for first, last in stops.reshape(-1, 2):
             dark.append(np.array([first - across, last - across, last + across, first + across]))
     return [
-        Shape([inset(0), inset(wide)[::-1]], fill=PARCHMENT),
+        Shape([inset(-2 * pen), inset(wide)[::-1]], fill=PARCHMENT),
         Shape([inset(0.14 * wide)], INK, 0.28 * wide),
         Shape([inset(0.56 * wide), inset(wide - pen)], INK, 0.8 * pen),
         Shape(dark, fill=INK),

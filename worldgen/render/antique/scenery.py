@@ -18,7 +18,8 @@ from worldgen.zoom.closeup import Closeup
 # Land is mountainous if its heights spread this much within 1 km. It takes more over more ground.
 _MOUNTAIN_M, _RELIEF_EXPONENT = 85, 0.28
 _HILLY = 0.3  # of that
-_MOUNTAIN_EMS, _HILL_EMS = (1.7, 3.0), (1.2, 1.7)  # least and most widths
+_MOST_DRAWN = 0.52, 0.72  # the least shares of the land with no hills, and with no mountains
+_MOUNTAIN_EMS, _HILL_EMS = (1.8, 3.4), (1.2, 1.7)  # least and most widths
 
 
 class Plant(NamedTuple):
@@ -82,21 +83,27 @@ class Scenery:
         crest = ndimage.gaussian_filter(height, reach / 4) - ndimage.gaussian_filter(height, reach)
         spread = np.sqrt(ndimage.gaussian_filter(crest**2, reach)) * 1.7
         km = reach * sheet.cell * sheet.survey.look.pixel * sheet.survey.world.radius_km
-        might = (0.8 * spread + 1.1 * crest) / (_MOUNTAIN_M * km**_RELIEF_EXPONENT)
+        might = (spread + 0.7 * crest) / (_MOUNTAIN_M * km**_RELIEF_EXPONENT)
         might *= 0.7 + np.minimum(height, 5000) / 4000
+        if sheet.is_dry.any():
+            # In rough country only the greater heights are drawn, or no shape would stand out.
+            hilly, mountainous = np.quantile(might[sheet.is_dry], _MOST_DRAWN)
+            mountainous = max(mountainous, 1)
+            steps = max(hilly, _HILLY), mountainous, 3 * mountainous
+            might = np.interp(might, steps, (_HILLY, 1, 3.2), left=0)
         cells = np.flatnonzero((might > _HILLY) & (self._clearance > 0.25 * self._em))
         for cell in cells[np.argsort(-might.flat[cells] * self._rng.uniform(0.9, 1.1, cells.size))]:
             if self._stood_on.flat[cell]:
                 continue
             if is_mountain := might.flat[cell] > 1:
-                ems = np.interp(might.flat[cell], (1, 3.2), _MOUNTAIN_EMS)
+                ems = np.interp(might.flat[cell], (1, 2.2), _MOUNTAIN_EMS)
             else:
                 ems = np.interp(might.flat[cell], (_HILLY, 1), _HILL_EMS)
             width = min(ems * self._em, 3 * self._clearance.flat[cell])
             if width > self._em * 0.8 * (_MOUNTAIN_EMS if is_mountain else _HILL_EMS)[0]:
                 foot = sheet.places.flat[cell] + (0.2j if is_mountain else 0.12j) * width
                 figure = Figure("mountain" if is_mountain else "hill", foot, width)
-                self._stand(figure, 0.68 if is_mountain else 2.1 - 1.15 * might.flat[cell])
+                self._stand(figure, 0.62 if is_mountain else 2.1 - 1.15 * might.flat[cell])
                 yield figure
 
     def _plants(self) -> Iterator[Figure]:

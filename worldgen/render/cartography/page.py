@@ -76,7 +76,7 @@ class Page:
         size, taken = max(round(0.62 * self._em), 9), list(avoid)
         for x, y, text, anchor in labels:
             box = self._draw.textbbox((x, y), text, sized(SANS, size), anchor, stroke_width=3)
-            if box[2] < self._width and not any(_touch(box, other) for other in taken):
+            if box[2] < self._width and not any(touches(box, other) for other in taken):
                 taken.append(box)
                 self._write((self.corner[0] + x, self.corner[1] + y), text, size, anchor, halo=True)
         return taken[len(avoid) :]
@@ -161,5 +161,5 @@ def tidy_title(title: str) -> str:
     return title
 
 
-def _touch(a: Box, b: Box) -> bool:
+def touches(a: Box, b: Box) -> bool:
     return a[0] < b[2] and b[0] < a[2] and a[1] < b[3] and b[1] < a[3]

@@ -4,6 +4,7 @@ It is read as the layers read it, so names and ink follow the picture's own shor
 A place is `x + iy`, in the map's pixels.
 """
 
+from collections.abc import Iterator
 from dataclasses import replace
 from functools import cached_property
 from math import ceil
@@ -11,7 +12,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 from contourpy import contour_generator
-from scipy.ndimage import gaussian_filter
+from scipy.ndimage import gaussian_filter, gaussian_filter1d, maximum_filter, minimum_filter
 
 from worldgen.compute.arrays import Array
 from worldgen.compute.progress import with_progress
@@ -28,6 +29,7 @@ from worldgen.zoom.surface import LAKE
 
 _MOST_SAMPLES = 4096 * 2304  # a larger map is read at every second pixel, or third
 _STEP = 2  # pixels: the longest step along a river
+_SOURCE_WIDTH, _LEAST_LENGTH = 0.2, 9  # of a branch, in least widths
 _MOST_STRETCH = 40  # a step that the projection stretches more than this crosses a cut in the map
 
 
@@ -40,9 +42,20 @@ class River(NamedTuple):
 
 
 class Survey:
-    """Rasters have a sample every `step` pixels. `flow_scale` is as for `Waters`."""
+    """Rasters have a sample every `step` pixels.
 
-    def __init__(self, world: World, canvas: Canvas, look: Look, flow_scale: float = 1) -> None:
+    `flow_scale` is as for `Waters`. Fresh water under `least_width` pixels is left out, and so are
+    the rivers' smallest bends and shortest branches.
+    """
+
+    def __init__(
+        self,
+        world: World,
+        canvas: Canvas,
+        look: Look,
+        flow_scale: float = 1,
+        least_width: float = 0,
+    ) -> None:
         self.world, self.canvas, self.look, self._flow_scale = world, canvas, look, flow_scale
         self.step = ceil((canvas.width * canvas.height / _MOST_SAMPLES) ** 0.5)
         shape = ceil(canvas.height / self.step), ceil(canvas.width / self.step)
@@ -50,6 +63,11 @@ class Survey:
         # Distances inside the land and inside fresh water are true only near their shores.
         self.height, self.inland, self.in_fresh = np.full((3, *shape), -1, np.float32)
         self._read(_coarsened(canvas, self.step, shape))
+        self._least_width = least_width
+        if least_width:
+            side = max(round(least_width / self.step), 1)
+            broad = maximum_filter(minimum_filter(self.in_fresh > 0, side), 3 * side)
+            self.in_fresh[~broad], self.is_lake[~broad] = -1, False
         self.is_sea = self.on_map & (self.inland <= 0)
         self.is_dry = (self.inland > 0) & (self.in_fresh <= 0)
 
@@ -124,7 +142,17 @@ class Survey:
         for chain in _chains(first, last, flow[segment]):
             own = segment[[*chain, chain[-1]]]
             rivers.append(River(np.append(first[chain], last[chain[-1]]), flow[own], widths[own]))
-        return rivers
+        return list(_generalised(rivers, self._least_width)) if self._least_width else rivers
+
+
+def _generalised(rivers: list[River], least_width: float) -> Iterator[River]:
+    for places, flow, widths in rivers:
+        is_source = widths[0] < _SOURCE_WIDTH * least_width
+        if not is_source or abs(places[-1] - places[0]) > _LEAST_LENGTH * least_width:
+            # Its ends stay where they are, on a shore or on another river.
+            from_end = np.minimum(np.arange(places.size), np.arange(places.size)[::-1])
+            smooth = gaussian_filter1d(places, 0.5 * least_width / _STEP, mode="nearest")
+            yield River(places + (smooth - places) * np.minimum(from_end / 3, 1), flow, widths)
 
 
 def _coarsened(canvas: Canvas, step: int, shape: tuple[int, int]) -> Canvas:

@@ -21,7 +21,7 @@ from worldgen.sphere.grid import Grid
 from worldgen.world import World
 
 _DARK = 116  # of 255: the grey below which a picture takes light letters
-_BUSY, _HALO_OPACITIES = (5, 24), (0.22, 0.78)  # by the spread of the greys under a name
+_BUSY, _HALO_OPACITIES = (5, 24), (0.2, 0.72)  # by the spread of the greys under a name
 
 
 def set_names(

@@ -32,10 +32,12 @@ class Layout:
     font: Font
     size: float
     spacing: float = 0  # between letters, as a share of the size
+    capitals: bool = False
 
     @cached_property
     def length(self) -> float:
-        widths = (self.font.width(line) + self.spacing * (len(line) - 1) for line in self.lines)
+        lines = (line.upper() if self.capitals else line for line in self.lines)
+        widths = (self.font.width(line) + self.spacing * (len(line) - 1) for line in lines)
         return self.size * max(widths)
 
     @property

@@ -1,6 +1,7 @@
 """Choose which names a map has room for, and set each in its best free place."""
 
 from collections.abc import Callable, Iterator
+from dataclasses import replace
 from typing import NamedTuple
 
 import numpy as np
@@ -96,19 +97,10 @@ class Typesetter:
         colour = getattr(inks, STYLES[feature.kind].ink)
         texts: list[Mark] = []
         for line, baseline in zip(layout.lines, baselines, strict=True):
-            is_height = feature.kind == "peak" and line != feature.name
-            size = layout.size * (0.88 if is_height else 1)
+            is_height = feature.kind == "peak" and line not in feature.name
+            size, halo = layout.size * (0.88 if is_height else 1), (inks.halo, inks.halo_opacity)
             texts.append(
-                Text(
-                    line,
-                    layout.font,
-                    size,
-                    baseline,
-                    colour,
-                    tracking,
-                    inks.halo,
-                    inks.halo_opacity,
-                )
+                Text(line, layout.font, size, baseline, colour, tracking, *halo, layout.capitals)
             )
         return texts
 
@@ -131,11 +123,11 @@ class Typesetter:
             )
             ground = sheet.is_sea if kind == "cape" else None
             for layout, cost in _layouts(feature.name, style, size, sheet.em, 2 - len(heights)):
-                layout = Layout(layout.lines + heights, layout.font, layout.size)
+                layout = replace(layout, lines=layout.lines + heights, spacing=0)
                 yield (
                     layout,
                     beside(layout, sheet, place, gap, ground),
-                    cost + 0.2 * len(layout.lines),
+                    cost + 0.5 * len(layout.lines),
                 )
         else:
             for layout, cost in _layouts(feature.name, style, size, sheet.em):
@@ -196,8 +188,10 @@ def _layouts(
     name: str, style: Style, size: float, em: float, most_lines: int = 2
 ) -> Iterator[tuple[Layout, float]]:
     """A name should be large, on one line, and spread over what it names."""
-    name = name.upper() if style.capitals else name
-    font, forms = style.font.able_to_set(name), list[tuple[str, ...]]([(name,)])
+    font, forms = (
+        style.font.able_to_set(name + name.upper() * style.capitals),
+        list[tuple[str, ...]]([(name,)]),
+    )
     if most_lines > 1 and (breaks := [k for k, letter in enumerate(name) if letter == " "]):
         at = min(breaks, key=lambda k: abs(k - len(name) / 2))
         forms.append((name[:at], name[at + 1 :]))
@@ -209,4 +203,7 @@ def _layouts(
             for lines in forms:
                 cost = _SHRINKING * (1 - smaller / size) + _SECOND_LINE * (len(lines) - 1)
                 if spacing >= tight or is_joined(name):
-                    yield Layout(lines, font, smaller, spacing), cost - 0.2 * np.sqrt(spacing)
+                    yield (
+                        Layout(lines, font, smaller, spacing, style.capitals),
+                        cost - 0.2 * np.sqrt(spacing),
+                    )

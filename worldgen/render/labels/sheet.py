@@ -9,7 +9,6 @@ from scipy.ndimage import binary_erosion
 
 from worldgen.compute.arrays import Array
 from worldgen.render.cartography.survey import Survey
-from worldgen.render.vector.marks import rectangle
 
 _CELLS_PER_EM = 6
 _EDGE_EMS = 0.5  # kept clear inside the map's edge
@@ -29,7 +28,6 @@ class Sheet:
             survey.at(raster, self.places)
             for raster in (survey.on_map, survey.is_sea, survey.is_dry, survey.is_lake)
         )
-        self._boxed = np.empty(0, int)
         self.is_land = self.on_map & ~self.is_sea
         self.taken = ~binary_erosion(
             self.on_map, iterations=ceil((_EDGE_EMS * em + border) / self.cell)
@@ -55,36 +53,13 @@ class Sheet:
         row = (places.imag / self.cell).astype(np.int32).clip(0, rows - 1)
         return row * columns + (places.real / self.cell).astype(np.int32).clip(0, columns - 1)
 
-    def free_corner(self, size: complex, inset: float, avoid: Array) -> complex | None:
-        """Take the corner of the map where a box hides least, and give the box's top left."""
-        spare = (
-            complex(self.survey.canvas.width, self.survey.canvas.height) - size - inset * (1 + 1j)
-        )
-        if min(spare.real, spare.imag) < inset:
-            return None
-        corners = [complex(x, y) for y in (spare.imag, inset) for x in (inset, spare.real)]
-
-        def cost(corner: complex) -> float:
-            cells = self._under(rectangle(corner, size))
-            hidden = self.is_land.flat[cells].mean() + 0.3 * self.on_map.flat[cells].mean()
-            return hidden + np.isin(self.cells(avoid), cells).sum() + 0.1 * corners.index(corner)
-
-        def is_clear(corner: complex) -> bool:
-            return not np.isin(self._under(rectangle(corner, size)), self._boxed).any()
-
-        corner = min(filter(is_clear, corners), key=cost, default=None)
-        if corner is not None:
-            self._boxed = np.append(self._boxed, self._under(rectangle(corner, size)))
-            self.taken.flat[self._boxed] = True
-        return corner
-
     def is_free(self, outline: Array) -> bool:
-        return not self.taken.flat[self._under(outline)].any()
+        return not self.taken.flat[self.under(outline)].any()
 
     def take(self, outline: Array) -> None:
-        self.taken.flat[self._under(outline)] = True
+        self.taken.flat[self.under(outline)] = True
 
-    def _under(self, outline: Array) -> Array:
+    def under(self, outline: Array) -> Array:
         """Every cell that a polygon touches, and a few more."""
         corners = np.stack([outline.real, outline.imag], axis=1) / self.cell
         origin = np.floor(corners.min(axis=0)) - 1

@@ -28,7 +28,7 @@ STYLES = {
     "island": Style(ROMAN, "land", 0.65, (0.88, 1.35), 0.5, rank=1.5),
     "cape": Style(ROMAN, "land", 3.6, (0.82, 0.92), rank=0.6),
     "range": Style(ROMAN, "relief", 3.4, (0.85, 1.45), 0.6, True, 1, rank=3),
-    "peak": Style(ROMAN, "land", 11, (0.85, 0.98)),
+    "peak": Style(ROMAN, "land", 10, (0.92, 1.02)),
     "desert": Style(ROMAN, "relief", 3.6, (0.95, 1.7), 0.6, False, 0.4, rank=2),
     "plain": Style(ROMAN, "plants", 6.5, (0.95, 1.6), 0.5, False, 0.3, rank=0.7),
     "plateau": Style(ROMAN, "relief", 6, (0.95, 1.6), 0.5, False, 0.4, rank=0.7),
@@ -56,5 +56,5 @@ class Inks(NamedTuple):
     pictorial: bool = False  # peaks are drawn as mountains, and have no sign or height
 
 
-ON_LIGHT = Inks("#1f2226", "#4f2d14", "#27452a", "#0e3260", "#17528f", "#ffffff", 0.5)
+ON_LIGHT = Inks("#14161a", "#42230c", "#1d3a20", "#0e3260", "#0f4480", "#ffffff", 0.5)
 ON_DARK = Inks("#ffffff", "#ffeccd", "#e9f7d9", "#cfe6fb", "#d9edff", "#0b1420", 0.55)

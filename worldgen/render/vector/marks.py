@@ -31,15 +31,21 @@ class Text:
     tracking: float = 0  # pixels added between letters
     halo: str | None = None
     halo_opacity: float = 1
+    capitals: bool = False
+
+    @property
+    def shown(self) -> str:
+        return self.text.upper() if self.capitals else self.text
 
     @property
     def halo_width(self) -> float:
-        return min(0.24 * self.size, 1.2 * self.size**0.4)
+        """A strong halo is for a busy ground, and is wider too."""
+        return (0.5 + 1.1 * self.halo_opacity) * min(0.24 * self.size, 0.9 * self.size**0.5)
 
     def runs(self) -> Iterator[tuple[str, complex, complex]]:
         """The whole text, or else each letter: where it starts, and its unit direction."""
         is_plain = self.baseline.size == 2 and not self.tracking
-        pieces, width = [self.text] if is_plain else list(self.text), self.font.width
+        pieces, width = [self.shown] if is_plain else list(self.shown), self.font.width
         widths = self.size * np.array([width(piece) for piece in pieces])
         # A pair's width holds its kerning.
         steps = [self.size * (width(a + b) - width(b)) + self.tracking for a, b in pairwise(pieces)]

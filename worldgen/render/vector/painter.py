@@ -43,7 +43,7 @@ def flattened(drawing: Drawing) -> Image.Image:
 def lacking(drawing: Drawing) -> str | None:
     """A sentence on the first letter that no font of ours has."""
     for text in drawing.texts():
-        for letter in text.text:
+        for letter in text.shown:
             if letter not in text.font.letters:
                 return f"Our fonts lack {letter!r} (U+{ord(letter):04X}), in {text.text!r}."
     return None
@@ -71,15 +71,6 @@ class Painter:
     def draw_halo(self, text: Text, path: Path) -> None:
         if text.halo:
             self._draw(path, text.halo, text.halo_width, None, text.halo_opacity)
-
-    def write(self, text: Text) -> None:
-        """As text that can be searched, where the renderer keeps that."""
-        style = self.renderer.new_gc()
-        style.set_foreground(text.colour)
-        font = FontProperties(fname=text.font.path, size=text.size * self.scale)
-        for piece, start, direction in text.runs():
-            x, y = self.transform.transform((start.real, start.imag))
-            self.renderer.draw_text(style, x, y, piece, font, -np.angle(direction, deg=True))
 
     def _draw(
         self, path: Path, stroke: str | None, width: float, fill: str | None, opacity: float

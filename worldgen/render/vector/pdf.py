@@ -9,10 +9,11 @@ import numpy as np
 from matplotlib.artist import Artist
 from matplotlib.backends.backend_pdf import Verbatim
 from matplotlib.figure import Figure
+from matplotlib.font_manager import FontProperties
 from matplotlib.transforms import Affine2D
 
 from worldgen.core.version import VERSION
-from worldgen.render.vector.marks import Drawing, Mark, Text
+from worldgen.render.vector.marks import Drawing, Text
 from worldgen.render.vector.painter import Painter, check_letters, path_of
 
 PIXELS_PER_INCH = 150
@@ -36,28 +37,38 @@ class Plate(Artist):
         to_page = Affine2D().translate(*self._drawing.corner).scale(scale, -scale)
         painter = Painter(renderer, to_page.translate(left, bottom + size[1]))
 
-        def tag(operator: str) -> None:
-            renderer.file.output(Verbatim(operator.encode()))
-
         for number, marks in enumerate([None, *self._drawing.layers.values()]):
-            tag(f"/OC /L{number} BDC" if self._in_layers else "/Map BMC")
+            _put(renderer, f"/OC /L{number} BDC" if self._in_layers else "/Map BMC")
             if marks is None:
                 rows = np.asarray(picture.convert("RGBA"))[::-1]
                 renderer.draw_image(renderer.new_gc(), left, bottom, rows, Affine2D().scale(*size))
             for mark in marks or []:
-                _draw(painter, mark, tag)
-            tag("EMC")
+                if isinstance(mark, Text):
+                    painter.draw_halo(mark, path_of(mark))
+                    _write(painter, mark)
+                else:
+                    painter.draw(mark, path_of(mark))
+            _put(renderer, "EMC")
 
 
-def _draw(painter: Painter, mark: Mark, tag: Any) -> None:
-    if not isinstance(mark, Text):
-        painter.draw(mark, path_of(mark))
-        return
-    painter.draw_halo(mark, path_of(mark))
+def _write(painter: Painter, text: Text) -> None:
+    renderer, runs = painter.renderer, list(text.runs())
+    font = FontProperties(fname=text.font.path, size=text.size * painter.scale)
+    starts = painter.transform.transform([(start.real, start.imag) for _, start, _ in runs])
+    style = renderer.new_gc()
+    style.set_foreground(text.colour)
+    renderer.check_gc(style, style.get_rgb())  # or the colour would be lost with the state below
+    _put(renderer, f"q 1 0 0 1 {starts[0, 0]:.3f} {starts[0, 1]:.3f} cm")
     # Letters that are spaced or turned one by one are still one name to a search.
-    tag(f"/Span <</ActualText <FEFF{mark.text.encode('utf-16-be').hex()}>>> BDC")
-    painter.write(mark)
-    tag("EMC")
+    spelling = f"/Span <</ActualText <FEFF{text.text.encode('utf-16-be').hex()}>>> BDC"
+    _put(renderer, spelling if len(runs) > 1 else "/Span BMC")
+    for (piece, _, direction), (x, y) in zip(runs, starts - starts[0], strict=True):
+        renderer.draw_text(style, x, y, piece, font, -np.angle(direction, deg=True))
+    _put(renderer, "EMC Q")
+
+
+def _put(renderer: Any, operators: str) -> None:
+    renderer.file.output(Verbatim(operators.encode()))
 
 
 def write_pdf(drawing: Drawing, path: Path) -> None:

@@ -79,6 +79,7 @@ def _add_text(layer: Element, text: Text, definitions: Element) -> None:
     _set(element, font_style="italic" if text.font.italic else None, text_anchor="middle")
     _set(element, font_weight="bold" if text.font.bold else None, fill=text.colour)
     _set(element, letter_spacing=text.tracking or None)
+    _set(element, style="text-transform: uppercase" if text.capitals else None)
     if text.halo:
         _set(element, stroke=text.halo, stroke_width=text.halo_width, paint_order="stroke")
         _set(element, stroke_opacity=text.halo_opacity)
@@ -114,7 +115,7 @@ def _font_faces(drawing: Drawing) -> Iterator[str]:
 
     letters: dict[Font, set[str]] = defaultdict(set)
     for text in drawing.texts():
-        letters[text.font].update(text.text)
+        letters[text.font].update(text.shown)
     for font, used in letters.items():
         options = subset.Options(hinting=False, flavor="woff")
         options.drop_tables += ["FFTM", "MATH"]
