@@ -25,6 +25,8 @@ CASES = (
     ("globe --clouds --size 2048", 3, ""),
     ("map --layer relief --size-km 400", 3, "a close-up of 200 m a pixel"),
     ("map --layer satellite --size-km 400", 3, "the same"),
+    ("map --labels --scale-bar --projection robinson", 3, "a poster"),
+    ("map --labels --scale-bar --layer antique --size-km 800", 3, "a kingdom"),
     ("map --layer satellite --width 16384", 1, "under 2 GB"),
     ("map --layer relief --width 16384 --projection mercator", 1, "under 2 GB"),
 )

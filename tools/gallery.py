@@ -9,9 +9,10 @@ from PIL import Image
 import worldgen
 from worldgen import World, render_globe, render_map
 from worldgen.core.files import atomic_write
+from worldgen.names.chart import Chart
 from worldgen.render.cartography.page import PAPER, SPACE
 from worldgen.render.cartography.view import best_view
-from worldgen.sphere.geometry import dot, from_lat_lon
+from worldgen.sphere.geometry import dot, from_lat_lon, to_lat_lon
 from worldgen.sphere.grid import Grid
 
 LAYERS = {
@@ -37,6 +38,22 @@ def sheet(pictures: list[Image.Image], columns: int, background: str) -> Image.I
     return whole
 
 
+def kingdom(world: World, width: int) -> Image.Image:
+    """The 800 km with the best mix of sea, mountains, lowland and woods, in ink."""
+    chart, merit = Chart(world), 1.0
+    for part, wanted in (
+        (~chart.land, 0.3),
+        (chart.height > 1500, 0.12),
+        (chart.land & (chart.height < 400), 0.3),
+        (chart.biomes("forest"), 0.45),
+    ):
+        merit = merit * np.exp(-((chart.smooth(part, 2.5) / wanted - 1) ** 2))
+    lat, lon = map(float, to_lat_lon(chart.points[:, np.argmax(merit)]))
+    return render_map(
+        world, "antique", lat=lat, lon=lon, size_km=800, width=width, labels=True, scale_bar=True
+    )
+
+
 def pictures(world: World, width: int) -> dict[str, Image.Image]:
     lat, lon = best_view(world)
     is_near = dot(Grid(world.resolution).points, from_lat_lon(lat, lon)) > 0.3
@@ -58,7 +75,10 @@ def pictures(world: World, width: int) -> dict[str, Image.Image]:
     ]
     return {
         "globes": sheet(globes, 2, SPACE),
-        "relief": render_map(world, projection="equal_earth", width=width, graticule=True),
+        "relief": render_map(
+            world, projection="robinson", width=width, graticule=True, labels=True, scale_bar=True
+        ),
+        "kingdom": kingdom(world, 2 * width // 3),
         "layers": sheet(layers, 3, PAPER),
         "presets": sheet(presets, 5, SPACE),
     }

@@ -21,7 +21,7 @@ FORMS = {
     "island": ("{}", "{}", "{}", "{} Island"),
     "cape": ("Cape {}", "Cape {}", "{} Point", "{} Head"),
     "range": ("{} Mountains", "{} Mountains", "{} Range"),
-    "peak": ("Mount {}", "Mount {}", "{} Peak", "{}"),
+    "peak": ("Mount {}", "Mount {}", "{} Peak"),
     "desert": ("{} Desert",),
     "plain": ("{} Plain", "Plain of {}", "{} Lowland"),
     "plateau": ("{} Plateau", "{} Highlands"),

@@ -32,7 +32,8 @@ _AXES = {"lat": ("N", "S", 90), "lon": ("E", "W", 360)}
 _NUMBER = r"(\d+(?:\.\d*)?|\.\d+)"
 _ANGLE = re.compile(
     rf"([-+NSEW]?) ?{_NUMBER}(E[-+]?\d\d?)?"
-    rf" ?(?:(?:°|DEG) ?(?:{_NUMBER} ?['\u2032\u2019] ?(?:{_NUMBER} ?(?:[\"\u201d]|['\u2032]{{2}}) ?)?)?)?"
+    rf" ?(?:(?:°|DEG) ?(?:{_NUMBER} ?['\u2032\u2019] ?"
+    rf"(?:{_NUMBER} ?(?:[\"\u201d]|['\u2032]{{2}}) ?)?)?)?"
     r"([NSEW]?)"
 )
 _TOTALS = ("total", "totals", "grand total", "sum")

@@ -65,7 +65,7 @@ def test_water_is_in_italics_and_each_name_lies_at_its_feature():
     texts = [mark for mark in drawing.layers["names"] if isinstance(mark, Text)]
     seen = set()
     for feature in drawing.named:
-        found = [text for text in texts if text.text.upper() == feature.name.upper()]
+        found = [text for text in texts if text.text == feature.name]
         if len(found) != 1:
             continue
         x, y = shapely.get_coordinates(letters(found[0])).T

@@ -27,7 +27,7 @@ from worldgen.render.overlays import EM_PENS, Lettering, enlargement
 from worldgen.render.sampling.texture import check_filter
 from worldgen.render.vector.fonts import ROMAN, is_joined
 from worldgen.render.vector.lines import water_lines
-from worldgen.render.vector.marks import Drawing, Mark, Shape, Text
+from worldgen.render.vector.marks import Drawing, Mark, Shape, Text, colour_code
 from worldgen.world import World
 
 _INKS = Inks(INK, "#7a2a14", INK, "#2b3a3a", "#2b3a3a", PARCHMENT, 0.92, pictorial=True)
@@ -59,10 +59,10 @@ def antique_map(
     lettering.add_scale_bar(_INKS, panel_opacity=1)
     sea, decoration = _water_lining(survey, offshore, size**2), ornaments.border(survey, em)
     # North is one way only on a map of a small part of the planet.
-    if look.reach < 0.7 and canvas.is_full and min(canvas.width, canvas.height) > 30 * em:
-        if (middle := _rose_place(lettering, sheet, offshore)) is not None:
-            decoration += ornaments.compass_rose(survey, middle, _ROSE_EMS * em)
-            sea += ornaments.rhumbs(survey, middle, survey.is_sea)
+    has_rose = look.reach < 0.7 and canvas.is_full and min(canvas.width, canvas.height) > 30 * em
+    if has_rose and (middle := _rose_place(lettering, sheet, offshore)) is not None:
+        decoration += ornaments.compass_rose(survey, middle, _ROSE_EMS * em)
+        sea += ornaments.rhumbs(survey, middle, survey.is_sea)
     lettering.add_graticule_figures(page)
     lettering.add_names(partial(_inks, page))
     page.texts = [_engraved(text) for text in page.texts if isinstance(text, Text)]
@@ -96,11 +96,9 @@ def _rose_place(lettering: Lettering, sheet: Sheet, offshore: Array) -> complex 
 
 def _inks(page: Page, outline: Array) -> Inks:
     """A halo of the paper's own colour, so that lines seem to stop short of the letters."""
-    return _INKS._replace(halo=_code(np.median(colours_under(outline, page.image, page.corner), 0)))
-
-
-def _code(colour: Array) -> str:
-    return f"#{bytes(colour.astype(np.uint8)).hex()}"
+    return _INKS._replace(
+        halo=colour_code(np.median(colours_under(outline, page.image, page.corner), 0))
+    )
 
 
 def _offshore(survey: Survey) -> Array:
@@ -131,7 +129,7 @@ def _drawn(figures: Sequence[Figure], paper: Image.Image, corner: complex) -> li
             at = foot + corner - 0.2j * width
             under = np.array(paper.getpixel((int(at.real), int(at.imag))))[:3]
             for outline, colour in ((body, under), (shadow, under * _SHADOW)):
-                marks.append(Shape([foot + width * outline], fill=_code(colour)))
+                marks.append(Shape([foot + width * outline], fill=colour_code(colour)))
         marks.append(Shape([foot + width * outline for outline in ink], fill=INK))
     return marks
 

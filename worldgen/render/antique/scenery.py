@@ -18,7 +18,7 @@ from worldgen.zoom.closeup import Closeup
 # Land is mountainous if its heights spread this much within 1 km. It takes more over more ground.
 _MOUNTAIN_M, _RELIEF_EXPONENT = 85, 0.28
 _HILLY = 0.3  # of that
-_MOST_DRAWN = 0.52, 0.72  # the least shares of the land with no hills, and with no mountains
+_MOST_DRAWN = 0.38, 0.72  # the least shares of the land with no hills, and with no mountains
 _MOUNTAIN_EMS, _HILL_EMS = (1.8, 3.4), (1.2, 1.7)  # least and most widths
 
 
@@ -121,12 +121,12 @@ class Scenery:
         patches = Noise(world.seed, world.radius_km).fbm(
             "woods", points, 20 * em_km, 4 * em_km, 0.55
         )
+        biomes = world["biome"].flat[Grid(world.resolution).cells_of(points)]
         if survey.look.closeup:
-            biomes = Closeup(world, survey.points(sheet.places.flat[cells]), 250 * em_km).field(
-                "biome"
-            )
-        else:
-            biomes = world["biome"].flat[Grid(world.resolution).cells_of(points)]
+            near = Closeup(world, survey.points(sheet.places.flat[cells]), 250 * em_km)
+            # A district that is named for its marshes should show them, between its woods.
+            is_marsh = (biomes == BIOME.classes.index("wetland")) & (patches < _WOOD.patchy)
+            biomes = np.where(is_marsh, biomes, near.field("biome"))
         self._stood_on[:] = False
         for name, plant in _PLANTS.items():
             grows = (biomes == BIOME.classes.index(name)) & (patches > plant.patchy)

@@ -18,16 +18,18 @@ from worldgen.compute.arrays import Array
 from worldgen.compute.progress import with_progress
 from worldgen.render.cartography.canvas import Canvas
 from worldgen.render.layers import Look
-from worldgen.render.layers.ground import Topography
-from worldgen.render.layers.waters import Waters, drawn_rivers
+from worldgen.render.layers.ground import Topography, shores
+from worldgen.render.layers.waters import Rivers, Waters, drawn_rivers
 from worldgen.render.sampling.pixels import Pixels
 from worldgen.render.sampling.tiles import TILE_COLUMNS, TILE_ROWS
-from worldgen.sphere.geometry import length
+from worldgen.sphere.geometry import length, to_lat_lon
 from worldgen.world import World
 from worldgen.zoom.frames import block_corners
 from worldgen.zoom.surface import LAKE
 
 _MOST_SAMPLES = 4096 * 2304  # a larger map is read at every second pixel, or third
+_NO_RIVERS = 1e12  # a scale of flow that none reaches
+_BURYING_ICE_M = 15  # hides a stream
 _STEP = 2  # pixels: the longest step along a river
 _SOURCE_WIDTH, _LEAST_LENGTH = 0.2, 9  # of a branch, in least widths
 _MOST_STRETCH = 40  # a step that the projection stretches more than this crosses a cut in the map
@@ -62,6 +64,7 @@ class Survey:
         self.on_map, self.is_lake = np.zeros((2, *shape), bool)
         # Distances inside the land and inside fresh water are true only near their shores.
         self.height, self.inland, self.in_fresh = np.full((3, *shape), -1, np.float32)
+        self._streams: dict[tuple[int, int], Rivers] = {}
         self._read(_coarsened(canvas, self.step, shape))
         self._least_width = least_width
         if least_width:
@@ -72,7 +75,8 @@ class Survey:
         self.is_dry = (self.inland > 0) & (self.in_fresh <= 0)
 
     def _read(self, canvas: Canvas) -> None:
-        ground, waters = Topography(self.world, self.look), Waters(self.world, self.look)
+        world, look = self.world, self.look
+        ground, waters = Topography(world, look), Waters(world, look, flow_scale=_NO_RIVERS)
 
         def read(corner: tuple[int, int]) -> None:
             top, left = corner
@@ -81,8 +85,15 @@ class Survey:
             if (tile := canvas.tile(y, x)) is None:
                 return
             terrain = ground(pixels := Pixels(tile[0]))
-            in_fresh = waters(pixels, terrain.land).in_lake
-            is_lake = terrain.closeup.surface.water == LAKE if terrain.closeup else in_fresh > 0
+            if terrain.closeup:
+                in_fresh = shores(terrain.closeup, pixels)[1]
+                is_lake = terrain.closeup.surface.water == LAKE
+                self._streams[corner] = self._streams_in(
+                    pixels, corner, terrain.closeup.ice_thickness < _BURYING_ICE_M
+                )
+            else:
+                in_fresh = waters(pixels, terrain.land).in_lake
+                is_lake = in_fresh > 0
             for raster, values in (
                 (self.on_map, pixels.on_ground),
                 (self.is_lake, is_lake & (terrain.inland > 0)),
@@ -94,6 +105,21 @@ class Survey:
                 np.copyto(block, values[1:-1, 1:-1], where=pixels.on_ground[1:-1, 1:-1])
 
         with_progress(read, block_corners(canvas.height, canvas.width, TILE_ROWS, TILE_COLUMNS))
+
+    def _streams_in(self, pixels: Pixels, corner: tuple[int, int], is_open: Array) -> Rivers:
+        """Those that start in a block. Asked for now, they cost the zoom no further tiles."""
+        middle, reach = pixels.bounding_ball(0)
+        lat, lon = map(float, to_lat_lon(middle.astype(float)))
+        look = replace(self.look, centre=(lat, lon), reach=reach)
+        streams = drawn_rivers(self.world, look, 1, self._flow_scale)
+        at = np.nan_to_num(self.canvas.places(streams.starts) / self.step, nan=-1)
+        # The block's margin of one pixel belongs to its neighbours.
+        row, column = (np.floor([at.imag, at.real]).T - corner + 1).astype(int).T
+        is_own = (
+            (row > 0) & (column > 0) & (row < len(is_open) - 1) & (column < is_open.shape[1] - 1)
+        )
+        is_own[is_own] = is_open[row[is_own], column[is_own]]
+        return Rivers(*(part[..., is_own] for part in streams))
 
     def at(self, raster: Array, places: Array) -> Array:
         """A raster's nearest samples."""
@@ -122,7 +148,9 @@ class Survey:
         """On land only. At a confluence the larger river goes on."""
         if "river_lat" not in self.world:
             return []
-        starts, ends, flow, widths = drawn_rivers(self.world, self.look, 1, self._flow_scale)
+        blocks = [self._streams[corner] for corner in sorted(self._streams)]
+        blocks = blocks or [drawn_rivers(self.world, self.look, 1, self._flow_scale)]
+        starts, ends, flow, widths = (np.hstack(parts) for parts in zip(*blocks, strict=True))
         first, last = self.canvas.places(starts), self.canvas.places(ends)
         most = _MOST_STRETCH * length(ends - starts) / self.look.pixel
         shown = np.flatnonzero(abs(last - first) < np.minimum(most, self.canvas.width / 2))
@@ -146,8 +174,12 @@ class Survey:
 
 
 def _generalised(rivers: list[River], least_width: float) -> Iterator[River]:
+    ends = np.array([river.places[-1] for river in rivers])
     for places, flow, widths in rivers:
-        is_source = widths[0] < _SOURCE_WIDTH * least_width
+        is_fed = (abs(ends - places[0]) < least_width).sum() > (
+            abs(places[-1] - places[0]) < least_width
+        )
+        is_source = widths[0] < _SOURCE_WIDTH * least_width and not is_fed
         if not is_source or abs(places[-1] - places[0]) > _LEAST_LENGTH * least_width:
             # Its ends stay where they are, on a shore or on another river.
             from_end = np.minimum(np.arange(places.size), np.arange(places.size)[::-1])

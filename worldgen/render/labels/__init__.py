@@ -17,11 +17,13 @@ from worldgen.render.labels.sheet import Sheet
 from worldgen.render.labels.styles import ON_DARK, ON_LIGHT, Inks
 from worldgen.render.labels.subjects import Finder
 from worldgen.render.sampling.sharing import shared
+from worldgen.render.vector.marks import colour_code
 from worldgen.sphere.grid import Grid
 from worldgen.world import World
 
 _DARK = 116  # of 255: the grey below which a picture takes light letters
-_BUSY, _HALO_OPACITIES = (5, 24), (0.2, 0.72)  # by the spread of the greys under a name
+_HALO_TINT = 0.4
+_BUSY, _HALO_OPACITIES = (5, 24), (0.25, 0.8)  # by the spread of the greys under a name
 
 
 def set_names(
@@ -51,9 +53,14 @@ def inks_on(picture: Image.Image, corner: tuple[int, int]) -> Callable[[Array], 
     """Dark letters on a light picture, and light on a dark one. A busier one needs more halo."""
 
     def inks(outline: Array) -> Inks:
-        greys = colours_under(outline, picture, corner) @ [0.3, 0.59, 0.11]
+        colours = colours_under(outline, picture, corner)
+        greys = colours @ [0.3, 0.59, 0.11]
         opacity = float(np.interp(greys.std(), _BUSY, _HALO_OPACITIES))
-        return (ON_DARK if greys.mean() < _DARK else ON_LIGHT)._replace(halo_opacity=opacity)
+        if greys.mean() < _DARK:
+            return ON_DARK._replace(halo_opacity=opacity)
+        # A halo of the ground's own hue looks like light on it, and a white one like a sticker.
+        halo = colour_code(255 - (255 - colours.mean(axis=0)) * _HALO_TINT)
+        return ON_LIGHT._replace(halo=halo, halo_opacity=opacity)
 
     return inks
 

@@ -141,7 +141,7 @@ def within(layout: Layout, sheet: Sheet, patch: Patch, ground: Array, slant: flo
     arcs, cost = arcs.picked(likely), cost[likely]
     cells = arcs.cells(layout, sheet)
     merit, astray = patch.merit[cells], 1 - ground.flat[cells].mean(axis=1)
-    cost += 1 - merit.mean(axis=1) + 3 * astray + 0.7 * sheet.lines.flat[cells].mean(axis=1)
+    cost += 1 - merit.mean(axis=1) + 3 * astray + 2 * sheet.lines.flat[cells].mean(axis=1)
     is_out = ((merit > 0).mean(axis=1) < 0.7) | (astray > 0.05)
     return arcs, np.where(is_out | sheet.taken.flat[cells].any(axis=1), np.inf, cost)
 

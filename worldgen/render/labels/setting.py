@@ -22,7 +22,7 @@ _RADII = {"capital": 0.42, "city": 0.33, "town": 0.26, "village": 0.18, "peak": 
 DRAWN_PEAK_EMS = 1.15  # the radius of a named peak, on a map that draws its mountains
 _BROAD_RANGE_EMS = 13
 _TRIANGLE = np.exp(2j * np.pi * np.array([9, 1, 5, 9]) / 12)
-_SHRINKING, _SECOND_LINE, _SHORTENED, _OUTSIDE = 0.45, 0.1, 0.12, 0.75  # what each costs
+_SHRINKING, _SECOND_LINE, _SHORTENED, _OUTSIDE = 0.45, 0.1, 0.18, 0.75  # what each costs
 
 Choices = Iterator[tuple[Layout, Options, float]]  # with a cost for the layout itself
 
@@ -205,5 +205,5 @@ def _layouts(
                 if spacing >= tight or is_joined(name):
                     yield (
                         Layout(lines, font, smaller, spacing, style.capitals),
-                        cost - 0.2 * np.sqrt(spacing),
+                        cost - 0.28 * np.sqrt(spacing),
                     )

@@ -28,7 +28,7 @@ STYLES = {
     "island": Style(ROMAN, "land", 0.65, (0.88, 1.35), 0.5, rank=1.5),
     "cape": Style(ROMAN, "land", 3.6, (0.82, 0.92), rank=0.6),
     "range": Style(ROMAN, "relief", 3.4, (0.85, 1.45), 0.6, True, 1, rank=3),
-    "peak": Style(ROMAN, "land", 10, (0.92, 1.02)),
+    "peak": Style(ROMAN, "land", 10, (0.92, 1.02), rank=3.1),
     "desert": Style(ROMAN, "relief", 3.6, (0.95, 1.7), 0.6, False, 0.4, rank=2),
     "plain": Style(ROMAN, "plants", 6.5, (0.95, 1.6), 0.5, False, 0.3, rank=0.7),
     "plateau": Style(ROMAN, "relief", 6, (0.95, 1.6), 0.5, False, 0.4, rank=0.7),

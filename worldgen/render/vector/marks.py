@@ -91,3 +91,8 @@ def rectangle(corner: complex, size: complex) -> Array:
 
 def circle(middle: complex, radius: float) -> Array:
     return middle + radius * np.exp(2j * np.pi * (np.arange(49) % 48) / 48)
+
+
+def colour_code(colour: Array) -> str:
+    """Red, green and blue from 0 to 255, as `#rrggbb`."""
+    return f"#{bytes(colour.astype(np.uint8)).hex()}"
