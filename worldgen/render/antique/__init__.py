@@ -86,12 +86,12 @@ def _rose_place(lettering: Lettering, sheet: Sheet, offshore: Array) -> complex 
     clear = sheet.places[
         (room > 1.35 * radius) & (sheet.survey.at(offshore, sheet.places) > radius)
     ]
+    to_middle = radius * (1 + 1.25j)
     if clear.size:
         middle = clear[abs(clear - complex(canvas.width, canvas.height) / 2).argmax()]
-        corner = lettering.reserve(middle - radius * (1 + 1.25j), size)
-    else:
-        corner = lettering.corner_for(size)
-    return None if corner is None else corner + radius * (1 + 1.25j)
+        return lettering.reserve(middle - to_middle, size) + to_middle
+    corner = lettering.corner_for(size)
+    return None if corner is None else corner + to_middle
 
 
 def _inks(page: Page, outline: Array) -> Inks:
