@@ -4,6 +4,7 @@ import argparse
 from pathlib import Path
 
 import numpy as np
+from four_scales import four_scales
 from PIL import Image
 
 import worldgen
@@ -115,6 +116,8 @@ def main() -> None:
     options = parser.parse_args()
     world = worldgen.generate(seed=options.seed, resolution=options.resolution)
     gallery = pictures(world, options.width)
+    usual = worldgen.generate(seed=options.seed, resolution=min(options.resolution, 256))
+    gallery["zoom"] = sheet(four_scales(usual, options.width // 4), 4, SPACE)
     gallery["sketch"] = beside_drawing(options.resolution, options.width)
     if options.earth:
         gallery["terrain"] = beside_earth(options.earth, options.width)
