@@ -139,6 +139,14 @@ def patch_of(block, radius_m):
     return Patch(neighbour_table([block]), *block.geometry(), radius_m * np.pi / 2 / block.side, 1)
 
 
+def test_a_rectangle_blurs_as_its_table_does():
+    patch = patch_of(Block(64, 0, 0, 9, 0, 21), 2e6)
+    values = np.random.default_rng(0).random(9 * 21, np.float32)
+    np.testing.assert_allclose(
+        patch._replace(columns=21).blur(values, 2), patch.blur(values, 2), 1e-6
+    )
+
+
 def test_folds_run_along_a_range():
     north = Grid(64).points[2]
     folds = Folds(4000 * np.exp(-((north / 0.06) ** 2)), 2000).on(

@@ -63,6 +63,8 @@ class Block(NamedTuple):
     def parts(self) -> list["Block"]:
         """The same cells as a block for each face that they are on, this one's first."""
         own = self.on_face()
+        if own == self:
+            return [self]
         top, bottom = max(self.top, -self.side), min(self.bottom, 2 * self.side)
         left, right = max(self.left, -self.side), min(self.right, 2 * self.side)
         flaps = (

@@ -12,12 +12,12 @@ from worldgen.zoom.levels.patch import Patch
 from worldgen.zoom.levels.valleys import Valleys
 
 # Each level varies these by such a share, if its cells are wider than the length.
-_RELIEF_SCATTER, _DISTRICT_M = 0.23, 1500.0
-_HILL_SCATTER = 0.3  # more of it among rounded hills
+_RELIEF_SCATTER, _DISTRICT_M = 0.19, 1500.0
+_HILL_SCATTER = 0.34  # more of it among rounded hills
 _ROUNDING_SCATTER = 0.22
 _MOST_RELIEF_M = 1500.0
 # Bumps as a share of the relief: massifs wider than the grain, and knolls within it.
-_MASSIFS, _KNOLLS = 0.2, 0.085
+_MASSIFS, _KNOLLS = 0.22, 0.085
 _PLAIN_RELIEF, _PLAIN_RELIEF_M = 0.12, 6.0  # a plain keeps this share of its relief, up to so much
 _EDGE_CELLS = 0.45  # how far a level moves the edge of a plain
 _SHORE_CELLS = 0.6  # and a rocky shore

@@ -19,11 +19,12 @@ class Patch(NamedTuple):
     spans: Array  # (4, cells), in cells
     cell_m: float
     seed: int
+    columns: int = 0  # of a patch that is one rectangle
 
     def blur(self, values: Array, passes: int = 1) -> Array:
         """Mix each cell with its neighbours. A pass adds a variance of half a cell squared."""
         for _ in range(passes):
-            values = _blur(self.neighbours, values)
+            values = _blur(self.neighbours, self.columns, values)
         return values
 
     def tilt(self, height: Array) -> Array:
@@ -39,13 +40,27 @@ class Patch(NamedTuple):
 
 
 @kernel
-def _blur(neighbours: Array, values: Array) -> Array:
-    mixed = np.empty_like(values)
-    for cell in range(values.size):
+def _blur(neighbours: Array, columns: int, values: Array) -> Array:
+    mixed, cell = np.empty_like(values), 0
+    while cell < values.size:
         near = neighbours[cell]
         sides = values[near[0]] + values[near[1]] + (values[near[2]] + values[near[3]])
         corners = values[near[4]] + values[near[5]] + (values[near[6]] + values[near[7]])
         mixed[cell] = (values[cell] + (sides + corners * _HALF) * _HALF) * _QUARTER
+        if columns > 2 and cell % columns == 0 and 0 < cell < values.size - columns:
+            # Inside a plain rectangle the neighbours need no table, and the loop vectorises.
+            up, row, down, out = (
+                values[cell - columns :],
+                values[cell:],
+                values[cell + columns :],
+                mixed[cell:],
+            )
+            for x in range(columns - 2):
+                sides = row[x + 2] + down[x + 1] + (row[x] + up[x + 1])
+                corners = down[x + 2] + down[x] + (up[x] + up[x + 2])
+                out[x + 1] = (row[x + 1] + (sides + corners * _HALF) * _HALF) * _QUARTER
+            cell += columns - 2
+        cell += 1
     return mixed
 
 

@@ -128,7 +128,10 @@ class Tiles:
         points, spans = zip(*(part.geometry() for part in parts), strict=True)
         laid = [valleys(reaches, *each, cell_m) for each in zip(parts, points, strict=True)]
         near = Valleys(*map(_joined, zip(*laid, strict=True)))
-        patch = Patch(neighbour_table(parts), _joined(points), _joined(spans), cell_m, self._seed)
+        columns = parts[0].shape[1] if len(parts) == 1 else 0
+        patch = Patch(
+            neighbour_table(parts), _joined(points), _joined(spans), cell_m, self._seed, columns
+        )
 
         def in_core(values: Array) -> Array:
             return values[: parts[0].size].reshape(parts[0].shape)[core.slices(parts[0])]
