@@ -275,6 +275,13 @@ def test_a_stored_world_zooms(version):
     assert np.ptp(height) > 1
 
 
+def test_no_summit_passes_the_limit_that_exports_scale_to():
+    world = dry_world()
+    spikes = np.where(np.indices((6, 16, 16)).sum(axis=0) % 5, 100, 9000).astype(np.float32)
+    points = window(world, normalised(np.ones(3)), 6000, 100)
+    assert 9000 < Zoom(changed(world, elevation=spikes)).surface(points, 6000).height.max() < 15500
+
+
 def test_a_world_with_no_land_and_a_call_with_no_places():
     world = dry_world()
     none = np.zeros_like(world["runoff"])

@@ -21,6 +21,8 @@ from worldgen.zoom.surface import FINEST_PIXEL_M, SEA, UNIT_WIDTH_M, Streams, Su
 
 _WIDEST_CELL_PIXELS = 1.55
 _NARROWEST_RIVER_PIXELS = 1.0
+# Multiples of the highest cell, plus metres: where summits start to be eased, and what none passes.
+_EASED_FROM, _HIGHEST = (1.2, 1200.0), (1.5, 1990.0)
 
 _zooms: WeakKeyDictionary[World, "Zoom"] = WeakKeyDictionary()
 _starting = threading.Lock()
@@ -37,6 +39,8 @@ def zoom_of(world: World) -> "Zoom":
 class Zoom:
     def __init__(self, world: World) -> None:
         self._tiles, self._resolution = Tiles(world), world.resolution
+        highest = max(float(world["elevation"].max()), 0.0)
+        self._easing_m = [times * highest + plus_m for times, plus_m in (_EASED_FROM, _HIGHEST)]
         self.cell_m = self._tiles.cell_m(world.resolution)
 
     def surface(self, points: Array, pixel_m: float) -> Surface:
@@ -65,6 +69,7 @@ class Zoom:
         by_tile = np.argsort(tile, kind="stable")
         if count:
             in_parallel(sample_tile, np.split(by_tile, np.flatnonzero(np.diff(tile[by_tile])) + 1))
+        self._ease_summits(found[:2])
         height, level, *others = found.reshape(5, *points.shape[1:])
         return Surface(height, level, water.reshape(points.shape[1:]), *others)
 
@@ -87,11 +92,18 @@ class Zoom:
             normalised(rows[at : at + 3].astype(float)) for at in (reach.START, reach.END)
         )
         levels = np.maximum(rows[[reach.START_LEVEL, reach.END_LEVEL]], 0)
+        self._ease_summits(levels)
         is_ashore = levels[0] > 0
         is_ashore[~is_ashore] = self.surface(start[:, ~is_ashore], pixel_m).water != SEA
         return Streams(
             *(part[..., is_ashore] for part in (start, end, *levels, rows[reach.DISCHARGE]))
         )
+
+    def _ease_summits(self, heights: Array) -> None:
+        start, limit = self._easing_m
+        is_high = heights > start
+        over = heights[is_high] - start
+        heights[is_high] = start + over / (1 + over / (limit - start))
 
     def _side(self, pixel_m: float) -> int:
         """Cells along a face at the level that such pixels show."""
