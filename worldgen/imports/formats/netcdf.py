@@ -1,10 +1,12 @@
 """netCDF and plain HDF5. The netCDF4 library unpacks and masks the values by the CF rules."""
 
+import io
 import re
 from collections.abc import Iterator, Mapping
 from pathlib import Path
 from typing import Any
 
+import h5py
 import netCDF4
 import numpy as np
 
@@ -32,7 +34,7 @@ _REPROJECT = "Reproject it to a regular grid of latitude and longitude."
 
 def read_netcdf(path: Path, name: str | None = None) -> Source:
     # From memory, because on disk the library reads zeros past the end of a cut-off classic file.
-    data = np.memmap(path, mode="r").data
+    data = _from_h5py(path) or np.memmap(path, mode="r").data
     try:
         return _read(data, name)
     except PermissionError:
@@ -41,6 +43,29 @@ def read_netcdf(path: Path, name: str | None = None) -> Source:
         if _contents(one) == _contents(other):
             return one
         raise EOFError("it ends too soon") from None
+
+
+def _from_h5py(path: Path) -> bytes:
+    """A plain copy of a file with LZF or half floats, which only h5py reads. Else nothing."""
+    if not h5py.is_hdf5(path):
+        return b""
+    with h5py.File(path, locking=False) as file:
+        own = (name for name in file if isinstance(file.get(name, getlink=True), h5py.HardLink))
+        arrays = {name: file[name] for name in own if getattr(file[name], "shape", None)}
+        if not any(a.compression == "lzf" or a.dtype.char == "e" for a in arrays.values()):
+            return b""
+        with h5py.File(memory := io.BytesIO(), "w") as copy:
+            for name, array in arrays.items():
+                is_bare_dimension = "not a netCDF variable" in str(array.attrs.get("NAME"))
+                if not (array.external or array.is_virtual or is_bare_dimension):
+                    check_size(array.shape, 8)
+                    copy[name] = array[...].astype("f4" if array.dtype.char == "e" else array.dtype)
+                    copy[name].attrs.update(
+                        (key, np.float32(value) if isinstance(value, np.float16) else value)
+                        for key, value in array.attrs.items()
+                        if not key.isupper() and not key.startswith("_Netcdf")
+                    )
+    return memory.getvalue()
 
 
 def _contents(source: Source) -> list[bytes]:
