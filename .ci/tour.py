@@ -7,6 +7,7 @@ import tempfile
 from concurrent.futures import ThreadPoolExecutor
 from http.client import HTTPConnection
 from importlib.metadata import packages_distributions
+from pathlib import Path
 
 import distributed
 import numpy as np
@@ -18,6 +19,7 @@ from worldgen.export.formats import FORMATS
 from worldgen.serve import listen, make_server
 
 SMALL = "--resolution 16 --set drift.duration_myr=10"
+SKETCH = Path(__file__).resolve().parents[1] / "configs/sketch.png"
 WORLD = "world/world.h5"
 MAPS = "netcdf.nc", "geotiff.tif", "heightmap.png", "heights.exr"
 WITH_A_WIDTH = [name for name in FORMATS if name != "tiles"]
@@ -26,7 +28,9 @@ COMMANDS = [
     "map --help",
     "config desert",
     f"generate pangaea --seed 1 {SMALL} --set noise.kind=opensimplex -o world",
+    f"generate --sketch {shlex.quote(str(SKETCH))} --seed 1 {SMALL} --no-images -o drawn",
     f"info {WORLD}",
+    f"export {WORLD} --format heightmap --size-km 500 --width 64 --detail -o close",
     f"view {WORLD}",
     f"atlas {WORLD} --width 400",
     f"globe {WORLD} --size 64 --animate spin --frames 2 -o globe.webp",
