@@ -10,10 +10,11 @@ import pytest
 from numba.core.caching import _CacheLocator
 
 import worldgen
+from tests.batch.helpers import QUICK
 from tests.support import ROOT
 from worldgen.compute.jit_cache import cache_root
 
-SMALL = "--seed=1", "--resolution=16", "--set=drift.duration_myr=10"
+SMALL = "--seed=1", "--resolution=16", *(f"--set={key}={QUICK[key]}" for key in QUICK)
 
 
 def install(source, target):

@@ -17,6 +17,9 @@ from worldgen.config.settings import flattened
 
 ENVIRONMENT = os.environ | {"PYTHONPATH": str(ROOT)}
 SLOPE = np.linspace(-3000, 2000, 512).reshape(16, 32)  # a heightmap
+# A short drift and a year with no seasons make a world several times cheaper.
+QUICK = {"drift.duration_myr": 10, "planet.axial_tilt_deg": 0, "planet.eccentricity": 0}
+SMALL = ("--resolution", 16, "--no-images", *(f"--set={key}={QUICK[key]}" for key in QUICK))
 
 
 def plan_of(text, folder, **flags):

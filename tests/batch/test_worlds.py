@@ -10,8 +10,7 @@ import pytest
 from PIL import Image
 
 import worldgen
-from tests.batch.helpers import assert_same_world, index, plan_of
-from tests.support import make_world
+from tests.batch.helpers import QUICK, assert_same_world, index, plan_of
 from worldgen.batch.run import task
 from worldgen.batch.run.reuse import Reuse
 from worldgen.config.settings import Setting
@@ -23,6 +22,11 @@ from worldgen.recipe import read_recipe
 from worldgen.sphere.grid import Grid
 
 TILT = "planet.axial_tilt_deg"
+
+
+@pytest.fixture(scope="module")
+def world():
+    return worldgen.generate(seed=1, resolution=48, settings=QUICK)
 
 
 @pytest.fixture
@@ -42,14 +46,16 @@ def statistics(world):
     return read_gazetteer(world["gazetteer"])["statistics"]
 
 
-def test_a_sweep_builds_each_terrain_and_each_climate_once(inline, built, tmp_path):
-    vary = {"water.incision": [0, 1], TILT: [40, 23.44]}
-    table = worldgen.run_batch(seeds=1, vary=vary, resolution=48, images=False, output=tmp_path)
+def test_a_sweep_builds_each_terrain_and_each_climate_once(inline, world, built, tmp_path):
+    vary, fixed = {"water.incision": [0, 1], TILT: [40, 0]}, QUICK.copy()
+    del fixed[TILT]
+    options = {"resolution": 48, "images": False, "output": tmp_path}
+    table = worldgen.run_batch(seeds=1, vary=vary, settings=fixed, **options)
     assert (built["sea_level"], built["seasons"], built["rivers_and_lakes"]) == (1, 2, 4)
     assert table.dtype.names == ("seed", *vary, "path", "status", *STATISTICS, "warning", "error")
-    assert (table[-1]["water.incision"], table[-1][TILT]) == (1, 23.44)
-    assert_same_world(table[-1]["path"], make_world())
-    assert {name: table[-1][name] for name in STATISTICS} == statistics(make_world())
+    assert (table[-1]["water.incision"], table[-1][TILT]) == (1, 0)
+    assert_same_world(table[-1]["path"], world)
+    assert {name: table[-1][name] for name in STATISTICS} == statistics(world)
     assert not list(tmp_path.rglob("*.npz"))
     for key in vary:
         assert all(name in (tmp_path / f"plots/{key}.svg").read_text() for name in STATISTICS)
@@ -108,7 +114,7 @@ def test_a_world_with_the_wrong_relief_is_rejected_before_its_climate(
 ):
     built.clear()
     peak = statistics(world)["highest_peak_m"]
-    options = {"resolution": 48, "images": False, "output": tmp_path}
+    options = {"resolution": 48, "settings": QUICK, "images": False, "output": tmp_path}
     table = worldgen.run_batch(seeds=[2, 1, 3], where=f"highest_peak_m = {peak}", **options)
     assert list(table["seed"]) == [1]
     assert (built["sea_level"], built["seasons"]) == (3, 1)
@@ -124,7 +130,7 @@ def test_a_preview_rejects_only_a_clear_miss(
     monkeypatch.setattr(task, "PREVIEW_RESOLUTION", 40)
     built.clear()
     where = f"mean_temperature_c > {statistics(world)['mean_temperature_c'] + warmer}"
-    settings = {"batch.preview": preview}
+    settings = {"batch.preview": preview, **QUICK}
     assert not len(
         worldgen.run_batch(resolution=48, where=where, settings=settings, output=tmp_path)
     )
@@ -139,7 +145,8 @@ def test_the_chosen_fields_pictures_and_exports_are_written(cli, inline, world, 
     image_width = 128
     exports = ["netcdf", {format = "netcdf", width = 32}]
     """
-    plan_of(text, tmp_path)
+    settings = "".join(f"{key} = {value}\n" for key, value in QUICK.items())
+    plan_of(settings + text, tmp_path)
     dry = cli("batch", tmp_path / "batch.toml", "--dry-run", "-o", tmp_path / "out")
     assert not (tmp_path / "out").exists()
     assert cli("batch", tmp_path / "batch.toml", "-o", tmp_path / "out").status == 0

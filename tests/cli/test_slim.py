@@ -4,6 +4,7 @@ import pytest
 from PIL import Image
 
 import worldgen
+from tests.batch.helpers import QUICK
 from worldgen.batch.plan.outputs import Outputs, read_fields
 from worldgen.config.settings import Setting
 from worldgen.recipe import Recipe
@@ -15,8 +16,7 @@ KEPT = read_fields(Setting("batch.fields", "koppen"), ["koppen"])
 
 @pytest.fixture(scope="module")
 def small():
-    settings = {"drift.duration_myr": 10, "planet.axial_tilt_deg": 0, "planet.eccentricity": 0}
-    return worldgen.generate(seed=1, resolution=16, settings=settings)
+    return worldgen.generate(seed=1, resolution=16, settings=QUICK)
 
 
 @pytest.fixture

@@ -1,11 +1,9 @@
 """The small sweep that real workers build."""
 
 import worldgen
-from tests.batch.helpers import assert_same_world, index
+from tests.batch.helpers import QUICK, SMALL, assert_same_world, index
 
 KEY, VALUES = "water.incision", (0, 1, 2)
-BRIEF = {"drift.duration_myr": 10}
-SMALL = ("--resolution", 16, "--set", "drift.duration_myr=10", "--no-images")
 SWEEP = ("batch", "--seeds", 5, "--vary", f"{KEY}=0,1,2", *SMALL)
 
 
@@ -14,7 +12,7 @@ def assert_complete(folder, stages=None):
     assert [(row[KEY], row["status"]) for row in rows] == [(str(value), "ok") for value in VALUES]
     for row, value in zip(rows, VALUES, strict=True):
         alone = worldgen.generate(
-            seed=5, resolution=16, settings={KEY: value, **BRIEF}, stages=stages
+            seed=5, resolution=16, settings={KEY: value, **QUICK}, stages=stages
         )
         assert_same_world(folder / row["path"], alone)
     assert not list(folder.rglob(".partial*"))

@@ -11,8 +11,8 @@ import psutil
 import pytest
 
 import worldgen
-from tests.batch.helpers import index, wait_for
-from tests.batch.run.sweep import BRIEF, KEY, SMALL, VALUES, assert_complete, is_building
+from tests.batch.helpers import QUICK, SMALL, index, wait_for
+from tests.batch.run.sweep import KEY, VALUES, assert_complete, is_building
 from worldgen.batch.run import local, runner
 
 
@@ -36,7 +36,7 @@ def test_two_workers_give_the_worlds_of_generate_though_one_is_killed(tmp_path):
 
     with ThreadPoolExecutor(1) as thread:
         killing = thread.submit(kill_a_worker)
-        small = {"resolution": 16, "settings": BRIEF, "images": False}
+        small = {"resolution": 16, "settings": QUICK, "images": False}
         worldgen.run_batch(seeds=5, vary={KEY: VALUES}, workers=2, output=tmp_path, **small)
     killing.result()
     assert_complete(tmp_path)

@@ -13,14 +13,12 @@ import pytest
 from PIL import Image
 
 import worldgen
-from tests.batch.helpers import SLOPE, index, plan_of
+from tests.batch.helpers import QUICK, SLOPE, SMALL, index, plan_of
 from tests.support import ROOT
 from worldgen.batch.plan import outputs
 from worldgen.batch.results import folder
 from worldgen.batch.results.ledger import Ledger
 from worldgen.batch.run.runner import run_plan
-
-SMALL = ("--resolution", 16, "--no-images")
 
 
 def seeds_of(tasks):
@@ -152,7 +150,7 @@ def test_a_world_that_was_moved_into_place_but_not_recorded_is_kept(inline, monk
     def cut_off(*_):
         raise KeyboardInterrupt
 
-    plan = plan_of("resolution = 16\nbatch.images = false", tmp_path)
+    plan = plan_of("resolution = 16\nbatch.images = false", tmp_path, **QUICK)
     with monkeypatch.context() as patch, pytest.raises(KeyboardInterrupt):
         patch.setattr(Ledger, "record", cut_off)
         run_plan(plan, tmp_path)
