@@ -19,30 +19,30 @@ from worldgen.zoom.levels.layers import Layers
 from worldgen.zoom.levels.patch import Patch
 from worldgen.zoom.levels.valleys import Valleys
 
-STREAM_CELLS = 6.5  # the catchment at which a stream starts
-
+_STREAM_CELLS = 6.5  # the catchment at which a stream starts
 _JOLT = 0.45  # how far chance turns the water, as a share of a cell's fall
+_DROWNED, _FJORD = 0.12, 0.5  # rivers cut below the sea by this share of the relief; ice, further
+
 # The share of the relief that a hillside climbs in a cell, above the grain and below it.
 _COARSE_CLIMB, _FINE_CLIMB = 0.15, 0.7
+_CATCH_UP = 1.3  # how much sooner a plateau's valley side reaches the top
 _CONCAVITY = 0.5  # Flint's exponent, for rivers
 _GULLY_CONCAVITY = 0.6  # the share of it that gullies have
-_GULLY_M = 100.0  # the side of the least catchment that cuts one
+_GULLY_M, _ICE_GULLY_M = 100.0, 250.0  # the side of the least catchment that cuts one; ice adds
 _SCREE = 0.42  # a hillside this steep has half the concavity, since it slides as fast as it is cut
-_CATCH_UP = 1.3  # how much sooner a plateau's valley side reaches the top
 _EVENNESS = 0.95  # how nearly a district's hillsides share one slope
 _EVEN_SLOPE = 0.1  # if they are well steeper than this
 _HARDNESS = 0.35  # how much the rock varies a slope
-_SHALLOWING = 0.55  # the share of the relief by which the least stream lies above a large one
-_DEEPEST = 1.2  # no bed lies more times the relief below its cell, beside what the slope adds
-_KEPT_RELIEF = 0.85  # at each level above the grain
 _REPOSE, _CRAG = 0.78, 1.12  # the steepest hillside, and the steepest step between cells
 _FAN = 0.03  # the steepest slope at the foot of the hills
-_DROWNED, _FJORD = 0.12, 0.5  # rivers cut below the sea by this share of the relief; ice, further
-_CREEP = 1.0
-_EMBAYMENT_CELLS = 0.5  # how far a plain runs up a valley at each level
+
+_SHALLOWING = 0.55  # the share of the relief by which the least stream lies above a large one
+_DEEPEST = 1.2  # no bed lies more times the relief below its cell, beside what the slope adds
 _HIGHEST = 0.65  # nor does a level raise a summit by more
-_RESTORING_PASSES = 4
-_LEAST_HILLS = 0.5
+_KEPT_RELIEF = 0.85  # at each level above the grain
+_RESTORING_PASSES = 4  # of blur, over which the mean is given back
+_LEAST_HILLS = 0.5  # the share of the ground nearby that must be hills, to take it all
+_EMBAYMENT_CELLS = 0.5  # how far a plain runs up a valley at each level
 _SECONDS_A_YEAR = 3.156e7
 
 
@@ -72,10 +72,8 @@ def drain(patch: Patch, work: Groundwork, near: Valleys, catch: Array | float) -
 
     on_bank = is_pinned.take(receiver) & (near.reach >= 0)
     step = np.where(on_bank, (near.distance / patch.cell_m).clip(0, 2), step)
-    shore = ground.lake - (_DROWNED + _FJORD * ground.ice) * ground.relief * work.rock * (
-        ground.lake == 0
-    )
-    base = np.where(is_wet, shore, np.where(on_bank, near.level, ground.height))
+    drowned = (_DROWNED + _FJORD * ground.ice) * ground.relief * work.rock * (ground.lake == 0)
+    base = np.where(is_wet, ground.lake - drowned, np.where(on_bank, near.level, ground.height))
     return Flow(order, receiver, is_outlet, on_bank, step, cells, outlets(order, receiver), base)
 
 
@@ -87,9 +85,8 @@ def cut_beds(patch: Patch, work: Groundwork, flow: Flow) -> Array:
     """The height of the lowest ground in each cell."""
     ground, rock, cell_m = work.ground, work.rock, patch.cell_m
     mean_tilt = patch.blur(work.tilt * rock, 3) / (patch.blur(rock, 3) + 0.05)
-    gullied = cell_m**2 / (
-        cell_m**2 + np.square(_GULLY_M * (1 + 2.5 * ground.ice + ground.rounding))
-    )
+    gully_m = _GULLY_M * (1 + ground.rounding) + _ICE_GULLY_M * ground.ice
+    gullied = cell_m**2 / (cell_m**2 + np.square(gully_m))
     size = 1 + np.maximum(flow.cells - 1, 0) * gullied * ~flow.is_outlet
     riverine = _GULLY_CONCAVITY + (1 - _GULLY_CONCAVITY) * cell_m / (cell_m + 0.3 * work.grain)
     concavity = _CONCAVITY * riverine / (1 + np.square(mean_tilt / (_SCREE * cell_m)))
@@ -105,22 +102,20 @@ def cut_beds(patch: Patch, work: Groundwork, flow: Flow) -> Array:
     repose *= 0.6 + 0.4 * smoothstep(ground.upland, 0, 3)
     # Only ice cuts far below the sea.
     deepest = np.minimum(ground.relief, 0.9 * abs(ground.height) + ground.ice * ground.relief)
+    lowest = ground.height - _DEEPEST * ground.relief - 2 * work.resolved * work.tilt
     return _rise(
         flow.order,
         flow.receiver,
         flow.on_bank,
         flow.base,
-        np.where(work.is_wet, ground.lake, ground.height),
-        (1 - even) * (1 - (1 - ease) * rock),
-        (climb * ground.relief * (1 - ground.rounding) + even * mean_tilt) * run,
-        np.minimum(_CATCH_UP * climb * run, 1) * ground.rounding,
-        deepest * work.hilly * (1 - _SHALLOWING * ease),
-        (1 - work.resolved) * rock,
-        flow.step * cell_m * (_FAN + repose * np.square(1 - foot)),
-        np.maximum(
-            work.rim,
-            ground.height - _DEEPEST * ground.relief - 2 * work.resolved * work.tilt,
-        ),
+        height=np.where(work.is_wet, ground.lake, ground.height),
+        follow=(1 - even) * (1 - (1 - ease) * rock),
+        climb=(climb * ground.relief * (1 - ground.rounding) + even * mean_tilt) * run,
+        catch_up=np.minimum(_CATCH_UP * climb * run, 1) * ground.rounding,
+        depth=deepest * work.hilly * (1 - _SHALLOWING * ease),
+        cutting=(1 - work.resolved) * rock,
+        most=flow.step * cell_m * (_FAN + repose * np.square(1 - foot)),
+        rim=np.maximum(work.rim, lowest),
     )
 
 
@@ -178,18 +173,13 @@ def raise_hills(patch: Patch, work: Groundwork, near: Valleys, flow: Flow, bed: 
     height = np.minimum(bed + np.maximum(given, -0.7 * above), highest)
     height = np.where(is_dry, height, ground.lake)
 
-    plain = (1 - work.rock) * (ground.upland < -1.5)
-    height += (
-        (patch.blur(height) - height)
-        * np.maximum(_CREEP * (1 - work.fresh), plain)
-        * (is_free & is_dry)
-    )
+    creep = np.maximum(1 - work.fresh, (1 - work.rock) * (ground.upland < -1.5))
+    height += (patch.blur(height) - height) * creep * (is_free & is_dry)
     height = np.maximum(np.minimum(patch.slumped(height, _CRAG), near.ceiling), work.rim)
     # A stream that comes out above a plain builds a fan under itself.
     fan = near.level - np.maximum(near.distance, 0) * (_FAN + work.rock * is_free)
-    height = np.where(
-        is_dry, np.maximum(height, np.where(near.reach >= 0, fan, height)), ground.height
-    )
+    height = np.maximum(height, np.where(near.reach >= 0, fan, height))
+    height = np.where(is_dry, height, ground.height)
     never_below(flow.order, flow.receiver, height)
     return height
 
@@ -204,10 +194,9 @@ def keep_means(
     weight = is_dry * (work.hilly + 1) / 2
     weights = np.maximum(np.bincount(family, weight), 2)
     for passes in (2, 1, 1, 0):
-        owed = (
-            np.bincount(family, wanted - np.maximum(height, work.ground.lake)) / weights
-        ).astype(np.float32)
-        height = np.maximum(height + weight * patch.blur(owed[family], passes), floor)
+        owed = np.bincount(family, wanted - np.maximum(height, work.ground.lake)) / weights
+        given = patch.blur(owed.astype(np.float32)[family], passes)
+        height = np.maximum(height + weight * given, floor)
     never_below(flow.order, flow.receiver, height)
     return height
 
@@ -224,15 +213,14 @@ def finish(
 ) -> tuple[Layers, Array]:
     """The level's layers, and the new reaches of the streams that end in its core."""
     ground, is_wet, (order, receiver) = work.ground, work.is_wet, flow[:2]
-    nodes, level = (
-        patch.points.copy(),
-        np.where(is_wet, bed, height - np.maximum(height - bed, 0) * np.maximum(work.rock, 0.1)),
-    )
+    # On a plain a new stream runs near the surface, whatever was given back there.
+    incised = np.maximum(height - bed, 0) * np.maximum(work.rock, 0.1)
+    nodes, level = patch.points.copy(), np.where(is_wet, bed, height - incised)
     pinned = np.flatnonzero(work.is_pinned)
     reach.snap(reaches, pinned, near.reach, near.along, nodes, level)
     never_below(order, receiver, level)
 
-    is_stream = (flow.cells >= STREAM_CELLS) & ~flow.is_outlet
+    is_stream = (flow.cells >= _STREAM_CELLS) & ~flow.is_outlet
     area_km2 = flow.cells * (patch.cell_m / 1000) ** 2
     discharge = accumulate(order, receiver, ground.runoff * (patch.cell_m**2 / _SECONDS_A_YEAR))
     starts = np.flatnonzero(is_stream & is_core.take(flow.outlet))

@@ -11,8 +11,8 @@ from worldgen.zoom.levels.layers import Layers
 from worldgen.zoom.levels.patch import Patch
 from worldgen.zoom.levels.valleys import Valleys
 
-# Each level varies these by such a share, if its cells are wider than the length.
-_RELIEF_SCATTER, _DISTRICT_M = 0.19, 1500.0
+_DISTRICT_M = 1500.0  # levels with wider cells make districts, by varying the relief and rounding
+_RELIEF_SCATTER = 0.19
 _HILL_SCATTER = 0.34  # more of it among rounded hills
 _ROUNDING_SCATTER = 0.22
 _MOST_RELIEF_M = 1500.0
@@ -23,17 +23,16 @@ _EDGE_CELLS = 0.45  # how far a level moves the edge of a plain
 _SHORE_CELLS = 0.6  # and a rocky shore
 _SOIL_SLOPE = 0.15  # gentler hills are rounded by their soil
 _BEACH_M = 6000.0  # on a plain, waves smooth away narrower bays
-_CREEP_M, _SOIL_CREEP_M = (
-    40.0,
-    220.0,
-)  # creep smooths narrower bumps: on ridges, and more on plateaus
+# Creep smooths narrower bumps than the first, and than both where there is soil.
+_CREEP_M, _SOIL_CREEP_M = 40.0, 220.0
 # The grain is the way from a main valley to its divide: the first, plus shares of the others.
 _PLATEAU_GRAIN_M, _RIDGE_GRAIN_M, _ICE_GRAIN_M = 700.0, 6000.0, 1200.0
 _SEA_HILLS, _SEA_HILLS_M, _SEA_HILL_WIDTH_M = 0.04, 60.0, 4000.0  # of the depth; at most; across
 _POOL_SLOPE = 0.08  # of a glacial lake's bed
 _BANK_M = 0.25  # the least that a lake's rim stands above it
 _PINNED_CELLS = 0.6  # a cell whose centre is this near a stream holds it
-_MOUTH_CELLS = 0.8
+_MOUTH_CELLS = 0.8  # and one this near its mouth stays under water
+_ONE_PASS, _TWO_PASSES = 4.6, 6.3  # these bring blurred dice back to a deviation of 1
 
 _NOWHERE = np.float32(-1e9)
 
@@ -41,9 +40,7 @@ _NOWHERE = np.float32(-1e9)
 class Groundwork(NamedTuple):
     """Arrays over a patch."""
 
-    ground: (
-        Layers  # `height` is what the level must keep on average, and `lake` is any water's level
-    )
+    ground: Layers  # the level must keep the mean of `height`; `lake` is any water's level
     dice: Array  # (2, cells) from -1 to 1
     hardness: Array  # smooth noise with a deviation of 1
     tilt: Array  # m over a cell
@@ -60,12 +57,9 @@ class Groundwork(NamedTuple):
 def set_out(patch: Patch, parents: Layers, near: Valleys, folds: Array | float) -> Groundwork:
     """`folds` adds to the bumps, whose own deviation is 1."""
     cell_m, dice = patch.cell_m, white_noise(patch.seed, patch.points)
-    lumps, hardness = 4.6 * patch.blur(dice[0]), 6.3 * patch.blur(dice[1], 2)
-    grain = (
-        _PLATEAU_GRAIN_M
-        + _RIDGE_GRAIN_M * np.square(1 - parents.rounding)
-        + _ICE_GRAIN_M * parents.ice
-    )
+    lumps, hardness = _ONE_PASS * patch.blur(dice[0]), _TWO_PASSES * patch.blur(dice[1], 2)
+    grain = _RIDGE_GRAIN_M * np.square(1 - parents.rounding) + _ICE_GRAIN_M * parents.ice
+    grain += _PLATEAU_GRAIN_M
     resolved = 1 / (1 + np.square(cell_m / grain))
     tilt = patch.tilt(parents.height)
     gentle = 0.5 / (1 + np.square(patch.blur(tilt, 2) / (_SOIL_SLOPE * cell_m)))
@@ -84,18 +78,16 @@ def set_out(patch: Patch, parents: Layers, near: Valleys, folds: Array | float) 
     plain = _PLAIN_RELIEF_M / (relief + _PLAIN_RELIEF_M / _PLAIN_RELIEF)
     hilly = plain + (1 - plain) * rock
     size = _MASSIFS + (_KNOLLS - _MASSIFS) * resolved
-    hills = np.minimum(_SEA_HILLS * parents.depth, _SEA_HILLS_M) * (
-        cell_m / (cell_m + _SEA_HILL_WIDTH_M)
-    )
+    sea_hills = np.minimum(_SEA_HILLS * parents.depth, _SEA_HILLS_M)
+    sea_hills *= cell_m / (cell_m + _SEA_HILL_WIDTH_M)
+    rounder = _ROUNDING_SCATTER * district * hardness * (0.3 + parents.rounding)
     ground = parents._replace(
         height=parents.height + bumps * relief * size * fresh * hilly,
-        depth=parents.depth + hills * lumps,
+        depth=parents.depth + sea_hills * lumps,
         relief=relief,
         riverside=np.maximum(parents.riverside, near.riverside),
         upland=upland,
-        rounding=(
-            parents.rounding + _ROUNDING_SCATTER * district * hardness * (0.3 + parents.rounding)
-        ).clip(0, 1),
+        rounding=(parents.rounding + rounder).clip(0, 1),
     )
 
     ragged = np.maximum(rock, cell_m / (cell_m + _BEACH_M))
@@ -130,9 +122,9 @@ def _flooded(
         height = np.where(over > 0, height, parents.height)
         height += _SHORE_CELLS * bays * np.minimum(tilt, 2 * parents.offing) * 4 * land * (1 - land)
     height = np.where(near.level < 0, np.minimum(height, near.ceiling), height)
-    is_levee = (
-        (near.distance < _PINNED_CELLS * cell_m) & (near.level > level + 0.01) & (over > -tilt / 2)
-    )
+    # A stream above the water keeps its banks, a little way out from the shore.
+    is_levee = (near.distance < _PINNED_CELLS * cell_m) & (near.level > level + 0.01)
+    is_levee &= over > -tilt / 2
     is_wet = (height <= level) & may_flood & ~is_levee
 
     mouths = np.flatnonzero((near.mouth < _MOUTH_CELLS) & may_flood)

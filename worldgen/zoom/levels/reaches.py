@@ -32,7 +32,7 @@ _POOL_TROUGHS = 14.0  # the longest reach whose half may be one, in half widths 
 
 Vector = tuple[float, float, float]
 
-LONGEST_CELLS = 1.5
+_LONGEST_CELLS = 1.5
 _WANDER = 0.24  # the most that a reach's middle strays, as a share of its length
 _MEANDER_WIDTHS = 20.0  # a meander is 10 to 20 widths long (Leopold and Wolman 1960)
 _MEANDER_GRADIENT = 0.004  # a steeper stream has half of the swing
@@ -131,7 +131,7 @@ def refined(reaches: Array, seed: int, radius_m: float, cell_m: float) -> Array:
     """The same streams in reaches short enough for cells of this size."""
     done = []
     while len(reaches):
-        short, reaches = _split(reaches, seed, radius_m, LONGEST_CELLS * cell_m)
+        short, reaches = _split(reaches, seed, radius_m, _LONGEST_CELLS * cell_m)
         done.append(short)
     return np.concatenate([reaches, *done])
 
