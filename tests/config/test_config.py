@@ -63,7 +63,7 @@ def test_a_messy_file_means_the_same_as_a_clean_one(read, form):
         ("water_fraction = 0.5", r"line 1: .* Did you mean 'sea.water_fraction'"),
         ("[sea]\nwater_fraction = 71", r"line 2: sea.water_fraction is 71. .* from 0 to 1"),
         ("[sea]\nwater_fraction = nan", r"line 2: .*from 0 to 1"),
-        ("[planet]\nradius_km = inf", r"line 2: .*from 1000 to"),
+        ("[planet]\nradius_km = inf", r"line 2: .*from 200 to"),
         ("[planet]\nrotation_period_h = 0", r"line 2: .*at least 4 hours"),
         ("[plates]\ncount = 7.5", r"line 2: .*whole number"),
         ("[plates]\ncount = true", r"line 2: .*Give a number"),
@@ -95,7 +95,7 @@ def test_an_unknown_preset_suggests_the_one_meant():
 
 
 def test_the_help_names_every_preset():
-    assert len(PRESETS) == 6
+    assert len(PRESETS) == 8
     assert all(name in ConfigSource.__metadata__[0].help for name in PRESETS)
 
 

@@ -14,7 +14,7 @@ ConfigSource = Annotated[
     typer.Argument(
         metavar="[CONFIG]",
         help="A TOML file, a world file, or a preset: earthlike, pangaea, archipelago, "
-        "ocean_world, desert, ice_age.",
+        "ocean_world, desert, ice_age, snowball, locked.",
         show_default=False,
     ),
 ]
