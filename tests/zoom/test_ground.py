@@ -249,7 +249,11 @@ def test_a_river_is_as_wide_as_its_flow_says():
     surface = zoom.surface(window(world, centre, width_m / 8, 64), width_m / 8)
     check_one_shore(surface)
     widest = 2 * ndimage.distance_transform_edt(surface.water == RIVER).max() / 8
-    assert 0.5 < widest < 1.5
+    assert 0.5 < widest < 1.4
+    points = window(world, centre, width_m / 8, 64)
+    for row in range(0, 64, 8):
+        strip = zoom.surface(points[:, row, 20:40], width_m / 8)
+        assert np.array_equal(strip.height, surface.height[row, 20:40])
 
 
 def test_deserts_have_more_plains_and_cold_wet_lands_have_had_ice():

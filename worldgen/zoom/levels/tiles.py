@@ -16,7 +16,7 @@ from worldgen.zoom.levels.groundwork import set_out
 from worldgen.zoom.levels.layers import LAYERS, MARGIN, Layers, enlarge, parents_heights
 from worldgen.zoom.levels.patch import Patch
 from worldgen.zoom.levels.planet import first_level
-from worldgen.zoom.levels.reaches import DISCHARGE, distinct, refined
+from worldgen.zoom.levels.reaches import distinct, refined
 from worldgen.zoom.levels.valleys import Valleys, touching, valleys
 
 TILE = 128  # cells each way
@@ -61,9 +61,10 @@ class Tiles:
         )
 
     def rivers(self, block: Block, least_discharge: float) -> Array:
-        """The reaches of the levels above that cross a block's tiles, from this flow up."""
-        each = (tile.reaches for tile in self._covering(block.parts()).values())
-        return np.concatenate([rows[rows[:, DISCHARGE] >= least_discharge] for rows in each])
+        """The older reaches that cross a block, from this flow up, in a fixed order."""
+        tiles, cell_m = self._covering(block.parts()).values(), self.cell_m(block.side)
+        near = [touching(tile.reaches, block, cell_m, 2.0, least_discharge) for tile in tiles]
+        return distinct(np.concatenate(near))
 
     def layers(self, block: Block) -> Array:
         """The stack of a block's cells, unfolded where it runs past its face."""
