@@ -118,11 +118,11 @@ def test_an_imported_map_includes_its_ice(tmp_path):
 
 
 def test_nothing_grows_in_the_night_of_a_locked_planet_however_mild():
-    settings = {"climate.pressure_bar": 3, "planet.solar_constant_w_m2": 1300}
+    settings = {"climate.pressure_bar": 3, "planet.solar_constant_w_m2": 1450}
     world = worldgen.generate("locked", seed=1, resolution=32, settings=settings)
     sun = np.cos(np.radians(world["lat"])) * np.cos(np.radians(world["lon"]))
     night, day = ((world["elevation"] > 0) & side for side in (sun < -0.2, sun > 0.5))
-    assert world["annual_temperature"][night].max() > 5
+    assert world["annual_temperature"][night].max() > 10
     assert not world["vegetation"][night].any()
     assert not any("forest" in BIOME.classes[biome] for biome in np.unique(world["biome"][night]))
     assert world["vegetation"][day].max() > 0.7

@@ -28,7 +28,7 @@ class Constants:
     land_albedo: float = _set(0.12, "of green land")
     desert_albedo: float = _set(0.07, "added on bare land")
     snow_albedo: float = _fit(0.6692, 0.4, 0.82, "of a winter's snow, with what stands out of it")
-    snow_need: float = _set(0.03, "of the mean rain, which half whitens the ground")
+    snow_need: float = _set(0.02, "of the mean rain, which half whitens the ground")
     ice_albedo: float = _set(0.42, "of bare or melting sea ice")
     pack_albedo: float = _set(0.48, "of sea ice under snow")
     dimming: float = _set(200, "mm of vapour that absorb half of the reflected infrared")

@@ -30,6 +30,7 @@ class Downscaling:
     ice_inflow: float = 400  # mm a year of loss that ice from higher ground can make good
     year: float = 1  # over Earth's
     drifting_snow: float = 0  # mm in an Earth month, which wind and frost bring to the driest place
+    sublimation: float = 0  # mm of ice lost in an Earth month, for each mm that the air could hold
     glacier_m: float = 50  # of ice, which cover the ground wholly
     coast_steering: float = 0  # share of a current's flow towards a shore that is turned aside
 

@@ -29,6 +29,7 @@ _EARTH_MEAN_C = 15
 _WARMEST_LAND = 20  # K that land can stand above its cell's air
 _HUMIDITY_K = 15  # a change of humidity by 1 counts as much as this many K
 _RELIC_ITERATIONS = 3
+_RESTLESS_ICE = 12  # iterations, after which snow and ice on land take ever shorter steps
 _LINEAR_K = 1.5  # a change below which earlier iterations are a guide to the next
 
 
@@ -108,7 +109,7 @@ class Model:
         return state._replace(energy=energy, aloft=self._free_air.temperature(energy)[0])
 
     def solve(self, state: State, tolerance: Tolerance) -> Year:
-        anderson = Anderson()
+        anderson, last_step = Anderson(), np.zeros(1, np.float32)
         for done in range(1, tolerance.iterations + 1):
             result, year = self.step(state)
             before, after = self._watched(state), self._watched(result)
@@ -120,8 +121,12 @@ class Model:
                 and abs(year.water_residual) < tolerance.water
             ):
                 return year._replace(converged=True, iterations=done)
-            if change > _LINEAR_K:
+            # On a long way earlier iterations mislead, but they are what calms a swing.
+            if change > _LINEAR_K and (last_step * (after - before)).sum() >= 0:
                 anderson = Anderson()
+            last_step = after - before
+            if done > _RESTLESS_ICE:
+                result = result.settling(state, (_RESTLESS_ICE / done) ** 2)
             state = State(*anderson.blend(result, before, after)).bounded()
         return year._replace(iterations=done)
 

@@ -12,7 +12,7 @@ from worldgen.climate.downscaling import Downscaling
 from worldgen.climate.model import Year, simulate
 from worldgen.climate.params import ClimateParams
 from worldgen.climate.report import report
-from worldgen.climate.surface.ice_sheets import drifting_snow
+from worldgen.climate.surface.ice_sheets import snow_rules
 from worldgen.climate.surface.ocean import SEA_FREEZES, ice_cover
 from worldgen.compute.arrays import Array
 from worldgen.core.fields import climate as fields
@@ -80,11 +80,8 @@ def coarse_fields(year: Year) -> dict[str, Array]:
         "absorbed_sunlight": light.absorbed,
         "outgoing_radiation": light.outgoing,
     }
-    rules = replace(
-        downscaling(domain.body),
-        lapse_rate=year.lapse_rate * domain.body.gravity,
-        drifting_snow=drifting_snow(domain, months["precipitation"]),
-    )
+    rules = snow_rules(domain, downscaling(domain.body))
+    rules = replace(rules, lapse_rate=year.lapse_rate * domain.body.gravity)
     return {
         **{
             f"coarse_{name}": np.resize(values, (fields.MONTHS, *shape))

@@ -36,6 +36,15 @@ class State(NamedTuple):
         kept = {name: np.clip(getattr(self, name), 0, 1) for name in shares}
         return self._replace(humidity=np.maximum(self.humidity, 0), **kept)
 
+    def settling(self, last: "State", share: float) -> "State":
+        """With the land's cover only part of the way on from `last`.
+
+        White ground draws less snow, so a dry margin can swing between white and bare for ever.
+        """
+        covers = {name: getattr(last, name) for name in ("dryness", "snowy", "ice_sheet")}
+        moved = {name: old + share * (getattr(self, name) - old) for name, old in covers.items()}
+        return self._replace(**moved)
+
 
 def first_state(domain: Domain) -> State:
     """A mild planet, or one that is all ice. `energy` is left for the model to fill."""

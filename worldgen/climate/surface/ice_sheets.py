@@ -1,5 +1,7 @@
 """Snow and ice sheets as the coarse model sees them."""
 
+from dataclasses import replace
+
 import numpy as np
 
 from worldgen.climate.constants import Constants
@@ -12,15 +14,18 @@ from worldgen.compute.arrays import Array
 from worldgen.compute.curves import soft_step
 from worldgen.core.fields.climate import MONTHS
 
-_MOST_DRIFTING_SNOW = 0.3  # mm of water in an Earth month
-_ENOUGH_SNOW = 0.1  # mm of water in an Earth month, which whiten half of ground that never thaws
+_WIDE_SEAS = 0.3, 0.6  # shares of the surface
+_SUBLIMATION = 0.8  # as in `Downscaling`
+_DRIFTING_SNOW = 1.0  # mm of water in an Earth month
+_ENOUGH_SNOW = 1.5  # mm of water in an Earth month, which whiten half of ground that never thaws
 _CELL_SPREAD = np.array([-3, -1, 1, 3], np.float32)  # K by which a cell's quarters differ from it
 _RELIC_C = -9  # a year's mean below which the land starts under ice
 
 
-def drifting_snow(domain: Domain, rain: Array) -> float:
-    """mm in an Earth month that reach even the driest place, unless the whole planet is drier."""
-    return min(domain.mean(rain), _MOST_DRIFTING_SNOW)
+def snow_rules(domain: Domain, rules: Downscaling) -> Downscaling:
+    """With the frost that wide seas bring to even the driest place, and the ice's loss to air."""
+    drifting = _DRIFTING_SNOW * float(np.interp(domain.mean(domain.sea[None]), _WIDE_SEAS, (0, 1)))
+    return replace(rules, drifting_snow=drifting, sublimation=_SUBLIMATION)
 
 
 def snowy(domain: Domain, fit: Constants, ground: Array, rain: Array) -> Array:
@@ -30,13 +35,13 @@ def snowy(domain: Domain, fit: Constants, ground: Array, rain: Array) -> Array:
     """
     colder = np.exp((ground.min(axis=0) - ground) / 10)
     fall = (rain * colder).sum(axis=0, keepdims=True) / colder.sum(axis=0)
-    fall += drifting_snow(domain, rain)
+    fall += snow_rules(domain, Downscaling()).drifting_snow
     return fall / (fall + _ENOUGH_SNOW + fit.snow_need * domain.mean(rain))
 
 
 def sheet_cover(domain: Domain, ground: Array, rain: Array) -> Array:
     """The share of each cell's land on which a year's snow outlasts its thaw, `(1, cells)`."""
-    cover, rules = np.zeros_like(ground[:1]), Downscaling(drifting_snow=drifting_snow(domain, rain))
+    cover, rules = np.zeros_like(ground[:1]), snow_rules(domain, Downscaling())
     cold = np.flatnonzero((ground.max(axis=0) < NO_ICE_ABOVE) & (domain.land > 0))
     ground, rain = (
         np.broadcast_to(part[:, None, cold], (MONTHS, 1, cold.size)) for part in (ground, rain)

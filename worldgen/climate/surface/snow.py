@@ -2,6 +2,7 @@
 
 import numpy as np
 
+from worldgen.climate.air.vapour import saturation
 from worldgen.climate.downscaling import Downscaling
 from worldgen.compute.arrays import Array
 from worldgen.core.fields.climate import MONTHS
@@ -16,12 +17,14 @@ def snow_cover(temperature: Array, rain: Array, rules: Downscaling) -> Array:
     for month in [*range(MONTHS)] * 2:
         depth[month] = np.maximum(pack + rules.year * gain[month] / 2, 0)
         pack = np.maximum(pack + rules.year * gain[month], 0)
-    return np.maximum(depth**2 / (depth**2 + rules.half_cover**2), _lasting(gain, rules))
+    return np.maximum(
+        depth**2 / (depth**2 + rules.half_cover**2), _lasting(gain, temperature, rules)
+    )
 
 
 def ice_sheet(temperature: Array, rain: Array, rules: Downscaling) -> Array:
     """The share of the ground on which a year's snow outlasts its thaw."""
-    return _lasting(_snow_gain(temperature, rain, rules), rules)
+    return _lasting(_snow_gain(temperature, rain, rules), temperature, rules)
 
 
 def _snow_gain(temperature: Array, rain: Array, rules: Downscaling) -> Array:
@@ -30,7 +33,12 @@ def _snow_gain(temperature: Array, rain: Array, rules: Downscaling) -> Array:
     return np.maximum(rain, rules.drifting_snow) * (1 - thawing) - rules.melt * degrees
 
 
-def _lasting(gain: Array, rules: Downscaling) -> Array:
+def _lasting(gain: Array, temperature: Array, rules: Downscaling) -> Array:
     # Where no snow falls, no cold makes ice.
-    fed = np.minimum(np.maximum(gain, 0).sum(axis=0) / 2, 1)
+    fall = np.maximum(gain, 0).sum(axis=0)
+    fed = np.minimum(fall / 2, 1)
+    if rules.sublimation:
+        # Nor where dry air takes it away again.
+        lost = rules.sublimation * saturation(np.minimum(temperature, 0)).sum(axis=0)
+        fed *= fall**2 / (fall**2 + lost**2)
     return np.clip(1 + gain.sum(axis=0) / rules.ice_inflow, 0, 1) * fed

@@ -74,7 +74,7 @@ def relief(world: World, look: Look) -> Layer:
             land = mix(land, fresh, ashore.of(wet.lake))
             ashore.blend(colour, land, ashore.of(terrain.land))
             ink = np.maximum(ink, np.maximum(0.5 * outline(wet.in_lake, look.pen), 0.9 * wet.river))
-            if terrain.closeup:  # streams run under the snow
+            if icy.any():  # streams run under the ice
                 ashore.put(ink, ashore.of(ink) * (1 - icy * ashore.of(wet.river > 0)))
         if look.lines and (lines := Subset(ink > 0)):
             lines.put(colour, inked(lines.of(colour), palette(WATER_LINE), lines.of(ink)))
