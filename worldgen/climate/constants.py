@@ -98,7 +98,7 @@ class Constants:
     poleward_lift: float = _set(0.25, "and with each m/s of poleward wind")
     shower_warmth: float = _fit(1.391, 0.3, 1.8, "and with each K of warmth below the free air")
     shower_sun: float = _fit(3.261, 0, 7, "and with each 100 W/m2 that land gains")
-    land_lid: float = _fit(2.027, 0, 4, "its fall over land")
+    land_lid: float = _fit(1.86, 0, 4, "its fall over land")
     coast_sinking: float = _fit(0.6353, 0, 2, "and on a subtropical west coast")
     damp_sinking: float = _fit(1.118, 0, 4, "and for each mm more of vapour to the east")
     low_sinking: float = _fit(6.652, 0, 9, "and for each 1e-6/s more of convergence to the west")
