@@ -111,7 +111,7 @@ def test_trappist_1e_has_open_water_and_cloud_under_its_star_and_ice_all_night()
         (900, 0.10, 211, 234),
         (1100, 0.70, 240, 267),
         (1200, 2.34, 252, 287),
-        (1500, 2.98, 314, 351),
+        (800, 6.16, 216, 247),
     ],
 )
 def test_locked_planets_lie_among_the_3d_models(sun, bar, coldest, warmest):
