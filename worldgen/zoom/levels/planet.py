@@ -27,7 +27,7 @@ _GRADE = 0.25  # the least share of its way up to the ground that a brook climbs
 _STREAM_CELLS = 3.1  # the catchment from which the world's drainage is kept
 _STRAY_CELLS = 0.3  # how far a stream may lie from its cell's centre, each way
 _LOWEST_SHORE_M = 2.0
-_BYTES_A_CELL = 220  # at the peak
+_BYTES_A_CELL = 280  # at the peak
 
 
 class Planet(NamedTuple):
