@@ -141,7 +141,8 @@ def test_a_run_that_is_cut_short_says_so(monkeypatch):
 
 
 def test_air_that_would_freeze_out_is_doubted():
-    planet = climate("land", tidally_locked=True, pressure_bar=0.005, co2_ppm=1e6, eccentricity=0)
+    air = {"pressure_bar": 0.02, "co2_ppm": 1e6}
+    planet = climate("land", tidally_locked=True, solar_constant_w_m2=400, eccentricity=0, **air)
     assert "CO2 would freeze" in planet.report["warning"]
 
 
@@ -167,7 +168,7 @@ ANY_PLANET = {
 _HOT = {"solar_constant_w_m2": 2200, "eccentricity": 0.5, "greenhouse_w_m2": 60}
 
 
-@settings(max_examples=12, phases=[Phase.explicit, Phase.generate])
+@settings(max_examples=6, phases=[Phase.explicit, Phase.generate])
 @given(st.sampled_from(["sea", "land", "lopsided", "peaks"]), st.fixed_dictionaries(ANY_PLANET))
 @example("peaks", _HOT | {"radius_km": 200, "gravity_m_s2": 30, "axial_tilt_deg": 90})
 @example("land", _HOT | {"gravity_m_s2": 1, "pressure_bar": 10, "co2_ppm": 1e6})

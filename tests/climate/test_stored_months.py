@@ -31,5 +31,6 @@ def test_the_months_follow_each_constant_in_the_file(world, name):
         return monthly.at(SHOWN_IN.get(name, "snow"), np.arange(world["elevation"].size))
 
     kept = Downscaling.of(world)
-    changed = replace(kept, **{name: (np.array(getattr(kept, name)) / 8 + 1).tolist()})
+    other = 50 if name == "drifting_snow" else (np.array(getattr(kept, name)) / 8 + 1).tolist()
+    changed = replace(kept, **{name: other})
     assert not np.array_equal(months(kept), months(changed))

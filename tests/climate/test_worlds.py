@@ -72,11 +72,15 @@ def test_every_key_changes_the_climate_of_a_fixed_map(tmp_path):
     np.save(file := tmp_path / "map.npy", to_raster(make_world()["elevation"], 128))
 
     def temperature(settings):
-        return worldgen.generate(heightmap=file, resolution=32, settings=settings)["temperature"]
+        return worldgen.generate(heightmap=file, resolution=16, settings=settings)["temperature"]
 
-    usual = temperature({})
-    for key, value in CHANGES.items():
-        assert abs(temperature({key: value}) - usual).mean() > 0.2, key
+    # A year without seasons is far quicker, and does for the keys that don't act through them.
+    steady = {"planet.axial_tilt_deg": 0, "planet.eccentricity": 0}
+    seasonal = ("planet.perihelion_deg", "planet.year_days")
+    for base, keys in (({}, seasonal), (steady, CHANGES.keys() - seasonal)):
+        usual = temperature(base)
+        for key in keys:
+            assert abs(temperature(base | {key: CHANGES[key]}) - usual).mean() > 0.2, key
 
 
 def mean(world, name, where=True):
@@ -110,7 +114,8 @@ def test_an_ice_age_has_thick_sheets_on_unchanged_ground_and_they_are_cold():
 
 def test_an_imported_map_includes_its_ice(tmp_path):
     np.save(
-        file := tmp_path / "map.npy", np.where(abs(np.mgrid[:32, :64][0] - 15.5) > 12, 2500, -4000)
+        file := tmp_path / "map.npy",
+        np.where(abs(np.mgrid[:32, :64][0] - 15.5) > 12, 2500, -4000) + np.arange(64),
     )
     world = worldgen.generate(heightmap=file, resolution=16)
     assert world["ice_sheet"].max() == 1

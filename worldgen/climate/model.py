@@ -28,6 +28,7 @@ DRAFT_N = CLIMATE_GRID.n // 2  # most iterations run on this grid, where they co
 _EARTH_MEAN_C = 15
 _WARMEST_LAND = 20  # K that land can stand above its cell's air
 _HUMIDITY_K = 15  # a change of humidity by 1 counts as much as this many K
+_FEWEST = 4  # iterations, in which a grid wipes out the print of a coarser one
 _RELIC_ITERATIONS = 3
 _RESTLESS_ICE = 12  # iterations, after which snow and ice on land take ever shorter steps
 _LINEAR_K = 1.5  # a change below which earlier iterations are a guide to the next
@@ -114,7 +115,7 @@ class Model:
             result, year = self.step(state)
             before, after = self._watched(state), self._watched(result)
             change = float(np.sqrt(np.square(after - before).sum()))
-            closed = abs(year.energy_residual) < tolerance.energy_w_m2
+            closed = done >= _FEWEST and abs(year.energy_residual) < tolerance.energy_w_m2
             if (
                 change < tolerance.change_k
                 and closed

@@ -54,12 +54,13 @@ def _doubts(year: Year) -> Iterator[str]:
             "it is a runaway greenhouse, whose seas would boil away (the model stops near 100 C, "
             f"by letting out {year.radiation.runaway:.0f} W/m2 that its vapour would trap)"
         )
-    elif not year.converged:
+    if not year.converged:
         yield (
             f"it did not converge (energy is out by {year.energy_residual:.1f} W/m2, "
             f"and water by {100 * year.water_residual:.1f}%)"
         )
-    elif domain.mean(domain.sea * vapour_pressure(year.state.sea + KELVIN)) > pressure / 2:
+    steam = domain.mean(domain.sea * vapour_pressure(year.state.sea + KELVIN))
+    if steam > pressure / 2 and not year.radiation.runaway:
         yield "its air is so thin that vapour would be much of it"
 
     warmest = (year.state.air - year.lapse_rate * domain.height).max(axis=0) + KELVIN
