@@ -77,13 +77,13 @@ def tour() -> None:
 
     sweep = {"vary": {"water.incision": [0, 1]}, "stages": [twice], "images": False}
     table = worldgen.run_batch(WORLD, workers=1, output="here", **sweep)
-    assert list(table["status"]) == ["ok", "ok"]
+    assert list(table["status"]) == ["ok", "ok"], table["error"]
     loopback = {"host": "127.0.0.1", "dashboard_address": None, "protocol": "tcp"}
-    with distributed.LocalCluster(n_workers=1, processes=False, **loopback) as cluster:
+    with distributed.LocalCluster(n_workers=1, threads_per_worker=1, **loopback) as cluster:
         table = worldgen.run_batch(
             WORLD, scheduler=cluster.scheduler_address, output="dask", **sweep
         )
-    assert list(table["status"]) == ["ok", "ok"]
+    assert list(table["status"]) == ["ok", "ok"], table["error"]
     assert all(folder.is_absolute() for folder in jit_cache._cache_candidates())
 
 

@@ -177,7 +177,7 @@ def test_a_drift_that_cannot_be_replayed_is_refused(world):
     with pytest.raises(WorldgenError, match=r"drift\.snapshots"):
         past_worlds(other, 2)
     with pytest.raises(WorldgenError, match="heightmap"):
-        past_worlds(world_of(8), 2)
+        past_worlds(World(world.config, {"imported_height": world["elevation"]}), 2)
 
 
 def test_the_atlas_has_every_page_and_the_users_title(cli, world_file, here):

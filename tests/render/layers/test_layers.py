@@ -34,7 +34,7 @@ def flat_map(world, layer, **options):
 
 
 def test_every_layer_and_field_draws_and_none_is_blank(world):
-    assert layers_of(world) == list(LAYERS)
+    assert layers_of(world) == [name for name in LAYERS if name != "sketch"]
     assert all(name in LAYER_HELP for name in LAYERS)
     on_planet = [name for name in world if "face" in FIELDS[name].dims]
     for name in {*LAYERS, *on_planet}:
