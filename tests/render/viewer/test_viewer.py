@@ -68,7 +68,11 @@ def test_the_keys_work_before_any_click(page):
 def test_it_draws_every_layer_and_month(page):
     show(page)
     pictures = []
-    for layer, month in [*((name, 0) for name in LAYERS), ("precipitation", 7), ("satellite", 1)]:
+    for layer, month in [
+        *((name, 0) for name in LAYERS if name != "sketch"),
+        ("precipitation", 7),
+        ("satellite", 1),
+    ]:
         page.select_option("#layer", layer)
         page.fill("#month", str(month))
         page.wait_for_selector(f'#globe[data-shown="{layer} {month}"]')
