@@ -3,6 +3,7 @@
 import os
 import re
 import runpy
+import shlex
 import shutil
 import subprocess
 import sys
@@ -16,6 +17,28 @@ PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))]
 ALIAS = 'worldgen() { python -m worldgen "$@"; }\n'
 BLOCK = re.compile(r"(?m)^(<!-- (?:needs|file): .*-->\n+)?```(sh|python)\n((?s:.*?))^```")
 FILE = re.compile(r"(?m)^<!-- file: (.*) -->\n+```\w*\n((?s:.*?))^```")
+COMMAND = """
+def command(arguments):
+    from worldgen.cli import run
+    try:
+        run(arguments)
+    except SystemExit as stop:
+        assert not stop.code, arguments
+"""
+
+
+def as_python(script):
+    """Plain commands run in the page's one process, which spares each its start-up."""
+    shell = "import subprocess; subprocess.run(['bash', '-ec', {!r}], check=True)"
+    lines = script.replace("\\\n", " ").splitlines()
+    if not all(line.startswith("worldgen ") for line in lines):
+        return shell.format(ALIAS + script)
+    return "\n".join(
+        shell.format(ALIAS + line)
+        if re.search(r"[|<>$&;*]", line)
+        else f"command({shlex.split(line, comments=True)[1:]})"
+        for line in lines
+    )
 
 
 def examples(page):
@@ -36,11 +59,8 @@ def test_examples_run(page, world_file, tmp_path):
     search_path = f"{Path(sys.executable).parent}{os.pathsep}{os.environ['PATH']}"
     environment = os.environ | {"PATH": search_path, "PYTHONPATH": str(ROOT)}
     # One program runs them all, because a page's examples build on one another.
-    shell = "import subprocess; subprocess.run(['bash', '-ec', {!r}], check=True)"
-    steps = [
-        code if kind == "python" else shell.format(ALIAS + code) for kind, code in examples(page)
-    ]
-    program = "\n".join(f"exec({step!r})" for step in steps)
+    steps = [code if kind == "python" else as_python(code) for kind, code in examples(page)]
+    program = COMMAND + "\n".join(f"exec({step!r})" for step in steps)
     done = subprocess.run(
         [sys.executable, "-c", program],
         cwd=tmp_path,
