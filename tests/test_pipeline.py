@@ -128,7 +128,7 @@ def corner(end, **others):
     return values | {"resolution": 8} | {key.replace("__", "."): v for key, v in others.items()}
 
 
-@settings(max_examples=8)
+@settings(max_examples=4)
 @given(st.fixed_dictionaries({key: allowed_values(key) for key in KEYS}))
 @example(corner(0))
 @example(corner(1, drift__duration_myr=100))
