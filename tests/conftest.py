@@ -1,5 +1,6 @@
 from types import SimpleNamespace
 
+import matplotlib.font_manager  # noqa: F401 (it writes as it loads, which some tests forbid)
 import pytest
 from hypothesis import HealthCheck, settings
 

@@ -2,6 +2,7 @@
 
 import os
 import resource
+import sys
 from contextlib import contextmanager
 from functools import cache
 from pathlib import Path
@@ -28,8 +29,11 @@ def make_world(seed=1, resolution=48, preset=None):
 def file_size_limit(size):
     """Meanwhile no file of this process can grow past this many bytes, as on a full disk."""
     before = resource.getrlimit(resource.RLIMIT_FSIZE)
+    # Python would store a cut-off .pyc of any module that is first imported meanwhile.
+    skipped, sys.dont_write_bytecode = sys.dont_write_bytecode, True
     resource.setrlimit(resource.RLIMIT_FSIZE, (size, before[1]))
     try:
         yield
     finally:
         resource.setrlimit(resource.RLIMIT_FSIZE, before)
+        sys.dont_write_bytecode = skipped

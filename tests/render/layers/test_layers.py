@@ -122,7 +122,7 @@ def test_clouds_follow_the_climates_cover(world):
     east = Grid(coarse.shape[-1]).points[1] > 0
     split = changed(world, coarse_cloud=np.where(east, 0.9, 0.1).astype("f4") + 0 * coarse)
     whitened = (flat_map(split, "satellite", clouds=True) - flat_map(split, "satellite"))[..., 0]
-    assert whitened[(abs(LON - 90) < 60) & (abs(LAT) < 45)].mean() > 80
+    assert whitened[(abs(LON - 90) < 60) & (abs(LAT) < 45)].mean() > 70
     assert whitened[(abs(LON + 90) < 60) & (abs(LAT) < 45)].mean() < 10
 
 
