@@ -77,8 +77,7 @@ def run_stage(stage: Stage, config: Config, grid: Grid, fields: Fields) -> Field
         return stage.run(arguments, shapes)
     results = stage(**arguments)
     if not isinstance(results, Mapping):
-        results = (results,) if len(stage.writes) == 1 else results
-        results = {f.name: r for f, r in zip(stage.writes, results, strict=True) if r is not None}
+        results = {stage.writes[0].name: results}
     return {
         f.name: f.finished(results[f.name]) for f in stage.writes if results.get(f.name) is not None
     }

@@ -9,7 +9,7 @@ from worldgen.climate.body import Body
 from worldgen.climate.constants import FITTED
 from worldgen.climate.domain import Domain, Relief
 from worldgen.climate.energy.longwave import Longwave
-from worldgen.climate.model import DRAFT, DRAFT_N, FINAL, Model
+from worldgen.climate.model import DRAFT, DRAFT_N, FINAL, ClimateModel
 from worldgen.climate.numerics.cells import CLIMATE_GRID
 from worldgen.climate.params import ClimateParams
 from worldgen.climate.refine import Refinement
@@ -61,10 +61,12 @@ class Climate:
             Relief(self.elevation, downscaling(body)),
             Longwave(body, FITTED.upper_humidity),
         )
-        self.model = Model(Domain(body, ground, DRAFT_N, grows_ice), FITTED, longwave)
+        self.model = ClimateModel(Domain(body, ground, DRAFT_N, grows_ice), FITTED, longwave)
         self.year = self.model.solve(self.model.start(), DRAFT)
         if fine:
-            self.model = Model(Domain(body, ground, CLIMATE_GRID.n, grows_ice), FITTED, longwave)
+            self.model = ClimateModel(
+                Domain(body, ground, CLIMATE_GRID.n, grows_ice), FITTED, longwave
+            )
             self.year = self.model.solve(self.model.adopted(self.year.state), FINAL)
         self.lat, self.lon = to_lat_lon(self.year.domain.cells.points)
         self.land, self.coarse = self.year.domain.land, coarse_fields(self.year)

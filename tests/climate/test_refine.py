@@ -6,7 +6,7 @@ from hypothesis import strategies as st
 from tests.climate.planets import GRID, JANUARY, JULY, fine
 from worldgen.climate.downscaling import Downscaling
 from worldgen.climate.numerics.cells import CLIMATE_GRID
-from worldgen.climate.numerics.layers import Layers
+from worldgen.climate.numerics.layers import CoarseStack
 from worldgen.climate.refine import Refinement
 from worldgen.climate.surface.snow import ice_sheet, snow_cover
 from worldgen.sphere.calculus import blurred, gradient
@@ -21,7 +21,7 @@ def test_layers_read_as_the_interpolator_does(n, seed):
     rng = np.random.default_rng(seed)
     values = rng.random((2, 6, 16, 16), np.float32)
     smooth = np.stack([resample(layer[:, :4, :4], 16) for layer in values])
-    layers, everywhere = Layers(smooth, n), np.arange(6 * n * n)
+    layers, everywhere = CoarseStack(smooth, n), np.arange(6 * n * n)
     expected = [interpolate(layer, Grid(n).points).ravel() for layer in smooth]
     assert abs(layers.at(everywhere) - expected).max() < 0.01
     some = rng.choice(everywhere, 50)

@@ -7,7 +7,7 @@ from worldgen.climate.body import Body
 from worldgen.climate.constants import Constants
 from worldgen.climate.domain import Domain
 from worldgen.climate.energy.longwave import Longwave
-from worldgen.climate.model import DRAFT_N, Model, Tolerance, Year
+from worldgen.climate.model import DRAFT_N, ClimateModel, Tolerance, Year
 from worldgen.climate.numerics.cells import CLIMATE_GRID
 from worldgen.climate.params import ClimateParams
 from worldgen.climate.state import State
@@ -60,8 +60,8 @@ class Trials:
             years[name] = year._replace(state=state)
         return years
 
-    def _models(self, fit: Constants) -> dict[str, Model]:
+    def _models(self, fit: Constants) -> dict[str, ClimateModel]:
         return {
-            name: Model(domain, fit, Longwave(domain.body, fit.upper_humidity))
+            name: ClimateModel(domain, fit, Longwave(domain.body, fit.upper_humidity))
             for name, domain in self._domains.items()
         }

@@ -125,9 +125,9 @@ def _export(loaded: "World", request: Request) -> None:
     from worldgen.export.framing import wants_detail
 
     if request.format == "tiles":
-        from worldgen.export.formats.tiles import Plan
+        from worldgen.export.formats.tiles import TilePlan
 
-        say(Plan(loaded, request).size())
+        say(TilePlan(loaded, request).size())
     with long_work("Exporting"):
         first, *others = request.write(loaded)
     more = f"{len(others)} more files" if len(others) > 1 else "".join(map(str, others))

@@ -6,7 +6,7 @@ import numpy as np
 
 from worldgen.climate.domain import DETAIL_GRID, Relief
 from worldgen.climate.downscaling import Downscaling
-from worldgen.climate.numerics.layers import Layers
+from worldgen.climate.numerics.layers import CoarseStack
 from worldgen.climate.seasons import Heightmap
 from worldgen.climate.surface.plastic_ice import THICKEST_KM, plastic_thickness
 from worldgen.climate.surface.snow import NO_ICE_ABOVE, ice_sheet
@@ -47,7 +47,7 @@ def ice_sheets(
     relief = Relief(elevation, rules)
     thickness, cover = (np.zeros(grid.size, np.float32) for _ in range(2))
     grows = not heightmap.file
-    domes = Layers(_domes(coarse, relief, radius_km, gravity_m_s2), grid.n) if grows else None
+    domes = CoarseStack(_domes(coarse, relief, radius_km, gravity_m_s2), grid.n) if grows else None
     balance = _Balance(coarse, relief, grid.n)
     land, bed = np.flatnonzero(elevation > 0), elevation.reshape(-1)
 
@@ -72,8 +72,14 @@ class _Balance:
 
     def __init__(self, coarse: Mapping[str, Array], relief: Relief, n: int) -> None:
         on_land = coarse["coarse_temperature"] + coarse["coarse_land_warmth"] * (1 - relief.land)
-        self._temperature, self._summer = Layers(on_land, n), Layers(on_land.max(axis=0)[None], n)
-        self._rain, self._rules = Layers(coarse["coarse_precipitation"], n), Downscaling.of(coarse)
+        self._temperature, self._summer = (
+            CoarseStack(on_land, n),
+            CoarseStack(on_land.max(axis=0)[None], n),
+        )
+        self._rain, self._rules = (
+            CoarseStack(coarse["coarse_precipitation"], n),
+            Downscaling.of(coarse),
+        )
 
     def lasting(self, cells: Array, height_km: Array) -> Array:
         cooling = self._rules.lapse_rate * height_km

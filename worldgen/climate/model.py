@@ -77,12 +77,13 @@ def simulate(body: Body, relief: Relief, fit: Constants, grows_ice: bool) -> Yea
     """The year that repeats itself."""
     longwave = Longwave(body, fit.upper_humidity)
     draft, final = (
-        Model(Domain(body, relief, n, grows_ice), fit, longwave) for n in (DRAFT_N, CLIMATE_GRID.n)
+        ClimateModel(Domain(body, relief, n, grows_ice), fit, longwave)
+        for n in (DRAFT_N, CLIMATE_GRID.n)
     )
     return final.solve(final.adopted(draft.solve(draft.start(), DRAFT).state), FINAL)
 
 
-class Model:
+class ClimateModel:
     def __init__(self, domain: Domain, fit: Constants, longwave: Longwave) -> None:
         self.domain, self._fit, self._longwave = domain, fit, longwave
         self._free_air, self._gyres = FreeAir(domain, fit), Gyres(domain)

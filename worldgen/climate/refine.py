@@ -13,7 +13,7 @@ from worldgen.climate.air.shadow import climb
 from worldgen.climate.domain import DETAIL_GRID, Relief
 from worldgen.climate.downscaling import Downscaling
 from worldgen.climate.numerics.cells import CLIMATE_GRID
-from worldgen.climate.numerics.layers import Layers
+from worldgen.climate.numerics.layers import CoarseStack
 from worldgen.climate.surface.snow import snow_cover
 from worldgen.compute.arrays import Array
 from worldgen.compute.threads import in_parallel, over_blocks
@@ -69,7 +69,7 @@ class Refinement:
             elevation = elevation + coarse["ice_thickness"]
         self._grid, self._elevation = Grid(elevation.shape[-1]), elevation.reshape(-1)
         self._relief = relief or Relief(elevation, self.rules)
-        self._ready: dict[str, Layers] = {}
+        self._ready: dict[str, CoarseStack] = {}
 
     def field(self, name: str, months: slice, mean: bool = False) -> Array:
         """Some months on the whole grid, `(months, 6, n, n)`, or with `mean` their mean."""
@@ -124,7 +124,7 @@ class Refinement:
 
     def _read(self, name: str, cells: Array, months: slice) -> Array:
         if name not in self._ready:
-            self._ready[name] = Layers(self._detailed(name), self._grid.n)
+            self._ready[name] = CoarseStack(self._detailed(name), self._grid.n)
         return self._ready[name].at(cells, months)
 
     def _detailed(self, name: str) -> Array:
@@ -159,7 +159,7 @@ class Refinement:
         rise = relief.detailed_height - self._surroundings(relief.height)
         hilly = np.flatnonzero(abs(rise) > 0.01)
         ground, points = Interpolator(rise), DETAIL_GRID.points.reshape(3, -1)[:, hilly]
-        flow = Layers(self._cartesian("flow").reshape(-1, *CLIMATE_GRID.shape), DETAIL_GRID.n)
+        flow = CoarseStack(self._cartesian("flow").reshape(-1, *CLIMATE_GRID.shape), DETAIL_GRID.n)
         rise = rise.reshape(-1)[hilly]
 
         def shade(start: int, stop: int) -> None:

@@ -9,7 +9,8 @@ from worldgen.sphere.grid import Grid
 
 
 @stage(writes=[LAT, LON, CELL_AREA])
-def coordinates(grid: Grid, radius_km: float) -> tuple[Array, Array, Array]:
+def coordinates(grid: Grid, radius_km: float) -> dict[str, Array]:
+    """Give each cell its latitude, longitude and area."""
     lat, lon = grid.lat_lon
     face_area = (grid.face_area * radius_km**2).astype(np.float32)
-    return lat, lon, np.broadcast_to(face_area, grid.shape)
+    return {"lat": lat, "lon": lon, "cell_area": np.broadcast_to(face_area, grid.shape)}

@@ -40,7 +40,7 @@ _LAST_ARROWED_LEVEL = 4
 _LAYERS_KEPT = 8
 
 
-class Tile(NamedTuple):
+class MapTile(NamedTuple):
     z: int
     x: int
     y: int
@@ -58,7 +58,7 @@ class Pyramid:
     def pixel_m(self, level: int) -> float:
         return 1000 * self._world.radius_km * pixel_at(level)
 
-    def check(self, tile: Tile) -> None:
+    def check(self, tile: MapTile) -> None:
         if not 0 <= tile.z <= self.last_zoom:
             raise WorldgenError(f"The zoom is {tile.z}. Choose one from 0 to {self.last_zoom}.")
         if not (0 <= tile.x < 2**tile.z and 0 <= tile.y < 2**tile.z):
@@ -72,7 +72,7 @@ class Pyramid:
             raise WorldgenError("Heights have no months. Leave the month out.")
         return "Heights"
 
-    def png(self, layer: str, tile: Tile, month: int | None = None) -> bytes:
+    def png(self, layer: str, tile: MapTile, month: int | None = None) -> bytes:
         self.check(tile)
         points, levels = _points(tile), _levels(tile)
         total: Any = 0
@@ -128,7 +128,7 @@ def map_place(lat: float, lon: float) -> tuple[float, float]:
     return lon / 360 + 0.5, 0.5 - float(np.arcsinh(np.tan(np.radians(lat)))) / (2 * pi)
 
 
-def _points(tile: Tile) -> Array:
+def _points(tile: MapTile) -> Array:
     """The centres of a tile's pixels and of its margin's, `(3, rows, columns)`."""
     steps = (np.arange(-_MARGIN, SIDE + _MARGIN) + 0.5) / SIDE
     across, down = ((first + steps) / 2**tile.z for first in (tile.x, tile.y))
@@ -136,7 +136,7 @@ def _points(tile: Tile) -> Array:
     return from_lat_lon(*np.broadcast_arrays(lat[:, None], 360 * across - 180))
 
 
-def _levels(tile: Tile) -> Array:
+def _levels(tile: MapTile) -> Array:
     """The level of detail for each row of pixels, which is fractional at a band's edge."""
     levels, height = np.full(SIDE, float(tile.z)), SIDE * 2**tile.z
     from_equator = abs(tile.y * SIDE + np.arange(SIDE) + 0.5 - height / 2)

@@ -16,7 +16,7 @@ from starlette.routing import Route
 
 from worldgen.core.errors import WorldgenError, unknown
 from worldgen.core.fields.climate import MONTHS
-from worldgen.render.pyramid import Pyramid, Tile
+from worldgen.render.pyramid import MapTile, Pyramid
 from worldgen.render.viewer.packing import webp_bytes
 from worldgen.render.viewer.pictures import painters
 from worldgen.serve.globe import facts_at, served_page
@@ -38,7 +38,9 @@ def make_app(world: World) -> Starlette:
         return Response(body, headers=_HEADERS, media_type=kind)
 
     async def tile(request: Request) -> Response:
-        address = Tile(*(_number(int, name, request.path_params[name]) for name in Tile._fields))
+        address = MapTile(
+            *(_number(int, name, request.path_params[name]) for name in MapTile._fields)
+        )
         pyramid.check(address)
         draw = partial(pyramid.png, request.path_params["layer"], address, _month(request))
         return await respond(request, "image/png", draw)

@@ -13,7 +13,7 @@ from worldgen import WorldgenError
 from worldgen.imports.sketch import is_edit, read_sketch
 from worldgen.imports.sketch.colours import paints_of
 from worldgen.sphere.geometry import from_lat_lon
-from worldgen.terrain.drawn.paint import DRAWING_GRID, Paint
+from worldgen.terrain.drawn.paint import DRAWING_GRID, Drawn
 
 
 def read(picture):
@@ -28,15 +28,15 @@ def assert_reads_as(picture, expected):
     assert np.unique(paints).tolist() == np.unique(expected).tolist()
     for paint in np.unique(expected):
         ours, theirs = paints == paint, expected == paint
-        least = 0.94 if paint in (Paint.SEA, Paint.LOWLAND) else 0.5
-        assert (ours & theirs).sum() > least * (ours | theirs).sum(), Paint(paint).name
+        least = 0.94 if paint in (Drawn.SEA, Drawn.LOWLAND) else 0.5
+        assert (ours & theirs).sum() > least * (ours | theirs).sum(), Drawn(paint).name
 
 
 def test_each_colour_lands_where_it_was_drawn(tmp_path):
     paints = read_sketch(saved(drawing(), tmp_path / "map.png"))
     found = paints.take(DRAWING_GRID.cells_of(from_lat_lon(*np.transpose([*PLACES.values()]))))
     expected = "SEA LOWLAND HIGHLAND MOUNTAINS LAKE LOWLAND"
-    assert [Paint(paint).name for paint in found] == expected.split()
+    assert [Drawn(paint).name for paint in found] == expected.split()
 
 
 def shades(first_hue, last_hue):
@@ -96,7 +96,7 @@ def test_snow_shallows_and_rivers_are_not_taken_at_their_hue():
     pen.line([pixel(0, -85), pixel(0, -55)], "cyan")
     places = [(15, 80), (-60, 100), (0, -70)]
     found = [read(picture)[int(y), int(x)] for x, y in (pixel(*place) for place in places)]
-    assert found == [Paint.MOUNTAINS, Paint.SEA, Paint.LOWLAND]
+    assert found == [Drawn.MOUNTAINS, Drawn.SEA, Drawn.LOWLAND]
 
 
 def test_only_a_partly_transparent_picture_is_an_edit(tmp_path):

@@ -21,7 +21,7 @@ from worldgen.sphere.grid import Grid
 from worldgen.sphere.raster import to_raster
 from worldgen.sphere.regions import label_regions, outline
 from worldgen.sphere.resample import resample
-from worldgen.terrain.drawn.paint import Paint
+from worldgen.terrain.drawn.paint import Drawn
 
 GRID = Grid(96)
 NO_SEASONS = {"planet.axial_tilt_deg": 0, "planet.eccentricity": 0}  # which is quicker
@@ -37,7 +37,7 @@ def ground(sketch, seed=1, resolution=GRID.n, **settings):
 
 
 def drawn_land(sketch, n=GRID.n):
-    return resample(read_sketch(sketch) != Paint.SEA, n) > 0.5
+    return resample(read_sketch(sketch) != Drawn.SEA, n) > 0.5
 
 
 @pytest.fixture(scope="module")
@@ -174,7 +174,7 @@ def test_edits_add_an_island_remove_and_raise_ranges_and_flood_a_strait(edited):
 @pytest.mark.parametrize("number", [0, 1])
 def test_an_edit_leaves_all_ground_over_1000_km_away_identical(edited, number):
     before, after = (world["elevation"] for world in edited[number : number + 2])
-    painted = resample(edited[2]["edits"][number] != Paint.CLEAR, GRID.n) > 0.5
+    painted = resample(edited[2]["edits"][number] != Drawn.CLEAR, GRID.n) > 0.5
     off_km = 6371 * distance_transform(GRID, painted).distance
     np.testing.assert_array_equal(after[off_km > 1000], before[off_km > 1000])
     assert abs(after - before)[off_km > 850].max() < 50  # so it ends in no step
@@ -193,7 +193,7 @@ def test_stored_edits_can_be_replayed_and_undone(edited, folder):
 def test_the_picture_to_paint_over_reads_back_as_its_world(drawn, tmp_path):
     canvas = saved(worldgen.render_map(drawn, "sketch", width=720), tmp_path / "canvas.png")
     assert overlap(drawn_land(canvas), drawn["elevation"] > 0, GRID.cell_area) > 0.97
-    ranges = resample(read_sketch(canvas) == Paint.MOUNTAINS, GRID.n) > 0.5
+    ranges = resample(read_sketch(canvas) == Drawn.MOUNTAINS, GRID.n) > 0.5
     assert overlap(ranges, drawn["elevation"] > 2000, GRID.cell_area) > 0.6
 
 

@@ -10,7 +10,7 @@ from worldgen.sphere.halo import with_halo
 ALL = slice(None)
 
 
-class Layers:
+class CoarseStack:
     """`(layers, 6, n, n)`, ready to be read bilinearly on a grid of size `target_n`."""
 
     def __init__(self, values: Array, target_n: int) -> None:

@@ -18,7 +18,7 @@ from worldgen.core.version import VERSION
 from worldgen.export.framing import region_for
 from worldgen.export.output import save_json, writing
 from worldgen.export.request import Request
-from worldgen.render.pyramid import LAT_LIMIT, SIDE, WHOLE_MAP, Pyramid, Tile, map_place
+from worldgen.render.pyramid import LAT_LIMIT, SIDE, WHOLE_MAP, MapTile, Pyramid, map_place
 from worldgen.sphere.geometry import to_lat_lon
 from worldgen.world import World
 
@@ -30,7 +30,7 @@ _WORKING_BYTES = 500e6  # the layers, and the ground that the zoom keeps
 Bounds = tuple[float, float, float, float]  # west, south, east, north; may pass 180 degrees
 
 
-class Plan:
+class TilePlan:
     """Which tiles are asked for, and which of them are still to be drawn."""
 
     def __init__(self, world: World, request: Request) -> None:
@@ -41,7 +41,7 @@ class Plan:
         across = (request.width or _USUAL_WIDTH) * 360 / (bounds[2] - bounds[0])
         usual = max(ceil(log2(across / SIDE)), 0)
         first, last = request.zooms or (0, min(usual, self.pyramid.finest_zoom))
-        self.pyramid.check(Tile(last, 0, 0))
+        self.pyramid.check(MapTile(last, 0, 0))
         blocks = {z: _block(bounds, z) for z in range(first, last + 1)}
         count = sum(len(columns) * len(rows) for columns, rows in blocks.values())
         if count > MOST_TILES:
@@ -53,7 +53,7 @@ class Plan:
         self.description = self._described(world, request, (first, last), bounds)
         self.missing = [tile for tile in self.tiles if not self.path(tile).is_file()]
 
-    def path(self, tile: Tile) -> Path:
+    def path(self, tile: MapTile) -> Path:
         return self._folder / str(tile.z) / str(tile.x) / f"{tile.y}.png"
 
     def size(self) -> str:
@@ -98,13 +98,13 @@ class Plan:
 
 def export(world: World, request: Request) -> list[Path]:
     check_memory(_WORKING_BYTES, "Drawing tiles", "Close other programs.")
-    plan = Plan(world, request)
+    plan = TilePlan(world, request)
     plan.size()
     # First, so that a run which is cut short leaves word of whose tiles these are.
     with writing(request, [plan.listing]) as partial:
         save_json(partial[plan.listing], plan.description)
 
-    def draw(tile: Tile) -> None:
+    def draw(tile: MapTile) -> None:
         picture = plan.pyramid.png(plan.layer, tile, request.month)
         with atomic_write(plan.path(tile)) as file:
             file.write_bytes(picture)
@@ -139,8 +139,8 @@ def _block(bounds: Bounds, z: int) -> tuple[range, range]:
     return columns, range(max(floor(top * count), 0), min(ceil(bottom * count), count))
 
 
-def _in_squares(z: int, columns: range, rows: range) -> Iterator[Tile]:
+def _in_squares(z: int, columns: range, rows: range) -> Iterator[MapTile]:
     """Neighbours follow one another, while the zoom still holds the ground that they share."""
     for top in range(0, len(rows), 4):
         for x in columns:
-            yield from (Tile(z, x % 2**z, y) for y in rows[top : top + 4])
+            yield from (MapTile(z, x % 2**z, y) for y in rows[top : top + 4])

@@ -106,6 +106,7 @@ def _sample_lines(
     height: Array,
     land: Array,
 ) -> None:
+    """Fill rows of `height` (m) and `land`, both `(6, n, n)`, from the map's flat `values` in m."""
     n = height.shape[1]
     for cell in range(start * n, stop * n):
         face, y, x = cell // (n * n), cell // n % n, cell % n

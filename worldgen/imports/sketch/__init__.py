@@ -12,7 +12,7 @@ from worldgen.core.files import PathLike
 from worldgen.imports.formats import Unfit, opening, read_rgba
 from worldgen.sphere.grid import Grid, read_only
 from worldgen.terrain.drawn.coast import SketchParams
-from worldgen.terrain.drawn.paint import DRAWING_GRID, Paint
+from worldgen.terrain.drawn.paint import DRAWING_GRID, Drawn
 
 WIDTH = 4 * DRAWING_GRID.n  # of the raster from which the grid is filled
 SHAPE_TOLERANCE = 0.02  # pictures that were cropped by hand are a few pixels out
@@ -31,14 +31,14 @@ def read_sketches(sketch: SketchParams, held: Mapping[str, Array], home: Path) -
 
 
 def read_sketch(file: PathLike) -> Array:
-    """A `Paint` for each cell of `DRAWING_GRID`. Only an edit has any that are clear."""
+    """A `Drawn` for each cell of `DRAWING_GRID`. Only an edit has any that are clear."""
     with opening(file, "sketch") as path:
         status = path.stat()
         return _read(path.resolve(), (status.st_mtime_ns, status.st_size))
 
 
 def is_edit(file: PathLike) -> bool:
-    return bool((read_sketch(file) == Paint.CLEAR).any())
+    return bool((read_sketch(file) == Drawn.CLEAR).any())
 
 
 @lru_cache(maxsize=4)

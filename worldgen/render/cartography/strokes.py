@@ -51,6 +51,7 @@ def _ink(
     found: Array,
     cover: Array,
 ) -> None:
+    """Ink `cover`, `(rows, columns)`, from unit `points` and their steps, `(3, rows, columns)`."""
     for top in range(0, cover.shape[0], _BLOCK):
         for left in range(0, cover.shape[1], _BLOCK):
             bottom, right = min(top + _BLOCK, cover.shape[0]), min(left + _BLOCK, cover.shape[1])

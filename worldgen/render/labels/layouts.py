@@ -27,7 +27,7 @@ _SIDE_COSTS = np.array([0, 1.5, 1, 2.5, 3.5, 3, 3, 4, 3.5, 4.5, 4, 5]) / 25
 
 
 @dataclass(frozen=True)
-class Layout:
+class Placement:
     lines: tuple[str, ...]
     font: Font
     size: float
@@ -60,14 +60,14 @@ class Arcs(NamedTuple):
     direction: Array  # a unit step along the text
     bend: Array  # the ends lie a quarter of this share of the length below the middle
 
-    def at(self, layout: Layout, along: Array, across: Array) -> Array:
+    def at(self, layout: Placement, along: Array, across: Array) -> Array:
         """Places `(arcs, ...)`, from -0.5 to 0.5 along the text and in pixels below its middle."""
         middle, direction, bend = (np.reshape(part, (-1, 1, 1)) for part in self)
         tangent = 1 + 2j * bend * along
         curve = layout.length * (along + 1j * bend * along**2)
         return middle + direction * (curve + 1j * across[:, None] * tangent / abs(tangent))
 
-    def cells(self, layout: Layout, sheet: Sheet) -> Array:
+    def cells(self, layout: Placement, sheet: Sheet) -> Array:
         """Some of the cells under each, `(arcs, count)`."""
         along = np.linspace(-0.5, 0.5, int(np.clip(1.2 * layout.length / sheet.em, 7, 21)))
         across = layout.height * np.linspace(-0.45, 0.45, 2 * len(layout.lines) + 1)
@@ -76,12 +76,12 @@ class Arcs(NamedTuple):
     def picked(self, index: int | Array) -> "Arcs":
         return Arcs(*(part[index] for part in self))
 
-    def outline(self, layout: Layout, margin: float) -> Array:
+    def outline(self, layout: Placement, margin: float) -> Array:
         along = np.linspace(-1, 1, 9) * (0.5 + 1.5 * margin / layout.length)
         sides = self.at(layout, along, np.array([-1, 1]) * (layout.height / 2 + margin))[0]
         return np.append(sides[0], sides[1, ::-1])
 
-    def baselines(self, layout: Layout) -> Array:
+    def baselines(self, layout: Placement) -> Array:
         """One for each line, and longer than it, so that a name can be edited in place."""
         rows = np.arange(len(layout.lines)) - (len(layout.lines) - 1) / 2
         along = np.linspace(-0.75, 0.75, 41 if self.bend else 2)
@@ -124,7 +124,7 @@ class Patch:
         self.centres = np.unique([self.heart, *good[picks]])
 
 
-def within(layout: Layout, sheet: Sheet, patch: Patch, ground: Array, slant: float) -> Options:
+def within(layout: Placement, sheet: Sheet, patch: Patch, ground: Array, slant: float) -> Options:
     """Across an area, along its middle. `ground` is where the name may run over from it."""
     turns = slant and len(layout.lines) == 1
     angles = _ANGLES[abs(_ANGLES) < 0.6 + 3 * slant] if turns else _ANGLES[:1]
@@ -146,7 +146,9 @@ def within(layout: Layout, sheet: Sheet, patch: Patch, ground: Array, slant: flo
     return arcs, np.where(is_out | sheet.taken.flat[cells].any(axis=1), np.inf, cost)
 
 
-def beside(layout: Layout, sheet: Sheet, shape: Array, gap: float, ground: Array | None) -> Options:
+def beside(
+    layout: Placement, sheet: Sheet, shape: Array, gap: float, ground: Array | None
+) -> Options:
     """Level, and next to some places. Best all on `ground`, or else on one side of a shore."""
     middle = shape.mean()
     reach = ((shape[:, None] - middle) / _SIDES).real.argmax(axis=0)
@@ -164,7 +166,7 @@ def beside(layout: Layout, sheet: Sheet, shape: Array, gap: float, ground: Array
 
 
 def over(
-    layout: Layout, sheet: Sheet, place: complex, ground: Array, most_astray: float
+    layout: Placement, sheet: Sheet, place: complex, ground: Array, most_astray: float
 ) -> Options:
     """Level, on a place or as near to it as `ground` allows."""
     steps = np.linspace(-0.5, 0.5, 7)
@@ -176,7 +178,7 @@ def over(
     return arcs, np.where(is_out, np.inf, 0.08 * abs(shift) / sheet.em + 3 * astray)
 
 
-def along(layout: Layout, sheet: Sheet, line: Array) -> Iterator[Options]:
+def along(layout: Placement, sheet: Sheet, line: Array) -> Iterator[Options]:
     """Beside a river, on the arc that best fits each stretch of it."""
     step = sheet.em / 4
     line, count = evenly(line, step), int(1.25 * layout.length / step) + 3

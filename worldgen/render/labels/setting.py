@@ -9,9 +9,9 @@ import numpy as np
 from worldgen.compute.arrays import Array
 from worldgen.names import Feature
 from worldgen.names.feature import SETTLEMENTS
-from worldgen.render.labels.layouts import Layout, Options, Patch, along, beside, over, within
+from worldgen.render.labels.layouts import Options, Patch, Placement, along, beside, over, within
 from worldgen.render.labels.sheet import Sheet
-from worldgen.render.labels.styles import STYLES, Inks, Style
+from worldgen.render.labels.styles import STYLES, Inks, TextStyle
 from worldgen.render.labels.subjects import SALT_WATERS, Subject
 from worldgen.render.vector.fonts import is_joined
 from worldgen.render.vector.marks import Mark, Shape, Text, circle
@@ -24,7 +24,7 @@ _BROAD_RANGE_EMS = 13
 _TRIANGLE = np.exp(2j * np.pi * np.array([9, 1, 5, 9]) / 12)
 _SHRINKING, _SECOND_LINE, _SHORTENED, _OUTSIDE = 0.45, 0.1, 0.18, 0.75  # what each costs
 
-Choices = Iterator[tuple[Layout, Options, float]]  # with a cost for the layout itself
+Choices = Iterator[tuple[Placement, Options, float]]  # with a cost for the layout itself
 
 
 class Label(NamedTuple):
@@ -91,7 +91,7 @@ class Typesetter:
         return None
 
     def _texts(
-        self, feature: Feature, layout: Layout, baselines: Array, outline: Array
+        self, feature: Feature, layout: Placement, baselines: Array, outline: Array
     ) -> list[Mark]:
         inks, tracking = self._inks(outline), layout.spacing * layout.size
         colour = getattr(inks, STYLES[feature.kind].ink)
@@ -133,7 +133,7 @@ class Typesetter:
             for layout, cost in _layouts(feature.name, style, size, sheet.em):
                 yield layout, over(layout, sheet, subject.place, sheet.on_map, 0), cost
 
-    def _in_area(self, subject: Subject, style: Style, size: float) -> Choices:
+    def _in_area(self, subject: Subject, style: TextStyle, size: float) -> Choices:
         sheet, name, kind = self._sheet, subject.feature.name, subject.feature.kind
         assert subject.cells is not None
         # Drawn mountains give way to a name, and a narrow range has none to spare.
@@ -185,8 +185,8 @@ class Typesetter:
 
 
 def _layouts(
-    name: str, style: Style, size: float, em: float, most_lines: int = 2
-) -> Iterator[tuple[Layout, float]]:
+    name: str, style: TextStyle, size: float, em: float, most_lines: int = 2
+) -> Iterator[tuple[Placement, float]]:
     """A name should be large, on one line, and spread over what it names."""
     font, forms = (
         style.font.able_to_set(name + name.upper() * style.capitals),
@@ -204,6 +204,6 @@ def _layouts(
                 cost = _SHRINKING * (1 - smaller / size) + _SECOND_LINE * (len(lines) - 1)
                 if spacing >= tight or is_joined(name):
                     yield (
-                        Layout(lines, font, smaller, spacing, style.capitals),
+                        Placement(lines, font, smaller, spacing, style.capitals),
                         cost - 0.28 * np.sqrt(spacing),
                     )

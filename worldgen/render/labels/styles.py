@@ -5,7 +5,7 @@ from typing import NamedTuple
 from worldgen.render.vector.fonts import BOLD, ITALIC, ROMAN, Font
 
 
-class Style(NamedTuple):
+class TextStyle(NamedTuple):
     font: Font
     ink: str  # a field of `Inks`
     least: float  # the feature's size on the map at which it is first named
@@ -17,31 +17,31 @@ class Style(NamedTuple):
 
 
 STYLES = {
-    "ocean": Style(ITALIC, "sea", 5, (1.3, 2.1), 1.0, True, 0.12, rank=30),
-    "sea": Style(ITALIC, "sea", 2.4, (1.0, 1.9), 0.5, False, 0.35, rank=4),
-    "gulf": Style(ITALIC, "sea", 2.2, (0.95, 1.6), 0.3, False, 0.35, rank=2),
-    "bay": Style(ITALIC, "sea", 2.0, (0.9, 1.3), 0.15, False, 0.3),
-    "strait": Style(ITALIC, "sea", 1.6, (0.9, 1.25), 0.2, False, 0.9),
-    "trench": Style(ITALIC, "sea", 1.7, (0.85, 1.1), 0.3, False, 1, rank=0.5),
-    "continent": Style(BOLD, "land", 5, (1.3, 2.5), 1.1, True, 0.15, rank=30),
-    "archipelago": Style(ROMAN, "land", 2.6, (0.95, 1.4), 0.3, False, 0.3, rank=2),
-    "island": Style(ROMAN, "land", 0.65, (0.88, 1.35), 0.5, rank=1.5),
-    "cape": Style(ROMAN, "land", 3.6, (0.82, 0.92), rank=0.6),
-    "range": Style(ROMAN, "relief", 3.4, (0.85, 1.45), 0.6, True, 1, rank=3),
-    "peak": Style(ROMAN, "land", 10, (0.92, 1.02), rank=3.1),
-    "desert": Style(ROMAN, "relief", 3.6, (0.95, 1.7), 0.6, False, 0.4, rank=2),
-    "plain": Style(ROMAN, "plants", 6.5, (0.95, 1.6), 0.5, False, 0.3, rank=0.7),
-    "plateau": Style(ROMAN, "relief", 6, (0.95, 1.6), 0.5, False, 0.4, rank=0.7),
-    "hills": Style(ROMAN, "relief", 7, (0.95, 1.5), 0.45, False, 0.6, rank=0.7),
-    "forest": Style(ROMAN, "plants", 7, (0.95, 1.6), 0.45, False, 0.3, rank=0.7),
-    "marsh": Style(ROMAN, "plants", 6, (0.95, 1.4), 0.4, False, 0.3, rank=0.7),
-    "lake": Style(ITALIC, "water", 1.05, (0.88, 1.3), 0.25, False, 0.4),
-    "river": Style(ITALIC, "water", 7, (0.92, 1.2), 0.12, rank=1.5),
-    "capital": Style(BOLD, "land", 0, (1.3, 1.3), capitals=True, rank=400),
-    "city": Style(BOLD, "land", 0, (1.2, 1.2), rank=300),
-    "town": Style(ROMAN, "land", 0, (1.15, 1.15), rank=200),
-    "village": Style(ROMAN, "land", 0, (0.95, 0.95), rank=100),
-    "region": Style(BOLD, "relief", 0, (1.7, 1.7), 0.35, True, rank=50),
+    "ocean": TextStyle(ITALIC, "sea", 5, (1.3, 2.1), 1.0, True, 0.12, rank=30),
+    "sea": TextStyle(ITALIC, "sea", 2.4, (1.0, 1.9), 0.5, False, 0.35, rank=4),
+    "gulf": TextStyle(ITALIC, "sea", 2.2, (0.95, 1.6), 0.3, False, 0.35, rank=2),
+    "bay": TextStyle(ITALIC, "sea", 2.0, (0.9, 1.3), 0.15, False, 0.3),
+    "strait": TextStyle(ITALIC, "sea", 1.6, (0.9, 1.25), 0.2, False, 0.9),
+    "trench": TextStyle(ITALIC, "sea", 1.7, (0.85, 1.1), 0.3, False, 1, rank=0.5),
+    "continent": TextStyle(BOLD, "land", 5, (1.3, 2.5), 1.1, True, 0.15, rank=30),
+    "archipelago": TextStyle(ROMAN, "land", 2.6, (0.95, 1.4), 0.3, False, 0.3, rank=2),
+    "island": TextStyle(ROMAN, "land", 0.65, (0.88, 1.35), 0.5, rank=1.5),
+    "cape": TextStyle(ROMAN, "land", 3.6, (0.82, 0.92), rank=0.6),
+    "range": TextStyle(ROMAN, "relief", 3.4, (0.85, 1.45), 0.6, True, 1, rank=3),
+    "peak": TextStyle(ROMAN, "land", 10, (0.92, 1.02), rank=3.1),
+    "desert": TextStyle(ROMAN, "relief", 3.6, (0.95, 1.7), 0.6, False, 0.4, rank=2),
+    "plain": TextStyle(ROMAN, "plants", 6.5, (0.95, 1.6), 0.5, False, 0.3, rank=0.7),
+    "plateau": TextStyle(ROMAN, "relief", 6, (0.95, 1.6), 0.5, False, 0.4, rank=0.7),
+    "hills": TextStyle(ROMAN, "relief", 7, (0.95, 1.5), 0.45, False, 0.6, rank=0.7),
+    "forest": TextStyle(ROMAN, "plants", 7, (0.95, 1.6), 0.45, False, 0.3, rank=0.7),
+    "marsh": TextStyle(ROMAN, "plants", 6, (0.95, 1.4), 0.4, False, 0.3, rank=0.7),
+    "lake": TextStyle(ITALIC, "water", 1.05, (0.88, 1.3), 0.25, False, 0.4),
+    "river": TextStyle(ITALIC, "water", 7, (0.92, 1.2), 0.12, rank=1.5),
+    "capital": TextStyle(BOLD, "land", 0, (1.3, 1.3), capitals=True, rank=400),
+    "city": TextStyle(BOLD, "land", 0, (1.2, 1.2), rank=300),
+    "town": TextStyle(ROMAN, "land", 0, (1.15, 1.15), rank=200),
+    "village": TextStyle(ROMAN, "land", 0, (0.95, 0.95), rank=100),
+    "region": TextStyle(BOLD, "relief", 0, (1.7, 1.7), 0.35, True, rank=50),
 }
 
 

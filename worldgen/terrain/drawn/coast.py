@@ -15,7 +15,7 @@ from worldgen.sphere.noise.fractal import Noise
 from worldgen.sphere.resample import resample
 from worldgen.terrain.crust import DRIFT_GRID, bump
 from worldgen.terrain.detail import cell_by_cell, softened, where_chosen
-from worldgen.terrain.drawn.paint import Paint, natural_depth
+from worldgen.terrain.drawn.paint import Drawn, natural_depth
 from worldgen.terrain.patterns import Pattern, finest_km, landform_noise
 from worldgen.terrain.surface.sea_level import keep_shore
 from worldgen.terrain.surface.shelves import planed
@@ -67,13 +67,13 @@ def drawn_coast(
 ) -> dict[str, Array]:
     """Give the drawn shores natural detail, which is the same for every seed."""
     return {
-        "drawn_ashore": past_shore(grid, sketch.coast_freedom_km, radius_km, drawing != Paint.SEA),
+        "drawn_ashore": past_shore(grid, sketch.coast_freedom_km, radius_km, drawing != Drawn.SEA),
         "drawn_lake": past_lake_shore(grid, sketch, radius_km, drawing),
     }
 
 
 def past_lake_shore(grid: Grid, sketch: SketchParams, radius_km: float, paint: Array) -> Array:
-    return past_shore(grid, LAKE_FREEDOM * sketch.coast_freedom_km, radius_km, paint == Paint.LAKE)
+    return past_shore(grid, LAKE_FREEDOM * sketch.coast_freedom_km, radius_km, paint == Drawn.LAKE)
 
 
 def past_shore(grid: Grid, freedom_km: float, radius_km: float, shape: Array) -> Array:

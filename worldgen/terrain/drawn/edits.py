@@ -19,7 +19,7 @@ from worldgen.sphere.resample import resample
 from worldgen.terrain.crust import DRIFT_GRID, OCEANIC_KM, landform_radius
 from worldgen.terrain.drawn.coast import SketchParams, drawn_shelves, past_lake_shore, past_shore
 from worldgen.terrain.drawn.lakes import drawn_lakes
-from worldgen.terrain.drawn.paint import Paint, depth_in
+from worldgen.terrain.drawn.paint import Drawn, depth_in
 from worldgen.terrain.drawn.plates import with_shelves
 from worldgen.terrain.drawn.uplands import drawn_provinces, drawn_ranges, drawn_uplands
 from worldgen.terrain.landforms.mountains import UPLIFT, mountains
@@ -79,7 +79,7 @@ def _edited(
     lake_km = past_lake_shore(grid, sketch, radius_km, paint)
     land = _new_land(grid, sketch.coast_freedom_km, radius_km, paint, old > 0)
     risen, flooded = land & (old <= 0), around(~land & (old > 0), REPLACED_KM)
-    levelled = resample((paint == Paint.LOWLAND) | (paint == Paint.HIGHLAND), grid.n) > 0.5
+    levelled = resample((paint == Drawn.LOWLAND) | (paint == Drawn.HIGHLAND), grid.n) > 0.5
     replaced = np.maximum(flooded, around(risen | (land & levelled), REPLACED_KM) * land)
     ground, ranges = _landforms(grid, noise, paint, land, lake_km, old, flooded)
 
@@ -90,7 +90,7 @@ def _edited(
     new += (river_erosion(grid, erosion, radius_km, new) - new) * np.maximum(reworked, replaced)
     new = drawn_lakes(grid, radius_km, new, lake_km)
 
-    painted = resample(paint != Paint.CLEAR, grid.n) > 0
+    painted = resample(paint != Drawn.CLEAR, grid.n) > 0
     # The reach holds in true km, and in the landforms' km where those are shorter.
     reach = smoothstep(_km_to(grid, painted, max(radius_km, landforms.radius_km)), *REACH_KM)
     return np.where(reach > 0, keep_shore(old + (new - old) * reach, ~land), old)
@@ -108,10 +108,10 @@ def _new_land(grid: Grid, freedom_km: float, radius_km: float, paint: Array, old
         meant = _km_to(grid, drawn, landform_radius(radius_km)) <= freedom_km
         return across & meant & (past_shore(grid, freedom_km, radius_km, shape) > 0)
 
-    land = (old | gained(paint >= Paint.LOWLAND, ~old)) & ~gained(paint == Paint.SEA, old)
+    land = (old | gained(paint >= Drawn.LOWLAND, ~old)) & ~gained(paint == Drawn.SEA, old)
     # A lake on a new island has no land under it yet.
     waters, count = label_regions(grid, ~land)
-    is_lake = totals(waters, resample(paint == Paint.LAKE, grid.n) - 0.5, count) > 0
+    is_lake = totals(waters, resample(paint == Drawn.LAKE, grid.n) - 0.5, count) > 0
     return np.append(is_lake, True)[waters]
 
 

@@ -12,7 +12,7 @@ from worldgen.sphere.regions import label_regions, totals
 from worldgen.sphere.resample import resample
 from worldgen.terrain.crust import landform_radius
 from worldgen.terrain.drawn.coast import SketchParams, past_lake_shore
-from worldgen.terrain.drawn.paint import DRAWING_GRID, Paint
+from worldgen.terrain.drawn.paint import DRAWING_GRID, Drawn
 from worldgen.terrain.surface.sea_level import keep_shore
 
 LEVEL_SHARE = 0.72  # of the mean height of the ground that it covers
@@ -56,6 +56,6 @@ def springs(grid: Grid, sketch: SketchParams, radius_km: float, **paints: Array)
         for paint in (
             paints[field.name].reshape(-1, *DRAWING_GRID.shape) if field.name in paints else ()
         ):
-            fed &= resample(paint == Paint.CLEAR, grid.n) > 0.5
+            fed &= resample(paint == Drawn.CLEAR, grid.n) > 0.5
             fed |= past_lake_shore(grid, sketch, radius_km, paint) > 0
     return fed

@@ -35,7 +35,7 @@ FJORD_COVES = 0.6  # more, where ice has been
 BAYS_FADE = (4, 1.5)  # in freedoms from the shore
 
 
-class Paint(IntEnum):
+class Drawn(IntEnum):
     """The values of the `drawing` and `edits` fields."""
 
     CLEAR = 0

@@ -12,7 +12,7 @@ from worldgen.sphere.noise.fractal import Noise
 from worldgen.sphere.resample import resample
 from worldgen.terrain.crust import DRIFT_GRID, bump
 from worldgen.terrain.detail import cell_by_cell, softened
-from worldgen.terrain.drawn.paint import Paint, depth_in
+from worldgen.terrain.drawn.paint import Drawn, depth_in
 from worldgen.terrain.landforms.mountains import UPLIFT
 from worldgen.terrain.patterns import Pattern, Warp, landform_noise
 
@@ -55,9 +55,9 @@ NARROWEST_SHELF_KM = 45
 def drawn_uplands(noise: Noise, drawing: Array) -> dict[str, Array]:
     """Find the drawing's ranges and highlands."""
     noise = landform_noise(noise)
-    depth = depth_in(STROKE_GRID, drawing == Paint.MOUNTAINS, noise.radius_km, THINNEST_STROKE)
+    depth = depth_in(STROKE_GRID, drawing == Drawn.MOUNTAINS, noise.radius_km, THINNEST_STROKE)
     depth = resample(depth, DRIFT_GRID.n)
-    highland = resample(drawing == Paint.HIGHLAND, DRIFT_GRID.n)
+    highland = resample(drawing == Drawn.HIGHLAND, DRIFT_GRID.n)
     has_highland = np.mean(highland * (depth < -HALO_KM)) > LEAST_HIGHLAND
     return {
         "drawn_range": depth,

@@ -115,6 +115,7 @@ class Block(NamedTuple):
 
 @kernel
 def _geometry(axes: Array, down: Array, right: Array) -> tuple[Array, Array]:
+    """Unit vectors, `(3, cells)`, and steps in nominal cells, `(4, cells)`, from 1-D tangents."""
     points = np.empty((3, down.size * right.size), np.float32)
     spans = np.empty((4, down.size * right.size), np.float32)
     for row in range(down.size):

@@ -41,6 +41,7 @@ class Patch(NamedTuple):
 
 @kernel
 def _blur(neighbours: Array, columns: int, values: Array) -> Array:
+    """`values`, `(cells,)`, each mixed with its `neighbours`, `(cells, 8)`."""
     mixed, cell = np.empty_like(values), 0
     while cell < values.size:
         near = neighbours[cell]
@@ -66,6 +67,7 @@ def _blur(neighbours: Array, columns: int, values: Array) -> Array:
 
 @kernel
 def _tilt(neighbours: Array, height: Array) -> Array:
+    """The rise over one cell in m, from `height`, `(cells,)`, in m."""
     tilt = np.empty_like(height)
     for cell in range(height.size):
         near = neighbours[cell]
@@ -76,6 +78,7 @@ def _tilt(neighbours: Array, height: Array) -> Array:
 
 @kernel
 def _slumped(neighbours: Array, spans: Array, height: Array, rise: Scalar) -> Array:
+    """`height`, `(cells,)`, held to `rise` m above a neighbour for each of `spans`."""
     slumped = np.empty_like(height)
     for cell in range(height.size):
         here = height[cell]
@@ -87,6 +90,7 @@ def _slumped(neighbours: Array, spans: Array, height: Array, rise: Scalar) -> Ar
 
 @kernel
 def _border(neighbours: Array) -> Array:
+    """Which cells lack a side neighbour in `neighbours`, `(cells, 8)`."""
     is_border = np.empty(len(neighbours), np.bool_)
     for cell in range(is_border.size):
         near = neighbours[cell]

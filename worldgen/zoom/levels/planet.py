@@ -30,7 +30,7 @@ _LOWEST_SHORE_M = 2.0
 _BYTES_A_CELL = 280  # at the peak
 
 
-class Planet(NamedTuple):
+class TopLevel(NamedTuple):
     stack: Array  # (LAYERS, 6, n, n)
     reaches: Array
     folds: Folds
@@ -38,7 +38,7 @@ class Planet(NamedTuple):
     deltas: Deltas
 
 
-def first_level(world: World, seed: int) -> Planet:
+def first_level(world: World, seed: int) -> TopLevel:
     grid, elevation = Grid(world.resolution), world["elevation"]
     check_memory(_BYTES_A_CELL * grid.size, "The zoom", "Use a world of a lower resolution.")
     lake = np.where(world["lake_depth"] > 0, world["water_level"], 0)
@@ -86,7 +86,7 @@ def first_level(world: World, seed: int) -> Planet:
 
     cones = Cones(elevation, is_dry & ~is_stream.reshape(grid.shape), world.radius_km, seed)
     stack = np.stack(layers, dtype=np.float32)
-    return Planet(stack, reaches, Folds(top, world.radius_km), cones, deltas)
+    return TopLevel(stack, reaches, Folds(top, world.radius_km), cones, deltas)
 
 
 def _cell_km2(world: World) -> float:
@@ -115,6 +115,7 @@ def _graded(world: World, lowest: Array, drowned: Array, stiffness: Array) -> tu
 
 @kernel
 def _lower(order: Array, receiver: Array, grade: Array, lowest: Array, bed: Array) -> None:
+    """Ease each `bed` towards its receiver's, down to `lowest`. Both are `(cells,)`, in m."""
     for cell in order:
         below = bed[receiver[cell]]
         bed[cell] = min(max(below + grade[cell] * (bed[cell] - below), lowest[cell]), bed[cell])

@@ -71,6 +71,7 @@ def valleys(reaches: Array, block: Block, points: Array, cell_m: float) -> Valle
 def _touching(
     reaches: Array, block: _Bounds, cell_m: float, cells: float, least_discharge: float
 ) -> Array:
+    """Those of `reaches`, one to a row, that come near the block and carry enough, in m3/s."""
     side, face, top, bottom, left, right = block
     out, spacing = vector(FACE_AXES[face, 0], 0), pi / 2 / side
     # A block's four edges are great circles. These are their poles, on its side.
