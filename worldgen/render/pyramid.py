@@ -12,6 +12,7 @@ import numpy as np
 
 from worldgen.compute.arrays import Array
 from worldgen.compute.curves import smoothstep
+from worldgen.compute.threads import in_parallel
 from worldgen.core.errors import WorldgenError
 from worldgen.render.baking import painted
 from worldgen.render.layers import Layer, Look, make_layer
@@ -29,6 +30,7 @@ LAT_LIMIT = float(np.degrees(np.arctan(np.sinh(pi))))
 WHOLE_MAP = (-180.0, -LAT_LIMIT, 180.0, LAT_LIMIT)
 
 _MARGIN = 2  # pixels, so that slopes and shores have their neighbours
+_STRIP = 128  # rows for one thread
 _OVERZOOM = 3  # levels that only interpolate, for clients that can't enlarge the last real one
 # The ground depends on the size of the pixel, so neighbours must share one. But Mercator's pixels
 # shrink towards the poles. Past each of these latitudes, a zoom draws at the next finer level.
@@ -106,8 +108,13 @@ class Pyramid:
         """`(rows, columns, channels)`: heights in metres, or sRGB bytes."""
         inner = slice(_MARGIN, -_MARGIN)
         if layer != TERRARIUM:
-            pixels = Pixels(points, UPPER_LEFT)
-            return painted(self._layer(layer, month, level), pixels)[inner, inner]
+            drawing = self._layer(layer, month, level)
+
+            def strip(top: int) -> Array:
+                rows = np.ascontiguousarray(points[:, top : top + _STRIP + 2 * _MARGIN])
+                return painted(drawing, Pixels(rows, UPPER_LEFT))[inner, inner]
+
+            return np.concatenate(in_parallel(strip, range(0, SIDE, _STRIP)))
         self.title(layer, month)
         places = np.ascontiguousarray(points[:, inner, inner])
         return zoom_of(self._world).surface(places, self.pixel_m(level)).height[..., None]
