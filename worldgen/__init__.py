@@ -10,7 +10,7 @@ if TYPE_CHECKING:
     from worldgen.batch import load_batch, run_batch
     from worldgen.core.fields import Field
     from worldgen.core.stage import stage
-    from worldgen.export import export_world
+    from worldgen.export.api import export_world
     from worldgen.recipe import generate
     from worldgen.render import render_globe, render_map
     from worldgen.store import load, save
@@ -37,7 +37,7 @@ __all__ = [
 _HOMES = {
     "Field": "core.fields",
     "World": "world",
-    "export_world": "export",
+    "export_world": "export.api",
     "generate": "recipe",
     "load": "store",
     "load_batch": "batch",

@@ -90,3 +90,5 @@ def test_quick_answers_load_no_compiler(arguments):
     imports = subprocess.run(command, cwd=ROOT, capture_output=True, text=True).stderr
     assert re.search(r"\| +typer\n", imports)
     assert not re.search(r"\| +(numba|matplotlib|scipy)\n", imports)
+    # NumPy's threads can be limited only before it is loaded, so not before `main` runs.
+    assert "numpy" not in imports.partition(" worldgen.cli\n")[0]

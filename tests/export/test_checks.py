@@ -9,7 +9,7 @@ import worldgen
 from tests.support import ROOT
 from worldgen.cli.export import command
 from worldgen.compute.threads import thread_limit
-from worldgen.export import check_export
+from worldgen.export.checks import check_export
 from worldgen.export.formats import FORMATS
 from worldgen.export.request import OPTIONS
 
@@ -136,8 +136,6 @@ def test_the_function_and_the_command_take_the_same_options():
     assert set(parameters) == {"world", "format", "path", *OPTIONS}
 
 
-def test_checking_a_request_loads_no_compiler():
-    code = (
-        "import sys, worldgen.export as e; e.check_export('glb', {}); print('numba' in sys.modules)"
-    )
-    assert subprocess.check_output([sys.executable, "-c", code], cwd=ROOT).strip() == b"False"
+def test_checking_a_request_loads_no_numpy():
+    code = "import sys, worldgen.export.checks as c; c.check_export('glb', {}); print(*sys.modules)"
+    assert b"numpy" not in subprocess.check_output([sys.executable, "-c", code], cwd=ROOT)

@@ -1,6 +1,8 @@
 import shutil
-from collections.abc import Iterator
-from contextlib import contextmanager
+import sys
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, nullcontext
+from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
@@ -132,32 +134,31 @@ def _show_estimate(
 @contextmanager
 def _reporting(plan: "Plan") -> Iterator["Listener"]:
     """A bar on a terminal, and a line for each world in a log."""
+    total = min(plan.stop_after or plan.count, plan.count)
+    with _bar(total) if sys.stderr.isatty() else nullcontext() as update:
+
+        def tell(progress: "Progress") -> None:
+            done = progress.counts["ok"] if plan.stop_after else progress.counts.total()
+            if update:
+                update(completed=done, description=progress.latest or None)
+            if not progress.latest:
+                before = f", of which {progress.resumed:,} were done before"
+                say(f"{_worlds(plan.count)} in the plan{before if progress.resumed else ''}")
+            elif not update or " failed: " in progress.latest:
+                say(f"[{done}/{total}] {progress.latest}")
+
+        yield tell
+
+
+@contextmanager
+def _bar(total: int) -> Iterator[Callable[..., None]]:
     from rich import progress as rich
     from rich.console import Console
 
-    console = Console(stderr=True)
     columns = rich.BarColumn(), rich.MofNCompleteColumn(), rich.TimeRemainingColumn()
     news = rich.TextColumn("{task.description}", markup=False)
-    bar = rich.Progress(*columns, news, console=console, transient=True)
-    total = min(plan.stop_after or plan.count, plan.count)
-    task = bar.add_task("starting the workers", total=total)
-
-    def tell(progress: "Progress") -> None:
-        done = progress.counts["ok"] if plan.stop_after else progress.counts.total()
-        bar.update(task, completed=done, description=progress.latest or None)
-        if not progress.latest:
-            resumed = (
-                f", of which {progress.resumed:,} were done before" if progress.resumed else ""
-            )
-            console.out(f"{_worlds(plan.count)} in the plan{resumed}", highlight=False)
-        elif not console.is_terminal or " failed: " in progress.latest:
-            console.out(f"[{done}/{total}] {progress.latest}", highlight=False)
-
-    if console.is_terminal:
-        with bar:
-            yield tell
-    else:
-        yield tell
+    with rich.Progress(*columns, news, console=Console(stderr=True), transient=True) as bar:
+        yield partial(bar.update, bar.add_task("starting the workers", total=total))
 
 
 def _worlds(count: int) -> str:

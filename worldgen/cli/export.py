@@ -7,7 +7,7 @@ import typer
 from worldgen.cli.options import WorldFile, option_groups
 from worldgen.cli.progress import long_work, say
 from worldgen.cli.slim import with_world
-from worldgen.export import check_export
+from worldgen.export.checks import check_export
 from worldgen.export.formats import FEATURE_LAYERS, FORMATS
 from worldgen.export.presets import PRESETS
 from worldgen.export.request import Request

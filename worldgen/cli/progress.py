@@ -5,9 +5,8 @@ import threading
 import time
 import warnings
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
-
-import typer
+from contextlib import ExitStack, contextmanager
+from itertools import count
 
 from worldgen.core.errors import WorldgenWarning
 
@@ -15,7 +14,8 @@ _PATIENCE_S = 3  # before a bar appears, and between a log's lines
 
 
 def say(message: str) -> None:
-    typer.echo(message, err=True)
+    # A progress bar swaps this stream for one that prints above it.
+    sys.stderr.write(f"{message}\n")
 
 
 @contextmanager
@@ -26,8 +26,7 @@ def plain_warnings() -> Iterator[None]:
     def show(message: Warning | str, *_where: object) -> None:
         if str(message) not in shown:
             shown.add(str(message))
-            # A progress bar swaps this stream for one that prints above it.
-            sys.stderr.write(f"Warning: {message}\n")
+            say(f"Warning: {message}")
 
     with warnings.catch_warnings(action="always", category=WorldgenWarning):
         warnings.showwarning = show  # type: ignore[assignment]
@@ -37,59 +36,57 @@ def plain_warnings() -> Iterator[None]:
 @contextmanager
 def progress(steps: int) -> Iterator[Callable[[str], None]]:
     """Yield a function to call with each step's name as it begins."""
+    begun = count()
+    if not sys.stderr.isatty():
+        with compile_notice():
+            yield lambda name: say(f"[{next(begun) + 1}/{steps}] {name}")
+        return
+
     from rich.console import Console
     from rich.progress import BarColumn, Progress, TextColumn, TimeElapsedColumn
 
-    console, begun = Console(stderr=True), 0
     columns = BarColumn(), TimeElapsedColumn(), TextColumn("{task.description}", markup=False)
-    bar = Progress(*columns, console=console, transient=True)
-    task = bar.add_task("", total=steps)
-
-    def begin(name: str) -> None:
-        nonlocal begun
-        bar.update(task, completed=begun, description=name)
-        begun += 1
-        if not console.is_terminal:
-            say(f"[{begun}/{steps}] {name}")
-
-    with compile_notice(lambda message: console.print(message, highlight=False, soft_wrap=True)):
-        if console.is_terminal:
-            with bar:
-                yield begin
-        else:
-            yield begin
+    with compile_notice(), Progress(*columns, console=Console(stderr=True), transient=True) as bar:
+        task = bar.add_task("", total=steps)
+        yield lambda name: bar.update(task, completed=next(begun), description=name)
 
 
 @contextmanager
 def long_work(label: str) -> Iterator[None]:
     """Show how far the work has come, once it has proved to be long."""
-    from rich.console import Console
-    from rich.progress import Progress
-
     from worldgen.compute.progress import listening
 
-    bar, lock = Progress(console=Console(stderr=True), transient=True), threading.Lock()
-    task, last_shown = bar.add_task(label, total=1), time.monotonic()
+    lock, last_shown = threading.Lock(), time.monotonic()
+    update: Callable[[float], None] | None = None
 
     def show(share: float) -> None:
-        nonlocal last_shown
+        nonlocal last_shown, update
         with lock:
-            bar.update(task, completed=share)
-            if time.monotonic() - last_shown < _PATIENCE_S:
-                return
-            last_shown = time.monotonic()
-            bar.start() if bar.console.is_terminal else say(f"{label}: {share:.0%}")
+            if not update and time.monotonic() - last_shown > _PATIENCE_S:
+                last_shown = time.monotonic()
+                if sys.stderr.isatty():
+                    update = stack.enter_context(_bar(label))
+                else:
+                    say(f"{label}: {share:.0%}")
+            if update:
+                update(share)
 
-    try:
-        with compile_notice(), listening(show):
-            yield
-    finally:
-        if bar.live.is_started:
-            bar.stop()
+    with ExitStack() as stack, compile_notice(), listening(show):
+        yield
 
 
 @contextmanager
-def compile_notice(tell: Callable[[str], None] = say) -> Iterator[None]:
+def _bar(label: str) -> Iterator[Callable[[float], None]]:
+    from rich.console import Console
+    from rich.progress import Progress
+
+    with Progress(console=Console(stderr=True), transient=True) as bar:
+        task = bar.add_task(label, total=1)
+        yield lambda share: bar.update(task, completed=share)
+
+
+@contextmanager
+def compile_notice() -> Iterator[None]:
     """Explain the wait, once, if a kernel turns out not to be in the cache."""
     from numba.core import event
 
@@ -99,7 +96,7 @@ def compile_notice(tell: Callable[[str], None] = say) -> Iterator[None]:
         def on_start(self, _event: event.Event) -> None:
             if not self.told:
                 self.told = True
-                tell("First run: compiling kernels. They are cached, so later runs are fast.")
+                say("First run: compiling kernels. They are cached, so later runs are fast.")
 
         def on_end(self, _event: event.Event) -> None:
             pass

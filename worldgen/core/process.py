@@ -10,8 +10,11 @@ _TRIM_THRESHOLD, _TOP_PAD, _MMAP_MAX = -1, -2, -4  # from glibc's malloc.h
 
 
 def tune_process() -> None:
+    """Call this before NumPy is imported."""
     # Our matrices are tiny, and each idle BLAS thread spins on a core for a while.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+    # Or pydantic reads the metadata of every installed package.
+    os.environ.setdefault("PYDANTIC_DISABLE_PLUGINS", "__all__")
     # Imports make many objects and no garbage.
     gc.set_threshold(200_000)
     if sys.platform == "linux":

@@ -14,7 +14,7 @@ from worldgen.core.errors import WorldgenError, unknown
 from worldgen.core.fields import CELLS, FIELDS, Field
 from worldgen.core.fields.climate import MONTHLY_SOURCES
 from worldgen.core.fields.imported import SOURCES
-from worldgen.export import check_export
+from worldgen.export.checks import check_export
 from worldgen.export.formats.netcdf import mappable
 from worldgen.export.request import Request
 from worldgen.world import World, field_table, stored_fields
