@@ -6,7 +6,7 @@ import numpy as np
 from PIL import Image
 
 from worldgen.compute.arrays import Array
-from worldgen.render.colour import to_bytes
+from worldgen.render.colour import to_pixels
 from worldgen.render.layers import Layer
 from worldgen.render.sampling.pixels import Pixels
 from worldgen.render.sampling.tiles import draw_tiles
@@ -17,7 +17,7 @@ def painted(layer: Layer, pixels: Pixels) -> Array:
 
     Blocks join with no seam if each is drawn with a margin of one pixel, which is then cut off.
     """
-    return np.moveaxis(to_bytes(layer.paint(pixels).colour), 0, -1)
+    return to_pixels(layer.paint(pixels).colour)[..., :3]
 
 
 def layer_colours(layer: Layer) -> Callable[[Array], Array]:

@@ -6,8 +6,11 @@ from functools import cached_property
 import numpy as np
 
 from worldgen.compute.arrays import Array
+from worldgen.compute.jit import kernel
+from worldgen.sphere.grid import flat_input
 
 _RAMP_STEPS = 2048
+_HALF = np.float32(0.5)
 _LIGHT_STEPS = 2**14  # a fifth of an 8-bit step apart, where sRGB is steepest
 
 
@@ -30,6 +33,29 @@ def to_bytes(light: Array) -> Array:
     return _BYTE_OF_LIGHT.take((light * _LIGHT_STEPS + 0.5).astype(np.intp), mode="clip")
 
 
+def to_pixels(light: Array, margin: int = 0) -> Array:
+    """Light, `(3, rows, columns)`, less a margin, as opaque `(rows, columns, 4)` bytes."""
+    _, rows, columns = light.shape
+    pixels = np.empty((rows - 2 * margin, columns - 2 * margin, 4), np.uint8)
+    _encode(flat_input(light).reshape(light.shape), margin, pixels)
+    return pixels
+
+
+@kernel
+def _encode(light: Array, margin: int, pixels: Array) -> None:
+    """The loop of `to_pixels`. It takes whole rows at a time, so that its sums vectorise."""
+    steps, last = np.empty((3, pixels.shape[1]), np.uint32), np.float32(_LIGHT_STEPS)
+    for y in range(len(pixels)):
+        for channel in range(3):
+            for x in range(pixels.shape[1]):
+                step = light[channel, y + margin, np.uint64(x + margin)] * last + _HALF
+                steps[channel, x] = np.int32(min(step, last) if step > _HALF else _HALF)
+        for x in range(pixels.shape[1]):
+            for channel in range(3):
+                pixels[y, x, channel] = _BYTE_OF_LIGHT[steps[channel, x]]
+            pixels[y, x, 3] = 255
+
+
 def palette(*codes: str) -> Array:
     """Colours written as `#rrggbb`, as `(3, count)`."""
     return LIGHT_OF_BYTE[np.array([list(bytes.fromhex(code[1:])) for code in codes]).T]
@@ -41,7 +67,7 @@ def rgb(code: str) -> Array:
 
 
 def mix(under: Array | float, over: Array | float, share: Array | float) -> Array:
-    return under + np.subtract(over, under) * share
+    return np.add(under, (over - under) * share)
 
 
 def inked(colour: Array, ink: Array, cover: Array) -> Array:
@@ -57,14 +83,14 @@ class Ramp:
         self.low, self.high = min(stops), max(stops)
 
     def __call__(self, values: Array) -> Array:
+        low, span = self.low, self.high - self.low
         if self._is_uneven:
-            place = np.interp(
-                values, list(self.stops), np.linspace(0, _RAMP_STEPS, len(self.stops))
-            )
-        else:
-            span = self.high - self.low
-            place = (np.clip(values, self.low, self.high) - self.low) * (_RAMP_STEPS / span)
-        return self._table.take((place + 0.5).astype(np.intp), axis=1, mode="clip")
+            values = np.interp(values, list(self.stops), np.linspace(0, 1, len(self.stops)))
+            low, span = 0, 1
+        colours = np.empty((3, *np.shape(values)), np.float32)
+        scale = np.array([low, _RAMP_STEPS / span], np.float32)
+        _look_up(self._table, scale, flat_input(values), colours.reshape(3, -1))
+        return colours
 
     @cached_property
     def _is_uneven(self) -> bool:
@@ -77,3 +103,17 @@ class Ramp:
         values = np.linspace(stops[0], stops[-1], _RAMP_STEPS + 1)
         colours = to_srgb(palette(*self.stops.values()))
         return to_linear(np.stack([np.interp(values, stops, part) for part in colours]))
+
+
+@kernel
+def _look_up(table: Array, scale: Array, values: Array, colours: Array) -> None:
+    """Fill `colours`, `(3, values)`, from a ramp's `table`, `(3, steps + 1)`.
+
+    `scale` is the value of the first step, and the steps in a unit.
+    """
+    low, per_unit, last = scale[0], scale[1], np.float32(_RAMP_STEPS)
+    for i in range(values.size):
+        place = (values[i] - low) * per_unit + _HALF
+        step = np.uint32(min(place, last) if place > _HALF else _HALF)
+        for channel in range(3):
+            colours[channel, i] = table[channel, step]

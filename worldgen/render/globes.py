@@ -21,7 +21,7 @@ from worldgen.render.cartography.view import (
 )
 from worldgen.render.layers import Layer, Look, make_layer, pen_for
 from worldgen.render.layers.clouds import is_locked
-from worldgen.render.sampling.pixels import Pixels
+from worldgen.render.sampling.pixels import Pixels, Subset
 from worldgen.render.sampling.tiles import draw_tiles
 from worldgen.render.sunlight import AIR_DEPTH, charted, halo, photographed
 from worldgen.sphere.geometry import dot, from_lat_lon
@@ -105,21 +105,26 @@ class Globe:
         return Look(pixel, pen, month=month, clouds=clouds, filter=filter)
 
     def draw(self, layer: Layer, look: Look, view: tuple[float, float], sun: Array) -> Image.Image:
-        radius, rotation = RADIUS * self.size, facing(*view)
+        radius, rotation = RADIUS * self.size, facing(*view).astype(np.float32)
         sun = sun.astype(np.float32)
 
         def shade(y: Array, x: Array) -> tuple[Array, Array] | None:
-            right, up = np.meshgrid((x - self.size / 2) / radius, (self.size / 2 - y) / radius)
-            out = np.sqrt(right * right + up * up).astype(np.float32)
+            right, up = (x - self.size / 2) / radius, (self.size / 2 - y[:, None]) / radius
+            right, up = np.broadcast_arrays(right.astype(np.float32), up.astype(np.float32))
+            out = np.sqrt(right * right + up * up)
             if out.min() > 1 + AIR_DEPTH + 1 / radius:
                 return None
-            light, opacity = halo(right, up, out, sun, layer.natural)
             cover = np.clip((1 - out) * radius + 0.5, 0, 1)
+            light, opacity = np.zeros((3, *out.shape), np.float32), cover.copy()
             if cover.any():
-                normal = _normals(right, up, radius)
-                ground = self._ground(layer, look, rotation, normal, sun)
-                light = ground * cover + light * (1 - cover)
-                opacity = cover + opacity * (1 - cover)
+                light = cover * self._ground(
+                    layer, look, rotation, _normals(right, up, radius), sun
+                )
+            if limb := Subset((cover < 1) & (out < 1 + AIR_DEPTH)):
+                glow, density = halo(limb.of(right), limb.of(up), limb.of(out), sun, layer.natural)
+                clear = 1 - limb.of(cover)
+                limb.put(light, limb.of(light) + glow * clear)
+                limb.put(opacity, limb.of(cover) + density * clear)
             if self.transparent:
                 return light / np.maximum(opacity, 1e-6), opacity
             return light, np.clip(light.max(axis=0) * 400, cover, 1)
@@ -133,9 +138,9 @@ class Globe:
         self, layer: Layer, look: Look, rotation: Array, normal: Array, sun: Array
     ) -> Array:
         pixels = Pixels(turned(rotation, normal))
-        normal = np.nan_to_num(normal).astype(np.float32)
+        normal = np.where(pixels.on_ground, normal, 0)
         if self.hillshade:
-            sunwards = (rotation @ sun).astype(np.float32)
+            sunwards = rotation @ sun
             right, down = pixels.slopes(dot(pixels.across, sunwards), dot(pixels.down, sunwards))
             # Relief fades only just under the sun, and not over the whole noon side.
             boost = 1 / np.sqrt(right * right + down * down + 0.04)

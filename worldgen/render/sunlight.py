@@ -4,7 +4,7 @@ import numpy as np
 
 from worldgen.compute.arrays import Array
 from worldgen.compute.curves import smoothstep
-from worldgen.render.colour import mix, rgb
+from worldgen.render.colour import mix, palette, rgb
 from worldgen.sphere.geometry import dot, normalised
 
 AIR_DEPTH = 0.06  # radii, past which the halo is too faint to see
@@ -12,7 +12,7 @@ AIR_DEPTH = 0.06  # radii, past which the halo is too faint to see
 # Thin air scatters as the inverse fourth power of wavelength.
 _OPTICAL_DEPTH = np.array([0.014, 0.036, 0.066], np.float32)[:, None, None]
 _SKY, _NIGHT, _GLINT = rgb("#b9d6ff"), rgb("#1a2130"), rgb("#e6f6f2")
-_LIMB, _OUTER_AIR = rgb("#8fbcf5"), rgb("#2f62d0")
+_LIMB, _OUTER_AIR = rgb("#8fbcf5"), palette("#2f62d0")
 
 
 def photographed(colour: Array, water: Array | None, normal: Array, sun: Array) -> Array:
@@ -24,7 +24,7 @@ def photographed(colour: Array, water: Array | None, normal: Array, sun: Array) 
     light = colour * (1.18 * sunlight + _NIGHT)
     if water is not None:
         light += _GLINT * sunlight * (water * _glint(normal, sun))
-    clear = np.exp(-_OPTICAL_DEPTH * (0.8 / (normal[0] ** 1.5 + 0.035) - 0.58))
+    clear = np.exp(-_OPTICAL_DEPTH * (0.8 / (normal[0] * np.sqrt(normal[0]) + 0.035) - 0.58))
     return mix(_SKY * _daylight(high + 0.2), light, clear)
 
 
@@ -32,18 +32,18 @@ def charted(colour: Array, normal: Array, sun: Array, has_night: bool) -> Array:
     """Ground as on a library's globe, whose colours must stay close to its legend's."""
     high = dot(normal, sun)
     lit = 0.03 + _daylight(high) if has_night else 0.26 + 0.76 * smoothstep(high, -0.45, 0.95)
-    return mix(colour, _LIMB, 0.45 * (1 - normal[0]) ** 4) * lit
+    return mix(colour, _LIMB, 0.45 * np.square(np.square(1 - normal[0]))) * lit
 
 
 def halo(right: Array, up: Array, out: Array, sun: Array, natural: bool) -> tuple[Array, Array]:
-    """The light of the air beyond the limb, and its opacity."""
+    """The light of the air at a row of places beyond the limb, and its opacity."""
     above = np.maximum(out - 1, 0)
-    high = ((right * sun[1] + up * sun[2]) / np.maximum(out, 0.5)).astype(np.float32)
+    high = (right * sun[1] + up * sun[2]) / np.maximum(out, 0.5)
     density = 0.7 * np.exp(above * (-1 / 0.0045)) + 0.1 * np.exp(above * (-1 / 0.012))
     opacity = density * np.maximum(1 - above / AIR_DEPTH, 0) * _daylight(high + 0.3)
     if not natural:
         opacity *= 0.6
-    return mix(_OUTER_AIR, _LIMB, np.minimum(density * 1.7, 1)) * opacity, opacity
+    return mix(_OUTER_AIR, _LIMB[..., 0], np.minimum(density * 1.7, 1)) * opacity, opacity
 
 
 def _daylight(high: Array) -> Array:

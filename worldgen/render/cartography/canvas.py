@@ -3,11 +3,13 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
+from math import sqrt
 from numbers import Real
 
 import numpy as np
 
 from worldgen.compute.arrays import Array
+from worldgen.compute.jit import kernel
 from worldgen.core.errors import WorldgenError
 from worldgen.core.limits import MAX_IMAGE_WIDTH, check_range
 from worldgen.render.cartography.projections import PROJECTIONS, Bounds, Projection, find_projection
@@ -61,7 +63,10 @@ class Canvas:
         lattice_y, lattice_x = (np.arange(a[0], a[-1] + 2 * _LATTICE, _LATTICE) for a in (y, x))
         lattice = self.points(lattice_y[:, None], lattice_x)
         if _is_smooth(lattice):
-            return normalised(_spread(lattice, y.size, x.size)), None
+            is_fine = length(lattice[:, 0, 1] - lattice[:, 0, 0]) < _FINE_STEP
+            points = np.empty((3, y.size, x.size), float if is_fine else np.float32)
+            _spread(lattice, np.empty((3, x.size)), points)
+            return points, None
         if np.isnan(lattice).all() and self.width > 64 * _LATTICE:
             return None
         points = self.points(y[:, None], x)
@@ -211,9 +216,27 @@ def _is_smooth(lattice: Array) -> bool:
     return True
 
 
-def _spread(lattice: Array, rows: int, columns: int) -> Array:
-    share = np.arange(_LATTICE, dtype=np.float32) / _LATTICE
-    wide = lattice[..., :-1, None] + np.diff(lattice, axis=2)[..., None] * share
-    precision = float if length(lattice[:, 0, 1] - lattice[:, 0, 0]) < _FINE_STEP else np.float32
-    wide = wide.reshape(3, lattice.shape[1], 1, -1)[..., :columns].astype(precision)
-    return (wide[:, :-1] + np.diff(wide, axis=1) * share[:, None]).reshape(3, -1, columns)[:, :rows]
+@kernel
+def _spread(lattice: Array, line: Array, points: Array) -> None:
+    """Fill `points`, `(3, rows, columns)`, with unit vectors between those of a coarser lattice.
+
+    `line` is room for one row.
+    """
+    for y in range(points.shape[1]):
+        row, down = y // _LATTICE, y % _LATTICE / _LATTICE
+        for axis in range(3):
+            last = 0.0
+            for column in range(lattice.shape[2]):
+                here = (
+                    lattice[axis, row, column] * (1 - down) + lattice[axis, row + 1, column] * down
+                )
+                first = (column - 1) * _LATTICE
+                for x in range(max(first, 0), min(first + _LATTICE, line.shape[1])):
+                    line[axis, x] = last + (here - last) * ((x - first) / _LATTICE)
+                last = here
+        for x in range(line.shape[1]):
+            scale = 1 / sqrt(
+                line[0, x] * line[0, x] + line[1, x] * line[1, x] + line[2, x] * line[2, x]
+            )
+            for axis in range(3):
+                points[axis, y, x] = line[axis, x] * scale

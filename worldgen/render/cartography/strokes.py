@@ -3,15 +3,19 @@
 Each pixel measures its own distance to the lines, so no projection has to cut or bend them.
 """
 
-from math import sqrt
+from math import ceil, sqrt
 
 import numpy as np
+from numpy import uint64
 
 from worldgen.compute.arrays import Array
-from worldgen.compute.jit import inlined, kernel
+from worldgen.compute.jit import Scalar, inlined, kernel
 from worldgen.render.sampling.pixels import Pixels
+from worldgen.sphere.geometry import length
 
 _BLOCK = 8  # pixels each way that share one search for the segments near them
+_ZERO, _TINY, _HALF, _ONE, _FAR = np.array([0, 1e-12, 0.5, 1, 9], np.float32)
+_EITHER_WAY = np.array([-1, 1], np.float32)
 
 
 class Strokes:
@@ -20,104 +24,163 @@ class Strokes:
     def __init__(self, starts: Array, ends: Array, widths: Array | float) -> None:
         half = (ends - starts) / 2
         # A column for each: its middle, half its span, half its length, and its width.
-        self._table = np.empty((8, half.shape[1]), np.float32)
-        self._table[:3], self._table[3:6] = starts + half, half
-        self._table[6], self._table[7] = np.linalg.norm(half, axis=0), widths
-        self._reach = float(self._table[7].max(initial=1)) / 2 + 0.5
+        table = np.empty((8, half.shape[1]), np.float32)
+        table[:3], table[3:6], table[6], table[7] = starts + half, half, length(half), widths
+        # They are put in order along one axis, so that a search can keep to a slice.
+        self._axis = int(np.ptp(table[:3], axis=1).argmax()) if table.size else 0
+        self._table = table.take(table[self._axis].argsort(), axis=1)
+        self._longest, self._reach = (
+            table[6].max(initial=0),
+            float(table[7].max(initial=1)) / 2 + 0.5,
+        )
 
     def __call__(self, pixels: Pixels, where: Array | bool = True) -> Array:
         """The share of each pixel that is inked. Those outside `where` are spared the work."""
         cover = np.zeros(pixels.shape, np.float32)
-        if not pixels.on_ground.any():
-            return cover
-        middle, radius = pixels.bounding_ball(self._reach)
-        away = self._table[:3] - middle[:, None]
-        near = self._table[:, (away * away).sum(axis=0) < (radius + self._table[6]) ** 2]
-        if near.size:
-            frame = pixels.points, pixels.across, pixels.down, pixels.on_ground & where
-            found = np.empty(near.shape[1], np.int64)
-            _ink(np.ascontiguousarray(near), self._reach, *frame, found, cover)
+        block = pixels.points, pixels.across, pixels.down, pixels.on_ground & where
+        balls = np.empty((*(ceil(side / _BLOCK) for side in pixels.shape), 4), np.float32)
+        _enclose(*block, self._reach, balls)
+        if (shown := balls[balls[..., 3] > 0].T).size:
+            middle = shown[:3].mean(axis=1, keepdims=True)
+            radius = (length(shown[:3] - middle) + shown[3]).max()
+            near = self._table[:, slice(*self._slices(self._table, middle[self._axis], radius))]
+            near = near.compress(length(near[:3] - middle) < radius + near[6], axis=1)
+            slices = self._slices(near, balls[..., self._axis, None], balls[..., 3:])
+            room = np.zeros((11, _BLOCK * _BLOCK), np.float32)
+            _ink(near, np.float32(self._reach), *block, balls, slices, room, cover)
         return cover
+
+    def _slices(self, table: Array, middle: Array, radius: Array) -> Array:
+        """Where the segments that may touch a ball start and stop in a table, on a last axis."""
+        return table[self._axis].searchsorted(middle + (radius + self._longest) * _EITHER_WAY)
+
+
+Vector = tuple[float, float, float]
 
 
 @kernel
-def _ink(
-    table: Array,
-    reach: float,
-    points: Array,
-    across: Array,
-    down: Array,
-    on_ground: Array,
-    found: Array,
-    cover: Array,
+def _enclose(
+    points: Array, across: Array, down: Array, wanted: Array, reach: float, balls: Array
 ) -> None:
-    """Ink `cover`, `(rows, columns)`, from unit `points` and their steps, `(3, rows, columns)`."""
-    for top in range(0, cover.shape[0], _BLOCK):
-        for left in range(0, cover.shape[1], _BLOCK):
-            bottom, right = min(top + _BLOCK, cover.shape[0]), min(left + _BLOCK, cover.shape[1])
-            middle = _at(points, (top + bottom) // 2, (left + right) // 2)
-            farthest = step = 0.0
-            for y in range(top, bottom):
-                for x in range(left, right):
-                    if on_ground[y, x]:
+    """Fill `balls`, `(rows, columns, 4)`, with a middle and a radius for each block of pixels.
+
+    A ball holds the block's `wanted` pixels and `reach` pixels round them, or has a radius of 0.
+    """
+    for row in range(balls.shape[0]):
+        for column in range(balls.shape[1]):
+            top, left = row * _BLOCK, column * _BLOCK
+            bottom, right = min(top + _BLOCK, wanted.shape[0]), min(left + _BLOCK, wanted.shape[1])
+            middle = _at(points, uint64((top + bottom) // 2), uint64((left + right) // 2))
+            farthest = step = _ZERO
+            for y in range(uint64(top), uint64(bottom)):
+                for x in range(uint64(left), uint64(right)):
+                    if wanted[y, x]:
                         away, a, b = (
                             _minus(_at(points, y, x), middle),
                             _at(across, y, x),
                             _at(down, y, x),
                         )
                         farthest = max(farthest, _dot(away, away))
-                        step = max(step, _dot(a, a), _dot(b, b))
-            radius, count = np.float32(sqrt(farthest) + reach * sqrt(step)), 0
-            for k in range(table.shape[1] if step else 0):
+                        step = max(step, max(_dot(a, a), _dot(b, b)))
+            balls[row, column, 0], balls[row, column, 1], balls[row, column, 2] = middle
+            balls[row, column, 3] = sqrt(farthest) + reach * sqrt(step)
+
+
+@kernel
+def _ink(
+    table: Array,
+    reach: Scalar,
+    points: Array,
+    across: Array,
+    down: Array,
+    wanted: Array,
+    balls: Array,
+    slices: Array,
+    block: Array,
+    cover: Array,
+) -> None:
+    """Ink `cover`, `(rows, columns)`, from unit `points` and their steps, `(3, rows, columns)`.
+
+    Each block has a ball and a slice of the table. `block` is room for one, as `_draw` takes it.
+    """
+    for row in range(balls.shape[0]):
+        for column in range(balls.shape[1]):
+            top, left = uint64(row * _BLOCK), uint64(column * _BLOCK)
+            rows = uint64(min(_BLOCK, cover.shape[0] - row * _BLOCK))
+            columns = uint64(min(_BLOCK, cover.shape[1] - column * _BLOCK))
+            middle = balls[row, column, 0], balls[row, column, 1], balls[row, column, 2]
+            radius, count = balls[row, column, 3], uint64(0)
+            for k in range(
+                uint64(slices[row, column, 0]), uint64(slices[row, column, 1] * (radius > 0))
+            ):
                 away = _minus((table[0, k], table[1, k], table[2, k]), middle)
-                if _dot(away, away) < (radius + table[6, k]) * (radius + table[6, k]):
-                    found[count] = k
-                    count += 1
-            for y in range(top, bottom if count else top):
-                for x in range(left, right):
-                    here, a, b = _at(points, y, x), _at(across, y, x), _at(down, y, x)
-                    cover[y, x] = (
-                        _cover(table, found, count, reach, here, a, b) if on_ground[y, x] else 0
+                if _dot(away, away) >= (radius + table[6, k]) * (radius + table[6, k]):
+                    continue
+                if not count:
+                    for y in range(top, top + rows):
+                        for x in range(left, left + columns):
+                            _lay_out(
+                                block,
+                                count,
+                                _at(points, y, x),
+                                _at(across, y, x),
+                                _at(down, y, x),
+                                reach,
+                            )
+                            count += uint64(1)
+                _draw(table, k, block, count)
+            for y in range(rows if count else count):
+                for x in range(columns):
+                    cover[top + y, left + x] = (
+                        block[10, y * columns + x] * wanted[top + y, left + x]
                     )
 
 
-Vector = tuple[float, float, float]
+@inlined
+def _lay_out(block: Array, i: Scalar, here: Vector, a: Vector, b: Vector, reach: Scalar) -> None:
+    aa, ab, bb = _dot(a, a), _dot(a, b), _dot(b, b)
+    area = aa * bb - ab * ab
+    scale = _ONE / area if area > 0 else _ZERO
+    block[0, i], block[1, i], block[2, i] = here
+    # The duals of the pixel's sides turn a step on the sphere into columns and rows.
+    block[3, i], block[4, i], block[5, i] = _blend(a, bb * scale, b, -ab * scale)
+    block[6, i], block[7, i], block[8, i] = _blend(b, aa * scale, a, -ab * scale)
+    block[9, i], block[10, i] = reach * sqrt(max(aa, bb) + abs(ab)) if area > 0 else -_FAR, _ZERO
 
 
 @inlined
-def _cover(
-    table: Array, found: Array, count: int, reach: float, here: Vector, a: Vector, b: Vector
-) -> float:
-    aa, ab, bb = _dot(a, a), _dot(a, b), _dot(b, b)
-    area = aa * bb - ab * ab
-    if not area > 0:
-        return 0.0
-    # The duals of the pixel's sides turn a step on the sphere into columns and rows.
-    to_x, to_y = _blend(a, bb / area, b, -ab / area), _blend(b, aa / area, a, -ab / area)
-    most, near = 0.0, np.float32(reach * sqrt(max(aa, bb) + abs(ab)))
-    for index in range(count):
-        k = found[index]
-        away = _minus((table[0, k], table[1, k], table[2, k]), here)
-        if _dot(away, away) > (table[6, k] + near) * (table[6, k] + near):
-            continue
-        half = table[3, k], table[4, k], table[5, k]
+def _draw(table: Array, k: Scalar, block: Array, count: Scalar) -> None:
+    """Add a segment to some pixels. A column of `block` is one: its place, the duals of its sides,
+    how far off a line may be seen from it, in radians, and its ink."""
+    middle, half = (table[0, k], table[1, k], table[2, k]), (table[3, k], table[4, k], table[5, k])
+    # A line thinner than a pixel is drawn a pixel wide, and fainter.
+    edge, strength, radius = (
+        (max(table[7, k], _ONE) + _ONE) * _HALF,
+        min(table[7, k], _ONE),
+        table[6, k],
+    )
+    for i in range(count):
+        away = _minus(middle, (block[0, i], block[1, i], block[2, i]))
+        to_x, to_y = (
+            (block[3, i], block[4, i], block[5, i]),
+            (block[6, i], block[7, i], block[8, i]),
+        )
         x, y, along_x, along_y = (
             _dot(away, to_x),
             _dot(away, to_y),
             _dot(half, to_x),
             _dot(half, to_y),
         )
-        t = -(x * along_x + y * along_y) / (along_x * along_x + along_y * along_y + 1e-12)
-        t = min(max(t, -1.0), 1.0)
-        x, y, width = x + t * along_x, y + t * along_y, table[7, k]
-        # A line thinner than a pixel is drawn a pixel wide, and fainter.
-        inked = min(max(width, 1.0) / 2 + 0.5 - sqrt(x * x + y * y), 1.0)
-        most = max(most, inked * min(width, 1.0))
-    return most
+        t = -(x * along_x + y * along_y) / (along_x * along_x + along_y * along_y + _TINY)
+        t = min(max(t, -_ONE), _ONE)
+        x, y = x + t * along_x, y + t * along_y
+        ink = min(edge - sqrt(x * x + y * y), _ONE) * strength
+        is_near = sqrt(_dot(away, away)) <= radius + block[9, i]
+        block[10, i] = max(block[10, i], ink if is_near else _ZERO)
 
 
 @inlined
-def _at(vectors: Array, y: int, x: int) -> Vector:
+def _at(vectors: Array, y: Scalar, x: Scalar) -> Vector:
     return vectors[0, y, x], vectors[1, y, x], vectors[2, y, x]
 
 

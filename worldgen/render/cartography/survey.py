@@ -15,16 +15,14 @@ from contourpy import contour_generator
 from scipy.ndimage import gaussian_filter, gaussian_filter1d, maximum_filter, minimum_filter
 
 from worldgen.compute.arrays import Array
-from worldgen.compute.progress import with_progress
 from worldgen.render.cartography.canvas import Canvas
 from worldgen.render.layers import Look
 from worldgen.render.layers.ground import Topography, shores
 from worldgen.render.layers.waters import Rivers, Waters, drawn_rivers
 from worldgen.render.sampling.pixels import Pixels
-from worldgen.render.sampling.tiles import TILE_COLUMNS, TILE_ROWS
+from worldgen.render.sampling.tiles import for_each_tile
 from worldgen.sphere.geometry import length, to_lat_lon
 from worldgen.world import World
-from worldgen.zoom.frames import block_corners
 from worldgen.zoom.surface import LAKE
 
 _MOST_SAMPLES = 4096 * 2304  # a larger map is read at every second pixel, or third
@@ -78,18 +76,15 @@ class Survey:
         world, look = self.world, self.look
         ground, waters = Topography(world, look), Waters(world, look, flow_scale=_NO_RIVERS)
 
-        def read(corner: tuple[int, int]) -> None:
-            top, left = corner
-            y = np.arange(top - 1, min(top + TILE_ROWS, canvas.height) + 1) + 0.5
-            x = np.arange(left - 1, min(left + TILE_COLUMNS, canvas.width) + 1) + 0.5
+        def read(top: int, left: int, y: Array, x: Array) -> None:
             if (tile := canvas.tile(y, x)) is None:
                 return
             terrain = ground(pixels := Pixels(tile[0]))
             if terrain.closeup:
                 in_fresh = shores(terrain.closeup, pixels)[1]
                 is_lake = terrain.closeup.surface.water == LAKE
-                self._streams[corner] = self._streams_in(
-                    pixels, corner, terrain.closeup.ice_thickness < _BURYING_ICE_M
+                self._streams[top, left] = self._streams_in(
+                    pixels, (top, left), terrain.closeup.ice_thickness < _BURYING_ICE_M
                 )
             else:
                 in_fresh = waters(pixels, terrain.land).in_lake
@@ -101,10 +96,10 @@ class Survey:
                 (self.inland, terrain.inland.clip(-2, 2)),
                 (self.in_fresh, np.minimum(in_fresh, terrain.inland).clip(-2, 2)),
             ):
-                block = raster[top : top + TILE_ROWS, left : left + TILE_COLUMNS]
+                block = raster[top : top + y.size - 2, left : left + x.size - 2]
                 np.copyto(block, values[1:-1, 1:-1], where=pixels.on_ground[1:-1, 1:-1])
 
-        with_progress(read, block_corners(canvas.height, canvas.width, TILE_ROWS, TILE_COLUMNS))
+        for_each_tile(canvas.width, canvas.height, read)
 
     def _streams_in(self, pixels: Pixels, corner: tuple[int, int], is_open: Array) -> Rivers:
         """Those that start in a block. Asked for now, they cost the zoom no further tiles."""

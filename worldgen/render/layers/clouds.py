@@ -54,8 +54,8 @@ def with_clouds(layer: Layer, world: World, look: Look) -> Layer:
         opacity = (1 - np.exp(-thickness * (0.8 + 0.9 * thickness))) ** 2
         white = _WHITE
         if pixels.light is not None:
-            tops = pixels.steps(np.sqrt(thickness + 0.3)) * np.float32(0.004)
-            white = white * (0.97 + 0.22 * hillshade(pixels, tops))
+            tops = pixels.steps(np.sqrt(thickness + 0.3))
+            white = white * (0.97 + 0.22 * hillshade(pixels, tops, 0.004))
             colour = colour * (1 - 0.3 * smoothstep(opacity, 0, 0.3))
         return Paint(mix(colour, white, opacity), None if water is None else water * (1 - opacity))
 

@@ -2,20 +2,23 @@
 
 from collections.abc import Callable, Sequence
 from functools import partial
+from math import sqrt
 from typing import NamedTuple
 
 import numpy as np
 
 from worldgen.compute.arrays import Array
 from worldgen.compute.curves import smoothstep, within
+from worldgen.compute.jit import Scalar, kernel
 from worldgen.compute.threads import in_parallel
-from worldgen.render.colour import mix, rgb
+from worldgen.render.colour import mix, palette
 from worldgen.render.layers.layer import Look
 from worldgen.render.sampling.pixels import Pixels, Subset
 from worldgen.render.sampling.sharing import shared
 from worldgen.render.sampling.texture import Texture, cube_texture
 from worldgen.sphere.calculus import blurred
 from worldgen.sphere.geometry import normalised
+from worldgen.sphere.grid import flat_input
 from worldgen.sphere.noise.fractal import Noise
 from worldgen.sphere.resample import resample
 from worldgen.world import World
@@ -24,7 +27,9 @@ from worldgen.zoom.heights import ice_surface
 from worldgen.zoom.shore import shore_level
 from worldgen.zoom.surface import FINEST_PIXEL_M, RIVER, SEA
 
-_SHADOW, _SUNLIT = rgb("#4c5068"), rgb("#fffbe8")
+_SHADOW, _SUNLIT = palette("#4c5068", "#fffbe8").T.copy()
+_SHADOW_GAIN, _SUN_GAIN = np.array([1.25, 0.75], np.float32)
+_GENTLE, _STEEP, _STEEP_DARK = np.array([0.12, 1.6, 0.18], np.float32)  # slopes, and shade for one
 _SHELF_M = 300
 _FAR = np.float32(9)  # pixels from a shore
 _CLOSE_STEEPENING, _CLOSE_EXPONENT = 0.8, 0.38  # at the finest pixel, and its growth with the pixel
@@ -49,25 +54,25 @@ class Topography:
     """A block's `Terrain`. From afar, `crags` shade rough land with ridges finer than its cells."""
 
     def __init__(self, world: World, look: Look, *, crags: bool = False) -> None:
+        self._key = Topography, look.pixel, crags and not look.closeup
         self._read = (
             partial(_from_zoom, world, look) if look.closeup else _FromCells(world, look, crags)
         )
 
     def __call__(self, pixels: Pixels) -> Terrain:
-        return self._read(pixels)
+        return pixels.once(self._key, self._read)
 
 
 def closeup_at(world: World, look: Look, pixels: Pixels) -> Closeup:
     """The zoom's ground under a block, worked out once for all who ask."""
-    if "closeup" not in pixels.memo:
-        points = pixels.given.astype(float)
-        points[:, ~pixels.on_ground] = (
-            points[:, pixels.on_ground][:, :1] if pixels.on_ground.any() else 1
-        )
-        pixels.memo["closeup"] = Closeup(
-            world, normalised(points), 1000 * world.radius_km * look.pixel
-        )
-    return pixels.memo["closeup"]
+
+    def near(pixels: Pixels) -> Closeup:
+        points, on_ground = pixels.given.astype(float), pixels.on_ground
+        if not on_ground.all():
+            points[:, ~on_ground] = points[:, on_ground][:, :1] if on_ground.any() else 1
+        return Closeup(world, normalised(points), 1000 * world.radius_km * look.pixel)
+
+    return pixels.once((Closeup, look.pixel), near)
 
 
 def shores(near: Closeup, pixels: Pixels) -> tuple[Array, Array]:
@@ -98,11 +103,12 @@ def _from_zoom(world: World, look: Look, pixels: Pixels) -> Terrain:
     shade = np.zeros_like(top)
     if pixels.light is not None:
         per_radius = steepening / (1000 * world.radius_km)
-        fine, large = pixels.steps(top) * per_radius, pixels.steps(broad) * per_radius
+        fine, large = pixels.steps(top), pixels.steps(broad)
         # Massifs have a light of their own, and so have the gullies in a massif's shadow.
-        ashore = 0.66 * hillshade(pixels, fine) + 0.36 * hillshade(pixels, 2 * large) - 0.1 * hollow
-        ashore = within(ashore, _DEEPEST_SHADE) + 0.16 * hillshade(pixels, fine - large)
-        shade = mix(hillshade(pixels, pixels.steps(floor) * (2 * per_radius)), ashore, land)
+        ashore = 0.66 * hillshade(pixels, fine, per_radius) - 0.1 * hollow
+        ashore = within(ashore + 0.36 * hillshade(pixels, large, 2 * per_radius), _DEEPEST_SHADE)
+        ashore += 0.16 * hillshade(pixels, fine - large, per_radius)
+        shade = mix(hillshade(pixels, pixels.steps(floor), 2 * per_radius), ashore, land)
     channel = tidal(near) * (near.surface.water == RIVER) * _CHANNEL_M
     return Terrain(top + floor - channel, land, inland, near.steepness, shade, near, hollow)
 
@@ -123,10 +129,10 @@ class _FromCells:
     def __call__(self, pixels: Pixels) -> Terrain:
         height, shore, rugged = self._texture(pixels)
         inland = pixels.distance_inside(shore)
-        land, rugged = np.clip(inland + 0.5, 0, 1), np.maximum(rugged, 0)
+        land, rugged = np.clip(inland + 0.5, 0, pixels.on_ground), np.maximum(rugged, 0)
         if shelf := Subset((height > -_SHELF_M) & (land == 0)):
             # Beside deep water a cubic overshoots, and would line the shelf with false shoals.
-            limit = self._shelves.sample(shelf.of(pixels.on_cube))[0]
+            limit = self._shelves(pixels, shelf)[0]
             shelf.put(height, np.minimum(shelf.of(height), limit))
         if pixels.light is None:
             return Terrain(height, land, inland, rugged, np.zeros_like(height))
@@ -135,7 +141,7 @@ class _FromCells:
         if land.any():
             ashore = pixels.steps(self._with_crags(pixels, height, rugged * land))
             steps = mix(steps, ashore, land)
-        return Terrain(height, land, inland, rugged, hillshade(pixels, steps * self._steepening))
+        return Terrain(height, land, inland, rugged, hillshade(pixels, steps, self._steepening))
 
     def _with_crags(self, pixels: Pixels, height: Array, rugged: Array) -> Array:
         height = np.maximum(height, 0)
@@ -179,7 +185,7 @@ def land_texture(
     texture = cube_texture(*channels, weight, filter=filter)
 
     def read(pixels: Pixels, subset: Subset) -> Array:
-        sums = texture.sample(subset.of(pixels.on_cube))
+        sums = texture(pixels, subset)
         return sums[:-1] / np.maximum(sums[-1], 1e-6)
 
     return read
@@ -191,20 +197,55 @@ def coarsened(values: Array, n: int) -> Array:
     return values if values.shape[-1] <= n else resample(values, n)
 
 
-def hillshade(pixels: Pixels, steps: Array) -> Array:
-    """Light and shadow from steps of height across and down, in radii and already exaggerated."""
+def hillshade(pixels: Pixels, steps: Array, scale: float) -> Array:
+    """Light and shadow from steps of height across and down, which `scale` turns into radii."""
     assert pixels.light is not None
-    right, down = pixels.slopes(steps[0], steps[1])
-    steepness = np.sqrt(right * right + down * down)
-    facing = -(right * pixels.light[0] + down * pixels.light[1])
-    # Gentle slopes count for more than their share, and steep ones darken whichever way they face.
-    return (facing - 0.18 * steepness) / np.sqrt((steepness + 0.12) * (steepness + 1.6))
+    shade, lamp = np.empty(pixels.shape, np.float32), pixels.once(_lamp, _lamp)
+    _hillshade(steps.reshape(2, -1), np.float32(scale), lamp, shade.ravel())
+    return shade
+
+
+def _lamp(pixels: Pixels) -> Array:
+    lamp = np.empty((5, *pixels.shape), np.float32)
+    for row, values in zip(lamp, (*pixels.frame, *(pixels.light or ())), strict=True):
+        row[:] = values
+    return lamp.reshape(5, -1)
+
+
+@kernel
+def _hillshade(steps: Array, scale: Scalar, lamp: Array, shade: Array) -> None:
+    """Fill `shade`, `(count,)`. The rows of `lamp` are the pixels' `frame`, and their `light`."""
+    for i in range(shade.size):
+        right = steps[0, i] * scale / lamp[0, i]
+        down = (steps[1, i] * scale - right * lamp[2, i]) / lamp[1, i]
+        steepness, facing = (
+            sqrt(right * right + down * down),
+            -(right * lamp[3, i] + down * lamp[4, i]),
+        )
+        # Gentle slopes count for more than their share, and steep ones darken any way they face.
+        shade[i] = (facing - _STEEP_DARK * steepness) / sqrt(
+            (steepness + _GENTLE) * (steepness + _STEEP)
+        )
 
 
 def shaded(colour: Array, shade: Array) -> Array:
     """Cool shadows and warm lights, as on a painted map."""
-    colour = colour * (1 + (1 - _SHADOW) * np.clip(1.25 * shade, -1, 0))
-    return mix(colour, _SUNLIT, 0.75 * np.maximum(shade, 0))
+    result = np.empty(colour.shape, np.float32)
+    _shaded(flat_input(colour).reshape(3, -1), flat_input(shade), result.reshape(3, -1))
+    return result
+
+
+@kernel
+def _shaded(colour: Array, shade: Array, result: Array) -> None:
+    """Fill `result` from `colour`, both `(3, count)`, and `shade`, from -1 to 1."""
+    zero, one = np.float32(0), np.float32(1)
+    for channel in range(3):
+        for i in range(shade.size):
+            shadow = min(max(-_SHADOW_GAIN * shade[i], zero), one)
+            light = colour[channel, i] * (one - (one - _SHADOW[channel]) * shadow)
+            result[channel, i] = light + (_SUNLIT[channel] - light) * _SUN_GAIN * max(
+                shade[i], zero
+            )
 
 
 def outline(inside: Array, pen: float) -> Array:

@@ -64,7 +64,7 @@ def relief(world: World, look: Look) -> Layer:
                 tint, icy = _with_cover(tint, terrain, ashore)
             elif ice:
                 icy = smoothstep(ice(pixels, ashore)[0], 0.3, 0.7)
-            land = shaded(tint[:, None], shade)[:, 0]
+            land = shaded(tint, shade)
             if icy.any():
                 white = mix(_ICE(height), _ICE_SHADOW, np.clip(0.08 - 1.1 * shade, 0, 1))
                 land = mix(land, white, icy)

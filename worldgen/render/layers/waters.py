@@ -73,7 +73,7 @@ class Waters:
             rivers = _strokes(self.rivers_near(pixels))
         if self._lakes and (ashore := Subset(land > 0)):
             level = np.full_like(land, -1)
-            ashore.put(level, self._lakes.sample(ashore.of(pixels.on_cube)))
+            ashore.put(level, self._lakes(pixels, ashore))
             if level.max() > -0.5:
                 in_lake = pixels.distance_inside(level)
         lake = np.clip(in_lake + 0.5, 0, 1)

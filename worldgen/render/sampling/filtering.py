@@ -26,26 +26,35 @@ _HALF, _ONE = np.array([0.5, 1], float32)
 
 @kernel
 def sample(
-    texels: Array, levels: Array, edge_y: int, edge_x: int, how: int, spots: Array, result: Array
+    texels: Array,
+    levels: Array,
+    edge_y: int,
+    edge_x: int,
+    how: int,
+    spots: Array,
+    chosen: Array,
+    result: Array,
 ) -> None:
-    """Add each spot's channels to `result`, `(channels, count)`.
+    """Add the channels at the `chosen` spots, or else at all, to `result`, `(channels, count)`.
 
     `texels` is flat: by channel, mipmap, sheet, row and column. A row of `levels` is a mipmap's
-    start, height and width, in texels. `spots` is `(7, count)`, as `Texture.sample` describes.
+    start, height and width, in texels. `spots` is `(7, spots)`, as `Texture.sample` describes.
     """
     plane = texels.size // len(result)
     rows, columns = float32(levels[0, 1]), float32(levels[0, 2])
     row_stride, sheet_rows = levels[0, 2] + 2 * BORDER, levels[0, 1] + 2 * BORDER
-    for i in range(spots.shape[1]):
-        a_y, a_x, b_y, b_x = spots[3, i], spots[4, i], spots[5, i], spots[6, i]
-        y, x = spots[1, i], spots[2, i]
+    for i in range(result.shape[1]):
+        at = uint64(chosen[i] if chosen.size else i)
+        a_y, a_x, b_y, b_x = spots[3, at], spots[4, at], spots[5, at], spots[6, at]
+        y, x = spots[1, at], spots[2, at]
         yy, xx = (a_y * a_y + b_y * b_y) * rows * rows, (a_x * a_x + b_x * b_x) * columns * columns
         xy = (a_y * a_x + b_y * b_x) * rows * columns
-        enlarged = max(yy, xx) + abs(xy) <= _SHARP
+        enlarged = max(yy, xx) + abs(xy) <= float32(_SHARP)
         one_tap = how != SUPERSAMPLED and (enlarged or how in (NEAREST, BILINEAR, BICUBIC))
-        if one_tap and 0 <= y <= 1 and 0 <= x <= 1:  # most pixels, so they take a short cut
-            first = int(spots[0, i]) * sheet_rows * row_stride
-            v, u = y * rows + (BORDER - 0.5), x * columns + (BORDER - 0.5)
+        # Most pixels take this short cut.
+        if one_tap and abs(y - _HALF) <= _HALF and abs(x - _HALF) <= _HALF:
+            first = int(spots[0, at]) * sheet_rows * row_stride
+            v, u = y * rows + float32(BORDER - 0.5), x * columns + float32(BORDER - 0.5)
             _add_tap(texels, plane, first, row_stride, v, u, how, _ONE, result, i)
             continue
         count_a = count_b = 1
@@ -61,9 +70,9 @@ def sample(
         for row in range(count_b):
             for column in range(count_a):
                 along_a, along_b = (column + 0.5) / count_a - 0.5, (row + 0.5) / count_b - 0.5
-                y = spots[1, i] + a_y * along_a + b_y * along_b
-                x = spots[2, i] + a_x * along_a + b_x * along_b
-                sheet = int(spots[0, i])
+                y = spots[1, at] + a_y * along_a + b_y * along_b
+                x = spots[2, at] + a_x * along_a + b_x * along_b
+                sheet = int(spots[0, at])
                 if not (0 <= y <= 1 and 0 <= x <= 1):
                     sheet, y, x = _past_edge(sheet, y, x, edge_y, edge_x)
                 for level in range(int(depth), ceil(depth) + 1):
@@ -138,7 +147,7 @@ def _add_tap(
     i: int,
 ) -> None:
     first += int(v) * stride + int(u)
-    down, right = float32(v - int(v)), float32(u - int(u))
+    down, right = float32(v - np.floor(v)), float32(u - np.floor(u))
     if how in (AUTO, BICUBIC):
         a, b, c, d = _catmull_rom(right)
         rows = _catmull_rom(down)

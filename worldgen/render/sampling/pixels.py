@@ -1,20 +1,23 @@
 """A block of a picture: where on the sphere each pixel lies, and how much of it each one spans."""
 
+from collections.abc import Callable, Hashable
 from functools import cached_property
-from typing import Any
+from typing import Any, TypeVar
 
 import numpy as np
 
 from worldgen.compute.arrays import Array
-from worldgen.compute.jit import kernel
+from worldgen.compute.jit import Scalar, inlined, kernel
 from worldgen.sphere.geometry import dot, length
-from worldgen.sphere.grid import FACE_AXES, flat_input, locate
+from worldgen.sphere.grid import flat_input, locate
 
+Result = TypeVar("Result")
 Light = tuple[Array | float, Array | float]
 
 # Map readers see hills as hills only when the light comes from the upper left.
 UPPER_LEFT = (-0.68, -0.73)
 _FINE_PIXEL = 1e-4  # radians, below which float32 places would make uneven steps
+_PER_QUARTER_TURN = np.float32(2 / np.pi)
 _ANYWHERE = np.array([1, 0, 0], np.float32)[:, None, None]
 
 
@@ -33,10 +36,16 @@ class Pixels:
             np.copyto(self.points, _ANYWHERE, where=~self.on_ground)
         self.shape = points.shape[1:]
         self.light = light
-        self.given, self.memo = points, dict[str, Any]()  # the memo is for what layers share
+        self.given, self._known = points, dict[Hashable, Any]()
         self.across, self.down = self.steps(self.points)
         if self._is_whole and abs(self.across[:, 0, 0]).max() < _FINE_PIXEL:
             self.across, self.down = self.steps(points - points[:, :1, :1])
+
+    def once(self, key: Hashable, make: Callable[["Pixels"], Result]) -> Result:
+        """What `make` finds on this block, shared by all who give the key. None may change it."""
+        if key not in self._known:
+            self._known[key] = make(self)
+        return self._known[key]
 
     def steps(self, values: Array) -> Array:
         """How much values change from one column, and from one row, to the next."""
@@ -53,7 +62,7 @@ class Pixels:
         return both
 
     @cached_property
-    def _frame(self) -> tuple[Array, Array, Array]:
+    def frame(self) -> tuple[Array, Array, Array]:
         """A pixel as a parallelogram: its width, its height, and how far its foot leans right."""
         width = np.maximum(length(self.across), 1e-9)
         lean = dot(self.across, self.down) / width
@@ -61,7 +70,7 @@ class Pixels:
 
     def slopes(self, across: Array, down: Array) -> tuple[Array, Array]:
         """Steps per pixel as slopes per radian, rightwards and at a right angle to that."""
-        width, height, lean = self._frame
+        width, height, lean = self.frame
         rightwards = across / width
         return rightwards, (down - rightwards * lean) / height
 
@@ -79,7 +88,7 @@ class Pixels:
         middle = self.points[:, self.shape[0] // 2, self.shape[1] // 2]
         away = self.points - middle[:, None, None]
         farthest = dot(away, away).max(where=self.on_ground, initial=0)
-        step = np.maximum(*self._frame[:2]).max(where=self.on_ground, initial=0)
+        step = np.maximum(*self.frame[:2]).max(where=self.on_ground, initial=0)
         return middle, float(np.sqrt(farthest) + 1.5 * margin * step)
 
     @cached_property
@@ -87,8 +96,10 @@ class Pixels:
         """Footprints on the cube's faces, as `Texture.sample` takes them."""
         spots = np.empty((7, *self.shape), np.float32)
         spots[0], spots[1], spots[2] = locate(self.points)
-        vectors = flat_input(self.points), flat_input(self.across), flat_input(self.down)
-        _footprints_on_faces(*vectors, spots.reshape(7, -1))
+        points, across, down = (
+            part.reshape(3, -1) for part in (self.points, self.across, self.down)
+        )
+        _footprints_on_faces(points, across, down, spots.reshape(7, -1))
         return spots
 
     @cached_property
@@ -112,20 +123,20 @@ class Subset:
     """Some of a block's pixels, in a row, so that work on land costs nothing at sea."""
 
     def __init__(self, mask: Array) -> None:
-        self._places, self._size = np.flatnonzero(mask), mask.size
+        self.places, self._size = mask.ravel().nonzero()[0], mask.size
 
     def __bool__(self) -> bool:
-        return self._places.size > 0
+        return self.places.size > 0
 
     def of(self, block: Array) -> Array:
         """`(..., rows, columns)` as `(..., count)`."""
-        return block.reshape(*block.shape[:-2], -1).take(self._places, axis=-1)
+        return block.reshape(*block.shape[:-2], -1).take(self.places, axis=-1, mode="clip")
 
     def put(self, block: Array, values: Array) -> None:
         """The reverse of `of`, into a contiguous block."""
         planes = block.reshape(-1, self._size)
         for plane, row in zip(planes, values.reshape(len(planes), -1), strict=True):
-            plane[self._places] = row
+            plane[self.places] = row
 
     def blend(self, block: Array, values: Array, share: Array) -> None:
         under = self.of(block)
@@ -164,25 +175,25 @@ def _steps(
                 down[np.uint64(at)] = step * half if above == below else step
 
 
-_AXIS = abs(FACE_AXES).argmax(axis=2)
-_SIGN = FACE_AXES.sum(axis=2)
+@inlined
+def _turn(a: Scalar, b: Scalar, step_a: Scalar, step_b: Scalar) -> Scalar:
+    """The change in arctan(b / a), in quarter turns."""
+    return (a * step_b - b * step_a) * (_PER_QUARTER_TURN / (a * a + b * b))
 
 
 @kernel
 def _footprints_on_faces(points: Array, across: Array, down: Array, spots: Array) -> None:
     """Fill rows 3 to 6 of `spots`, `(7, count)`, with each pixel's sides in widths of its face.
 
-    The vectors are `(3, count)` made flat: places, and steps in radians a pixel.
+    The vectors are `(3, count)`: places, and steps in radians a pixel. A face's y and x are angles
+    about two of the planet's three axes.
     """
-    size, per_radian = spots.shape[1], np.float32(2 / np.pi)
-    for i in range(size):
-        face = int(spots[0, i])
-        out = np.uint64(_AXIS[face, 0] * size + i)
-        for k in range(2):
-            side = np.uint64(_AXIS[face, 2 - k] * size + i)
-            depth, offset = points[out], points[side]
-            # The derivative of arctan(offset / depth).
-            scale = _SIGN[face, 0] * _SIGN[face, 2 - k] * per_radian
-            scale /= depth * depth + offset * offset
-            spots[3 + k, i] = (depth * across[side] - offset * across[out]) * scale
-            spots[5 + k, i] = (depth * down[side] - offset * down[out]) * scale
+    for row, step in ((3, across), (5, down)):
+        for i in range(spots.shape[1]):
+            face, x, y, z = spots[0, i], points[0, i], points[1, i], points[2, i]
+            about_x = _turn(y, z, step[1, i], step[2, i])
+            about_y = _turn(z, x, step[2, i], step[0, i])
+            about_z = _turn(x, y, step[0, i], step[1, i])
+            downwards = about_x if (face == 1) | (face == 3) else about_y
+            spots[row, i] = -downwards if (face == 1) | (face == 2) else downwards
+            spots[row + 1, i] = about_z if face < 4 else (about_x if face == 5 else -about_x)

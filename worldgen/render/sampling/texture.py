@@ -13,7 +13,7 @@ from worldgen.compute.threads import in_parallel
 from worldgen.core.errors import unknown
 from worldgen.render.sampling import filtering
 from worldgen.render.sampling.filtering import BORDER, CLAMP, FILTERS, NEXT_FACE, REPEAT
-from worldgen.render.sampling.pixels import Pixels
+from worldgen.render.sampling.pixels import Pixels, Subset
 from worldgen.sphere.halo import with_halo
 from worldgen.sphere.resample import resample
 
@@ -58,20 +58,22 @@ class Texture:
 
         in_parallel(fill, range(len(channels)))
 
-    def __call__(self, pixels: Pixels) -> Array:
-        """The channels of a texture that covers the sphere, `(channels, rows, columns)`."""
-        return self.sample(pixels.on_cube if self._layout is _CUBE else pixels.on_map)
+    def __call__(self, pixels: Pixels, subset: Subset | None = None) -> Array:
+        """The channels of a texture that covers the sphere, on the first axis."""
+        return self.sample(pixels.on_cube if self._layout is _CUBE else pixels.on_map, subset)
 
-    def sample(self, spots: Array) -> Array:
+    def sample(self, spots: Array, subset: Subset | None = None) -> Array:
         """The channels at spots. Those have seven values on their first axis: the sheet, y and x
         from 0 to 1 across it, the change of y and x over a pixel's width, and over its height."""
-        result = np.zeros((len(self._texels), *spots.shape[1:]), np.float32)
+        shape = spots.shape[1:] if subset is None else subset.places.shape
+        result = np.zeros((len(self._texels), *shape), np.float32)
         filtering.sample(
             self._texels.ravel(),
             self._levels,
             *self._layout.edges,
             self._filter,
             np.require(spots, np.float32, ["C", "W"]).reshape(7, -1),
+            np.empty(0, np.intp) if subset is None else subset.places,
             result.reshape(len(result), -1),
         )
         return result

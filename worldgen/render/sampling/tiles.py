@@ -7,37 +7,49 @@ from PIL import Image
 
 from worldgen.compute.arrays import Array
 from worldgen.compute.progress import with_progress
-from worldgen.render.colour import to_bytes
+from worldgen.render.colour import to_pixels
 from worldgen.zoom.frames import block_corners
 
-TILE_ROWS, TILE_COLUMNS = 128, 256
+TILE_ROWS, TILE_COLUMNS = 128, 512
 
 # From the y and x of pixel centres to their light and their opacity, or None to draw nothing.
 Shader = Callable[[Array, Array], tuple[Array, Array | None] | None]
 
 
+def for_each_tile(width: int, height: int, work: Callable[[int, int, Array, Array], None]) -> None:
+    """Give `work` each tile's top and left, and the y and x of its pixels' centres.
+
+    Those have a margin of one pixel, which gives slopes both their neighbours, so no tile shows.
+    """
+
+    def on_tile(corner: tuple[int, int]) -> None:
+        top, left = corner
+        y = np.arange(top - 1, min(top + TILE_ROWS, height) + 1) + 0.5
+        x = np.arange(left - 1, min(left + TILE_COLUMNS, width) + 1) + 0.5
+        work(top, left, y, x)
+
+    with_progress(on_tile, block_corners(height, width, TILE_ROWS, TILE_COLUMNS))
+
+
 def draw_tiles(
     image: Image.Image, width: int, height: int, shade: Shader, corner: tuple[int, int] = (0, 0)
 ) -> None:
-    """Fill a rectangle of an RGB or RGBA image. In RGB, the image shows through the drawing."""
+    """Fill a rectangle of an RGB or RGBA image."""
 
-    def draw(tile: tuple[int, int]) -> None:
-        top, left = tile
-        # A margin of one pixel gives slopes both their neighbours, so that tiles do not show.
-        y = np.arange(top - 1, min(top + TILE_ROWS, height) + 1) + 0.5
-        x = np.arange(left - 1, min(left + TILE_COLUMNS, width) + 1) + 0.5
-        if (shaded := shade(y, x)) is None:
-            return
-        light, opacity = shaded
-        bands = [Image.fromarray(band) for band in to_bytes(light[:, 1:-1, 1:-1])]
-        piece, place = Image.merge("RGB", bands), (corner[0] + left, corner[1] + top)
-        mask = None
-        if opacity is not None:
-            mask = Image.fromarray((opacity[1:-1, 1:-1] * 255 + 0.5).astype(np.uint8))
-            if image.mode == "RGBA":
-                piece.putalpha(mask)
-                mask = None
-        image.paste(piece, place, mask)
+    def draw(top: int, left: int, y: Array, x: Array) -> None:
+        if shaded := shade(y, x):
+            paste_tile(image, (corner[0] + left, corner[1] + top), *shaded)
 
     image.load()
-    with_progress(draw, block_corners(height, width, TILE_ROWS, TILE_COLUMNS))
+    for_each_tile(width, height, draw)
+
+
+def paste_tile(
+    image: Image.Image, place: tuple[int, int], light: Array, opacity: Array | None = None
+) -> None:
+    """Less its margin. In RGB, the image shows through where the tile is not opaque."""
+    pixels = to_pixels(light, margin=1)
+    if opacity is not None:
+        pixels[..., 3] = opacity[1:-1, 1:-1] * 255 + 0.5
+    piece = Image.frombuffer("RGBA", pixels.shape[1::-1], pixels, "raw", "RGBA", 0, 1)
+    image.paste(piece, place, None if opacity is None or image.mode == "RGBA" else piece)

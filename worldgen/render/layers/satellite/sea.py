@@ -46,7 +46,7 @@ class Sea:
         colour = _DEEP(height)
         if shallow := Subset((height > -_CLEAR_M) & ((water > 0) | (height < 0))):
             # Warm seas are clear, and their floor is pale.
-            clear = smoothstep(self._winter.sample(shallow.of(pixels.on_cube))[0], 14, 24)
+            clear = smoothstep(self._winter(pixels, shallow)[0], 14, 24)
             shallow.blend(colour, _REEF(shallow.of(height)), 0.75 * clear)
         shade = terrain.shade * water
         if terrain.closeup:
