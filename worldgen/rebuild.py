@@ -85,12 +85,8 @@ class StoredWorld:
         edits = tuple(name for name, _ in takewhile(lambda pair: pair[0] == pair[1], pairs))
         sketch = config.sketch.model_copy(update={"edits": edits})
         config = config.model_copy(update={"sketch": sketch})
-        grid, stages = Grid(config.resolution), self._ground_stages(config)
-        written = {f.name: f for stage in stages for f in stage.writes if f.stored}
-        world = store.load_fields(self.path, [*written, *(field.name for field in SOURCES)])
-        held = {name: world[name] for name in world}
-        source = {field.name: held.pop(field.name) for field in SOURCES if field.name in held}
-        given = {f.name: _on_grid(f, source[f.name], grid) for f in SOURCES if f.name in source}
+        sources = self._held(SOURCES)
+        given = _on_grid(sources, config.resolution)
         if edits != self.edits:
             held_edits = given.pop(EDITS.name)[: len(edits)]
             notice = f"The ground of {self.path} is built again, since sketch.edits changed."
@@ -99,25 +95,48 @@ class StoredWorld:
             notice = f"This is a new planet, not that of {self.path}, since {keys[0]} changed."
             return Start(given, notice="" if _has_own_coast(config) else notice)
 
-        if self.values["drift.snapshots"] != config.drift.snapshots:
-            held = {name: held[name] for name in held if "snapshot" not in written[name].dims}
-        history = {name for name in written if "snapshot" in written[name].dims}
-        missing = written.keys() - held.keys() - (set() if config.drift.snapshots else history)
-        if (missing or grid.n != world.resolution) and self._repeats(stages, config, source, held):
+        stages = self._ground_stages(config)
+        held, missing = self._held_ground(stages, config)
+        falls_short = missing or config.resolution != self.values["resolution"]
+        if falls_short and self._repeats(stages, config, sources, held[ELEVATION]):
             return Start(given)
+        ground = _on_grid(held, config.resolution)
+        ground[ELEVATION.name] = self._flooded(ground[ELEVATION.name], config)
+        return Start(given | ground, {s.name for s in stages}, self._loss(config, missing))
 
-        ground = {name: _on_grid(written[name], values, grid) for name, values in held.items()}
-        sea_moved = self.values["sea.water_fraction"] != config.sea.water_fraction
-        if sea_moved and (config.heightmap.flood or not _has_own_coast(config)):
-            flooded = flood(grid, ground[ELEVATION.name], config.sea.water_fraction)
-            ground[ELEVATION.name] = ELEVATION.finished(flooded)
-        losses = {
-            "it is interpolated, with no new detail": grid.n > world.resolution,
-            f"it has no {', '.join(sorted(missing))}": bool(missing),
-        }
-        lost = ", and ".join(loss for loss, holds in losses.items() if holds)
-        notice = f"The ground of {self.path} is kept. Its seed gives other ground here, so {lost}."
-        return Start(given | ground, {stage.name for stage in stages}, notice if lost else "")
+    def _held(self, fields: Collection[Field]) -> dict[Field, Array]:
+        """Those of the fields that the file has."""
+        world = store.load_fields(self.path, [field.name for field in fields])
+        return {field: world[field.name] for field in fields if field.name in world}
+
+    def _held_ground(
+        self, stages: list[Stage], config: Config
+    ) -> tuple[dict[Field, Array], list[str]]:
+        """What the file has of the stages' results, and the names of those that it lacks."""
+        written = dict.fromkeys(field for stage in stages for field in stage.writes if field.stored)
+        history = [field for field in written if "snapshot" in field.dims]
+        outdated = history if self.values["drift.snapshots"] != config.drift.snapshots else []
+        held = self._held([field for field in written if field not in outdated])
+        missing = written.keys() - held.keys() - set([] if config.drift.snapshots else history)
+        return held, sorted(field.name for field in missing)
+
+    def _flooded(self, elevation: Array, config: Config) -> Array:
+        """The file's ground, with its sea where the config wants it."""
+        fraction = config.sea.water_fraction
+        keeps_coast = _has_own_coast(config) and not config.heightmap.flood
+        if keeps_coast or fraction == self.values["sea.water_fraction"]:
+            return elevation
+        return ELEVATION.finished(flood(Grid(config.resolution), elevation, fraction))
+
+    def _loss(self, config: Config, missing: list[str]) -> str:
+        """A notice of what the kept ground lacks, if anything."""
+        losses = []
+        if config.resolution > cast(int, self.values["resolution"]):
+            losses.append("it is interpolated, with no new detail")
+        if missing:
+            losses.append(f"it has no {', '.join(missing)}")
+        kept = f"The ground of {self.path} is kept. Its seed gives other ground here"
+        return f"{kept}, so {', and '.join(losses)}." if losses else ""
 
     def _ground_stages(self, config: Config) -> list[Stage]:
         """The stages whose work the file's ground already holds, in their order."""
@@ -144,7 +163,7 @@ class StoredWorld:
         return [k for k, v in deciding.items() if k not in harmless and v != self.values.get(k)]
 
     def _repeats(
-        self, stages: list[Stage], config: Config, source: Fields, held: Mapping[str, Array]
+        self, stages: list[Stage], config: Config, sources: Mapping[Field, Array], elevation: Array
     ) -> bool:
         """Whether this program makes the file's ground from the file's config."""
         then = {key: self.values[key] for key in _SAME_PLANET - {"drift.snapshots"}}
@@ -154,15 +173,20 @@ class StoredWorld:
         last = max(i for i, stage in enumerate(ordered) if stage.name == stages[-1].name)
         names = {stage.name for stage in stages}
         again = [s for s in ordered[: last + 1] if s.name in names or not isinstance(s, UserStage)]
-        elevation = run_stages(again, config, source)[ELEVATION.name]
-        return bool(abs(elevation - held[ELEVATION.name]).max() < _ROUNDING_M)
+        fields = run_stages(again, config, _on_grid(sources, config.resolution))
+        return bool(abs(fields[ELEVATION.name] - elevation).max() < _ROUNDING_M)
 
 
 def _has_own_coast(config: Config) -> bool:
     return bool(config.heightmap.file or config.sketch.file)
 
 
-def _on_grid(field: Field, values: Array, grid: Grid) -> Array:
+def _on_grid(fields: Mapping[Field, Array], resolution: int) -> dict[str, Array]:
+    grid = Grid(resolution)
+    return {field.name: _regridded(field, values, grid) for field, values in fields.items()}
+
+
+def _regridded(field: Field, values: Array, grid: Grid) -> Array:
     if field.dims != CELLS or values.shape == grid.shape:
         return values
     if field in (ELEVATION, IMPORTED_HEIGHT):

@@ -60,10 +60,13 @@ def generate(
     here or in the config, one is chosen: see `World.seed`. `stages` adds your own: see `stage`.
     `sketch` is a drawing of the planet or, if it is partly transparent, of changes to it.
     """
+    if threads is not None:
+        check_range("threads", threads, 1, MAX_THREADS)
     changes = [*flattened(settings or {}), *shortcuts(seed, resolution, heightmap, sketch)]
     recipe = read_recipe(config, changes, schema_for(stages)).seeded()
-    recipe.warn()
-    world = recipe.build(threads=threads)
+    with thread_limit(threads):
+        recipe.warn()  # which reads the maps, and may rebuild a stored world's ground
+        world = recipe.build()
     warn_of_doubts(world["gazetteer"])
     return world
 
@@ -153,8 +156,6 @@ class Recipe:
         return fingerprint(to_toml(self.config), self.given)
 
     def build(self, run: StageRunner = run_stage, threads: int | None = None) -> World:
-        if threads is not None:
-            check_range("threads", threads, 1, MAX_THREADS)
         with thread_limit(threads):
             fields = run_stages(self.stages, self.config, self.given, run)
         return World(to_toml(self.config), fields, user_fields=user_fields(self.config))
