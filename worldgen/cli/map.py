@@ -5,6 +5,7 @@ import typer
 
 from worldgen.cli import pictures
 from worldgen.cli.options import WorldFile, option_groups
+from worldgen.core.layers import ANTIQUE
 
 
 @option_groups
@@ -22,7 +23,7 @@ def command(
     ],
     layer: Annotated[
         str | None,
-        typer.Option(metavar="L", help=f"antique, {pictures.LAYER_HELP} Default: relief."),
+        typer.Option(metavar="L", help=f"{ANTIQUE}, {pictures.LAYER_HELP} Default: relief."),
     ] = None,
     projection: Annotated[
         str | None,

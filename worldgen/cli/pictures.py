@@ -9,14 +9,12 @@ import typer
 from worldgen.cli.slim import with_world
 from worldgen.core.errors import WorldgenError
 from worldgen.core.files import check_readable
+from worldgen.core.layers import LAYER_NAMES
 
 if TYPE_CHECKING:
     from worldgen.world import World
 
-LAYER_HELP = (
-    "satellite, relief, plates, crust_age, temperature, precipitation, winds, currents, koppen, "
-    "biomes, basins, sketch, or a field's name."
-)
+LAYER_HELP = f"{', '.join(LAYER_NAMES)}, or a field's name."
 
 Output = Annotated[
     Path,

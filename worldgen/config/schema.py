@@ -2,13 +2,12 @@
 
 from collections.abc import Iterator
 from functools import cache
-from typing import ClassVar
+from typing import ClassVar, Literal
 
 from pydantic.fields import FieldInfo
 
 from worldgen.climate import ClimateParams
 from worldgen.core.limits import MAX_RESOLUTION, MAX_SEED, MIN_RESOLUTION
-from worldgen.core.noise import NoiseParams
 from worldgen.core.params import Params, param
 from worldgen.core.planet import PlanetParams
 from worldgen.imports.heightmap import HeightmapParams
@@ -22,6 +21,14 @@ from worldgen.terrain.tectonics.continents import ContinentParams
 from worldgen.terrain.tectonics.drift import DriftParams
 from worldgen.terrain.tectonics.plates import PlateParams
 from worldgen.water import WaterParams
+
+
+class NoiseParams(Params):
+    """The noise that roughens coasts, plates and relief."""
+
+    kind: Literal["simplex", "opensimplex"] = param(
+        "simplex", help="Our own fast kernel, or the slower opensimplex package."
+    )
 
 
 class Config(Params):

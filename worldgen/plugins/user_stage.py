@@ -13,6 +13,7 @@ from worldgen.compute.arrays import Array
 from worldgen.core.errors import WorldgenError, unknown
 from worldgen.core.fields import CELLS, FIELDS, Field
 from worldgen.core.fields.field import PLAIN_NAME
+from worldgen.core.layers import ANTIQUE, HEIGHT_LAYERS, LAYER_NAMES
 from worldgen.core.planet import PlanetParams
 from worldgen.core.stage import Stage
 from worldgen.plugins.digest import code_digest
@@ -20,8 +21,7 @@ from worldgen.plugins.digest import code_digest
 _SERVICES = ("grid", "rng", "noise", *PlanetParams.model_fields)
 _NAME = re.compile(PLAIN_NAME)
 _DIMENSIONS = {dim for field in FIELDS.values() for dim in field.dims}
-_LAYERS = ("satellite", "relief", "plates", "winds", "currents", "biomes", "basins", "antique")
-_TAKEN_NAMES = {*_SERVICES, *_DIMENSIONS, *_LAYERS, "crs", "height", "sketch", "terrarium"}
+_TAKEN_NAMES = {*_SERVICES, *_DIMENSIONS, *LAYER_NAMES, ANTIQUE, *HEIGHT_LAYERS, "crs"}
 _THE_GRID = ("lat", "lon", "cell_area")
 _MOST_CLASSES = 255
 _HIGHEST_M = 100_000

@@ -239,3 +239,13 @@ def test_a_path_serves_as_a_setting(tmp_path):
     np.save(file := tmp_path / "a.npy", SLOPE)
     for flags in ({"heightmap.file": file}, {"batch.vary.heightmap.file": [file]}):
         assert plan_of("", tmp_path, **flags).recipe(0).config.heightmap.file == str(file)
+
+
+def test_a_batch_takes_each_layer_where_the_commands_do(tmp_path):
+    exports = [{"format": "tiles", "layer": "terrarium"}, {"format": "cubemap", "layer": "height"}]
+    outputs = plan_of("", tmp_path, batch={"maps": "antique", "exports": exports}).outputs
+    assert outputs.maps == ("antique",)
+    assert [request.layer for request in outputs.exports] == ["terrarium", "height"]
+    for wrong in ({"globes": "antique"}, {"exports": [{"format": "glb", "layer": "terrarium"}]}):
+        with pytest.raises(worldgen.WorldgenError, match="Unknown layer"):
+            plan_of("", tmp_path, batch=wrong)

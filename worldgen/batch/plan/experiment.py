@@ -133,7 +133,8 @@ def _one_seed(recipe: Recipe) -> Axis:
 
 def _outputs(keys: Keys, available: Mapping[str, Field], home: Path) -> outputs.Outputs:
     def layers(name: str) -> tuple[str, ...] | None:
-        return outputs.read_layers(keys[name], available) if name in keys else None
+        flat = name == "maps"
+        return outputs.read_layers(keys[name], available, flat=flat) if name in keys else None
 
     width = keys.get("image_width")
     pixels = whole_number(width, _MIN_IMAGE_WIDTH, MAX_IMAGE_WIDTH) if width else None

@@ -14,6 +14,7 @@ from worldgen.core.errors import WorldgenError, unknown
 from worldgen.core.fields import CELLS, FIELDS, Field
 from worldgen.core.fields.climate import MONTHLY_SOURCES
 from worldgen.core.fields.imported import SOURCES
+from worldgen.core.layers import ANTIQUE, HEIGHT_LAYERS
 from worldgen.export.checks import check_export
 from worldgen.export.formats.netcdf import mappable
 from worldgen.export.request import Request
@@ -96,11 +97,15 @@ def read_fields(setting: Setting, available: Collection[str]) -> tuple[str, ...]
     return tuple(sorted(kept))
 
 
-def read_layers(setting: Setting, available: Mapping[str, Field]) -> tuple[str, ...]:
+def read_layers(
+    setting: Setting, available: Mapping[str, Field], *, flat: bool = False
+) -> tuple[str, ...]:
+    """`flat` says that they are for maps."""
     from worldgen.render.layers import LAYERS
 
     named = [name for name, (_, needed) in LAYERS.items() if needed in available]
-    for name in _names(setting, "layer", [*LAYERS, *FIELDS, *available]):
+    named += [ANTIQUE] if flat else []
+    for name in _names(setting, "layer", [*named, *LAYERS, *FIELDS, *available]):
         if name in LAYERS and name not in named:
             raise setting.error(f"These worlds have no {name}. Choose from: {', '.join(named)}.")
     drawable = [name for name in available if available[name].dims in (CELLS, ("month", *CELLS))]
@@ -121,7 +126,7 @@ def read_exports(
             request = check_export(options.pop("format", ""), options)
         except WorldgenError as error:
             raise setting.error(f"In {setting.key}: {error}") from None
-        is_height = (request.format, request.layer) == ("cubemap", "height")
+        is_height = HEIGHT_LAYERS.get(request.layer or "") == request.format
         if request.layer and request.format != "geojson" and not is_height:
             read_layers(setting._replace(value=request.layer), available)
         if request.field:
