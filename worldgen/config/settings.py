@@ -12,6 +12,7 @@ from pydantic import ValidationError
 from worldgen.config.schema import Config, config_keys
 from worldgen.config.text import allowed
 from worldgen.core.errors import WorldgenError
+from worldgen.core.text import read_number
 
 
 class Setting(NamedTuple):
@@ -110,18 +111,13 @@ def _number(setting: Setting) -> Any:
         raise setting.error(f"{setting.key} is {str(setting.value).lower()}. Give a number.")
     if not isinstance(setting.value, str):
         return setting.value
-    text = setting.value.strip().replace("\N{MINUS SIGN}", "-")
-    if re.fullmatch(r"[+-]?[1-9]\d{0,2},\d{3}", text):
-        readings = f"{text.replace(',', '')} or {text.replace(',', '.')}"
-        raise setting.error(f"{setting.key} is {text}, which is ambiguous. Write {readings}.")
-    if re.fullmatch(r"[+-]?\d+,\d+", text):
-        text = text.replace(",", ".")
-    for kind in (int, float):
-        try:
-            return kind(text)
-        except ValueError:
-            continue
-    raise setting.error(f"{setting.key} is {text!r}. Give a plain number, with no unit.")
+    try:
+        return read_number(setting.value)
+    except WorldgenError as error:
+        raise setting.error(f"{setting.key} is {error}") from None
+    except ValueError:
+        problem = f"{setting.key} is {setting.value.strip()!r}."
+        raise setting.error(f"{problem} Give a plain number, with no unit.") from None
 
 
 def _complaint(setting: Setting, span: str, fault: str, reason: str) -> str:

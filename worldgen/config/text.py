@@ -1,6 +1,7 @@
 """A config as commented TOML."""
 
 import json
+from math import inf
 from typing import Literal, get_args, get_origin
 
 from pydantic.fields import FieldInfo
@@ -33,7 +34,13 @@ def allowed(info: FieldInfo) -> str:
     """The values that a key takes, in words; empty if any of its type will do."""
     if get_origin(info.annotation) is Literal:
         return " or ".join(map(toml_value, get_args(info.annotation)))
-    bounds = [
-        getattr(rule, end) for end in ("ge", "le") for rule in info.metadata if hasattr(rule, end)
-    ]
-    return f"{bounds[0]} to {bounds[1]}" if len(bounds) == 2 else ""
+    low, high = bounds(info)
+    return "" if inf in (-low, high) else f"{low} to {high}"
+
+
+def bounds(info: FieldInfo) -> tuple[float, float]:
+    """The least and the most that a key takes."""
+    return (
+        max((rule.ge for rule in info.metadata if hasattr(rule, "ge")), default=-inf),
+        min((rule.le for rule in info.metadata if hasattr(rule, "le")), default=inf),
+    )

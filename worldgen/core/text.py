@@ -1,6 +1,7 @@
-"""Users' text files, as editors and spreadsheets on any system save them."""
+"""Users' text: files as editors on any system save them, and names and numbers as typed."""
 
 import logging
+import re
 from json import detect_encoding
 
 from worldgen.core.errors import WorldgenError
@@ -27,3 +28,20 @@ def read_text(path: PathLike, what: str, most_bytes: int, cure: str) -> str:
     if "\0" in text:
         raise WorldgenError(f"{path} is not text. {cure}")
     return text.rstrip(_END_OF_FILE)
+
+
+def tidy_name(name: object) -> str:
+    """A choice as we spell it: "Crust age" is crust_age, and "Köppen" is koppen."""
+    return re.sub(r"[\s-]+", "_", str(name).strip().lower()).replace("ö", "o")
+
+
+def read_number(text: str) -> int | float:
+    """A decimal comma is allowed. Raises `ValueError` for what is no number at all."""
+    text = text.strip().replace("\N{MINUS SIGN}", "-")
+    if re.fullmatch(r"[+-]?[1-9]\d{0,2},\d{3}", text):
+        readings = f"{text.replace(',', '')} or {text.replace(',', '.')}"
+        raise WorldgenError(f"{text}, which is ambiguous. Write {readings}.")
+    try:
+        return int(text)
+    except ValueError:
+        return float(re.sub(r"(?<=\d),(?=\d)", ".", text))

@@ -12,6 +12,7 @@ from typing import TYPE_CHECKING, Any
 from worldgen.core.errors import WorldgenError, unknown
 from worldgen.core.files import check_readable
 from worldgen.core.limits import MAX_IMAGE_WIDTH, check_range
+from worldgen.core.text import tidy_name
 from worldgen.export.formats import SHAPES
 from worldgen.export.presets import PLAIN, PRESETS
 
@@ -125,7 +126,7 @@ def _checked(name: str, value: Any) -> Any:
         check_range(flag(name), value, *_NUMBERS[name])
         return float(value)
     _require(name, value, str, "a name")
-    value = re.sub("[- ]", "_", value.strip().lower()).replace("ö", "o")
+    value = tidy_name(value)
     if name in _CHOICES and value not in _CHOICES[name]:
         raise unknown(flag(name), value, _CHOICES[name])
     return value

@@ -220,6 +220,10 @@ def test_the_manual_lists_each_statistic_with_its_margin(name, statistic):
         *(("seeds", text) for text in ("1-1,000", "1-10,000", "1 to 2,500", "1,000", "7,12,050")),
         ("vary.planet.radius_km", "3,000,6371"),
         ("vary.plates.count", "1,500"),
+        *(
+            ("vary.climate.co2_ppm", text)
+            for text in ("280,1,120", "280, 560, 1,120", "1,120,2,240", "2,240,560", "180,12,500")
+        ),
     ],
 )
 def test_a_comma_that_may_mark_thousands_is_refused(tmp_path, key, text):
@@ -233,6 +237,20 @@ def test_a_comma_that_may_mark_thousands_is_refused(tmp_path, key, text):
 )
 def test_a_plain_list_is_not(tmp_path, text, count):
     assert plan_of("", tmp_path, batch={"seeds": text}).count == count
+
+
+@pytest.mark.parametrize(
+    ("key", "text"),
+    [
+        ("climate.co2_ppm", "280, 1, 120"),
+        ("climate.co2_ppm", "1,120,280"),
+        ("climate.co2_ppm", "560,280,140"),
+        ("planet.perihelion_deg", "270,90,180"),  # 90,180 is out of range as one number
+    ],
+)
+def test_nor_are_values_in_order_or_with_spaces(tmp_path, key, text):
+    plan = plan_of("", tmp_path, batch={f"vary.{key}": text})
+    assert [value for _, value in worlds(plan)] == list(map(float, text.split(",")))
 
 
 def test_a_path_serves_as_a_setting(tmp_path):

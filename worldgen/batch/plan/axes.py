@@ -9,11 +9,14 @@ from typing import Any, get_args
 
 import numpy as np
 
-from worldgen.batch.plan.values import listed
+from worldgen.batch.plan.values import check_thousands, listed
 from worldgen.config.schema import Config, config_keys
 from worldgen.config.settings import Setting, cleaned
+from worldgen.config.text import bounds
 
 SAMPLINGS = ("latin_hypercube", "random")
+
+_LARGEST = 1e100  # so that the width of any range is finite
 
 
 @dataclass(frozen=True)
@@ -85,6 +88,7 @@ def _values(setting: Setting, schema: type[Config]) -> tuple[str, list[Any]]:
         raise setting.error("Seeds have a key of their own. Use --seeds, or batch.seeds.")
     if not all(isinstance(value, int | float | str) for value in values):
         raise setting.error(f"{key} is {setting.value!r:.60}. Give a plain list of values.")
+    check_thousands(setting, *bounds(config_keys(schema)[key]))
     return key, values
 
 
@@ -93,8 +97,8 @@ def _range(setting: Setting, schema: type[Config]) -> tuple[str, float, float]:
     problem, info = f"The range of {key} is {setting.value!r:.60}.", config_keys(schema)[key]
     if _kind(key, schema) not in (int, float) or len(ends) != 2 or not ends[0] < ends[1]:
         raise setting.error(f"{problem} Give the two ends of a numeric key's range, as in [0, 45].")
-    least = max((rule.ge for rule in info.metadata if hasattr(rule, "ge")), default=-1e100)
-    most = min((rule.le for rule in info.metadata if hasattr(rule, "le")), default=1e100)
+    least, most = bounds(info)
+    least, most = max(least, -_LARGEST), min(most, _LARGEST)
     if ends[0] < least or ends[1] > most:
         raise setting.error(f"{problem} Choose ends from {least} to {most}.")
     if _kind(key, schema) is int and any(end % 1 for end in ends):

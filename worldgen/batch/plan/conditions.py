@@ -8,8 +8,9 @@ from typing import NamedTuple
 
 from worldgen.batch.plan.values import listed
 from worldgen.config.settings import Setting, tidy_key
-from worldgen.core.errors import unknown
+from worldgen.core.errors import WorldgenError, unknown
 from worldgen.core.statistics import STATISTICS
+from worldgen.core.text import read_number
 
 _COMPARE = {"<": operator.lt, "<=": operator.le, ">": operator.gt, ">=": operator.ge}
 _MIRRORED = {"<": ">", "<=": ">=", ">": "<", ">=": "<=", "=": "="}
@@ -83,9 +84,10 @@ def _parsed(text: str, setting: Setting) -> list[Condition]:
 
 
 def _bound(text: str, setting: Setting) -> float:
-    if re.fullmatch(r"[-+]?[1-9]\d{0,2},\d{3}", text):
-        readings = f"{text.replace(',', '')} or {text.replace(',', '.')}"
-        raise setting.error(f"{text} is ambiguous. Write {readings}.")
-    if not isfinite(bound := float(text.replace(",", "."))):
+    try:
+        bound = float(read_number(text))
+    except WorldgenError as error:
+        raise setting.error(f"A condition has {error}") from None
+    if not isfinite(bound):
         raise setting.error(f"{text} is too large. Give a finite number.")
     return bound

@@ -24,8 +24,9 @@ from worldgen.recipe import Recipe, beside, find_config, read_recipe, schema_for
 MAX_SAMPLES = 1_000_000
 
 _KEYS = (
-    "name base seeds vary ranges samples sampling sampling_seed where stop_after preview "
-    "fields images maps globes image_width exports"
+    *("name", "base", "seeds", "vary", "ranges", "samples", "sampling", "sampling_seed"),
+    *("where", "stop_after", "preview"),
+    *("fields", "images", "maps", "globes", "image_width", "exports"),
 )
 _MIN_IMAGE_WIDTH = 64
 _VARIED = ("vary.", "ranges.")
@@ -78,8 +79,8 @@ def _sorted_out(settings: Iterable[Setting], home: Path) -> tuple[Keys, list[Set
             continue
         if f"{name}." in _VARIED:
             raise setting.error(f"batch.{name} is a table. List keys under [batch.{name}].")
-        if name not in _KEYS.split() and not name.startswith(_VARIED):
-            raise setting.error(str(unknown("key in [batch]", name, _KEYS.split())))
+        if name not in _KEYS and not name.startswith(_VARIED):
+            raise setting.error(str(unknown("key in [batch]", name, _KEYS)))
         if name in ("vary.heightmap.file", "vary.sketch.file"):
             setting = setting._replace(value=[str(home / str(file)) for file in listed(setting)])
         if name == "vary.sketch.edits" or (

@@ -15,6 +15,7 @@ from worldgen.core.fields import CELLS, FIELDS, Field
 from worldgen.core.fields.climate import MONTHLY_SOURCES
 from worldgen.core.fields.imported import SOURCES
 from worldgen.core.layers import ANTIQUE, HEIGHT_LAYERS
+from worldgen.core.text import read_number, tidy_name
 from worldgen.export.checks import check_export
 from worldgen.export.formats.netcdf import mappable
 from worldgen.export.request import Request
@@ -138,16 +139,14 @@ def read_exports(
 
 
 def _number_if_any(value: Any) -> Any:
-    for kind in (int, float) if isinstance(value, str) else ():
-        try:
-            return kind(value)
-        except ValueError:
-            continue
-    return value
+    try:
+        return read_number(value) if isinstance(value, str) else value
+    except ValueError:
+        return value
 
 
 def _names(setting: Setting, kind: str, choices: Collection[str]) -> list[str]:
-    names = [tidy_key(str(name)).replace("ö", "o") for name in listed(setting)]
+    names = list(map(tidy_name, listed(setting)))
     for name in names:
         if name not in choices:
             raise setting.error(str(unknown(kind, name, dict.fromkeys(choices))))

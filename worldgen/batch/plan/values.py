@@ -7,6 +7,7 @@ from numbers import Integral
 from typing import Any
 
 from worldgen.config.settings import Setting
+from worldgen.core.errors import WorldgenError
 from worldgen.core.limits import MAX_SEED
 
 _DASHES = "-\N{EN DASH}\N{EM DASH}\N{MINUS SIGN}"
@@ -18,6 +19,7 @@ _THOUSANDS = re.compile(
     | ^\s*[1-9],\d{{3}}\s*$                              # 1,500 and nothing else""",
     re.VERBOSE | re.IGNORECASE,
 )
+_NUMBERS = re.compile(r"(?:\s*[+-]?\d+(?:\.\d+)?\s*(?:,(?=.)|$))+")
 
 
 def listed(setting: Setting) -> list[Any]:
@@ -25,15 +27,22 @@ def listed(setting: Setting) -> list[Any]:
     value = setting.value
     if isinstance(value, str):
         if _THOUSANDS.search(value):
-            raise setting.error(
-                f"{value!r:.60} is ambiguous. Write thousands with no comma, as in 1000, "
-                "and a list with a space after each comma, as in '1, 500'."
-            )
+            raise _ambiguous(setting)
         parts = (part.strip() for part in value.split(";" if ";" in value else ","))
         return [part.strip("\"'") for part in parts if part]
     return (
         list(value) if isinstance(value, Iterable) and not isinstance(value, Mapping) else [value]
     )
+
+
+def check_thousands(setting: Setting, least: float, most: float) -> None:
+    """Refuse such as 280,560,1,120: numbers that come in order only if a comma marks thousands."""
+    if not isinstance(text := setting.value, str) or not _NUMBERS.fullmatch(text):
+        return
+    grouped = re.sub(r"(?<![\d.])([1-9]\d?),(\d{3})(?!\d)", r"\1\2", text)
+    plain, joined = ([*map(float, each.split(","))] for each in (text, grouped))
+    if _in_order(joined) and not _in_order(plain) and least <= min(joined) <= max(joined) <= most:
+        raise _ambiguous(setting)
 
 
 def whole_number(setting: Setting, low: int, high: int) -> int:
@@ -80,3 +89,14 @@ def seed_ranges(setting: Setting) -> list[range]:
         if after.start < before.stop:
             raise setting.error(f"Seed {after.start} is listed twice. Keep one of them.")
     return runs
+
+
+def _in_order(numbers: list[float]) -> bool:
+    return sorted(numbers) in (numbers, numbers[::-1])
+
+
+def _ambiguous(setting: Setting) -> WorldgenError:
+    return setting.error(
+        f"{setting.value!r:.60} is ambiguous. Write thousands with no comma, as in 1000, "
+        "and a list with a space after each comma, as in '1, 500'."
+    )

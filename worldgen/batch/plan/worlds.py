@@ -30,11 +30,8 @@ from worldgen.plugins.loading import packed
 from worldgen.recipe import Recipe
 
 MAX_WORLDS = 10_000_000
-_READING = (
-    "heightmap.",
-    "sketch.",
-    "resolution",
-)  # the keys behind the fields that come from files
+# The keys behind the fields that come from files.
+_READING = ("heightmap.", "sketch.", "resolution")
 
 
 @dataclass

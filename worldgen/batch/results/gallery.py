@@ -31,9 +31,8 @@ def write_gallery(folder: Path, plan: Plan, ledger: Ledger) -> None:
         "plots": {key: plot_file(key) for key in plan.varied if (folder / plot_file(key)).exists()},
         "columns": columns,
     }
-    before, between, after = (Path(__file__).with_name("gallery.html").read_text("utf-8")).split(
-        "/*DATA*/"
-    )
+    template = Path(__file__).with_name("gallery.html").read_text("utf-8")
+    before, between, after = template.split("/*DATA*/")
     with (
         atomic_write(folder / "index.html") as partial,
         partial.open("w", encoding="utf-8") as page,

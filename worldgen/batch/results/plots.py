@@ -56,10 +56,8 @@ def _figure(rows: list[Row], key: str, others: list[str]) -> Figure:
     figure = Figure(figsize=(3.2 * _ACROSS, 2.1 * down))
     figure.subplots_adjust(left=0.055, right=0.985, top=0.975, bottom=0.04, wspace=0.27, hspace=0.6)
     for position, name in enumerate(STATISTICS, 1):
-        axes, figures = (
-            figure.add_subplot(down, _ACROSS, position),
-            np.array([r[name] for r in rows]),
-        )
+        axes = figure.add_subplot(down, _ACROSS, position)
+        figures = np.array([row[name] for row in rows])
         for members in series.values() if len(series) <= _MOST_LINES else ():
             axes.plot(places[level[members]], figures[members], color="#9db8d6", linewidth=0.8)
         axes.plot(places[level], figures, "o", color="#3f74b0", markersize=3)

@@ -9,6 +9,8 @@ from worldgen.batch.results.ledger import open_ledger
 from worldgen.compute.arrays import Array
 from worldgen.core.files import PathLike
 
+_TEXT = ("path", "status", "warning", "error")  # even in a table with no rows
+
 
 def load_batch(folder: PathLike) -> Array:
     """A batch's index as a structured array, with a row for each world and a field for each column.
@@ -31,8 +33,6 @@ def load_batch(folder: PathLike) -> Array:
 
 
 def _dtype(name: str, values: list[Any]) -> type:
-    if name in ("path", "status", "warning", "error") or any(
-        isinstance(value, str) for value in values
-    ):
+    if name in _TEXT or any(isinstance(value, str) for value in values):
         return object
     return np.int64 if name == "seed" else np.array(values).dtype.type
