@@ -1,4 +1,3 @@
-import shutil
 import sys
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, nullcontext
@@ -12,6 +11,7 @@ from worldgen.cli.info import counted
 from worldgen.cli.options import Assignments, ConfigSource, NoImages, Resolution, Sketch, Stages
 from worldgen.cli.progress import compile_notice, say
 from worldgen.core.errors import WorldgenError
+from worldgen.core.files import free_disk
 
 if TYPE_CHECKING:
     from worldgen.batch.plan.worlds import Plan
@@ -123,8 +123,7 @@ def _show_estimate(
     kept = min(plan.stop_after or plan.count, plan.count)
     seconds *= (1 if plan.conditions else kept / plan.count) / (workers or 1)
     about = "at most" if plan.conditions else "about"
-    place = (output or Path()).resolve()
-    free = shutil.disk_usage(next(path for path in (place, *place.parents) if path.exists())).free
+    free = free_disk(output or Path())
     typer.echo(f"Time: {about} {_duration(seconds)} on {counted(workers or 1, 'core')}")
     typer.echo(
         f"Disk: {about} {_size(each * kept)}, at {_size(each)} a world; {_size(free)} is free"

@@ -5,6 +5,7 @@ import os
 import platform
 import re
 import secrets
+import shutil
 import time
 import zlib
 from collections import ChainMap
@@ -72,7 +73,7 @@ def check_writable(path: PathLike) -> Path:
         if what := _as_input(path):
             raise WorldgenError(f"{path} is your {what}, and would be replaced. Write elsewhere.")
         # Not with `tempfile`, which on Windows takes a denial for a name in use, and tries again.
-        probe = _partial_in(next(folder for folder in path.resolve().parents if folder.exists()))
+        probe = _partial_in(_nearest_folder(path))
         probe.touch(exist_ok=False)
         probe.unlink()
     return path
@@ -117,6 +118,11 @@ def discard(paths: Iterable[Path]) -> None:
                 path.unlink()
 
 
+def free_disk(path: Path) -> int:
+    """The bytes that are free where a file or a folder would go."""
+    return shutil.disk_usage(_nearest_folder(path / "file")).free
+
+
 def lack_of_room(error: BaseException | None) -> OSError | None:
     """The full disk, quota or size limit behind an error, if there is one."""
     while error is not None:
@@ -133,6 +139,10 @@ def _as_input(path: Path) -> str | None:
             if read.samefile(path):
                 return what
     return None
+
+
+def _nearest_folder(path: Path) -> Path:
+    return next(folder for folder in path.resolve().parents if folder.exists())
 
 
 def _partial_in(folder: Path, suffix: str = "") -> Path:

@@ -63,11 +63,8 @@ def _check_together(name: str, given: Mapping[str, Any]) -> None:
     is_raster = name in ("netcdf", "geotiff", "heightmap", "textures")
     if name == "geojson" and "detail" in given and "size_km" not in given:
         raise WorldgenError("GeoJSON has --detail only for a region. Give its side with --size-km.")
-    if (
-        (is_raster or name in ("geojson", "tiles"))
-        and {"lat", "lon"} & set(given)
-        and "size_km" not in given
-    ):
+    takes_region = is_raster or name in ("geojson", "tiles")
+    if takes_region and {"lat", "lon"} & set(given) and "size_km" not in given:
         raise WorldgenError("--lat and --lon place a region. Give its side too, with --size-km.")
     for other in ("layer", "month"):
         if "texture" in given and other in given:

@@ -8,7 +8,13 @@ from worldgen.compute.arrays import Array
 from worldgen.core.fields.water import BIOME
 from worldgen.export.greys import greys_for
 from worldgen.export.request import Request
-from worldgen.export.surface import layer_for, look_for, normal_map, river_mask, roughness_map
+from worldgen.export.surface import (
+    layer_for,
+    look_for,
+    normal_map,
+    river_mask,
+    roughness_map,
+)
 from worldgen.render.baking import painted
 from worldgen.render.layers.ground import closeup_at
 from worldgen.render.layers.satellite import natural_waters
@@ -24,10 +30,8 @@ def detailed_maps(
     """As `surface.grid_maps`."""
     look, month = look_for(request, frame.pixel), request.month
     layer = layer_for(world, request, frame.pixel)
-    waters, greys = (
-        natural_waters(world, look),
-        greys_for(request.elevation(world), request.preset, detail=True),
-    )
+    waters = natural_waters(world, look)
+    greys = greys_for(request.elevation(world), request.preset, detail=True)
     per_radius = exaggeration / (1000 * world.radius_km)
 
     def block(points: Array) -> Images:

@@ -5,13 +5,14 @@ from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
-_MOST_BYTES = 1 << 20  # of any description that we write
+from worldgen.imports.formats.description import MAX_DESCRIPTION_BYTES
 
 
 def earlier_files(description_file: Path) -> set[Path]:
     """Those that one of our descriptions speaks for. Empty for any other file."""
     with suppress(OSError, ValueError, KeyError, TypeError, AttributeError):
-        if description_file.suffix == ".json" and description_file.stat().st_size < _MOST_BYTES:
+        is_small = description_file.stat().st_size < MAX_DESCRIPTION_BYTES
+        if description_file.suffix == ".json" and is_small:
             description = json.loads(description_file.read_bytes())
             if description["generator"].startswith("worldgen"):
                 # `with_name` refuses any name that leads out of the folder.

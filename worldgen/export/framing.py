@@ -8,7 +8,6 @@ import numpy as np
 
 from worldgen.core.errors import WorldgenError
 from worldgen.export.formats import FORMATS
-from worldgen.export.presets import PLAIN, PRESETS
 from worldgen.export.request import Request
 from worldgen.world import World
 from worldgen.zoom.closeup import is_closeup
@@ -34,7 +33,7 @@ def region_for(world: World, request: Request, size_km: float, width: int) -> Re
 
 def frame_for(world: World, request: Request) -> MapFrame:
     """The planet or the region that was asked for; with tiles, all of them together."""
-    preset = PRESETS.get(request.preset or "", PLAIN)
+    preset = request.conventions
     usual = 1025 if request.tiles else _REGION_WIDTH if request.size_km else default_width(world)
     width = request.width or preset.width or usual
     on_bounds = preset.on_bounds or bool(request.tiles)

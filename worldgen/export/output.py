@@ -22,23 +22,19 @@ from worldgen.world import World
 Description = dict[str, Any]
 
 
-def check_destinations(request: Request, paths: Sequence[Path]) -> None:
+def check_destinations(paths: Sequence[Path]) -> None:
     for path in paths:
-        if not check_writable(path).exists():
-            continue
-        if _may_be_a_world(path):
+        if check_writable(path).exists() and _may_be_a_world(path):
             raise WorldgenError(f"{path} is a world file, which no export replaces. Rename either.")
-        if request.texture and path.samefile(request.texture):
-            raise WorldgenError(f"{path} is your texture, and would be replaced. Write elsewhere.")
 
 
 @contextmanager
-def writing(request: Request, paths: Sequence[Path]) -> Iterator[Mapping[Path, Path]]:
+def writing(paths: Sequence[Path]) -> Iterator[Mapping[Path, Path]]:
     """Yield where to write each path. None takes its place until all are written.
 
     The last is the description, if there is one. Files that only its forerunner listed are deleted.
     """
-    check_destinations(request, paths)
+    check_destinations(paths)
     outdated = earlier_files(paths[-1]).difference(paths)
     with atomic_write_all(paths) as partials:
         yield partials

@@ -14,7 +14,7 @@ from worldgen.core.files import check_readable
 from worldgen.core.limits import MAX_IMAGE_WIDTH, check_range
 from worldgen.core.text import tidy_name
 from worldgen.export.formats import SHAPES
-from worldgen.export.presets import PLAIN, PRESETS
+from worldgen.export.presets import PLAIN, PRESETS, Preset
 
 if TYPE_CHECKING:
     from worldgen.compute.arrays import Array
@@ -74,9 +74,14 @@ class Request:
     ice: bool = False
 
     @property
+    def conventions(self) -> Preset:
+        """Of the tool that `preset` names, or else our own."""
+        return PRESETS[self.preset] if self.preset else PLAIN
+
+    @property
     def green(self) -> str:
         """Which way the green of normal and flow maps points."""
-        return self.normal_green or PRESETS.get(self.preset or "", PLAIN).normal_green
+        return self.normal_green or self.conventions.normal_green
 
     def elevation(self, world: "World") -> "Array":
         """The cells' heights that are asked for."""

@@ -100,9 +100,8 @@ class _GridMaps:
         yield as_bytes(self._is_wet)
 
     def water_height(self) -> Iterator[Array]:
-        yield greys_for(self._request.elevation(self._world), self._request.preset).of(
-            self._water_level
-        )
+        greys = greys_for(self._request.elevation(self._world), self._request.preset)
+        yield greys.of(self._water_level)
 
     def river(self) -> Iterator[Array]:
         waters = natural_waters(self._world, look_for(self._request, self._frame.pixel))
@@ -178,8 +177,6 @@ def _ringed(frame: Frame, heights: Array) -> Array:
     """One more pixel all round: the slope carried on, or the map's other end."""
     ringed = np.pad(heights, 1, "reflect", reflect_type="odd")
     if isinstance(frame, Planet) and not frame.part:
-        ringed[:, 0], ringed[:, -1] = (
-            ringed[:, -2 - frame.on_bounds],
-            ringed[:, 1 + frame.on_bounds],
-        )
+        ringed[:, 0] = ringed[:, -2 - frame.on_bounds]
+        ringed[:, -1] = ringed[:, 1 + frame.on_bounds]
     return ringed

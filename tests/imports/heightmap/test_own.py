@@ -9,6 +9,7 @@ import worldgen
 from tests.imports.heightmap.maps import read
 from tests.support import file_size_limit
 from worldgen.sphere.grid import Grid
+from worldgen.world import stored_fields
 
 
 @pytest.mark.parametrize(
@@ -25,6 +26,20 @@ def test_the_land_comes_back_exactly(world, tmp_path, name, options):
     path = worldgen.export_world(world, tmp_path / name, "heightmap", **options)[0]
     found = read(path, Grid(world.resolution))
     assert np.array_equal(found.clip(0), world["elevation"].clip(0))
+
+
+def test_with_ice_it_is_the_ice_that_comes_back(world, tmp_path):
+    ice = (world["elevation"] > 0) * np.float32(900)
+    icy = worldgen.World(world.config, {**stored_fields(world), "ice_thickness": ice})
+    path, _ = worldgen.export_world(icy, tmp_path / "h.png", "heightmap", ice=True)
+    found = read(path, Grid(world.resolution))
+    assert np.array_equal(found.clip(0), (world["elevation"] + ice).clip(0))
+
+
+def test_a_cube_map_of_heights_is_refused(world, tmp_path):
+    path, _ = worldgen.export_world(world, tmp_path / "c.png", "cubemap", layer="height", width=16)
+    with pytest.raises(worldgen.WorldgenError, match="or a cube map"):
+        read(path, Grid(8))
 
 
 def test_the_peak_and_the_lakes_come_back(world, tmp_path):

@@ -28,10 +28,8 @@ _FACES = {
 
 
 def export(world: World, request: Request) -> list[Path]:
-    side, is_cross = (
-        request.width or default_width(world) // 4,
-        request.path.suffix.lower() == ".png",
-    )
+    side = request.width or default_width(world) // 4
+    is_cross = request.path.suffix.lower() == ".png"
     check_room(side * side * (100 if is_cross else 24))
     frames = [CubeFace(side, side, np.array(axes) @ Y_UP) for axes, _ in _FACES.values()]
     draw, content = _content(world, request, frames[0].pixel)
@@ -45,12 +43,12 @@ def export(world: World, request: Request) -> list[Path]:
     if is_cross:
         paths = [request.path, description_file(request.path)]
         places = {name: {"row": y, "column": x} for name, (_, (y, x)) in _FACES.items()}
-        with writing(request, paths) as partial:
+        with writing(paths) as partial:
             save_png(partial[request.path], _cross([draw(frame) for frame in frames]))
             save_json(partial[paths[-1]], description | {"faces": places})
         return paths
     paths = [*(request.path / f"{name}.png" for name in _FACES), request.path / "cubemap.json"]
-    with writing(request, paths) as partial:
+    with writing(paths) as partial:
         for path, frame in zip(paths[:-1], frames, strict=True):
             save_png(partial[path], draw(frame))
         save_json(partial[paths[-1]], description | {"faces": [path.name for path in paths[:-1]]})

@@ -35,7 +35,7 @@ def export(world: World, request: Request) -> list[Path]:
             "size_km": request.size_km,
         }
     found = (_regional if request.size_km else _planetary)(world, request, layers)
-    with writing(request, [request.path]) as partial:
+    with writing([request.path]) as partial:
         head = f'{{"type": "FeatureCollection", "worldgen": {json.dumps(about)}, "features": [\n'
         features = ",\n".join(_as_text(*feature) for feature in found)
         partial[request.path].write_text(head + features + "\n]}\n", "utf-8")

@@ -46,7 +46,7 @@ def export(world: World, request: Request) -> list[Path]:
         "bigtiff": "if_safer",
     }
     # GDAL can finish without a word on a full disk, so Python does the writing.
-    with writing(request, [request.path]) as partial, MemoryFile() as memory:
+    with writing([request.path]) as partial, MemoryFile() as memory:
         with memory.open(**profile) as file:
             bands = _bands(world, frame, field, months, request.detail)
             for band, (month, values) in enumerate(zip(months, bands, strict=True), 1):

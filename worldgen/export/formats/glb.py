@@ -20,7 +20,7 @@ _COMPONENTS = {"uint16": gltf.UNSIGNED_SHORT, "uint32": gltf.UNSIGNED_INT, "floa
 
 
 def export(world: World, request: Request) -> list[Path]:
-    with writing(request, [request.path]) as partial:
+    with writing([request.path]) as partial:
         parts, description = model_for(world, request)
         _Asset(parts, described(world, request) | description).save(partial[request.path])
     return [request.path]

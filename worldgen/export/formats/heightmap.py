@@ -12,7 +12,6 @@ from worldgen.compute.progress import in_turn
 from worldgen.export.framing import frame_for, listed, tiles_of
 from worldgen.export.greys import Greys, greys_for
 from worldgen.export.output import Description, check_room, described, save_json, save_png, writing
-from worldgen.export.presets import PLAIN, PRESETS
 from worldgen.export.request import Request
 from worldgen.imports.formats.description import DESCRIPTION_KEY, description_file
 from worldgen.imports.heightmap.cells import land_record
@@ -26,18 +25,15 @@ _TERRAIN3D_SPACING = (0.25, 100)
 
 
 def export(world: World, request: Request) -> list[Path]:
-    path = request.path
-    frame, greys = (
-        frame_for(world, request),
-        greys_for(request.elevation(world), request.preset, request.detail),
-    )
+    path, frame, elevation = request.path, frame_for(world, request), request.elevation(world)
+    greys = greys_for(elevation, request.preset, request.detail)
     tiles = {path.with_stem(path.stem + end): t for end, t in tiles_of(frame, request).items()}
     tile = next(iter(tiles.values()))
     rows, columns = tile.shape
     check_room(rows * columns * (8 if request.detail else 28))
     suffix = path.suffix.lower()
     is_raw, is_exr = suffix in (".r16", ".raw"), suffix == ".exr"
-    south_first = is_raw and PRESETS.get(request.preset or "", PLAIN).raw_south_first
+    south_first = is_raw and request.conventions.raw_south_first
     in_metres = {"unit": "m", "min_m": greys.min_m, "max_m": greys.max_m}
     description = {
         **described(world, request),
@@ -52,12 +48,12 @@ def export(world: World, request: Request) -> list[Path]:
     sidecars = [name.with_suffix(".json") for name in tiles if needs_sidecars]
     draw = _drawer(world, request, frame, np.asarray if is_exr else greys.of)
     paths = [*tiles, *sidecars, description_file(path)]
-    with writing(request, paths) as partial:
+    with writing(paths) as partial:
 
         def write(name: Path) -> None:
             pixels = draw(tiles[name])[:: -1 if south_first else 1]
             if not (request.tiles or request.size_km):
-                description.update(land_record(world["elevation"], pixels))
+                description.update(land_record(elevation, pixels))
             if is_raw:
                 partial[name].write_bytes(pixels.astype("<u2").data)
             else:

@@ -23,7 +23,7 @@ _LEFT_OUT = ("lat", "lon", "cell_area", "downstream")
 
 def export(world: World, request: Request) -> list[Path]:
     width = request.width or _DEFAULT_WIDTH
-    check_destinations(request, [request.path])
+    check_destinations([request.path])
     check_room(width * width / 2 * 120)
     attributes = {
         "title": f"worldgen world, seed {world.seed}",
@@ -37,10 +37,8 @@ def export(world: World, request: Request) -> list[Path]:
                 dims: tuple[str, ...] = ("lat", "lon")
                 values = to_raster(world[field.name], width, nearest=not field.is_numeric)
             else:
-                dims, values = (
-                    ("month", "lat", "lon"),
-                    np.empty((12, width // 2, width), np.float32),
-                )
+                dims = ("month", "lat", "lon")
+                values = np.empty((len(MONTHS), width // 2, width), np.float32)
                 for month in MONTHS:
                     values[month - 1] = to_raster(world.field(field.name, month), width)
                 _drop_noise(values)

@@ -22,7 +22,7 @@ def export(world: World, request: Request) -> list[Path]:
     path, stem = request.path, _plain(request.path.stem)
     library, image = path.with_name(f"{stem}.mtl"), path.with_name(f"{stem}_colour.png")
     paths = [path, library, image, description_file(path)]
-    with writing(request, paths) as partial:
+    with writing(paths) as partial:
         parts, description = model_for(world, request)
         with partial[path].open("w", encoding="ascii", newline="\n") as file:
             file.write(f"mtllib {library.name}\n")

@@ -48,7 +48,7 @@ def export(world: World, request: Request) -> list[Path]:
         "m_per_row": 1000 * km_per_pixel / exaggeration if exaggeration else None,
     }
     paths = [request.path, description_file(request.path)]
-    with writing(request, paths) as partial:
+    with writing(paths) as partial:
         side = width // TEXTURE_REPEATS
         tile = np.asarray(Image.fromarray(rock_texture()).resize((side, side)))
         rock = tile[np.arange(rows)[:, None] % side, np.arange(width) % side]

@@ -17,7 +17,7 @@ _FACET = np.dtype([("normal", "<f4", 3), ("corners", "<f4", (3, 3)), ("attribute
 
 def export(world: World, request: Request) -> list[Path]:
     paths = [request.path, description_file(request.path)]
-    with writing(request, paths) as partial:
+    with writing(paths) as partial:
         mesh, description = solid_for(world, request)
         facets = np.zeros(len(mesh.triangles), _FACET)
         facets["normal"] = mesh.face_normals().T

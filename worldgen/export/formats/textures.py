@@ -33,6 +33,7 @@ def export(world: World, request: Request) -> list[Path]:
     first = next(iter(tiles.values()))
     check_room(first.shape[0] * first.shape[1] * (18 if request.detail else 48))
     exaggeration = exaggeration_for(request, request.size_km)
+    greys = greys_for(request.elevation(world), request.preset, request.detail)
     meanings = {stem: meaning for name, meaning in _MAPS.items() for stem in _stems(name)}
     meanings |= dict.fromkeys(FLOWS, _FLOW)
     description = {
@@ -41,9 +42,7 @@ def export(world: World, request: Request) -> list[Path]:
         **colour_source(request),
         "normal_green": request.green,
         "exaggeration": exaggeration,
-        "water_height": greys_for(
-            request.elevation(world), request.preset, request.detail
-        ).described(),
+        "water_height": greys.described(),
         "full_speed_m_s": {name: full_speed(world, name) for name in FLOWS},
         "files": {f"{stem}.png": meaning for stem, meaning in meanings.items()},
     }
@@ -61,7 +60,7 @@ def export(world: World, request: Request) -> list[Path]:
 
     with sharing():
         layer_for(world, request, first.pixel)  # a wrong layer is refused before a folder is made
-        with writing(request, paths) as partial:
+        with writing(paths) as partial:
             in_turn(write, list(tiles))
             save_json(partial[paths[-1]], description)
     return paths

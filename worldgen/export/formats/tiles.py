@@ -2,7 +2,6 @@
 
 import hashlib
 import json
-import shutil
 from collections.abc import Iterator
 from math import ceil, degrees, floor, log2
 from pathlib import Path
@@ -12,7 +11,7 @@ import numpy as np
 
 from worldgen.compute.progress import with_progress
 from worldgen.core.errors import WorldgenError
-from worldgen.core.files import atomic_write
+from worldgen.core.files import atomic_write, free_disk
 from worldgen.core.limits import check_memory
 from worldgen.core.version import VERSION
 from worldgen.export.framing import region_for
@@ -59,9 +58,8 @@ class TilePlan:
     def size(self) -> str:
         """In words. It refuses what the disk can't hold."""
         needed, done = len(self.missing) * _TILE_BYTES, len(self.tiles) - len(self.missing)
-        home = next(folder for folder in self._folder.resolve().parents if folder.exists())
         size = f"Tiles to draw: {len(self.missing):,}, about {needed / 1e6:,.0f} MB"
-        if needed > (free := shutil.disk_usage(home).free):
+        if needed > (free := free_disk(self._folder)):
             raise WorldgenError(f"{size}, and {free / 1e6:,.0f} MB is free. Choose lower --zooms.")
         return size + (f". There already: {done:,}" if done else "")
 
@@ -101,7 +99,7 @@ def export(world: World, request: Request) -> list[Path]:
     plan = TilePlan(world, request)
     plan.size()
     # First, so that a run which is cut short leaves word of whose tiles these are.
-    with writing(request, [plan.listing]) as partial:
+    with writing([plan.listing]) as partial:
         save_json(partial[plan.listing], plan.description)
 
     def draw(tile: MapTile) -> None:
@@ -124,10 +122,8 @@ def _bounds(world: World, request: Request) -> Bounds:
         raise WorldgenError(f"Web Mercator ends at {LAT_LIMIT:.0f} degrees. Choose a lower --lat.")
     if abs(request.lat) + degrees(region.side / 2) >= 90:
         return -180, south, 180, north
-    middle, half = (
-        (request.lon + 180) % 360 - 180,
-        float(((lon - request.lon + 180) % 360).max()) - 180,
-    )
+    middle = (request.lon + 180) % 360 - 180
+    half = float(((lon - request.lon + 180) % 360).max()) - 180
     return middle - half, south, middle + half, north
 
 

@@ -8,7 +8,7 @@ from typing import Any
 from worldgen.core.files import check_readable
 
 DESCRIPTION_KEY = "worldgen"  # of the PNG text chunk or the EXR attribute
-_MAX_BYTES = 1 << 26
+MAX_DESCRIPTION_BYTES = 1 << 26
 
 
 def description_file(path: Path) -> Path:
@@ -19,7 +19,7 @@ def read_description(path: Path, embedded: str = "") -> dict[str, Any]:
     """Empty for a file that is not one of our heightmaps."""
     with suppress(OSError, ValueError, TypeError, KeyError, AttributeError):
         beside = description_file(path)
-        if not embedded and beside.stat().st_size < _MAX_BYTES:
+        if not embedded and beside.stat().st_size < MAX_DESCRIPTION_BYTES:
             embedded = check_readable(beside, "heightmap's description").read_text("utf-8-sig")
         description = json.loads(embedded)
         if description["generator"].startswith("worldgen") and "min_m" in description:

@@ -32,8 +32,11 @@ def coordinates_of(
         raise Unfit(f"is only {columns} by {rows} pixels. Give a map of at least 4 by 2.")
     lat, lon = source.lat, source.lon
     if description and lat is None:
-        if description["coverage"] != "planet":
-            raise Unfit("is a region or a tile of a world. Export the whole planet in one piece.")
+        if description.get("coverage") != "planet":
+            raise Unfit(
+                "is a region or a tile of a world, or a cube map. "
+                "Export the whole planet in one piece, with --format heightmap."
+            )
         spaced = np.linspace if description["edge_pixels_on_bounds"] else _centres
         lat, lon = spaced(90, -90, rows), spaced(-180, 180, columns)
         lat = lat if description["first_row"] == "north" else -lat

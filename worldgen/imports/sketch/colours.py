@@ -36,9 +36,8 @@ _COLOURS = "Use blue for sea, green for lowland, yellow for highland, brown for 
 
 def paints_of(rgba: Array, is_edit: bool) -> Array:
     """A `Drawn` for each pixel of a `(rows, columns, 4)` picture."""
-    hue, saturation, value = np.array(Image.fromarray(rgba[..., :3]).convert("HSV")).T.swapaxes(
-        1, 2
-    )
+    hsv = np.array(Image.fromarray(rgba[..., :3]).convert("HSV"))
+    hue, saturation, value = np.moveaxis(hsv, -1, 0)
     paint = _by_hue(hue, saturation, value)
     clear = rgba[..., 3] < MID_GREY
     paint[clear] = Drawn.CLEAR if is_edit else INK
@@ -60,9 +59,8 @@ def _by_hue(hue: Array, saturation: Array, value: Array) -> Array:
     chroma = saturation.astype(np.uint16) * value // 255
     # Cream paper and sepia ink are no paints.
     warm = (paint == Drawn.MOUNTAINS) | (paint == Drawn.HIGHLAND)
-    neutral = (chroma < LEAST_CHROMA) | warm & (
-        (chroma < LEAST_WARM_CHROMA) | (value < DARKEST_BROWN)
-    )
+    dull = (chroma < LEAST_WARM_CHROMA) | (value < DARKEST_BROWN)
+    neutral = (chroma < LEAST_CHROMA) | (warm & dull)
     pastel = warm & ~neutral & (chroma < THIN_WARM_CHROMA) & (value > DARKEST_PAPER)
     neutral |= pastel & ~broad(pastel, LINE)
     return np.where(neutral, np.where(value < MID_GREY, np.uint8(INK), np.uint8(PALE)), paint)

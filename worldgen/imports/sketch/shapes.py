@@ -28,9 +28,8 @@ def regions(mask: Array) -> tuple[Array, Array]:
     labels, count = ndimage.label(mask)
     joined = mask[:, 0] & mask[:, -1]
     links = np.ones(joined.sum()), (labels[joined, 0], labels[joined, -1])
-    labels = sparse.csgraph.connected_components(sparse.coo_array(links, (count + 1,) * 2))[1][
-        labels
-    ]
+    _, merged = sparse.csgraph.connected_components(sparse.coo_array(links, (count + 1,) * 2))
+    labels = merged[labels]
     return labels, np.bincount(labels[mask], minlength=1)
 
 
