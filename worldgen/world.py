@@ -5,7 +5,7 @@ import tomllib
 from collections.abc import Iterable, Iterator, Mapping
 from functools import cached_property
 from importlib import import_module
-from numbers import Integral, Real
+from numbers import Real
 from typing import Any
 
 import numpy as np
@@ -18,7 +18,7 @@ from worldgen.core.fields import CELLS, FIELDS, Field
 from worldgen.core.fields.climate import MONTHS
 from worldgen.core.fields.imported import SOURCES
 from worldgen.core.fields.terrain import ELEVATION
-from worldgen.core.limits import check_memory
+from worldgen.core.limits import check_memory, check_month
 from worldgen.core.version import VERSION
 from worldgen.sphere.geometry import from_lat_lon
 from worldgen.sphere.grid import locate, read_only
@@ -112,10 +112,8 @@ class World:
         """
         months, points = self._months(name, month), _points(lat, lon)
         if detail_m is not None:
-            if (
-                not (isinstance(detail_m, Real) and 0 < float(detail_m) < np.inf)
-                or detail_m is True
-            ):
+            is_number = isinstance(detail_m, Real) and not isinstance(detail_m, bool)
+            if not (is_number and 0 < detail_m < np.inf):
                 raise WorldgenError(f"detail_m is {detail_m!r}. Give a pixel's width in metres.")
             zoom = import_module("worldgen.zoom.closeup")
             return zoom.sample(self, name, points, float(detail_m), month)[()]
@@ -131,9 +129,8 @@ class World:
             values = self._monthly.at(name, cells.ravel(), months).mean(axis=0).reshape(cells.shape)
         # Differences from one of the cells leave a level field exactly level.
         first = values[:, :1]
-        return (first[:, 0] + ((values - first) * weights).sum(axis=1)).reshape(sites.face.shape)[
-            ()
-        ]
+        blended = first[:, 0] + ((values - first) * weights).sum(axis=1)
+        return blended.reshape(sites.face.shape)[()]
 
     def _check_has(self, name: str) -> None:
         if name not in self:
@@ -150,13 +147,8 @@ class World:
             raise WorldgenError(
                 f"{name} has no months. Leave the month out, or choose from: {', '.join(MONTHLY)}."
             )
-        if (
-            not isinstance(month, Integral)
-            or isinstance(month, bool)
-            or not 1 <= int(month) <= MONTHS
-        ):
-            raise WorldgenError(f"month is {month!r}. Choose a whole number from 1 to {MONTHS}.")
-        return slice(int(month) - 1, int(month))
+        number = check_month(month)
+        return slice(number - 1, number)
 
 
 def _points(lat: ArrayLike, lon: ArrayLike) -> Array:

@@ -5,6 +5,7 @@ from typing import Annotated
 import typer
 
 from worldgen.cli.options import WorldFile
+from worldgen.cli.progress import compile_notice, say
 from worldgen.cli.slim import with_world
 
 
@@ -22,7 +23,6 @@ def command(
     places: Annotated[Path | None, typer.Option(metavar="FILE.csv", help="As for `map`.")] = None,
 ) -> None:
     """Put the main layers and some climate charts in one PDF."""
-    from worldgen.cli.progress import compile_notice, say
     from worldgen.render.atlas import write_atlas
 
     output = output or world.with_suffix(".pdf")

@@ -8,7 +8,15 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from worldgen.cli.info import counted
-from worldgen.cli.options import Assignments, ConfigSource, NoImages, Resolution, Sketch, Stages
+from worldgen.cli.options import (
+    Assignments,
+    ConfigSource,
+    Heightmap,
+    NoImages,
+    Resolution,
+    Sketch,
+    Stages,
+)
 from worldgen.cli.progress import compile_notice, say
 from worldgen.core.errors import WorldgenError
 from worldgen.core.files import free_disk
@@ -30,9 +38,7 @@ def command(
     resolution: Resolution = None,
     assignments: Assignments = None,
     stages: Stages = None,
-    heightmap: Annotated[
-        Path | None, typer.Option(metavar="FILE", help="Your own map, in place of the terrain.")
-    ] = None,
+    heightmap: Heightmap = None,
     sketch: Sketch = None,
     where: Annotated[
         list[str] | None,

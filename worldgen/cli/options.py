@@ -30,6 +30,9 @@ Stages = Annotated[
     list[str] | None,
     typer.Option("--stage", metavar="MODULE:NAME", help="Add your own stage. May be repeated."),
 ]
+Heightmap = Annotated[
+    Path | None, typer.Option(metavar="FILE", help="Your own map, in place of the terrain.")
+]
 Sketch = Annotated[
     Path | None,
     typer.Option(

@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
+from worldgen.cli.progress import long_work, say
 from worldgen.cli.slim import with_world
 from worldgen.core.errors import WorldgenError
 from worldgen.core.files import check_readable
@@ -94,7 +95,6 @@ def write_picture(
     options: dict[str, Any],
 ) -> None:
     """Draw a "map" or a "globe". The options are the rest of `render_map`'s or `render_globe`'s."""
-    from worldgen.cli.progress import long_work, say
     from worldgen.render import render_globe, render_map
     from worldgen.render.animations import animate
     from worldgen.render.documents import DOCUMENTS, write_document

@@ -7,6 +7,7 @@ from typing import Annotated
 import typer
 
 from worldgen.cli.options import WorldFile
+from worldgen.cli.progress import compile_notice, say
 from worldgen.core.errors import WorldgenError
 from worldgen.core.limits import check_range
 
@@ -22,7 +23,6 @@ def command(
 
     import webbrowser
 
-    from worldgen.cli.progress import compile_notice, say
     from worldgen.serve import LOOPBACK, listen, make_server
     from worldgen.store import load
 

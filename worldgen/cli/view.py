@@ -4,6 +4,7 @@ from typing import Annotated
 import typer
 
 from worldgen.cli.options import WorldFile
+from worldgen.cli.progress import compile_notice, say
 from worldgen.cli.slim import with_world
 
 
@@ -15,7 +16,6 @@ def command(
     ] = None,
 ) -> None:
     """Write an interactive globe as one HTML file, which works offline."""
-    from worldgen.cli.progress import compile_notice, say
     from worldgen.render.viewer import write_viewer
 
     output = output or world.with_suffix(".html")

@@ -1,5 +1,7 @@
 """How large a request may be, and whether this machine has room for it."""
 
+from numbers import Integral
+
 from worldgen.core.errors import WorldgenError
 from worldgen.core.memory import free_memory
 
@@ -14,6 +16,12 @@ BYTES_PER_CELL = 220
 def check_range(name: str, value: float, low: float, high: float) -> None:
     if not low <= value <= high:
         raise WorldgenError(f"{name} is {value}. Choose a value from {low} to {high}.")
+
+
+def check_month(month: object) -> int:
+    if not isinstance(month, Integral) or isinstance(month, bool) or not 1 <= int(month) <= 12:
+        raise WorldgenError(f"month is {month!r}. Choose a whole number from 1 to 12.")
+    return int(month)
 
 
 def check_memory(needed_bytes: float, what: str, cure: str) -> None:
