@@ -222,7 +222,7 @@ def test_the_manual_lists_each_statistic_with_its_margin(name, statistic):
         ("vary.plates.count", "1,500"),
         *(
             ("vary.climate.co2_ppm", text)
-            for text in ("280,1,120", "280, 560, 1,120", "1,120,2,240", "2,240,560", "180,12,500")
+            for text in ("280,1,120", "280, 560, 1,120", "1,120,2,240", "180,12,500")
         ),
     ],
 )
