@@ -55,4 +55,4 @@ def read_gazetteer(stored: Array) -> dict[str, Any]:
 def warn_of_doubts(gazetteer: Array) -> None:
     """Warn the caller of a public function, if this world's climate is in doubt."""
     if warning := read_gazetteer(gazetteer)["warning"]:
-        warnings.warn(warning, WorldgenWarning, stacklevel=3)
+        warnings.warn(warning, WorldgenWarning, stacklevel=4)
