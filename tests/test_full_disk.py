@@ -50,7 +50,7 @@ def test_what_does_not_fit_is_refused_and_replaces_nothing(
 
 @pytest.mark.parametrize("command", ["view -o out.html", "atlas --width 400 -o out.pdf"])
 def test_so_is_a_long_document(cli, world_file, tmp_path, monkeypatch, command):
-    monkeypatch.setattr(viewer, "painters", lambda _: {"relief": lambda: Image.new("RGB", (8, 4))})
+    monkeypatch.setattr(viewer, "draw_pictures", lambda *_: {"relief": Image.new("RGB", (8, 4))})
     monkeypatch.chdir(tmp_path)
     with file_size_limit(8192):
         assert_refused(cli(*command.split(), world_file))

@@ -49,7 +49,7 @@ def test_an_export_is_that_of_the_whole_world(cli, stored, tmp_path):
 )
 def test_every_command_gets_what_it_needs(cli, stored, small, monkeypatch, tmp_path, command):
     monkeypatch.setattr(Recipe, "build", lambda _: small)
-    monkeypatch.setattr(viewer, "painters", lambda _: {"relief": lambda: Image.new("RGB", (8, 4))})
+    monkeypatch.setattr(viewer, "draw_pictures", lambda *_: {"relief": Image.new("RGB", (8, 4))})
     assert cli(*command.split(), "slim/world.h5").status == 0
     assert outputs(tmp_path)
 

@@ -71,8 +71,12 @@ def mix(under: Array | float, over: Array | float, share: Array | float) -> Arra
 
 
 def inked(colour: Array, ink: Array, cover: Array) -> Array:
-    """Draw in a dark ink. Mixed as plain light, a fine line would look washed out."""
-    return mix(colour, ink, cover * (2 - cover))
+    """Draw in one dark ink. Mixed as plain light, a fine line would look washed out."""
+    places, planes = (cover > 0).ravel().nonzero()[0], colour.reshape(3, -1).copy()
+    cover = cover.take(places)
+    for plane, light in zip(planes, ink.ravel(), strict=True):
+        plane[places] = mix(plane[places], light, cover * (2 - cover))
+    return planes.reshape(colour.shape)
 
 
 class Ramp:

@@ -5,7 +5,7 @@ from worldgen.render.cartography.canvas import Canvas
 from worldgen.render.cartography.contents import Contents
 from worldgen.render.cartography.graticule import graticule_labels, with_graticule, with_outline
 from worldgen.render.cartography.page import PAPER, Page
-from worldgen.render.layers import Layer, Look, make_layer, pen_for
+from worldgen.render.layers import Look, make_layer, pen_for
 from worldgen.render.sampling.pixels import UPPER_LEFT, Pixels
 from worldgen.render.sampling.sharing import sharing
 from worldgen.render.sampling.tiles import draw_tiles
@@ -53,21 +53,16 @@ def _painted(world: World, canvas: Canvas, contents: Contents, look: Look) -> Pa
     layer = make_layer(world, contents.layer, look, contents.texture)
     size, legend = (canvas.width, canvas.height), layer if contents.legend else None
     page = Page(size, contents.title, legend, PAPER, contents.transparent, not look.lines)
-    paint_layer(page, canvas, layer, contents.hillshade, look if contents.graticule else None)
-    return page
 
-
-def paint_layer(
-    page: Page, canvas: Canvas, layer: Layer, hillshade: bool, graticule: Look | None
-) -> None:
     def shade(y: Array, x: Array) -> tuple[Array, Array | None] | None:
         if (tile := canvas.tile(y, x)) is None:
             return None
-        pixels = Pixels(tile[0], UPPER_LEFT if hillshade else None)
+        pixels = Pixels(tile[0], UPPER_LEFT if contents.hillshade else None)
         colour, opacity = layer.paint(pixels).colour, tile[1]
-        if graticule:
-            colour = with_graticule(colour, pixels, graticule)
+        if contents.graticule:
+            colour = with_graticule(colour, pixels, look)
             colour = colour if opacity is None else with_outline(colour, opacity)
         return colour, opacity
 
     draw_tiles(page.image, canvas.width, canvas.height, shade, page.corner)
+    return page

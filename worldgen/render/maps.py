@@ -7,10 +7,8 @@ from PIL import Image
 from worldgen.core.files import PathLike
 from worldgen.render.cartography.canvas import make_canvas
 from worldgen.render.cartography.contents import Contents
-from worldgen.render.cartography.page import PAPER, Page
 from worldgen.render.cartography.view import check_world
-from worldgen.render.composing import compose, paint_layer
-from worldgen.render.layers import Layer
+from worldgen.render.composing import compose
 from worldgen.render.vector.marks import Drawing
 from worldgen.world import World
 
@@ -65,14 +63,6 @@ def render_map(
         scale_bar=scale_bar,
     )
     return _flat(compose(world, canvas, contents))
-
-
-def whole_map(layer: Layer, width: int) -> Image.Image:
-    """A layer that is already made, as a bare equirectangular map."""
-    canvas = make_canvas("equirectangular", width, radius_km=1)
-    page = Page((canvas.width, canvas.height), None, None, PAPER, transparent=False)
-    paint_layer(page, canvas, layer, hillshade=True, graticule=None)
-    return page.image
 
 
 def _flat(drawing: Drawing) -> Image.Image:

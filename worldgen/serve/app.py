@@ -18,7 +18,7 @@ from worldgen.core.errors import WorldgenError, unknown
 from worldgen.core.fields.climate import MONTHS
 from worldgen.render.pyramid import MapTile, Pyramid
 from worldgen.render.viewer.packing import webp_bytes
-from worldgen.render.viewer.pictures import painters
+from worldgen.render.viewer.pictures import draw_pictures, widths_of
 from worldgen.serve.globe import facts_at, served_page
 from worldgen.serve.workshop import Workshop
 from worldgen.world import World
@@ -31,7 +31,7 @@ _HEADERS = {"Cache-Control": "no-cache", "X-Content-Type-Options": "nosniff"}
 
 
 def make_app(world: World) -> Starlette:
-    pyramid, paint, workshop = Pyramid(world), painters(world), Workshop()
+    pyramid, widths, workshop = Pyramid(world), widths_of(world), Workshop()
 
     async def respond(request: Request, kind: str, make: Callable[[], bytes]) -> Response:
         body = await workshop.answer(request, str(request.url), make)
@@ -56,9 +56,10 @@ def make_app(world: World) -> Starlette:
         return await respond(request, "text/html", lambda: served_page(world, pyramid).encode())
 
     async def picture(request: Request) -> Response:
-        if (name := request.path_params["name"]) not in paint:
-            raise unknown("picture", name, paint)
-        return await respond(request, "image/webp", lambda: webp_bytes(paint[name]()))
+        if (name := request.path_params["name"]) not in widths:
+            raise unknown("picture", name, widths)
+        draw = partial(draw_pictures, world, world.field, {name: widths[name]})
+        return await respond(request, "image/webp", lambda: webp_bytes(draw()[name]))
 
     async def place(request: Request) -> Response:
         lat, lon, level = (

@@ -25,7 +25,7 @@ def served_page(world: World, pyramid: Pyramid) -> str:
         "mostRadius": _MOST_STRETCH / pixel_at(pyramid.finest_zoom),
         "closeRadius": 0.75 / pixel_at(next(close, pyramid.last_zoom)),
     }
-    return page(world, contents(world) | {"server": server})
+    return page(world, contents(world, world.field) | {"server": server})
 
 
 def facts_at(world: World, lat: float, lon: float, pixel_m: float) -> Json:

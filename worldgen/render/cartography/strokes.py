@@ -34,12 +34,16 @@ class Strokes:
             float(table[7].max(initial=1)) / 2 + 0.5,
         )
 
-    def __call__(self, pixels: Pixels, where: Array | bool = True) -> Array:
+    def __call__(self, pixels: Pixels, where: Array | None = None) -> Array:
         """The share of each pixel that is inked. Those outside `where` are spared the work."""
         cover = np.zeros(pixels.shape, np.float32)
-        block = pixels.points, pixels.across, pixels.down, pixels.on_ground & where
-        balls = np.empty((*(ceil(side / _BLOCK) for side in pixels.shape), 4), np.float32)
-        _enclose(*block, self._reach, balls)
+        if where is None:
+            wanted, spans = pixels.on_ground, pixels.once(_spans, _spans)
+        else:
+            spans = _spans(pixels, wanted := pixels.on_ground & where)
+        balls = spans[..., :4].copy()
+        balls[..., 3] += self._reach * spans[..., 4]
+        block = pixels.points, pixels.across, pixels.down, wanted
         if (shown := balls[balls[..., 3] > 0].T).size:
             middle = shown[:3].mean(axis=1, keepdims=True)
             radius = (length(shown[:3] - middle) + shown[3]).max()
@@ -58,14 +62,23 @@ class Strokes:
 Vector = tuple[float, float, float]
 
 
-@kernel
-def _enclose(
-    points: Array, across: Array, down: Array, wanted: Array, reach: float, balls: Array
-) -> None:
-    """Fill `balls`, `(rows, columns, 4)`, with a middle and a radius for each block of pixels.
+def _spans(pixels: Pixels, wanted: Array | None = None) -> Array:
+    """For each block, on a last axis: the middle and the radius of its `wanted` pixels, and the
+    widest one's width. Both lengths are 0 where none is wanted."""
+    spans = np.empty((*(ceil(side / _BLOCK) for side in pixels.shape), 5), np.float32)
+    _enclose(
+        pixels.points,
+        pixels.across,
+        pixels.down,
+        pixels.on_ground if wanted is None else wanted,
+        spans,
+    )
+    return spans
 
-    A ball holds the block's `wanted` pixels and `reach` pixels round them, or has a radius of 0.
-    """
+
+@kernel
+def _enclose(points: Array, across: Array, down: Array, wanted: Array, balls: Array) -> None:
+    """Fill `balls` as `_spans` gives them, in radians, from vectors `(3, rows, columns)`."""
     for row in range(balls.shape[0]):
         for column in range(balls.shape[1]):
             top, left = row * _BLOCK, column * _BLOCK
@@ -83,7 +96,7 @@ def _enclose(
                         farthest = max(farthest, _dot(away, away))
                         step = max(step, max(_dot(a, a), _dot(b, b)))
             balls[row, column, 0], balls[row, column, 1], balls[row, column, 2] = middle
-            balls[row, column, 3] = sqrt(farthest) + reach * sqrt(step)
+            balls[row, column, 3], balls[row, column, 4] = sqrt(farthest), sqrt(step)
 
 
 @kernel

@@ -47,7 +47,7 @@ Colours = Callable[[Pixels], Array]
 def on_ground(colour: Array, terrain: Terrain, look: Look, sea_relief: float = 0.0) -> Array:
     """A chart's colours with a light hillshade and the coast, to show where they lie."""
     shade = terrain.shade * mix(sea_relief, 0.55, terrain.land)
-    colour = colour * (1 + shade * np.where(shade > 0, 0.6, 1))
+    colour = colour * (1 + np.minimum(shade, 0.6 * shade))
     return inked(colour, INK, 0.62 * outline(terrain.inland, look.pen)) if look.lines else colour
 
 

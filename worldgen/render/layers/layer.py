@@ -11,6 +11,8 @@ from worldgen.compute.arrays import Array
 from worldgen.render.colour import Ramp
 from worldgen.render.sampling.pixels import Pixels
 
+MonthlyField = Callable[[str, int], Array]  # reads a field by its name and month
+
 MONTH_NAMES = (
     "January",
     "February",

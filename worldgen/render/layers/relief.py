@@ -76,9 +76,7 @@ def relief(world: World, look: Look) -> Layer:
             ink = np.maximum(ink, np.maximum(0.5 * outline(wet.in_lake, look.pen), 0.9 * wet.river))
             if icy.any():  # streams run under the ice
                 ashore.put(ink, ashore.of(ink) * (1 - icy * ashore.of(wet.river > 0)))
-        if look.lines and (lines := Subset(ink > 0)):
-            lines.put(colour, inked(lines.of(colour), palette(WATER_LINE), lines.of(ink)))
-        return Paint(colour)
+        return Paint(inked(colour, palette(WATER_LINE), ink) if look.lines else colour)
 
     scales = [Scale("Sea floor (m)", SEA, _DEPTHS), Scale("Land (m)", LAND, _HEIGHTS)]
     keys = [Swatch("River", WATER_LINE, True), Swatch("Lake", LAKE), Swatch("Ice sheet", "#ecf2f6")]

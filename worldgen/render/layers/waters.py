@@ -64,6 +64,9 @@ class Waters:
         return _streams(self._world, self._look, *ball, *self._scales)
 
     def __call__(self, pixels: Pixels, land: Array) -> Wet:
+        return pixels.once((Wet, self._look, self._scales), lambda _: self._wet(pixels, land))
+
+    def _wet(self, pixels: Pixels, land: Array) -> Wet:
         in_lake, river = np.full_like(land, -9), np.zeros_like(land)
         rivers = self._strokes
         if self._look.closeup and land.any():

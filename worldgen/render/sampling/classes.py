@@ -5,10 +5,11 @@ import numpy as np
 from worldgen.compute.arrays import Array
 from worldgen.compute.curves import smoothstep
 from worldgen.compute.jit import inlined, kernel
-from worldgen.render.colour import mix
-from worldgen.render.sampling.pixels import Pixels
+from worldgen.render.sampling.pixels import Pixels, Subset
 from worldgen.render.sampling.texture import cube_texture
 from worldgen.sphere.grid import Grid
+
+_SHRUNK = 0.7, 1.1  # cells to a pixel, over which the vote gives way to the mean
 
 
 class ClassTexture:
@@ -28,17 +29,22 @@ class ClassTexture:
 
     def __call__(self, pixels: Pixels) -> Array:
         spots = pixels.on_cube
-        cells = self._n * np.sqrt((spots[3:] ** 2).sum(axis=0) / 2)  # in a pixel's width
-        shrunk = smoothstep(cells, 0.7, 1.1) if self._votes else np.ones_like(cells)
-        voted = mean = np.zeros((3, *pixels.shape), np.float32)
-        if shrunk.max() > 0:
-            sums = self._mean(pixels)
-            mean = np.clip((sums[:3] + 5e-4) / (np.maximum(sums[3], 0) + 1e-3), 0, 1)
-        if shrunk.min() < 1:
-            voted = np.empty_like(mean)
-            flat = spots.reshape(7, -1), cells.ravel(), voted.reshape(3, -1)
-            _vote(self._ringed, self._colours, *flat)
-        return mix(voted, mean, shrunk)
+        cells = self._n * np.sqrt(np.einsum("i...,i...", spots[3:], spots[3:]) / 2)  # to a pixel
+        if not self._votes or cells.min() >= _SHRUNK[1]:
+            return self._blended(pixels)
+        voted = np.empty((3, *pixels.shape), np.float32)
+        _vote(
+            self._ringed, self._colours, spots.reshape(7, -1), cells.ravel(), voted.reshape(3, -1)
+        )
+        if shrunk := Subset(cells > _SHRUNK[0]):
+            shrunk.blend(
+                voted, self._blended(pixels, shrunk), smoothstep(shrunk.of(cells), *_SHRUNK)
+            )
+        return voted
+
+    def _blended(self, pixels: Pixels, subset: Subset | None = None) -> Array:
+        sums = self._mean(pixels, subset)
+        return np.clip((sums[:3] + 5e-4) / (np.maximum(sums[3], 0) + 1e-3), 0, 1)
 
 
 @inlined
@@ -59,6 +65,15 @@ def _vote(ringed: Array, colours: Array, spots: Array, cells: Array, result: Arr
     for i in range(cells.size):
         face, y, x = int(spots[0, i]), spots[1, i] * n, spots[2, i] * n
         row, column, count, best = min(int(y), n - 1), min(int(x), n - 1), 0, 0.0
+        own, is_agreed = ringed[face, row + 1, column + 1], True
+        for k in range(9):
+            is_agreed &= (
+                ringed[np.uint64(face), np.uint64(row + k // 3), np.uint64(column + k % 3)] == own
+            )
+        if is_agreed:
+            for channel in range(3):
+                result[channel, i] = colours[channel, own] if own >= 0 else 0.5
+            continue
         for dy in range(-1, 2):
             for dx in range(-1, 2):
                 voter = ringed[face, row + 1 + dy, column + 1 + dx]

@@ -1,6 +1,7 @@
 """A block of a picture: where on the sphere each pixel lies, and how much of it each one spans."""
 
 from collections.abc import Callable, Hashable
+from copy import copy
 from functools import cached_property
 from typing import Any, TypeVar
 
@@ -42,7 +43,7 @@ class Pixels:
             self.across, self.down = self.steps(points - points[:, :1, :1])
 
     def once(self, key: Hashable, make: Callable[["Pixels"], Result]) -> Result:
-        """What `make` finds on this block, shared by all who give the key. None may change it."""
+        """What `make` finds on this block, shared by all who give the key."""
         if key not in self._known:
             self._known[key] = make(self)
         return self._known[key]
@@ -127,6 +128,12 @@ class Subset:
 
     def __bool__(self) -> bool:
         return self.places.size > 0
+
+    def where(self, chosen: Array) -> "Subset":
+        """Those of these pixels that are `chosen`."""
+        subset = copy(self)
+        subset.places = self.places[chosen]
+        return subset
 
     def of(self, block: Array) -> Array:
         """`(..., rows, columns)` as `(..., count)`."""

@@ -5,33 +5,40 @@ import json
 import re
 from importlib.resources import files
 
-from worldgen.compute.threads import in_parallel
+from worldgen.compute.threads import ahead_of_time
 from worldgen.core.files import PathLike, atomic_write
+from worldgen.render.layers.layer import MonthlyField
 from worldgen.render.output.files import check_output
 from worldgen.render.sampling.sharing import sharing
 from worldgen.render.viewer.contents import Json, contents
 from worldgen.render.viewer.packing import packed_pictures
-from worldgen.render.viewer.pictures import painters
+from worldgen.render.viewer.pictures import draw_pictures, widths_of
 from worldgen.world import World
 
 _SCRIPTS = ("data.js", "camera.js", "globe.js", "tiles.js", "flow.js", "panels.js", "main.js")
 _SHADERS = ("globe.vert", "globe.frag")
+_FINEST_YEAR = 512  # the resolution at which three monthly fields take 230 MB
 _MOST_BYTES = 14_500_000  # of fields and pictures; the rest of the page is a third of a megabyte
 
 
 def write_viewer(world: World, path: PathLike) -> None:
     check_output(path, (".html", ".htm"), "the viewer")
-    paint = painters(world)
-    seasons = [name for name in paint if " " in name]
+    field = _every_month(world)
+    described = ahead_of_time(lambda: contents(world, field))
     with sharing():
-        data = contents(world)
-        pictures = {name: paint[name]() for name in paint if name not in seasons}
-    # Making a season's layer keeps only one core busy.
-    pictures |= zip(seasons, in_parallel(lambda name: paint[name](), seasons), strict=True)
+        pictures, data = draw_pictures(world, field, widths_of(world)), described()
     room = _MOST_BYTES - sum(len(field["bytes"]) for field in data["fields"].values())
     text = page(world, data | {"pictures": packed_pictures(pictures, room)})
     with atomic_write(path) as partial:
         partial.write_text(text, encoding="utf-8")
+
+
+def _every_month(world: World) -> MonthlyField:
+    """`World.field`, from whole years where they are small. One costs little more than a month."""
+    if world.resolution > _FINEST_YEAR:
+        return world.field
+    years = {name: world[name] for name in ("temperature", "precipitation", "snow")}
+    return lambda name, month: years[name][month - 1]
 
 
 def page(world: World, data: Json) -> str:

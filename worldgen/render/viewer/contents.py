@@ -14,7 +14,7 @@ from worldgen.render.layers import has_months, layers_of, make_layer
 from worldgen.render.layers.clouds import flow
 from worldgen.render.layers.flows import CURRENT_SPEED, WIND_SPEED
 from worldgen.render.layers.ground import coarsened
-from worldgen.render.layers.layer import MONTH_NAMES, Scale
+from worldgen.render.layers.layer import MONTH_NAMES, MonthlyField, Scale
 from worldgen.render.layers.palettes import class_label
 from worldgen.render.layers.scales import scale_of
 from worldgen.render.viewer.packing import packed_bytes, packed_field
@@ -30,7 +30,7 @@ _RAMP_SAMPLES = 256
 Json = dict[str, Any]
 
 
-def contents(world: World) -> Json:
+def contents(world: World, field: MonthlyField) -> Json:
     return {
         "view": best_view(world),
         "radiusKm": world.radius_km,
@@ -39,7 +39,7 @@ def contents(world: World) -> Json:
         "layers": {
             name: _layer(world, name) | {"hasMonths": has_months(name)} for name in layers_of(world)
         },
-        "fields": _fields(world),
+        "fields": _fields(world, field),
         "classes": {
             name: [class_label(name, kind) for kind in FIELDS[name].classes]
             for name in ("koppen", "biome")
@@ -99,14 +99,14 @@ def _mesh() -> Json:
     }
 
 
-def _fields(world: World) -> Json:
+def _fields(world: World, field: MonthlyField) -> Json:
     n = min(world.resolution, _GROUND_CELLS)
     middles = ((np.arange(n) + 0.5) * world.resolution / n).astype(int)
     arrays = {"elevation": (coarsened(world["elevation"], n)[None], 1.0)}
     for name in ("koppen", "biome"):
         arrays[name] = world[name][None, :, middles[:, None], middles], 1
     for name, step in (("temperature", 0.1), ("precipitation", 1)):
-        months = [coarsened(world.field(name, m + 1), _CLIMATE_CELLS) for m in range(MONTHS)]
+        months = [coarsened(field(name, m + 1), _CLIMATE_CELLS) for m in range(MONTHS)]
         arrays[name] = np.stack(months), step
     for name, step in (("wind", 0.05), ("current", 0.001)):
         vectors = np.stack([flow(world, name, m + 1) for m in range(MONTHS)], axis=1)

@@ -5,6 +5,7 @@ from base64 import b64encode
 from collections.abc import Mapping
 from functools import partial
 from io import BytesIO
+from itertools import product
 from typing import Any
 
 import numpy as np
@@ -14,7 +15,9 @@ from worldgen.compute.arrays import Array
 from worldgen.compute.threads import in_parallel
 from worldgen.sphere.halo import with_halo
 
-_QUALITIES = (80, 72, 55, 25, 5)
+# From the quickest to the smallest. Effort takes time, and costs no quality.
+_QUALITIES_AND_EFFORTS = (80, 0), (80, 2), (72, 2), (55, 2), (25, 2), (5, 2)
+_AT_ONCE = 4  # pictures that are compressed again before the size is checked
 
 
 def packed_bytes(array: Array) -> str:
@@ -40,18 +43,20 @@ def packed_field(values: Array, step: float = 1) -> dict[str, Any]:
 
 
 def packed_pictures(images: Mapping[str, Image.Image], room: int) -> dict[str, str]:
-    """As WebP, at the best quality that fits them all into `room` characters."""
-    for quality in _QUALITIES:
-        texts = in_parallel(partial(_packed_picture, quality=quality), images.values())
-        if sum(map(len, texts)) <= room:
-            break
-    return dict(zip(images, texts, strict=True))
+    """As WebP. Until all fit into `room` characters, the largest are compressed harder."""
+    texts: dict[str, str] = {}
+
+    def pack(settings: tuple[int, int], name: str) -> None:
+        texts[name] = b64encode(webp_bytes(images[name], settings)).decode()
+
+    names = sorted(images, key=lambda name: -images[name].width)
+    in_parallel(partial(pack, _QUALITIES_AND_EFFORTS[0]), names)
+    for settings, first in product(_QUALITIES_AND_EFFORTS[1:], range(0, len(names), _AT_ONCE)):
+        if sum(map(len, texts.values())) > room:
+            in_parallel(partial(pack, settings), names[first : first + _AT_ONCE])
+    return {name: texts[name] for name in images}
 
 
-def webp_bytes(image: Image.Image, quality: int = _QUALITIES[0]) -> bytes:
-    image.save(file := BytesIO(), "webp", quality=quality, method=2)
+def webp_bytes(image: Image.Image, settings: tuple[int, int] = _QUALITIES_AND_EFFORTS[0]) -> bytes:
+    image.save(file := BytesIO(), "webp", quality=settings[0], method=settings[1])
     return file.getvalue()
-
-
-def _packed_picture(image: Image.Image, quality: int) -> str:
-    return b64encode(webp_bytes(image, quality)).decode()

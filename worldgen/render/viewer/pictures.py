@@ -1,23 +1,28 @@
 """The whole-planet pictures that the globe wears."""
 
-from collections.abc import Callable
+from collections.abc import Mapping
 from functools import partial
 
 import numpy as np
 from PIL import Image
 
 from worldgen.compute.arrays import Array
+from worldgen.compute.threads import in_parallel
 from worldgen.core.fields.climate import MONTHS
+from worldgen.render.cartography.canvas import Canvas, make_canvas
 from worldgen.render.layers import Layer, Look, Paint, layers_of, make_layer, pen_for
 from worldgen.render.layers.charts import on_ground
 from worldgen.render.layers.clouds import with_clouds
 from worldgen.render.layers.ground import Topography
-from worldgen.render.maps import whole_map
-from worldgen.render.sampling.pixels import Pixels
+from worldgen.render.layers.layer import MonthlyField
+from worldgen.render.layers.satellite import Satellite
+from worldgen.render.sampling.pixels import UPPER_LEFT, Pixels
+from worldgen.render.sampling.tiles import for_each_tile, paste_tile
 from worldgen.world import World
 
 # The browser colours these from their numbers, which take less room than twelve pictures.
 COLOURED_LIVE = ("temperature", "precipitation", "winds", "currents")
+_SEASONS = {f"satellite {month}": month for month in range(1, MONTHS + 1)}
 _WIDEST = 4096  # what every WebGL2 device of note can hold
 
 
@@ -25,49 +30,58 @@ def full_width(world: World) -> int:
     return min(max(16 * world.resolution, 512), _WIDEST)
 
 
-def look_for(width: int, month: int | None = None) -> Look:
-    return Look(2 * np.pi / width, pen_for(width), month=month)
+def look_for(width: int) -> Look:
+    return Look(2 * np.pi / width, pen_for(width))
 
 
-def painters(world: World) -> dict[str, Callable[[], Image.Image]]:
-    """What draws each picture, by the name that the page knows it by."""
+def widths_of(world: World) -> dict[str, int]:
+    """Each picture's, by the name that the page knows it by."""
     full = full_width(world)
     usual = 3 * full // 4
-    # The shader combines these three greys with a layer's colours.
-    found: dict[str, Callable[[], Image.Image]] = {
-        "ground": partial(_ground, world, usual),
-        "sea": partial(_sea, world, usual),
-        "clouds": partial(_clouds, world, full // 2),
-    }
-    for name in layers_of(world):
-        if name not in COLOURED_LIVE:
-            width = full if name in ("satellite", "relief") else usual
-            found[name] = partial(_layer, world, name, width)
-    for month in range(1, MONTHS + 1):
-        found[f"satellite {month}"] = partial(_layer, world, "satellite", full // 2, month)
-    return found
-
-
-def _layer(world: World, name: str, width: int, month: int | None = None) -> Image.Image:
-    return whole_map(make_layer(world, name, look_for(width, month)), width)
-
-
-def _ground(world: World, width: int) -> Image.Image:
-    look = look_for(width)
-    ground = Topography(world, look)
-    return whole_map(
-        Layer("", lambda at: Paint(on_ground(_grey(at, 0.8), ground(at), look))), width
+    # The shader combines the first three, which are grey, with a layer's colours.
+    return (
+        {"ground": usual, "sea": usual, "clouds": full // 2}
+        | {
+            name: full if name in ("satellite", "relief") else usual
+            for name in layers_of(world)
+            if name not in COLOURED_LIVE
+        }
+        | dict.fromkeys(_SEASONS, full // 2)
     )
 
 
-def _sea(world: World, width: int) -> Image.Image:
-    ground = Topography(world, look_for(width))
-    return whole_map(Layer("", lambda at: Paint(_grey(at, 1 - ground(at).land))), width)
+def draw_pictures(
+    world: World, field: MonthlyField, widths: Mapping[str, int]
+) -> dict[str, Image.Image]:
+    """Those of one width are painted together, so that they share the ground under them."""
+    layers = {name: _layer(world, name, widths[name]) for name in widths if name not in _SEASONS}
+    if seasons := [name for name in widths if name in _SEASONS]:
+        views = Satellite(world, look_for(widths[seasons[0]]), field)
+        layers |= zip(seasons, in_parallel(views.layer, map(_SEASONS.get, seasons)), strict=True)
+    pictures = {name: Image.new("RGB", (width, width // 2), None) for name, width in widths.items()}
+
+    def paint(canvas: Canvas, top: int, left: int, y: Array, x: Array) -> None:
+        if tile := canvas.tile(y, x):
+            pixels = Pixels(tile[0], UPPER_LEFT)
+            for name in (name for name in widths if widths[name] == canvas.width):
+                paste_tile(pictures[name], (left, top), layers[name].paint(pixels).colour)
+
+    for width in set(widths.values()):
+        canvas = make_canvas("equirectangular", width, world.radius_km)
+        for_each_tile(canvas.width, canvas.height, partial(paint, canvas))
+    return pictures
 
 
-def _clouds(world: World, width: int) -> Image.Image:
-    night = Layer("", lambda at: Paint(_grey(at, 0)))
-    return whole_map(with_clouds(night, world, look_for(width)), width)
+def _layer(world: World, name: str, width: int) -> Layer:
+    look = look_for(width)
+    if name == "clouds":
+        return with_clouds(Layer("", lambda at: Paint(_grey(at, 0))), world, look)
+    ground = Topography(world, look)
+    if name == "ground":
+        return Layer("", lambda at: Paint(on_ground(_grey(at, 0.8), ground(at), look)))
+    if name == "sea":
+        return Layer("", lambda at: Paint(_grey(at, 1 - ground(at).land)))
+    return make_layer(world, name, look)
 
 
 def _grey(pixels: Pixels, light: Array | float) -> Array:

@@ -4,7 +4,7 @@ import numpy as np
 
 from worldgen.render.colour import mix, palette
 from worldgen.render.layers.ground import Topography, tidal
-from worldgen.render.layers.layer import Layer, Look, Paint
+from worldgen.render.layers.layer import Layer, Look, MonthlyField, Paint
 from worldgen.render.layers.satellite.close import CloseLand
 from worldgen.render.layers.satellite.colours import PACK_ICE
 from worldgen.render.layers.satellite.land import DistantLand
@@ -23,25 +23,38 @@ def natural_waters(world: World, look: Look) -> Waters:
 
 
 def satellite(world: World, look: Look) -> Layer:
-    ground, sea = Topography(world, look, crags=True), Sea(world, look)
-    waters = natural_waters(world, look)
-    land = (CloseLand if look.closeup else DistantLand)(world, look)
+    return Satellite(world, look, world.field).layer(look.month)
 
-    def paint(pixels: Pixels) -> Paint:
-        terrain = ground(pixels)
-        colour, water = sea(pixels, terrain)
-        if ashore := Subset(terrain.land > 0):
-            wet, fresh = waters(pixels, terrain.land), _FRESH_WATER
-            soil, frost = land(pixels, terrain, ashore)
-            if terrain.closeup:
-                surface = terrain.closeup.surface
-                depth = ashore.of(surface.water_level - surface.height)
-                fresh = mix(fresh, _SHALLOWS, np.exp(-depth / _CLEAR_M))
-                fresh = mix(fresh, ashore.of(colour), ashore.of(tidal(terrain.closeup) * wet.lake))
-            open_water = ashore.of(np.maximum(wet.lake, 0.8 * wet.river)) * (1 - frost)
-            soil = mix(mix(soil, PACK_ICE, ashore.of(wet.lake) * frost), fresh, open_water)
-            ashore.blend(colour, soil, ashore.of(terrain.land))
-            ashore.put(water, ashore.of(water) + open_water)
-        return Paint(colour, water)
 
-    return Layer("Satellite view", paint, natural=True)
+class Satellite:
+    """A world's views in any month. Painted on one block, they share all that lasts the year."""
+
+    def __init__(self, world: World, look: Look, field: MonthlyField) -> None:
+        self._ground, self._sea = Topography(world, look, crags=True), Sea(world, look)
+        self._waters = natural_waters(world, look)
+        self._land = CloseLand(world) if look.closeup else DistantLand(world, look, field)
+
+    def layer(self, month: int | None) -> Layer:
+        """Without a month, every place is shown in its own summer."""
+        sea, land = self._sea.in_month(month), self._land.in_month(month)
+
+        def paint(pixels: Pixels) -> Paint:
+            terrain = self._ground(pixels)
+            colour, water = sea(pixels, terrain)
+            if ashore := Subset(terrain.land > 0):
+                wet, fresh = self._waters(pixels, terrain.land), _FRESH_WATER
+                soil, frost = land(pixels, terrain, ashore)
+                if terrain.closeup:
+                    surface = terrain.closeup.surface
+                    depth = ashore.of(surface.water_level - surface.height)
+                    fresh = mix(fresh, _SHALLOWS, np.exp(-depth / _CLEAR_M))
+                    fresh = mix(
+                        fresh, ashore.of(colour), ashore.of(tidal(terrain.closeup) * wet.lake)
+                    )
+                open_water = ashore.of(np.maximum(wet.lake, 0.8 * wet.river)) * (1 - frost)
+                soil = mix(mix(soil, PACK_ICE, ashore.of(wet.lake) * frost), fresh, open_water)
+                ashore.blend(colour, soil, ashore.of(terrain.land))
+                ashore.put(water, ashore.of(water) + open_water)
+            return Paint(colour, water)
+
+        return Layer("Satellite view", paint, natural=True)

@@ -1,5 +1,7 @@
 """The land's natural colour on the zoom's ground."""
 
+from functools import partial
+
 import numpy as np
 
 from worldgen.compute.arrays import Array
@@ -7,8 +9,8 @@ from worldgen.compute.curves import smoothstep
 from worldgen.render.colour import Ramp, mix, palette
 from worldgen.render.layers.cover import LandCover
 from worldgen.render.layers.ground import Terrain
-from worldgen.render.layers.layer import Look
 from worldgen.render.layers.satellite import colours
+from worldgen.render.layers.satellite.land import LandPainter
 from worldgen.render.sampling.pixels import Pixels, Subset
 from worldgen.sphere.noise.fractal import Noise
 from worldgen.world import World
@@ -19,12 +21,16 @@ _BEACH_M, _CANOPY_LIGHT = 60, 0.3
 
 
 class CloseLand:
-    def __init__(self, world: World, look: Look) -> None:
-        self._noise, self._month = Noise(world.seed, world.radius_km), look.month
+    def __init__(self, world: World) -> None:
+        self._noise = Noise(world.seed, world.radius_km)
 
-    def __call__(self, pixels: Pixels, terrain: Terrain, ashore: Subset) -> tuple[Array, Array]:
-        """The colour of the pixels ashore, and how far their waters are frozen."""
-        land, shade = LandCover(terrain, ashore, self._month), ashore.of(terrain.shade)
+    def in_month(self, month: int | None) -> LandPainter:
+        return partial(self._paint, month)
+
+    def _paint(
+        self, month: int | None, pixels: Pixels, terrain: Terrain, ashore: Subset
+    ) -> tuple[Array, Array]:
+        land, shade = LandCover(terrain, ashore, month), ashore.of(terrain.shade)
         near, mean_c = land.near, ashore.of(land.near.habitat.mean_c)
         # Plants gather in hollows, and thin out in patches where water or warmth runs short.
         cover = ashore.of(near.plant_cover)
@@ -44,7 +50,7 @@ class CloseLand:
         white = colours.snow_colour(shade - 0.28 * land.hilly * (pixels.light is not None), trees)
         colour = mix(colour, white, land.snow**2 * (1 - trees))
 
-        air_c = ashore.of(near.field("temperature", self._month)) if self._month else land.summer_c
+        air_c = ashore.of(near.field("temperature", month)) if month else land.summer_c
         glacial = smoothstep(ashore.of(near.ice_cover), 0.4, 0.8)
         return colour, np.maximum(smoothstep(air_c, 0, -4), glacial)
 

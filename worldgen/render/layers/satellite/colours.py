@@ -1,12 +1,11 @@
 """The natural colours of soil, plants and snow, at any scale."""
 
-from collections.abc import Callable
-
 import numpy as np
 
 from worldgen.compute.arrays import Array
 from worldgen.compute.curves import smoothstep
 from worldgen.render.colour import Ramp, mix, palette
+from worldgen.render.layers.layer import MonthlyField
 from worldgen.sphere.noise.fractal import Noise
 
 # By the year's mean temperature.
@@ -30,7 +29,7 @@ def soil_colour(mean_c: Array, weathered: Array, stony: Array) -> Array:
     return mix(mix(_SAND(mean_c), _EARTH(mean_c), weathered), _ROCK(mean_c), 0.9 * stony)
 
 
-def plant_colour(mean_c: Array, lush: Array, wooded: Array, green: Array | None) -> Array:
+def plant_colour(mean_c: Array, lush: Array, wooded: Array, green: Array | None = None) -> Array:
     """Grass and trees. `green` is the season's `greenness`, or None at its best."""
     leafy = np.ones_like(lush)
     if green is not None:
@@ -50,8 +49,8 @@ def snow_colour(shade: Array, trees: Array) -> Array:
     return mix(_SNOW, _COLD_SHADOW, np.clip(0.08 - 1.1 * shade + 0.3 * trees, 0, 1))
 
 
-def greenness(field: Callable[[str, int], Array], month: int) -> Array:
-    """From 0 to 1, given a way to read a month's fields. Plants lag the rain."""
+def greenness(field: MonthlyField, month: int) -> Array:
+    """From 0 to 1. Plants lag the rain."""
     warmth, before = field("temperature", month), (month - 2) % 12 + 1
     rain = (field("precipitation", month) + field("precipitation", before)) / 2
     # Plants wilt when a month's mm of rain fall below twice its degrees.

@@ -1,12 +1,15 @@
 """The land's natural colour from far away, where noise stands in for what the cells hide."""
 
+from collections.abc import Callable
+from typing import NamedTuple
+
 import numpy as np
 
 from worldgen.compute.arrays import Array
 from worldgen.compute.curves import smoothstep
 from worldgen.render.colour import mix
 from worldgen.render.layers.ground import Terrain, coarsened, land_texture
-from worldgen.render.layers.layer import Look
+from worldgen.render.layers.layer import Look, MonthlyField
 from worldgen.render.layers.satellite import colours
 from worldgen.render.layers.waters import salt_flats
 from worldgen.render.sampling.pixels import Pixels, Subset
@@ -14,31 +17,64 @@ from worldgen.sphere.calculus import blurred
 from worldgen.sphere.noise.fractal import Noise
 from worldgen.world import World
 
+# Gives the colour of the pixels ashore, and how far their waters are frozen.
+LandPainter = Callable[[Pixels, Terrain, Subset], tuple[Array, Array]]
+
+
+class _Perennial(NamedTuple):
+    """What the pixels ashore are like all year."""
+
+    mean_c: Array
+    soil: Array
+    cover: Array  # of plants
+    lush: Array
+    wooded: Array
+    light: Array  # multiplies the colour
+    drifts: Array  # how much a patchy snow is thicker here
+    snowcap: Array  # the snow that peaks add
+    white: Array  # the colour of snow
+    whitened: Array  # the most of a pixel that it hides
+
 
 class DistantLand:
-    """Without a month, every place is shown in its own summer."""
-
-    def __init__(self, world: World, look: Look) -> None:
+    def __init__(self, world: World, look: Look, field: MonthlyField) -> None:
+        self._world, self._look, self._field = world, look, field
         elevation, cover = world["elevation"], world["vegetation"]
         self._noise = Noise(world.seed, world.radius_km)
         self._finest_km = max(2.5 * look.pixel * world.radius_km, 1)
         above = coarsened(np.maximum(elevation, 0), look.cells(world.resolution))
         hollow = blurred(above) - above
         hollow /= blurred(abs(hollow)) + 4
-        fields = [cover, world["annual_temperature"], hollow, salt_flats(world)]
-        if look.month is None:
-            fields += [_summer_snow(world)]
-        else:
-            fields += [world.field("snow", look.month), colours.greenness(world.field, look.month)]
         # A lake's cells have no plants to lend its shore, but they alone know whether it freezes.
-        weights = (elevation > 0) * np.where(
+        self._weights = (elevation > 0) * np.where(
             world["lake_depth"] > 0, np.float32(0.01), np.float32(1)
         )
-        self._read = land_texture(world, look, fields, weights)
+        fields = [cover, world["annual_temperature"], hollow, salt_flats(world)]
+        self._read = land_texture(world, look, fields, self._weights)
 
-    def __call__(self, pixels: Pixels, terrain: Terrain, ashore: Subset) -> tuple[Array, Array]:
-        """The colour of the pixels ashore, and how far their waters are frozen."""
-        cover, warmth, hollow, salt, snow, *season = self._read(pixels, ashore)
+    def in_month(self, month: int | None) -> LandPainter:
+        world, field = self._world, self._field
+        fields = (
+            [field("snow", month), colours.greenness(field, month)]
+            if month
+            else [_summer_snow(world)]
+        )
+        read = land_texture(world, self._look, fields, self._weights)
+
+        def paint(pixels: Pixels, terrain: Terrain, ashore: Subset) -> tuple[Array, Array]:
+            land = pixels.once(self, lambda _: self._perennial(pixels, terrain, ashore))
+            snow, *green = read(pixels, ashore)
+            plants = colours.plant_colour(land.mean_c, land.lush, land.wooded, *green)
+            colour = colours.overgrown(land.soil, plants, land.cover) * land.light
+            snow = snow + land.drifts * np.minimum(3 * snow, 1.2 - snow) + land.snowcap
+            if (frost := smoothstep(snow, 0.15, 0.95)).any():
+                colour = mix(colour, land.white, frost * frost * land.whitened)
+            return colour, np.maximum(frost, smoothstep(land.mean_c, -16, -22))
+
+        return paint
+
+    def _perennial(self, pixels: Pixels, terrain: Terrain, ashore: Subset) -> _Perennial:
+        cover, warmth, hollow, salt = self._read(pixels, ashore)
         points, height, rugged = map(ashore.of, (pixels.points, terrain.height, terrain.rugged))
         grain = self._noise.fbm("grain", points, 130, self._finest_km, gain=0.8) * 0.6
         regions = colours.provinces(self._noise, points, self._finest_km)
@@ -57,25 +93,23 @@ class DistantLand:
         wooded = smoothstep(cover + 0.2 * np.minimum(rough, 0.7) - 0.07 + 0.02 * grain, 0.72, 1.02)
         peaks = rugged * (0.9 + 0.45 * grain - 0.4 * hollow) * smoothstep(height, 800, 3000)
         cover *= 1 - smoothstep(peaks, 0.25, 1.3) * smoothstep(warmth, 14, 0)
-        lush, green = smoothstep(cover, 0.35, 0.85), season[0] if season else None
-        colour = colours.overgrown(soil, colours.plant_colour(warmth, lush, wooded, green), cover)
-        shade = ashore.of(terrain.shade)
-        colour *= (1 + 0.07 * patches) * np.exp(shade * (1.2 + 0.5 * wooded))
 
-        uneven = (0.2 * regions + 0.1 * grain - 0.2 * hollow * rough) * np.minimum(
-            3 * snow, 1.2 - snow
+        # Trees stand out of the snow, and it slides off the steepest faces.
+        shade = ashore.of(terrain.shade)
+        trees = wooded * np.clip(0.6 + 0.07 * patches + 0.06 * hollow, 0, 0.9)
+        cliffs = smoothstep(rugged * (0.45 + 0.3 * grain - 0.8 * shade), 0.2, 1.1)
+        return _Perennial(
+            mean_c=warmth,
+            soil=soil,
+            cover=cover,
+            lush=smoothstep(cover, 0.35, 0.85),
+            wooded=wooded,
+            light=(1 + 0.07 * patches) * np.exp(shade * (1.2 + 0.5 * wooded)),
+            drifts=0.2 * regions + 0.1 * grain - 0.2 * hollow * rough,
+            snowcap=0.8 * np.tanh(peaks) * smoothstep(warmth, 7, -5),
+            white=colours.snow_colour(shade, trees),
+            whitened=(1 - trees) * (1 - 0.7 * cliffs),
         )
-        frost = smoothstep(
-            snow + uneven + 0.8 * np.tanh(peaks) * smoothstep(warmth, 7, -5), 0.15, 0.95
-        )
-        if frost.any():
-            # Trees stand out of the snow.
-            trees = wooded * np.clip(0.6 + 0.07 * patches + 0.06 * hollow, 0, 0.9)
-            white = colours.snow_colour(shade, trees)
-            # Snow slides off the steepest faces.
-            cliffs = smoothstep(rugged * (0.45 + 0.3 * grain - 0.8 * shade), 0.2, 1.1)
-            colour = mix(colour, white, frost * frost * (1 - trees) * (1 - 0.7 * cliffs))
-        return colour, np.maximum(frost, smoothstep(warmth, -16, -22))
 
 
 def _summer_snow(world: World) -> Array:
