@@ -1,8 +1,8 @@
 import io
-import re
 import zlib
 
 import numpy as np
+import pypdf
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
@@ -195,9 +195,8 @@ def test_a_map_has_no_drift(world):
 def test_the_atlas_has_every_page_and_the_users_title(cli, world_file, here):
     options = ["--title", r"Ten $ and \frac $", "--width", 400]
     assert cli("atlas", world_file, *options, "-o", "a.pdf").status == 0
-    pdf = (here / "a.pdf").read_bytes()
-    assert len(re.findall(rb"/Type /Page\b", pdf)) == 15
-    assert rb"/Title (Ten $ and \\frac $)" in pdf
+    pdf = pypdf.PdfReader(here / "a.pdf", strict=True)
+    assert (len(pdf.pages), pdf.metadata.title) == (15, options[1])
 
 
 def test_the_atlas_charts_true_means_and_places(world):

@@ -33,6 +33,7 @@ class Names:
 
     def __init__(self, world: World) -> None:
         self.namer, self._chart = Namer(world.seed), Chart(world)
+        self._found: dict[object, list[Feature]] = {}
 
     def of(self, kind: str) -> Iterator[Feature]:
         """The features of a kind and of those found with it, from the greatest."""
@@ -40,5 +41,13 @@ class Names:
         return self.namer.named(_SEARCHES[search][0], search(self._chart))
 
     def __iter__(self) -> Iterator[Feature]:
-        for kinds in _SEARCHES.values():
-            yield from self.of(kinds[0])
+        return self.down_to(lambda _: True)
+
+    def down_to(self, is_wanted: Callable[[Feature], bool]) -> Iterator[Feature]:
+        """Of each search, all as far as the last that is wanted, since those choose names first."""
+        for search, kinds in _SEARCHES.items():
+            if search not in self._found:
+                self._found[search] = list(search(self._chart))
+            found = self._found[search]
+            count = max((k + 1 for k, each in enumerate(found) if is_wanted(each)), default=0)
+            yield from self.namer.named(kinds[0], found[:count])

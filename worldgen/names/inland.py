@@ -23,8 +23,9 @@ def rivers(chart: Chart) -> Iterator[Feature]:
         return
     points = from_lat_lon(world["river_lat"], world["river_lon"])
     courses, counts = np.vstack([points, world["river_discharge"]]), world["river_point_count"]
-    for count, stop in zip(counts.tolist(), np.cumsum(counts).tolist(), strict=True):
+    stops, run = np.cumsum(counts), np.append(0, np.cumsum(length(np.diff(points)), dtype=float))
+    sizes = run[stops - 1] - run[stops - counts]
+    for count, stop, size in zip(counts.tolist(), stops.tolist(), sizes.tolist(), strict=True):
         course = courses[:, stop - count : stop]
         # A line's last two points lie beyond its last cell, in the sea or on another river.
-        last = course[:3, max(count - 3, 0)]
-        yield Feature("river", last, float(length(np.diff(course[:3])).sum()), course=course)
+        yield Feature("river", course[:3, max(count - 3, 0)], size, course=course)

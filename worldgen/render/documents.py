@@ -38,7 +38,7 @@ def write_document(
     elif suffix == ".csv":
         contents = replace(contents, labels=True)
     canvas = make_canvas(projection, width, world.radius_km, lat, lon, region, size_km)
-    drawing = compose(world, canvas, contents, as_lines=suffix != ".csv")
+    drawing = compose(world, canvas, replace(contents, as_lines=suffix != ".csv"))
     with atomic_write(path) as partial:
         if suffix == ".csv":
             # Excel takes a file for UTF-8 only if it starts with the mark.

@@ -4,18 +4,17 @@ from collections.abc import Callable, Sequence
 
 import numpy as np
 
-from worldgen.compute.arrays import Array
 from worldgen.core.errors import WorldgenError
-from worldgen.names.places_file import Place
+from worldgen.names.places_file import Place, read_places
 from worldgen.render.cartography.canvas import Canvas
 from worldgen.render.cartography.contents import Contents
 from worldgen.render.cartography.graticule import graticule_labels
-from worldgen.render.cartography.page import Box, Page, touches
+from worldgen.render.cartography.page import Box, Caption, Page, touches
 from worldgen.render.cartography.survey import Survey
 from worldgen.render.labels import inks_on, scale_bar, set_names
 from worldgen.render.labels.setting import Label
 from worldgen.render.labels.sheet import Sheet
-from worldgen.render.labels.styles import ON_LIGHT, Inks
+from worldgen.render.labels.styles import ON_LIGHT, InkChoice, Inks
 from worldgen.render.layers import Look
 from worldgen.render.layers.relief import WATER_LINE
 from worldgen.render.vector.lines import water_lines
@@ -31,42 +30,52 @@ def enlargement(look: Look, regional: float) -> float:
     return float(np.interp(look.reach, (0.3, 1.5), (regional, 1)))
 
 
-def modern_map(
+def modern_overlay(
     world: World,
     canvas: Canvas,
     look: Look,
     contents: Contents,
-    places: Sequence[Place] | None,
-    page: Page,
-) -> Drawing:
+    places: Sequence[Place],
+    blank: Page,
+) -> Callable[[Page, bool], Drawing]:
+    """Lay out a map's lettering. What this gives inks it, and maybe the lines, to suit a page."""
     survey = Survey(world, canvas, look)
     em = EM_PENS * look.pen * enlargement(look, _REGIONAL_SIZE)
     lettering = Lettering(Sheet(survey, em), contents, places)
     lettering.add_scale_bar(ON_LIGHT, panel_opacity=0.8)
-    lettering.add_graticule_figures(page)
-    lettering.add_names(inks_on(page.image, page.corner))
-    lines = {} if look.lines else water_lines(survey, WATER_LINE, shore=0.7, river=1)
-    return lettering.drawing(page, lines)
+    figures = lettering.add_graticule_figures(blank)
+    lettering.add_names(pictorial=False)
+
+    def over(page: Page, with_lines: bool) -> Drawing:
+        page.label(figures)
+        lines = water_lines(survey, WATER_LINE, shore=0.7, river=1) if with_lines else {}
+        return lettering.drawing(page, lines, inks_on(page.image, page.corner))
+
+    return over
+
+
+def places_of(contents: Contents) -> Sequence[Place]:
+    return () if contents.places is None else read_places(contents.places)
 
 
 class Lettering:
     """Each part keeps clear of those that were added before it."""
 
     def __init__(
-        self, sheet: Sheet, contents: Contents, places: Sequence[Place] | None, border: float = 0
+        self, sheet: Sheet, contents: Contents, places: Sequence[Place], border: float = 0
     ) -> None:
-        self._sheet, self._contents, self._places, self._border = sheet, contents, places, border
+        self.sheet, self._contents, self._places, self._border = sheet, contents, places, border
         self._scale_bar: list[Mark] = []
         self._boxes: list[Box] = []
         self.labels: list[Label] = []
 
     def corner_for(self, size: complex) -> complex | None:
         """Reserve a box in the corner where it hides least, if the map has room for it."""
-        sheet, canvas = self._sheet, self._sheet.survey.canvas
+        sheet, canvas = self.sheet, self.sheet.survey.canvas
         inset = self._border + 0.8 * sheet.em
         far = complex(canvas.width - inset, canvas.height - inset) - size
         corners = [complex(x, y) for y in (far.imag, inset) for x in (inset, far.real)]
-        towns = canvas.places(np.reshape([each.point for each in self._places or ()], (-1, 3)).T)
+        towns = canvas.places(np.reshape([each.point for each in self._places], (-1, 3)).T)
         costs = {}
         for order, corner in enumerate(corners if min(far.real, far.imag) >= inset else []):
             if not any(touches(_box(corner, size), other) for other in self._boxes):
@@ -78,13 +87,13 @@ class Lettering:
 
     def reserve(self, corner: complex, size: complex) -> complex:
         self._boxes.append(_box(corner, size))
-        self._sheet.take(rectangle(corner, size))
+        self.sheet.take(rectangle(corner, size))
         return corner
 
     def add_scale_bar(self, inks: Inks, panel_opacity: float) -> None:
         if not self._contents.scale_bar:
             return
-        sheet, survey = self._sheet, self._sheet.survey
+        sheet, survey = self.sheet, self.sheet.survey
         scale = scale_bar.measure(survey.canvas, survey.world.radius_km, sheet.em)
         size = scale_bar.size_of(scale, sheet.em)
         if (corner := self.corner_for(size)) is None:
@@ -96,19 +105,21 @@ class Lettering:
             )
         self._scale_bar += scale_bar.draw(scale, corner, sheet.em, inks.land, inks.halo)
 
-    def add_graticule_figures(self, page: Page) -> None:
-        if self._contents.graticule:
-            survey = self._sheet.survey
-            figures = graticule_labels(survey.canvas, survey.look, self._border)
-            for left, top, right, bottom in page.label(figures, self._boxes):
-                self._sheet.take(rectangle(complex(left, top), complex(right - left, bottom - top)))
+    def add_graticule_figures(self, page: Page) -> list[Caption]:
+        """Those that have room, for the page to write."""
+        survey = self.sheet.survey
+        figures = graticule_labels(survey.canvas, survey.look, self._border)
+        kept = page.fitting(figures if self._contents.graticule else (), self._boxes)
+        for left, top, right, bottom in kept.values():
+            self.sheet.take(rectangle(complex(left, top), complex(right - left, bottom - top)))
+        return list(kept)
 
-    def add_names(self, inks: Callable[[Array], Inks]) -> None:
+    def add_names(self, pictorial: bool) -> None:
         if self._contents.labels or self._places:
-            self.labels = set_names(self._sheet, inks, self._contents.labels, self._places or ())
+            self.labels = set_names(self.sheet, pictorial, self._contents.labels, self._places)
 
-    def drawing(self, page: Page, beneath: dict[str, list[Mark]]) -> Drawing:
-        names = [mark for label in self.labels for mark in label.marks]
+    def drawing(self, page: Page, beneath: dict[str, list[Mark]], inks: InkChoice) -> Drawing:
+        names = [mark for label in self.labels for mark in label.marks(inks)]
         layers = beneath | {"names": names, "scale bar": self._scale_bar, "captions": page.texts}
         named = list(dict.fromkeys(label.feature for label in self.labels))
         return Drawing(page.image, page.corner, {k: v for k, v in layers.items() if v}, named)

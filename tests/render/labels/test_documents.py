@@ -47,6 +47,28 @@ def test_pdf_has_layers_and_text(draw):
     (page,) = reader.pages
     assert all(name in page.extract_text() for name in ("<b>&", "$\\alpha$)", "Москва"))
     assert page.images[0].image.size == (500, 250)
+    assert all(group.indirect_reference for group in page["/Resources"]["/Properties"].values())
+
+
+def test_pdf_holds_the_very_pixels_and_light_names_on_a_dark_sea(draw, world):
+    (page,) = pypdf.PdfReader(
+        draw("map.pdf", "--layer", "satellite", "--labels", places="").file
+    ).pages
+    drawn, held = (
+        np.asarray(each, int)
+        for each in (worldgen.render_map(world, "satellite", width=500), page.images[0].image)
+    )
+    assert (drawn == held).mean() > 0.99
+    fills, shown = [0], set()
+
+    def note(operator, operands, *_):
+        if operator in (b"g", b"rg"):
+            fills.append(min(operands))
+        elif operator == b"TJ":
+            shown.add(fills[-1])
+
+    page.extract_text(visitor_operand_before=note)
+    assert max(shown) > 0.8
 
 
 def test_names_are_written_changed_and_given_back(draw):

@@ -1,3 +1,4 @@
+from dataclasses import replace
 from functools import cache
 
 import numpy as np
@@ -32,7 +33,7 @@ def drawn(view):
     centre = (lat, lon) if view in ("hemisphere", "kingdom") else (None, None)
     canvas = make_canvas(projection, width, world.radius_km, *centre, size_km=size_km)
     contents = Contents(layer, labels=True, scale_bar=True, graticule=True)
-    return canvas, compose(world, canvas, contents, as_lines=True)
+    return canvas, compose(world, canvas, replace(contents, as_lines=True))
 
 
 def letters(text):
@@ -96,7 +97,7 @@ def test_a_larger_map_has_more_names(world):
 
 def test_lines_follow_the_shore_that_is_painted():
     world, canvas = world_of(48, elevation=island(10, 20, 25)), make_canvas(None, 400, 6371)
-    (coast,) = compose(world, canvas, Contents(), as_lines=True).layers["coasts"]
+    (coast,) = compose(world, canvas, Contents(as_lines=True)).layers["coasts"]
     painted = pixels(worldgen.render_map(world, width=400, hillshade=False))
     ring = shapely.Polygon(np.stack([coast.lines[0].real, coast.lines[0].imag], axis=1))
     y, x = np.mgrid[:200, :400] + 0.5

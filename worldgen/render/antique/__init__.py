@@ -10,7 +10,6 @@ from scipy import ndimage
 
 from worldgen.compute.arrays import Array
 from worldgen.core.errors import WorldgenError
-from worldgen.names.places_file import Place
 from worldgen.render.antique import ornaments
 from worldgen.render.antique.glyphs import glyphs_of
 from worldgen.render.antique.paper import INK, PARCHMENT, paint_paper
@@ -23,14 +22,14 @@ from worldgen.render.labels import colours_under
 from worldgen.render.labels.sheet import Sheet
 from worldgen.render.labels.styles import Inks
 from worldgen.render.layers import Look
-from worldgen.render.overlays import EM_PENS, Lettering, enlargement
+from worldgen.render.overlays import EM_PENS, Lettering, enlargement, places_of
 from worldgen.render.sampling.texture import check_filter
 from worldgen.render.vector.fonts import ROMAN, is_joined
 from worldgen.render.vector.lines import water_lines
 from worldgen.render.vector.marks import Drawing, Mark, Shape, Text, colour_code
 from worldgen.world import World
 
-_INKS = Inks(INK, "#7a2a14", INK, "#2b3a3a", "#2b3a3a", PARCHMENT, 0.92, pictorial=True)
+_INKS = Inks(INK, "#7a2a14", INK, "#2b3a3a", "#2b3a3a", PARCHMENT, 0.92)
 _RIVER_FLOW_SCALE = 3, 30  # on a world map, and in a close-up: an engraver draws only the chief
 _REGIONAL_SIZE = 1.45  # of letters and figures, against a world map's
 _WATER_LINES = ((2.6, 0.75), (5.6, 0.55), (9.4, 0.4), (14.4, 0.27), (21, 0.15))  # pens, opacity
@@ -38,9 +37,8 @@ _ROSE_EMS, _LEAST_WATER_EMS = 4.6, 0.25
 _SHADOW = np.array([0.8, 0.74, 0.64])  # of the paper's red, green and blue
 
 
-def antique_map(
-    world: World, canvas: Canvas, look: Look, contents: Contents, places: Sequence[Place] | None
-) -> Drawing:
+def antique_map(world: World, canvas: Canvas, look: Look, contents: Contents) -> Drawing:
+    places = places_of(contents)
     check_filter(look.filter)
     if contents.month is not None or contents.clouds or contents.legend:
         raise WorldgenError("The antique layer has no months, clouds or legend. Leave them out.")
@@ -63,8 +61,8 @@ def antique_map(
     if has_rose and (middle := _rose_place(lettering, sheet, offshore)) is not None:
         decoration += ornaments.compass_rose(survey, middle, _ROSE_EMS * em)
         sea += ornaments.rhumbs(survey, middle, survey.is_sea)
-    lettering.add_graticule_figures(page)
-    lettering.add_names(partial(_inks, page))
+    page.label(lettering.add_graticule_figures(page))
+    lettering.add_names(pictorial=True)
     page.texts = [_engraved(text) for text in page.texts if isinstance(text, Text)]
 
     peaks = [label for label in lettering.labels if label.feature.kind == "peak"]
@@ -75,7 +73,7 @@ def antique_map(
         "scenery": _drawn(figures, page.image, complex(*page.corner)),
         "border": decoration,
     }
-    return lettering.drawing(page, layers)
+    return lettering.drawing(page, layers, partial(_inks, page))
 
 
 def _rose_place(lettering: Lettering, sheet: Sheet, offshore: Array) -> complex | None:

@@ -4,27 +4,24 @@ from collections.abc import Iterator
 from dataclasses import replace
 
 import matplotlib
-from matplotlib.backends.backend_pdf import PdfPages
 from matplotlib.figure import Figure
 
 from worldgen.core.files import PathLike, atomic_write
 from worldgen.core.limits import check_range
-from worldgen.core.version import VERSION
-from worldgen.names.places_file import read_places
 from worldgen.render.atlas import charts
 from worldgen.render.atlas.sheets import STYLE, place, sheet
-from worldgen.render.cartography.canvas import make_canvas
+from worldgen.render.cartography.canvas import Canvas, make_canvas
 from worldgen.render.cartography.contents import Contents
 from worldgen.render.cartography.page import SPACE, tidy_title
 from worldgen.render.cartography.view import best_view
-from worldgen.render.composing import compose
+from worldgen.render.composing import compose_together
 from worldgen.render.globes import render_globe
 from worldgen.render.layers import layers_of
 from worldgen.render.layers.layer import MONTH_NAMES
-from worldgen.render.maps import render_map
 from worldgen.render.output.files import check_output
 from worldgen.render.sampling.sharing import sharing
-from worldgen.render.vector.pdf import Plate
+from worldgen.render.vector.marks import Drawing
+from worldgen.render.vector.pdf import document_of
 from worldgen.world import World
 
 _WIDTHS = 400, 6000
@@ -54,23 +51,23 @@ def write_atlas(
     places: PathLike | None = None,
 ) -> None:
     """Pages are A4, on their side, and each map is `width` pixels wide."""
-    if places is not None:
-        read_places(places)  # a wrong file fails before the work
     check_output(path, (".pdf",), "the atlas")
     check_range("The width", width, *_WIDTHS)
-    render_map(world, projection=projection, width=32)  # a wrong projection fails before the work
+    canvas = make_canvas(projection, width, world.radius_km)
     title = tidy_title(title or f"World {world.seed}")
-    about = {"Title": title, "Creator": f"worldgen {VERSION}", "CreationDate": None}
-    with (
-        matplotlib.rc_context(STYLE),
-        sharing(),
-        atomic_write(path) as partial,
-        PdfPages(partial, metadata=about) as pdf,
-    ):
-        pdf.savefig(_cover(world, title, width))
-        for number, page in enumerate(_pages(world, projection, width, places), 2):
+    with matplotlib.rc_context(STYLE), sharing():
+        pages = [
+            *_maps(world, canvas, places),
+            _seasons(world, projection, width),
+            charts.summary(world),
+        ]
+        if (world["koppen"] > 0).any():
+            pages.append(charts.stations(world, projection, width))
+        for number, page in enumerate(pages, 2):
             page.text(0.95, 0.035, f"{title}  ·  {number}", ha="right", color="#77818c")
-            pdf.savefig(page)
+        document = document_of([_cover(world, title, width), *pages], title)
+    with atomic_write(path) as partial:
+        document.write(partial)
 
 
 def _cover(world: World, title: str, width: int) -> Figure:
@@ -78,35 +75,36 @@ def _cover(world: World, title: str, width: int) -> Figure:
     lat, lon = best_view(world)
     for left, view in ((0.03, (lat, lon)), (0.5, (-lat, lon + 180))):
         globe = render_globe(world, lat=view[0], lon=view[1], size=width // 2, clouds=True)
-        place(page, globe, (left, 0.13, 0.47, 0.68))
+        place(page, Drawing(globe), (left, 0.13, 0.47, 0.68))
     size = min(38, 1100 / max(len(title), 1))
     page.text(0.5, 0.86, title, ha="center", color="white", size=size, family="DejaVu Serif")
     page.text(0.5, 0.07, "     ·     ".join(charts.facts(world)), ha="center", color="#b9c3cf")
     return page
 
 
-def _pages(world: World, projection: str, width: int, places: PathLike | None) -> Iterator[Figure]:
-    canvas = make_canvas(projection, width, world.radius_km)
-    for layer in (name for name in _MAPS if name in layers_of(world)):
-        page, contents = sheet(*_MAPS[layer]), Contents(layer, graticule=True, legend=True)
-        if layer in _NAMED:
-            contents = replace(contents, labels=True, places=places)
-        drawing = compose(world, canvas, contents, as_lines=layer == "relief")
-        page.add_artist(Plate(drawing, (0.03, 0.07, 0.94, 0.79)))
+def _maps(world: World, canvas: Canvas, places: PathLike | None) -> Iterator[Figure]:
+    plain = Contents(graticule=True, legend=True)
+    named = replace(plain, labels=True, places=places)
+    maps = [
+        replace(named if layer in _NAMED else plain, layer=layer, as_lines=layer == "relief")
+        for layer in _MAPS
+        if layer in layers_of(world)
+    ]
+    for contents, drawing in zip(maps, compose_together(world, canvas, maps), strict=True):
+        place(page := sheet(*_MAPS[contents.layer]), drawing, (0.03, 0.07, 0.94, 0.79))
         yield page
-    yield _seasons(world, projection, width)
-    yield charts.summary(world)
-    if (world["koppen"] > 0).any():
-        yield charts.stations(world, projection, width)
 
 
 def _seasons(world: World, projection: str, width: int) -> Figure:
     page = sheet("Seasons", "Temperature and precipitation in two months, half a year apart.")
+    boxes = {}
     for left, month in ((0.04, 1), (0.5, 7)):
         page.text(left + 0.23, 0.845, MONTH_NAMES[month - 1], ha="center", size=12)
         for bottom, layer in ((0.45, "temperature"), (0.06, "precipitation")):
-            picture = render_map(
-                world, layer, projection=projection, width=width // 2, month=month, legend=True
-            )
-            place(page, picture, (left, bottom, 0.46, 0.39))
+            boxes[Contents(layer, month, legend=True)] = left, bottom, 0.46, 0.39
+    drawings = compose_together(
+        world, make_canvas(projection, width // 2, world.radius_km), [*boxes]
+    )
+    for drawing, box in zip(drawings, boxes.values(), strict=True):
+        place(page, drawing, box)
     return page

@@ -6,13 +6,13 @@ from matplotlib.figure import Figure
 
 from worldgen.compute.arrays import Array
 from worldgen.core.fields.climate import KOPPEN, MONTHS
-from worldgen.render.atlas.sheets import place, sheet
+from worldgen.render.atlas.sheets import sheet
 from worldgen.render.cartography.canvas import make_canvas
 from worldgen.render.cartography.graticule import degrees_text
 from worldgen.render.layers.layer import MONTH_NAMES
 from worldgen.render.layers.palettes import CLASS_COLOURS, class_label
 from worldgen.render.maps import render_map
-from worldgen.sphere.geometry import dot, from_lat_lon
+from worldgen.sphere.geometry import from_lat_lon
 from worldgen.world import World
 
 _WARM, _WET, _YEAR = "#d9622b", "#4b8fcc", "#26303a"
@@ -91,20 +91,17 @@ def stations(world: World, projection: str, width: int) -> Figure:
         axes.set_title(f"{index + 1}  {name}\n{where}, {height:,.0f} m", size=9)
         _climograph(axes, warmth, rain, index)
     picture = render_map(world, projection=projection, width=width // 3)
-    locator = place(page, picture, (0.355, 0.335, 0.29, 0.25))
+    locator = page.add_axes((0.355, 0.335, 0.29, 0.25))
+    locator.imshow(np.asarray(picture), interpolation="none")
+    locator.set_axis_off()
     canvas = make_canvas(projection, picture.width, world.radius_km)
-    y, x = np.mgrid[: canvas.height : 2, : canvas.width : 2]
-    ground, ring = (
-        canvas.points(y + 0.5, x + 0.5),
+    places, ring = (
+        canvas.places(from_lat_lon(lat, lon)),
         {"boxstyle": "circle,pad=0.15", "fc": "w", "lw": 0.5},
     )
-    for index, point in enumerate(from_lat_lon(lat, lon).T):
-        nearness = np.nan_to_num(dot(ground, point), nan=-1)
-        if nearness.max() > 0.99:  # some projections show only part of the planet
-            at = nearness.argmax()
-            locator.text(
-                x.flat[at], y.flat[at], str(index + 1), size=6, ha="center", va="center", bbox=ring
-            )
+    for index in np.flatnonzero(canvas.holds(places)).tolist():  # a projection may show only some
+        at = places[index]
+        locator.text(at.real, at.imag, str(index + 1), size=6, ha="center", va="center", bbox=ring)
     return page
 
 
@@ -135,12 +132,17 @@ def _hypsometry(axes: Axes, world: World) -> None:
 
 def _climograph(axes: Axes, warmth: Array, rain: Array, index: int) -> None:
     """One of several places, on axes that fit them all."""
-    axes.bar(range(MONTHS), rain[index], color=_WET, alpha=0.75)
-    axes.set_xticks(range(MONTHS), [name[0] for name in MONTH_NAMES])
-    axes.set_ylim(0, 1.1 * max(rain.max(), 10))
+    months, right = range(MONTHS), axes.twinx()
+    axes.vlines(months, 0, rain[index], color=_WET, alpha=0.75, lw=10)
+    axes.set_xticks(months, [name[0] for name in MONTH_NAMES])
+    axes.set(xlim=(-0.9, MONTHS - 0.1), ylim=(0, 1.1 * max(rain.max(), 10)))
     axes.set_ylabel("mm", color=_WET)
-    right = axes.twinx()
     right.plot(warmth[index], color=_WARM, lw=1.8)
     right.set_ylim(warmth.min() - 4, warmth.max() + 4)
     right.set_ylabel("°C", color=_WARM)
     right.spines["right"].set_visible(True)
+    # Given places, matplotlib is spared measuring every tick's figure again.
+    axes.yaxis.set_label_coords(-0.15, 0.5)
+    right.yaxis.set_label_coords(1.16, 0.5)
+    for each in (axes, right):
+        each.xaxis.set_label_coords(0.5, 0)

@@ -2,10 +2,10 @@
 
 from typing import Any
 
-import numpy as np
-from matplotlib.axes import Axes
 from matplotlib.figure import Figure
-from PIL import Image
+
+from worldgen.render.vector.marks import Drawing
+from worldgen.render.vector.pdf import Plate
 
 A4_INCHES = 11.69, 8.27
 STYLE: Any = {
@@ -18,9 +18,9 @@ STYLE: Any = {
     "axes.spines.top": False,
     "axes.spines.right": False,
     "axes.titlelocation": "left",
+    "axes.titley": 1.0,  # or its place is worked out from every tick
     "axes.titlesize": 10,
     "legend.frameon": False,
-    "pdf.fonttype": 42,  # text that can be searched
 }
 
 
@@ -31,9 +31,6 @@ def sheet(heading: str = "", note: str = "", background: str = "white") -> Figur
     return page
 
 
-def place(page: Figure, picture: Image.Image, box: tuple[float, float, float, float]) -> Axes:
-    """Fit a picture, pixel for pixel, into a box: left, bottom, width and height."""
-    axes = page.add_axes(box)
-    axes.imshow(np.asarray(picture), interpolation="none")
-    axes.set_axis_off()
-    return axes
+def place(page: Figure, drawing: Drawing, box: tuple[float, float, float, float]) -> None:
+    """Fit a drawing, pixel for pixel, into a box: left, bottom, width and height."""
+    page.add_artist(Plate(drawing, box))

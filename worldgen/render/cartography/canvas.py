@@ -25,7 +25,7 @@ from worldgen.sphere.geometry import (
 from worldgen.zoom.frames import Region
 
 _SMALLEST_REGION_DEG, _SMALLEST_SIZE_KM = 0.01, 1
-_FINE_STEP = 1e-3  # radians between a lattice's points, below which float32 would show
+_FINE_PIXEL = 2e-4  # radians, below which float32 would show
 _LATTICE = 8  # pixels between the places that are projected exactly, where the map is smooth
 _EDGE_SAMPLES = (np.arange(4) - 1.5) / 4
 
@@ -62,14 +62,14 @@ class Canvas:
         """The points of some rows and columns, and how much of each pixel is map if not all."""
         lattice_y, lattice_x = (np.arange(a[0], a[-1] + 2 * _LATTICE, _LATTICE) for a in (y, x))
         lattice = self.points(lattice_y[:, None], lattice_x)
-        if _is_smooth(lattice):
-            is_fine = length(lattice[:, 0, 1] - lattice[:, 0, 0]) < _FINE_STEP
-            points = np.empty((3, y.size, x.size), float if is_fine else np.float32)
-            _spread(lattice, np.empty((3, x.size)), points)
-            return points, None
         if np.isnan(lattice).all() and self.width > 64 * _LATTICE:
             return None
-        points = self.points(y[:, None], x)
+        points = np.empty((3, y.size, x.size), float if self.pixel < _FINE_PIXEL else np.float32)
+        _spread(lattice, np.empty((3, x.size)), points)
+        if not (is_rough := _rough_squares(lattice)).any():
+            return points, None
+        row, column = is_rough.repeat(_LATTICE, 0).repeat(_LATTICE, 1)[: y.size, : x.size].nonzero()
+        points[:, row, column] = self.points(y[row], x[column])
         on_map = np.isfinite(points[0])
         return points, None if on_map.all() else self._soften_edge(points, on_map, y, x)
 
@@ -100,7 +100,7 @@ class Canvas:
             raise WorldgenError("The map would show no ground. Check the projection and region.")
         return points[:, np.isfinite(area)], 100 * area[np.isfinite(area)]
 
-    @property
+    @cached_property
     def pixel(self) -> float:
         """A typical pixel's width in radians, rounded so that it is the same for any centre."""
         return float(f"{np.sqrt(np.percentile(self._survey[1], 70)):.4g}")
@@ -206,14 +206,15 @@ def _window(projection: Projection, points: Array) -> Bounds:
     return x.min(), y.min(), x.max(), y.max()
 
 
-def _is_smooth(lattice: Array) -> bool:
-    """Whether straight lines between a lattice's points err by under a tenth of a pixel."""
-    for axis in (1, 2):
-        steps = np.diff(lattice, axis=axis)
+def _rough_squares(lattice: Array) -> Array:
+    """Where lines between a lattice's points may err by a tenth of a pixel, or meet NaN."""
+    is_smooth = np.ones(lattice.shape[1:], bool)
+    for points, smooth in ((lattice, is_smooth), (lattice.swapaxes(1, 2), is_smooth.T)):
+        steps = np.diff(points, axis=1)
         # A chord misses its arc by an eighth of the second difference.
-        if not length(np.diff(steps, axis=axis)).max() / 8 < 0.1 * length(steps).min() / _LATTICE:
-            return False
-    return True
+        is_near = length(np.diff(steps, axis=1)) / 8 < 0.1 * length(steps[:, 1:]) / _LATTICE
+        smooth &= np.vstack([is_near[:1], is_near, is_near[-1:]])
+    return ~(is_smooth[:-1, :-1] & is_smooth[:-1, 1:] & is_smooth[1:, :-1] & is_smooth[1:, 1:])
 
 
 @kernel

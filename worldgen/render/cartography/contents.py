@@ -5,9 +5,9 @@ from dataclasses import dataclass
 from worldgen.core.files import PathLike
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Contents:
-    """Each is described by `render_map`."""
+    """All but the last are described by `render_map`."""
 
     layer: str = "relief"
     month: int | None = None
@@ -22,3 +22,4 @@ class Contents:
     labels: bool = False
     places: PathLike | None = None
     scale_bar: bool = False
+    as_lines: bool = False  # words, shores and rivers are kept out of the picture, to go over it

@@ -1,18 +1,19 @@
 """Parallels and meridians."""
 
 from collections.abc import Iterator
+from functools import partial
 
 import numpy as np
 
 from worldgen.compute.arrays import Array
 from worldgen.render.cartography.canvas import Canvas
-from worldgen.render.colour import inked, mix, rgb
+from worldgen.render.colour import inked, mix, palette
 from worldgen.render.layers import Look
-from worldgen.render.sampling.pixels import Pixels
+from worldgen.render.sampling.pixels import Pixels, Subset
 from worldgen.sphere.geometry import to_lat_lon
 
 _SPACINGS_DEG = (0.1, 0.25, 0.5, 1, 2, 5, 10, 15, 30)
-_ON_LIGHT, _ON_DARK = rgb("#1c2b3a"), rgb("#aab9c8")
+_ON_LIGHT, _ON_DARK = palette("#1c2b3a"), palette("#aab9c8")
 
 
 def spacing_for(look: Look) -> float:
@@ -21,6 +22,15 @@ def spacing_for(look: Look) -> float:
 
 
 def with_graticule(colour: Array, pixels: Pixels, look: Look) -> Array:
+    line = pixels.once((_lines, look.pen), partial(_lines, look=look))
+    colour = colour.astype(np.float32, order="C")
+    under, line = (ruled := Subset(line > 0)).of(colour), ruled.of(line)
+    is_light = np.clip((under[1] - 0.08) * 12, 0, 1)
+    ruled.blend(colour, mix(_ON_DARK, _ON_LIGHT, is_light), line * mix(0.14, 0.5, is_light))
+    return colour
+
+
+def _lines(pixels: Pixels, look: Look) -> Array:
     _, y, x, y_across, x_across, y_down, x_down = pixels.on_map
     spacing = spacing_for(look)
 
@@ -35,13 +45,15 @@ def with_graticule(colour: Array, pixels: Pixels, look: Look) -> Array:
     meridians = lines(360 * x - 180, per_pixel) * np.clip(
         spacing / (per_pixel + 1e-12) / 8 - 0.5, 0, 1
     )
-    line, is_light = np.maximum(parallels, meridians), np.clip((colour[1] - 0.08) * 12, 0, 1)
-    return mix(colour, mix(_ON_DARK, _ON_LIGHT, is_light), line * mix(0.14, 0.5, is_light))
+    return np.maximum(parallels, meridians)
 
 
-def with_outline(colour: Array, opacity: Array) -> Array:
+def with_outline(colour: Array, pixels: Pixels, opacity: Array) -> Array:
     """A line round the map, without which ice would melt into the paper."""
-    return inked(colour, _ON_LIGHT, np.minimum(1.3 * np.hypot(*np.gradient(opacity)), 0.65))
+    ink = pixels.once(
+        with_outline, lambda _: np.minimum(1.3 * np.hypot(*np.gradient(opacity)), 0.65)
+    )
+    return inked(colour, _ON_LIGHT, ink)
 
 
 def graticule_labels(

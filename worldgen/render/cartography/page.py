@@ -19,6 +19,7 @@ _LONGEST_TITLE = 500
 _INK = {PAPER: "#26303a", SPACE: "#d5dbe3"}
 _HALO = "#e9eff3"
 
+Caption = tuple[float, float, str, str]  # x, y, text and Pillow's anchor
 Box = tuple[float, float, float, float]  # left, top, right, bottom
 
 
@@ -42,6 +43,7 @@ class Page:
         self._keeps_text = keeps_text
         extent = max(width, 1.6 * min(height, width))
         self._em = em = round(max(extent / 105, min(extent / 65, 16), 10))
+        self._label_size = max(round(0.62 * em), 9)
         # A transparent picture may end up on anything; paper is the likeliest.
         self._width, self._ink = width, _INK[PAPER if transparent else background]
         scales, swatches = (legend.scales, legend.swatches) if legend else ([], [])
@@ -69,17 +71,25 @@ class Page:
         for index, swatch in enumerate(swatches):
             self._draw_swatch(swatch, swatches_top, *divmod(index, rows)[::-1])
 
-    def label(
-        self, labels: Iterable[tuple[float, float, str, str]], avoid: Sequence[Box] = ()
-    ) -> list[Box]:
-        """Write on the picture, leaving out any label that would touch an earlier one."""
-        size, taken = max(round(0.62 * self._em), 9), list(avoid)
+    def fitting(self, labels: Iterable[Caption], avoid: Sequence[Box] = ()) -> dict[Caption, Box]:
+        """The labels that have room on the picture, without any that would touch an earlier one."""
+        kept: dict[Caption, Box] = {}
+        for label in labels:
+            x, y, text, anchor = label
+            left, top, right, bottom = sized(SANS, self._label_size).getbbox(
+                text, stroke_width=3, anchor=anchor
+            )
+            box = x + left, y + top, x + right, y + bottom
+            if box[2] < self._width and not any(
+                touches(box, other) for other in (*avoid, *kept.values())
+            ):
+                kept[label] = box
+        return kept
+
+    def label(self, labels: Iterable[Caption]) -> None:
+        left, top = self.corner
         for x, y, text, anchor in labels:
-            box = self._draw.textbbox((x, y), text, sized(SANS, size), anchor, stroke_width=3)
-            if box[2] < self._width and not any(touches(box, other) for other in taken):
-                taken.append(box)
-                self._write((self.corner[0] + x, self.corner[1] + y), text, size, anchor, halo=True)
-        return taken[len(avoid) :]
+            self._write((left + x, top + y), text, self._label_size, anchor, halo=True)
 
     def _write(
         self,

@@ -66,28 +66,27 @@ def _spans(pixels: Pixels, wanted: Array | None = None) -> Array:
     """For each block, on a last axis: the middle and the radius of its `wanted` pixels, and the
     widest one's width. Both lengths are 0 where none is wanted."""
     spans = np.empty((*(ceil(side / _BLOCK) for side in pixels.shape), 5), np.float32)
-    _enclose(
-        pixels.points,
-        pixels.across,
-        pixels.down,
-        pixels.on_ground if wanted is None else wanted,
-        spans,
-    )
+    wanted = pixels.on_ground if wanted is None else wanted
+    _enclose(pixels.points, pixels.across, pixels.down, pixels.on_ground, wanted, spans)
     return spans
 
 
 @kernel
-def _enclose(points: Array, across: Array, down: Array, wanted: Array, balls: Array) -> None:
+def _enclose(
+    points: Array, across: Array, down: Array, on_ground: Array, wanted: Array, balls: Array
+) -> None:
     """Fill `balls` as `_spans` gives them, in radians, from vectors `(3, rows, columns)`."""
     for row in range(balls.shape[0]):
         for column in range(balls.shape[1]):
             top, left = row * _BLOCK, column * _BLOCK
             bottom, right = min(top + _BLOCK, wanted.shape[0]), min(left + _BLOCK, wanted.shape[1])
-            middle = _at(points, uint64((top + bottom) // 2), uint64((left + right) // 2))
+            centre = uint64((top + bottom) // 2), uint64((left + right) // 2)
+            middle, is_placed = _at(points, centre[0], centre[1]), on_ground[centre]
             farthest = step = _ZERO
             for y in range(uint64(top), uint64(bottom)):
                 for x in range(uint64(left), uint64(right)):
                     if wanted[y, x]:
+                        middle, is_placed = middle if is_placed else _at(points, y, x), True
                         away, a, b = (
                             _minus(_at(points, y, x), middle),
                             _at(across, y, x),

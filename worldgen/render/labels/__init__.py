@@ -1,7 +1,7 @@
 """Names on a map, set as a cartographer would."""
 
 import warnings
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 
 import numpy as np
 from PIL import Image
@@ -14,29 +14,32 @@ from worldgen.names.renaming import renamed
 from worldgen.render.labels.local import with_local
 from worldgen.render.labels.setting import Label, Typesetter
 from worldgen.render.labels.sheet import Sheet
-from worldgen.render.labels.styles import ON_DARK, ON_LIGHT, Inks
-from worldgen.render.labels.subjects import Finder
+from worldgen.render.labels.styles import ON_DARK, ON_LIGHT, STYLES, InkChoice, Inks
+from worldgen.render.labels.subjects import MOST_SWELLING, Finder
 from worldgen.render.sampling.sharing import shared
 from worldgen.render.vector.marks import colour_code
 from worldgen.sphere.grid import Grid
 from worldgen.world import World
 
 _DARK = 116  # of 255: the grey below which a picture takes light letters
+_RIVER_SWELLING = 2.5  # how much longer a projection is taken to make a river, at most
 _HALO_TINT = 0.4
 _BUSY, _HALO_OPACITIES = (5, 24), (0.25, 0.8)  # by the spread of the greys under a name
 
 
 def set_names(
-    sheet: Sheet, inks: Callable[[Array], Inks], invented: bool, places: Sequence[Place]
+    sheet: Sheet, pictorial: bool, invented: bool, places: Sequence[Place]
 ) -> list[Label]:
     """The user's places, and with `invented` the names that the world has of its own."""
     world, finder = sheet.survey.world, Finder(sheet)
-    names, features = _names_of(world)
-    if sheet.survey.look.closeup:
+    look = sheet.survey.look
+    # A user may rename any feature, and a close-up's own names must differ from all.
+    names, features = _names_of(world, 0 if places or look.closeup else sheet.em * look.pixel)
+    if look.closeup:
         features = with_local(features, finder, names.namer)
     reach = Grid(world.resolution).spacing
     subjects = list(finder.subjects(renamed(features, places, reach, keep_others=invented)))
-    labels = Typesetter(sheet, inks).labels(subjects)
+    labels = Typesetter(sheet, pictorial).labels(subjects)
     written = {label.feature for label in labels if label.outline.size}
     missed = [each.feature for each in subjects if each.feature not in written]
     if left_out := [feature.name for feature in missed if feature.is_users]:
@@ -49,7 +52,7 @@ def set_names(
     return labels
 
 
-def inks_on(picture: Image.Image, corner: tuple[int, int]) -> Callable[[Array], Inks]:
+def inks_on(picture: Image.Image, corner: tuple[int, int]) -> InkChoice:
     """Dark letters on a light picture, and light on a dark one. A busier one needs more halo."""
 
     def inks(outline: Array) -> Inks:
@@ -74,5 +77,11 @@ def colours_under(outline: Array, picture: Image.Image, corner: tuple[int, int])
 
 
 @shared
-def _names_of(world: World) -> tuple[Names, list[Feature]]:
-    return (names := Names(world)), list(names)
+def _names_of(world: World, em: float) -> tuple[Names, list[Feature]]:
+    """With at least the features that are large enough for letters of `em` radians."""
+
+    def may_show(feature: Feature) -> bool:
+        swelling = _RIVER_SWELLING if feature.kind == "river" else MOST_SWELLING
+        return swelling * feature.size >= STYLES[feature.kind].least * em
+
+    return (names := Names(world)), list(names.down_to(may_show))

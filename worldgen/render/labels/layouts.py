@@ -6,7 +6,7 @@ by the rules of Imhof's "Positioning names on maps" (1975).
 
 from collections.abc import Iterator
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cache, cached_property
 from typing import NamedTuple
 
 import numpy as np
@@ -62,15 +62,15 @@ class Arcs(NamedTuple):
 
     def at(self, layout: Placement, along: Array, across: Array) -> Array:
         """Places `(arcs, ...)`, from -0.5 to 0.5 along the text and in pixels below its middle."""
-        middle, direction, bend = (np.reshape(part, (-1, 1, 1)) for part in self)
+        middle, direction, bend = (part.reshape(-1, 1, 1) for part in self)
         tangent = 1 + 2j * bend * along
         curve = layout.length * (along + 1j * bend * along**2)
         return middle + direction * (curve + 1j * across[:, None] * tangent / abs(tangent))
 
     def cells(self, layout: Placement, sheet: Sheet) -> Array:
         """Some of the cells under each, `(arcs, count)`."""
-        along = np.linspace(-0.5, 0.5, int(np.clip(1.2 * layout.length / sheet.em, 7, 21)))
-        across = layout.height * np.linspace(-0.45, 0.45, 2 * len(layout.lines) + 1)
+        along = _steps(min(max(int(1.2 * layout.length / sheet.em), 7), 21))
+        across = 0.9 * layout.height * _steps(2 * len(layout.lines) + 1)
         return sheet.cells(self.at(layout, along, across)).reshape(self.middle.size, -1)
 
     def picked(self, index: int | Array) -> "Arcs":
@@ -91,7 +91,7 @@ class Arcs(NamedTuple):
 Options = tuple[Arcs, Array]  # and the cost of each, which is infinite where it will not do
 
 
-class Patch:
+class Room:
     """An area, with how well each cell suits its name, from 0 to 1: the deeper inside the better.
 
     With a `fringe`, in pixels, the name goes along the edge, and leaves the middle to be seen.
@@ -124,26 +124,40 @@ class Patch:
         self.centres = np.unique([self.heart, *good[picks]])
 
 
-def within(layout: Placement, sheet: Sheet, patch: Patch, ground: Array, slant: float) -> Options:
+def within(layout: Placement, sheet: Sheet, room: Room, ground: Array, slant: float) -> Options:
     """Across an area, along its middle. `ground` is where the name may run over from it."""
-    turns = slant and len(layout.lines) == 1
-    angles = _ANGLES[abs(_ANGLES) < 0.6 + 3 * slant] if turns else _ANGLES[:1]
-    bends = _BENDS if turns and layout.can_bend and layout.length > 5 * layout.size else _BENDS[:1]
-    middle, angle, bend = (part.ravel() for part in np.meshgrid(patch.centres, angles, bends))
-    # A name that leaves the level should curve: a straight one looks dropped there.
-    cost = (1.05 - slant) * (0.3 * abs(angle) + 0.08 * (angle != 0) + 0.12 * abs(bend))
-    cost += 0.04 * ((angle != 0) & (bend == 0)) + 0.04 * abs(bend) + 0.05 * (abs(angle) > 1.2)
-    arcs = Arcs(middle, np.exp(1j * angle), bend)
+    turns = bool(slant) and len(layout.lines) == 1
+    shapes, cost = _shapes(
+        slant, turns, turns and layout.can_bend and layout.length > 5 * layout.size
+    )
     # A few places along each tell which arcs are worth a closer look.
-    glance = sheet.cells(arcs.at(layout, np.linspace(-0.5, 0.5, 5), np.zeros(1)))[:, 0]
-    merit = (patch.merit[glance] - 9 * sheet.taken.flat[glance]).mean(axis=1)
-    likely = np.argsort(cost - merit, kind="stable")[:_LIKELY]
-    arcs, cost = arcs.picked(likely), cost[likely]
+    offsets = shapes.at(layout, _steps(5), np.zeros(1))[:, 0].T
+    glance = sheet.cells(offsets[..., None] + room.centres)
+    merit = (room.merit.take(glance) - np.float32(9) * sheet.taken.take(glance)).mean(axis=0)
+    excess = (cost[:, None] - merit).ravel()
+    likely = np.flatnonzero(
+        excess <= np.partition(excess, min(_LIKELY, excess.size) - 1)[:_LIKELY].max()
+    )
+    shape, centre = np.divmod(
+        likely[excess[likely].argsort(kind="stable")[:_LIKELY]], room.centres.size
+    )
+    arcs, cost = shapes.picked(shape)._replace(middle=room.centres[centre]), cost[shape]
     cells = arcs.cells(layout, sheet)
-    merit, astray = patch.merit[cells], 1 - ground.flat[cells].mean(axis=1)
+    merit, astray = room.merit[cells], 1 - ground.flat[cells].mean(axis=1)
     cost += 1 - merit.mean(axis=1) + 3 * astray + 2 * sheet.lines.flat[cells].mean(axis=1)
     is_out = ((merit > 0).mean(axis=1) < 0.7) | (astray > 0.05)
     return arcs, np.where(is_out | sheet.taken.flat[cells].any(axis=1), np.inf, cost)
+
+
+@cache
+def _shapes(slant: float, turns: bool, bends: bool) -> Options:
+    """The arcs that a name may lie on, about the place 0."""
+    angles = _ANGLES[abs(_ANGLES) < 0.6 + 3 * slant] if turns else _ANGLES[:1]
+    bend, angle = (part.ravel() for part in np.meshgrid(_BENDS if bends else _BENDS[:1], angles))
+    # A name that leaves the level should curve: a straight one looks dropped there.
+    cost = (1.05 - slant) * (0.3 * abs(angle) + 0.08 * (angle != 0) + 0.12 * abs(bend))
+    cost += 0.04 * ((angle != 0) & (bend == 0)) + 0.04 * abs(bend) + 0.05 * (abs(angle) > 1.2)
+    return Arcs(np.zeros(cost.size), np.exp(1j * angle), bend), cost
 
 
 def beside(
@@ -169,7 +183,7 @@ def over(
     layout: Placement, sheet: Sheet, place: complex, ground: Array, most_astray: float
 ) -> Options:
     """Level, on a place or as near to it as `ground` allows."""
-    steps = np.linspace(-0.5, 0.5, 7)
+    steps = _steps(7)
     shift = (steps * layout.length + 1j * steps[:, None] * (layout.height + 2 * sheet.em)).ravel()
     arcs = _level(place + shift)
     cells = arcs.cells(layout, sheet)
@@ -203,6 +217,11 @@ def along(layout: Placement, sheet: Sheet, line: Array) -> Iterator[Options]:
         cost += 0.06 * side + 2.5 * sheet.lines.flat[cells].mean(axis=1)
         is_out = (sheet.is_dry.flat[cells].mean(axis=1) < 0.9) | (loose > 0.7)
         yield arcs, np.where(is_out | sheet.taken.flat[cells].any(axis=1), np.inf, cost)
+
+
+@cache
+def _steps(count: int) -> Array:
+    return np.linspace(-0.5, 0.5, count)
 
 
 def _level(middles: Array) -> Arcs:

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterator
 from dataclasses import replace
+from functools import partial
 from typing import NamedTuple
 
 import numpy as np
@@ -9,9 +10,9 @@ import numpy as np
 from worldgen.compute.arrays import Array
 from worldgen.names import Feature
 from worldgen.names.feature import SETTLEMENTS
-from worldgen.render.labels.layouts import Options, Patch, Placement, along, beside, over, within
+from worldgen.render.labels.layouts import Options, Placement, Room, along, beside, over, within
 from worldgen.render.labels.sheet import Sheet
-from worldgen.render.labels.styles import STYLES, Inks, TextStyle
+from worldgen.render.labels.styles import STYLES, InkChoice, TextStyle
 from worldgen.render.labels.subjects import SALT_WATERS, Subject
 from worldgen.render.vector.fonts import is_joined
 from worldgen.render.vector.marks import Mark, Shape, Text, circle
@@ -29,17 +30,16 @@ Choices = Iterator[tuple[Placement, Options, float]]  # with a cost for the layo
 
 class Label(NamedTuple):
     feature: Feature
-    marks: list[Mark]
+    marks: Callable[[InkChoice], list[Mark]]
     outline: Array  # round its text
     place: complex
 
 
 class Typesetter:
-    """`inks` gives the colours that show against the picture at some places."""
+    """On a `pictorial` map, peaks are drawn as mountains, and have no sign or height."""
 
-    def __init__(self, sheet: Sheet, inks: Callable[[Array], Inks]) -> None:
-        self._sheet, self._inks = sheet, inks
-        self._pictorial = inks(np.zeros(1, complex)).pictorial
+    def __init__(self, sheet: Sheet, pictorial: bool) -> None:
+        self._sheet, self._pictorial = sheet, pictorial
         self._radii = _RADII | ({"peak": DRAWN_PEAK_EMS} if self._pictorial else {})
 
     def labels(self, subjects: list[Subject]) -> list[Label]:
@@ -49,9 +49,10 @@ class Typesetter:
             subjects = [each for each in subjects if each.feature.kind != "trench"]
         # A town keeps its dot even if there is no room for its name.
         towns = [each for each in subjects if each.feature.kind in SETTLEMENTS]
-        labels = [
-            Label(town.feature, self._symbol(town), np.empty(0), town.place) for town in towns
-        ]
+        labels = []
+        for town in towns:
+            self._sheet.take(self._spot(town))
+            labels.append(Label(town.feature, partial(self._symbol, town), np.empty(0), town.place))
         for subject in sorted(subjects, key=self._precedence, reverse=True):
             if label := self._label(subject):
                 labels.append(label)
@@ -71,29 +72,24 @@ class Typesetter:
             return None
         options = []
         for layout, (arcs, costs), extra in self._choices(subject):
-            best = np.argsort(costs, kind="stable")[:_TRIED]
-            options += [
-                (costs[k] + extra, layout, arcs.picked(k)) for k in best if costs[k] < np.inf
-            ]
-        for _, layout, arc in sorted(options, key=lambda option: option[0])[: 4 * _TRIED]:
+            best = costs.argsort(kind="stable")[:_TRIED].tolist()
+            options += [(costs[k] + extra, layout, arcs, k) for k in best if costs[k] < np.inf]
+        for _, layout, arcs, k in sorted(options, key=lambda option: option[0])[: 4 * _TRIED]:
+            arc = arcs.picked(k)
             if sheet.is_free(outline := arc.outline(layout, 0.03 * layout.size)):
                 sheet.take(
                     arc.outline(layout, _MARGIN * sheet.em + 0.3 * layout.spacing * layout.size)
                 )
-                baselines = arc.baselines(layout)
-                marks = self._texts(feature, layout, baselines, outline)
-                return Label(
-                    feature,
-                    marks + (self._symbol(subject) if feature.kind == "peak" else []),
-                    outline,
-                    subject.place,
-                )
+                if feature.kind == "peak":
+                    sheet.take(self._spot(subject))
+                marks = partial(self._marks, subject, layout, arc.baselines(layout), outline)
+                return Label(feature, marks, outline, subject.place)
         return None
 
-    def _texts(
-        self, feature: Feature, layout: Placement, baselines: Array, outline: Array
+    def _marks(
+        self, subject: Subject, layout: Placement, baselines: Array, outline: Array, ink: InkChoice
     ) -> list[Mark]:
-        inks, tracking = self._inks(outline), layout.spacing * layout.size
+        feature, inks, tracking = subject.feature, ink(outline), layout.spacing * layout.size
         colour = getattr(inks, STYLES[feature.kind].ink)
         texts: list[Mark] = []
         for line, baseline in zip(layout.lines, baselines, strict=True):
@@ -102,7 +98,8 @@ class Typesetter:
             texts.append(
                 Text(line, layout.font, size, baseline, colour, tracking, *halo, layout.capitals)
             )
-        return texts
+        is_signed = feature.kind == "peak" and not self._pictorial
+        return texts + (self._symbol(subject, ink) if is_signed else [])
 
     def _choices(self, subject: Subject) -> Choices:
         sheet, feature = self._sheet, subject.feature
@@ -140,7 +137,7 @@ class Typesetter:
         is_narrow = (
             self._pictorial and kind == "range" and subject.size < _BROAD_RANGE_EMS * sheet.em
         )
-        patch = Patch(sheet, subject.cells, fringe=0.8 * size * is_narrow)
+        room = Room(sheet, subject.cells, fringe=0.8 * size * is_narrow)
         is_wet = kind in SALT_WATERS or kind == "archipelago"
         ground = sheet.is_sea if is_wet else sheet.is_lake if kind == "lake" else sheet.is_land
         wordings = {name: 0.0}
@@ -149,7 +146,7 @@ class Typesetter:
         for wording, extra in wordings.items():
             for layout, cost in _layouts(wording, style, size, sheet.em):
                 if layout.length * layout.height < 1.5 * subject.size**2 or style.slant == 1:
-                    arcs, costs = within(layout, sheet, patch, ground, style.slant)
+                    arcs, costs = within(layout, sheet, room, ground, style.slant)
                     if kind == "archipelago":  # whose name must hide none of its islands
                         costs[~ground.flat[arcs.cells(layout, sheet)].all(axis=1)] = np.inf
                     yield layout, (arcs, costs), cost + extra
@@ -157,24 +154,21 @@ class Typesetter:
         for layout, cost in _layouts(name, style._replace(spacing=0), small, sheet.em):
             if kind in ("island", "lake", "archipelago") and subject.size < 8 * sheet.em:
                 around = sheet.is_dry if kind == "lake" else sheet.is_sea
-                shape = patch.places[~around.flat[subject.cells]]
+                shape = room.places[~around.flat[subject.cells]]
                 if shape.size:
                     arcs, costs = beside(layout, sheet, shape, 0.3 * sheet.em, around)
                     yield layout, (arcs, np.where(costs < 0.6, costs, np.inf)), cost + _OUTSIDE
             elif kind in SALT_WATERS[1:-1]:
-                yield layout, over(layout, sheet, patch.heart, ground, 0.02), cost + _OUTSIDE
+                yield layout, over(layout, sheet, room.heart, ground, 0.02), cost + _OUTSIDE
             if subject.feature.is_users:
-                yield layout, over(layout, sheet, patch.heart, ground, 1), cost + 3 * _OUTSIDE
+                yield layout, over(layout, sheet, room.heart, ground, 1), cost + 3 * _OUTSIDE
 
     def _spot(self, subject: Subject) -> Array:
         return circle(subject.place, self._sheet.em * self._radii[subject.feature.kind])
 
-    def _symbol(self, subject: Subject) -> list[Mark]:
+    def _symbol(self, subject: Subject, ink: InkChoice) -> list[Mark]:
         kind, ring, pen = subject.feature.kind, self._spot(subject), self._sheet.em / 13
-        inks, radius = self._inks(ring), abs(ring[0] - subject.place)
-        self._sheet.take(ring)
-        if kind == "peak" and self._pictorial:
-            return []
+        inks, radius = ink(ring), abs(ring[0] - subject.place)
         if kind == "peak":
             return [Shape([subject.place + radius * _TRIANGLE], inks.halo, 0.5 * pen, inks.land)]
         marks: list[Mark] = [Shape([ring], inks.land, 1.1 * pen, inks.halo)]
@@ -188,10 +182,8 @@ def _layouts(
     name: str, style: TextStyle, size: float, em: float, most_lines: int = 2
 ) -> Iterator[tuple[Placement, float]]:
     """A name should be large, on one line, and spread over what it names."""
-    font, forms = (
-        style.font.able_to_set(name + name.upper() * style.capitals),
-        list[tuple[str, ...]]([(name,)]),
-    )
+    font = style.font.able_to_set(name + name.upper() * style.capitals)
+    forms: list[tuple[str, ...]] = [(name,)]
     if most_lines > 1 and (breaks := [k for k, letter in enumerate(name) if letter == " "]):
         at = min(breaks, key=lambda k: abs(k - len(name) / 2))
         forms.append((name[:at], name[at + 1 :]))

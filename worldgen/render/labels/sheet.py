@@ -50,8 +50,9 @@ class Sheet:
     def cells(self, places: Array) -> Array:
         """Flat indices."""
         rows, columns = self.taken.shape
-        row = (places.imag / self.cell).astype(np.int32).clip(0, rows - 1)
-        return row * columns + (places.real / self.cell).astype(np.int32).clip(0, columns - 1)
+        row = np.minimum(np.maximum((places.imag / self.cell).astype(np.int32), 0), rows - 1)
+        column = np.minimum(np.maximum((places.real / self.cell).astype(np.int32), 0), columns - 1)
+        return row * columns + column
 
     def is_free(self, outline: Array) -> bool:
         return not self.taken.flat[self.under(outline)].any()

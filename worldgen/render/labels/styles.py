@@ -1,7 +1,9 @@
 """How each kind of name is set. Lengths are in ems: the size of a small name on that map."""
 
+from collections.abc import Callable
 from typing import NamedTuple
 
+from worldgen.compute.arrays import Array
 from worldgen.render.vector.fonts import BOLD, ITALIC, ROMAN, Font
 
 
@@ -53,7 +55,9 @@ class Inks(NamedTuple):
     water: str
     halo: str
     halo_opacity: float
-    pictorial: bool = False  # peaks are drawn as mountains, and have no sign or height
+
+
+InkChoice = Callable[[Array], Inks]  # gives those that show against the picture at some places
 
 
 ON_LIGHT = Inks("#14161a", "#42230c", "#1d3a20", "#0e3260", "#0f4480", "#ffffff", 0.5)

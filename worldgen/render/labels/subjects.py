@@ -3,7 +3,7 @@
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cache, cached_property
 
 import numpy as np
 from scipy import ndimage
@@ -16,7 +16,9 @@ from worldgen.render.vector.marks import distances_along
 from worldgen.sphere.grid import Grid
 
 SALT_WATERS = ("ocean", "sea", "gulf", "bay", "strait", "trench")
+MOST_SWELLING = 1.25  # what a projection enlarges by more is no greater for that
 _FLOW_RATIO = np.log(2.2)  # a drawn stream may be a river whose flow is within this ratio
+_LEAST_VOTES = 4  # a river must match more of a drawn line's places than this
 _CONTINENT_SHOWN = 0.3  # the share of one that must be in view for its name to be
 
 
@@ -32,6 +34,7 @@ class Subject:
 class Finder:
     def __init__(self, sheet: Sheet) -> None:
         self.sheet, self.survey = sheet, sheet.survey
+        self._on_grid = cache(lambda n: Grid(n).cells_of(sheet.points))
         self._areas: dict[int, dict[int, Array]] = {}
 
     def subjects(self, features: Sequence[Feature]) -> Iterator[Subject]:
@@ -49,8 +52,8 @@ class Finder:
                 size = np.sqrt(cells.size) * self.sheet.cell
                 if feature.kind in SALT_WATERS[1:-1]:
                     size = min(size, feature.size / pixel)
-                elif feature.size:  # what a projection swells is no greater for that
-                    size = min(size, 1.25 * feature.size / pixel)
+                elif feature.size:
+                    size = min(size, MOST_SWELLING * feature.size / pixel)
                 if feature.kind != "continent" or self._is_mostly_shown(feature, cells):
                     yield Subject(feature, place, size, cells)
             elif np.isfinite(place) and (feature.area is None or feature.is_users):
@@ -104,9 +107,6 @@ class Finder:
             self._areas[id(numbers)] = _grouped(found, -1)
         return self._areas[id(numbers)].get(number, np.empty(0, int))
 
-    def _on_grid(self, n: int) -> Array:
-        return Grid(n).cells_of(self.sheet.points)
-
     def _is_mostly_shown(self, feature: Feature, cells: Array) -> bool:
         assert feature.area
         grid = Grid(feature.area.numbers.shape[-1])
@@ -136,9 +136,9 @@ class Finder:
         nearest = KDTree(traits(courses[:3], courses[3])).query(wanted, distance_upper_bound=1.2)[1]
         stops = np.cumsum([river.places.size for river in drawn])
         for number, votes in enumerate(np.split(np.append(owners, -1)[nearest], stops[:-1])):
-            for owner in np.unique(votes[votes >= 0]):
+            for owner in sorted(set(votes.tolist()) - {-1}) if votes.size > _LEAST_VOTES else ():
                 own = np.flatnonzero(votes == owner)
-                if own.size > max(0.7 * (own[-1] - own[0]), 4):
+                if own.size > max(0.7 * (own[-1] - own[0]), _LEAST_VOTES):
                     yield rivers[owner], number, slice(own[0], own[-1] + 1)
 
 

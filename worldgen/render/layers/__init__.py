@@ -1,14 +1,15 @@
 """Layers: what colour a world has at any pixels."""
 
-import re
 from collections.abc import Callable
 from dataclasses import replace
-from numbers import Integral
 from pathlib import Path
 
 from worldgen.core.errors import MissingField, WorldgenError, unknown
 from worldgen.core.fields import FIELDS
 from worldgen.core.files import PathLike
+from worldgen.core.layers import ANTIQUE
+from worldgen.core.limits import check_month
+from worldgen.core.text import tidy_name
 from worldgen.render.layers.charts import field_layer
 from worldgen.render.layers.clouds import with_clouds
 from worldgen.render.layers.flows import currents, winds
@@ -59,7 +60,7 @@ def layers_of(world: World) -> list[str]:
 
 
 def has_months(name: str) -> bool:
-    name = _tidy(name)
+    name = tidy_name(name)
     return name in _SEASONAL or (name in FIELDS and FIELDS[name].dims[0] == "month")
 
 
@@ -69,7 +70,8 @@ def make_layer(
 ) -> Layer:
     """A named layer, a field by its name, or in their place the user's own texture."""
     check_filter(look.filter)
-    _check_month(look.month)
+    if look.month is not None:
+        check_month(look.month)
     if world is None and (texture is None or look.clouds):
         raise WorldgenError("Only a texture without clouds can be drawn with no world. Give one.")
     if texture is not None:
@@ -88,8 +90,8 @@ def make_layer(
 
 
 def _from_world(world: World, given: str, look: Look) -> Layer:
-    name = _tidy(given)
-    if name == "antique":
+    name = tidy_name(given)
+    if name == ANTIQUE:
         raise WorldgenError(
             "antique is a layer of flat maps only. Draw one with `worldgen map`, and give that as "
             "a texture."
@@ -108,14 +110,3 @@ def _from_world(world: World, given: str, look: Look) -> Layer:
             f"{name} has no months. Leave the month out, or choose from: {', '.join(_SEASONAL)}."
         )
     return LAYERS[name][0](world, look) if name in LAYERS else field_layer(world, look, name)
-
-
-def _tidy(name: str) -> str:
-    return re.sub(r"[- ]", "_", str(name).strip().lower()).replace("ö", "o")
-
-
-def _check_month(month: object) -> None:
-    if month is not None and (
-        not isinstance(month, Integral) or isinstance(month, bool) or not 1 <= int(month) <= 12
-    ):
-        raise WorldgenError(f"month is {month!r}. Choose a whole number from 1 to 12.")

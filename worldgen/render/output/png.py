@@ -1,9 +1,9 @@
 """PNG, compressed on all cores. With Pillow's one core, saving would take as long as drawing."""
 
 import struct
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from io import BytesIO
-from typing import IO
+from typing import IO, Any
 
 import numpy as np
 from PIL import Image
@@ -24,16 +24,27 @@ _COLOUR_TYPES = {1: 0, 3: 2, 4: 6}  # by the number of channels
 def write_png(
     file: IO[bytes], pixels: Image.Image | Array, text: Mapping[str, str] | None = None
 ) -> None:
-    """Grey, RGB or RGBA, of 8 or 16 bits. An array is `(rows, columns)`, with any channels last.
+    """Grey, RGB or RGBA, of 8 or 16 bits. An array is `(rows, columns)`, with any channels last."""
+    first_row = np.atleast_3d(_rows(pixels, 0, 1))
+    _, width, channels = first_row.shape
+    bits, colour_type = 8 * first_row.itemsize, _COLOUR_TYPES[channels]
+    header = struct.pack(">IIBBBBB", width, _height(pixels), bits, colour_type, 0, 0, 0)
+    file.write(b"\x89PNG\r\n\x1a\n" + _chunk(b"IHDR", header))
+    for key, value in (text or {}).items():
+        file.write(_chunk(b"tEXt", f"{key}\0{value}".encode("latin-1")))
+    for piece in deflated_rows(pixels):
+        file.write(_chunk(b"IDAT", piece))
+    file.write(_chunk(b"IEND", b""))
+
+
+def deflated_rows(pixels: Image.Image | Array) -> Iterator[bytes]:
+    """The pieces of a zlib stream of filtered rows, as PNG and PDF hold them.
 
     Strips are deflated one by one and flushed to a whole byte, so they join into one stream.
     """
-    height = pixels.height if isinstance(pixels, Image.Image) else len(pixels)
-    first_row = np.atleast_3d(_rows(pixels, 0, 1))
-    _, width, channels = first_row.shape
-    rows = max(_STRIP_BYTES // first_row.nbytes, 1)
+    height, rows = _height(pixels), max(_STRIP_BYTES // _rows(pixels, 0, 1).nbytes, 1)
 
-    def deflated(top: int) -> tuple[bytes, bytes]:
+    def deflated(top: int) -> tuple[Any, bytes]:
         bottom = min(top + rows, height)
         strip = _rows(pixels, max(top - 1, 0), bottom)
         strip = np.ascontiguousarray(strip, strip.dtype.newbyteorder(">"))
@@ -42,27 +53,28 @@ def write_png(
             strip = np.vstack([np.zeros_like(strip[:1]), strip])
         filtered = np.full((bottom - top, strip.shape[1] + 1), _UP, np.uint8)
         np.subtract(strip[1:], strip[:-1], out=filtered[:, 1:])
-        plain, stream = filtered.tobytes(), zlib.compressobj(1, wbits=-15)
-        end = zlib.Z_FINISH if bottom == height else zlib.Z_SYNC_FLUSH
-        return plain, _chunk(b"IDAT", stream.compress(plain) + stream.flush(end))
+        stream, end = (
+            zlib.compressobj(1, wbits=-15),
+            zlib.Z_FINISH if bottom == height else zlib.Z_SYNC_FLUSH,
+        )
+        return filtered, stream.compress(filtered) + stream.flush(end)
 
-    bits, colour_type = 8 * first_row.itemsize, _COLOUR_TYPES[channels]
-    header = struct.pack(">IIBBBBB", width, height, bits, colour_type, 0, 0, 0)
-    file.write(b"\x89PNG\r\n\x1a\n" + _chunk(b"IHDR", header))
-    for key, value in (text or {}).items():
-        file.write(_chunk(b"tEXt", f"{key}\0{value}".encode("latin-1")))
-    file.write(_chunk(b"IDAT", b"\x78\x01"))
+    yield b"\x78\x01"
     tops, checksum = range(0, height, rows), 1
     for first in range(0, len(tops), _STRIPS_AT_ONCE):
-        for plain, chunk in in_parallel(deflated, tops[first : first + _STRIPS_AT_ONCE]):
+        for plain, piece in in_parallel(deflated, tops[first : first + _STRIPS_AT_ONCE]):
             checksum = zlib.adler32(plain, checksum)
-            file.write(chunk)
-    file.write(_chunk(b"IDAT", struct.pack(">I", checksum)) + _chunk(b"IEND", b""))
+            yield piece
+    yield struct.pack(">I", checksum)
 
 
 def png_bytes(pixels: Image.Image | Array) -> bytes:
     write_png(file := BytesIO(), pixels)
     return file.getvalue()
+
+
+def _height(pixels: Image.Image | Array) -> int:
+    return pixels.height if isinstance(pixels, Image.Image) else len(pixels)
 
 
 def _rows(pixels: Image.Image | Array, top: int, bottom: int) -> Array:

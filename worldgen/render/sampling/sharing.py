@@ -12,14 +12,25 @@ _results: ContextVar[dict[Any, Any] | None] = ContextVar("shared_results", defau
 
 
 @contextmanager
-def sharing() -> Iterator[None]:
+def sharing(results: dict[Any, Any] | None = None) -> Iterator[None]:
     """Keep the latest result of each `shared` function meanwhile, and no longer: they are large."""
-    outer = _results.get()
+    outer = _results.get() if results is None else results
     token = _results.set({} if outer is None else outer)
     try:
         yield
     finally:
         _results.reset(token)
+
+
+def keep_sharing(function: Function) -> Function:
+    """A function that, on any thread, shares the results that this one does."""
+    results = _results.get()
+
+    def call(*arguments: Any) -> Any:
+        with sharing(results):
+            return function(*arguments)
+
+    return cast(Function, call)
 
 
 def shared(function: Function) -> Function:
@@ -28,9 +39,9 @@ def shared(function: Function) -> Function:
         results = _results.get()
         if results is None:
             return function(*arguments)
-        if function not in results or results[function][0] != arguments:
-            results.pop(function, None)
-            results[function] = arguments, function(*arguments)
-        return results[function][1]
+        if (latest := results.get(function)) is None or latest[0] != arguments:
+            results[function] = latest = None
+            results[function] = latest = arguments, function(*arguments)
+        return latest[1]
 
     return cast(Function, remembering)

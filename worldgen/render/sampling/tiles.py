@@ -10,7 +10,7 @@ from worldgen.compute.progress import with_progress
 from worldgen.render.colour import to_pixels
 from worldgen.zoom.frames import block_corners
 
-TILE_ROWS, TILE_COLUMNS = 128, 512
+TILE_ROWS, TILE_COLUMNS = 256, 512  # smaller ones keep threads waiting for the interpreter
 
 # From the y and x of pixel centres to their light and their opacity, or None to draw nothing.
 Shader = Callable[[Array, Array], tuple[Array, Array | None] | None]

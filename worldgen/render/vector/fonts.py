@@ -18,7 +18,7 @@ class Font:
     italic: bool = False
     bold: bool = False
 
-    @property
+    @cached_property
     def path(self) -> Path:
         # matplotlib is too slow to import for a path.
         spec = find_spec("matplotlib")
@@ -33,8 +33,7 @@ class Font:
 
     def width(self, text: str) -> float:
         """In ems. A letter that the font lacks counts as one, as a Chinese character is."""
-        known = "".join(letter for letter in text if letter in self.letters)
-        return _width(self, known) + len(text) - len(known)
+        return _width(self, text)
 
     def able_to_set(self, text: str) -> "Font":
         """This font, or else the likest one that has all the letters, if any has."""
@@ -65,4 +64,5 @@ def is_joined(text: str) -> bool:
 
 @lru_cache(maxsize=1 << 14)
 def _width(font: Font, text: str) -> float:
-    return sized(font, _MEASURED_AT).getlength(text) / _MEASURED_AT
+    known = "".join(letter for letter in text if letter in font.letters)
+    return sized(font, _MEASURED_AT).getlength(known) / _MEASURED_AT + len(text) - len(known)

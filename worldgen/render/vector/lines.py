@@ -16,11 +16,14 @@ def water_lines(survey: Survey, colour: str, shore: float, river: float) -> dict
     pen, reaches = survey.look.pen, defaultdict[int, list[Array]](list)
     for places, _, widths in survey.rivers:
         steps = np.ceil(widths[:-1] * (_WIDTH_STEPS / pen)).astype(int)
-        starts = np.flatnonzero(np.diff(steps, prepend=-1))
+        starts = [0, *((steps[1:] != steps[:-1]).nonzero()[0] + 1).tolist()]
         # Between its own banks a river needs no line.
+        is_thin = survey.at(survey.in_fresh, places) < 1
+        all_thin = is_thin.all()
         for start, stop in zip(starts, [*starts[1:], steps.size], strict=True):
-            reaches[steps[start]] += runs(
-                places[start : stop + 1], survey.at(survey.in_fresh, places[start : stop + 1]) < 1
+            part = slice(start, stop + 1)
+            reaches[steps[start]] += (
+                [places[part]] if all_thin else runs(places[part], is_thin[part])
             )
     return {
         "rivers": [

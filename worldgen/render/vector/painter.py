@@ -16,7 +16,7 @@ from PIL import Image
 from worldgen.compute.arrays import Array
 from worldgen.core.errors import WorldgenError
 from worldgen.render.vector.fonts import Font
-from worldgen.render.vector.marks import Drawing, Mark, Shape, Text
+from worldgen.render.vector.marks import Drawing, Mark, Shape
 
 _BAND_PIXELS = 1 << 23  # of a picture that is painted at a time
 
@@ -65,21 +65,22 @@ class Painter:
         if isinstance(mark, Shape):
             self._draw(path, mark.stroke, mark.width, mark.fill, mark.opacity)
         else:
-            self.draw_halo(mark, path)
+            if mark.halo:
+                self._draw(path, mark.halo, mark.halo_width, None, mark.halo_opacity)
             self._draw(path, None, 0, mark.colour, 1)
 
-    def draw_halo(self, text: Text, path: Path) -> None:
-        if text.halo:
-            self._draw(path, text.halo, text.halo_width, None, text.halo_opacity)
-
-    def _draw(
-        self, path: Path, stroke: str | None, width: float, fill: str | None, opacity: float
-    ) -> None:
+    def style(self, stroke: str | None, width: float, opacity: float) -> Any:
         style = self.renderer.new_gc()
         style.set_snap(False)
         style.set_capstyle("round")
         style.set_linewidth(width * self.scale if stroke else 0)
         style.set_foreground(_rgba(stroke or "none", opacity), isRGBA=True)
+        return style
+
+    def _draw(
+        self, path: Path, stroke: str | None, width: float, fill: str | None, opacity: float
+    ) -> None:
+        style = self.style(stroke, width, opacity)
         self.renderer.draw_path(style, path, self.transform, _rgba(fill, opacity) if fill else None)
 
 

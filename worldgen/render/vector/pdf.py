@@ -1,23 +1,37 @@
-"""A drawing as a PDF page, whose layers a reader can turn off."""
+"""Drawings as PDF pages: matplotlib writes their marks, and pypdf adds pictures and layers."""
 
+from collections.abc import Iterable
 from io import BytesIO
 from pathlib import Path
 from typing import Any
+from weakref import WeakKeyDictionary
 
 import matplotlib
 import numpy as np
 from matplotlib.artist import Artist
-from matplotlib.backends.backend_pdf import Verbatim
+from matplotlib.backends.backend_pdf import PdfPages, RendererPdf, Verbatim, pdfRepr
 from matplotlib.figure import Figure
 from matplotlib.font_manager import FontProperties
 from matplotlib.transforms import Affine2D
+from PIL import Image
+from pypdf import PdfWriter, generic
 
 from worldgen.core.version import VERSION
+from worldgen.render.output.png import deflated_rows
+from worldgen.render.vector.fonts import Font
 from worldgen.render.vector.marks import Drawing, Text
 from worldgen.render.vector.painter import Painter, check_letters, path_of
 
 PIXELS_PER_INCH = 150
-STYLE: Any = {"pdf.fonttype": 42, "pdf.use14corefonts": False}  # text that can be searched
+# Text can be searched, and a page keeps its size.
+_STYLE: Any = {
+    "pdf.fonttype": 42,
+    "pdf.use14corefonts": False,
+    "savefig.bbox": None,
+    "pdf.compression": 1,
+}
+_STEPS, _RECORDED_SIZE = 50, 100  # to which a pixel is divided; and points
+_known: WeakKeyDictionary[Any, dict[Any, Any]] = WeakKeyDictionary()  # operators, for each file
 
 
 class Plate(Artist):
@@ -27,6 +41,7 @@ class Plate(Artist):
         super().__init__()
         check_letters(drawing)
         self._drawing, self._box, self._in_layers = drawing, box, in_layers
+        self.left_out: dict[str, Image.Image] = {}  # by the name of the one pixel in its place
 
     def draw(self, renderer: Any) -> None:
         picture, page = self._drawing.picture, np.array(renderer.get_canvas_width_height())
@@ -40,11 +55,14 @@ class Plate(Artist):
         for number, marks in enumerate([None, *self._drawing.layers.values()]):
             _put(renderer, f"/OC /L{number} BDC" if self._in_layers else "/Map BMC")
             if marks is None:
-                rows = np.asarray(picture.convert("RGBA"))[::-1]
+                # matplotlib takes longer to compress a picture than we do to draw it.
+                is_opaque = picture.mode == "RGB"
+                rows = np.full((1, 1, 4), 255, np.uint8) if is_opaque else np.asarray(picture)[::-1]
                 renderer.draw_image(renderer.new_gc(), left, bottom, rows, Affine2D().scale(*size))
+                if is_opaque:
+                    self.left_out[renderer.file.imageObject(rows).pdfRepr().decode()] = picture
             for mark in marks or []:
                 if isinstance(mark, Text):
-                    painter.draw_halo(mark, path_of(mark))
                     _write(painter, mark)
                 else:
                     painter.draw(mark, path_of(mark))
@@ -52,47 +70,117 @@ class Plate(Artist):
 
 
 def _write(painter: Painter, text: Text) -> None:
-    renderer, runs = painter.renderer, list(text.runs())
-    font = FontProperties(fname=text.font.path, size=text.size * painter.scale)
-    starts = painter.transform.transform([(start.real, start.imag) for _, start, _ in runs])
+    renderer, file = painter.renderer, painter.renderer.file
+    halo, letters = _operators(file, text)
+    style = painter.style(text.halo, text.halo_width * _STEPS / painter.scale, text.halo_opacity)
+    to_page = Affine2D((Affine2D().scale(1 / _STEPS) + painter.transform).get_matrix())
+    matrix = " ".join(f"{part:.8f}" for part in to_page.to_values())
+    if text.halo:
+        renderer.check_gc(style)
+        _put(renderer, f"q {matrix} cm {halo} S Q")
     style = renderer.new_gc()
     style.set_foreground(text.colour)
-    renderer.check_gc(style, style.get_rgb())  # or the colour would be lost with the state below
-    _put(renderer, f"q 1 0 0 1 {starts[0, 0]:.3f} {starts[0, 1]:.3f} cm")
+    renderer.check_gc(style, style.get_rgb())
+    _put(renderer, f"q {matrix} cm {letters} Q")
+
+
+def _operators(file: Any, text: Text) -> tuple[str, str]:
+    """A text's outline and its letters, in `_STEPS`. They serve in any ink, on any page."""
+    known = _known.setdefault(file, {})
+    key = text.shown, text.font, text.size, text.tracking, text.baseline.tobytes()
+    if key in known:
+        return known[key]
+    path, runs = path_of(text), list(text.runs())
+    path.vertices = np.rint(np.multiply(path.vertices, _STEPS))
+    outline = file.pathOperations(path, Affine2D(), simplify=False)[0].pdfRepr().decode()
     # Letters that are spaced or turned one by one are still one name to a search.
     spelling = f"/Span <</ActualText <FEFF{text.text.encode('utf-16-be').hex()}>>> BDC"
-    _put(renderer, spelling if len(runs) > 1 else "/Span BMC")
-    for (piece, _, direction), (x, y) in zip(runs, starts - starts[0], strict=True):
-        renderer.draw_text(style, x, y, piece, font, -np.angle(direction, deg=True))
-    _put(renderer, "EMC Q")
+    letters = [spelling if len(runs) > 1 else "/Span BMC"]
+    for piece, start, direction in runs:
+        if (text.font, piece) not in known:
+            known[text.font, piece] = _Recorder(file).shown(text.font, piece)
+        at, way = start * _STEPS, direction * (text.size * _STEPS / _RECORDED_SIZE)
+        turn = f"{way.real:.4f} {way.imag:.4f} {way.imag:.4f} {-way.real:.4f}"
+        letters.append(f"q {turn} {at.real:.1f} {at.imag:.1f} cm {known[text.font, piece]} Q")
+    return known.setdefault(key, (outline, "\n".join([*letters, "EMC"])))
+
+
+class _Recorder:
+    """Stands in for a PDF file, whose fonts it uses, and keeps what would be written to it."""
+
+    def __init__(self, file: Any) -> None:
+        self._file, self._written = file, list[bytes]()
+
+    def __getattr__(self, name: str) -> Any:
+        return getattr(self._file, name)
+
+    def output(self, *objects: Any) -> None:
+        self._written += map(pdfRepr, objects)
+
+    def shown(self, font: Font, text: str) -> str:
+        """The operators that set a text at the origin."""
+        renderer = RendererPdf(self, 72, 1, 1)
+        properties = FontProperties(fname=font.path, size=_RECORDED_SIZE)
+        renderer.check_gc(style := renderer.new_gc(), style.get_rgb())
+        self._written.clear()  # of the colour, which is the caller's to choose
+        renderer.draw_text(style, 0, 0, text, properties, 0)
+        return b" ".join(self._written).decode("latin-1")
 
 
 def _put(renderer: Any, operators: str) -> None:
-    renderer.file.output(Verbatim(operators.encode()))
+    renderer.file.output(Verbatim(operators.encode("latin-1")))
+
+
+def document_of(pages: Iterable[Figure], title: str | None = None) -> PdfWriter:
+    about = {"Creator": f"worldgen {VERSION}", "CreationDate": None} | (
+        {"Title": title} if title else {}
+    )
+    pictures: dict[str, Image.Image] = {}
+    with matplotlib.rc_context(_STYLE), PdfPages(plain := BytesIO(), metadata=about) as pdf:
+        for page in pages:
+            pdf.savefig(page)
+            for plate in page.artists:
+                pictures |= plate.left_out if isinstance(plate, Plate) else {}
+    writer = PdfWriter(clone_from=plain)
+    resources: Any = writer.pages[0]["/Resources"]  # which all the pages share
+    for name, picture in pictures.items():
+        _fill_in(resources["/XObject"][name], picture)
+    return writer
+
+
+def _fill_in(image: generic.StreamObject, picture: Image.Image) -> None:
+    width, height, bits, colours, png_rows = map(generic.NumberObject, (*picture.size, 8, 3, 15))
+    generic.StreamObject.set_data(image, b"".join(deflated_rows(picture)))  # as it is
+    image.update(
+        _entries(
+            Width=width,
+            Height=height,
+            BitsPerComponent=bits,
+            ColorSpace=generic.NameObject("/DeviceRGB"),
+            Filter=generic.NameObject("/FlateDecode"),
+            DecodeParms=_entries(Predictor=png_rows, Colors=colours, Columns=width),
+        )
+    )
 
 
 def write_pdf(drawing: Drawing, path: Path) -> None:
-    from pypdf import PdfWriter
-    from pypdf.generic import ArrayObject, DictionaryObject, NameObject, TextStringObject
-
-    def entries(**values: Any) -> DictionaryObject:
-        return DictionaryObject({NameObject(f"/{key}"): value for key, value in values.items()})
-
+    """One page, whose layers a reader can turn off."""
     width, height = drawing.picture.size
     page = Figure((width / PIXELS_PER_INCH, height / PIXELS_PER_INCH), frameon=False)
     page.add_artist(Plate(drawing, (0, 0, 1, 1), in_layers=True))
-    about = {"Creator": f"worldgen {VERSION}", "CreationDate": None}
-    with matplotlib.rc_context({**STYLE, "savefig.bbox": None}):
-        page.savefig(plain := BytesIO(), format="pdf", metadata=about)
+    writer = document_of([page])
     # matplotlib knows no layers, so they are declared afterwards (ISO 32000-1, 8.11).
-    writer = PdfWriter(clone_from=plain)
-    writer.pdf_header = "%PDF-1.5"
-    groups = [
-        writer._add_object(entries(Type=NameObject("/OCG"), Name=TextStringObject(name)))
-        for name in ("picture", *drawing.layers)
-    ]
-    order = entries(Order=ArrayObject(groups[::-1]))
-    writer.root_object.update(entries(OCProperties=entries(OCGs=ArrayObject(groups), D=order)))
+    writer.pdf_header, groups = "%PDF-1.5", generic.ArrayObject()
+    for name in ("picture", *drawing.layers):
+        group = _entries(Type=generic.NameObject("/OCG"), Name=generic.TextStringObject(name))
+        group.indirect_reference = None  # so its clone gets a number of its own
+        groups.append(group.clone(writer).indirect_reference)
+    order = _entries(Order=generic.ArrayObject(groups[::-1]))
+    writer.root_object.update(_entries(OCProperties=_entries(OCGs=groups, D=order)))
     resources: Any = writer.pages[0]["/Resources"]
-    resources.update(entries(Properties=entries(**{f"L{k}": g for k, g in enumerate(groups)})))
+    resources.update(_entries(Properties=_entries(**{f"L{k}": g for k, g in enumerate(groups)})))
     writer.write(path)
+
+
+def _entries(**values: Any) -> generic.DictionaryObject:
+    return generic.DictionaryObject({generic.NameObject(f"/{k}"): v for k, v in values.items()})
