@@ -20,6 +20,7 @@ _MOST_POINTS, _MOST_LINES, _ACROSS = 1000, 30, 4
 _STYLE: Any = {
     "font.size": 9,
     "text.parse_math": False,
+    "axes.titley": 1.0,  # left to itself, it measures every tick to place each title
     "axes.spines.top": False,
     "axes.spines.right": False,
     "axes.formatter.useoffset": False,
