@@ -7,8 +7,10 @@ BIN := .venv/bin
 planet: .venv/base
 	$(BIN)/worldgen generate --seed 11 --force -o outputs/planet
 
+# Many tests start a process, which should find bytecode. Idle BLAS threads would spin on the cores.
 test: .venv/dev
-	$(BIN)/pytest -n auto
+	$(BIN)/python -m compileall -q worldgen
+	OPENBLAS_NUM_THREADS=1 $(BIN)/pytest -n auto
 
 lint: .venv/dev
 	$(BIN)/ruff check .

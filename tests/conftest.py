@@ -1,3 +1,4 @@
+import os
 from types import SimpleNamespace
 
 import matplotlib.font_manager  # noqa: F401 (it writes as it loads, which some tests forbid)
@@ -5,7 +6,7 @@ import pytest
 from hypothesis import HealthCheck, settings
 
 import worldgen
-from tests.support import make_world
+from tests.support import ROOT, make_world
 from worldgen.cli import run as run_command
 
 settings.register_profile(
@@ -17,6 +18,18 @@ settings.register_profile(
     suppress_health_check=list(HealthCheck),
 )
 settings.load_profile("seeded")
+
+
+@pytest.fixture(scope="session", autouse=True)
+def _compile_apart():
+    """From an empty cache, all workers would begin by compiling the same kernels: the stages'.
+
+    So the second begins with the pictures' and the zoom's, and then finds those in the cache.
+    """
+    if os.environ.get("PYTEST_XDIST_WORKER") == "gw1":
+        stored = worldgen.load(ROOT / "tests/store/formats/2.h5")
+        worldgen.render_globe(stored, size=32)
+        worldgen.render_map(stored, size_km=1000, width=32)
 
 
 @pytest.fixture(scope="session")

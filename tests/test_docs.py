@@ -7,6 +7,7 @@ import shlex
 import shutil
 import subprocess
 import sys
+from functools import partial
 from pathlib import Path
 
 import pytest
@@ -17,28 +18,6 @@ PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))]
 ALIAS = 'worldgen() { python -m worldgen "$@"; }\n'
 BLOCK = re.compile(r"(?m)^(<!-- (?:needs|file): .*-->\n+)?```(sh|python)\n((?s:.*?))^```")
 FILE = re.compile(r"(?m)^<!-- file: (.*) -->\n+```\w*\n((?s:.*?))^```")
-COMMAND = """
-def command(arguments):
-    from worldgen.cli import run
-    try:
-        run(arguments)
-    except SystemExit as stop:
-        assert not stop.code, arguments
-"""
-
-
-def as_python(script):
-    """Plain commands run in the page's one process, which spares each its start-up."""
-    shell = "import subprocess; subprocess.run(['bash', '-ec', {!r}], check=True)"
-    lines = script.replace("\\\n", " ").splitlines()
-    if not all(line.startswith("worldgen ") for line in lines):
-        return shell.format(ALIAS + script)
-    return "\n".join(
-        shell.format(ALIAS + line)
-        if re.search(r"[|<>$&;*]", line)
-        else f"command({shlex.split(line, comments=True)[1:]})"
-        for line in lines
-    )
 
 
 def examples(page):
@@ -48,27 +27,30 @@ def examples(page):
 
 
 @pytest.mark.parametrize("page", list(filter(examples, PAGES)), ids=lambda page: page.name)
-def test_examples_run(page, world_file, tmp_path):
+def test_examples_run(page, cli, world_file, tmp_path, monkeypatch, request):
     (tmp_path / "world").mkdir()
     shutil.copy(world_file, tmp_path / "world")
+    shutil.copytree(ROOT / "configs", tmp_path / "configs")
     for name, code in FILE.findall(page.read_text(encoding="utf-8")):
         (tmp_path / name).write_text(code, encoding="utf-8")
-    shutil.copytree(ROOT / "configs", tmp_path / "configs")
-    for folder in ("tools", "benchmarks"):
-        (tmp_path / folder).symlink_to(ROOT / folder)
-    search_path = f"{Path(sys.executable).parent}{os.pathsep}{os.environ['PATH']}"
-    environment = os.environ | {"PATH": search_path, "PYTHONPATH": str(ROOT)}
-    # One program runs them all, because a page's examples build on one another.
-    steps = [code if kind == "python" else as_python(code) for kind, code in examples(page)]
-    program = COMMAND + "\n".join(f"exec({step!r})" for step in steps)
-    done = subprocess.run(
-        [sys.executable, "-c", program],
-        cwd=tmp_path,
-        env=environment,
-        capture_output=True,
-        text=True,
-    )
-    assert done.returncode == 0, done.stderr[-2000:]
+        request.addfinalizer(partial(sys.modules.pop, Path(name).stem, None))
+    monkeypatch.chdir(tmp_path)
+    monkeypatch.syspath_prepend(tmp_path)
+    monkeypatch.setenv("PATH", str(Path(sys.executable).parent), prepend=os.pathsep)
+    monkeypatch.setenv("PYTHONPATH", str(ROOT))
+    names = {}  # a page's examples build on one another
+    for language, code in examples(page):
+        if language == "python":
+            exec(code, names)
+            continue
+        for line in code.replace("\\\n", " ").splitlines():
+            words = shlex.split(line, comments=True)
+            # A plain command runs in this process, which spares it its start-up.
+            if words[0] == "worldgen" and not {"|", ">", ">>", "&&"} & set(words):
+                done = cli(*words[1:])
+                assert done.status == 0, done.err
+            else:
+                subprocess.run(["bash", "-ec", ALIAS + line], check=True)
 
 
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
