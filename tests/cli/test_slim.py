@@ -54,6 +54,15 @@ def test_every_command_gets_what_it_needs(cli, stored, small, monkeypatch, tmp_p
     assert outputs(tmp_path)
 
 
+def test_plates_and_ice_are_worked_out_again(cli, stored, small, monkeypatch, tmp_path):
+    monkeypatch.setattr(Recipe, "build", lambda _: small)
+    for name in ("slim", "full"):
+        for options in ("geojson --layer plate_boundaries", "heightmap --ice"):
+            cli("export", f"{name}/world.h5", "--format", *options.split(), "-o", f"{name}/out")
+    assert len(outputs(tmp_path / "full")) == 3
+    assert outputs(tmp_path / "slim") == outputs(tmp_path / "full")
+
+
 def test_what_can_t_be_built_again_is_named_with_its_cure(cli, stored, small):
     fields = {name: values for name, values in stored_fields(small).items() if name in KEPT}
     worldgen.save(old := worldgen.World(small.config, fields, "0.0.9"), "old.h5")

@@ -9,7 +9,7 @@ from numbers import Integral, Real
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from worldgen.core.errors import WorldgenError, unknown
+from worldgen.core.errors import MissingField, WorldgenError, unknown
 from worldgen.core.files import check_readable
 from worldgen.core.limits import MAX_IMAGE_WIDTH, check_range
 from worldgen.core.text import tidy_name
@@ -91,9 +91,7 @@ class Request:
 
     def write(self, world: "World") -> list[Path]:
         if self.ice and "ice_thickness" not in world:
-            raise WorldgenError(
-                "This world is from an older version, whose ice has no thickness. Leave out --ice."
-            )
+            raise MissingField("ice_thickness", " Leave out --ice.")
         return import_module(f"worldgen.export.formats.{self.format}").export(world, self)
 
 

@@ -77,11 +77,11 @@ def _filtered(part: Array) -> bytes:
 
 @kernel
 def _fletcher32(data: Array) -> int:
-    """Sums of big-endian 16-bit words in ones' complement, where only nothing sums to zero."""
+    """The checksum of `data`, `(bytes,)`: sums of big-endian 16-bit words in ones' complement."""
     plain, running = 0, 0
     for i in range(0, data.size, 2):
         plain += data[i] * 256 + (data[i + 1] * 1 if i + 1 < data.size else 0)
         running += plain
-    if plain == 0:
+    if plain == 0:  # only nothing sums to zero
         return 0
     return ((running - 1) % 65535 + 1) << 16 | ((plain - 1) % 65535 + 1)

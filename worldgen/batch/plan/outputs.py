@@ -11,13 +11,12 @@ from worldgen.batch.plan.values import listed
 from worldgen.climate.refine import MONTHLY
 from worldgen.config.settings import Setting, tidy_key
 from worldgen.core.errors import WorldgenError, unknown
-from worldgen.core.fields import CELLS, FIELDS, Field
+from worldgen.core.fields import CELLS, FIELDS, Field, mappable
 from worldgen.core.fields.climate import MONTHLY_SOURCES
 from worldgen.core.fields.imported import SOURCES
 from worldgen.core.layers import ANTIQUE, HEIGHT_LAYERS
 from worldgen.core.text import read_number, tidy_name
 from worldgen.export.checks import check_export
-from worldgen.export.formats.netcdf import mappable
 from worldgen.export.request import Request
 from worldgen.world import World, field_table, stored_fields
 

@@ -9,7 +9,7 @@ import shapely
 from pyproj import Geod
 
 from worldgen.compute.arrays import Array
-from worldgen.core.errors import WorldgenError
+from worldgen.core.errors import MissingField, WorldgenError
 from worldgen.export.framing import default_width, frame_for
 from worldgen.export.output import Description, check_room, described, writing
 from worldgen.export.request import Request
@@ -25,7 +25,9 @@ _MARGIN = 2  # pixels by which a region's windows overreach it
 
 
 def export(world: World, request: Request) -> list[Path]:
-    if request.layer == "plate_boundaries" and "imported_height" in world:
+    if request.layer == "plate_boundaries" and "plate" not in world:
+        if "imported_height" not in world:
+            raise MissingField("plate")
         raise WorldgenError("A world made from a heightmap has no plates. Choose another --layer.")
     layers = [request.layer] if request.layer else list(LAYERS)
     about = described(world, request) | {"crs": Planet(1, 2).crs(world.radius_km)}

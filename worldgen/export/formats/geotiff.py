@@ -8,8 +8,8 @@ from rasterio import Affine, MemoryFile
 
 from worldgen.compute.arrays import Array
 from worldgen.core.errors import MissingField, unknown
-from worldgen.core.fields import CELLS, FIELDS, Field
-from worldgen.export.formats.netcdf import MONTHS, mappable
+from worldgen.core.fields import CELLS, FIELDS, Field, mappable
+from worldgen.core.fields.climate import MONTHS
 from worldgen.export.framing import frame_for
 from worldgen.export.output import check_room, described, writing
 from worldgen.export.request import Request
@@ -27,7 +27,7 @@ def export(world: World, request: Request) -> list[Path]:
     if name not in fields:
         raise unknown("field", name, fields)
     field, frame = fields[name], frame_for(world, request)
-    months = [request.month] if field.dims == CELLS or request.month else [*MONTHS]
+    months = [request.month] if field.dims == CELLS or request.month else [*range(1, MONTHS + 1)]
     check_room(frame.rows * frame.columns * (24 + (10 if request.detail else 6) * len(months)))
     has_table = field.classes and np.dtype(field.dtype) in (np.uint8, np.uint16)  # as TIFF allows
     profile = {

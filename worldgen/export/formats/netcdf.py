@@ -1,24 +1,21 @@
 """Every field on a latitude-longitude grid, as CF netCDF."""
 
-from collections.abc import Iterable
 from pathlib import Path
 
 import h5py
 import numpy as np
 
 from worldgen.compute.arrays import Array
-from worldgen.core.fields import CELLS, Field
+from worldgen.core.fields import CELLS, mappable
+from worldgen.core.fields.climate import MONTHS
 from worldgen.export.output import check_destinations, check_room
 from worldgen.export.request import Request
 from worldgen.sphere.raster import pixel_centres, to_raster
 from worldgen.store import netcdf
 from worldgen.world import World, field_table
 
-MONTHS = range(1, 13)
-
+_MONTHS = range(1, MONTHS + 1)
 _DEFAULT_WIDTH = 720
-# These describe the cube's cells, and would mislead on another grid.
-_LEFT_OUT = ("lat", "lon", "cell_area", "downstream")
 
 
 def export(world: World, request: Request) -> list[Path]:
@@ -38,22 +35,12 @@ def export(world: World, request: Request) -> list[Path]:
                 values = to_raster(world[field.name], width, nearest=not field.is_numeric)
             else:
                 dims = ("month", "lat", "lon")
-                values = np.empty((len(MONTHS), width // 2, width), np.float32)
-                for month in MONTHS:
+                values = np.empty((MONTHS, width // 2, width), np.float32)
+                for month in _MONTHS:
                     values[month - 1] = to_raster(world.field(field.name, month), width)
                 _drop_noise(values)
             netcdf.add_variable(file, field, dims, values, grid_mapping="crs")
     return [request.path]
-
-
-def mappable(fields: Iterable[Field]) -> dict[str, Field]:
-    """The fields that make sense as a map, or as one for each month."""
-    return {
-        field.name: field
-        for field in fields
-        if field.name not in _LEFT_OUT
-        and (field.dims == ("month", *CELLS) or (field.dims == CELLS and field.stored))
-    }
 
 
 def _drop_noise(values: Array) -> None:
@@ -68,7 +55,7 @@ def _add_grid(file: h5py.File, width: int, radius_km: float) -> None:
     add = netcdf.add_coordinate
     add(file, "lat", lat, units="degrees_north", standard_name="latitude", axis="Y")
     add(file, "lon", lon, units="degrees_east", standard_name="longitude", axis="X")
-    add(file, "month", np.array(MONTHS, "i4"), long_name="Month")
+    add(file, "month", np.array(_MONTHS, "i4"), long_name="Month")
     crs = file.create_dataset("crs", data=np.int32(0), track_order=True)
     sphere = {"grid_mapping_name": "latitude_longitude", "earth_radius": 1000.0 * radius_km}
     netcdf.set_attributes(crs, sphere)

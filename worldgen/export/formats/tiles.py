@@ -51,17 +51,23 @@ class TilePlan:
         self.tiles = [tile for z, block in blocks.items() for tile in _in_squares(z, *block)]
         self.description = self._described(world, request, (first, last), bounds)
         self.missing = [tile for tile in self.tiles if not self.path(tile).is_file()]
+        self._bytes = len(self.missing) * _TILE_BYTES
+        self._check_room()
 
     def path(self, tile: MapTile) -> Path:
         return self._folder / str(tile.z) / str(tile.x) / f"{tile.y}.png"
 
     def size(self) -> str:
-        """In words. It refuses what the disk can't hold."""
-        needed, done = len(self.missing) * _TILE_BYTES, len(self.tiles) - len(self.missing)
-        size = f"Tiles to draw: {len(self.missing):,}, about {needed / 1e6:,.0f} MB"
-        if needed > (free := free_disk(self._folder)):
-            raise WorldgenError(f"{size}, and {free / 1e6:,.0f} MB is free. Choose lower --zooms.")
+        """In words."""
+        done, megabytes = len(self.tiles) - len(self.missing), ceil(self._bytes / 1e6)
+        size = f"Tiles to draw: {len(self.missing):,}, about {megabytes:,} MB"
         return size + (f". There already: {done:,}" if done else "")
+
+    def _check_room(self) -> None:
+        if self._bytes > (free := free_disk(self._folder)):
+            raise WorldgenError(
+                f"{self.size()}. Only {free / 1e6:,.0f} MB is free. Choose lower --zooms."
+            )
 
     def _described(
         self, world: World, request: Request, zooms: tuple[int, int], bounds: Bounds
@@ -97,7 +103,6 @@ class TilePlan:
 def export(world: World, request: Request) -> list[Path]:
     check_memory(_WORKING_BYTES, "Drawing tiles", "Close other programs.")
     plan = TilePlan(world, request)
-    plan.size()
     # First, so that a run which is cut short leaves word of whose tiles these are.
     with writing([plan.listing]) as partial:
         save_json(partial[plan.listing], plan.description)

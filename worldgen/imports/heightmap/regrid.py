@@ -82,6 +82,9 @@ def _catmull_rom(distance: float) -> float:
 def _uncreased(values: Array, layout: tuple, row: float, column: float, side: float) -> float:
     """A bicubic height, in which the other side of the shore mirrors this side's mean.
 
+    `values` is the flat map, in m. `layout` is its rows, its columns, and the latitude and the
+    longitude of its first pixel, in radians.
+
     It stays within the four pixels around, or it would dig a moat at the foot of every step.
     """
     total, low, high = 0.0, inf, -inf
