@@ -60,8 +60,8 @@ def add_variable(
             scale = file.create_dataset(dim, (size,), "f4", fletcher32=size > 0, track_order=True)
             scale.make_scale(f"{_BARE_DIMENSION}{size:10}")
     dataset = write_chunks(file, field.name, values, chunks)
-    for axis, dim in zip(dataset.dims, dims, strict=True):
-        axis.attach_scale(file[dim])
+    for axis, dim in enumerate(dims):  # `dataset.dims` would add a fifth to a save
+        h5py.h5ds.attach_scale(dataset.id, h5py.h5d.open(file.id, dim.encode()), axis)
     set_attributes(dataset, _described(field) | attributes)
 
 
