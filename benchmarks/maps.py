@@ -3,7 +3,8 @@
     python benchmarks/maps.py PATH/TO/worldengine
 
 W is the wall time of `worldengine world -s 1 -x 512 -y 512`. Install WorldEngine 0.20 in an
-environment of its own. Our world has the resolution 512, and our kernels are cached first.
+environment of its own. Our world has the resolution 512, or for `view` and `atlas` the default.
+Our kernels are cached first.
 """
 
 import os
@@ -20,6 +21,8 @@ from worldgen.render.output.png import png_bytes
 
 # Each command, how often it is run, and its target.
 CASES = (
+    ("view", 3, "at most W/4, and under 15 MB"),
+    ("atlas", 3, "at most W/3"),
     ("map --layer satellite --width 4096", 3, "at most W/4"),
     ("map --layer relief --width 4096 --projection equal_earth", 3, ""),
     ("globe --clouds --size 2048", 3, ""),
@@ -30,6 +33,7 @@ CASES = (
     ("map --layer satellite --width 16384", 1, "under 2 GB"),
     ("map --layer relief --width 16384 --projection mercator", 1, "under 2 GB"),
 )
+DOCUMENTS = {"view": "html", "atlas": "pdf"}
 
 
 def compare_png(picture: Image.Image) -> None:
@@ -44,6 +48,7 @@ def main(worldengine: str) -> None:
         w = time_w(Path(worldengine).absolute(), folder)
         print(f"W = {w:.1f} s, on {os.cpu_count()} cores")
         cost(*WORLDGEN, "generate", "--seed", 1, "--resolution", 512, "-o", folder)
+        cost(*WORLDGEN, "generate", "--seed", 1, "--no-images", "-o", f"{folder}/default")
         world = worldgen.load(f"{folder}/world.h5")
         peak = world["elevation"].argmax()
         place = [f"--{part}={world[part].flat[peak]}" for part in ("lat", "lon")]
@@ -51,10 +56,12 @@ def main(worldengine: str) -> None:
         for case, repeats, target in CASES:
             name, *options = case.split()
             options += place if "--size-km" in options else []
-            command = [*WORLDGEN, name, f"{folder}/world.h5", *options, "-o", f"{folder}/out.png"]
+            source = Path(folder, "default" * (name in DOCUMENTS), "world.h5")
+            output = Path(folder, f"out.{DOCUMENTS.get(name, 'png')}")
+            command = [*WORLDGEN, name, source, *options, "-o", output]
             wall, peak_bytes = min(cost(*command) for _ in range(repeats))
-            gigabytes = peak_bytes / 1e9
-            print(f"{case:58} {wall:5.1f} s = W/{w / wall:<4.1f} {gigabytes:.2f} GB  {target}")
+            sizes = f"{peak_bytes / 1e9:.2f} GB, a file of {output.stat().st_size / 1e6:4.1f} MB"
+            print(f"{case:58} {wall:5.1f} s = W/{w / wall:<4.1f} {sizes}  {target}")
 
 
 if __name__ == "__main__":

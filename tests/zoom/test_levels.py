@@ -1,5 +1,7 @@
 """The parts of a level, each against a slower or a known answer."""
 
+from dataclasses import replace
+
 import numpy as np
 import pytest
 from hypothesis import given, settings
@@ -72,7 +74,8 @@ def test_every_cell_drains_over_its_lowest_pass(seed):
     table, height = neighbour_table([block]), rng.random(block.size, np.float32)
     is_outlet = np.arange(block.size) % 61 == seed % 61
     rise = np.full_like(height, 1e-7)
-    order, receiver, _ = route(table, block.geometry()[1], height, rise, is_outlet)
+    spans = block.geometry()[1]
+    order, receiver, _ = route(table, spans, 1 / spans, height, rise, is_outlet)
     assert sorted(order) == list(np.flatnonzero(~is_outlet))
     assert is_outlet[outlets(order, receiver)].all()
     assert accumulate(order, receiver, np.ones_like(height))[is_outlet].sum() == block.size
@@ -143,8 +146,16 @@ def test_a_rectangle_blurs_as_its_table_does():
     patch = patch_of(Block(64, 0, 0, 9, 0, 21), 2e6)
     values = np.random.default_rng(0).random(9 * 21, np.float32)
     np.testing.assert_allclose(
-        patch._replace(columns=21).blur(values, 2), patch.blur(values, 2), 1e-6
+        replace(patch, rectangle=(9, 21)).blur(values, 2), patch.blur(values, 2), 1e-6
     )
+
+
+def test_a_blur_is_round_on_the_skewed_cells_by_a_corner():
+    patch = patch_of(Block(4000, 0, 0, 21, 0, 21), 2e6)
+    spot = patch.blur((np.arange(21 * 21) == 220).astype(np.float32), 6)
+    away = (patch.points - patch.points[:, [220]]).astype(float)
+    _, narrow, wide = np.linalg.eigvalsh(spot * away @ away.T)
+    assert wide / narrow == pytest.approx(1, abs=0.05)  # 3, if the cells counted as squares
 
 
 def test_folds_run_along_a_range():

@@ -109,6 +109,8 @@ class Pyramid:
         inner = slice(_MARGIN, -_MARGIN)
         if layer != TERRARIUM:
             drawing = self._layer(layer, month, level)
+            if is_closeup(self._world, pixel_at(level)):
+                zoom_of(self._world).prepare(points, self.pixel_m(level))
 
             def strip(top: int) -> Array:
                 rows = np.ascontiguousarray(points[:, top : top + _STRIP + 2 * _MARGIN])
@@ -140,7 +142,7 @@ def _points(tile: MapTile) -> Array:
     steps = (np.arange(-_MARGIN, SIDE + _MARGIN) + 0.5) / SIDE
     across, down = ((first + steps) / 2**tile.z for first in (tile.x, tile.y))
     lat = np.degrees(np.arctan(np.sinh(pi * (1 - 2 * down))))
-    return from_lat_lon(*np.broadcast_arrays(lat[:, None], 360 * across - 180))
+    return from_lat_lon(lat[:, None], 360 * across - 180)
 
 
 def _levels(tile: MapTile) -> Array:

@@ -82,6 +82,7 @@ class Closeup:
     def __init__(self, world: World, points: Array, pixel_m: float) -> None:
         self._world, self.points, self.pixel_m = world, points, pixel_m
         self._bare, self._rules = zoom_of(world).surface(points, pixel_m), Downscaling.of(world)
+        self._smoothed: dict[str, Array] = {}
 
     @cached_property
     def surface(self) -> Surface:
@@ -106,7 +107,7 @@ class Closeup:
             if field_table(self._world)[name].is_numeric
             else grid.nearest(self._sites)
         )
-        return values * (self.surface.water == SEA) if name in _AT_SEA else values
+        return values * (self.surface.water == SEA) if name in AT_SEA else values
 
     @cached_property
     def ice_thickness(self) -> Array:
@@ -209,21 +210,23 @@ class Closeup:
         return rain * (1 + np.tanh(self._rules.height_rain * self._rise_km))
 
     def _temperature(self, month: int | None) -> Array:
-        season = grids.warmth_of_month(self._world, month).linear(self._sites) if month else 0
-        return self._annual_temperature + season
+        mean = self._annual_temperature
+        return self._whole_year[0][month - 1].reshape(mean.shape) if month else mean
 
     def _rain(self, month: int | None) -> Array:
-        share = grids.rain_of_month(self._world, month).linear(self._sites) if month else 1 / MONTHS
-        return self._annual_rain * share
+        total = self._annual_rain
+        return self._whole_year[1][month - 1].reshape(total.shape) if month else total / MONTHS
 
-    def _year(self, at: Array | EllipsisType = ...) -> tuple[Array, Array]:
+    def _year(self, at: Array | EllipsisType) -> tuple[Array, Array]:
         """Temperature and rain, each `(months, places)`."""
-        sites, months = Sites(*(part[at] for part in self._sites)), range(1, MONTHS + 1)
-        warmth, rain = (
-            np.stack([season(self._world, month).linear(sites).ravel() for month in months])
-            for season in (grids.warmth_of_month, grids.rain_of_month)
-        )
-        return self._annual_temperature[at].ravel() + warmth, self._annual_rain[at].ravel() * rain
+        warmth, rain = grids.seasons(self._world).at(Sites(*(part[at] for part in self._sites)))
+        warmth += self._annual_temperature[at].ravel()
+        rain *= self._annual_rain[at].ravel()
+        return warmth, rain
+
+    @cached_property
+    def _whole_year(self) -> tuple[Array, Array]:
+        return self._year(...)
 
     @cached_property
     def ice_cover(self) -> Array:
@@ -238,7 +241,7 @@ class Closeup:
 
     @cached_property
     def _snow_of_months(self) -> Array:
-        return snow.snow_cover(*self._year(), self._rules).reshape(MONTHS, *self.top.shape)
+        return snow.snow_cover(*self._whole_year, self._rules).reshape(MONTHS, *self.top.shape)
 
     def _snow(self, month: int | None) -> Array:
         cover = self._snow_of_months[month - 1] if month else self._snow_of_months.mean(axis=0)
@@ -246,7 +249,9 @@ class Closeup:
 
     @cached_property
     def _koppen(self) -> Array:
-        return koppen.classify(*self._year(), self.points[2].ravel() >= 0).reshape(self.top.shape)
+        return koppen.classify(*self._whole_year, self.points[2].ravel() >= 0).reshape(
+            self.top.shape
+        )
 
     def _biome(self) -> Array:
         return classify(self.habitat._replace(koppen=self._koppen))
@@ -255,10 +260,12 @@ class Closeup:
         return values * (self.surface.water != SEA)
 
     def _smooth(self, name: str) -> Array:
-        return grids.field(self._world, name).cubic(self._sites)
+        if name not in self._smoothed:
+            self._smoothed[name] = grids.field(self._world, name).cubic(self._sites)
+        return self._smoothed[name]
 
 
-_AT_SEA = ("sea_ice", "sea_temperature", "current_east", "current_north")
+AT_SEA = ("sea_ice", "sea_temperature", "current_east", "current_north")
 _FINE: dict[str, Callable[[Closeup, int | None], Array]] = {
     "elevation": lambda at, _: at.surface.height,
     "water_level": lambda at, _: at.surface.water_level,

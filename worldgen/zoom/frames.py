@@ -18,13 +18,14 @@ from worldgen.sphere.interpolate import Interpolator
 
 Images = dict[str, Array]
 
-_BLOCK_SIDE, _DISTRICT_SIDE = 256, 1024  # pixels
+_BLOCK_SIDE = 256  # pixels
+_BAND_ROWS = 2048  # the zoom can keep the ground under a few columns of blocks this high
 
 
 def block_corners(height: int, width: int, rows: int, columns: int) -> list[tuple[int, int]]:
     """The top left corners of blocks that cover a picture, with neighbours close in the list."""
     corners = [(top, left) for top in range(0, height, rows) for left in range(0, width, columns)]
-    return sorted(corners, key=lambda at: (at[0] // _DISTRICT_SIDE, at[1] // _DISTRICT_SIDE))
+    return sorted(corners, key=lambda at: (at[0] // _BAND_ROWS, at[1]))
 
 
 @dataclass(frozen=True)

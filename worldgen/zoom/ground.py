@@ -10,7 +10,7 @@ from worldgen.compute.arrays import Array
 from worldgen.compute.jit import kernel
 from worldgen.compute.threads import in_parallel, over_blocks
 from worldgen.sphere.geometry import length, normalised
-from worldgen.sphere.grid import FACE_AXES
+from worldgen.sphere.grid import FACE_AXES, locate
 from worldgen.world import World
 from worldgen.zoom.levels import reaches as reach
 from worldgen.zoom.levels.blocks import Block, blocks_near
@@ -45,7 +45,7 @@ class Zoom:
 
     def surface(self, points: Array, pixel_m: float) -> Surface:
         """The ground at float64 unit vectors `(3, ...)`, with the detail that such pixels show."""
-        side, flat = self._side(pixel_m), np.array(points, float, order="C").reshape(3, -1)
+        side, flat = self._side(pixel_m), np.require(points, float, ["C", "W"]).reshape(3, -1)
         cell_m, count = self._tiles.cell_m(side), flat.shape[1]
         tile, cells = np.empty(count, np.int64), np.empty((2, count))
         over_blocks(_locate, count, flat, side, tile, cells)
@@ -80,14 +80,40 @@ class Zoom:
         side = self._side(pixel_m)
         arc = min((radius_m + 2 * self._tiles.cell_m(side)) / self._tiles.radius_m, pi)
 
-        blocks = blocks_near(centre, arc, side)
-        cores = [core.within(block) for block in blocks for core in cores_of(block)]
-        rows = np.concatenate(
-            in_parallel(lambda core: self._tiles.reaches(core, 1.0, least_discharge), cores)
+        rows = self._reaches(blocks_near(centre, arc, side), least_discharge)
+        is_near = (
+            length(rows[:, reach.START : reach.END].T - centre[:, None]) <= 2 * sin(arc / 2) + 1e-6
         )
+        return self._streams(rows[is_near], pixel_m)
+
+    def streams_by(
+        self, points: Array, reach_m: float, pixel_m: float, least_discharge: float
+    ) -> Streams:
+        """At least those within `reach_m` of some places, `(3, count)`, that lie together."""
+        blocks = self._blocks_under(points, reach_m, pixel_m)
+        return self._streams(self._reaches(blocks, least_discharge), pixel_m)
+
+    def prepare(self, points: Array, pixel_m: float) -> None:
+        """Work out the ground under places that lie together, so that no thread waits for it."""
+        self._tiles.prepare(self._blocks_under(points, pixel_m, pixel_m))
+
+    def _blocks_under(self, points: Array, reach_m: float, pixel_m: float) -> list[Block]:
+        side, (face, y, x), blocks = self._side(pixel_m), locate(points), list[Block]()
+        margin = ceil(reach_m / self._tiles.cell_m(side))
+        for each in np.flatnonzero(np.bincount(face.ravel())).tolist():
+            rows, columns = (side * part[face == each] for part in (y, x))
+            bounds = rows.min(), rows.max() + 1, columns.min(), columns.max() + 1
+            blocks += Block(side, each, *map(int, bounds)).on_face().grown(margin).parts()
+        return blocks
+
+    def _reaches(self, blocks: list[Block], least_discharge: float) -> Array:
+        cores = [core.within(block) for block in blocks for core in cores_of(block)]
+        found = in_parallel(lambda core: self._tiles.reaches(core, 1.0, least_discharge), cores)
+        return np.concatenate([np.empty((0, reach.COLUMNS), np.float32), *found])
+
+    def _streams(self, rows: Array, pixel_m: float) -> Streams:
         start, end = (rows[:, at : at + 3].T for at in (reach.START, reach.END))
-        is_near = length(start - centre[:, None]) <= 2 * sin(arc / 2) + 1e-6
-        rows = reach.distinct(rows[is_near & (start != end).any(axis=0)]).T
+        rows = reach.distinct(rows[(start != end).any(axis=0)]).T
         start, end = (
             normalised(rows[at : at + 3].astype(float)) for at in (reach.START, reach.END)
         )

@@ -8,12 +8,15 @@ from worldgen.compute.arrays import Array
 from worldgen.compute.jit import inlined, kernel
 from worldgen.zoom.levels.layers import Layers
 from worldgen.zoom.levels.reaches import (
+    END,
     END_GIRTH,
+    START,
     START_GIRTH,
     Vector,
     level_at,
-    nearest_on,
+    nearest_between,
     place,
+    vector,
     width_m,
 )
 from worldgen.zoom.surface import DRY, LAKE, RIVER, SEA
@@ -88,8 +91,8 @@ def _nearest_river(
     for corner in range(4):
         river = nearest[y + corner // 2, x + corner % 2]
         if river >= 0:
-            along, away = nearest_on(rivers[river], point)
             row = rivers[river]
+            along, away = nearest_between(vector(row, START), vector(row, END), point)
             girth = row[START_GIRTH] + (row[END_GIRTH] - row[START_GIRTH]) * along
             if away * radius_m - width_m(row) * girth / 2 < bank:
                 half_width, level = width_m(row) * girth / 2, level_at(row, along)

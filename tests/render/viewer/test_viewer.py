@@ -1,6 +1,6 @@
 import io
 import re
-from itertools import combinations
+from itertools import combinations, product
 
 import numpy as np
 import pytest
@@ -13,9 +13,11 @@ from worldgen.cli import view
 from worldgen.core.fields import FIELDS
 from worldgen.render.layers import LAYERS
 from worldgen.render.layers.palettes import CLASS_COLOURS
+from worldgen.render.viewer.contents import contents
 from worldgen.render.viewer.packing import packed_pictures
 from worldgen.sphere.geometry import from_lat_lon, to_lat_lon
 from worldgen.sphere.grid import Grid
+from worldgen.world import World, stored_fields
 
 # ruff: noqa: F811 (the fixture's name)
 
@@ -84,6 +86,20 @@ def test_it_draws_every_layer_and_month(page):
         pictures.append(seen(page))
     assert all(picture.mean() > 20 and picture.std() > 5 for picture in pictures)
     assert len({picture.tobytes() for picture in pictures}) == len(pictures)
+
+
+def test_a_locked_planet_is_lit_by_its_own_star(browser, viewer_file, world, tmp_path):
+    config = world.config.replace("tidally_locked = false", "tidally_locked = true")
+    star = contents(World(config, stored_fields(world)), world.field)["star"]
+    text = viewer_file.read_text("utf-8").replace('"star":null', f'"star":{star}')
+    (tmp_path / "locked.html").write_text(text, "utf-8")
+    with new_tab(browser) as tab:
+        page, light = tab.open(tmp_path / "locked.html"), {}
+        for layer, lon in product(("satellite", "relief"), (0, 180)):
+            show(page, layer, lon=lon)
+            light[layer, lon] = seen(page).mean()
+    assert light["satellite", 180] < 0.6 * light["satellite", 0]
+    assert light["relief", 180] > 0.8 * light["relief", 0]  # a chart has no night
 
 
 def test_the_readout_and_the_picture_match_the_file(page, world):

@@ -18,10 +18,10 @@ from worldgen.compute.arrays import Array
 from worldgen.render.cartography.canvas import Canvas
 from worldgen.render.layers import Look
 from worldgen.render.layers.ground import Topography, shores
-from worldgen.render.layers.waters import Rivers, Waters, drawn_rivers
+from worldgen.render.layers.waters import Rivers, RiverStyle, Waters, drawn_rivers
 from worldgen.render.sampling.pixels import Pixels
 from worldgen.render.sampling.tiles import for_each_tile
-from worldgen.sphere.geometry import length, to_lat_lon
+from worldgen.sphere.geometry import length
 from worldgen.world import World
 from worldgen.zoom.surface import LAKE
 
@@ -44,8 +44,8 @@ class River(NamedTuple):
 class Survey:
     """Rasters have a sample every `step` pixels.
 
-    `flow_scale` is as for `Waters`. Fresh water under `least_width` pixels is left out, and so are
-    the rivers' smallest bends and shortest branches.
+    `flow_scale` is `RiverStyle.flow`. Fresh water under `least_width` pixels is left out, and so
+    are the rivers' smallest bends and shortest branches.
     """
 
     def __init__(
@@ -56,7 +56,12 @@ class Survey:
         flow_scale: float = 1,
         least_width: float = 0,
     ) -> None:
-        self.world, self.canvas, self.look, self._flow_scale = world, canvas, look, flow_scale
+        self.world, self.canvas, self.look, self._style = (
+            world,
+            canvas,
+            look,
+            RiverStyle(flow=flow_scale),
+        )
         self.step = ceil((canvas.width * canvas.height / _MOST_SAMPLES) ** 0.5)
         shape = ceil(canvas.height / self.step), ceil(canvas.width / self.step)
         self.on_map, self.is_lake = np.zeros((2, *shape), bool)
@@ -74,7 +79,7 @@ class Survey:
 
     def _read(self, canvas: Canvas) -> None:
         world, look = self.world, self.look
-        ground, waters = Topography(world, look), Waters(world, look, flow_scale=_NO_RIVERS)
+        ground, waters = Topography(world, look), Waters(world, look, RiverStyle(flow=_NO_RIVERS))
 
         def read(top: int, left: int, y: Array, x: Array) -> None:
             if (tile := canvas.tile(y, x)) is None:
@@ -103,10 +108,7 @@ class Survey:
 
     def _streams_in(self, pixels: Pixels, corner: tuple[int, int], is_open: Array) -> Rivers:
         """Those that start in a block. Asked for now, they cost the zoom no further tiles."""
-        middle, reach = pixels.bounding_ball(0)
-        lat, lon = map(float, to_lat_lon(middle.astype(float)))
-        look = replace(self.look, centre=(lat, lon), reach=reach)
-        streams = drawn_rivers(self.world, look, 1, self._flow_scale)
+        streams = Waters(self.world, self.look, self._style).rivers_near(pixels)
         at = np.nan_to_num(self.canvas.places(streams.starts) / self.step, nan=-1)
         # The block's margin of one pixel belongs to its neighbours.
         row, column = (np.floor([at.imag, at.real]).T - corner + 1).astype(int).T
@@ -144,7 +146,7 @@ class Survey:
         if "river_lat" not in self.world:
             return []
         blocks = [self._streams[corner] for corner in sorted(self._streams)]
-        blocks = blocks or [drawn_rivers(self.world, self.look, 1, self._flow_scale)]
+        blocks = blocks or [drawn_rivers(self.world, self.look, self._style)]
         starts, ends, flow, widths = (np.hstack(parts) for parts in zip(*blocks, strict=True))
         first, last = self.canvas.places(starts), self.canvas.places(ends)
         most = _MOST_STRETCH * length(ends - starts) / self.look.pixel

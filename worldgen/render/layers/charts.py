@@ -18,7 +18,7 @@ from worldgen.render.sampling.pixels import Pixels
 from worldgen.render.sampling.texture import cube_texture
 from worldgen.sphere.resample import resample
 from worldgen.world import World, field_table
-from worldgen.zoom.closeup import FINE_FIELDS
+from worldgen.zoom.closeup import AT_SEA, FINE_FIELDS
 
 PLAIN_SEA, PLAIN_LAND = "#dde9f1", "#d9d5cb"
 INK = rgb("#1f2933")
@@ -38,7 +38,6 @@ _LAND_ONLY = [
     "ice_thickness",
     "downstream",
 ]
-_SEA_ONLY = ("sea_ice", "sea_temperature", "current_east", "current_north")
 _SMOOTH_GRID = 128  # a coarser field is splined to this, or its cells would show
 
 Colours = Callable[[Pixels], Array]
@@ -56,7 +55,7 @@ def field_layer(world: World, look: Look, name: str, title: str | None = None) -
     field, values = field_table(world)[name], _values(world, name, look.month)
     title = title or name.replace("_", " ").capitalize()
     shown = None
-    if name in _LAND_ONLY or name in _SEA_ONLY:
+    if name in _LAND_ONLY or name in AT_SEA:
         shown = (world["elevation"] > 0) == (name in _LAND_ONLY)
     scales, swatches = [], []
     if field.is_numeric or name == "stream_order":
@@ -84,7 +83,7 @@ def field_layer(world: World, look: Look, name: str, title: str | None = None) -
         terrain, colour = ground(pixels), colours(pixels)
         if name in _LAND_ONLY:
             colour = mix(rgb(PLAIN_SEA), colour, terrain.land)
-        if name in _SEA_ONLY:
+        if name in AT_SEA:
             colour = mix(colour, rgb(PLAIN_LAND), terrain.land)
         if waters:
             wet = waters(pixels, terrain.land)

@@ -39,8 +39,10 @@ class LandCover:
     def watered(self) -> Array:
         """The plant cover that the place's water would allow, in any warmth."""
         land = self.near.habitat
-        none = np.zeros_like(land.lake)
-        return self.of(plant_cover(land._replace(summer_c=land.summer_c + 30, lake=none, ice=none)))
+        warm = land._replace(
+            summer_c=land.summer_c + 30, lake=np.zeros_like(land.lake), ice=0 * land.ice
+        )
+        return self.of(plant_cover(warm))
 
     @cached_property
     def valley_floor(self) -> Array:

@@ -94,21 +94,23 @@ def _from_zoom(world: World, look: Look, pixels: Pixels) -> Terrain:
     near = closeup_at(world, look, pixels)
     inland, is_sea = shores(near, pixels)[0], near.surface.water == SEA
     land = np.clip(inland + 0.5, 0, 1)
-    top, floor = near.top.astype(np.float32), np.minimum(near.surface.height, 0) * is_sea
+    top, floor = near.top, np.minimum(near.surface.height, 0) * is_sea
     pixel_m = max(near.pixel_m, FINEST_PIXEL_M)
     steepening = _CLOSE_STEEPENING * (pixel_m / FINEST_PIXEL_M) ** _CLOSE_EXPONENT
     steepening *= 1 + pixel_m / _DISTANT_M
-    broad = Closeup(world, near.points, _BROAD * pixel_m).top.astype(np.float32)
-    hollow = np.tanh((broad - top) * (steepening / pixel_m) / _HOLLOW_PIXELS)
-    shade = np.zeros_like(top)
-    if pixels.light is not None:
-        per_radius = steepening / (1000 * world.radius_km)
+    per_radius, is_lit = steepening / (1000 * world.radius_km), pixels.light is not None
+    shade = hollow = np.zeros_like(top)
+    if is_lit and is_sea.any():
+        shade = hillshade(pixels, pixels.steps(floor), 2 * per_radius)
+    if land.any():
+        broad = Closeup(world, near.points, _BROAD * pixel_m).top
+        hollow = np.tanh((broad - top) * (steepening / pixel_m) / _HOLLOW_PIXELS)
+    if is_lit and land.any():
         fine, large = pixels.steps(top), pixels.steps(broad)
         # Massifs have a light of their own, and so have the gullies in a massif's shadow.
         ashore = 0.66 * hillshade(pixels, fine, per_radius) - 0.1 * hollow
         ashore = within(ashore + 0.36 * hillshade(pixels, large, 2 * per_radius), _DEEPEST_SHADE)
-        ashore += 0.16 * hillshade(pixels, fine - large, per_radius)
-        shade = mix(hillshade(pixels, pixels.steps(floor), 2 * per_radius), ashore, land)
+        shade = mix(shade, ashore + 0.16 * hillshade(pixels, fine - large, per_radius), land)
     channel = tidal(near) * (near.surface.water == RIVER) * _CHANNEL_M
     return Terrain(top + floor - channel, land, inland, near.steepness, shade, near, hollow)
 

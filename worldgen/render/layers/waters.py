@@ -1,5 +1,7 @@
 """Lakes and rivers."""
 
+from collections.abc import Callable
+from functools import partial
 from typing import NamedTuple
 
 import numpy as np
@@ -13,15 +15,17 @@ from worldgen.render.layers.layer import Look
 from worldgen.render.sampling.pixels import Pixels, Subset
 from worldgen.render.sampling.sharing import shared
 from worldgen.render.sampling.texture import Texture, cube_texture
-from worldgen.sphere.geometry import from_lat_lon, normalised
+from worldgen.sphere.geometry import from_lat_lon
 from worldgen.world import World
 from worldgen.zoom.ground import zoom_of
 from worldgen.zoom.shore import shore_level
-from worldgen.zoom.surface import river_width_m
+from worldgen.zoom.surface import Streams, river_width_m
 
 _LEAST_FLOW_PER_KM2 = 0.7  # m3/s that a river must carry to be shown, for each km2 of a pixel
 _LEAST_STREAM_PER_KM2, _LEAST_STREAM = 3.0, 0.02  # the same in a close-up, and m3/s at any scale
 _WIDEST_LINE = 2.2  # pens
+_FELT_PIXELS = 3  # from a line, for each pen, where a projection may have enlarged them
+_TRUE_M = 500, 8000  # pixels at which true widths start to give way to lines, and have
 
 
 class Wet(NamedTuple):
@@ -39,32 +43,40 @@ class Rivers(NamedTuple):
     widths: Array  # pixels
 
 
+class RiverStyle(NamedTuple):
+    width: float = 1  # multiplies the lines' widths
+    flow: float = 1  # multiplies the flow that it takes to be drawn
+    is_true: bool = False  # whether a close view draws a river no wider than it is
+
+
+CHARTED = RiverStyle()
+
+
 class Waters:
-    """The scales multiply the rivers' widths, and the flow that it takes to be drawn as one.
+    """In a close-up, a river that is wider than a line is drawn as lakes are, between its banks."""
 
-    In a close-up, a river that is wider than a line is drawn as lakes are, between its banks.
-    """
-
-    def __init__(
-        self, world: World, look: Look, width_scale: float = 1, flow_scale: float = 1
-    ) -> None:
-        self._world, self._look, self._scales = world, look, (width_scale, flow_scale)
+    def __init__(self, world: World, look: Look, style: RiverStyle = CHARTED) -> None:
+        self._world, self._look, self._style = world, look, style
         self._lakes = self._rivers = self._strokes = None
         if "lake_depth" in world and not look.closeup:
             self._lakes = _lake_texture(world, look.cells(world.resolution), look.filter)
         if "river_lat" in world and not look.closeup:
-            self._rivers = drawn_rivers(world, look, *self._scales)
+            self._rivers = drawn_rivers(world, look, style)
             self._strokes = _strokes(self._rivers)
 
-    def rivers_near(self, pixels: Pixels) -> Rivers:
-        """At least those that cross a block."""
+    def rivers_near(self, pixels: Pixels, where: Array | None = None) -> Rivers:
+        """At least those that cross a block, or some of its pixels."""
         if self._rivers is not None:
             return self._rivers
-        ball = pixels.bounding_ball(_WIDEST_LINE * self._look.pen)
-        return _streams(self._world, self._look, *ball, *self._scales)
+        points = Subset(pixels.on_ground if where is None else pixels.on_ground & where).of(
+            pixels.points
+        )
+        reach_m = _FELT_PIXELS * self._look.pen * _pixel_m(self._world, self._look)
+        find = partial(zoom_of(self._world).streams_by, points, reach_m)
+        return _streams(self._world, self._look, find, self._style)
 
     def __call__(self, pixels: Pixels, land: Array) -> Wet:
-        return pixels.once((Wet, self._look, self._scales), lambda _: self._wet(pixels, land))
+        return pixels.once((Wet, self._look, self._style), lambda _: self._wet(pixels, land))
 
     def _wet(self, pixels: Pixels, land: Array) -> Wet:
         in_lake, river = np.full_like(land, -9), np.zeros_like(land)
@@ -73,7 +85,7 @@ class Waters:
             near = closeup_at(self._world, self._look, pixels)
             in_lake = shores(near, pixels)[1]
             land = land * smoothstep(near.ice_thickness, 30, 0)
-            rivers = _strokes(self.rivers_near(pixels))
+            rivers = _strokes(self.rivers_near(pixels, land > 0))
         if self._lakes and (ashore := Subset(land > 0)):
             level = np.full_like(land, -1)
             ashore.put(level, self._lakes(pixels, ashore))
@@ -95,22 +107,21 @@ def _lake_texture(world: World, n: int, filter: str) -> Texture:
     return cube_texture(shore_level(depth), filter=filter)
 
 
-def drawn_rivers(world: World, look: Look, width_scale: float = 1, flow_scale: float = 1) -> Rivers:
+def drawn_rivers(world: World, look: Look, style: RiverStyle = CHARTED) -> Rivers:
     """All in view. They fade in at their source and widen with their flow; close-ups show more."""
     if look.closeup:
-        return _streams(
-            world, look, from_lat_lon(*look.centre), look.reach, width_scale, flow_scale
-        )
+        view = from_lat_lon(*look.centre).astype(float), 1000 * world.radius_km * look.reach
+        return _streams(world, look, partial(zoom_of(world).streams, *view), style)
     flow, counts = world["river_discharge"], world["river_point_count"]
     pen_km = look.pixel * look.pen * world.radius_km
-    least = max(flow_scale * _LEAST_FLOW_PER_KM2 * pen_km**2, 20)
+    least = max(style.flow * _LEAST_FLOW_PER_KM2 * pen_km**2, 20)
     # Points lie half a cell apart, and a segment need be no shorter than two pixels.
     stride = max(int(2 * look.pixel / (np.pi / 4 / world.resolution)), 1)
     to_go = np.repeat(np.cumsum(counts) - 1, counts) - np.arange(flow.size)
     is_source = np.diff(to_go, prepend=-1) >= 0
     first = np.flatnonzero((flow > least) & (to_go > 0) & ((to_go % stride == 0) | is_source))
     last = first + (to_go[first] - 1) % stride + 1
-    widths = _line_widths(flow[first], least) * (width_scale * look.pen)
+    widths = _line_widths(flow[first], least) * (style.width * look.pen)
     starts, ends = (
         from_lat_lon(world["river_lat"][at], world["river_lon"][at]) for at in (first, last)
     )
@@ -118,19 +129,23 @@ def drawn_rivers(world: World, look: Look, width_scale: float = 1, flow_scale: f
 
 
 def _streams(
-    world: World, look: Look, centre: Array, reach: float, width_scale: float, flow_scale: float
+    world: World, look: Look, find: Callable[[float, float], Streams], style: RiverStyle
 ) -> Rivers:
-    radius_m = 1000 * world.radius_km
-    pixel_m = radius_m * look.pixel
-    least = (
-        max(_LEAST_STREAM_PER_KM2 * (look.pen * pixel_m / 1000) ** 2, _LEAST_STREAM) * flow_scale
+    """`find` takes a pixel's width in m, and the least flow."""
+    pixel_m = _pixel_m(world, look)
+    least = style.flow * max(
+        _LEAST_STREAM_PER_KM2 * (look.pen * pixel_m / 1000) ** 2, _LEAST_STREAM
     )
-    streams = zoom_of(world).streams(
-        normalised(centre.astype(float)), radius_m * reach, pixel_m, least
-    )
-    lines = _line_widths(streams.discharge, least) * (width_scale * look.pen)
+    streams = find(pixel_m, least)
+    lines = _line_widths(streams.discharge, least) * (style.width * look.pen)
     true = np.minimum(river_width_m(streams.discharge) / pixel_m, _WIDEST_LINE * look.pen)
-    return Rivers(streams.start, streams.end, streams.discharge, np.maximum(lines, true))
+    boldness = float(np.interp(np.log(pixel_m), np.log(_TRUE_M), (0, 1))) if style.is_true else 1
+    widths = true + boldness * np.maximum(lines - true, 0)
+    return Rivers(streams.start, streams.end, streams.discharge, widths)
+
+
+def _pixel_m(world: World, look: Look) -> float:
+    return 1000 * world.radius_km * look.pixel
 
 
 def _line_widths(flow: Array, least: float) -> Array:

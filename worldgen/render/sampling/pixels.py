@@ -84,14 +84,6 @@ class Pixels:
         across, down = self.steps(level)
         return level / np.sqrt(across * across + down * down + 1e-12)
 
-    def bounding_ball(self, margin: float) -> tuple[Array, float]:
-        """The middle and radius of a ball that holds the block, and `margin` pixels round it."""
-        middle = self.points[:, self.shape[0] // 2, self.shape[1] // 2]
-        away = self.points - middle[:, None, None]
-        farthest = dot(away, away).max(where=self.on_ground, initial=0)
-        step = np.maximum(*self.frame[:2]).max(where=self.on_ground, initial=0)
-        return middle, float(np.sqrt(farthest) + 1.5 * margin * step)
-
     @cached_property
     def on_cube(self) -> Array:
         """Footprints on the cube's faces, as `Texture.sample` takes them."""

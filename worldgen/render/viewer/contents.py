@@ -8,10 +8,10 @@ from worldgen import mesh
 from worldgen.compute.threads import in_parallel
 from worldgen.core.fields import FIELDS
 from worldgen.core.fields.climate import MONTHS
-from worldgen.render.cartography.view import best_view
 from worldgen.render.colour import to_bytes
+from worldgen.render.globes import choose_view
 from worldgen.render.layers import has_months, layers_of, make_layer
-from worldgen.render.layers.clouds import flow
+from worldgen.render.layers.clouds import flow, is_locked
 from worldgen.render.layers.flows import CURRENT_SPEED, WIND_SPEED
 from worldgen.render.layers.ground import coarsened
 from worldgen.render.layers.layer import MONTH_NAMES, MonthlyField, Scale
@@ -32,7 +32,8 @@ Json = dict[str, Any]
 
 def contents(world: World, field: MonthlyField) -> Json:
     return {
-        "view": best_view(world),
+        "view": choose_view(world, None, None),
+        "star": [1, 0, 0] if is_locked(world) else None,
         "radiusKm": world.radius_km,
         "months": MONTH_NAMES,
         "mesh": _mesh(),

@@ -4,13 +4,13 @@ precision highp float;
 // The textures are sRGB, so they are filtered, and arrive here, as linear light.
 uniform sampler2D colours, ground, sea, clouds, patchColours;
 uniform bool isAir, isPatch, natural, needsGround, plainLand, showClouds, showGraticule;
+uniform vec3 sun;  // rightwards, up and towards the viewer
 uniform float farAway;  // from 1 in orbit to 0 close up
 
 in vec3 seen;
 in vec2 uv, patchUv;
 out vec4 pixel;
 
-const vec3 SUN = normalize(vec3(-0.33, 0.26, 0.91));
 const vec3 SPACE = vec3(0.0006, 0.0009, 0.0024);
 const vec3 SKY = vec3(0.48, 0.67, 1.0), LIMB = vec3(0.27, 0.5, 0.91);
 const vec3 OPTICAL_DEPTH = vec3(0.014, 0.036, 0.066);
@@ -24,14 +24,14 @@ float daylight(float high) {
 vec3 halo() {
   float above = max(length(seen.xy) - 1.0, 0.0);
   float density = 0.7 * exp(-above / 0.0045) + 0.1 * exp(-above / 0.012);
-  float lit = daylight(dot(normalize(seen.xy), SUN.xy) + 0.45);
+  float lit = daylight(dot(normalize(seen.xy), sun.xy) + 0.45);
   vec3 air = mix(vec3(0.03, 0.12, 0.63), LIMB, min(density * 1.7, 1.0));
   return SPACE + air * density * lit * max(1.0 - above / 0.06, 0.0);
 }
 
 vec3 photographed(vec3 colour, float water, vec3 normal) {
-  float high = dot(normal, SUN);
-  float aligned = max(dot(normal, normalize(SUN + vec3(0, 0, 1))), 0.05);
+  float high = dot(normal, sun);
+  float aligned = max(dot(normal, normalize(sun + vec3(0, 0, 1.001))), 0.05);
   float slope = 1.0 / (aligned * aligned) - 1.0;
   float glint = 0.08 * exp(-slope / 0.016) + 0.03 * exp(-slope / 0.07);
   vec3 light = (colour + water * glint * vec3(0.8, 0.92, 0.9)) * (0.1 + 1.08 * daylight(high));
@@ -40,7 +40,7 @@ vec3 photographed(vec3 colour, float water, vec3 normal) {
 }
 
 vec3 charted(vec3 colour, vec3 normal) {
-  float lit = 0.26 + 0.76 * smoothstep(-0.45, 0.95, dot(normal, SUN));
+  float lit = 0.26 + 0.76 * smoothstep(-0.45, 0.95, dot(normal, sun));
   return mix(colour, LIMB, 0.45 * pow(max(1.0 - normal.z, 0.0), 4.0)) * lit;
 }
 

@@ -4,6 +4,7 @@
 const BACKDROPS = ["ground", "sea", "clouds"], TEXTURES = ["colours", ...BACKDROPS, "patch"];
 const PATCH_SEGMENTS = 16; // each way, as in globe.vert
 const AIR_SHELL = 1.06;
+const LAMP = [-0.33, 0.26, 0.91]; // over the viewer's left shoulder
 
 class Globe {
   constructor(canvas, shaders, vertices, indices) {
@@ -83,7 +84,8 @@ class Globe {
   }
 
   // `switches` are the shader's booleans, by name. Later patches cover earlier ones.
-  draw(camera, switches, patches) {
+  // `star` is the place under a star that never moves, if that is the light.
+  draw(camera, switches, patches, star) {
     const { gl } = this;
     fitToWindow(gl.canvas);
     gl.viewport(0, 0, gl.drawingBufferWidth, gl.drawingBufferHeight);
@@ -91,8 +93,11 @@ class Globe {
     gl.uniformMatrix3fv(this.uniform("toView"), true, camera.axes.flat());
     gl.uniform2f(this.uniform("radius"), (2 * camera.radius) / innerWidth, (2 * camera.radius) / innerHeight);
     for (const [name, on] of Object.entries(switches)) gl.uniform1i(this.uniform(name), on ? 1 : 0);
-    // Clouds and glints are seen from orbit, and close up would only veil the ground.
-    gl.uniform1f(this.uniform("farAway"), clamp(2 - camera.zoom / OFFLINE_ZOOM, 0, 1));
+    // Clouds, glints and night are seen from orbit, and close up would only veil the ground.
+    const farAway = clamp(2 - camera.zoom / OFFLINE_ZOOM, 0, 1);
+    const sun = star ? combined([camera.axes.map((axis) => dot(axis, star)), LAMP], [farAway, 1 - farAway]) : LAMP;
+    gl.uniform1f(this.uniform("farAway"), farAway);
+    gl.uniform3fv(this.uniform("sun"), sun.map((part) => part / Math.hypot(...sun)));
     gl.uniform1i(this.uniform("isPatch"), 0);
     for (const isAir of camera.seenAt(0, 0) ? [0] : [1, 0]) {
       gl.uniform1i(this.uniform("isAir"), isAir);

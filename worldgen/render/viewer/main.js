@@ -142,7 +142,7 @@ class Viewer {
       const [name, month] = this.shown;
       const patches = this.tiles?.patches(this.camera, name, this.world.layers[name].hasMonths && month) ?? [];
       const overlays = { showClouds: byId("clouds").checked, showGraticule: byId("graticule").checked };
-      this.globe.draw(this.camera, { ...this.switches, ...overlays }, patches);
+      this.globe.draw(this.camera, { ...this.switches, ...overlays }, patches, this.switches.natural && this.world.star);
       byId("globe").dataset.shown = `${name} ${month}`;
       byId("globe").ariaBusy = Boolean(this.tiles?.missing.length);
     });

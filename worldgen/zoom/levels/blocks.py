@@ -57,8 +57,8 @@ class Block(NamedTuple):
         return rows, slice(self.left - outer.left, self.right - outer.left)
 
     def cells(self) -> tuple[Array, Array]:
-        y, x = np.mgrid[self.top : self.bottom, self.left : self.right]
-        return y, x
+        y, x = np.indices(self.shape)
+        return y + self.top, x + self.left
 
     def parts(self) -> list["Block"]:
         """The same cells as a block for each face that they are on, this one's first."""
@@ -166,9 +166,9 @@ def neighbour_table(parts: list[Block]) -> Array:
     tables = []
     for part, first in zip(parts, starts, strict=False):
         y, x = part.grown(1).cells()
-        ringed = np.full(y.shape, -1)
+        ringed = np.full(y.shape, -1, np.int32)
         ringed[1:-1, 1:-1] = first + np.arange(part.size).reshape(part.shape)
-        beyond = (y % part.side != y) ^ (x % part.side != x)
+        beyond = ((y < 0) | (y >= part.side)) ^ ((x < 0) | (x >= part.side))
         face, y, x = part.folded(y[beyond], x[beyond])
         for other, start in zip(parts, starts, strict=False):
             row, column, (rows, columns) = y - other.top, x - other.left, other.shape
@@ -185,5 +185,8 @@ def _plain_table(rows: int, columns: int) -> Array:
 
 def _table(ringed: Array) -> Array:
     rows, columns = ringed[1:-1, 1:-1].shape
-    table = np.stack([ringed[1 + y :, 1 + x :][:rows, :columns] for y, x in STEPS], axis=-1)
-    return np.where(table < 0, ringed[1:-1, 1:-1, None], table).reshape(-1, 8).astype(np.uint32)
+    table = np.empty((rows, columns, 8), np.uint32)
+    for k, (y, x) in enumerate(STEPS):
+        beside = ringed[1 + y :, 1 + x :][:rows, :columns]
+        table[..., k] = np.where(beside < 0, ringed[1:-1, 1:-1], beside)
+    return table.reshape(-1, 8)

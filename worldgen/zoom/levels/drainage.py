@@ -30,32 +30,38 @@ def _drop_first(keys: Array, cells: Array, count: int) -> None:
 
 
 @inlined
-def _steepest(neighbours: Array, spans: Array, level: Array, cell: int) -> tuple[int, float]:
-    """The neighbour with the steepest way down, or else the cell, and the span to it."""
+def _steepest(neighbours: Array, nearness: Array, level: Array, cell: int) -> int:
+    """The place in `neighbours` of the steepest way down, or else 8."""
     steepest, best = 0.0, 8
     for k in range(8):
-        slope = (level[cell] - level[neighbours[cell, k]]) / spans[SPAN_OF_STEP[k], cell]
+        slope = (level[cell] - level[neighbours[cell, k]]) * nearness[SPAN_OF_STEP[k], cell]
         best, steepest = k if slope > steepest else best, max(slope, steepest)
-    return (neighbours[cell, best], spans[SPAN_OF_STEP[best], cell]) if best < 8 else (cell, 0.0)
+    return best
 
 
 @kernel
 def route(
-    neighbours: Array, spans: Array, height: Array, least_rise: Array, is_outlet: Array
+    neighbours: Array,
+    spans: Array,
+    nearness: Array,
+    height: Array,
+    least_rise: Array,
+    is_outlet: Array,
 ) -> tuple[Array, Array, Array]:
     """Drain each cell down its steepest slope, and flood the pits until they spill.
 
     Returns the cells that are no outlets, each after its receiver; every cell's receiver, which for
-    an outlet is itself; and the span to it. Heights and rises are in metres.
+    an outlet is itself; and the span to it. Heights and rises are in metres. The first three
+    arrays are a `Patch`'s.
     """
     size = height.size
     level, state = np.empty(size), np.empty(size, np.uint8)
-    receiver, step = np.empty(size, np.uint32), np.zeros(size, np.float32)
+    receiver, way = np.empty(size, np.uint32), np.empty(size, np.uint8)
     for cell in range(size):
-        level[cell], state[cell], receiver[cell] = height[cell], is_outlet[cell], cell
+        level[cell], state[cell] = height[cell], is_outlet[cell]
     for cell in range(size):
-        if not is_outlet[cell]:
-            receiver[cell], step[cell] = _steepest(neighbours, spans, level, cell)
+        way[cell] = 8 if is_outlet[cell] else _steepest(neighbours, nearness, level, cell)
+        receiver[cell] = neighbours[cell, way[cell]] if way[cell] < 8 else cell
 
     order, path, done = np.empty(size, np.uint32), np.empty(size, np.uint32), 0
     for first in range(size):
@@ -86,13 +92,17 @@ def route(
         _drop_first(keys, cells, count)
         if spill[at] == np.inf:
             spill[at], order[done], done = key, at, done + 1
-            receiver[at], step[at] = _steepest(neighbours, spans, spill, at)
+            way[at] = _steepest(neighbours, nearness, spill, at)
+            receiver[at] = neighbours[at, way[at]] if way[at] < 8 else at
         for k in range(8):
             other = neighbours[at, k]
             if state[other] == _TRAPPED:
                 state[other] = _QUEUED
                 _push(keys, cells, count, max(level[other], key + least_rise[other]), other)
                 count += 1
+    step = np.empty(size, np.float32)
+    for cell in range(size):
+        step[cell] = spans[SPAN_OF_STEP[way[cell]], cell] if way[cell] < 8 else 0
     return order[:done], receiver, step
 
 

@@ -66,7 +66,9 @@ def drain(patch: Patch, work: Groundwork, near: Valleys, catch: Array | float) -
     way = np.where(is_pinned, np.maximum(near.level, ground.height - climb), way)
     is_outlet = is_wet | is_pinned | patch.border()
     least_rise = jolt * (0.3 + 0.25 * work.dice[1])
-    order, receiver, step = route(patch.neighbours, patch.spans, way, least_rise, is_outlet)
+    order, receiver, step = route(
+        patch.neighbours, patch.spans, patch.nearness(), way, least_rise, is_outlet
+    )
     # Sums of 256ths are exact, in whatever order a tile adds them.
     cells = accumulate(order, receiver, np.round(catch * (256 + 77 * work.dice[1])) / 256)
 
@@ -229,10 +231,17 @@ def finish(
     )
 
     unseen = patch.blur(np.maximum(height - bed, 0) * ~is_wet)
-    inland = np.where(is_stream | work.is_pinned, np.float32(-1), np.float32(0.6))
+    return handed_down(work, height, unseen, is_stream | work.is_pinned), born
+
+
+def handed_down(
+    work: Groundwork, height: Array, unseen: Array | float, has_stream: Array
+) -> Layers:
+    """`unseen` is how far the level's beds lie below its heights, in m."""
+    ground, inland = work.ground, np.where(has_stream, np.float32(-1), np.float32(0.6))
     return ground._replace(
         height=height,
-        lake=ground.lake * is_wet,
+        lake=ground.lake * work.is_wet,
         relief=ground.relief * _KEPT_RELIEF * (1 - work.resolved) + unseen * work.resolved,
         upland=ground.upland + _EMBAYMENT_CELLS * inland,
-    ), born
+    )

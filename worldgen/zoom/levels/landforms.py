@@ -7,10 +7,11 @@ import numpy as np
 
 from worldgen.compute.arrays import Array
 from worldgen.compute.curves import smoothstep
-from worldgen.compute.jit import kernel
+from worldgen.compute.jit import Scalar, inlined, kernel
 from worldgen.sphere.calculus import gradient, smooth
+from worldgen.sphere.geometry import length
 from worldgen.sphere.grid import Grid, locate
-from worldgen.sphere.interpolate import Interpolator
+from worldgen.sphere.interpolate import Interpolator, linear_at
 from worldgen.sphere.resample import resample
 from worldgen.zoom.levels.dice import mixed, throw, white_noise
 from worldgen.zoom.levels.layers import Layers
@@ -23,12 +24,10 @@ _FOLDED_SLOPE = 0.003  # flanks this steep have half of the folding
 _FOLD_CELLS, _FOLD_LENGTH = 4.5, 2.6  # from crest to crest; and how many of those a fold is long
 _FOLD_HEIGHT = 3.5  # beside the other bumps
 _NARROWEST_FOLD_M, _WIDEST_FOLD_M = 4000.0, 60000.0
+_LEAST_FOLDING = 0.02
 _PAIRS = ((0, 0), (1, 1), (2, 2), (0, 1), (0, 2), (1, 2))
 
-_TRENCH_M, _TRENCH_SAG_M = (
-    4500.0,
-    900.0,
-)  # a trench is this deep, and this far below its surroundings
+_TRENCH_M, _TRENCH_SAG_M = 4500.0, 900.0  # its depth, and how far below its surroundings
 _ARC_KM = 150.0  # how far from it volcanoes stand
 _ISLAND_SEA_M = 1500.0  # land in a sea that averages this deep is a volcano's top
 _KM2_A_CONE = 5000.0
@@ -46,48 +45,98 @@ class Folds:
         top = resample(top, min(top.shape[-1], _STRIKE_GRID))
         slope = gradient(smooth(top, sigma / 3)) / (1000 * radius_km * _FOLDED_SLOPE)
         # Both flanks of a range agree on this tensor, though their slopes are opposite.
-        self._across = [Interpolator(smooth(slope[i] * slope[j], sigma)) for i, j in _PAIRS]
+        parts = (Interpolator(smooth(slope[i] * slope[j], sigma)) for i, j in _PAIRS)
+        self._across, self._n = np.stack([part.dilated for part in parts]), top.shape[-1]
         self._radius_m = 1000 * radius_km
 
     def on(self, patch: Patch) -> Array | float:
         wavelength_m = _FOLD_CELLS * patch.cell_m
         if not _NARROWEST_FOLD_M <= wavelength_m <= _WIDEST_FOLD_M:
             return 0.0
-        sites = locate(patch.points)
-        across = np.stack([part.linear(sites) for part in self._across])
+        face, y, x = locate(patch.points)
+        frequency, cube = self._radius_m / wavelength_m, np.empty((5, 8), np.float32)
         return _FOLD_HEIGHT * _folds(
-            patch.seed, patch.points, across, self._radius_m / wavelength_m
+            patch.seed, patch.points, face, y, x, self._across, self._n, frequency, cube
         )
 
 
 @kernel
-def _folds(seed: int, points: Array, across: Array, frequency: float) -> Array:
-    """For `(3, cells)` points and their `(6, cells)` tensors, ridges of `frequency` to a radian."""
-    folds = np.zeros(points.shape[1], np.float32)
+def _folds(
+    seed: int,
+    points: Array,
+    face: Array,
+    down: Array,
+    right: Array,
+    across: Array,
+    n: int,
+    frequency: float,
+    cube: Array,
+) -> Array:
+    """Ridges of `frequency` to a radian, for `(3, cells)` points and their sites.
+
+    The rows of `across` are a tensor's parts on a grid of `n`, as `linear_at` takes them.
+    `cube` is room for the corners of one cube of the lattice, which many cells in a row share.
+    """
+    folds, known = (
+        np.zeros(points.shape[1], np.float32),
+        (np.int64(1 << 40), np.int64(0), np.int64(0)),
+    )
     for cell in range(folds.size):
-        xx, yy, zz = across[0, cell], across[1, cell], across[2, cell]
-        xy, xz, yz = across[3, cell], across[4, cell], across[5, cell]
+        at = face[cell], down[cell], right[cell]
+        xx, yy, zz = _three_at(across, 0, n, at)
         trace = xx + yy + zz + 1e-9
+        if trace < _LEAST_FOLDING:
+            continue
+        xy, xz, yz = _three_at(across, 3, n, at)
         size = sqrt(xx * xx + yy * yy + zz * zz + 2 * (xy * xy + xz * xz + yz * yz))
         strength = max(2 * (size / trace) ** 2 - 1, 0.0) * trace / (1 + trace)
-        if strength < 0.02:
+        if strength < _LEAST_FOLDING:
             continue
-        scale, total = frequency / _FOLD_LENGTH, 0.0
+        scale = frequency / _FOLD_LENGTH
         x, y, z = points[0, cell] * scale, points[1, cell] * scale, points[2, cell] * scale
-        for corner in range(8):
-            i, j, k = floor(x) + corner % 2, floor(y) + corner // 2 % 2, floor(z) + corner // 4
-            weight = (1 - abs(x - i)) * (1 - abs(y - j)) * (1 - abs(z - k))
-            dice = mixed(mixed(mixed(seed + int(frequency), i), j), k)
-            u, v, w = (
-                x - i + throw(dice, 0) / 2,
-                y - j + throw(dice, 1) / 2,
-                z - k + throw(dice, 2) / 2,
-            )
+        low = floor(x), floor(y), floor(z)
+        if low[0] != known[0] or low[1] != known[1] or low[2] != known[2]:
+            known = low
+            _throw_corners(seed + int(frequency), low, cube)
+        x32, y32, z32 = np.float32(x - low[0]), np.float32(y - low[1]), np.float32(z - low[2])
+        per_size = np.float32(_FOLD_LENGTH / size)
+        for k in range(cube.shape[1]):
+            u, v, w = x32 - cube[0, k], y32 - cube[1, k], z32 - cube[2, k]
             a, b, c = xx * u + xy * v + xz * w, xy * u + yy * v + yz * w, xz * u + yz * v + zz * w
-            phase = sqrt(a * a + b * b + c * c) / size * _FOLD_LENGTH * (1 + throw(dice, 3) / 3)
-            total += weight * (4 * abs(phase - floor(phase) - 0.5) - 1)
-        folds[cell] = total * (strength - 0.02) * 2
+            phase = sqrt(a * a + b * b + c * c) * per_size * cube[3, k]
+            cube[4, k] = abs(phase - np.floor(phase) - np.float32(0.5))
+        total = 0.0
+        for k in range(8):
+            weight = (
+                (x32 if k & 1 else 1 - x32)
+                * (y32 if k & 2 else 1 - y32)
+                * (z32 if k & 4 else 1 - z32)
+            )
+            total += weight * cube[4, k]
+        folds[cell] = (4 * total - 1) * (strength - _LEAST_FOLDING) * 2
     return folds
+
+
+@inlined
+def _three_at(
+    fields: Array, first: int, n: int, at: tuple[int, float, float]
+) -> tuple[Scalar, ...]:
+    return (
+        np.float32(linear_at(fields[first], n, at[0], at[1], at[2])),
+        np.float32(linear_at(fields[first + 1], n, at[0], at[1], at[2])),
+        np.float32(linear_at(fields[first + 2], n, at[0], at[1], at[2])),
+    )
+
+
+@inlined
+def _throw_corners(seed: int, low: tuple[int, int, int], cube: Array) -> None:
+    """For each corner of a cube: the middle of its ridges, from the lowest, and their frequency."""
+    for k in range(8):
+        steps = k % 2, k // 2 % 2, k // 4
+        dice = mixed(mixed(mixed(seed, low[0] + steps[0]), low[1] + steps[1]), low[2] + steps[2])
+        for axis in range(3):
+            cube[axis, k] = steps[axis] - throw(dice, axis) / 2
+        cube[3, k] = 1 + throw(dice, 3) / 3
 
 
 class Cone(NamedTuple):
@@ -131,22 +180,15 @@ class Cones:
     def on(self, patch: Patch) -> Cone:
         radii = self._height / (_CONE_SLOPE * self._radius_m)
         size, cell = len(patch.neighbours), patch.cell_m / self._radius_m
-        is_near = (
-            _chords(self._points, patch.points[:, size // 2, None]) < 2 * sqrt(size) * cell + radii
-        )
-        rising = np.flatnonzero(is_near & (cell > _GULLIED * radii))
+        rising = np.flatnonzero(patch.is_near(self._points, radii) & (cell > _GULLIED * radii))
         if not rising.size:
             return Cone(rising, radii[:0], 1.0)
         height = np.full(size, -np.inf, np.float32)
         for k in rising:
-            out = _chords(patch.points, self._points[:, k, None]) / radii[k]
+            out = length(patch.points - self._points[:, k, None]) / radii[k]
             cells = np.flatnonzero(out < 1)
             flank = 1 - out[cells]
             cone = self._foot[k] + self._height[k] * flank**2 * (1 + flank) / 2
             height[cells] = np.maximum(height[cells], cone)
         is_cone = np.isfinite(height)
         return Cone(np.flatnonzero(is_cone), height[is_cone], 1 - np.float32(_POROUS) * is_cone)
-
-
-def _chords(points: Array, centre: Array) -> Array:
-    return np.sqrt(np.square(points - centre).sum(axis=0))

@@ -10,6 +10,7 @@ from worldgen.sphere.grid import Grid
 from worldgen.zoom.levels import reaches as reach
 from worldgen.zoom.levels.dice import white_noise
 from worldgen.zoom.levels.layers import Layers
+from worldgen.zoom.levels.patch import Patch
 
 _DELTA_M3_S = 1500.0  # a river of this flow has an even chance of a delta
 _DELTA_FALL_M = 60.0  # a steeper last reach builds none
@@ -28,12 +29,10 @@ class Deltas(NamedTuple):
     centres: Array  # (3, deltas)
     radii: Array  # radians
 
-    def build_on(self, ground: Layers, points: Array, cell: float) -> None:
-        """Raise them on a patch's `(3, cells)` points, whose cells are `cell` radians wide."""
-        cells = self.radii / cell
-        extent = 2 * np.sqrt(points.shape[1]) * cell + 2 * self.radii
-        is_near = length(self.centres - points[:, :1]) < 2 * extent
-        for k in np.flatnonzero(is_near & (cells > _LOBE_CELLS[0]) & (cells < _LOBE_CELLS[1])):
+    def build_on(self, ground: Layers, patch: Patch, radius_m: float) -> None:
+        cells, points = self.radii * (radius_m / patch.cell_m), patch.points
+        is_built = (cells > _LOBE_CELLS[0]) & (cells < _LOBE_CELLS[1])
+        for k in np.flatnonzero(is_built & patch.is_near(self.centres, 2 * self.radii)):
             out = length(points - self.centres[:, k, None]) / self.radii[k]
             lobe = _LOBE_M * (1 - out**2)
             raised = (out < 2) & (ground.height < lobe) & (ground.lake == 0)

@@ -104,10 +104,9 @@ def floor_m(reach: Array, length_m: float) -> float:
 
 
 @inlined
-def nearest_on(reach: Array, point: Vector) -> tuple[float, float]:
+def nearest_between(start: Vector, end: Vector, point: Vector) -> tuple[float, float]:
     """The share of the way along a reach that is nearest a point, and how far that is in radii."""
-    start = vector(reach, START)
-    chord, offset = plus(vector(reach, END), start, -1.0), plus(point, start, -1.0)
+    chord, offset = plus(end, start, -1.0), plus(point, start, -1.0)
     along = min(max(inner(offset, chord) / (inner(chord, chord) + 1e-30), 0.0), 1.0)
     away = plus(offset, chord, -along)
     return along, sqrt(inner(away, away))
@@ -121,9 +120,8 @@ def level_at(reach: Array, along: float) -> float:
 def distinct(reaches: Array) -> Array:
     """Each reach once, in an order that depends on nothing but their ends."""
     ends = reaches[:, :START_HEADING].view(np.uint64)
-    keys = (ends[:, 0] * np.uint64(0x9E3779B97F4A7C15) + ends[:, 1]) * np.uint64(0x2545F491) + ends[
-        :, 2
-    ]
+    keys = ends[:, 0] * np.uint64(0x9E3779B97F4A7C15) + ends[:, 1]
+    keys = keys * np.uint64(0x2545F491) + ends[:, 2]
     return reaches.take(np.unique(keys, return_index=True)[1], axis=0)
 
 

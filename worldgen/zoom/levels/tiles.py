@@ -9,9 +9,17 @@ from typing import NamedTuple
 import numpy as np
 
 from worldgen.compute.arrays import Array
+from worldgen.compute.threads import in_parallel
 from worldgen.world import World
 from worldgen.zoom.levels.blocks import Block, families, neighbour_table
-from worldgen.zoom.levels.erosion import cut_beds, drain, finish, keep_means, raise_hills
+from worldgen.zoom.levels.erosion import (
+    cut_beds,
+    drain,
+    finish,
+    handed_down,
+    keep_means,
+    raise_hills,
+)
 from worldgen.zoom.levels.groundwork import set_out
 from worldgen.zoom.levels.layers import LAYERS, MARGIN, Layers, enlarge, parents_heights
 from worldgen.zoom.levels.patch import Patch
@@ -85,6 +93,19 @@ class Tiles:
                 stack[:, rows[held], columns[held]] = tile.stack[:, y[held] % TILE, x[held] % TILE]
         return stack
 
+    def prepare(self, blocks: list[Block]) -> None:
+        """Build the tiles that `reaches` would for these blocks, on all threads, coarsest first."""
+        missing: list[Block] = []
+        while blocks:
+            parts = (part for block in blocks for part in block.grown(APRON).parts())
+            cores = sorted(
+                {core for part in parts for core in cores_of(part) if core not in self._kept}
+            )
+            missing = cores + missing
+            finer = (core for core in cores if core.side > self._resolution)
+            blocks = [part.halved() for core in finer for part in core.grown(APRON).parts()]
+        in_parallel(lambda core: bool(self._tile(core, wait=True)), missing)
+
     def _covering(self, parts: list[Block]) -> dict[Block, Tile]:
         cores = [core for part in parts for core in cores_of(part)]
         # First take the tiles that no other thread is building, and only then wait.
@@ -129,9 +150,13 @@ class Tiles:
         points, spans = zip(*(part.geometry() for part in parts), strict=True)
         laid = [valleys(reaches, *each, cell_m) for each in zip(parts, points, strict=True)]
         near = Valleys(*map(_joined, zip(*laid, strict=True)))
-        columns = parts[0].shape[1] if len(parts) == 1 else 0
         patch = Patch(
-            neighbour_table(parts), _joined(points), _joined(spans), cell_m, self._seed, columns
+            neighbour_table(parts),
+            _joined(points),
+            _joined(spans),
+            cell_m,
+            self._seed,
+            parts[0].shape,
         )
 
         def in_core(values: Array) -> Array:
@@ -141,16 +166,19 @@ class Tiles:
         in_core(is_core)[:] = True
         work = set_out(patch, parents, near, self._planet.folds.on(patch))
         cone = self._planet.cones.on(patch)
-        flow = drain(patch, work, near, cone.catch)
-        bed = cut_beds(patch, work, flow)
-        height = raise_hills(patch, work, near, flow, bed)
-        if (span := core.side // self._resolution) <= _SETTLED_SPAN:
-            family = families(parts, min(span, 4))
-            wanted = _joined([parents_heights(stack) for stack in stacks])
-            height = keep_means(patch, work, flow, height, wanted, family)
-        ground, born = finish(patch, work, near, flow, bed, height, reaches, is_core)
+        if work.is_wet.all():  # as most of a planet is
+            ground, born = handed_down(work, work.ground.height, 0.0, work.is_pinned), reaches[:0]
+        else:
+            flow = drain(patch, work, near, cone.catch)
+            bed = cut_beds(patch, work, flow)
+            height = raise_hills(patch, work, near, flow, bed)
+            if (span := core.side // self._resolution) <= _SETTLED_SPAN:
+                family = families(parts, min(span, 4))
+                wanted = _joined([parents_heights(stack) for stack in stacks])
+                height = keep_means(patch, work, flow, height, wanted, family)
+            ground, born = finish(patch, work, near, flow, bed, height, reaches, is_core)
         ground = cone.built_on(ground, near, cell_m)
-        self._planet.deltas.build_on(ground, patch.points, cell_m / self.radius_m)
+        self._planet.deltas.build_on(ground, patch, self.radius_m)
         stack = np.stack([in_core(layer) for layer in ground])
         return Tile(stack, np.concatenate([touching(reaches, core, cell_m, 1.0), born]))
 

@@ -12,14 +12,15 @@ from worldgen.zoom.levels.blocks import Block
 from worldgen.zoom.levels.reaches import (
     DISCHARGE,
     END,
+    END_LEVEL,
     IS_MOUTH,
     POOL,
     START,
+    START_LEVEL,
     Vector,
     floor_m,
     inner,
-    level_at,
-    nearest_on,
+    nearest_between,
     place,
     plus,
     put,
@@ -134,11 +135,19 @@ def _lay(
         corridor = min(corridor + 0.7 * cell_m, flat + _FELT_CELLS * cell_m)
         rows = _lines_near(reach, vector(axes[0], 0), vector(axes[2], 0), side, felt)
         columns = _lines_near(reach, vector(axes[0], 0), vector(axes[1], 0), side, felt)
+        # Read once, since the compiler can't tell that the loop leaves them alone.
+        start, end, is_pool, is_mouth = (
+            vector(reach, START),
+            vector(reach, END),
+            reach[POOL] > 0,
+            reach[IS_MOUTH],
+        )
+        lowest, fall = reach[END_LEVEL], reach[START_LEVEL] - reach[END_LEVEL]
         for y in range(max(rows[0], top), min(rows[1], bottom)):
             for x in range(max(columns[0], left), min(columns[1], right)):
                 cell = np.uint64((y - top) * (right - left) + x - left)
-                along, away = nearest_on(reach, place(points, cell))
-                level, distance = level_at(reach, along), away * radius_m - bank
+                along, away = nearest_between(start, end, place(points, cell))
+                level, distance = lowest + fall * (1 - along), away * radius_m - bank
                 is_nearest = np.float32(distance) < found[2, cell]
                 nearest[cell] = k if is_nearest else nearest[cell]
                 found[0, cell] = along if is_nearest else found[0, cell]
@@ -148,8 +157,8 @@ def _lay(
                 found[3, cell] = min(found[3, cell], level + _WALL * wall)
                 found[4, cell] = min(found[4, cell], (distance - flat) / cell_m + 2 * unseen**2)
                 found[7, cell] = max(found[7, cell], watered * min(1 - distance / corridor, 1.0))
-                if reach[POOL] > 0 and distance < flat - unseen * cell_m:
+                if is_pool and distance < flat - unseen * cell_m:
                     found[6, cell] = level
-                if reach[IS_MOUTH]:
-                    way = plus(place(points, cell), vector(reach, END), -1.0)
+                if is_mouth:
+                    way = plus(place(points, cell), end, -1.0)
                     found[5, cell] = min(found[5, cell], sqrt(inner(way, way)) * radius_m / cell_m)

@@ -9,7 +9,7 @@ from worldgen.render.layers.satellite.close import CloseLand
 from worldgen.render.layers.satellite.colours import PACK_ICE
 from worldgen.render.layers.satellite.land import DistantLand
 from worldgen.render.layers.satellite.sea import Sea
-from worldgen.render.layers.waters import Waters
+from worldgen.render.layers.waters import RiverStyle, Waters
 from worldgen.render.sampling.pixels import Pixels, Subset
 from worldgen.world import World
 
@@ -19,7 +19,7 @@ _CLEAR_M = 6  # how far down a lake's or a river's bed shows
 
 def natural_waters(world: World, look: Look) -> Waters:
     """Fewer and finer rivers than a chart draws."""
-    return Waters(world, look, width_scale=0.6, flow_scale=6)
+    return Waters(world, look, RiverStyle(width=0.6, flow=6, is_true=True))
 
 
 def satellite(world: World, look: Look) -> Layer:
