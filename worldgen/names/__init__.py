@@ -32,13 +32,13 @@ class Names:
     """Only as much is sought and named as is read."""
 
     def __init__(self, world: World) -> None:
-        self.namer, self._chart = Namer(world.seed), Chart(world)
+        self.namer, self.chart = Namer(world.seed), Chart(world)
         self._found: dict[object, list[Feature]] = {}
 
     def of(self, kind: str) -> Iterator[Feature]:
         """The features of a kind and of those found with it, from the greatest."""
         search = next(search for search, kinds in _SEARCHES.items() if kind in kinds)
-        return self.namer.named(_SEARCHES[search][0], search(self._chart))
+        return self.namer.named(_SEARCHES[search][0], search(self.chart))
 
     def __iter__(self) -> Iterator[Feature]:
         return self.down_to(lambda _: True)
@@ -47,7 +47,7 @@ class Names:
         """Of each search, all as far as the last that is wanted, since those choose names first."""
         for search, kinds in _SEARCHES.items():
             if search not in self._found:
-                self._found[search] = list(search(self._chart))
+                self._found[search] = list(search(self.chart))
             found = self._found[search]
             count = max((k + 1 for k, each in enumerate(found) if is_wanted(each)), default=0)
             yield from self.namer.named(kinds[0], found[:count])

@@ -44,8 +44,8 @@ class Chart:
     def neighbours(self) -> Array:
         """As the grid's, but a cell stands in for the neighbour that it lacks."""
         table = self.grid.neighbours.copy()
-        cell, way = np.nonzero(table < 0)
-        table[cell, way] = cell
+        lacking = np.flatnonzero(table < 0)
+        table.flat[lacking] = lacking // table.shape[1]
         return table
 
     @cached_property
@@ -58,7 +58,8 @@ class Chart:
 
     def widths(self, numbers: Array) -> Array:
         """The square root of each part's area. One more entry, a zero, answers to -1."""
-        return np.sqrt(np.append(np.bincount(numbers + 1, self.area)[1:], 0))
+        held = numbers >= 0
+        return np.sqrt(np.append(np.bincount(numbers[held], self.area[held]), 0))
 
     def smooth(self, values: Array, degrees: float) -> Array:
         """The mean over about this far each way."""

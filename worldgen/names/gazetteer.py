@@ -6,9 +6,9 @@ from itertools import islice
 import numpy as np
 
 from worldgen.names import Feature, Names
+from worldgen.names.chart import Chart
 from worldgen.names.inland import RIVER_FIELDS
 from worldgen.sphere.geometry import from_lat_lon, length, to_lat_lon
-from worldgen.sphere.grid import Grid
 from worldgen.water.places import LISTED, Entry, tidy
 from worldgen.world import World
 
@@ -37,7 +37,7 @@ def with_names(gazetteer: Entry, world: World) -> Entry:
         "deserts": names.of("desert"),
     }
     for key, found in expanses.items():
-        entries = (_entry(feature, world.radius_km) for feature in islice(found, LISTED))
+        entries = (_entry(feature, names.chart) for feature in islice(found, LISTED))
         gazetteer[key] = sorted(entries, key=lambda entry: -entry["area_km2"])
     return gazetteer
 
@@ -63,9 +63,9 @@ def _name_rivers(entries: list[Entry], names: Names, world: World) -> None:
         entry["name"] = rivers[rank].name
 
 
-def _entry(feature: Feature, radius_km: float) -> Entry:
+def _entry(feature: Feature, chart: Chart) -> Entry:
     assert feature.area
     numbers, number = feature.area
-    area = Grid(numbers.shape[-1]).cell_area[numbers == number].sum() * radius_km**2
+    area = chart.grid.cell_area[numbers == number].sum() * chart.world.radius_km**2
     lat, lon = (round(float(degrees), 3) for degrees in to_lat_lon(feature.point))
     return {"name": feature.name, "area_km2": tidy(area), "lat": lat, "lon": lon}

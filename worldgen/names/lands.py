@@ -92,9 +92,9 @@ def tracts(chart: Chart) -> list[Feature]:
     seats = np.zeros(chart.grid.size, bool)
     rng = np.random.default_rng([chart.world.seed, *b"districts"])
     seats[chart.grid.cells_of(random_points(rng, _DISTRICTS))] = True
-    district = np.cumsum(seats)[chart.nearest(seats, 180)[1]]
-    votes = np.zeros((district.max() + 1, len(covers) + 1))
-    np.add.at(votes, (district, cover), 1)
+    district, kinds = np.cumsum(seats)[chart.nearest(seats, 180)[1]], len(covers) + 1
+    votes = np.bincount(district * kinds + cover % kinds, minlength=(district.max() + 1) * kinds)
+    votes = votes.reshape(-1, kinds)
     votes[:, 0] *= 2  # marshes are rare, and worth a name
     chief = votes[:, :-1].argmax(axis=1)[district]
     found = list(_expanses(chart, "plain", is_open & is_flat & (height < _LOWLAND_M), 9))

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from functools import partial
+from typing import NamedTuple
 
 from worldgen.compute.arrays import Array
 from worldgen.compute.threads import ahead_of_time, in_parallel
@@ -20,6 +21,13 @@ from worldgen.world import World
 from worldgen.zoom.closeup import is_closeup
 
 
+class _Draft(NamedTuple):
+    contents: Contents
+    look: Look
+    layer: Layer
+    page: Page
+
+
 def compose(world: World, canvas: Canvas, contents: Contents) -> Drawing:
     if tidy_name(contents.layer) != ANTIQUE or contents.texture is not None:
         return compose_together(world, canvas, [contents])[0]
@@ -31,43 +39,36 @@ def compose(world: World, canvas: Canvas, contents: Contents) -> Drawing:
 
 def compose_together(world: World, canvas: Canvas, maps: Sequence[Contents]) -> list[Drawing]:
     """Maps that share their ground. The first chooses the hillshade, and any lettering, for all."""
-    looks = {each: _look(world, canvas, each) for each in maps}
-    lettered = [
-        each for each in maps if each.as_lines or each.labels or each.places or each.scale_bar
-    ]
 
-    def layer_of(each: Contents) -> Layer:
-        return make_layer(world, each.layer, looks[each], each.texture)
+    def set_out(contents: Contents) -> _Draft:
+        look = _look(world, canvas, contents)
+        layer = make_layer(world, contents.layer, look, contents.texture)
+        legend, size = layer if contents.legend else None, (canvas.width, canvas.height)
+        page = Page(size, contents.title, legend, PAPER, contents.transparent, contents.as_lines)
+        return _Draft(contents, look, layer, page)
 
     with sharing():
-        layers, size = in_parallel(keep_sharing(layer_of), maps), (canvas.width, canvas.height)
-        pages = {
-            each: Page(
-                size,
-                each.title,
-                layer if each.legend else None,
-                PAPER,
-                each.transparent,
-                each.as_lines,
-            )
-            for each, layer in zip(maps, layers, strict=True)
-        }
-        for first in lettered[:1]:
+        first, overlay = set_out(maps[0]), None
+        if _is_lettered(maps[0]):
             from worldgen.render.overlays import modern_overlay, places_of  # slow to import
 
-            asked = world, canvas, looks[first], first, places_of(first), pages[first]
+            asked = world, canvas, first.look, maps[0], places_of(maps[0]), first.page
             overlay = ahead_of_time(partial(keep_sharing(modern_overlay), *asked))
-        _paint(canvas, list(zip(maps, looks.values(), layers, pages.values(), strict=True)))
-    over = overlay() if lettered else None
-
-    def finished(contents: Contents, page: Page) -> Drawing:
-        if over and contents in lettered:
-            return over(page, contents.as_lines)
+        drafts = [first, *in_parallel(keep_sharing(set_out), maps[1:])]
+        _paint(canvas, drafts)
+    over, drawings = overlay and overlay(), []
+    for contents, look, _, page in drafts:
+        if over and _is_lettered(contents):
+            drawings.append(over(page, contents.as_lines))
+            continue
         if contents.graticule:
-            page.label(page.fitting(graticule_labels(canvas, looks[contents])))
-        return Drawing(page.image, page.corner)
+            page.label(page.fitting(graticule_labels(canvas, look)))
+        drawings.append(Drawing(page.image, page.corner))
+    return drawings
 
-    return [finished(*each) for each in pages.items()]
+
+def _is_lettered(contents: Contents) -> bool:
+    return bool(contents.as_lines or contents.labels or contents.places or contents.scale_bar)
 
 
 def _look(world: World, canvas: Canvas, contents: Contents) -> Look:
@@ -84,14 +85,14 @@ def _look(world: World, canvas: Canvas, contents: Contents) -> Look:
     )
 
 
-def _paint(canvas: Canvas, maps: Sequence[tuple[Contents, Look, Layer, Page]]) -> None:
-    light = UPPER_LEFT if maps[0][0].hillshade else None
+def _paint(canvas: Canvas, drafts: Sequence[_Draft]) -> None:
+    light = UPPER_LEFT if drafts[0].contents.hillshade else None
 
     def paint(top: int, left: int, y: Array, x: Array) -> None:
         if (tile := canvas.tile(y, x)) is None:
             return
         pixels, opacity = Pixels(tile[0], light), tile[1]
-        for contents, look, layer, page in maps:
+        for contents, look, layer, page in drafts:
             colour = layer.paint(pixels).colour
             if contents.graticule:
                 colour = with_graticule(colour, pixels, look)

@@ -2,14 +2,16 @@
 
 from collections.abc import Iterator
 from dataclasses import replace
+from functools import partial
 
 import matplotlib
 from matplotlib.figure import Figure
+from PIL import Image
 
 from worldgen.core.files import PathLike, atomic_write
 from worldgen.core.limits import check_range
 from worldgen.render.atlas import charts
-from worldgen.render.atlas.sheets import STYLE, place, sheet
+from worldgen.render.atlas.sheets import STYLE, sheet
 from worldgen.render.cartography.canvas import Canvas, make_canvas
 from worldgen.render.cartography.contents import Contents
 from worldgen.render.cartography.page import SPACE, tidy_title
@@ -19,9 +21,9 @@ from worldgen.render.globes import render_globe
 from worldgen.render.layers import layers_of
 from worldgen.render.layers.layer import MONTH_NAMES
 from worldgen.render.output.files import check_output
-from worldgen.render.sampling.sharing import sharing
+from worldgen.render.sampling.sharing import keep_sharing, sharing
 from worldgen.render.vector.marks import Drawing
-from worldgen.render.vector.pdf import document_of
+from worldgen.render.vector.pdf import Plate, document_of
 from worldgen.world import World
 
 _WIDTHS = 400, 6000
@@ -56,26 +58,31 @@ def write_atlas(
     canvas = make_canvas(projection, width, world.radius_km)
     title = tidy_title(title or f"World {world.seed}")
     with matplotlib.rc_context(STYLE), sharing():
-        pages = [
-            *_maps(world, canvas, places),
-            _seasons(world, projection, width),
-            charts.summary(world),
-        ]
-        if (world["koppen"] > 0).any():
-            pages.append(charts.stations(world, projection, width))
-        for number, page in enumerate(pages, 2):
-            page.text(0.95, 0.035, f"{title}  ·  {number}", ha="right", color="#77818c")
-        document = document_of([_cover(world, title, width), *pages], title)
-    with atomic_write(path) as partial:
-        document.write(partial)
+        document = document_of(_pages(world, title, canvas, projection, places), title)
+    with atomic_write(path) as unfinished:
+        document.write(unfinished)
+
+
+def _pages(
+    world: World, title: str, canvas: Canvas, projection: str, places: PathLike | None
+) -> Iterator[Figure]:
+    pages = [*_maps(world, canvas, places), _seasons(world, projection, canvas.width)]
+    yield _cover(world, title, canvas.width)  # whose globes are painted during the rest
+    pages.append(charts.summary(world))
+    if (world["koppen"] > 0).any():
+        pages.append(charts.stations(world, projection, canvas.width))
+    for number, page in enumerate(pages, 2):
+        page.text(0.95, 0.035, f"{title}  ·  {number}", ha="right", color="#77818c")
+        yield page
 
 
 def _cover(world: World, title: str, width: int) -> Figure:
     page = sheet(background=SPACE)
-    lat, lon = best_view(world)
+    (lat, lon), side = best_view(world), width // 2
     for left, view in ((0.03, (lat, lon)), (0.5, (-lat, lon + 180))):
-        globe = render_globe(world, lat=view[0], lon=view[1], size=width // 2, clouds=True)
-        place(page, Drawing(globe), (left, 0.13, 0.47, 0.68))
+        globe = partial(render_globe, world, lat=view[0], lon=view[1], size=side, clouds=True)
+        blank = Drawing(Image.new("RGB", (side, side)))
+        page.add_artist(Plate(blank, (left, 0.13, 0.47, 0.68), paint=keep_sharing(globe)))
     size = min(38, 1100 / max(len(title), 1))
     page.text(0.5, 0.86, title, ha="center", color="white", size=size, family="DejaVu Serif")
     page.text(0.5, 0.07, "     ·     ".join(charts.facts(world)), ha="center", color="#b9c3cf")
@@ -91,7 +98,8 @@ def _maps(world: World, canvas: Canvas, places: PathLike | None) -> Iterator[Fig
         if layer in layers_of(world)
     ]
     for contents, drawing in zip(maps, compose_together(world, canvas, maps), strict=True):
-        place(page := sheet(*_MAPS[contents.layer]), drawing, (0.03, 0.07, 0.94, 0.79))
+        page = sheet(*_MAPS[contents.layer])
+        page.add_artist(Plate(drawing, (0.03, 0.07, 0.94, 0.79)))
         yield page
 
 
@@ -106,5 +114,5 @@ def _seasons(world: World, projection: str, width: int) -> Figure:
         world, make_canvas(projection, width // 2, world.radius_km), [*boxes]
     )
     for drawing, box in zip(drawings, boxes.values(), strict=True):
-        place(page, drawing, box)
+        page.add_artist(Plate(drawing, box))
     return page

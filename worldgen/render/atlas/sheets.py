@@ -4,9 +4,6 @@ from typing import Any
 
 from matplotlib.figure import Figure
 
-from worldgen.render.vector.marks import Drawing
-from worldgen.render.vector.pdf import Plate
-
 A4_INCHES = 11.69, 8.27
 STYLE: Any = {
     "font.size": 9,
@@ -29,8 +26,3 @@ def sheet(heading: str = "", note: str = "", background: str = "white") -> Figur
     page.text(0.05, 0.92, heading, size=22, family="DejaVu Serif")
     page.text(0.05, 0.885, note, size=10, color="#5b6672")
     return page
-
-
-def place(page: Figure, drawing: Drawing, box: tuple[float, float, float, float]) -> None:
-    """Fit a drawing, pixel for pixel, into a box: left, bottom, width and height."""
-    page.add_artist(Plate(drawing, box))

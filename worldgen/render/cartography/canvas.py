@@ -7,6 +7,7 @@ from math import sqrt
 from numbers import Real
 
 import numpy as np
+from numpy.lib.stride_tricks import sliding_window_view
 
 from worldgen.compute.arrays import Array
 from worldgen.compute.jit import kernel
@@ -27,6 +28,7 @@ from worldgen.zoom.frames import Region
 _SMALLEST_REGION_DEG, _SMALLEST_SIZE_KM = 0.01, 1
 _FINE_PIXEL = 2e-4  # radians, below which float32 would show
 _LATTICE = 8  # pixels between the places that are projected exactly, where the map is smooth
+_SPARSE_WIDTH = 64 * _LATTICE  # on a wider map, no ground lies far from a point of the lattice
 _EDGE_SAMPLES = (np.arange(4) - 1.5) / 4
 
 
@@ -62,12 +64,14 @@ class Canvas:
         """The points of some rows and columns, and how much of each pixel is map if not all."""
         lattice_y, lattice_x = (np.arange(a[0], a[-1] + 2 * _LATTICE, _LATTICE) for a in (y, x))
         lattice = self.points(lattice_y[:, None], lattice_x)
-        if np.isnan(lattice).all() and self.width > 64 * _LATTICE:
+        if np.isnan(lattice).all() and self.width > _SPARSE_WIDTH:
             return None
         points = np.empty((3, y.size, x.size), float if self.pixel < _FINE_PIXEL else np.float32)
         _spread(lattice, np.empty((3, x.size)), points)
         if not (is_rough := _rough_squares(lattice)).any():
             return points, None
+        if self.width > _SPARSE_WIDTH:
+            is_rough &= _near_map(lattice)
         row, column = is_rough.repeat(_LATTICE, 0).repeat(_LATTICE, 1)[: y.size, : x.size].nonzero()
         points[:, row, column] = self.points(y[row], x[column])
         on_map = np.isfinite(points[0])
@@ -215,6 +219,12 @@ def _rough_squares(lattice: Array) -> Array:
         is_near = length(np.diff(steps, axis=1)) / 8 < 0.1 * length(steps[:, 1:]) / _LATTICE
         smooth &= np.vstack([is_near[:1], is_near, is_near[-1:]])
     return ~(is_smooth[:-1, :-1] & is_smooth[:-1, 1:] & is_smooth[1:, :-1] & is_smooth[1:, 1:])
+
+
+def _near_map(lattice: Array) -> Array:
+    """The squares that lie within two of a point on the map, or of the lattice's own edge."""
+    is_on = np.pad(np.isfinite(lattice[0]), 2, constant_values=True)
+    return np.logical_or.reduce(sliding_window_view(is_on, (6, 6)), axis=(2, 3))
 
 
 @kernel

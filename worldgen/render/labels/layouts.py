@@ -88,7 +88,9 @@ class Arcs(NamedTuple):
         return self.at(layout, along, rows * layout.leading + _BASELINE * layout.size)[0]
 
 
-Options = tuple[Arcs, Array]  # and the cost of each, which is infinite where it will not do
+class Options(NamedTuple):
+    arcs: Arcs
+    costs: Array  # infinite where one will not do
 
 
 class Room:
@@ -98,7 +100,7 @@ class Room:
     """
 
     def __init__(self, sheet: Sheet, cells: Array, fringe: float = 0) -> None:
-        self.places, pad = sheet.places.flat[cells], 1 + int(2 * fringe / sheet.cell)
+        self.places, pad = sheet.places.take(cells), 1 + int(2 * fringe / sheet.cell)
         rows, columns = np.divmod(cells, sheet.taken.shape[1])
         top, left = rows.min() - pad, columns.min() - pad
         mask = np.zeros((rows.max() + pad + 1 - top, columns.max() + pad + 1 - left), bool)
@@ -124,7 +126,9 @@ class Room:
         self.centres = np.unique([self.heart, *good[picks]])
 
 
-def within(layout: Placement, sheet: Sheet, room: Room, ground: Array, slant: float) -> Options:
+def within(
+    layout: Placement, sheet: Sheet, room: Room, ground: Array, slant: float, most_astray: float
+) -> Options:
     """Across an area, along its middle. `ground` is where the name may run over from it."""
     turns = bool(slant) and len(layout.lines) == 1
     shapes, cost = _shapes(
@@ -143,10 +147,10 @@ def within(layout: Placement, sheet: Sheet, room: Room, ground: Array, slant: fl
     )
     arcs, cost = shapes.picked(shape)._replace(middle=room.centres[centre]), cost[shape]
     cells = arcs.cells(layout, sheet)
-    merit, astray = room.merit[cells], 1 - ground.flat[cells].mean(axis=1)
-    cost += 1 - merit.mean(axis=1) + 3 * astray + 2 * sheet.lines.flat[cells].mean(axis=1)
-    is_out = ((merit > 0).mean(axis=1) < 0.7) | (astray > 0.05)
-    return arcs, np.where(is_out | sheet.taken.flat[cells].any(axis=1), np.inf, cost)
+    merit, astray = room.merit[cells], 1 - ground.take(cells).mean(axis=1)
+    cost += 1 - merit.mean(axis=1) + 3 * astray + 2 * sheet.lines.take(cells).mean(axis=1)
+    is_out = ((merit > 0).mean(axis=1) < 0.7) | (astray > most_astray)
+    return Options(arcs, np.where(is_out | sheet.taken.take(cells).any(axis=1), np.inf, cost))
 
 
 @cache
@@ -157,11 +161,16 @@ def _shapes(slant: float, turns: bool, bends: bool) -> Options:
     # A name that leaves the level should curve: a straight one looks dropped there.
     cost = (1.05 - slant) * (0.3 * abs(angle) + 0.08 * (angle != 0) + 0.12 * abs(bend))
     cost += 0.04 * ((angle != 0) & (bend == 0)) + 0.04 * abs(bend) + 0.05 * (abs(angle) > 1.2)
-    return Arcs(np.zeros(cost.size), np.exp(1j * angle), bend), cost
+    return Options(Arcs(np.zeros(cost.size), np.exp(1j * angle), bend), cost)
 
 
 def beside(
-    layout: Placement, sheet: Sheet, shape: Array, gap: float, ground: Array | None
+    layout: Placement,
+    sheet: Sheet,
+    shape: Array,
+    gap: float,
+    ground: Array | None,
+    most: float = np.inf,
 ) -> Options:
     """Level, and next to some places. Best all on `ground`, or else on one side of a shore."""
     middle = shape.mean()
@@ -172,11 +181,13 @@ def beside(
     gaps = gap + sheet.em * np.array([0, 0.45])[:, None]
     arcs = _level((touching + gaps * _SIDES).ravel())
     cells = arcs.cells(layout, sheet)
-    wet = sheet.is_sea.flat[cells].mean(axis=1)
-    astray = 2 * np.minimum(wet, 1 - wet) if ground is None else 1 - ground.flat[cells].mean(axis=1)
+    wet = sheet.is_sea.take(cells).mean(axis=1)
+    astray = 2 * np.minimum(wet, 1 - wet) if ground is None else 1 - ground.take(cells).mean(axis=1)
     cost = np.append(_SIDE_COSTS, _SIDE_COSTS + 0.2) + 1.5 * astray
-    cost += 2 * sheet.lines.flat[cells].mean(axis=1)
-    return arcs, np.where(sheet.taken.flat[cells].any(axis=1), np.inf, cost)
+    cost += 2 * sheet.lines.take(cells).mean(axis=1)
+    return Options(
+        arcs, np.where((cost >= most) | sheet.taken.take(cells).any(axis=1), np.inf, cost)
+    )
 
 
 def over(
@@ -187,9 +198,9 @@ def over(
     shift = (steps * layout.length + 1j * steps[:, None] * (layout.height + 2 * sheet.em)).ravel()
     arcs = _level(place + shift)
     cells = arcs.cells(layout, sheet)
-    astray = 1 - ground.flat[cells].mean(axis=1)
-    is_out = (astray > most_astray) | sheet.taken.flat[cells].any(axis=1)
-    return arcs, np.where(is_out, np.inf, 0.08 * abs(shift) / sheet.em + 3 * astray)
+    astray = 1 - ground.take(cells).mean(axis=1)
+    is_out = (astray > most_astray) | sheet.taken.take(cells).any(axis=1)
+    return Options(arcs, np.where(is_out, np.inf, 0.08 * abs(shift) / sheet.em + 3 * astray))
 
 
 def along(layout: Placement, sheet: Sheet, line: Array) -> Iterator[Options]:
@@ -214,9 +225,9 @@ def along(layout: Placement, sheet: Sheet, line: Array) -> Iterator[Options]:
         arcs = Arcs((middle + 1j * direction * (bank + clear))[:, 0], direction[:, 0], bend[:, 0])
         cells, loose = arcs.cells(layout, sheet), abs(offset - bank).mean(axis=1) / sheet.em
         cost = loose + 0.15 * abs(arcs.bend) + 0.15 * abs(arcs.direction.imag) + 0.3 * upstream
-        cost += 0.06 * side + 2.5 * sheet.lines.flat[cells].mean(axis=1)
-        is_out = (sheet.is_dry.flat[cells].mean(axis=1) < 0.9) | (loose > 0.7)
-        yield arcs, np.where(is_out | sheet.taken.flat[cells].any(axis=1), np.inf, cost)
+        cost += 0.06 * (side + 1) + 2.5 * sheet.lines.take(cells).mean(axis=1)
+        is_out = (sheet.is_dry.take(cells).mean(axis=1) < 0.9) | (loose > 0.7)
+        yield Options(arcs, np.where(is_out | sheet.taken.take(cells).any(axis=1), np.inf, cost))
 
 
 @cache

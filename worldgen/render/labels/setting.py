@@ -3,6 +3,8 @@
 from collections.abc import Callable, Iterator
 from dataclasses import replace
 from functools import partial
+from heapq import heappop, heappush
+from itertools import count, islice
 from typing import NamedTuple
 
 import numpy as np
@@ -10,7 +12,16 @@ import numpy as np
 from worldgen.compute.arrays import Array
 from worldgen.names import Feature
 from worldgen.names.feature import SETTLEMENTS
-from worldgen.render.labels.layouts import Options, Placement, Room, along, beside, over, within
+from worldgen.render.labels.layouts import (
+    Arcs,
+    Options,
+    Placement,
+    Room,
+    along,
+    beside,
+    over,
+    within,
+)
 from worldgen.render.labels.sheet import Sheet
 from worldgen.render.labels.styles import STYLES, InkChoice, TextStyle
 from worldgen.render.labels.subjects import SALT_WATERS, Subject
@@ -22,10 +33,12 @@ _TRIED = 10  # of a name's cheapest places, which are checked cell by cell
 _RADII = {"capital": 0.42, "city": 0.33, "town": 0.26, "village": 0.18, "peak": 0.3}  # ems
 DRAWN_PEAK_EMS = 1.15  # the radius of a named peak, on a map that draws its mountains
 _BROAD_RANGE_EMS = 13
+_MOST_ASTRAY = 0.05  # of a name, off the ground that it names
 _TRIANGLE = np.exp(2j * np.pi * np.array([9, 1, 5, 9]) / 12)
 _SHRINKING, _SECOND_LINE, _SHORTENED, _OUTSIDE = 0.45, 0.1, 0.18, 0.75  # what each costs
 
-Choices = Iterator[tuple[Placement, Options, float]]  # with a cost for the layout itself
+# Each is a layout, what finds the places for it, and a cost for the layout itself.
+Choices = Iterator[tuple[Placement, Callable[[], Options], float]]
 
 
 class Label(NamedTuple):
@@ -70,12 +83,7 @@ class Typesetter:
         sheet, feature = self._sheet, subject.feature
         if feature.kind == "peak" and not sheet.is_free(self._spot(subject)):
             return None
-        options = []
-        for layout, (arcs, costs), extra in self._choices(subject):
-            best = costs.argsort(kind="stable")[:_TRIED].tolist()
-            options += [(costs[k] + extra, layout, arcs, k) for k in best if costs[k] < np.inf]
-        for _, layout, arcs, k in sorted(options, key=lambda option: option[0])[: 4 * _TRIED]:
-            arc = arcs.picked(k)
+        for layout, arc in islice(_cheapest_first(self._choices(subject)), 4 * _TRIED):
             if sheet.is_free(outline := arc.outline(layout, 0.03 * layout.size)):
                 sheet.take(
                     arc.outline(layout, _MARGIN * sheet.em + 0.3 * layout.spacing * layout.size)
@@ -108,7 +116,10 @@ class Typesetter:
         if subject.lines:
             for layout, cost in _layouts(feature.name, style, size, sheet.em, most_lines=1):
                 for line in subject.lines:
-                    yield from ((layout, options, cost) for options in along(layout, sheet, line))
+                    yield from (
+                        (layout, partial(Options, *found), cost)
+                        for found in along(layout, sheet, line)
+                    )
         elif subject.cells is not None:
             yield from self._in_area(subject, style, size)
         elif kind in _RADII or kind in ("cape", "river"):
@@ -121,14 +132,11 @@ class Typesetter:
             ground = sheet.is_sea if kind == "cape" else None
             for layout, cost in _layouts(feature.name, style, size, sheet.em, 2 - len(heights)):
                 layout = replace(layout, lines=layout.lines + heights, spacing=0)
-                yield (
-                    layout,
-                    beside(layout, sheet, place, gap, ground),
-                    cost + 0.5 * len(layout.lines),
-                )
+                find = partial(beside, layout, sheet, place, gap, ground)
+                yield layout, find, cost + 0.5 * len(layout.lines)
         else:
             for layout, cost in _layouts(feature.name, style, size, sheet.em):
-                yield layout, over(layout, sheet, subject.place, sheet.on_map, 0), cost
+                yield layout, partial(over, layout, sheet, subject.place, sheet.on_map, 0), cost
 
     def _in_area(self, subject: Subject, style: TextStyle, size: float) -> Choices:
         sheet, name, kind = self._sheet, subject.feature.name, subject.feature.kind
@@ -146,22 +154,30 @@ class Typesetter:
         for wording, extra in wordings.items():
             for layout, cost in _layouts(wording, style, size, sheet.em):
                 if layout.length * layout.height < 1.5 * subject.size**2 or style.slant == 1:
-                    arcs, costs = within(layout, sheet, room, ground, style.slant)
-                    if kind == "archipelago":  # whose name must hide none of its islands
-                        costs[~ground.flat[arcs.cells(layout, sheet)].all(axis=1)] = np.inf
-                    yield layout, (arcs, costs), cost + extra
+                    # An archipelago's name must hide none of its islands.
+                    most_astray = 0 if kind == "archipelago" else _MOST_ASTRAY
+                    find = partial(within, layout, sheet, room, ground, style.slant, most_astray)
+                    yield layout, find, cost + extra
         small = min(size, 1.1 * sheet.em * style.sizes[0])
         for layout, cost in _layouts(name, style._replace(spacing=0), small, sheet.em):
             if kind in ("island", "lake", "archipelago") and subject.size < 8 * sheet.em:
                 around = sheet.is_dry if kind == "lake" else sheet.is_sea
                 shape = room.places[~around.flat[subject.cells]]
                 if shape.size:
-                    arcs, costs = beside(layout, sheet, shape, 0.3 * sheet.em, around)
-                    yield layout, (arcs, np.where(costs < 0.6, costs, np.inf)), cost + _OUTSIDE
+                    find = partial(beside, layout, sheet, shape, 0.3 * sheet.em, around, most=0.6)
+                    yield layout, find, cost + _OUTSIDE
             elif kind in SALT_WATERS[1:-1]:
-                yield layout, over(layout, sheet, room.heart, ground, 0.02), cost + _OUTSIDE
+                yield (
+                    layout,
+                    partial(over, layout, sheet, room.heart, ground, 0.02),
+                    cost + _OUTSIDE,
+                )
             if subject.feature.is_users:
-                yield layout, over(layout, sheet, room.heart, ground, 1), cost + 3 * _OUTSIDE
+                yield (
+                    layout,
+                    partial(over, layout, sheet, room.heart, ground, 1),
+                    cost + 3 * _OUTSIDE,
+                )
 
     def _spot(self, subject: Subject) -> Array:
         return circle(subject.place, self._sheet.em * self._radii[subject.feature.kind])
@@ -176,6 +192,24 @@ class Typesetter:
             share = {"capital": 0.6, "city": 0.35, "village": 1}[kind]
             marks.append(Shape([circle(subject.place, share * radius)], fill=inks.land))
         return marks
+
+
+def _cheapest_first(choices: Choices) -> Iterator[tuple[Placement, Arcs]]:
+    """A layout's places are sought only once it could be the best, since none costs under 0."""
+    waiting, order = list[tuple[float, int, Placement, Arcs, int]](), count()
+
+    def below(limit: float) -> Iterator[tuple[Placement, Arcs]]:
+        while waiting and waiting[0][0] <= limit:
+            _, _, layout, arcs, k = heappop(waiting)
+            yield layout, arcs.picked(k)
+
+    for layout, find, extra in sorted(choices, key=lambda choice: choice[2]):
+        yield from below(extra)
+        arcs, costs = find()
+        for k in costs.argsort(kind="stable")[:_TRIED].tolist():
+            if costs[k] < np.inf:
+                heappush(waiting, (costs[k] + extra, next(order), layout, arcs, k))
+    yield from below(np.inf)
 
 
 def _layouts(

@@ -79,7 +79,7 @@ def sample(
                     height, width = levels[level, 1], levels[level, 2]
                     stride = width + 2 * BORDER
                     first = levels[level, 0] + sheet * (height + 2 * BORDER) * stride
-                    v, u = y * height + (BORDER - 0.5), x * width + (BORDER - 0.5)
+                    v, u = float32(y * height + BORDER - 0.5), float32(x * width + BORDER - 0.5)
                     weight = float32(share * (1 - abs(level - depth)))
                     tap = BILINEAR if level else how  # a cubic would sharpen a mipmap's aliases
                     _add_tap(texels, plane, first, stride, v, u, tap, weight, result, i)

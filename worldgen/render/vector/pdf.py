@@ -1,6 +1,9 @@
 """Drawings as PDF pages: matplotlib writes their marks, and pypdf adds pictures and layers."""
 
-from collections.abc import Iterable
+import sys
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import contextmanager
+from functools import partial
 from io import BytesIO
 from pathlib import Path
 from typing import Any
@@ -16,6 +19,7 @@ from matplotlib.transforms import Affine2D
 from PIL import Image
 from pypdf import PdfWriter, generic
 
+from worldgen.compute.threads import ahead_of_time
 from worldgen.core.version import VERSION
 from worldgen.render.output.png import deflated_rows
 from worldgen.render.vector.fonts import Font
@@ -30,18 +34,29 @@ _STYLE: Any = {
     "savefig.bbox": None,
     "pdf.compression": 1,
 }
+_TURN_S = 1e-4
 _STEPS, _RECORDED_SIZE = 50, 100  # to which a pixel is divided; and points
 _known: WeakKeyDictionary[Any, dict[Any, Any]] = WeakKeyDictionary()  # operators, for each file
 
 
 class Plate(Artist):
-    """A drawing, fitted into a box of a PDF figure: left, bottom, width and height, as shares."""
+    """A drawing, fitted into a box of a PDF figure: left, bottom, width and height, as shares.
 
-    def __init__(self, drawing: Drawing, box: tuple[float, ...], in_layers: bool = False) -> None:
+    If `paint` gives its picture, the drawing's own is a blank of that size.
+    """
+
+    def __init__(
+        self,
+        drawing: Drawing,
+        box: tuple[float, ...],
+        in_layers: bool = False,
+        paint: Callable[[], Image.Image] | None = None,
+    ) -> None:
         super().__init__()
         check_letters(drawing)
         self._drawing, self._box, self._in_layers = drawing, box, in_layers
-        self.left_out: dict[str, Image.Image] = {}  # by the name of the one pixel in its place
+        self.paint = paint or (lambda: drawing.picture)
+        self.stand_in: str | None = None  # the name of the one pixel drawn for its picture
 
     def draw(self, renderer: Any) -> None:
         picture, page = self._drawing.picture, np.array(renderer.get_canvas_width_height())
@@ -60,7 +75,7 @@ class Plate(Artist):
                 rows = np.full((1, 1, 4), 255, np.uint8) if is_opaque else np.asarray(picture)[::-1]
                 renderer.draw_image(renderer.new_gc(), left, bottom, rows, Affine2D().scale(*size))
                 if is_opaque:
-                    self.left_out[renderer.file.imageObject(rows).pdfRepr().decode()] = picture
+                    self.stand_in = renderer.file.imageObject(rows).pdfRepr().decode()
             for mark in marks or []:
                 if isinstance(mark, Text):
                     _write(painter, mark)
@@ -135,22 +150,42 @@ def document_of(pages: Iterable[Figure], title: str | None = None) -> PdfWriter:
     about = {"Creator": f"worldgen {VERSION}", "CreationDate": None} | (
         {"Title": title} if title else {}
     )
-    pictures: dict[str, Image.Image] = {}
-    with matplotlib.rc_context(_STYLE), PdfPages(plain := BytesIO(), metadata=about) as pdf:
+    pictures = {}
+    with (
+        _short_turns(),
+        matplotlib.rc_context(_STYLE),
+        PdfPages(plain := BytesIO(), metadata=about) as pdf,
+    ):
         for page in pages:
             pdf.savefig(page)
             for plate in page.artists:
-                pictures |= plate.left_out if isinstance(plate, Plate) else {}
+                if isinstance(plate, Plate) and plate.stand_in:
+                    pictures[plate.stand_in] = ahead_of_time(partial(_packed, plate))
     writer = PdfWriter(clone_from=plain)
     resources: Any = writer.pages[0]["/Resources"]  # which all the pages share
-    for name, picture in pictures.items():
-        _fill_in(resources["/XObject"][name], picture)
+    for name, packed in pictures.items():
+        _fill_in(resources["/XObject"][name], *packed())
     return writer
 
 
-def _fill_in(image: generic.StreamObject, picture: Image.Image) -> None:
-    width, height, bits, colours, png_rows = map(generic.NumberObject, (*picture.size, 8, 3, 15))
-    generic.StreamObject.set_data(image, b"".join(deflated_rows(picture)))  # as it is
+@contextmanager
+def _short_turns() -> Iterator[None]:
+    """matplotlib never lets go of the interpreter, so a thread that paints must take it."""
+    usual = sys.getswitchinterval()
+    sys.setswitchinterval(_TURN_S)
+    try:
+        yield
+    finally:
+        sys.setswitchinterval(usual)
+
+
+def _packed(plate: Plate) -> tuple[tuple[int, int], bytes]:
+    return (picture := plate.paint()).size, b"".join(deflated_rows(picture))
+
+
+def _fill_in(image: generic.StreamObject, size: tuple[int, int], rows: bytes) -> None:
+    width, height, bits, colours, png_rows = map(generic.NumberObject, (*size, 8, 3, 15))
+    generic.StreamObject.set_data(image, rows)  # as they are
     image.update(
         _entries(
             Width=width,

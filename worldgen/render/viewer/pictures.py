@@ -10,6 +10,7 @@ from worldgen.compute.arrays import Array
 from worldgen.compute.threads import in_parallel
 from worldgen.core.fields.climate import MONTHS
 from worldgen.render.cartography.canvas import Canvas, make_canvas
+from worldgen.render.colour import to_pixels
 from worldgen.render.layers import Layer, Look, Paint, layers_of, make_layer, pen_for
 from worldgen.render.layers.charts import on_ground
 from worldgen.render.layers.clouds import with_clouds
@@ -17,7 +18,7 @@ from worldgen.render.layers.ground import Topography
 from worldgen.render.layers.layer import MonthlyField
 from worldgen.render.layers.satellite import Satellite
 from worldgen.render.sampling.pixels import UPPER_LEFT, Pixels
-from worldgen.render.sampling.tiles import for_each_tile, paste_tile
+from worldgen.render.sampling.tiles import for_each_tile
 from worldgen.world import World
 
 # The browser colours these from their numbers, which take less room than twelve pictures.
@@ -58,18 +59,22 @@ def draw_pictures(
     if seasons := [name for name in widths if name in _SEASONS]:
         views = Satellite(world, look_for(widths[seasons[0]]), field)
         layers |= zip(seasons, in_parallel(views.layer, map(_SEASONS.get, seasons)), strict=True)
-    pictures = {name: Image.new("RGB", (width, width // 2), None) for name, width in widths.items()}
+    pictures = {name: np.empty((width // 2, width, 4), np.uint8) for name, width in widths.items()}
 
     def paint(canvas: Canvas, top: int, left: int, y: Array, x: Array) -> None:
         if tile := canvas.tile(y, x):
             pixels = Pixels(tile[0], UPPER_LEFT)
             for name in (name for name in widths if widths[name] == canvas.width):
-                paste_tile(pictures[name], (left, top), layers[name].paint(pixels).colour)
+                block = pictures[name][top : top + y.size - 2, left : left + x.size - 2]
+                block[:] = to_pixels(layers[name].paint(pixels).colour, margin=1)
 
     for width in set(widths.values()):
         canvas = make_canvas("equirectangular", width, world.radius_km)
         for_each_tile(canvas.width, canvas.height, partial(paint, canvas))
-    return pictures
+    return {
+        name: Image.frombuffer("RGBX", rows.shape[1::-1], rows, "raw", "RGBX", 0, 1)
+        for name, rows in pictures.items()
+    }
 
 
 def _layer(world: World, name: str, width: int) -> Layer:

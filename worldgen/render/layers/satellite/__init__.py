@@ -2,8 +2,9 @@
 
 import numpy as np
 
+from worldgen.compute.arrays import Array
 from worldgen.render.colour import mix, palette
-from worldgen.render.layers.ground import Topography, tidal
+from worldgen.render.layers.ground import Terrain, Topography, tidal
 from worldgen.render.layers.layer import Layer, Look, MonthlyField, Paint
 from worldgen.render.layers.satellite.close import CloseLand
 from worldgen.render.layers.satellite.colours import PACK_ICE
@@ -42,19 +43,27 @@ class Satellite:
             terrain = self._ground(pixels)
             colour, water = sea(pixels, terrain)
             if ashore := Subset(terrain.land > 0):
-                wet, fresh = self._waters(pixels, terrain.land), _FRESH_WATER
                 soil, frost = land(pixels, terrain, ashore)
-                if terrain.closeup:
-                    surface = terrain.closeup.surface
-                    depth = ashore.of(surface.water_level - surface.height)
-                    fresh = mix(fresh, _SHALLOWS, np.exp(-depth / _CLEAR_M))
-                    fresh = mix(
-                        fresh, ashore.of(colour), ashore.of(tidal(terrain.closeup) * wet.lake)
+                wet = self._waters(pixels, terrain.land)
+                if (is_wet := ashore.of(wet.lake + wet.river) > 0).any():
+                    fresh, frost = ashore.where(is_wet), frost[is_wet]
+                    lake = fresh.of(wet.lake)
+                    open_water = np.maximum(lake, 0.8 * fresh.of(wet.river)) * (1 - frost)
+                    under = mix(soil[:, is_wet], PACK_ICE, lake * frost)
+                    soil[:, is_wet] = mix(
+                        under, _fresh_water(terrain, fresh, lake, colour), open_water
                     )
-                open_water = ashore.of(np.maximum(wet.lake, 0.8 * wet.river)) * (1 - frost)
-                soil = mix(mix(soil, PACK_ICE, ashore.of(wet.lake) * frost), fresh, open_water)
+                    fresh.put(water, fresh.of(water) + open_water)
                 ashore.blend(colour, soil, ashore.of(terrain.land))
-                ashore.put(water, ashore.of(water) + open_water)
             return Paint(colour, water)
 
         return Layer("Satellite view", paint, natural=True)
+
+
+def _fresh_water(terrain: Terrain, fresh: Subset, lake: Array, sea: Array) -> Array:
+    """Its colour. From close by its bed shows, and a river's mouth takes that of the `sea`."""
+    if not (near := terrain.closeup):
+        return _FRESH_WATER
+    depth = fresh.of(near.surface.water_level) - fresh.of(near.surface.height)
+    colour = mix(_FRESH_WATER, _SHALLOWS, np.exp(-depth / _CLEAR_M))
+    return mix(colour, fresh.of(sea), fresh.of(tidal(near)) * lake)
