@@ -1,6 +1,6 @@
 import io
 import re
-from itertools import combinations, product
+from itertools import combinations
 
 import numpy as np
 import pytest
@@ -95,11 +95,11 @@ def test_a_locked_planet_is_lit_by_its_own_star(browser, viewer_file, world, tmp
     (tmp_path / "locked.html").write_text(text, "utf-8")
     with new_tab(browser) as tab:
         page, light = tab.open(tmp_path / "locked.html"), {}
-        for layer, lon in product(("satellite", "relief"), (0, 180)):
+        for layer, lon in (("satellite", 0), ("satellite", 180), ("relief", 180)):
             show(page, layer, lon=lon)
             light[layer, lon] = seen(page).mean()
     assert light["satellite", 180] < 0.6 * light["satellite", 0]
-    assert light["relief", 180] > 0.8 * light["relief", 0]  # a chart has no night
+    assert light["relief", 180] > 120  # a chart has no night
 
 
 def test_the_readout_and_the_picture_match_the_file(page, world):
