@@ -97,8 +97,8 @@ def write_picture(
     """Draw a "map" or a "globe". The options are the rest of `render_map`'s or `render_globe`'s."""
     from worldgen.render import render_globe, render_map
     from worldgen.render.animations import animate
+    from worldgen.render.cartography.view import choose_view
     from worldgen.render.documents import DOCUMENTS, write_document
-    from worldgen.render.globes import choose_view
     from worldgen.render.output.files import check_picture, save_picture
 
     options = options | vars(style)

@@ -10,9 +10,9 @@ from worldgen.compute.progress import in_turn
 from worldgen.core.errors import WorldgenError, unknown
 from worldgen.core.files import PathLike
 from worldgen.core.limits import check_memory, check_range
+from worldgen.render.cartography.view import spin_of
 from worldgen.render.history import past_worlds
 from worldgen.render.layers import has_months
-from worldgen.render.layers.clouds import spin_of
 from worldgen.render.layers.layer import MONTH_NAMES
 from worldgen.render.output.files import save_animation
 from worldgen.render.sampling.sharing import sharing

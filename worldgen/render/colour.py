@@ -61,6 +61,11 @@ def palette(*codes: str) -> Array:
     return LIGHT_OF_BYTE[np.array([list(bytes.fromhex(code[1:])) for code in codes]).T]
 
 
+def colour_code(colour: Array) -> str:
+    """Red, green and blue from 0 to 255, as `#rrggbb`."""
+    return f"#{bytes(colour.astype(np.uint8)).hex()}"
+
+
 def rgb(code: str) -> Array:
     """One colour, shaped to broadcast over an image."""
     return palette(code)[..., None]

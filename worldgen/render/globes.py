@@ -12,15 +12,15 @@ from worldgen.core.files import PathLike
 from worldgen.render.cartography.graticule import with_graticule
 from worldgen.render.cartography.page import SPACE, Page
 from worldgen.render.cartography.view import (
-    best_view,
     check_place,
     check_side,
     check_world,
+    choose_view,
     facing,
+    is_locked,
     turned,
 )
 from worldgen.render.layers import Layer, Look, make_layer, pen_for
-from worldgen.render.layers.clouds import is_locked
 from worldgen.render.sampling.pixels import Pixels, Subset
 from worldgen.render.sampling.tiles import draw_tiles
 from worldgen.render.sunlight import AIR_DEPTH, charted, halo, photographed
@@ -29,7 +29,6 @@ from worldgen.world import World
 
 RADIUS = 0.47  # of the picture's side
 _USUAL_SUN = from_lat_lon(15, -20)  # over the viewer's left shoulder
-_DAY_SIDE = 12.0, 28.0  # of a locked planet, with a sliver of its night
 
 
 def render_globe(
@@ -66,14 +65,6 @@ def render_globe(
     if sun is None and drawn.natural and is_locked(world):
         sunwards = sun_seen_from(view, (0, 0))
     return globe.draw(drawn, look, view, sunwards)
-
-
-def choose_view(world: World | None, lat: float | None, lon: float | None) -> tuple[float, float]:
-    check_place(lat, lon)
-    usual: tuple[float, float] = 0, 0
-    if world is not None and lat is None and lon is None:
-        usual = _DAY_SIDE if is_locked(world) else best_view(world)
-    return usual[0] if lat is None else lat, usual[1] if lon is None else lon
 
 
 def sun_seen_from(view: tuple[float, float], sun: Sequence[float] | None) -> Array:

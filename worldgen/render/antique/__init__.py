@@ -18,6 +18,7 @@ from worldgen.render.cartography.canvas import Canvas
 from worldgen.render.cartography.contents import Contents
 from worldgen.render.cartography.page import PAPER, Page
 from worldgen.render.cartography.survey import Survey
+from worldgen.render.colour import colour_code
 from worldgen.render.labels import colours_under
 from worldgen.render.labels.sheet import Sheet
 from worldgen.render.labels.styles import Inks
@@ -26,7 +27,7 @@ from worldgen.render.overlays import EM_PENS, Lettering, enlargement, places_of
 from worldgen.render.sampling.texture import check_filter
 from worldgen.render.vector.fonts import ROMAN, is_joined
 from worldgen.render.vector.lines import water_lines
-from worldgen.render.vector.marks import Drawing, Mark, Shape, Text, colour_code
+from worldgen.render.vector.marks import Drawing, Mark, Shape, Text
 from worldgen.world import World
 
 _INKS = Inks(INK, "#7a2a14", INK, "#2b3a3a", "#2b3a3a", PARCHMENT, 0.92)

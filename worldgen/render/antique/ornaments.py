@@ -1,4 +1,4 @@
-"""The border, the compass rose, the title and the key."""
+"""The border, the compass rose and its rhumb lines."""
 
 from itertools import pairwise
 

@@ -113,10 +113,8 @@ class Scenery:
         cells = self._rng.permutation(cells)[: cells.size // 2]
         if "biome" not in world or not cells.size:
             return
-        feet = sheet.places.flat[cells] + sheet.cell * (self._rng.random((cells.size, 2)) - 0.5) @ [
-            1,
-            1j,
-        ]
+        strays = (self._rng.random((cells.size, 2)) - 0.5) @ [1, 1j]
+        feet = sheet.places.flat[cells] + sheet.cell * strays
         points, em_km = sheet.points.reshape(3, -1)[:, cells], self._em * pixel_km
         patches = Noise(world.seed, world.radius_km).fbm(
             "woods", points, 20 * em_km, 4 * em_km, 0.55

@@ -15,7 +15,7 @@ from worldgen.render.atlas.sheets import STYLE, sheet
 from worldgen.render.cartography.canvas import Canvas, make_canvas
 from worldgen.render.cartography.contents import Contents
 from worldgen.render.cartography.page import SPACE, tidy_title
-from worldgen.render.cartography.view import best_view
+from worldgen.render.cartography.view import choose_view
 from worldgen.render.composing import compose_together
 from worldgen.render.globes import render_globe
 from worldgen.render.layers import layers_of
@@ -78,7 +78,7 @@ def _pages(
 
 def _cover(world: World, title: str, width: int) -> Figure:
     page = sheet(background=SPACE)
-    (lat, lon), side = best_view(world), width // 2
+    (lat, lon), side = choose_view(world, None, None), width // 2
     for left, view in ((0.03, (lat, lon)), (0.5, (-lat, lon + 180))):
         globe = partial(render_globe, world, lat=view[0], lon=view[1], size=side, clouds=True)
         blank = Drawing(Image.new("RGB", (side, side)))

@@ -1,5 +1,6 @@
-"""Which way a picture faces."""
+"""Which way a picture faces, and how its planet turns."""
 
+import tomllib
 from numbers import Integral, Real
 
 import numpy as np
@@ -12,6 +13,7 @@ from worldgen.sphere.grid import Grid
 from worldgen.world import World
 
 MIN_SIDE = 16
+_DAY_SIDE = 12.0, 28.0  # of a locked planet, with a sliver of its night
 
 
 def check_place(lat: float | None, lon: float | None, name: str = "") -> None:
@@ -47,6 +49,14 @@ def turned(rotation: Array, points: Array) -> Array:
     )
 
 
+def choose_view(world: World | None, lat: float | None, lon: float | None) -> tuple[float, float]:
+    check_place(lat, lon)
+    usual: tuple[float, float] = 0, 0
+    if world is not None and lat is None and lon is None:
+        usual = _DAY_SIDE if is_locked(world) else best_view(world)
+    return usual[0] if lat is None else lat, usual[1] if lon is None else lon
+
+
 def best_view(world: World) -> tuple[float, float]:
     """A place, within 35 degrees of the equator, from above which a globe shows much land."""
     grid, elevation = Grid(8), world["elevation"]
@@ -56,3 +66,17 @@ def best_view(world: World) -> tuple[float, float]:
     shown = np.maximum((views[:, :, None] * land[:, None]).sum(axis=0), 0) ** 2
     lat, lon = to_lat_lon(views[:, shown.sum(axis=1).argmax()])
     return round(float(lat)), round(float(lon))
+
+
+def spin_of(world: World) -> int:
+    """1 for a planet that turns eastwards, as Earth does, and -1 for one that turns westwards."""
+    return 1 if is_locked(world) or _planet(world)["rotation_period_h"] > 0 else -1
+
+
+def is_locked(world: World | None) -> bool:
+    """Whether its star stands for ever over 0 N 0 E."""
+    return world is not None and bool(_planet(world).get("tidally_locked"))
+
+
+def _planet(world: World) -> dict[str, float]:
+    return tomllib.loads(world.config)["planet"]

@@ -11,13 +11,13 @@ from worldgen.core.errors import WorldgenWarning
 from worldgen.names import Feature, Names
 from worldgen.names.places_file import Place
 from worldgen.names.renaming import renamed
+from worldgen.render.colour import colour_code
 from worldgen.render.labels.local import with_local
 from worldgen.render.labels.setting import Label, Typesetter
 from worldgen.render.labels.sheet import Sheet
 from worldgen.render.labels.styles import ON_DARK, ON_LIGHT, STYLES, InkChoice, Inks
 from worldgen.render.labels.subjects import MOST_SWELLING, Finder
 from worldgen.render.sampling.sharing import shared
-from worldgen.render.vector.marks import colour_code
 from worldgen.sphere.grid import Grid
 from worldgen.world import World
 

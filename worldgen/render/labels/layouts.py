@@ -88,7 +88,7 @@ class Arcs(NamedTuple):
         return self.at(layout, along, rows * layout.leading + _BASELINE * layout.size)[0]
 
 
-class Options(NamedTuple):
+class Candidates(NamedTuple):
     arcs: Arcs
     costs: Array  # infinite where one will not do
 
@@ -128,7 +128,7 @@ class Room:
 
 def within(
     layout: Placement, sheet: Sheet, room: Room, ground: Array, slant: float, most_astray: float
-) -> Options:
+) -> Candidates:
     """Across an area, along its middle. `ground` is where the name may run over from it."""
     turns = bool(slant) and len(layout.lines) == 1
     shapes, cost = _shapes(
@@ -150,18 +150,18 @@ def within(
     merit, astray = room.merit[cells], 1 - ground.take(cells).mean(axis=1)
     cost += 1 - merit.mean(axis=1) + 3 * astray + 2 * sheet.lines.take(cells).mean(axis=1)
     is_out = ((merit > 0).mean(axis=1) < 0.7) | (astray > most_astray)
-    return Options(arcs, np.where(is_out | sheet.taken.take(cells).any(axis=1), np.inf, cost))
+    return Candidates(arcs, np.where(is_out | sheet.taken.take(cells).any(axis=1), np.inf, cost))
 
 
 @cache
-def _shapes(slant: float, turns: bool, bends: bool) -> Options:
+def _shapes(slant: float, turns: bool, bends: bool) -> Candidates:
     """The arcs that a name may lie on, about the place 0."""
     angles = _ANGLES[abs(_ANGLES) < 0.6 + 3 * slant] if turns else _ANGLES[:1]
     bend, angle = (part.ravel() for part in np.meshgrid(_BENDS if bends else _BENDS[:1], angles))
     # A name that leaves the level should curve: a straight one looks dropped there.
     cost = (1.05 - slant) * (0.3 * abs(angle) + 0.08 * (angle != 0) + 0.12 * abs(bend))
     cost += 0.04 * ((angle != 0) & (bend == 0)) + 0.04 * abs(bend) + 0.05 * (abs(angle) > 1.2)
-    return Options(Arcs(np.zeros(cost.size), np.exp(1j * angle), bend), cost)
+    return Candidates(Arcs(np.zeros(cost.size), np.exp(1j * angle), bend), cost)
 
 
 def beside(
@@ -171,7 +171,7 @@ def beside(
     gap: float,
     ground: Array | None,
     most: float = np.inf,
-) -> Options:
+) -> Candidates:
     """Level, and next to some places. Best all on `ground`, or else on one side of a shore."""
     middle = shape.mean()
     reach = ((shape[:, None] - middle) / _SIDES).real.argmax(axis=0)
@@ -185,14 +185,14 @@ def beside(
     astray = 2 * np.minimum(wet, 1 - wet) if ground is None else 1 - ground.take(cells).mean(axis=1)
     cost = np.append(_SIDE_COSTS, _SIDE_COSTS + 0.2) + 1.5 * astray
     cost += 2 * sheet.lines.take(cells).mean(axis=1)
-    return Options(
+    return Candidates(
         arcs, np.where((cost >= most) | sheet.taken.take(cells).any(axis=1), np.inf, cost)
     )
 
 
 def over(
     layout: Placement, sheet: Sheet, place: complex, ground: Array, most_astray: float
-) -> Options:
+) -> Candidates:
     """Level, on a place or as near to it as `ground` allows."""
     steps = _steps(7)
     shift = (steps * layout.length + 1j * steps[:, None] * (layout.height + 2 * sheet.em)).ravel()
@@ -200,10 +200,10 @@ def over(
     cells = arcs.cells(layout, sheet)
     astray = 1 - ground.take(cells).mean(axis=1)
     is_out = (astray > most_astray) | sheet.taken.take(cells).any(axis=1)
-    return Options(arcs, np.where(is_out, np.inf, 0.08 * abs(shift) / sheet.em + 3 * astray))
+    return Candidates(arcs, np.where(is_out, np.inf, 0.08 * abs(shift) / sheet.em + 3 * astray))
 
 
-def along(layout: Placement, sheet: Sheet, line: Array) -> Iterator[Options]:
+def along(layout: Placement, sheet: Sheet, line: Array) -> Iterator[Candidates]:
     """Beside a river, on the arc that best fits each stretch of it."""
     step = sheet.em / 4
     line, count = evenly(line, step), int(1.25 * layout.length / step) + 3
@@ -227,7 +227,7 @@ def along(layout: Placement, sheet: Sheet, line: Array) -> Iterator[Options]:
         cost = loose + 0.15 * abs(arcs.bend) + 0.15 * abs(arcs.direction.imag) + 0.3 * upstream
         cost += 0.06 * (side + 1) + 2.5 * sheet.lines.take(cells).mean(axis=1)
         is_out = (sheet.is_dry.take(cells).mean(axis=1) < 0.9) | (loose > 0.7)
-        yield Options(arcs, np.where(is_out | sheet.taken.take(cells).any(axis=1), np.inf, cost))
+        yield Candidates(arcs, np.where(is_out | sheet.taken.take(cells).any(axis=1), np.inf, cost))
 
 
 @cache

@@ -46,13 +46,10 @@ def _key(feature: Feature, radius_km: float) -> str:
     """The least hash of the blocks of ground near it, which a small shift seldom changes."""
     size_km = feature.size * radius_km if feature.kind in ("island", "lake") else np.inf
     reach = np.clip(size_km / 2, *_KEY_REACH_KM)
-    x, y = np.mgrid[-reach : reach : _BLOCK_KM / 3, -reach : reach : _BLOCK_KM / 3].reshape(
-        2, -1, 1
-    )
+    steps = np.arange(-reach, reach, _BLOCK_KM / 3)[:, None]
     east, north = east_north(feature.point)
-    blocks = np.floor((feature.point * radius_km + x * east + y * north) / _BLOCK_KM).astype(
-        np.int32
-    )
+    places = (feature.point * radius_km + steps[:, None] * east + steps * north).reshape(-1, 3)
+    blocks = np.floor(places / _BLOCK_KM).astype(np.int32)
     return f"{feature.kind} {min(crc32(block.tobytes()) for block in np.unique(blocks, axis=0))}"
 
 

@@ -14,7 +14,7 @@ from worldgen.names import Feature
 from worldgen.names.feature import SETTLEMENTS
 from worldgen.render.labels.layouts import (
     Arcs,
-    Options,
+    Candidates,
     Placement,
     Room,
     along,
@@ -38,7 +38,7 @@ _TRIANGLE = np.exp(2j * np.pi * np.array([9, 1, 5, 9]) / 12)
 _SHRINKING, _SECOND_LINE, _SHORTENED, _OUTSIDE = 0.45, 0.1, 0.18, 0.75  # what each costs
 
 # Each is a layout, what finds the places for it, and a cost for the layout itself.
-Choices = Iterator[tuple[Placement, Callable[[], Options], float]]
+Choices = Iterator[tuple[Placement, Callable[[], Candidates], float]]
 
 
 class Label(NamedTuple):
@@ -117,7 +117,7 @@ class Typesetter:
             for layout, cost in _layouts(feature.name, style, size, sheet.em, most_lines=1):
                 for line in subject.lines:
                     yield from (
-                        (layout, partial(Options, *found), cost)
+                        (layout, partial(Candidates, *found), cost)
                         for found in along(layout, sheet, line)
                     )
         elif subject.cells is not None:

@@ -15,29 +15,18 @@ from worldgen.render.layers.scales import fitted_scale, scale_of
 from worldgen.render.layers.waters import Waters
 from worldgen.render.sampling.classes import ClassTexture
 from worldgen.render.sampling.pixels import Pixels
-from worldgen.render.sampling.texture import cube_texture
+from worldgen.render.sampling.texture import cube_texture, for_weights
 from worldgen.sphere.resample import resample
 from worldgen.world import World, field_table
 from worldgen.zoom.closeup import AT_SEA, FINE_FIELDS
 
 PLAIN_SEA, PLAIN_LAND = "#dde9f1", "#d9d5cb"
 INK = rgb("#1f2933")
-_LAND_ONLY = [
-    "koppen",
-    "biome",
-    "basin",
-    "vegetation",
-    "runoff",
-    "discharge",
-    "drainage_area",
-    "water_level",
-    "lake_depth",
-    "stream_order",
-    "snow",
-    "ice_sheet",
-    "ice_thickness",
-    "downstream",
-]
+_LAND_ONLY = {
+    *("koppen", "biome", "vegetation", "snow", "ice_sheet", "ice_thickness"),
+    *("basin", "downstream", "drainage_area", "stream_order", "runoff", "discharge"),
+    *("water_level", "lake_depth"),
+}
 _SMOOTH_GRID = 128  # a coarser field is splined to this, or its cells would show
 
 Colours = Callable[[Pixels], Array]
@@ -130,8 +119,9 @@ def number_colours(values: Array, scale: Scale, look: Look, shown: Array | None 
     if shown is None:
         texture = cube_texture(coarsened(values, n), filter=look.filter)
         return lambda pixels: _with_contours(texture(pixels)[0], scale, pixels, look)
-    filter = {"auto": "anisotropic", "bicubic": "bilinear"}.get(look.filter, look.filter)
-    sums = cube_texture(coarsened(values * shown, n), coarsened(shown, n), filter=filter)
+    sums = cube_texture(
+        coarsened(values * shown, n), coarsened(shown, n), filter=for_weights(look.filter)
+    )
 
     def colours(pixels: Pixels) -> Array:
         total, weight = sums(pixels)

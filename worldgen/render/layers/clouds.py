@@ -1,13 +1,14 @@
 """One day's weather, invented to fit the climate: its cloud cover, its winds and its storms."""
 
-import tomllib
 from dataclasses import replace
 
 import numpy as np
 
 from worldgen.compute.arrays import Array
 from worldgen.compute.curves import smoothstep
+from worldgen.render.cartography.view import is_locked, spin_of
 from worldgen.render.colour import mix, rgb
+from worldgen.render.layers.flows import flow, yearly
 from worldgen.render.layers.ground import hillshade
 from worldgen.render.layers.layer import Layer, Look, Paint
 from worldgen.render.sampling.pixels import Pixels
@@ -62,17 +63,6 @@ def with_clouds(layer: Layer, world: World, look: Look) -> Layer:
     return replace(layer, paint=paint)
 
 
-def yearly(months: Array, month: int | None) -> Array:
-    return months.mean(axis=0) if month is None else months[month - 1]
-
-
-def flow(world: World, name: str, month: int | None) -> Array:
-    """The wind or the current on the climate grid, `(3, 6, n, n)`."""
-    east, north = (yearly(world[f"coarse_{name}_{way}"], month) for way in ("east", "north"))
-    to_east, to_north = east_north(Grid(east.shape[-1]).points)
-    return east * to_east + north * to_north
-
-
 def _stirred(world: World, cover: Array) -> tuple[Array, Array]:
     """Where each cell's air was before cyclones wound it up, and the cloud of their fronts."""
     rng = np.random.default_rng([world.seed, _STORMS])
@@ -101,17 +91,3 @@ def _stirred(world: World, cover: Array) -> tuple[Array, Array]:
         band = np.exp(-9 * (ahead - 0.15) ** 2) - 0.5 * np.exp(-5 * (ahead + 0.5) ** 2)
         fronts[near] += 0.6 * strength * fade * band * smoothstep(dot(air, trail) / size, -0.7, 0)
     return points.reshape(3, *_GRID.shape), fronts.reshape(_GRID.shape)
-
-
-def spin_of(world: World) -> int:
-    """1 for a planet that turns eastwards, as Earth does, and -1 for one that turns westwards."""
-    return 1 if is_locked(world) or _planet(world)["rotation_period_h"] > 0 else -1
-
-
-def is_locked(world: World | None) -> bool:
-    """Whether its star stands for ever over 0 N 0 E."""
-    return world is not None and bool(_planet(world).get("tidally_locked"))
-
-
-def _planet(world: World) -> dict[str, float]:
-    return tomllib.loads(world.config)["planet"]

@@ -26,7 +26,8 @@ class LandCover:
 
     def __init__(self, terrain: Terrain, ashore: Subset, month: int | None) -> None:
         assert terrain.closeup and terrain.hollow is not None
-        self.near, self.of, self.month = near, of, _ = terrain.closeup, ashore.of, month
+        near, of = terrain.closeup, ashore.of
+        self.near, self.of, self.month = near, of, month
         self.summer_c, self.steep = of(near.habitat.summer_c), of(near.steepness)
         self.hollow, self.hilly = of(terrain.hollow), smoothstep(self.steep, 0.02, 0.4)
         # Noise at two scales: stands of trees, and single clumps and boulders.

@@ -6,13 +6,12 @@ from worldgen.compute.arrays import Array
 from worldgen.render.cartography.streamlines import streamlines
 from worldgen.render.colour import inked, mix, rgb
 from worldgen.render.layers.charts import INK, PLAIN_LAND, number_colours, on_ground
-from worldgen.render.layers.clouds import flow
 from worldgen.render.layers.ground import Topography
 from worldgen.render.layers.layer import Layer, Look, Paint
 from worldgen.render.layers.scales import even_scale
 from worldgen.render.sampling.pixels import Pixels
-from worldgen.sphere.geometry import length, tangent_part
-from worldgen.sphere.grid import locate
+from worldgen.sphere.geometry import east_north, length, tangent_part
+from worldgen.sphere.grid import Grid, locate
 from worldgen.sphere.interpolate import Interpolator
 from worldgen.sphere.resample import resample
 from worldgen.world import World
@@ -59,6 +58,17 @@ def currents(world: World, look: Look) -> Layer:
         return Paint(on_ground(mix(sea, rgb(PLAIN_LAND), terrain.land), terrain, look))
 
     return Layer("Currents", paint, [CURRENT_SPEED])
+
+
+def yearly(months: Array, month: int | None) -> Array:
+    return months.mean(axis=0) if month is None else months[month - 1]
+
+
+def flow(world: World, name: str, month: int | None) -> Array:
+    """The wind or the current on the climate grid, `(3, 6, n, n)`."""
+    east, north = (yearly(world[f"coarse_{name}_{way}"], month) for way in ("east", "north"))
+    to_east, to_north = east_north(Grid(east.shape[-1]).points)
+    return east * to_east + north * to_north
 
 
 def _smooth_flow(world: World, name: str, look: Look) -> Array:

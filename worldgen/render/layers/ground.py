@@ -15,7 +15,7 @@ from worldgen.render.colour import mix, palette
 from worldgen.render.layers.layer import Look
 from worldgen.render.sampling.pixels import Pixels, Subset
 from worldgen.render.sampling.sharing import shared
-from worldgen.render.sampling.texture import Texture, cube_texture
+from worldgen.render.sampling.texture import Texture, cube_texture, for_weights
 from worldgen.sphere.calculus import blurred
 from worldgen.sphere.geometry import normalised
 from worldgen.sphere.grid import flat_input
@@ -30,6 +30,7 @@ from worldgen.zoom.surface import FINEST_PIXEL_M, RIVER, SEA
 _SHADOW, _SUNLIT = palette("#4c5068", "#fffbe8").T.copy()
 _SHADOW_GAIN, _SUN_GAIN = np.array([1.25, 0.75], np.float32)
 _GENTLE, _STEEP, _STEEP_DARK = np.array([0.12, 1.6, 0.18], np.float32)  # slopes, and shade for one
+_TINY = np.float32(1e-18)
 _SHELF_M = 300
 _FAR = np.float32(9)  # pixels from a shore
 _CLOSE_STEEPENING, _CLOSE_EXPONENT = 0.8, 0.38  # at the finest pixel, and its growth with the pixel
@@ -182,9 +183,7 @@ def land_texture(
         return coarsened(field * (counts if field.shape == counts.shape else weight), n)
 
     channels = in_parallel(weighted, fields)
-    # Bicubic weights can be negative, and their sum near zero.
-    filter = {"auto": "anisotropic", "bicubic": "bilinear"}.get(look.filter, look.filter)
-    texture = cube_texture(*channels, weight, filter=filter)
+    texture = cube_texture(*channels, weight, filter=for_weights(look.filter))
 
     def read(pixels: Pixels, subset: Subset) -> Array:
         sums = texture(pixels, subset)
@@ -203,27 +202,33 @@ def hillshade(pixels: Pixels, steps: Array, scale: float) -> Array:
     """Light and shadow from steps of height across and down, which `scale` turns into radii."""
     assert pixels.light is not None
     shade, lamp = np.empty(pixels.shape, np.float32), pixels.once(_lamp, _lamp)
-    _hillshade(steps.reshape(2, -1), np.float32(scale), lamp, shade.ravel())
+    across, down = pixels.across.reshape(3, -1), pixels.down.reshape(3, -1)
+    _hillshade(steps.reshape(2, -1), np.float32(scale), across, down, lamp, shade.ravel())
     return shade
 
 
 def _lamp(pixels: Pixels) -> Array:
-    lamp = np.empty((5, *pixels.shape), np.float32)
-    for row, values in zip(lamp, (*pixels.frame, *(pixels.light or ())), strict=True):
-        row[:] = values
-    return lamp.reshape(5, -1)
+    return np.stack(
+        [np.full(pixels.shape, part, np.float32).ravel() for part in pixels.light or ()]
+    )
 
 
 @kernel
-def _hillshade(steps: Array, scale: Scalar, lamp: Array, shade: Array) -> None:
-    """Fill `shade`, `(count,)`. The rows of `lamp` are the pixels' `frame`, and their `light`."""
+def _hillshade(steps: Array, scale: Scalar, a: Array, b: Array, lamp: Array, shade: Array) -> None:
+    """Fill `shade`, `(count,)`, for pixels with sides `a` and `b`, `(3, count)`, and their `light`.
+
+    The slopes are those of `Pixels.slopes`.
+    """
     for i in range(shade.size):
-        right = steps[0, i] * scale / lamp[0, i]
-        down = (steps[1, i] * scale - right * lamp[2, i]) / lamp[1, i]
-        steepness, facing = (
-            sqrt(right * right + down * down),
-            -(right * lamp[3, i] + down * lamp[4, i]),
+        aa = a[0, i] * a[0, i] + a[1, i] * a[1, i] + a[2, i] * a[2, i] + _TINY
+        ab = a[0, i] * b[0, i] + a[1, i] * b[1, i] + a[2, i] * b[2, i]
+        bb = b[0, i] * b[0, i] + b[1, i] * b[1, i] + b[2, i] * b[2, i]
+        right = steps[0, i] * scale / sqrt(aa)
+        down = (
+            (steps[1, i] - steps[0, i] * (ab / aa)) * scale / sqrt(max(bb - ab * (ab / aa), _TINY))
         )
+        steepness = sqrt(right * right + down * down)
+        facing = -(right * lamp[0, i] + down * lamp[1, i])
         # Gentle slopes count for more than their share, and steep ones darken any way they face.
         shade[i] = (facing - _STEEP_DARK * steepness) / sqrt(
             (steepness + _GENTLE) * (steepness + _STEEP)

@@ -6,7 +6,7 @@ import numpy as np
 
 from worldgen.compute.arrays import Array
 from worldgen.core.fields import Field
-from worldgen.render.colour import to_bytes, to_linear
+from worldgen.render.colour import colour_code, to_bytes, to_linear
 
 # The customary colours.
 _KOPPEN = {
@@ -81,7 +81,7 @@ def class_colours(field: Field) -> dict[str, str]:
     if field.name in CLASS_COLOURS:
         return CLASS_COLOURS[field.name]
     colours = to_bytes(numbered_colours(len(field.classes))).T
-    return {name: f"#{bytes(rgb).hex()}" for name, rgb in zip(field.classes, colours, strict=True)}
+    return dict(zip(field.classes, map(colour_code, colours), strict=True))
 
 
 def class_label(field: str, name: str) -> str:

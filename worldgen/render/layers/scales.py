@@ -6,7 +6,7 @@ import numpy as np
 
 from worldgen.compute.arrays import Array
 from worldgen.core.fields import Field
-from worldgen.render.colour import Ramp, palette, to_bytes, to_linear, to_srgb
+from worldgen.render.colour import Ramp, colour_code, palette, to_bytes, to_linear, to_srgb
 from worldgen.render.layers.layer import Scale
 
 _HEAT = "#f3e6f5 #b79bd0 #6656a8 #3c6fb8 #6fb0d8 #d9eef0 #b5dc9a #f4e07a #f09a4a #cf3f32 #6e1023"
@@ -62,8 +62,7 @@ _ANY_OTHER = _GLOW, (0, 1, 10, 100, 1000, 10_000)
 def scale_of(field: Field, label: str) -> Scale:
     name = field.name.removeprefix("coarse_")
     colours, ticks = _BY_NAME.get(name) or _BY_UNIT.get(field.unit, _ANY_OTHER)
-    unit = _UNITS.get(field.unit, field.unit)
-    scale = even_scale(label if unit in ("", "1") else f"{label} ({unit})", colours, ticks)
+    scale = even_scale(_with_unit(label, field), colours, ticks)
     return scale._replace(contours=5) if field.unit == "degC" else scale
 
 
@@ -73,10 +72,13 @@ def fitted_scale(field: Field, label: str, values: Array) -> Scale:
 
     low, high = float(values.min()), float(values.max())
     signed = low < 0 < high
-    ticks = MaxNLocator(6, symmetric=signed).tick_values(low, high if high > low else low + 1)
-    unit = _UNITS.get(field.unit, field.unit)
-    label = label if unit in ("", "1") else f"{label} ({unit})"
-    return even_scale(label, _EITHER_WAY if signed else _GLOW, [float(f"{t:.9g}") for t in ticks])
+    found = MaxNLocator(6, symmetric=signed).tick_values(low, high if high > low else low + 1)
+    ticks = [float(f"{tick:.9g}") for tick in found]
+    return even_scale(_with_unit(label, field), _EITHER_WAY if signed else _GLOW, ticks)
+
+
+def _with_unit(label: str, field: Field) -> str:
+    return label if field.unit in ("", "1") else f"{label} ({_UNITS.get(field.unit, field.unit)})"
 
 
 def even_scale(label: str, colours: str, ticks: Sequence[float]) -> Scale:
@@ -84,5 +86,5 @@ def even_scale(label: str, colours: str, ticks: Sequence[float]) -> Scale:
     given = to_srgb(palette(*colours.split()))
     places = np.linspace(0, given.shape[1] - 1, len(ticks))
     spread = np.stack([np.interp(places, range(given.shape[1]), part) for part in given])
-    codes = [f"#{bytes(colour).hex()}" for colour in to_bytes(to_linear(spread)).T]
+    codes = map(colour_code, to_bytes(to_linear(spread)).T)
     return Scale(label, Ramp(dict(zip(ticks, codes, strict=True))), tuple(ticks))

@@ -8,7 +8,6 @@ import numpy as np
 
 from worldgen.compute.arrays import Array
 from worldgen.compute.curves import smoothstep
-from worldgen.core.fields.water import BIOME
 from worldgen.render.cartography.strokes import Strokes
 from worldgen.render.layers.ground import closeup_at, coarsened, shores
 from worldgen.render.layers.layer import Look
@@ -154,7 +153,3 @@ def _line_widths(flow: Array, least: float) -> Array:
 
 def _strokes(rivers: Rivers) -> Strokes:
     return Strokes(rivers.starts, rivers.ends, rivers.widths)
-
-
-def salt_flats(world: World) -> Array:
-    return world["biome"] == BIOME.classes.index("salt_flat")

@@ -52,26 +52,16 @@ class Pixels:
         """How much values change from one column, and from one row, to the next."""
         across, down = both = np.empty((2, *values.shape), np.float32)
         on_ground = flat_input(self.on_ground, np.bool_)
-        _steps(
-            flat_input(values),
-            on_ground,
-            self._is_whole,
-            self.shape[1],
-            across.ravel(),
-            down.ravel(),
-        )
+        shape = self._is_whole, self.shape[1]
+        _steps(flat_input(values), on_ground, *shape, across.ravel(), down.ravel())
         return both
-
-    @cached_property
-    def frame(self) -> tuple[Array, Array, Array]:
-        """A pixel as a parallelogram: its width, its height, and how far its foot leans right."""
-        width = np.maximum(length(self.across), 1e-9)
-        lean = dot(self.across, self.down) / width
-        return width, np.sqrt(np.maximum(dot(self.down, self.down) - lean * lean, 1e-18)), lean
 
     def slopes(self, across: Array, down: Array) -> tuple[Array, Array]:
         """Steps per pixel as slopes per radian, rightwards and at a right angle to that."""
-        width, height, lean = self.frame
+        # A pixel is a parallelogram, whose foot leans to the right.
+        width = np.maximum(length(self.across), 1e-9)
+        lean = dot(self.across, self.down) / width
+        height = np.sqrt(np.maximum(dot(self.down, self.down) - lean * lean, 1e-18))
         rightwards = across / width
         return rightwards, (down - rightwards * lean) / height
 

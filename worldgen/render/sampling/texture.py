@@ -33,6 +33,11 @@ def check_filter(name: str) -> str:
     return name
 
 
+def for_weights(filter: str) -> str:
+    """The likest filter for a sum that is to be divided by its weight: a cubic could make it 0."""
+    return {"auto": "anisotropic", "bicubic": "bilinear"}.get(filter, filter)
+
+
 class Texture:
     """Channels of float texels with their mipmaps. Make one with a function below."""
 

@@ -3,13 +3,16 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from itertools import pairwise
+from typing import TYPE_CHECKING
 
 import numpy as np
 from PIL import Image
 
 from worldgen.compute.arrays import Array
-from worldgen.names.feature import Feature
 from worldgen.render.vector.fonts import Font
+
+if TYPE_CHECKING:
+    from worldgen.names.feature import Feature
 
 
 @dataclass(frozen=True)
@@ -64,7 +67,7 @@ class Drawing:
     picture: Image.Image
     corner: tuple[int, int] = (0, 0)  # of the map in the picture
     layers: dict[str, list[Mark]] = field(default_factory=dict)  # from the lowest
-    named: list[Feature] = field(default_factory=list)  # what has its name on it
+    named: list["Feature"] = field(default_factory=list)  # what has its name on it
 
     def texts(self) -> Iterator[Text]:
         return (mark for marks in self.layers.values() for mark in marks if isinstance(mark, Text))
@@ -91,8 +94,3 @@ def rectangle(corner: complex, size: complex) -> Array:
 
 def circle(middle: complex, radius: float) -> Array:
     return middle + radius * np.exp(2j * np.pi * (np.arange(49) % 48) / 48)
-
-
-def colour_code(colour: Array) -> str:
-    """Red, green and blue from 0 to 255, as `#rrggbb`."""
-    return f"#{bytes(colour.astype(np.uint8)).hex()}"

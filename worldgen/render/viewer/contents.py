@@ -8,11 +8,10 @@ from worldgen import mesh
 from worldgen.compute.threads import in_parallel
 from worldgen.core.fields import FIELDS
 from worldgen.core.fields.climate import MONTHS
+from worldgen.render.cartography.view import choose_view, is_locked
 from worldgen.render.colour import to_bytes
-from worldgen.render.globes import choose_view
 from worldgen.render.layers import has_months, layers_of, make_layer
-from worldgen.render.layers.clouds import flow, is_locked
-from worldgen.render.layers.flows import CURRENT_SPEED, WIND_SPEED
+from worldgen.render.layers.flows import CURRENT_SPEED, WIND_SPEED, flow
 from worldgen.render.layers.ground import coarsened
 from worldgen.render.layers.layer import MONTH_NAMES, MonthlyField, Scale
 from worldgen.render.layers.palettes import class_label

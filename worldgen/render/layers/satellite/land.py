@@ -7,11 +7,11 @@ import numpy as np
 
 from worldgen.compute.arrays import Array
 from worldgen.compute.curves import smoothstep
+from worldgen.core.fields.water import BIOME
 from worldgen.render.colour import mix
 from worldgen.render.layers.ground import Terrain, coarsened, land_texture
 from worldgen.render.layers.layer import Look, MonthlyField
 from worldgen.render.layers.satellite import colours
-from worldgen.render.layers.waters import salt_flats
 from worldgen.render.sampling.pixels import Pixels, Subset
 from worldgen.sphere.calculus import blurred
 from worldgen.sphere.noise.fractal import Noise
@@ -49,7 +49,8 @@ class DistantLand:
         self._weights = (elevation > 0) * np.where(
             world["lake_depth"] > 0, np.float32(0.01), np.float32(1)
         )
-        fields = [cover, world["annual_temperature"], hollow, salt_flats(world)]
+        is_salt = world["biome"] == BIOME.classes.index("salt_flat")
+        fields = [cover, world["annual_temperature"], hollow, is_salt]
         self._read = land_texture(world, look, fields, self._weights)
 
     def in_month(self, month: int | None) -> LandPainter:
