@@ -23,6 +23,7 @@ from worldgen.sphere.noise.fractal import Noise
 from worldgen.sphere.resample import resample
 from worldgen.world import World
 from worldgen.zoom.closeup import Closeup
+from worldgen.zoom.ground import zoom_of
 from worldgen.zoom.heights import ice_surface
 from worldgen.zoom.shore import shore_level
 from worldgen.zoom.surface import FINEST_PIXEL_M, RIVER, SEA
@@ -55,6 +56,8 @@ class Topography:
     """A block's `Terrain`. From afar, `crags` shade rough land with ridges finer than its cells."""
 
     def __init__(self, world: World, look: Look, *, crags: bool = False) -> None:
+        if look.closeup:
+            zoom_of(world)  # now it has all threads, and the picture can reuse what it frees
         self._key = Topography, look.pixel, crags and not look.closeup
         self._read = (
             partial(_from_zoom, world, look) if look.closeup else _FromCells(world, look, crags)

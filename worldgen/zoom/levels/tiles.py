@@ -31,7 +31,7 @@ TILE = 128  # cells each way
 APRON = 12  # cells around a tile that are worked out with it, and thrown away
 _REACH_CELLS = 5.0  # a reach farther from a cell shapes neither it nor its children
 _SETTLED_SPAN = 16  # levels with more cells to one of the world's hardly move its mean
-_CACHE_BYTES = 400 << 20
+_CACHE_BYTES = 200 << 20  # with more, the largest map would pass 2 GB
 
 
 class Tile(NamedTuple):
