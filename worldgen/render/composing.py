@@ -1,11 +1,10 @@
 """Put a map together: its painted picture, and what is drawn over that."""
 
-from collections.abc import Sequence
-from functools import partial
+from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
 from worldgen.compute.arrays import Array
-from worldgen.compute.threads import ahead_of_time, in_parallel
+from worldgen.compute.threads import ahead_of_time, in_parallel, thread_count, thread_limit
 from worldgen.core.layers import ANTIQUE
 from worldgen.core.text import tidy_name
 from worldgen.render.cartography.canvas import Canvas
@@ -48,12 +47,8 @@ def compose_together(world: World, canvas: Canvas, maps: Sequence[Contents]) -> 
         return _Draft(contents, look, layer, page)
 
     with sharing():
-        first, overlay = set_out(maps[0]), None
-        if _is_lettered(maps[0]):
-            from worldgen.render.overlays import modern_overlay, places_of  # slow to import
-
-            asked = world, canvas, first.look, maps[0], places_of(maps[0]), first.page
-            overlay = ahead_of_time(partial(keep_sharing(modern_overlay), *asked))
+        first = set_out(maps[0])
+        overlay = _begin_lettering(world, canvas, first) if _is_lettered(maps[0]) else None
         drafts = [first, *in_parallel(keep_sharing(set_out), maps[1:])]
         _paint(canvas, drafts)
     over, drawings = overlay and overlay(), []
@@ -65,6 +60,21 @@ def compose_together(world: World, canvas: Canvas, maps: Sequence[Contents]) -> 
             page.label(page.fitting(graticule_labels(canvas, look)))
         drawings.append(Drawing(page.image, page.corner))
     return drawings
+
+
+def _begin_lettering(
+    world: World, canvas: Canvas, draft: _Draft
+) -> Callable[[], Callable[[Page, bool], Drawing]]:
+    """It needs none of the paint, so it is laid out meanwhile."""
+    from worldgen.render.overlays import modern_overlay, places_of  # slow to import
+
+    places, threads = places_of(draft.contents), thread_count()
+
+    def lay_out() -> Callable[[Page, bool], Drawing]:
+        with thread_limit(threads):
+            return modern_overlay(world, canvas, draft.look, draft.contents, places, draft.page)
+
+    return ahead_of_time(keep_sharing(lay_out))
 
 
 def _is_lettered(contents: Contents) -> bool:
@@ -99,4 +109,4 @@ def _paint(canvas: Canvas, drafts: Sequence[_Draft]) -> None:
                 colour = colour if opacity is None else with_outline(colour, pixels, opacity)
             paste_tile(page.image, (page.corner[0] + left, page.corner[1] + top), colour, opacity)
 
-    for_each_tile(canvas.width, canvas.height, paint)
+    for_each_tile(canvas.width, canvas.height, paint, drafts[0].look.closeup)

@@ -29,10 +29,8 @@ class Strokes:
         # They are put in order along one axis, so that a search can keep to a slice.
         self._axis = int(np.ptp(table[:3], axis=1).argmax()) if table.size else 0
         self._table = table.take(table[self._axis].argsort(), axis=1)
-        self._longest, self._reach = (
-            table[6].max(initial=0),
-            float(table[7].max(initial=1)) / 2 + 0.5,
-        )
+        self._longest = table[6].max(initial=0)
+        self._reach = float(table[7].max(initial=1)) / 2 + 0.5  # pixels
 
     def __call__(self, pixels: Pixels, where: Array | None = None) -> Array:
         """The share of each pixel that is inked. Those outside `where` are spared the work."""
@@ -87,11 +85,8 @@ def _enclose(
                 for x in range(uint64(left), uint64(right)):
                     if wanted[y, x]:
                         middle, is_placed = middle if is_placed else _at(points, y, x), True
-                        away, a, b = (
-                            _minus(_at(points, y, x), middle),
-                            _at(across, y, x),
-                            _at(down, y, x),
-                        )
+                        away = _minus(_at(points, y, x), middle)
+                        a, b = _at(across, y, x), _at(down, y, x)
                         farthest = max(farthest, _dot(away, away))
                         step = max(step, max(_dot(a, a), _dot(b, b)))
             balls[row, column, 0], balls[row, column, 1], balls[row, column, 2] = middle
@@ -122,30 +117,22 @@ def _ink(
             columns = uint64(min(_BLOCK, cover.shape[1] - column * _BLOCK))
             middle = balls[row, column, 0], balls[row, column, 1], balls[row, column, 2]
             radius, count = balls[row, column, 3], uint64(0)
-            for k in range(
-                uint64(slices[row, column, 0]), uint64(slices[row, column, 1] * (radius > 0))
-            ):
+            stop = slices[row, column, 1] if radius > 0 else 0
+            for k in range(uint64(slices[row, column, 0]), uint64(stop)):
                 away = _minus((table[0, k], table[1, k], table[2, k]), middle)
                 if _dot(away, away) >= (radius + table[6, k]) * (radius + table[6, k]):
                     continue
                 if not count:
                     for y in range(top, top + rows):
                         for x in range(left, left + columns):
-                            _lay_out(
-                                block,
-                                count,
-                                _at(points, y, x),
-                                _at(across, y, x),
-                                _at(down, y, x),
-                                reach,
-                            )
+                            a, b = _at(across, y, x), _at(down, y, x)
+                            _lay_out(block, count, _at(points, y, x), a, b, reach)
                             count += uint64(1)
                 _draw(table, k, block, count)
             for y in range(rows if count else count):
                 for x in range(columns):
-                    cover[top + y, left + x] = (
-                        block[10, y * columns + x] * wanted[top + y, left + x]
-                    )
+                    if wanted[top + y, left + x]:
+                        cover[top + y, left + x] = block[10, y * columns + x]
 
 
 @inlined
@@ -166,23 +153,14 @@ def _draw(table: Array, k: Scalar, block: Array, count: Scalar) -> None:
     how far off a line may be seen from it, in radians, and its ink."""
     middle, half = (table[0, k], table[1, k], table[2, k]), (table[3, k], table[4, k], table[5, k])
     # A line thinner than a pixel is drawn a pixel wide, and fainter.
-    edge, strength, radius = (
-        (max(table[7, k], _ONE) + _ONE) * _HALF,
-        min(table[7, k], _ONE),
-        table[6, k],
-    )
+    edge, strength = (max(table[7, k], _ONE) + _ONE) * _HALF, min(table[7, k], _ONE)
+    radius = table[6, k]
     for i in range(count):
         away = _minus(middle, (block[0, i], block[1, i], block[2, i]))
-        to_x, to_y = (
-            (block[3, i], block[4, i], block[5, i]),
-            (block[6, i], block[7, i], block[8, i]),
-        )
-        x, y, along_x, along_y = (
-            _dot(away, to_x),
-            _dot(away, to_y),
-            _dot(half, to_x),
-            _dot(half, to_y),
-        )
+        to_x = block[3, i], block[4, i], block[5, i]
+        to_y = block[6, i], block[7, i], block[8, i]
+        x, y = _dot(away, to_x), _dot(away, to_y)
+        along_x, along_y = _dot(half, to_x), _dot(half, to_y)
         t = -(x * along_x + y * along_y) / (along_x * along_x + along_y * along_y + _TINY)
         t = min(max(t, -_ONE), _ONE)
         x, y = x + t * along_x, y + t * along_y

@@ -104,7 +104,7 @@ class Survey:
                 block = raster[top : top + y.size - 2, left : left + x.size - 2]
                 np.copyto(block, values[1:-1, 1:-1], where=pixels.on_ground[1:-1, 1:-1])
 
-        for_each_tile(canvas.width, canvas.height, read)
+        for_each_tile(canvas.width, canvas.height, read, look.closeup)
 
     def _streams_in(self, pixels: Pixels, corner: tuple[int, int], is_open: Array) -> Rivers:
         """Those that start in a block. Asked for now, they cost the zoom no further tiles."""

@@ -40,7 +40,7 @@ def shared(function: Function) -> Function:
         if results is None:
             return function(*arguments)
         if (latest := results.get(function)) is None or latest[0] != arguments:
-            results[function] = latest = None
+            results[function] = latest = None  # frees the last before the next is made
             results[function] = latest = arguments, function(*arguments)
         return latest[1]
 

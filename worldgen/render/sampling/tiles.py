@@ -16,19 +16,22 @@ TILE_ROWS, TILE_COLUMNS = 256, 512  # smaller ones keep threads waiting for the 
 Shader = Callable[[Array, Array], tuple[Array, Array | None] | None]
 
 
-def for_each_tile(width: int, height: int, work: Callable[[int, int, Array, Array], None]) -> None:
+def for_each_tile(
+    width: int, height: int, work: Callable[[int, int, Array, Array], None], closeup: bool = False
+) -> None:
     """Give `work` each tile's top and left, and the y and x of its pixels' centres.
 
     Those have a margin of one pixel, which gives slopes both their neighbours, so no tile shows.
     """
+    columns = TILE_COLUMNS // 2 if closeup else TILE_COLUMNS  # whose pixels take far more memory
 
     def on_tile(corner: tuple[int, int]) -> None:
         top, left = corner
         y = np.arange(top - 1, min(top + TILE_ROWS, height) + 1) + 0.5
-        x = np.arange(left - 1, min(left + TILE_COLUMNS, width) + 1) + 0.5
+        x = np.arange(left - 1, min(left + columns, width) + 1) + 0.5
         work(top, left, y, x)
 
-    with_progress(on_tile, block_corners(height, width, TILE_ROWS, TILE_COLUMNS))
+    with_progress(on_tile, block_corners(height, width, TILE_ROWS, columns))
 
 
 def draw_tiles(

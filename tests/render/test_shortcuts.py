@@ -1,0 +1,77 @@
+"""Each way of doing less work gives what the long way does."""
+
+import numpy as np
+import pytest
+
+from tests.render.worlds import pixels
+from worldgen import render_map
+from worldgen.names import Names
+from worldgen.render.cartography.canvas import make_canvas
+from worldgen.render.cartography.contents import Contents
+from worldgen.render.colour import to_bytes, to_pixels
+from worldgen.render.composing import compose_together
+from worldgen.render.layers import Look
+from worldgen.render.layers.satellite import natural_waters
+from worldgen.render.layers.waters import Waters
+from worldgen.render.sampling.pixels import Pixels
+from worldgen.render.viewer.pictures import draw_pictures
+from worldgen.sphere.geometry import length, to_lat_lon
+from worldgen.zoom.frames import Region
+from worldgen.zoom.ground import zoom_of
+from worldgen.zoom.surface import river_width_m
+
+
+@pytest.mark.parametrize("projection", ["robinson", "orthographic", "cube", "+proj=igh"])
+def test_a_lattice_puts_every_pixel_nearly_where_the_projection_does(projection):
+    canvas = make_canvas(projection, 600, 6371)
+    y, x = np.arange(canvas.height) + 0.5, np.arange(canvas.width) + 0.5
+    points, exact = canvas.tile(y, x)[0], canvas.points(y[:, None], x)
+    on_map = np.isfinite(exact[0])
+    assert np.isfinite(points[:, on_map]).all()
+    assert length(points - exact)[on_map].max() < 0.25 * canvas.pixel
+
+
+def test_maps_painted_together_are_those_painted_apart(world):
+    layers = "relief", "satellite", "plates", "basins"
+    maps = [Contents(layer, graticule=True) for layer in layers]
+    together = compose_together(world, make_canvas("mollweide", 120, world.radius_km), maps)
+    for layer, drawing in zip(layers, together, strict=True):
+        apart = render_map(world, layer, projection="mollweide", width=120, graticule=True)
+        assert np.array_equal(drawing.picture, apart)
+
+
+def test_the_viewers_months_are_the_maps_of_those_months(world):
+    pictures = draw_pictures(world, world.field, {"satellite 1": 512, "satellite 7": 512})
+    for month in (1, 7):
+        apart = pixels(render_map(world, "satellite", width=512, month=month))
+        assert abs(pixels(pictures[f"satellite {month}"])[..., :3] - apart).mean() < 0.05
+
+
+def test_a_block_of_light_takes_the_bytes_that_single_colours_do():
+    light = np.random.default_rng(0).uniform(-0.1, 1.1, (3, 9, 40)).astype(np.float32)
+    assert np.array_equal(to_pixels(light, 1)[..., :3].T, to_bytes(light[:, 1:-1, 1:-1]).mT)
+
+
+def test_the_large_features_keep_their_names_without_the_small(world):
+    names = Names(world)
+    large = {(each.kind, each.name) for each in names.down_to(lambda each: each.size > 0.2)}
+    every = list(names)
+    assert {(each.kind, each.name) for each in every if each.size > 0.2} <= large
+    assert large < {(each.kind, each.name) for each in every}
+
+
+def test_a_block_finds_all_its_streams_and_satellite_draws_them_no_wider_than_they_are(world):
+    river, pixel_m = next(Names(world).of("river")).course, 400
+    centre = river[:3, river.shape[1] // 2].astype(float)
+    centre /= length(centre)
+    look = Look(pixel_m / (1000 * world.radius_km), closeup=True)
+    frame = Region(100, 100, *map(float, to_lat_lon(centre)), 100 * look.pixel)
+    block = Pixels(frame.points(np.arange(100)[:, None], np.arange(100)))
+    charted = Waters(world, look).rivers_near(block)
+    within = zoom_of(world).streams(centre, 48 * pixel_m, pixel_m, charted.flow.min())
+    assert set() < set(map(tuple, within.start.T)) <= set(map(tuple, charted.starts.T))
+    natural = natural_waters(world, look).rivers_near(block)
+    assert (
+        natural.flow.size
+        and (natural.widths * pixel_m <= 1.001 * river_width_m(natural.flow)).all()
+    )
