@@ -5,8 +5,8 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from worldgen.sphere.calculus import divergence, gradient, smooth
-from worldgen.sphere.geometry import cross, from_lat_lon, random_points, tangent_part
+from worldgen.sphere.calculus import gradient, smooth
+from worldgen.sphere.geometry import from_lat_lon, random_points, tangent_part
 from worldgen.sphere.grid import Grid, face_points, locate
 from worldgen.sphere.interpolate import Interpolator, interpolate
 from worldgen.sphere.raster import pixel_centres, to_raster
@@ -58,12 +58,6 @@ def test_gradient_matches_the_closed_form():
     points, axis = Grid(48).points, np.array([0.6, 0.0, 0.8])[:, None, None, None]
     height = (points * axis).sum(axis=0)
     np.testing.assert_allclose(gradient(height), tangent_part(axis, points), atol=8e-3)
-
-
-def test_divergence_of_a_spreading_flow_and_of_a_spin():
-    points, up = Grid(48).points, np.array([0, 0, 1.0])[:, None, None, None]
-    np.testing.assert_allclose(divergence(tangent_part(up, points)), -2 * points[2], atol=0.02)
-    np.testing.assert_allclose(divergence(cross(up, points)), 0, atol=0.01)
 
 
 @pytest.mark.parametrize("sigma", [0.02, 0.07, 0.15, 0.3])

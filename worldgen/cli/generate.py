@@ -1,15 +1,25 @@
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated, Any
+from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from worldgen.cli.options import Assignments, ConfigSource, NoImages, Resolution, Sketch, Stages
+from worldgen.cli.options import (
+    Assignments,
+    ConfigSource,
+    Heightmap,
+    NoImages,
+    Resolution,
+    Sketch,
+    Stages,
+)
 from worldgen.cli.progress import progress, say
 from worldgen.core.files import check_writable, discard
 from worldgen.core.limits import MAX_THREADS, check_range
 
 if TYPE_CHECKING:
+    from worldgen.config.schema import Config
     from worldgen.core.stage import Stage
+    from worldgen.sphere.grid import Grid
     from worldgen.world import World
 
 
@@ -18,9 +28,7 @@ def command(
     seed: Annotated[int | None, typer.Option(metavar="N", help="Chosen if not given.")] = None,
     resolution: Resolution = None,
     assignments: Assignments = None,
-    heightmap: Annotated[
-        Path | None, typer.Option(metavar="FILE", help="Your own map, in place of the terrain.")
-    ] = None,
+    heightmap: Heightmap = None,
     sketch: Sketch = None,
     stages: Stages = None,
     no_images: NoImages = False,
@@ -35,6 +43,7 @@ def command(
     from worldgen import store
     from worldgen.compute.threads import thread_limit
     from worldgen.config.settings import parse_assignment
+    from worldgen.core.fields.terrain import ELEVATION
     from worldgen.core.statistics import warn_of_doubts
     from worldgen.pipeline import Fields, run_stage
     from worldgen.recipe import read_recipe, schema_for, shortcuts
@@ -60,11 +69,13 @@ def command(
         for picture in () if no_images else pictures:
             check_writable(picture)
 
-        def run_aloud(stage: "Stage", *arguments: Any) -> Fields:
+        def run_aloud(stage: "Stage", config: "Config", grid: "Grid", fields: Fields) -> Fields:
             begin(stage.name.replace("_", " "))
-            fields = run_stage(stage, *arguments)
-            writer.begin_packing(fields)
-            return fields
+            results = run_stage(stage, config, grid, fields)
+            # The climate comes next, and leaves a core free.
+            if ELEVATION.name in (known := {**fields, **results}):
+                writer.begin_packing(known)
+            return results
 
         world = recipe.build(run_aloud)
         begin("saving")

@@ -45,8 +45,9 @@ def cos_sin(angle: ArrayLike) -> tuple[Array, Array]:
     quarters = np.rint(np.divide(angle, pi / 2))
     rest = np.subtract(angle, quarters * (pi / 2))
     cos, sin = _series(_COS, rest * rest), rest * _series(_SIN, rest * rest)
-    turns = quarters.astype(int) % 4
-    return np.choose(turns, [cos, -sin, -cos, sin]), np.choose(turns, [sin, cos, -sin, -cos])
+    # The cosine and sine of the whole quarters, which are 0, 1 or -1.
+    along, across = abs(quarters % 4 - 2) - 1, abs((quarters - 1) % 4 - 2) - 1
+    return cos * along - sin * across, sin * along + cos * across
 
 
 def cos(angle: ArrayLike) -> Array:

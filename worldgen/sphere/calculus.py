@@ -1,4 +1,4 @@
-"""Gradient, divergence and smoothing that allow for the cells' distortion.
+"""Gradients and smoothing that allow for the cells' distortion.
 
 With X = tan a and Y = tan b on a face, and r2 = 1 + X2 + Y2, the angles' gradients are
 r (-X, 1, 0) / (1 + X2) and r (-Y, 0, 1) / (1 + Y2) along the face's normal, x and y.
@@ -15,19 +15,16 @@ from worldgen.sphere.grid import FACE_AXES, Grid
 from worldgen.sphere.halo import with_halo
 from worldgen.sphere.resample import resample
 
+_COARSE_SIGMA_CELLS = 1.5  # the least width of a wide blur, on the grid that it runs on
+
 
 def gradient(values: Array) -> Array:
     """The tangent vectors of steepest rise per radian, `(3, 6, n, n)`."""
     grid = Grid(values.shape[-1])
     result = np.empty((3, *grid.shape), np.float32)
-    dilated = with_halo(values.astype(np.float32, copy=False))
+    dilated = with_halo(values)
     over_blocks(_gradient, 6 * grid.n, dilated, grid.tangents(), result, block=_rows(grid))
     return result
-
-
-def divergence(vectors: Array) -> Array:
-    """The outflow per radian of a `(3, 6, n, n)` field of tangent vectors."""
-    return gradient(vectors[0])[0] + gradient(vectors[1])[1] + gradient(vectors[2])[2]
 
 
 def smooth(values: Array, sigma: float) -> Array:
@@ -35,8 +32,8 @@ def smooth(values: Array, sigma: float) -> Array:
     grid = Grid(values.shape[-1])
     variance = sigma * sigma
     # A wide blur costs no more than a narrow one, as it runs on a grid just fine enough for it.
-    if sigma > 3 * grid.spacing and grid.n > 8:
-        coarse = Grid(max(ceil(np.pi / sigma), 8))
+    coarse = Grid(max(ceil(_COARSE_SIGMA_CELLS * np.pi / 2 / max(sigma, 1e-6)) + 3, 8))
+    if coarse.n < 0.8 * grid.n:
         # Averaging down and splining back up blur too.
         variance -= coarse.spacing * coarse.spacing * (1 / 12 + 1 / 3)
         blurred = smooth(resample(values, coarse.n), sqrt(max(variance, 0)))

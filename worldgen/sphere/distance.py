@@ -13,6 +13,7 @@ from worldgen.sphere.grid import Grid
 
 _LEAF = 8  # a block this narrow compares its cells with each remaining candidate
 _TILE = 256  # one thread's share
+_END, _IDLE = -1, -2  # in a queue's links: nothing follows, and not queued
 # The arcsine's Taylor series in x squared, highest power first: to 1e-8 as far as x = 1/2.
 _ARCSINE = np.array([comb(2 * k, k) / 4**k / (2 * k + 1) for k in range(9)][::-1])
 
@@ -177,29 +178,26 @@ def _spread(
 ) -> None:
     """Fill `chord` and `source` `(cells,)`, out to a chord of `limit` from the listed `cells`.
 
-    `points` is `(3, cells)`, `neighbours` `(cells, 8)`, and `bucket_width` in radians.
+    `points` is `(3, cells)`, `neighbours` `(cells, 8)`, and `bucket_width` a chord.
     """
-    # A bucket queue: linked lists of entries, one list for each narrow band of distance.
-    heads = np.full(int(np.pi / bucket_width) + 2, -1, np.int32)
-    entries = [(np.int32(0), np.int32(-1))]
-    settled_at = np.full(chord.size, -1, np.float32)
+    # A bucket queue: one linked list of cells for each narrow band of distance. A cell that is
+    # bettered while it waits keeps its place, and one that is bettered later queues again.
+    heads = np.full(int(2 / bucket_width) + 2, _END, np.int32)
+    behind = np.full(chord.size, _IDLE, np.int32)
     for cell in cells:
         chord[cell], source[cell] = 0, cell
-        entries.append((cell, heads[0]))
-        heads[0] = len(entries) - 1
+        behind[cell], heads[0] = heads[0], cell
     for bucket in range(heads.size):
-        while heads[bucket] >= 0:
-            cell, heads[bucket] = entries[heads[bucket]]
-            if settled_at[cell] == chord[cell]:
-                continue
-            settled_at[cell], origin = chord[cell], source[cell]
+        while heads[bucket] != _END:
+            cell = np.uint32(heads[bucket])
+            heads[bucket], behind[cell] = behind[cell], _IDLE
+            origin = np.uint32(source[cell])
             x, y, z = points[0, origin], points[1, origin], points[2, origin]
-            for other in neighbours[cell]:
-                if other < 0 or source[other] == origin:
-                    continue
-                offer = sqrt(_squared_chord(x, y, z, points, other))
-                if offer < chord[other] and offer <= limit:
+            for way in range(8):
+                other = np.uint32(neighbours[cell, way] if neighbours[cell, way] >= 0 else cell)
+                offer = np.sqrt(_squared_chord(x, y, z, points, other))
+                if (offer < chord[other]) & (offer <= limit):
                     chord[other], source[other] = offer, origin
-                    band = max(int(_arc(offer) / bucket_width), bucket)
-                    entries.append((other, heads[band]))
-                    heads[band] = len(entries) - 1
+                    if behind[other] == _IDLE:
+                        band = max(int(offer / bucket_width), bucket)
+                        behind[other], heads[band] = heads[band], other

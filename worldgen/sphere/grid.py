@@ -8,6 +8,7 @@ A cell's flat index is `(face * n + y) * n + x`.
 import threading
 from collections.abc import Callable
 from dataclasses import dataclass
+from functools import lru_cache
 from typing import NamedTuple
 
 import numpy as np
@@ -50,13 +51,22 @@ class _Table:
 
     def __get__(self, grid: "Grid", _owner: type) -> Array:
         name, known = self.build.__name__, vars(grid)
+        if grid.n <= _SHARED_UP_TO:
+            known = _shared_tables(grid.n)
         with _building.setdefault((grid.n, name), threading.Lock()):
             if name not in known:
                 known[name] = self.build(grid)
-        return known[name]
+        return vars(grid).setdefault(name, known[name])
 
 
 _building: dict[tuple[int, str], threading.Lock] = {}
+_SHARED_UP_TO = 256  # a larger grid's tables are freed with it
+
+
+@lru_cache(maxsize=8)
+def _shared_tables(_n: int) -> dict[str, Array]:
+    """So that each world of a batch does not build them again."""
+    return {}
 
 
 @dataclass(frozen=True)
@@ -80,7 +90,7 @@ class Grid:
 
     def tangents(self, halo: int = 0) -> Array:
         """Where the cell centres' rays meet a face's plane, along either of its axes."""
-        return exact.tan((np.arange(-halo, self.n + halo) + (1 - self.n) / 2) * self.spacing)
+        return _tangents(self, halo)
 
     @_Table
     def points(self) -> Array:
@@ -121,7 +131,7 @@ class Grid:
     def neighbours(self) -> Array:
         """Flat indices, `(cells, 8)`, in the order of `STEPS`; -1 past a corner of the cube."""
         table = np.empty((*self.shape, 8), np.int32)
-        ringed = self.ringed_indices()
+        ringed = self.ringed_indices
         in_parallel(lambda face: _gather_neighbours(ringed[face], table[face]), range(6))
         return read_only(table.reshape(-1, 8))
 
@@ -130,6 +140,7 @@ class Grid:
         """The four neighbours that share a side, `(cells, 4)`."""
         return self.neighbours[:, :4]
 
+    @_Table
     def ringed_indices(self) -> Array:
         """Each face's flat indices inside a ring of the cells that touch it; -1 at its corners."""
         ringed = np.full((6, self.n + 2, self.n + 2), -1, np.int32)
@@ -138,7 +149,7 @@ class Grid:
         for end, beyond in ((0, -1.00001), (-1, 1.00001)):
             ringed[:, end, 1:-1] = self.cells_of(face_points(faces, beyond, along))
             ringed[:, 1:-1, end] = self.cells_of(face_points(faces, along, beyond))
-        return ringed
+        return read_only(ringed)
 
     def cells_of(self, points: Array) -> Array:
         """The flat index of the cell that holds each point."""
@@ -148,6 +159,12 @@ class Grid:
         """The flat index of the cell that holds each site."""
         y, x = (np.minimum((part * self.n).astype(np.int32), self.n - 1) for part in sites[1:])
         return (sites.face * self.n + y) * self.n + x
+
+
+@lru_cache(maxsize=64)
+def _tangents(grid: Grid, halo: int) -> Array:
+    places = np.arange(-halo, grid.n + halo) + (1 - grid.n) / 2
+    return read_only(exact.tan(places * grid.spacing))
 
 
 def read_only(array: Array) -> Array:

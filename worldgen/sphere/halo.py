@@ -5,24 +5,46 @@ from functools import lru_cache
 import numpy as np
 
 from worldgen.compute.arrays import Array
-from worldgen.sphere.grid import Grid, face_points, locate
+from worldgen.compute.jit import exact_kernel
+from worldgen.sphere.grid import Grid, face_points, flat_input, locate
 
 
 def with_halo(values: Array, width: int = 1) -> Array:
-    """Turn `(..., 6, n, n)` into float `(..., 6, n + 2 width, n + 2 width)`.
+    """Turn `(..., 6, n, n)` into float32 `(..., 6, n + 2 width, n + 2 width)`.
 
     Grid lines kink at the cube's edges. The halo carries each face's own lines straight on, and
     is interpolated there; a copy of the cells next door would be right to first order only.
     """
     *leading, _, _, n = values.shape
-    side = n + 2 * width
-    dilated = np.empty((*leading, 6, side, side), np.result_type(values, np.float32))
-    dilated[..., width:-width, width:-width] = values
-    ghosts, first, second, share = _ghost_cells(n, width)
-    flat = values.reshape(*leading, -1)
-    below, above = (flat.take(ends, axis=-1).astype(dilated.dtype) for ends in (first, second))
-    dilated.reshape(*leading, -1)[..., ghosts] = below + (above - below) * share
+    dilated = np.empty((*leading, 6, n + 2 * width, n + 2 * width), np.float32)
+    _dilate(flat_input(values), n, width, *_ghost_cells(n, width), dilated.reshape(-1))
     return dilated
+
+
+@exact_kernel
+def _dilate(
+    values: Array,
+    n: int,
+    width: int,
+    ghosts: Array,
+    first: Array,
+    second: Array,
+    share: Array,
+    dilated: Array,
+) -> None:
+    """Fill flat `dilated` from flat `values`. The other arrays are as from `_ghost_cells`."""
+    side = n + 2 * width
+    for row in range(values.size // n):
+        source, target = (
+            np.uint64(row * n),
+            np.uint64((row // n * side + row % n + width) * side + width),
+        )
+        for x in range(np.uint64(n)):
+            dilated[target + x] = values[source + x]
+    for layer in range(values.size // (6 * n * n)):
+        cells, ring = values[layer * 6 * n * n :], dilated[layer * 6 * side * side :]
+        for i in range(ghosts.size):
+            ring[ghosts[i]] = cells[first[i]] + (cells[second[i]] - cells[first[i]]) * share[i]
 
 
 @lru_cache(maxsize=64)

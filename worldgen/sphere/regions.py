@@ -40,7 +40,7 @@ def totals(labels: Array, amounts: Array, count: int) -> Array:
 
 def outline(grid: Grid, kinds: Array) -> Array:
     """The cells that share a side with a cell of another kind."""
-    ringed = kinds.reshape(-1)[grid.ringed_indices()]
+    ringed = kinds.take(grid.ringed_indices)
     differs = (ringed[:, :-2, 1:-1] != kinds) | (ringed[:, 2:, 1:-1] != kinds)
     return differs | (ringed[:, 1:-1, :-2] != kinds) | (ringed[:, 1:-1, 2:] != kinds)
 

@@ -43,7 +43,7 @@ class Refiner:
             self.faces, self.mix = resample(values, n), _overlaps(n, n)
         else:
             self.mix = _spline_weights(values.shape[-1], n)
-            self.faces = _mix_columns(with_halo(values.astype(np.float32), _HALO), *self.mix)
+            self.faces = _mix_columns(with_halo(values, _HALO), *self.mix)
 
     def rows(self, start: int, stop: int, out: Array | None = None) -> Array:
         """These of the `6 n` rows, counted through the faces."""
@@ -105,12 +105,18 @@ def _mix_rows(faces: Array, cells: Array, weights: Array, first_row: int, out: A
 @exact_kernel
 def _mix_columns(faces: Array, cells: Array, weights: Array) -> Array:
     """As `_mix_rows`, for columns: gives `(faces, height, n)`."""
-    mixed = np.empty((*faces.shape[:2], len(cells)), np.float32)
+    height, n = faces.shape[1], len(cells)
+    mixed = np.empty((len(faces), height, n), np.float32)
     for face in range(len(faces)):
-        for y in range(faces.shape[1]):
-            for x in range(len(cells)):
-                total = np.float32(0)
+        # Three rows at a time share the look-ups, and their sums don't wait for each other.
+        for a in range(0, height, 3):
+            b, c, source = min(a + 1, height - 1), min(a + 2, height - 1), faces[face]
+            for x in range(n):
+                sum_a = sum_b = sum_c = np.float32(0)
                 for k in range(cells.shape[1]):
-                    total += weights[x, k] * faces[face, y, cells[x, k]]
-                mixed[face, y, x] = total
+                    weight, cell = weights[x, k], cells[x, k]
+                    sum_a += weight * source[a, cell]
+                    sum_b += weight * source[b, cell]
+                    sum_c += weight * source[c, cell]
+                mixed[face, a, x], mixed[face, b, x], mixed[face, c, x] = sum_a, sum_b, sum_c
     return mixed

@@ -48,10 +48,27 @@ def linear_stencil(n: int, sites: Sites) -> Stencil:
 def _weigh(cells: Array, weights: Array, values: Array, result: Array) -> None:
     """Fill `result` `(layers, results)`. The rest are flat forms of a `Stencil` and its input."""
     layers, count = result.shape
-    terms, size = cells.size // count, values.size // layers
-    for layer in range(layers):
-        for i in range(count):
-            total = np.float32(0)
-            for k in range(np.uint64(i * terms), np.uint64((i + 1) * terms)):
-                total += weights[k] * values[np.uint64(layer * size + cells[k])]
-            result[layer, i] = total
+    terms, size = np.uint64(cells.size // count), values.size // layers
+    # Four layers at a time share the look-ups, and their sums don't wait for each other.
+    for first in range(0, layers, 4):
+        a, b, c, d = (
+            first,
+            min(first + 1, layers - 1),
+            min(first + 2, layers - 1),
+            min(first + 3, layers - 1),
+        )
+        at_a, at_b, at_c, at_d = (
+            np.uint64(a * size),
+            np.uint64(b * size),
+            np.uint64(c * size),
+            np.uint64(d * size),
+        )
+        for i in range(np.uint64(count)):
+            sum_a = sum_b = sum_c = sum_d = np.float32(0)
+            for k in range(i * terms, i * terms + terms):
+                weight, cell = weights[k], np.uint32(cells[k])
+                sum_a += weight * values[at_a + cell]
+                sum_b += weight * values[at_b + cell]
+                sum_c += weight * values[at_c + cell]
+                sum_d += weight * values[at_d + cell]
+            result[a, i], result[b, i], result[c, i], result[d, i] = sum_a, sum_b, sum_c, sum_d

@@ -29,12 +29,14 @@ class Writer:
     """Saves one world, whose first fields it can compress while later ones are being built."""
 
     def __init__(self) -> None:
-        self._packing: dict[str, Callable[[], Chunks]] = {}
+        self._packing: dict[str, tuple[Array, Callable[[], Chunks]]] = {}
 
     def begin_packing(self, fields: Mapping[str, Array]) -> None:
+        """Start on those that are new, or that a stage has changed."""
         for name, values in fields.items():
-            if name not in FIELDS or FIELDS[name].stored:
-                self._packing[name] = ahead_of_time(partial(packed, values))
+            begun = name in self._packing and self._packing[name][0] is values
+            if not begun and (name not in FIELDS or FIELDS[name].stored):
+                self._packing[name] = values, ahead_of_time(partial(packed, values))
 
     def save(self, world: World, path: PathLike, *, force: bool = False) -> None:
         fields, table = stored_fields(world), field_table(world)
@@ -55,7 +57,7 @@ class Writer:
             for name, values in fields.items():
                 field = table[name]
                 on_grid = field.dims == CELLS and field not in (LAT, LON, CELL_AREA)
-                chunks = self._packing.pop(name)() if name in self._packing else None
+                chunks = self._packing.pop(name)[1]() if name in self._packing else None
                 notes = (located if on_grid else {}) | (
                     {} if field == FIELDS.get(name) else {USER_FIELD: "true"}
                 )

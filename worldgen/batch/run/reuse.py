@@ -27,7 +27,7 @@ class Reuse:
         self._keys: dict[str, str] = {}
 
     def __call__(self, stage: Stage, config: Config, grid: Grid, fields: Fields) -> Fields:
-        key = self.key(stage, config, fields)
+        key = self.key(stage, config, fields) if self._shelves else ""
         if stage.name not in self._shelves:
             return run_stage(stage, config, grid, fields)
         path = self._shelves[stage.name] / f"{key}.npz"

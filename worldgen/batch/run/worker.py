@@ -8,12 +8,13 @@ from contextlib import suppress
 from queue import SimpleQueue
 from threading import Thread
 
-from worldgen.batch.run.task import Task, run_task
 from worldgen.core.process import tune_process
 
 
 def serve() -> None:
-    tune_process()
+    tune_process()  # before the imports, which it speeds up
+    from worldgen.batch.run.task import Task, run_task
+
     replies, tasks = os.fdopen(os.dup(1), "wb"), SimpleQueue[Task]()
     os.dup2(2, 1)  # so that nothing a library prints can pass for a reply
 

@@ -38,11 +38,12 @@ class Cells:
         self.leaving, self.arriving = _heading(chords, here), _heading(chords, there)
         self.conductance = _border_over_span(chords, linked)
         self.area = (self.conductance * self.span**2).sum(axis=0) / 4
+        self._share = (self.area / self.area.sum()).astype(np.float32)
         self._slopes = self._least_squares_slopes()
 
     def mean(self, values: Array) -> Array:
         """Over the planet, along the last axis."""
-        return (values * self.area).sum(axis=-1) / self.area.sum()
+        return (values * self._share).sum(axis=-1)
 
     def gradient(self, values: Array) -> Array:
         """Per radian."""

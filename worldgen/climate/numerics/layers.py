@@ -14,7 +14,7 @@ class CoarseStack:
     """`(layers, 6, n, n)`, ready to be read bilinearly on a grid of size `target_n`."""
 
     def __init__(self, values: Array, target_n: int) -> None:
-        self._faces = with_halo(values.astype(np.float32, copy=False))
+        self._faces = with_halo(values)
         place = (np.arange(target_n) + 0.5) * values.shape[-1] / target_n + 0.5
         self._before, self._share = flat_input(place.astype(int), np.uint32), flat_input(place % 1)
 

@@ -9,7 +9,7 @@ import numpy as np
 from worldgen.climate.numerics.cells import Cells
 from worldgen.compute.arrays import Array
 from worldgen.compute.jit import Scalar, kernel
-from worldgen.sphere.grid import flat_input
+from worldgen.sphere.grid import STEPS, flat_input
 
 
 class Transport:
@@ -26,20 +26,27 @@ class Transport:
         flow: Array,
         diffusivity: Array | float,
         radius_m: float,
-        opening: Array | float = 1.0,
+        opening: Array | None = None,
         conserving: bool = False,
     ) -> None:
-        self._layout = _ringed_layout(cells)
-        self._inflow = np.zeros((len(flow), 8, 6 * self._layout.side**2), np.float32)
-        self.outflow = np.zeros(flow.shape, np.float32)  # a rate, per second
+        self._layout = layout = _ringed_layout(cells)
+        self._inflow = np.empty((len(flow), 8, 6 * layout.side**2), np.float32)
+        self.outflow = np.empty(flow.shape, np.float32)  # a rate, per second
+        widths, half_spans = _ringed_links(cells)
+        if opening is not None:
+            widths = widths * opening.take(layout.cells, axis=1)
+        east, north, mixing = (
+            flat_input(part).reshape(flow.shape).take(layout.cells, axis=1)
+            for part in (flow.real, flow.imag, np.broadcast_to(diffusivity / radius_m, flow.shape))
+        )
         _link(
-            flat_input(flow.real),
-            flat_input(flow.imag),
-            flat_input(np.broadcast_to(diffusivity / radius_m, flow.shape)),
-            flat_input(cells.neighbours, np.int32),
-            _half_spans(cells),
-            flat_input(opening * cells.conductance / (cells.area * radius_m)),
-            self._layout.places,
+            east,
+            north,
+            mixing,
+            half_spans,
+            widths * np.float32(1 / radius_m),
+            layout.places,
+            layout.side,
             np.float32(conserving),
             self._inflow,
             self.outflow,
@@ -53,7 +60,7 @@ class Transport:
         result = np.empty(values.shape, np.float32)
         lifetime = np.broadcast_to(1 / (decay + self.outflow), values.shape)
         values, source, lifetime = map(flat_input, (values, source, lifetime))
-        _sweep(values, source, lifetime, self._inflow, *self._layout, sweeps, result)
+        _sweep(values, source, lifetime, self._inflow, *self._layout[1:], sweeps, result)
         return result
 
     def yearly(self) -> Self:
@@ -66,8 +73,8 @@ class Transport:
     def gain(self, values: Array) -> Array:
         """The rate at which transport changes `values`."""
         arriving = np.empty(values.shape, np.float32)
-        zeros, ones = flat_input(np.zeros_like(arriving)), flat_input(np.ones_like(arriving))
-        _sweep(flat_input(values), zeros, ones, self._inflow, *self._layout, 1, arriving)
+        zeros, ones = _plain_terms(values.size)
+        _sweep(flat_input(values), zeros, ones, self._inflow, *self._layout[1:], 1, arriving)
         return arriving - self.outflow * values
 
     def links(self) -> Array:
@@ -75,9 +82,16 @@ class Transport:
         return self._inflow[0][:, self._layout.places]
 
 
+@cache
+def _plain_terms(size: int) -> tuple[Array, Array]:
+    """No source, and a lifetime of 1: with these a sweep just sums what arrives."""
+    return flat_input(np.zeros(size)), flat_input(np.ones(size))
+
+
 class _Layout(NamedTuple):
     """Faces that are ringed by their neighbours, so that a sweep reads at fixed offsets."""
 
+    cells: Array  # at each place
     places: Array  # of each cell
     ring: Array  # the places around the faces
     copied: Array  # and those that they stand for
@@ -86,21 +100,30 @@ class _Layout(NamedTuple):
 
 @cache
 def _ringed_layout(cells: Cells) -> _Layout:
-    ringed = cells.grid.ringed_indices()
+    ringed = cells.grid.ringed_indices
     inside = np.zeros(ringed.shape, bool)
     inside[:, 1:-1, 1:-1] = True
     ring, places = ~inside & (ringed >= 0), np.flatnonzero(inside)
     places, ring, copied = (
         flat_input(part, np.uint32) for part in (places, np.flatnonzero(ring), places[ringed[ring]])
     )
-    return _Layout(places, ring, copied, cells.grid.n + 2)
+    return _Layout(
+        np.maximum(ringed, 0).ravel().astype(np.intp), places, ring, copied, cells.grid.n + 2
+    )
 
 
 @cache
-def _half_spans(cells: Cells) -> Array:
-    """For each link: half of it, east and north, as seen from this end and from the other."""
+def _ringed_links(cells: Cells) -> tuple[Array, Array]:
+    """Each link's width over its cell's area, `(8, places)`, and half of it, `(8, 4, places)`.
+
+    The half is east and north, as seen from this end and from the other.
+    """
     ends = cells.leaving.real, cells.leaving.imag, cells.arriving.real, cells.arriving.imag
-    return flat_input(np.stack(ends, axis=-1) * cells.span[..., None] / 2)
+    links = cells.conductance / cells.area, np.stack(ends, axis=1) * cells.span[:, None] / 2
+    widths, halves = (
+        part.astype(np.float32).take(_ringed_layout(cells).cells, axis=-1) for part in links
+    )
+    return widths, halves
 
 
 @kernel
@@ -108,37 +131,39 @@ def _link(
     east: Array,
     north: Array,
     diffusivity: Array,
-    neighbours: Array,
     half_span: Array,
     width: Array,
     places: Array,
+    side: int,
     conserving: Scalar,
     inflow: Array,
     outflow: Array,
 ) -> None:
     """Fill `inflow`, `(months, 8, places)`, and `outflow`, `(months, cells)`, both in 1/s.
 
-    The flow and the diffusivity over the radius are flat `(months, cells)` in m/s. `neighbours`,
-    `half_span` (four radians each) and `width` (1/m) are flat `(8, cells)`.
+    The flow and the diffusivity over the radius are `(months, places)` in m/s. `half_span`, in
+    radians, and `width`, in 1/m, are as from `_ringed_links`.
     """
-    months, count = outflow.shape
-    half = np.float32(0.5)
-    for month in range(months):
+    half, first, last = np.float32(0.5), np.uint64(side + 1), np.uint64(east.shape[1] - side - 1)
+    leaving = np.empty(east.shape[1], np.float32)
+    for month in range(len(outflow)):
+        u, v, kappa = east[month], north[month], diffusivity[month]
+        for i in range(leaving.size):
+            leaving[i] = 0
         for k in range(8):
-            for cell in range(count):
-                link = np.uint64(k * count + cell)
-                if width[link] == 0:
-                    continue
-                i, j = np.uint64(month * count + cell), np.uint64(month * count + neighbours[link])
-                at = 4 * (k * count + cell)
-                away = east[i] * half_span[np.uint64(at)] + north[i] * half_span[np.uint64(at + 1)]
-                away += east[j] * half_span[np.uint64(at + 2)]
-                away += north[j] * half_span[np.uint64(at + 3)]
+            step, span, rates = STEPS[k][0] * side + STEPS[k][1], half_span[k], inflow[month, k]
+            for i in range(first):
+                rates[i] = rates[last + i] = 0
+            for i in range(first, last):
+                j = np.uint64(np.int64(i) + step)
+                away = u[i] * span[0, i] + v[i] * span[1, i] + u[j] * span[2, i] + v[j] * span[3, i]
                 # Centred where mixing rules, upwind where the flow does, and never negative.
-                mixing = (diffusivity[i] + diffusivity[j]) * half
+                mixing = (kappa[i] + kappa[j]) * half
                 entering = np.sqrt(mixing * mixing + away * away * half * half) - away * half
-                inflow[month, k, places[cell]] = entering * width[link]
-                outflow[month, cell] += (entering + conserving * away) * width[link]
+                rates[i] = entering * width[k, i]
+                leaving[i] += (entering + conserving * away) * width[k, i]
+        for cell in range(places.size):
+            outflow[month, cell] = leaving[places[cell]]
 
 
 @kernel

@@ -22,7 +22,7 @@ class ClassTexture:
     def __init__(self, classes: Array, colours: Array, filter: str = "auto") -> None:
         self._n, self._colours = classes.shape[-1], np.ascontiguousarray(colours, np.float32)
         self._votes = filter == "auto"
-        cells = Grid(self._n).ringed_indices()
+        cells = Grid(self._n).ringed_indices
         self._ringed = np.where(cells < 0, -1, classes.astype(np.int32).reshape(-1)[cells])
         shown = (classes >= 0).astype(np.float32)
         self._mean = cube_texture(*(self._colours[:, classes] * shown), shown, filter=filter)
