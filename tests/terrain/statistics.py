@@ -59,6 +59,23 @@ def landform_statistics(elevation):
     }
 
 
+def enclosed_seas(elevation):
+    """How many basins over 50,000 km² are cut off from the ocean at a depth of 2,500 m."""
+    areas_km2 = region_areas(GRID, *label_regions(GRID, elevation < -2500)) * RADIUS_KM**2
+    return np.sum(areas_km2 > 5e4) - 1
+
+
+def longest_cordillera_km(elevation):
+    """Of the ranges over 1,200 m that are at least seven times as long as they are wide."""
+    labels, count = label_regions(GRID, elevation > 1200, diagonal=True)
+    areas, longest = region_areas(GRID, labels, count), 0
+    for number in np.flatnonzero(areas > 1e-3):
+        points = GRID.points[:, labels == number][:, ::3]
+        length = np.arccos((points.T @ points).min().clip(-1, 1))
+        longest = max(longest, length * (length > 7 * areas[number] / length))
+    return longest * RADIUS_KM
+
+
 def unlike_earth(elevations):
     """The statistics whose median over these worlds is not Earth's. Prints them all."""
     worlds, missed = [landform_statistics(elevation) for elevation in elevations], []

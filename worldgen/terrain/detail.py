@@ -7,7 +7,7 @@ import numpy as np
 from worldgen.compute.arrays import Array
 from worldgen.compute.threads import BLOCK, over_blocks
 from worldgen.sphere.calculus import smooth
-from worldgen.sphere.distance import distance_transform
+from worldgen.sphere.distance import dijkstra_transform
 from worldgen.sphere.grid import Grid
 from worldgen.sphere.regions import outline
 from worldgen.sphere.resample import Refiner
@@ -25,7 +25,7 @@ def softened(coarse: Array, cells: float = STAIR_STEP_CELLS) -> Array:
 
 def depth_inside(mask: Array, radius_km: float) -> Array:
     """Kilometres from a coarse mask's edge: positive inside it, and negative outside."""
-    distance = distance_transform(DRIFT_GRID, outline(DRIFT_GRID, mask)).distance
+    distance = dijkstra_transform(DRIFT_GRID, outline(DRIFT_GRID, mask)).distance
     distance = np.minimum(distance, np.pi) + DRIFT_GRID.spacing / 2
     return softened(np.where(mask, distance, -distance) * radius_km)
 

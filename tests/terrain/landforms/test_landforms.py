@@ -5,7 +5,7 @@ from hypothesis import strategies as st
 
 from tests.support import needs_earth
 from tests.terrain.stages import terrain_fields
-from tests.terrain.statistics import unlike_earth
+from tests.terrain.statistics import earth, enclosed_seas, longest_cordillera_km, unlike_earth
 from worldgen.core.fields.terrain import ELEVATION
 from worldgen.sphere.grid import Grid
 from worldgen.sphere.interpolate import interpolate
@@ -34,7 +34,7 @@ def test_the_cubes_edges_leave_no_step(name):
     across, beside = [], []
     for seed in (1, 2, 3):
         values = terrain_fields(seed)[name]
-        ringed = values.ravel()[Grid(128).ringed_indices()]
+        ringed = values.ravel()[Grid(128).ringed_indices]
         for turns in range(4):
             outside, first, second = np.rot90(ringed, turns, (1, 2))[:, :3, 1:-1].swapaxes(0, 1)
             across.append(abs(outside - first))
@@ -80,3 +80,11 @@ def test_worlds_differ_and_have_earths_landform_statistics():
     assert np.std([largest_land_mass(elevation) for elevation in worlds]) > 0.05
     assert np.ptp([elevation.max() for elevation in worlds]) > 1000
     assert not unlike_earth(worlds)
+
+
+@needs_earth
+@pytest.mark.parametrize("measure", [enclosed_seas, longest_cordillera_km])
+def test_worlds_have_earths_marginal_seas_and_cordilleras(measure):
+    ours = np.median([measure(terrain_fields(seed)["elevation"]) for seed in range(1, 11)])
+    print(measure.__name__, ours, measure(earth()))  # noqa: T201
+    assert 1 / 1.5 < ours / measure(earth()) < 1.5

@@ -4,14 +4,14 @@ import pytest
 from tests.terrain.stages import terrain_fields
 from worldgen.sphere.distance import distance_transform
 from worldgen.sphere.geometry import great_circle_distance, normalised, rotate
-from worldgen.sphere.grid import Grid
+from worldgen.sphere.grid import Grid, locate
 from worldgen.sphere.regions import label_regions, outline
 from worldgen.terrain.crust import DRIFT_GRID, UNFOLDED_MYR
 from worldgen.terrain.landforms.hotspots import hotspot_track
 from worldgen.terrain.tectonics.contacts import find_contacts
 from worldgen.terrain.tectonics.drift.lithosphere import Lithosphere
 from worldgen.terrain.tectonics.drift.meridian import turn_to_open_sea, turned
-from worldgen.terrain.tectonics.drift.parcels import Parcels
+from worldgen.terrain.tectonics.drift.parcels import REACH, Parcels, top_parcels
 
 X, Y, Z = POINTS = DRIFT_GRID.points.reshape(3, -1)
 RATE = 0.004  # radians per Myr
@@ -66,6 +66,20 @@ def test_a_continent_keeps_its_outline_over_many_steps():
     shore = outline(DRIFT_GRID, expected.reshape(DRIFT_GRID.shape))
     off_shore = distance_transform(DRIFT_GRID, shore).distance.ravel()
     assert off_shore[shell.continent != expected].max() <= 1.01 * DRIFT_GRID.spacing
+
+
+def test_each_cell_sees_the_nearest_parcel_of_the_lightest_plate_in_reach():
+    parcels, rank = shell_of(HALVES, PARTING, continent=Z > 0.3).parcels, np.array([1, 0], np.int32)
+    parcels.move(np.array([[0.01, -0.004], [0.002, 0.007], [-0.008, 0.006]]), 20)
+    top, gaps = top_parcels(parcels, locate(parcels.place), rank)
+    for cell in np.random.default_rng(1).choice(X.size, 400):
+        apart = np.linalg.norm(parcels.place - POINTS[:, [cell]], axis=0)
+        near = np.flatnonzero(apart < REACH)
+        assert (cell in gaps) == (near.size == 0)
+        if near.size:
+            lightest = near[(rank[parcels.plate] + 2 * parcels.continent)[near].argmax()]
+            near = near[parcels.plate[near] == parcels.plate[lightest]]
+            assert apart[top[cell]] == pytest.approx(apart[near].min(), rel=1e-3)
 
 
 def test_a_hotspot_chain_ages_along_the_plates_motion():

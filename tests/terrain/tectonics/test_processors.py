@@ -12,6 +12,7 @@ from numpy._core._multiarray_umath import __cpu_dispatch__
 
 from tests.support import ROOT
 from tests.terrain.stages import terrain_fields
+from tests.terrain.test_pins import assert_as_pinned, heights
 from worldgen.sphere.grid import Grid
 from worldgen.terrain import continental_drift
 
@@ -43,6 +44,7 @@ def test_a_generic_processor_builds_the_same_planets(tmp_path):
             for name in DRIFTED:
                 np.testing.assert_array_equal(generic[name], native[name], f"{name}, seed {seed}")
             ours, theirs = native["elevation"] > 0, generic["elevation"] > 0
+            assert_as_pinned(f"seed {seed}", heights(generic["elevation"]))
         assert area[ours & theirs].sum() > 0.995 * area[ours | theirs].sum()
 
 

@@ -19,7 +19,7 @@ from worldgen.terrain.landforms.provinces import shelf_width
 from worldgen.terrain.patterns import Pattern, Warp, landform_noise
 from worldgen.terrain.tectonics.contacts import find_contacts
 from worldgen.terrain.tectonics.continents import old_belts
-from worldgen.terrain.tectonics.drift import crust_today
+from worldgen.terrain.tectonics.drift import CRUST_TODAY, crust_today
 from worldgen.terrain.tectonics.drift.breakup import CRACKS, settle_count
 from worldgen.terrain.tectonics.drift.lithosphere import Lithosphere
 from worldgen.terrain.tectonics.drift.parcels import Parcels
@@ -46,15 +46,7 @@ SHELF_BLUR_CELLS, SHELVED = 4.0, (0.03, 0.3)  # the share of land nearby that a 
 
 @stage(
     reads=[fields.DRAWN_ASHORE, fields.DRAWN_RANGE, fields.DRAWN_KINDS],
-    writes=[
-        fields.DRIFTED_PLATE,
-        fields.PLATE_ROTATION,
-        fields.CONTINENT,
-        fields.THICKNESS,
-        fields.DRIFTED_AGE,
-        fields.BELT_AGE,
-        fields.FOLD,
-    ],
+    writes=CRUST_TODAY,
     stream="drawn_plates",
 )
 def drawn_plates(
@@ -93,7 +85,7 @@ def drawn_plates(
     )
     parts = (part.flatten() for part in (plate, *crust))
     shell = Lithosphere(Parcels(DRIFT_GRID.points.reshape(3, -1).copy(), *parts), rotation)
-    settle_count(shell, plates.count, speed, rng, noise)
+    settle_count(shell, plates.count, speed, rng, CRACKS(noise))
     return crust_today(shell)
 
 

@@ -42,7 +42,7 @@ WORN_BELTS = 0.3  # the share of their height that the seed's belts keep beside 
 OLD_BELTS_KM = (-900, -1300)  # and they keep this far from them
 HIGHLAND_EDGES = Warp("highland edges", 1100, 270, shift_km=65, gain=0.75)
 HIGHLAND_BELT_M, HIGHLAND_BELTS = 260, Pattern("highland belts", 1800, 450)
-HIGHLAND_LIFT, HIGHLAND_LIFT_SPREAD = 1.45, 0.2
+HIGHLAND_LIFT, HIGHLAND_LIFT_SPREAD = 1.65, 0.2
 LOWLAND_LIFT, LOWLAND_SHOULDER = 0.58, 0.5  # the most that green keeps, beside drawn highlands
 NARROWEST_SHELF_KM = 45
 

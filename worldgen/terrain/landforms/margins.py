@@ -6,7 +6,7 @@ from worldgen.compute.arrays import Array
 from worldgen.compute.curves import smoothstep
 from worldgen.core.fields import terrain as fields
 from worldgen.core.stage import stage
-from worldgen.sphere.distance import distance_transform
+from worldgen.sphere.distance import dijkstra_transform
 from worldgen.sphere.grid import Grid
 from worldgen.sphere.noise.fractal import Noise
 from worldgen.terrain.crust import DRIFT_GRID, bump
@@ -22,7 +22,7 @@ UPPER_PLATE_KM = (-250, -100)  # from the trench; crust further out is not trimm
 # Some margins broke cleanly, and others into blocks and straits.
 BREAKAGE, BROKEN = Pattern("broken", 6000, 1500), (-0.3, 1.4)
 BLOCKS = Pattern("blocks", 1000, gain=0.55)
-CLEAN_EDGE_KM, BROKEN_EDGE_KM = 20, 145  # how far blocks move the edge
+CLEAN_EDGE_KM, BROKEN_EDGE_KM = 16, 110  # how far blocks move the edge
 BROKEN_ZONE_KM = 750
 TRENCH_SMOOTHING = 0.85  # the share of the breakage that a trench has swept away
 
@@ -66,7 +66,7 @@ def margins(
         return np.where(inland > 0, continent_age, floor_age)
 
     inland = cell_by_cell(grid, ragged, smooth_inland, broken)
-    continent_age = softened(drifted_age.ravel()[distance_transform(DRIFT_GRID, continent).source])
+    continent_age = softened(drifted_age.ravel()[dijkstra_transform(DRIFT_GRID, continent).source])
     return {
         "inland": inland,
         "active_margin": active,

@@ -16,21 +16,23 @@ FAR_OFFSHORE_KM = 900.0  # past the foot of the widest slope
 SWELLS, HILLS = Pattern("swell", 900, gain=0.6), Pattern("hills", 320, gain=0.72)
 
 # A plain climbs from the shore, quickly and then slowly: so many metres, over about so many km.
-COASTAL_RISE_M, COASTAL_RISE_KM, INLAND_RISE_M, INLAND_RISE_KM = 95, 200, 290, 1300
-PLAIN_M_PER_LIFT, PLAIN_SWELL_M = 44, 13
+COASTAL_RISE_M, COASTAL_RISE_KM, INLAND_RISE_M, INLAND_RISE_KM = 110, 190, 190, 1300
+PLAIN_M_PER_LIFT, PLAIN_SWELL_M = 40, 13
 INTERIOR_LIFT, INTERIOR_KM = 0.4, (200, 1600)  # a continent's heart stands higher
-SWELL_LIFT = 0.1  # frays a tableland's edge
+SWELL_LIFT = 0.06  # frays a tableland's edge
 
-# Past a threshold of lift, a scarp leads up to a tableland, which goes on rising.
-SCARP_M, SCARP_LIFT = 330, (0.58, 1.2)
-TABLELAND_M_PER_LIFT, TABLELAND_LIFT, TABLELAND_ASHORE_KM = 460, 0.5, (-120, 420)
+# Lifted land ramps up to a tableland: slowly at first, and then by so much for each unit of lift.
+TABLELAND_M_PER_LIFT, TABLELAND_LIFT, RAMP_LIFT = 570, 0.4, 0.45
+TABLELAND_ASHORE_KM = (-100, 330)
 
 SHOULDER_M, ESCARPMENT_KM, SHOULDER_BACK_KM = 600, (0, 170), (900, 200)  # from the shore
 ESCARPMENT_SWAY_KM = 30
 
 # Near the shore, swells and hills make bays and islands. Ice has cut polar ones deeper.
-SHORE_ZONE_KM, SHORE_SWELL_M, SHORE_HILL_M, FJORD_ROUGHNESS = 300, 17, 15, 3.5
-LOWLAND_HILL_M, HILL_PER_UPLAND_M = 3.5, 0.065
+SHORE_ZONE_KM, SHORE_SWELL_M, SHORE_HILL_M, FJORD_ROUGHNESS = 300, 14, 12, 4.0
+LOWLAND_HILL_M, HILL_PER_UPLAND_M = 3.5, 0.06
+# A tableland is level but for its massifs, which stand on its swells.
+LEVEL_TOP, MASSIF_SWELL, MASSIF_ROUGHNESS, MASSIF_SHARE = 0.4, (0.2, 2.4), 2.2, 0.35
 
 
 @stage(
@@ -59,7 +61,10 @@ def plains(
         upland = _tableland(ashore_km, lift) + _escarpment(ashore_km, shoulder, swell)
         plain = _lowland(ashore_km, lift, swell)
         plain += _bays(ashore_km, swell, hills) * (rough + FJORD_ROUGHNESS * ice_scour(points))
-        return plain + upland + hills * rough * (LOWLAND_HILL_M + HILL_PER_UPLAND_M * upland)
+        massif = smoothstep(swell * np.sqrt(rough), *MASSIF_SWELL)
+        hill_m = HILL_PER_UPLAND_M * upland * (LEVEL_TOP + MASSIF_ROUGHNESS * massif)
+        upland *= 1 + MASSIF_SHARE * massif
+        return plain + upland + hills * rough * (LOWLAND_HILL_M + hill_m)
 
     def height(points: Array, inland: Array, *provinces: Array) -> Array:
         return where_chosen(inland > -FAR_OFFSHORE_KM, surface, points, inland, *provinces)
@@ -78,9 +83,9 @@ def _bays(ashore_km: Array, swell: Array, hills: Array) -> Array:
 
 
 def _tableland(ashore_km: Array, lift: Array) -> Array:
-    scarp = SCARP_M * smoothstep(lift, *SCARP_LIFT)
-    top = TABLELAND_M_PER_LIFT * np.maximum(lift - TABLELAND_LIFT, 0)
-    return (scarp + top) * smoothstep(ashore_km, *TABLELAND_ASHORE_KM)
+    above = lift - TABLELAND_LIFT
+    ramp = (above + np.sqrt(above * above + RAMP_LIFT**2)) / 2
+    return TABLELAND_M_PER_LIFT * ramp * smoothstep(ashore_km, *TABLELAND_ASHORE_KM)
 
 
 def _escarpment(ashore_km: Array, shoulder: Array, swell: Array) -> Array:

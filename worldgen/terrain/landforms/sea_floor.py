@@ -12,7 +12,7 @@ from worldgen.terrain.crust import METRES_PER_KM_OF_CRUST, OCEANIC_KM, bump, flo
 from worldgen.terrain.detail import cell_by_cell, depth_inside, softened
 from worldgen.terrain.patterns import Pattern, Warp, finest_km, landform_noise
 
-ABOVE_COOLING_LAW_M = 250  # tuned, so that the mean depth of the ocean is Earth's
+ABOVE_COOLING_LAW_M = 50  # tuned, so that the mean depth of the ocean is Earth's
 SWELLS, SWELL_M = Pattern("swells", 4200, 900, gain=0.55), 270  # from the mantle's flow
 CREST_M, CREST_MYR = 350, 5  # a ridge's crest, which the grid's blur would flatten
 

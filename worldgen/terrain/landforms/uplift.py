@@ -17,13 +17,14 @@ PLANED_ROOT_KM = 1.2  # a belt with no more root than this has been worn flat
 SLUMPING_MYR = 120  # a belt's youth falls by 1/e in this time
 LOW_HILL_M = 20  # keeps ratios of heights finite on a plain
 
-CORDILLERA_M, COLLISION_M = 3700.0, 5100.0
-CORDILLERA_VIGOUR, COLLISION_VIGOUR = (0.1, 0.7), (0.1, 0.75)  # from no range to a full one
+CORDILLERA_M, COLLISION_M = 3400.0, 5300.0
+CORDILLERA_VIGOUR, COLLISION_VIGOUR = (0.03, 0.5), (0.1, 0.75)  # from no range to a full one
 # Weak crust and a long front make a range high, and spread it into a plateau.
-WEAKNESS, WEAK, LONG_FRONT = Pattern("weakness", 5000, 1200), (-0.4, 1.4), (0.35, 1.05)
+WEAKNESS, WEAK, LONG_FRONT = Pattern("weakness", 5000, 1200), (-0.4, 1.4), (0.25, 0.95)
 USUAL_HEIGHT, WEAK_EXTRA = 0.82, 0.3  # shares of the full height
+CORDILLERA_WEAK_EXTRA = 0.15  # little, so that it stays high where it is narrow
 SHORT_FRONT_HEIGHT, LONG_FRONT_EXTRA = 0.7, 0.35
-NARROWEST_KM, CORDILLERA_SPREAD_KM, COLLISION_SPREAD_KM = 260, 400, 1150
+NARROWEST_KM, CORDILLERA_SPREAD_KM, COLLISION_SPREAD_KM = 260, 260, 1100
 # A cordillera stands back from its trench, and a collision spills over its suture.
 SETBACK_KM, SPILL_KM = 100, 190
 # A wide range squeezes the crust behind it: the ramps are in km behind it, and km of its width.
@@ -71,10 +72,10 @@ def active_ranges(
     weak = WEAKNESS(landform_noise(noise))
     bulk = smoothstep(softened(front_bulk, BULK_BLUR_CELLS), *LONG_FRONT)
 
-    height = np.maximum(COLLISION_M * colliding, CORDILLERA_M * coastal)
-    height *= softened(continent, EDGE_BLUR_CELLS)
-    by_weakness = USUAL_HEIGHT + WEAK_EXTRA * np.tanh(weak)
-    height *= by_weakness * (SHORT_FRONT_HEIGHT + LONG_FRONT_EXTRA * bulk)
+    cordillera = CORDILLERA_M * coastal * (1 + CORDILLERA_WEAK_EXTRA * np.tanh(weak))
+    plateau = COLLISION_M * colliding * (USUAL_HEIGHT + WEAK_EXTRA * np.tanh(weak))
+    height = np.maximum(plateau, cordillera) * softened(continent, EDGE_BLUR_CELLS)
+    height *= SHORT_FRONT_HEIGHT + LONG_FRONT_EXTRA * bulk
 
     inward_km = front_offset - SETBACK_KM + SPILL_KM * colliding
     spread_km = CORDILLERA_SPREAD_KM * coastal + COLLISION_SPREAD_KM * softened(colliding, 2)

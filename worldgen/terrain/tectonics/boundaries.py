@@ -6,7 +6,7 @@ from worldgen.compute.arrays import Array
 from worldgen.compute.curves import smoothstep
 from worldgen.core.fields import terrain as fields
 from worldgen.core.stage import stage
-from worldgen.sphere.distance import distance_transform
+from worldgen.sphere.distance import dijkstra_transform
 from worldgen.terrain.crust import DRIFT_GRID, landform_radius
 from worldgen.terrain.detail import softened
 from worldgen.terrain.tectonics.contacts import Contacts, buoyancy, find_contacts
@@ -46,7 +46,7 @@ def boundaries(
     closing = np.tanh(contacts.closing / BRISK * (1 + COLLISION_EXTRA * colliding))
     closing *= contacts.converging
 
-    distance, source = distance_transform(DRIFT_GRID, contacts.on_grid(contacts.converging), FAR)
+    distance, source = dijkstra_transform(DRIFT_GRID, contacts.on_grid(contacts.converging), FAR)
     distance = np.minimum(distance, FAR) + DRIFT_GRID.spacing / 2
     on_top = contacts.on_grid(lightness[contacts.cell] > lightness[contacts.across]).ravel()[source]
     # The distance changes sign at the front, so it stays sharp on any finer grid.

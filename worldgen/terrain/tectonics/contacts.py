@@ -6,14 +6,14 @@ import numpy as np
 
 from worldgen.compute.arrays import Array
 from worldgen.compute.jit import exact_kernel
-from worldgen.compute.threads import over_blocks
 from worldgen.sphere.geometry import cross, dot, length, normalised, tangent_part
 from worldgen.sphere.grid import Grid, flat_input
-from worldgen.sphere.regions import totals
+from worldgen.sphere.regions import outline, totals
 from worldgen.terrain.crust import DRIFT_GRID
 
 # Plates that meet within about 20 degrees of sliding past each other form a transform.
 GLANCING = 0.35
+AGE_STRIDE = 5  # one cell in so many is enough to tell a plate's mean age
 
 
 @dataclass(frozen=True)
@@ -44,54 +44,67 @@ class Contacts:
 
 
 def find_contacts(plate: Array, rotation: Array, grid: Grid = DRIFT_GRID) -> Contacts:
+    return contacts_among(
+        np.flatnonzero(outline(grid, plate.reshape(grid.shape))), plate, rotation, grid
+    )
+
+
+def contacts_among(
+    cells: Array, plate: Array, rotation: Array, grid: Grid = DRIFT_GRID
+) -> Contacts:
+    """Those at some cells only, given as flat indices."""
     plate, points = flat_input(plate, np.int32), grid.points.reshape(3, -1)
-    across, pull = np.empty(plate.size, np.int32), np.empty(points.shape, np.float32)
-    over_blocks(_look_across, plate.size, plate, points, grid.neighbours, across, pull)
-    cell = np.flatnonzero(across >= 0)
-    across, place = across[cell], points[:, cell]
-    normal = normalised(tangent_part(pull[:, cell], place))
-    velocity = cross(rotation[:, plate[cell]] - rotation[:, plate[across]], place)
+    across, pull = np.empty(cells.size, np.int64), np.empty((3, cells.size), np.float32)
+    _look_across(cells, plate, points, grid.neighbours, across, pull)
+    found = np.flatnonzero(across >= 0)
+    cell, across = cells.take(found), across.take(found)
+    place = points.take(cell, axis=1)
+    normal = normalised(tangent_part(pull.take(found, axis=1), place))
+    here, there = (rotation.take(plate.take(side), axis=1) for side in (cell, across))
+    velocity = cross(here - there, place)
     return Contacts(grid, cell, across, place, normal, dot(velocity, normal), length(velocity))
 
 
 def buoyancy(plate: Array, continent: Array, age: Array, count: int) -> Array:
-    """Which crust stays on top: continents, and then the plate whose floor is younger.
+    """Which crust stays on top: continents, and then the plate of the higher rank."""
+    return plate_ranks(plate, continent, age, count).take(plate) + np.int32(count) * continent
 
-    Judged cell by cell, the trench would flip sides all along its length.
+
+def plate_ranks(plate: Array, continent: Array, age: Array, count: int) -> Array:
+    """From 0 for the plate that sinks most readily: old floor, with no continent to float it.
+
+    Judged cell by cell, a trench would flip its sides all along its length.
     """
-    floor, total_age = totals(plate, ~continent, count), totals(plate, age * ~continent, count)
-    rank = np.argsort(np.argsort(-total_age / np.maximum(floor, 1), kind="stable"))
-    return rank.astype(np.int32).take(plate) + np.int32(count) * continent
+    plates, floor_age = plate.ravel()[::AGE_STRIDE], (age * ~continent).ravel()[::AGE_STRIDE]
+    weight = totals(plates, floor_age, count) / np.maximum(np.bincount(plates, minlength=count), 1)
+    return np.argsort(np.argsort(-weight, kind="stable")).astype(np.int32)
 
 
 @exact_kernel
 def _look_across(
-    start: int,
-    stop: int,
-    plate: Array,
-    points: Array,
-    neighbours: Array,
-    across: Array,
-    pull: Array,
+    cells: Array, plate: Array, points: Array, neighbours: Array, across: Array, pull: Array
 ) -> None:
-    """Fill `across` `(cells,)` with a side neighbour on another plate, or -1.
+    """For each of the `cells`, fill `across` with a side neighbour on another plate, or -1.
 
     Where there is one, `pull` `(3, cells)` points towards the other plates, at any length.
     """
-    for cell in range(np.uint64(start), np.uint64(stop)):
-        found = -1
+    for i in range(cells.size):
+        cell, found = np.uint32(cells[i]), -1
+        own = plate[cell]
         for side in range(4):
             other = neighbours[cell, side]
-            found = other if plate[np.uint32(other)] != plate[cell] else found
-        across[cell] = found
+            found = other if plate[np.uint32(other)] != own else found
+        across[i] = found
         if found < 0:
             continue
         # Two rings of cells see the boundary's trend, where one sees only its stair steps.
-        x = y = z = 0.0
-        for near in neighbours[cell]:
-            for far in neighbours[near if near >= 0 else np.int32(cell)]:
-                if far >= 0 and plate[far] != plate[cell]:
-                    x += points[0, far] - points[0, cell]
-                    y += points[1, far] - points[1, cell]
-                    z += points[2, far] - points[2, cell]
-        pull[0, cell], pull[1, cell], pull[2, cell] = x, y, z
+        x = y = z = np.float32(0)
+        for side in range(4):
+            near = np.uint32(neighbours[cell, side])
+            for way in range(8):
+                far = np.uint32(neighbours[near, way] if neighbours[near, way] >= 0 else cell)
+                foreign = np.float32(plate[far] != own)
+                x += foreign * (points[0, far] - points[0, cell])
+                y += foreign * (points[1, far] - points[1, cell])
+                z += foreign * (points[2, far] - points[2, cell])
+        pull[0, i], pull[1, i], pull[2, i] = x, y, z

@@ -95,7 +95,7 @@ def _continent_potential(count: int, share: float, rng: np.random.Generator, noi
     sizes = np.sort(exact.exp(exact.uniform(rng, *SIZE_SPREADS) * exact.normal(rng, count)))[::-1]
     radii = exact.arccos(1 - 2 * np.clip(share, *SHARE_LIMITS) * sizes / sizes.sum())
     centres = _spread_out(radii, rng)
-    typical_km = float(np.median(radii)) * noise.radius_km
+    typical_km = float(radii[count // 2]) * noise.radius_km
     bend_km, shift_km = BEND_LENGTH * typical_km, BEND_SHIFT * typical_km
     points = Warp("shape", bend_km, SHORTEST_BEND_KM, shift_km, BEND_GAIN)(noise)
     depth = np.full(DRIFT_GRID.shape, -np.pi, np.float32)

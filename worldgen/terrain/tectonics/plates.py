@@ -8,7 +8,7 @@ from worldgen.core.fields.terrain import START_AGE, START_CONTINENT, START_PLATE
 from worldgen.core.params import Params, param
 from worldgen.core.stage import stage
 from worldgen.sphere.calculus import gradient, smooth
-from worldgen.sphere.distance import distance_transform
+from worldgen.sphere.distance import dijkstra_transform
 from worldgen.sphere.geometry import cross, dot, random_points
 from worldgen.sphere.noise.fractal import Noise
 from worldgen.terrain.crust import DRIFT_GRID
@@ -90,6 +90,6 @@ def steady_age(
     """The crust's age in Myr, as if today's ridges had always been spreading."""
     contacts = find_contacts(plate, rotation)
     ridges = contacts.on_grid(contacts.diverging) & ~continent
-    floor = distance_transform(DRIFT_GRID, ridges).distance / (SPREADING_SPEED * speed)
+    floor = dijkstra_transform(DRIFT_GRID, ridges).distance / (SPREADING_SPEED * speed)
     shields = (SHIELD_MYR + SHIELD_SPREAD_MYR * SHIELDS(noise)).clip(*SHIELD_LIMITS_MYR)
     return np.where(continent, shields, OLDEST_FLOOR_MYR * exact.tanh(floor / OLDEST_FLOOR_MYR))

@@ -8,15 +8,16 @@ import numpy as np
 
 from worldgen.compute.arrays import Array
 from worldgen.compute.curves import smoothstep
-from worldgen.compute.threads import in_parallel, over_blocks
+from worldgen.compute.threads import BLOCK, in_parallel, over_blocks
 from worldgen.core.fields import terrain as fields
 from worldgen.core.stage import stage
-from worldgen.sphere.distance import distance_transform
+from worldgen.sphere.distance import dijkstra_transform
 from worldgen.sphere.geometry import cross, dot, normalised, tangent_part
 from worldgen.sphere.grid import Grid, Sites, locate
 from worldgen.sphere.interpolate import Interpolator
 from worldgen.sphere.noise.fractal import Noise
 from worldgen.sphere.regions import outline
+from worldgen.sphere.resample import Refiner
 from worldgen.terrain.crust import DRIFT_GRID, bump
 from worldgen.terrain.detail import depth_inside, softened
 from worldgen.terrain.patterns import Pattern, landform_noise
@@ -76,21 +77,22 @@ def ridges(
     """Draw the plates and the floor's age on the world's grid, stepped by transform faults."""
     noise = landform_noise(noise)
     age = _floor_age(continent, drifted_age)
-    faults = _Transforms(drifted_plate, plate_rotation, continent, front_distance, rng, noise)
+    faults = _Transforms(grid, drifted_plate, plate_rotation, continent, front_distance, rng, noise)
     plates, ages, crests = _PlateOutlines(drifted_plate), Interpolator(age), Interpolator(spreading)
-    points, plate = grid.points.reshape(3, -1), np.empty(grid.size, np.int16)
+    n, plate = grid.n, np.empty(grid.size, np.int16)
     interior, floor_age, fracture = np.empty((3, grid.size), np.float32)
 
-    def draw(start: int, stop: int) -> None:
-        block = slice(start, stop)
-        shifted, fracture[block] = faults.shift(points[:, block], grid.spacing)
+    def draw(top: int, bottom: int) -> None:
+        block = slice(top * n, bottom * n)
+        shifted, fracture[block] = faults.shift(top, bottom)
         sites = locate(shifted)
-        plate[block], interior[block] = plates.at(sites)
-        crest = np.minimum(CREST_PER_SPREADING * crests.linear(sites), 1) * (1 - interior[block])
-        age = ages.linear(sites)
-        floor_age[block] = age - np.minimum(age, CREST_BLUR_MYR) * crest
+        plate[block], lead = plates.at(sites)
+        age, near = ages.linear(sites), np.flatnonzero(lead < 1)
+        crest = CREST_PER_SPREADING * crests.linear(_some(sites, near))
+        age[near] -= np.minimum(age[near], CREST_BLUR_MYR) * np.minimum(crest, 1) * (1 - lead[near])
+        interior[block], floor_age[block] = lead, age
 
-    over_blocks(draw, grid.size)
+    over_blocks(draw, 6 * n, block=2 * BLOCK // n)
     plate = in_one_piece(_with_every_plate(grid, plate, drifted_plate).reshape(grid.shape), grid)
     contacts = find_contacts(plate, plate_rotation, grid)
     kind = np.select([contacts.converging, contacts.diverging], [1, 2], 3).astype(np.uint8)
@@ -112,8 +114,12 @@ def _with_every_plate(grid: Grid, plate: Array, coarse: Array) -> Array:
     return plate
 
 
+def _some(sites: Sites, chosen: Array) -> Sites:
+    return Sites(*(part.take(chosen) for part in sites))
+
+
 def _floor_age(continent: Array, age: Array) -> Array:
-    nearest_floor = distance_transform(DRIFT_GRID, ~continent).source
+    nearest_floor = dijkstra_transform(DRIFT_GRID, ~continent).source
     return softened(np.where(nearest_floor >= 0, age.ravel()[nearest_floor], UNKNOWN_AGE_MYR))
 
 
@@ -130,16 +136,17 @@ class _PlateOutlines:
     def at(self, sites: Sites) -> tuple[Array, Array]:
         """The plate at each site, and its lead over the next."""
         cells = DRIFT_GRID.cells_at(sites)
-        plate, lead = self.plate[cells], np.ones(cells.size, np.float32)
-        near = np.flatnonzero(self.contested[cells])
+        plate, lead = self.plate.take(cells), np.ones(cells.size, np.float32)
+        near = np.flatnonzero(self.contested.take(cells))
         best, second = np.zeros((2, near.size), np.float32)
-        for number, reaches in enumerate(self.reaches):
-            chosen = np.flatnonzero(reaches[cells[near]])
+        for number, reaches in enumerate(self.reaches.take(cells.take(near), axis=1)):
+            chosen = np.flatnonzero(reaches)
             if chosen.size:
-                claim = self.claims[number].spline(Sites(*(part[near[chosen]] for part in sites)))
-                plate[near[chosen[claim > best[chosen]]]] = number
-                second[chosen] = np.maximum(second[chosen], np.minimum(best[chosen], claim))
-                best[chosen] = np.maximum(best[chosen], claim)
+                claim = self.claims[number].spline(_some(sites, near.take(chosen)))
+                leader = best.take(chosen)
+                plate[near.take(chosen[claim > leader])] = number
+                second[chosen] = np.maximum(second.take(chosen), np.minimum(leader, claim))
+                best[chosen] = np.maximum(leader, claim)
         lead[near] = np.minimum((best - second) / FULL_LEAD, 1)
         return plate, lead
 
@@ -149,6 +156,7 @@ class _Transforms:
 
     def __init__(
         self,
+        grid: Grid,
         plate: Array,
         rotation: Array,
         continent: Array,
@@ -156,22 +164,28 @@ class _Transforms:
         rng: np.random.Generator,
         noise: Noise,
     ) -> None:
-        self.radius_km = noise.radius_km
+        self.grid, self.radius_km = grid, noise.radius_km
         contacts, count = find_contacts(plate, rotation), rotation.shape[1]
         pairs = np.sort([plate.ravel()[contacts.cell], plate.ravel()[contacts.across]], axis=0)
         at_ridge = contacts.on_grid(contacts.diverging)
-        distance, source = distance_transform(DRIFT_GRID, at_ridge)
+        distance, source = dijkstra_transform(DRIFT_GRID, at_ridge)
         first, second = (contacts.on_grid(side).ravel()[source] for side in pairs)
-        self.pole = normalised(rotation[:, first] - rotation[:, second]).reshape(3, -1)
+        self.pole = (
+            normalised(rotation[:, first] - rotation[:, second]).reshape(3, -1).astype(np.float32)
+        )
 
         # The pattern fades out wherever it would meet another ridge's, or a coast, or a trench.
         made_here = (source >= 0) & ((plate == first) | (plate == second))
         ridge = np.where(made_here, first * count + second, -1)
         clear = made_here & ~outline(DRIFT_GRID, ridge) & ~continent
         room_km = np.minimum(depth_inside(clear, self.radius_km), front_distance - TRENCH_BERTH_KM)
-        self.strength = Interpolator(smoothstep(room_km, *ROOM_KM))
-        self.length = Interpolator(np.minimum(distance, np.pi) * self.radius_km)
-        self.noise = noise
+        coarse = (
+            smoothstep(room_km, *ROOM_KM),
+            np.minimum(distance, np.pi) * self.radius_km,
+            SWAY_KM * SWAY(noise),
+            smoothstep(HEALING(noise), *UNHEALED),
+        )
+        self.fields = [Refiner(field, grid.n) for field in coarse]
 
         lengths = rng.lognormal(SEGMENT_LOG, SEGMENT_SPREAD, SEGMENTS)
         lengths = SEGMENT_KM * lengths.clip(*SEGMENT_LIMITS)
@@ -188,25 +202,35 @@ class _Transforms:
         )
         self.to_middle, self.stagger, self.past_fault, self.scar = np.array(by_km, np.float32)
 
-    def shift(self, points: Array, spacing: float) -> tuple[Array, Array]:
-        """Where to read the coarse fields for these points, and the fracture zones' relief."""
-        sites = locate(points)
-        pole = self.pole.take(DRIFT_GRID.cells_at(sites), axis=1)
-        from_pole = np.arccos(np.clip(dot(points, pole), -1, 1)) * self.radius_km
-        from_pole += SWAY_KM * SWAY(self.noise, points)
-        km = np.clip(from_pole.astype(np.int32), 0, self.scar.size - 1)
+    def shift(self, top: int, bottom: int) -> tuple[Array, Array]:
+        """For some rows: where to read the coarse fields, and the fracture zones' relief."""
+        points = self.grid.points.reshape(3, -1)[:, top * self.grid.n : bottom * self.grid.n].copy()
+        values = [field.rows(top, bottom).ravel() for field in self.fields]
+        cells, relief = np.flatnonzero(values[0] > 0), np.zeros(values[0].size, np.float32)
+        shifted, relief[cells] = self._faulted(
+            *(part.take(cells, axis=-1) for part in (points, *values))
+        )
+        for axis in range(3):
+            points[axis, cells] = shifted[axis]
+        return points, relief
+
+    def _faulted(
+        self, points: Array, strength: Array, from_ridge_km: Array, sway_km: Array, unhealed: Array
+    ) -> tuple[Array, Array]:
+        pole = self.pole.take(DRIFT_GRID.cells_of(points), axis=1)
+        from_pole = np.arccos(np.clip(dot(points, pole), -1, 1)) * self.radius_km + sway_km
+        km = np.clip(from_pole.astype(np.intp), 0, self.scar.size - 1)
         from_either_pole = np.minimum(from_pole, np.pi * self.radius_km - from_pole)
-        strength = self.strength.linear(sites) * smoothstep(from_either_pole, *FROM_POLE_KM)
+        strength = strength * smoothstep(from_either_pole, *FROM_POLE_KM)
         outward = normalised(-tangent_part(pole, points))
-        step = outward * (SQUARENESS * self.to_middle[km])
-        step += cross(points, outward) * self.stagger[km]
+        step = outward * (SQUARENESS * self.to_middle.take(km))
+        step += cross(points, outward) * self.stagger.take(km)
 
         # A trough narrower than a cell is drawn wider and shallower, not as a dotted line.
-        width = max(TROUGH_KM, NARROWEST_TROUGH_CELLS * spacing * self.radius_km)
-        scar = self.scar[km]
+        width = max(TROUGH_KM, NARROWEST_TROUGH_CELLS * self.grid.spacing * self.radius_km)
+        scar = self.scar.take(km)
         ends_km = SHORTEST_SCAR_KM + SCAR_KM * scar
-        fading = smoothstep(self.length.linear(sites), ends_km, FRESH_SCAR_KM * scar)
-        fading *= smoothstep(HEALING(self.noise, points), *UNHEALED)
-        trough = bump(self.past_fault[km], width) * (FAINT_TROUGH + scar) * fading
+        fading = smoothstep(from_ridge_km, ends_km, FRESH_SCAR_KM * scar) * unhealed
+        trough = bump(self.past_fault.take(km), width) * (FAINT_TROUGH + scar) * fading
         trough *= TROUGH_KM / width
         return points + step * (strength / self.radius_km), -trough * strength

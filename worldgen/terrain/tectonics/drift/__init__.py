@@ -18,6 +18,7 @@ from worldgen.terrain.crust import DRIFT_GRID
 from worldgen.terrain.patterns import Pattern, landform_noise
 from worldgen.terrain.tectonics.drift.accretion import accrete
 from worldgen.terrain.tectonics.drift.breakup import (
+    CRACKS,
     absorb_scraps,
     founder,
     rift,
@@ -25,11 +26,11 @@ from worldgen.terrain.tectonics.drift.breakup import (
     weld,
 )
 from worldgen.terrain.tectonics.drift.forces import update_motions
-from worldgen.terrain.tectonics.drift.fronts import straighten_fronts
+from worldgen.terrain.tectonics.drift.fronts import fill_forearcs, straighten_fronts
 from worldgen.terrain.tectonics.drift.history import History
 from worldgen.terrain.tectonics.drift.lithosphere import Lithosphere
 from worldgen.terrain.tectonics.drift.meridian import NORTH, turn_to_open_sea, turned
-from worldgen.terrain.tectonics.drift.orogeny import build_mountains, wear_down
+from worldgen.terrain.tectonics.drift.orogeny import build_mountains
 from worldgen.terrain.tectonics.drift.parcels import Parcels
 from worldgen.terrain.tectonics.drift.rollback import roll_back
 from worldgen.terrain.tectonics.pieces import in_one_piece
@@ -37,8 +38,18 @@ from worldgen.terrain.tectonics.plates import PlateParams
 
 NEW_TRENCH_MYR = 28.0  # the mean wait for old floor to founder
 WEAKNESS, WEAK = Pattern("weakness", 5000, 1200), (-1.6, 1.6)  # where belts spread most readily
-CALM_STEPS, STRAIGHTEN_EVERY = 6, 6
-CELLS_PER_STEP = 2.7  # at the typical speed
+CALM_STEPS, STRAIGHTEN_EVERY = 4, 6
+LAST_TRENCHES = 3  # tried as the calm begins: margins that are still active today
+CELLS_PER_STEP = 4.0  # at the typical speed
+CRUST_TODAY = [
+    fields.DRIFTED_PLATE,
+    fields.PLATE_ROTATION,
+    fields.CONTINENT,
+    fields.THICKNESS,
+    fields.DRIFTED_AGE,
+    fields.BELT_AGE,
+    fields.FOLD,
+]
 
 
 class DriftParams(Params):
@@ -63,13 +74,7 @@ class DriftParams(Params):
         fields.START_FOLD,
     ],
     writes=[
-        fields.DRIFTED_PLATE,
-        fields.PLATE_ROTATION,
-        fields.CONTINENT,
-        fields.THICKNESS,
-        fields.DRIFTED_AGE,
-        fields.BELT_AGE,
-        fields.FOLD,
+        *CRUST_TODAY,
         fields.HISTORY_TIME,
         fields.HISTORY_ELEVATION,
         fields.HISTORY_PLATE,
@@ -94,7 +99,7 @@ def continental_drift(
     start = start_plate, start_continent, start_thickness, start_age, start_belt_age, start_fold
     parcels = Parcels(DRIFT_GRID.points.reshape(3, -1).copy(), *(part.flatten() for part in start))
     shell = Lithosphere(parcels, start_rotation)
-    weakness = smoothstep(WEAKNESS(noise), *WEAK)
+    weakness, cracks = smoothstep(WEAKNESS(noise), *WEAK), CRACKS(noise)
 
     steps = ceil(drift.duration_myr * speed / (CELLS_PER_STEP * DRIFT_GRID.spacing))
     history = History(drift.snapshots, steps, drift.duration_myr)
@@ -104,8 +109,8 @@ def continental_drift(
         shell.advance(myr)
         absorb_scraps(shell)
         contacts = shell.contacts()
-        wear_down(shell, myr)
-        build_mountains(shell, contacts, weakness, noise.radius_km, myr)
+        if (steps - step) % 2:  # a front rides on its upper plate, so belts can take longer steps
+            build_mountains(shell, contacts, weakness, noise.radius_km, myr * min(step + 1, 2))
         if step % STRAIGHTEN_EVERY == (steps - 1) % STRAIGHTEN_EVERY:
             straighten_fronts(shell, contacts)
             accrete(shell, weakness)
@@ -114,14 +119,16 @@ def continental_drift(
             update_motions(shell, contacts, speed, myr, rng)
             if steps - step > 2 * CALM_STEPS:
                 weld(shell, contacts)
-            if rng.random() < myr / NEW_TRENCH_MYR:
-                founder(shell, speed, rng, noise)
-            rift(shell, plates.majors, speed, rng, noise)
+            rift(shell, plates.majors, speed, rng, cracks)
+            due = rng.random() < myr / NEW_TRENCH_MYR
+            for _ in range(LAST_TRENCHES if steps - step == CALM_STEPS + 1 else due):
+                founder(shell, speed, rng, cracks)
         elif steps - step == CALM_STEPS // 2:
-            settle_count(shell, plates.count, speed, rng, noise)
+            settle_count(shell, plates.count, speed, rng, cracks)
     if steps:
-        roll_back(shell, noise.radius_km, rng)
-    settle_count(shell, plates.count, speed, rng, noise)
+        fill_forearcs(shell, shell.contacts(), noise.radius_km)
+        roll_back(shell, rng, noise)
+    settle_count(shell, plates.count, speed, rng, cracks)
     history.record(steps, shell)
 
     angle = turn_to_open_sea(shell.continent) if steps else 0.0
@@ -132,7 +139,7 @@ def crust_today(shell: Lithosphere, angle: float = 0.0) -> dict[str, Array]:
     """The fields that the drift hands on, turned east by this angle."""
     now = shell.parcels.take(turned(shell.top.reshape(DRIFT_GRID.shape), angle))
     number = _numbers(shell)
-    living = np.argsort(number)[: np.count_nonzero(shell.areas())]
+    living = np.argsort(number)[: np.count_nonzero(shell.areas)]
     return {
         "drifted_plate": in_one_piece(number[now.plate]),
         "plate_rotation": rotate(shell.rotation[:, living], NORTH, angle),
@@ -146,4 +153,4 @@ def crust_today(shell: Lithosphere, angle: float = 0.0) -> dict[str, Array]:
 
 def _numbers(shell: Lithosphere) -> Array:
     """Each plate's place by size, from the largest."""
-    return np.argsort(np.argsort(-shell.areas(), kind="stable"))
+    return np.argsort(np.argsort(-shell.areas, kind="stable"))

@@ -1,23 +1,23 @@
 """Plates are born and die: they rift, weld, crumble and chip."""
 
-from dataclasses import replace
-
 import numpy as np
 
 from worldgen.compute import exact
 from worldgen.compute.arrays import Array
 from worldgen.sphere.geometry import cross, dot, normalised, random_points, rotate, tangent_part
-from worldgen.sphere.noise.fractal import Noise
+from worldgen.sphere.regions import outline, totals
 from worldgen.terrain.crust import DRIFT_GRID
 from worldgen.terrain.detail import softened
 from worldgen.terrain.patterns import Warp
 from worldgen.terrain.tectonics.contacts import Contacts
+from worldgen.terrain.tectonics.drift.forces import KEEL_DRAG
 from worldgen.terrain.tectonics.drift.lithosphere import Lithosphere
 from worldgen.terrain.tectonics.pieces import in_one_piece
 
 SMALLEST_PLATE = 0.002  # of the sphere
 WELDING_AREA = 0.12  # steradians of shortening after which a collision locks
 WIDEST_PLATE = 2.7  # times the major plates' mean area
+# Functions take the grid's places warped by this, so that a straight cut becomes a natural one.
 CRACKS = Warp("crack", 6000, 350, shift_km=300, gain=0.47)
 
 # Kicks are the speeds at which new plates leave, against the typical speed.
@@ -33,9 +33,8 @@ LARGEST_CHIP, CHIP_WIDTHS, CHIP_KICK = 0.7, (0.08, 1), 0.7  # of the mean plate;
 
 def absorb_scraps(shell: Lithosphere) -> None:
     """Neighbours take over what is left of a subducted plate, and pieces cut off from theirs."""
-    plate = shell.plate
-    plate[(shell.areas() < SMALLEST_PLATE / 2)[plate]] = -1
-    shell.reassign(in_one_piece(plate))
+    kept = np.where(shell.areas < SMALLEST_PLATE / 2, -1, np.arange(shell.slots, dtype=np.int32))
+    shell.reassign(in_one_piece(kept.take(shell.plate)))
 
 
 def weld(shell: Lithosphere, contacts: Contacts) -> None:
@@ -51,10 +50,10 @@ def weld(shell: Lithosphere, contacts: Contacts) -> None:
 
 
 def rift(
-    shell: Lithosphere, majors: int, speed: float, rng: np.random.Generator, noise: Noise
+    shell: Lithosphere, majors: int, speed: float, rng: np.random.Generator, cracks: Array
 ) -> None:
     """Split a plate if there are too few, or one is too wide to hold together."""
-    areas, plate = shell.areas(), shell.plate
+    areas, plate = shell.areas, shell.plate
     too_wide = areas.max() > WIDEST_PLATE / majors
     if np.count_nonzero(areas) >= majors and not too_wide:
         return
@@ -63,7 +62,7 @@ def rift(
         heat *= plate == areas.argmax()
     origin = rng.choice(plate.size, p=heat / heat.sum())
     parent, cells = int(plate[origin]), np.flatnonzero(plate == plate[origin])
-    points = _crooked(cells, shell.slots, noise)
+    points = cracks.reshape(3, -1).take(cells, axis=1)
     centre = points[:, np.searchsorted(cells, origin)]
     # Two arms meet at an angle, as where the third arm of a triple rift has failed.
     heading = normalised(cross(centre, random_points(rng, 1)[:, 0]))
@@ -73,10 +72,10 @@ def rift(
         _split(shell, parent, beyond, cross(centre, heading) * speed * RIFT_KICK)
 
 
-def founder(shell: Lithosphere, speed: float, rng: np.random.Generator, noise: Noise) -> None:
+def founder(shell: Lithosphere, speed: float, rng: np.random.Generator, cracks: Array) -> None:
     """Old floor breaks from the continent that it is pushed ahead of, and starts to sink."""
     plate, continent = shell.plate, shell.continent
-    land, floor = (np.bincount(plate, kind, shell.slots) for kind in (continent, ~continent))
+    land, floor = (totals(plate, kind, shell.slots) for kind in (continent, ~continent))
     odds = land * floor**2
     if not odds.any():
         return
@@ -85,7 +84,7 @@ def founder(shell: Lithosphere, speed: float, rng: np.random.Generator, noise: N
     # The break runs smoothly along the margin, past its gulfs.
     offshore = softened(carried.reshape(DRIFT_GRID.shape), MARGIN_BLUR_CELLS).take(cells) < OFFSHORE
     centre = normalised(DRIFT_GRID.points.reshape(3, -1)[:, carried].sum(axis=1))
-    points = _crooked(cells, shell.slots, noise)
+    points = cracks.reshape(3, -1).take(cells, axis=1)
     heading = normalised(tangent_part(points[:, offshore].sum(axis=1), centre))
     heading = normalised(
         heading + LEADING_EDGE * normalised(cross(shell.rotation[:, parent], centre))
@@ -96,21 +95,21 @@ def founder(shell: Lithosphere, speed: float, rng: np.random.Generator, noise: N
 
 
 def settle_count(
-    shell: Lithosphere, count: int, speed: float, rng: np.random.Generator, noise: Noise
+    shell: Lithosphere, count: int, speed: float, rng: np.random.Generator, cracks: Array
 ) -> None:
     """Merge the smallest plates, or chip small ones off the large, until there are `count`."""
     while True:
         absorb_scraps(shell)
-        plate, areas = shell.plate, shell.areas()
+        plate, areas = shell.plate, shell.areas
         if not (surplus := np.count_nonzero(areas) - count):
             return
         if surplus > 0:
-            plate[plate == np.where(areas > 0, areas, 1).argmin()] = -1
-            shell.reassign(in_one_piece(plate))
+            smallest = np.where(areas > 0, areas, 1).argmin()
+            shell.reassign(in_one_piece(np.where(plate == smallest, -1, plate)))
             continue
         parent = int(rng.choice(areas.size, p=areas**2 / (areas**2).sum()))
         cells = np.flatnonzero(plate == parent)
-        points = _crooked(cells, shell.slots, noise)
+        points = cracks.reshape(3, -1).take(cells, axis=1)
         # A corner of the plate breaks off. Small chips are commoner than large ones (Bird 2003).
         corner = points[:, _corner(plate, cells, rng)]
         share = LARGEST_CHIP * np.square(exact.uniform(rng, *CHIP_WIDTHS)) / count
@@ -122,20 +121,15 @@ def settle_count(
 
 def _corner(plate: Array, cells: Array, rng: np.random.Generator) -> int:
     """Which of a plate's cells on its rim lies furthest in a random direction."""
-    on_rim = (plate[DRIFT_GRID.side_neighbours[cells]] != plate[cells[0]]).any(axis=1)
-    reach = dot(DRIFT_GRID.points.reshape(3, -1)[:, cells], random_points(rng, 1))
+    on_rim = outline(DRIFT_GRID, plate.reshape(DRIFT_GRID.shape)).take(cells)
+    reach = dot(DRIFT_GRID.points.reshape(3, -1).take(cells, axis=1), random_points(rng, 1))
     return int((reach + 2 * on_rim).argmax())
 
 
-def _crooked(cells: Array, number: int, noise: Noise) -> Array:
-    """The cells' places, warped so that a straight cut through them becomes a natural one."""
-    points = DRIFT_GRID.points.reshape(3, -1)[:, cells]
-    return replace(CRACKS, name=f"{CRACKS.name} {number}")(noise, points)
-
-
 def _split(shell: Lithosphere, parent: int, cells: Array, kick: Array) -> None:
-    plate = shell.plate
-    share = cells.size / np.count_nonzero(plate == parent)
+    plate = shell.plate.copy()
+    drag = 1 + KEEL_DRAG * shell.continent
+    share = drag[cells].sum() / drag[plate == parent].sum()
     plate[cells] = shell.add_plate(parent, kick * (1 - share))
     for motion in (shell.rotation, shell.mantle_flow):
         motion[:, parent] -= kick * share
@@ -143,7 +137,7 @@ def _split(shell: Lithosphere, parent: int, cells: Array, kick: Array) -> None:
 
 
 def _merge(shell: Lithosphere, one: int, other: int) -> None:
-    weights, plate = shell.areas()[[one, other]], shell.plate
+    weights, plate = shell.areas[[one, other]], shell.plate.copy()
     for motion in (shell.rotation, shell.mantle_flow):
         motion[:, other] = np.average(motion[:, [one, other]], axis=1, weights=weights)
     plate[plate == one] = other

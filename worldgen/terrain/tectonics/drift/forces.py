@@ -18,8 +18,8 @@ from worldgen.terrain.tectonics.motion import at_speed, sum_by_plate, towards_co
 SLAB_PULL, RIDGE_PUSH, COLLISION_DRAG = 0.35, 0.12, 0.33  # for each radian of boundary
 KEEL_DRAG = 2.5  # a continent's deep root adds this much to its drag
 LEAST_DRAG = 0.05  # keeps a tiny plate's speed finite
-GATHERING, WEAKEST_GATHERING, CYCLE_MYR = 2.8, 0.02, 380.0  # the mantle's flow towards continents
-JAMMED_SUTURE = 0.45  # radians
+GATHERING, WEAKEST_GATHERING, CYCLE_MYR = 3.6, 0.02, 350.0  # the mantle's flow towards continents
+JAMMED_SUTURE = 0.55  # radians
 RESPONSE_MYR, MANTLE_MEMORY_MYR = 15.0, 250.0
 WANDERING = 0.4  # the deviation of the mantle's flow under a plate, along each axis
 
@@ -27,7 +27,7 @@ WANDERING = 0.4  # the deviation of the mantle's flow under a plate, along each 
 def update_motions(
     shell: Lithosphere, contacts: Contacts, speed: float, myr: float, rng: np.random.Generator
 ) -> None:
-    plate, continent, lightness = shell.plate, shell.continent, shell.buoyancy()[shell.top]
+    plate, continent, lightness = shell.plate, shell.continent, shell.lightness
     here, there = plate[contacts.cell], plate[contacts.across]
     sinks = lightness[contacts.cell] < lightness[contacts.across]
     slab = contacts.converging & sinks & ~continent[contacts.cell]
@@ -43,7 +43,7 @@ def update_motions(
 
     weight = DRIFT_GRID.cell_area.ravel() * (1 + KEEL_DRAG * continent)
     drag = totals(plate, weight, shell.slots) + LEAST_DRAG
-    traction = (4 * np.pi * shell.areas() + LEAST_DRAG) * shell.mantle_flow
+    traction = (4 * np.pi * shell.areas + LEAST_DRAG) * shell.mantle_flow
     # Slabs sink beneath scattered continents, and in time draw them together again. A collision
     # breaks the slabs off, and so ends their pull.
     suture = np.count_nonzero(colliding & contacts.converging) * DRIFT_GRID.spacing / 2

@@ -1,16 +1,26 @@
 """The planet's shell as it drifts: ridges make crust, and trenches take it."""
 
+from functools import cached_property
+
 import numpy as np
 
 from worldgen.compute.arrays import Array
-from worldgen.sphere.geometry import great_circle_distance
+from worldgen.sphere.geometry import length
+from worldgen.sphere.grid import locate, read_only
 from worldgen.terrain.crust import CONTINENTAL_KM, DRIFT_GRID, OCEANIC_KM, UNFOLDED_MYR
-from worldgen.terrain.tectonics.contacts import Contacts, buoyancy, find_contacts
+from worldgen.terrain.tectonics.contacts import (
+    Contacts,
+    buoyancy,
+    contacts_among,
+    find_contacts,
+    plate_ranks,
+)
 from worldgen.terrain.tectonics.drift.parcels import Parcels, top_parcels
 from worldgen.terrain.tectonics.motion import plate_areas
 
 STRETCHED_KM = 29.0  # the thinned crust that a continent leaves along a rift
 STRETCHABLE_KM, STRETCH_CELLS = CONTINENTAL_KM - 3, 1.5  # the thinnest that can, and how far
+WIDEST_GAP_CELLS = 9  # from a ridge to the edge of one step's new floor
 LEAST_OPENING_CELLS = 0.1  # in one step; a slower gap is a mere hole between parcels
 
 
@@ -30,29 +40,33 @@ class Lithosphere:
         self.parcels = parcels
         self.cells: Array = np.arange(DRIFT_GRID.size)  # of each parcel
         self.top: Array = np.arange(DRIFT_GRID.size)  # the parcel that each cell sees
+        self._forget_views()
 
-    @property
+    # What the grid sees. These are read-only, and are kept until the parcels change.
+
+    @cached_property
     def plate(self) -> Array:
-        return self.parcels.plate.take(self.top)
+        return read_only(self.parcels.plate.take(self.top))
 
-    @property
+    @cached_property
     def continent(self) -> Array:
-        return self.parcels.continent.take(self.top)
+        return read_only(self.parcels.continent.take(self.top))
+
+    @cached_property
+    def areas(self) -> Array:
+        return read_only(plate_areas(self.plate, self.slots))
+
+    @cached_property
+    def lightness(self) -> Array:
+        return buoyancy(self.plate, self.continent, self.parcels.age.take(self.top), self.slots)
 
     @property
     def slots(self) -> int:
         """How many plates there have been: a vanished plate's number is not used again."""
         return self.rotation.shape[1]
 
-    def areas(self) -> Array:
-        return plate_areas(self.plate, self.slots)
-
     def contacts(self) -> Contacts:
         return find_contacts(self.plate, self.rotation)
-
-    def buoyancy(self) -> Array:
-        """Of each parcel."""
-        return buoyancy(self.parcels.plate, self.parcels.continent, self.parcels.age, self.slots)
 
     def advance(self, myr: float) -> None:
         self.elapsed_myr += myr
@@ -60,35 +74,44 @@ class Lithosphere:
         parcels.move(self.rotation, myr)
         parcels.age += myr
         parcels.belt_age += myr
-        cells = DRIFT_GRID.cells_of(parcels.place)
-        self.top, gaps = top_parcels(parcels, cells, self.buoyancy())
-        fresh = self._fill(gaps, myr, stretch=self.missing_continent(without=gaps) > 0)
+        sites = locate(parcels.place)
+        rank = plate_ranks(parcels.plate, parcels.continent, parcels.age, self.slots)
+        self.top, gaps = top_parcels(parcels, sites, rank)
+        self._forget_views()
 
-        survives = parcels.plate == self.plate[cells]
-        self.top[gaps] = survives.size + np.arange(gaps.size)
-        survives = np.append(survives, np.zeros(gaps.size, bool))
+        # Each gap gets a copy of the nearest parcel, and what lies under another plate has sunk.
+        cells = DRIFT_GRID.cells_at(sites)
+        survives = parcels.plate == self.plate.take(cells)
         survives[self.top] = True
         survivors = np.flatnonzero(survives)
-        self.parcels = parcels.joined(fresh).take(survivors)
-        self.cells = np.append(cells, gaps.astype(np.int32))[survivors]
-        self.top = (np.cumsum(survives) - 1)[self.top]
+        stretch = self.missing_continent(without=gaps) > 0
+        self.parcels = parcels.take(np.append(survivors, self.top[gaps]))
+        self.cells = np.append(cells.take(survivors), gaps)
+        number = np.empty(survives.size, np.int64)
+        number[survivors] = np.arange(survivors.size)
+        self.top = number.take(self.top)
+        self.top[gaps] = survivors.size + np.arange(gaps.size)
+        self._fill(gaps, self.parcels.since(survivors.size), myr, stretch)
+        self._forget_views()
 
     def reassign(self, plate: Array) -> None:
         """Make this the map of plates."""
-        plate = plate.ravel()
-        moved = np.flatnonzero((plate != self.plate)[self.cells])
-        self.parcels.plate[moved] = plate[self.cells[moved]]
-        self.parcels.plate[self.top] = plate
+        changed = np.flatnonzero(plate.ravel() != self.plate)
+        parcels, entry = self._parcels_in(changed)
+        self.parcels.plate[parcels] = plate.take(changed[entry])
+        self._forget_views()
 
     def replace_crust(self, cells: Array, like: Array) -> None:
         """Give these cells the crust of those others."""
         changed, entry = self._parcels_in(cells)
         for values in self.parcels.crust():
             values[changed] = values[self.top[like[entry]]]
+        self._forget_views()
 
     def make_continent(self, cells: Array, thickness_km: float) -> None:
         changed = self._parcels_in(cells)[0]
         self.parcels.continent[changed], self.parcels.thickness[changed] = True, thickness_km
+        self._forget_views()
 
     def missing_continent(self, without: Array | None = None) -> float:
         """The share of the sphere that was continent at the start, less that which is now."""
@@ -99,22 +122,24 @@ class Lithosphere:
         self.rotation = np.column_stack([self.rotation, self.rotation[:, parent] + kick])
         self.mantle_flow = np.column_stack([self.mantle_flow, self.mantle_flow[:, parent] + kick])
         self.collided = np.append(self.collided, 0)
+        self._forget_views()
         return self.slots - 1
 
-    def _fill(self, gaps: Array, myr: float, stretch: bool) -> Parcels:
-        """New parcels: sea floor where plates have parted, and more of the same in mere holes."""
-        fresh = self.parcels.take(self.top[gaps])
-        centres = DRIFT_GRID.points.reshape(3, -1)[:, gaps]
-        from_edge = great_circle_distance(fresh.place, centres)
-        fresh.place = centres
+    def _forget_views(self) -> None:
+        for name in ("plate", "continent", "areas", "lightness"):
+            vars(self).pop(name, None)
 
-        contacts = self.contacts()
+    def _fill(self, gaps: Array, fresh: Parcels, myr: float, stretch: bool) -> None:
+        """Turn copies into sea floor where plates have parted. In mere holes they stay alike."""
+        centres = DRIFT_GRID.points.reshape(3, -1).take(gaps, axis=1)
+        from_edge = length(fresh.place - centres)
+        fresh.place[...] = centres
+
+        contacts = contacts_among(gaps, self.plate, self.rotation)
         opening = contacts.on_grid(np.maximum(-contacts.closing, 0)).ravel()
-        for _ in range(4):
-            opening[gaps] = np.maximum(
-                opening[gaps], opening[DRIFT_GRID.side_neighbours[gaps]].max(1)
-            )
-        rate = opening[gaps]
+        beside = np.ascontiguousarray(DRIFT_GRID.neighbours.take(gaps, axis=0).T[:4])
+        for _ in range(WIDEST_GAP_CELLS):
+            opening[gaps] = rate = np.maximum(opening.take(gaps), opening.take(beside).max(axis=0))
         spreading = rate * myr > LEAST_OPENING_CELLS * DRIFT_GRID.spacing
         stretched = spreading & stretch & (fresh.thickness > STRETCHABLE_KM) & fresh.continent
         stretched &= from_edge < STRETCH_CELLS * DRIFT_GRID.spacing
@@ -126,13 +151,12 @@ class Lithosphere:
         fresh.continent[floor] = False
         fresh.thickness[floor] = OCEANIC_KM
         fresh.belt_age[floor] = UNFOLDED_MYR
-        return fresh
 
     def _parcels_in(self, cells: Array) -> tuple[Array, Array]:
         """The parcels that lie in these cells or are seen by them, and the entry of each one's."""
-        by_cell = np.full(DRIFT_GRID.size, -1)
+        by_cell = np.full(DRIFT_GRID.size, -1, np.int32)
         by_cell[cells] = np.arange(cells.size)
-        entry = by_cell[self.cells]
+        entry = by_cell.take(self.cells)
         entry[self.top[cells]] = by_cell[cells]
         parcels = np.flatnonzero(entry >= 0)
         return parcels, entry[parcels]

@@ -11,10 +11,16 @@ import numpy as np
 from worldgen.compute.arrays import Array
 from worldgen.compute.jit import Scalar, exact_inlined, exact_kernel
 from worldgen.sphere.geometry import length, normalised, rotate
+from worldgen.sphere.grid import Sites
 from worldgen.terrain.crust import DRIFT_GRID
 
 # However a lattice of parcels is turned, each cell that it covers has one this near.
 REACH = 0.74 * DRIFT_GRID.spacing
+# So a parcel covers at most its own cell and three more: these ways, from each quarter of it.
+_QUARTERS = np.array([[2, 3, 6, 0], [0, 3, 7, 0], [2, 1, 5, 0], [0, 1, 4, 0]], np.uint32)
+_N, _BITS = DRIFT_GRID.n, 20
+_STEPS = np.float32(1 << _BITS - 1)  # of nearness, which is below zero out of reach
+_PER_SQUARED_GAP = np.float32(_STEPS / (REACH * REACH))
 
 
 @dataclass
@@ -33,24 +39,24 @@ class Parcels:
     def take(self, chosen: Array) -> "Parcels":
         return Parcels(*(array.take(chosen, axis=-1) for array in self._arrays()))
 
-    def joined(self, other: "Parcels") -> "Parcels":
-        pairs = zip(self._arrays(), other._arrays(), strict=True)
-        return Parcels(*(np.concatenate(pair, axis=-1) for pair in pairs))
+    def since(self, first: int) -> "Parcels":
+        """The last ones, as views."""
+        return Parcels(*(array[..., first:] for array in self._arrays()))
 
     def move(self, rotation: Array, myr: float) -> None:
         pole, angle = normalised(rotation), length(rotation) * myr
-        turned_axes = np.stack([rotate(axis[:, None], pole, angle) for axis in np.eye(3)])
-        _turn(self.place, self.plate, np.ascontiguousarray(turned_axes.T))
+        turned_axes = rotate(np.eye(3)[:, :, None], pole[:, None], angle)
+        _turn(self.place, self.plate, np.ascontiguousarray(turned_axes.transpose(2, 0, 1)))
 
     def _arrays(self) -> list[Array]:
         return [getattr(self, field.name) for field in fields(self)]
 
 
-def top_parcels(parcels: Parcels, cells: Array, buoyancy: Array) -> tuple[Array, Array]:
+def top_parcels(parcels: Parcels, sites: Sites, rank: Array) -> tuple[Array, Array]:
     """The parcel that each cell sees, and the cells that none covers, which see the nearest."""
-    top = np.full(DRIFT_GRID.size, -1, np.int32)
+    top = np.empty(DRIFT_GRID.size, np.int64)
     grid = DRIFT_GRID.points.reshape(3, -1), DRIFT_GRID.neighbours
-    _cover(*grid, parcels.place, parcels.plate, cells, buoyancy, top)
+    _cover(*grid, parcels.place, rank.take(parcels.plate), parcels.continent, *sites, top)
     gaps = np.flatnonzero(top < 0)
     _reach_into_gaps(*grid, parcels.place, gaps, top)
     return top, gaps
@@ -78,33 +84,40 @@ def _cover(
     points: Array,
     neighbours: Array,
     place: Array,
-    plate: Array,
-    cells: Array,
-    buoyancy: Array,
+    rank: Array,
+    continent: Array,
+    face: Array,
+    y: Array,
+    x: Array,
     top: Array,
 ) -> None:
     """Give each cell in `top` `(cells,)` the nearest parcel of the lightest plate that covers it.
 
-    `place` is `(3, parcels)`, and `plate`, `cells` and `buoyancy` are `(parcels,)`.
+    `place` is `(3, parcels)`. The rest are `(parcels,)`, and the last three of them `Sites`.
     """
-    covered, gaps = np.empty(10, np.uint32), np.empty(10, np.float32)
-    for parcel in range(cells.size):
-        # Listing the few cells in reach takes no branch, and a branch here is a coin toss.
-        home, count = np.uint32(cells[parcel]), np.uint32(0)
-        for way in range(9):
-            other = neighbours[home, way] if way < 8 else np.int32(home)
-            covered[count] = max(other, 0)
-            gaps[count] = _squared_gap(points, covered[count], place, np.uint32(parcel))
-            count = np.uint32(count + ((gaps[count] <= REACH * REACH) & (other >= 0)))
-        for k in range(count):
-            cell, gap = covered[k], gaps[k]
-            rival = top[cell]
-            if rival < 0:
-                top[cell] = parcel
-            elif plate[rival] != plate[parcel]:
-                top[cell] = parcel if buoyancy[parcel] > buoyancy[rival] else rival
-            elif gap < _squared_gap(points, cell, place, rival):
-                top[cell] = parcel
+    # A branch here would be a coin toss. So each cell keeps the highest bid by floor, and that by
+    # continent: the plate's rank, then the nearness, then the parcel, as one number.
+    bids, halves = np.full((top.size, 2), -1, np.int64), np.float32(2 * _N)
+    for parcel in range(np.uint64(rank.size)):
+        row, column = (
+            min(int(halves * y[parcel]), 2 * _N - 1),
+            min(int(halves * x[parcel]), 2 * _N - 1),
+        )
+        home = np.uint32((face[parcel] * _N + row // 2) * _N + column // 2)
+        quarter, kind = np.uint32(2 * (row & 1) + (column & 1)), np.uint32(continent[parcel])
+        label = np.int64(rank[parcel]) << 2 * _BITS | np.int64(parcel)
+        for k in range(4):
+            other = neighbours[home, _QUARTERS[quarter, k]] if k < 3 else -1
+            cell = np.uint32(other) if other >= 0 else home
+            nearness = np.int64(
+                _STEPS - _PER_SQUARED_GAP * _squared_gap(points, cell, place, parcel)
+            )
+            bids[cell, kind] = max(bids[cell, kind], label | nearness << _BITS)
+    for i in range(top.size):
+        floor, land = bids[i, 0], bids[i, 1]
+        alone = (land >= 0) & (land >> 2 * _BITS != floor >> 2 * _BITS)
+        best = land if alone else max(land, floor)
+        top[i] = best & (1 << _BITS) - 1 if best >= 0 else -1
 
 
 @exact_kernel
