@@ -1,8 +1,8 @@
 """Fit the climate model's constants to the observed Earth, and score each part of the model.
 
-python -m tools.calibrate                        the scores of today's constants
-python -m tools.calibrate --steps 5 --write      fit them, and rewrite constants.py
-python -m tools.calibrate --steps 10 --afresh --leave-out north-america south-america
+python -m tools.calibrate                              the scores of today's constants
+python -m tools.calibrate --steps 3 --afresh --write   fit them, and rewrite constants.py
+python -m tools.calibrate --steps 3 --afresh --leave-out north-america south-america
 
 docs/climate.md describes the observed data.
 """
@@ -29,7 +29,7 @@ FREE = [field for field in fields(Constants) if "low" in field.metadata]
 LOW, HIGH = (np.array([field.metadata[end] for field in FREE]) for end in ("low", "high"))
 
 _PROBE = 0.004  # of a constant's range
-_CENTRING = 0.11  # error of a constant a whole range from its middle; decides those left open
+_CENTRING = 0.3  # error of a constant a whole range from its middle, which curbs overfitting
 _FIRST_MOVE = 0.4  # ranges
 _MOVES_PER_JACOBIAN = 10
 

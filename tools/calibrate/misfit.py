@@ -29,7 +29,7 @@ TOLERANCE = {
     "air over the sea": 10.0,
     "sea rain": 1.3,
     "sea wind": 5.0,
-    "Köppen": 0.33,
+    "Köppen": 0.42,
 }
 
 

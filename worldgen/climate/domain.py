@@ -21,7 +21,6 @@ DETAIL_GRID = Grid(128)
 # Radians of longitude over which the tropical air answers to a patch of heating.
 WAVE_REACH = 0.5
 _USUAL_HEIGHT_KM = 0.35  # the most that the mean surface stands above the air's own sea level
-_LAPS = 10  # of the planet, after which a fetch has forgotten where its count began
 _LITTLE_SEA = 0.05  # share of the surface, below which a planet's air dries out
 
 
@@ -82,7 +81,10 @@ class Domain:
         rings = self.rings
         sea = np.minimum(1.3 * rings.from_cells(self.sea).T[::-way], 1)
         fetch, run = np.empty_like(sea), np.zeros_like(sea[0])
-        for i in [*range(len(sea))] * _LAPS:
-            fetch[i] = run = np.minimum(sea[i] * (run + rings.lon_step), 2 * np.pi)
+        for lap in range(3):
+            for i in range(len(sea)):
+                fetch[i] = run = np.minimum(sea[i] * (run + rings.lon_step), 2 * np.pi)
+            if not lap:  # leap to about the fetch that a whole lap leaves as it was
+                run = run / np.maximum(1 - sea.prod(axis=0), run / (2 * np.pi) + 1e-9)
         blurred = rings.solve(np.fft.rfft(fetch[::-way].T), 1, 0.003)
         return np.maximum(rings.from_waves(blurred), 0)

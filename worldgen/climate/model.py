@@ -28,7 +28,7 @@ DRAFT_N = CLIMATE_GRID.n // 2  # most iterations run on this grid, where they co
 _EARTH_MEAN_C = 15
 _WARMEST_LAND = 20  # K that land can stand above its cell's air
 _HUMIDITY_K = 15  # a change of humidity by 1 counts as much as this many K
-_FEWEST = 4  # iterations, in which a grid wipes out the print of a coarser one
+_FEWEST = 3  # iterations, in which a grid wipes out the print of a coarser one
 _RELIC_ITERATIONS = 3
 _RESTLESS_ICE = 12  # iterations, after which snow and ice on land take ever shorter steps
 _LINEAR_K = 1.5  # a change below which earlier iterations are a guide to the next
@@ -41,14 +41,15 @@ class Tolerance(NamedTuple):
     iterations: int  # after which the model gives up
 
 
-DRAFT = Tolerance(0.12, 0.2, 0.02, 120)
-FINAL = Tolerance(0.09, 0.15, 0.005, 60)
+DRAFT = Tolerance(0.3, 0.25, 0.02, 120)
+FINAL = Tolerance(0.14, 0.25, 0.005, 60)
 
 
 class Year(NamedTuple):
     """A state, and all that follows from it."""
 
     domain: Domain
+    fit: Constants
     state: State
     wind: Wind
     ocean: Ocean
@@ -155,7 +156,7 @@ class ClimateModel:
             ice_sheet=sheet_cover(domain, ground, rain),
             stream=ocean.stream,
         )
-        return result, Year(domain, state, wind, ocean, light, moisture, lapse, ice_km)
+        return result, Year(domain, fit, state, wind, ocean, light, moisture, lapse, ice_km)
 
     def _watched(self, state: State) -> Array:
         return np.stack([state.air, _HUMIDITY_K * state.humidity]) * self._weight
@@ -177,6 +178,6 @@ class ClimateModel:
         drier = fit.dry_warmth * domain.wetness * saturation(state.aloft) * (1 + state.dryness) / 2
         chilling = LATENT_HEAT * moisture.land_evaporation - np.minimum(light.land_gain, 0)
         upland = domain.height + 2 * domain.roughness
-        baking = fit.ground_warmth * state.dryness + fit.plateau_warmth * upland
-        warmth = drier + baking * domain.sunlight / 340 - fit.ground_chill * chilling
+        baking = fit.plateau_warmth * upland * domain.sunlight / 340
+        warmth = drier + baking - fit.ground_chill * chilling
         return within(warmth, _WARMEST_LAND)

@@ -81,7 +81,8 @@ def coarse_fields(year: Year) -> dict[str, Array]:
         "outgoing_radiation": light.outgoing,
     }
     rules = snow_rules(domain, downscaling(domain.body))
-    rules = replace(rules, lapse_rate=year.lapse_rate * domain.body.gravity)
+    fit, lapse_rate = year.fit, year.lapse_rate * domain.body.gravity
+    rules = replace(rules, lapse_rate=lapse_rate, shadow=fit.shadow, height_rain=fit.height_rain)
     return {
         **{
             f"coarse_{name}": np.resize(values, (fields.MONTHS, *shape))

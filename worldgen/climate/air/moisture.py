@@ -27,7 +27,6 @@ _EARTH_RAIN = 2.7  # mm a day
 _RAIN_POWER = 0.42
 _FASTEST_CYCLE = 2.5  # times Earth's, on a cold planet
 _MOST_LATENT = 0.8  # share of the absorbed sunlight that can go to evaporate water
-_SOIL_MEMORY = 1.6  # Earth months in which the soil loses all but 1/e of a rain
 _SWEEPS, _ROUNDS = 16, 2
 
 
@@ -60,7 +59,7 @@ def balance_moisture(
     gusty = np.sqrt(wind.surface.real**2 + wind.surface.imag**2 + GUSTS**2) / 8
     uptake = pace * fit.evaporation * gusty * domain.sea * (1 - 0.95 * ice_cover(state.sea))
     demand = fit.land_evaporation * potential_evaporation(ground, domain.sunlight) + 1e-3
-    memory = _soil_memory(domain.body)
+    memory = _soil_memory(domain.body, fit.soil_memory)
 
     for done in range(_ROUNDS + 1):
         rate, growth = rainfall.rates(vapour / capacity)
@@ -105,10 +104,10 @@ def _vapour_transport(domain: Domain, fit: Constants, wind: Wind, vigour: float)
     return Transport(cells, flow, mixing, radius, opening, conserving=True)
 
 
-def _soil_memory(body: Body) -> Array:
+def _soil_memory(body: Body, memory_months: float) -> Array:
     """`(months, months)`: the share of each month's rain that is on hand in each."""
     months = np.arange(body.months)
-    kept = math.exp(-body.year / _SOIL_MEMORY) ** ((months[:, None] - months) % body.months)
+    kept = math.exp(-body.year / memory_months) ** ((months[:, None] - months) % body.months)
     return (kept / kept.sum(axis=0)).astype(np.float32)
 
 

@@ -11,7 +11,7 @@ from worldgen.compute.arrays import Array
 from worldgen.compute.curves import within
 
 _FRONT_WARMTH = 0.04  # rise of the logarithm of their rain with each K of warmth below
-_VAPOUR_HEIGHT = 2.3  # km in which vapour thins to 1/e
+_ROUGHEST = 0.8  # km; air goes round taller peaks
 
 
 class Rainfall:
@@ -46,13 +46,16 @@ class Rainfall:
         showers += fit.shower_warmth * unstable
         showers += land * (fit.shower_sun * within(land_gain / 100, 2) - fit.land_lid)
 
-        climb = (wind.flow * cells.gradient(domain.height).conj()).real * (
-            1e5 / domain.body.mixed_radius_m
-        )
-        fronts = fit.storm_climb * within(climb, 3) + _FRONT_WARMTH * unstable - sinking / 2
+        # Wind must cross a range's crest, however narrow that is, and sinks dry on the far side.
+        slope = cells.gradient(domain.height + fit.crest_climb * domain.roughness)
+        climb = within((wind.flow * slope.conj()).real * (1e5 / domain.body.mixed_radius_m), 3)
+        showers += fit.shower_climb * climb
+        fronts = fit.storm_climb * climb + _FRONT_WARMTH * unstable - sinking / 2
 
         # High ground has less vapour above it, and rough ground wrings more of it out.
-        ground = pace * np.exp(fit.rough_lift * domain.roughness - domain.height / _VAPOUR_HEIGHT)
+        ground = pace * np.exp(
+            fit.rough_lift * within(domain.roughness, _ROUGHEST) - domain.height / fit.vapour_height
+        )
         self._showers = fit.shower_rate * ground * np.exp(np.minimum(showers, 12))
         self._fronts = fit.storm_rate * ground * wind.storms * np.exp(np.minimum(fronts, 4))
         self._onset, self._pace = fit.shower_onset, pace

@@ -18,7 +18,7 @@ _SNOW_IN_INFRARED = 0.2  # its albedo there, over that in visible light
 _RAYLEIGH_DEPTH = 0.0087  # of Earth's air at a wavelength of 1 micrometre
 _CO2_SCATTERING = 0.6  # more than nitrogen's, by mass
 # By the equator's speed over Earth's. A quick turn lets jets sweep the cloud from under the star.
-_CLOUD_GATHERS = (0.015, 0.06), (1, -0.22)
+_CLOUD_GATHERS = (0.015, 0.06, 0.25), (1, 0.2, 0)
 _CO2_AS_VAPOUR = 15  # mm of vapour that absorb as much sunlight as an Earth's mass of CO2
 
 

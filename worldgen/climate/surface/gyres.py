@@ -11,7 +11,8 @@ from worldgen.sphere.grid import flat_input
 from worldgen.sphere.regions import label_regions
 
 _BLOCKING_LAND = 0.4  # share of a cell that stops a current
-_LEAST_FRICTION = 2e-6  # 1/s
+_BOUNDARY_CELLS = 0.15  # the e-folding width of a western boundary current, before the grid's blur
+_LEAST_FRICTION = 1e-6  # 1/s
 _LEAK = 1e-4  # of the stream function in each sweep, which fixes its level
 _SWEEPS = 60
 
@@ -33,8 +34,7 @@ class Gyres:
         self._count = count + grid.size
 
         beta = 2 * domain.body.spin / radius
-        # Friction makes the western boundary current about one cell wide.
-        friction = max(abs(beta) * radius * grid.spacing / 2, _LEAST_FRICTION)
+        friction = max(abs(beta) * radius * grid.spacing * _BOUNDARY_CELLS, _LEAST_FRICTION)
         drift = (-beta * np.cos(cells.lat))[None] + 0j
         links = (Transport(cells, drift, friction, radius).links() * cells.area).T
         sources = self._unknown[cells.neighbours.T]

@@ -19,7 +19,8 @@ _SUBLIMATION = 0.8  # as in `Downscaling`
 _DRIFTING_SNOW = 1.0  # mm of water in an Earth month
 _ENOUGH_SNOW = 1.5  # mm of water in an Earth month, which whiten half of ground that never thaws
 _CELL_SPREAD = np.array([-3, -1, 1, 3], np.float32)  # K by which a cell's quarters differ from it
-_RELIC_C = -9  # a year's mean below which the land starts under ice
+# Land starts under ice if its year's mean and its warmest month are below these, in degC.
+_RELIC_C, _RELIC_SUMMER_C = -8, 6
 
 
 def snow_rules(domain: Domain, rules: Downscaling) -> Downscaling:
@@ -52,7 +53,8 @@ def sheet_cover(domain: Domain, ground: Array, rain: Array) -> Array:
 
 def relic_cover(state: State, ground: Array) -> Array:
     """A sheet's own height and whiteness keep it, as Greenland's do, where none could now begin."""
-    return soft_step((_RELIC_C - ground.mean(axis=0)) / 3) * state.snowy
+    colder = np.minimum(_RELIC_C - ground.mean(axis=0), _RELIC_SUMMER_C - ground.max(axis=0))
+    return soft_step(colder / 3) * state.snowy
 
 
 def sheet_height(domain: Domain, cover: Array) -> Array:

@@ -16,11 +16,7 @@ WATER_CAPACITY = 4.1e6  # J/m3/K
 _DRAG = 1.2 * 1.3e-3 / 1025  # air's density and drag coefficient, over water's density
 _STORM_STRESS = 1.5  # gusts along the mean wind add this factor to its pull
 _EKMAN_FRICTION = 1e-5  # 1/s
-_EKMAN_DEPTH = 50  # m
-_GYRE_DEPTH = 60  # m
-# A western boundary current is far narrower than a cell, and its core is swifter than the cell's
-# mean: by these factors, at these radians from the basin's western shore.
-_SURFACE_SPEED = (0.15, 0.35), (2.2, 1)
+_FLOWING_DEPTH = 50  # m of sea in which the drift and the gyres are taken to run
 _WIND_DRIFT = 0.012  # of the wind's speed
 _COAST_SLOPE = 0.08  # of the land's share from cell to cell, which turns half of a drift aside
 _EDDY_MIXING = 2000  # m2/s
@@ -55,7 +51,7 @@ class Ocean:
         self._stress = drag * np.sqrt(wind.real**2 + wind.imag**2 + GUSTS**2) * wind
         stress = self._stress.mean(axis=0, keepdims=True)
         self.stream = gyres.improved(stream, _STORM_STRESS * stress)
-        self._gyres = gyres.transport(self.stream) / _GYRE_DEPTH
+        self._gyres = gyres.transport(self.stream) / _FLOWING_DEPTH
 
         opening = np.minimum(sea, sea[cells.neighbours])
         # With little spin, currents are a thin skin, and their return flow below is as warm.
@@ -74,8 +70,7 @@ class Ocean:
 
     def current(self, sea: Array) -> Array:
         """m/s at the surface in each month."""
-        narrowed = np.interp(self._domain.sea_to_west, *_SURFACE_SPEED).astype(np.float32)
-        flow = slower_than(narrowed * self._gyres + self._drift(self._stress, self._wind), _FASTEST)
+        flow = slower_than(self._gyres + self._drift(self._stress, self._wind), _FASTEST)
         return flow * (1 - _ICE_BRAKE * ice_cover(sea))
 
     def carried(self, sea: Array) -> Array:
@@ -112,7 +107,7 @@ class Ocean:
 
     def _drift(self, stress: Array, wind: Array) -> Array:
         cells, land = self._domain.cells, self._domain.land
-        drift = (1 - land) * (self._ekman(stress) / _EKMAN_DEPTH + _WIND_DRIFT * wind)
+        drift = (1 - land) * (self._ekman(stress) / _FLOWING_DEPTH + _WIND_DRIFT * wind)
         ashore = cells.gradient(land) * cells.grid.spacing
         return drift - ashore * (drift * ashore.conj()).real / (abs(ashore) ** 2 + _COAST_SLOPE**2)
 

@@ -12,6 +12,7 @@ from worldgen.sphere.grid import Grid, flat_input
 _YIELD_STRESS = 55e3  # Pa
 _ICE_DENSITY = 917  # kg/m3
 THICKEST_KM = 4.8  # under more, the planet's own heat melts the bed
+_SETTLED_KM = 1e-4
 _MARGIN = 0.3  # of the way to a bare neighbour, at which the ice has a cell's mean thickness
 
 
@@ -54,5 +55,5 @@ def _spread(
                 # The root of (most - above) (most + other) / 2 = bearing.
                 most = (above - other + np.sqrt((above + other) ** 2 + 8 * bearing[link])) / 2
                 most = max(most, 0) * filled[i]
-                if most < thickness[cell] - 1e-5:
+                if most < thickness[cell] - _SETTLED_KM:
                     thickness[cell], thinning = most, True
