@@ -55,9 +55,10 @@ def test_the_months_add_up_to_the_year_and_the_window_to_the_worlds_climate(worl
     )
     assert warmth.mean(axis=0) == pytest.approx(near.field("annual_temperature"), abs=0.1)
     assert rain.sum(axis=0) == pytest.approx(near.field("annual_precipitation"), rel=0.02)
-    assert warmth[0].mean() == pytest.approx(
-        world.sample("temperature", *places(points), 1).mean(), abs=3
-    )
+    # A window on a summit stands above its cells, and is colder for that.
+    rise_km = (near.top - world.sample("elevation", *places(points))).mean() / 1000
+    january = world.sample("temperature", *places(points), 1).mean()
+    assert warmth[0].mean() == pytest.approx(january - 6 * rise_km, abs=2)
 
 
 def test_a_tree_line_parts_woods_from_tundra(world, near, points, same_ground):

@@ -1,6 +1,7 @@
 """Put a map together: its painted picture, and what is drawn over that."""
 
 from collections.abc import Callable, Sequence
+from contextlib import nullcontext
 from typing import NamedTuple
 
 from worldgen.compute.arrays import Array
@@ -18,6 +19,9 @@ from worldgen.render.sampling.tiles import for_each_tile, paste_tile
 from worldgen.render.vector.marks import Drawing
 from worldgen.world import World
 from worldgen.zoom.closeup import is_closeup
+from worldgen.zoom.ground import zoom_of
+
+_HUGE_PIXELS = 100_000_000  # such a picture leaves the zoom little room under 2 GB
 
 
 class _Draft(NamedTuple):
@@ -50,7 +54,7 @@ def compose_together(world: World, canvas: Canvas, maps: Sequence[Contents]) -> 
         first = set_out(maps[0])
         overlay = _begin_lettering(world, canvas, first) if _is_lettered(maps[0]) else None
         drafts = [first, *in_parallel(keep_sharing(set_out), maps[1:])]
-        _paint(canvas, drafts)
+        _paint(world, canvas, drafts)
     over, drawings = overlay and overlay(), []
     for contents, look, _, page in drafts:
         if over and _is_lettered(contents):
@@ -95,7 +99,7 @@ def _look(world: World, canvas: Canvas, contents: Contents) -> Look:
     )
 
 
-def _paint(canvas: Canvas, drafts: Sequence[_Draft]) -> None:
+def _paint(world: World, canvas: Canvas, drafts: Sequence[_Draft]) -> None:
     light = UPPER_LEFT if drafts[0].contents.hillshade else None
 
     def paint(top: int, left: int, y: Array, x: Array) -> None:
@@ -109,4 +113,6 @@ def _paint(canvas: Canvas, drafts: Sequence[_Draft]) -> None:
                 colour = colour if opacity is None else with_outline(colour, pixels, opacity)
             paste_tile(page.image, (page.corner[0] + left, page.corner[1] + top), colour, opacity)
 
-    for_each_tile(canvas.width, canvas.height, paint, drafts[0].look.closeup)
+    closeup, is_huge = drafts[0].look.closeup, canvas.width * canvas.height > _HUGE_PIXELS
+    with zoom_of(world).sweeping() if closeup and is_huge else nullcontext():
+        for_each_tile(canvas.width, canvas.height, paint, closeup)

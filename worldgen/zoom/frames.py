@@ -19,7 +19,7 @@ from worldgen.sphere.interpolate import Interpolator
 Images = dict[str, Array]
 
 _BLOCK_SIDE = 256  # pixels
-_BAND_ROWS = 1024  # the zoom can keep the ground under a few columns of blocks this high
+_BAND_ROWS = 2048  # the zoom can keep the ground under a few columns of blocks this high
 
 
 def block_corners(height: int, width: int, rows: int, columns: int) -> list[tuple[int, int]]:

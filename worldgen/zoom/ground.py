@@ -1,6 +1,8 @@
 """A world's ground at any place and pixel size."""
 
 import threading
+from collections.abc import Iterator
+from contextlib import contextmanager
 from math import ceil, log2, pi, sin
 from weakref import WeakKeyDictionary
 
@@ -20,6 +22,7 @@ from worldgen.zoom.sampling import MARGIN, sample
 from worldgen.zoom.surface import FINEST_PIXEL_M, SEA, UNIT_WIDTH_M, Streams, Surface
 
 _WIDEST_CELL_PIXELS = 1.55  # a finer level would show little more, for four times the work
+_SWEEP_BYTES = 150 << 20
 _NARROWEST_RIVER_PIXELS = 1.0
 # Multiples of the highest cell, plus metres: where summits start to be eased, and what none passes.
 _EASED_FROM, _HIGHEST = (1.2, 1200.0), (1.5, 1990.0)
@@ -96,6 +99,15 @@ class Zoom:
     def prepare(self, points: Array, pixel_m: float) -> None:
         """Work out the ground under places that lie together, so that no thread waits for it."""
         self._tiles.prepare(self._blocks_under(points, pixel_m, pixel_m))
+
+    @contextmanager
+    def sweeping(self) -> Iterator[None]:
+        """Meanwhile keep only what one pass over the planet needs, to spare memory."""
+        usual, self._tiles.most_bytes = self._tiles.most_bytes, _SWEEP_BYTES
+        try:
+            yield
+        finally:
+            self._tiles.most_bytes = usual
 
     def _blocks_under(self, points: Array, reach_m: float, pixel_m: float) -> list[Block]:
         side, (face, y, x), blocks = self._side(pixel_m), locate(points), list[Block]()

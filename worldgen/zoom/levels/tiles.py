@@ -31,7 +31,7 @@ TILE = 128  # cells each way
 APRON = 12  # cells around a tile that are worked out with it, and thrown away
 _REACH_CELLS = 5.0  # a reach farther from a cell shapes neither it nor its children
 _SETTLED_SPAN = 16  # levels with more cells to one of the world's hardly move its mean
-_CACHE_BYTES = 200 << 20  # with more, the largest map would pass 2 GB
+_CACHE_BYTES = 400 << 20
 
 
 class Tile(NamedTuple):
@@ -52,7 +52,7 @@ class Tiles:
         self._planet = first_level(world, self._seed)
         self._kept: OrderedDict[Block, Tile] = OrderedDict()
         self._building: dict[Block, threading.Lock] = {}
-        self._lock, self._bytes = threading.Lock(), 0
+        self._lock, self._bytes, self.most_bytes = threading.Lock(), 0, _CACHE_BYTES
 
     def cell_m(self, side: int) -> float:
         return self.radius_m * np.pi / 2 / side
@@ -129,7 +129,7 @@ class Tiles:
                 self._bytes += 0 if core in self._kept else tile.nbytes
                 self._kept[core] = tile
                 self._building.pop(core, None)
-                while self._bytes > _CACHE_BYTES:
+                while self._bytes > self.most_bytes:
                     self._bytes -= self._kept.popitem(last=False)[1].nbytes
             return tile
         finally:
