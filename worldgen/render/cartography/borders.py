@@ -18,7 +18,7 @@ class Borders(NamedTuple):
 def borders(classes: Array, smoothing: int = 4) -> Borders:
     """Marching squares, and then some rounds of smoothing to take out the cells' steps."""
     grid = Grid(classes.shape[-1])
-    ringed = grid.ringed_indices
+    ringed = grid.ringed_indices.copy()
     # Only three cells meet at a corner of the cube, so one of them counts twice there.
     ringed[:, :: grid.n + 1, :: grid.n + 1] = ringed[:, :: grid.n + 1, [1, -2]]
     corners = [np.s_[:, :-1, :-1], np.s_[:, :-1, 1:], np.s_[:, 1:, 1:], np.s_[:, 1:, :-1]]
