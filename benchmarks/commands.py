@@ -19,9 +19,10 @@ SEEDS = 1, 2, 3
 
 def generate(*options: object, seeds: tuple[int, ...] = SEEDS) -> Cost:
     """The median over the seeds."""
-    costs = [
-        cost(*WORLDGEN, "generate", "--seed", s, "--force", "-o", ".", *options) for s in seeds
-    ]
+    costs = []
+    for seed in seeds:
+        Path("world.h5").unlink(missing_ok=True)
+        costs.append(cost(*WORLDGEN, "generate", "--seed", seed, "-o", ".", *options))
     return Cost(*map(median, zip(*costs, strict=True)))
 
 
@@ -36,25 +37,33 @@ def report(name: str, value: float, unit: str, low: float = 0, high: float = flo
     return holds
 
 
+def batch_of(count: int) -> float:
+    with tempfile.TemporaryDirectory() as folder:
+        return cost(
+            *WORLDGEN, "batch", "--seeds", f"1-{count}", "--no-images", "-o", folder
+        ).seconds
+
+
 def measure(peer: Path) -> bool:
-    w = median(time_w(peer) for _ in range(3))
+    # Each round times the peer too, so that a change in the machine's own speed slows both alike.
+    w = time_w(peer)
+    held = [report("first run ever", generate(seeds=(1,)).seconds / w, "W", high=1.5)]
+    rounds = [
+        (time_w(peer), generate().seconds, batch_of(20) / 20, bare(512).seconds) for _ in range(3)
+    ]
+    w, defaults, in_batch, at_512 = map(median, zip(*rounds, strict=True))
     print(f"W = {w:.1f} s")
-    held = [report("first run ever", generate(seeds=(1,)).seconds / w, "W", high=3)]
-    held.append(report("generate with defaults", generate().seconds / w, "W", high=1 / 3))
-    at_512 = bare(512).seconds
-    held.append(report("resolution 512, no images", at_512 / w, "W", high=1 / 3))
+    held.append(report("generate with defaults", defaults / w, "W", high=1 / 7))
+    held.append(report("each of a batch of 20, no images", in_batch / w, "W", high=1 / 25))
+    held.append(report("resolution 512, no images", at_512 / w, "W", high=1 / 7))
     held.append(report("its world.h5", Path("world.h5").stat().st_size / 1e6, "MB", high=30))
 
-    satellite = "map", "world.h5", "--layer", "satellite", "--width", 4096, "-o", "map.png"
-    drawing = median(cost(*WORLDGEN, *satellite).seconds for _ in range(3))
-    held.append(report("its satellite map, 4096 wide", drawing / w, "W", high=1 / 4))
     mistake = "generate --set sea.water=1"
     for answer in ("--help", "config", "info world.h5", mistake):
         status = 2 if answer == mistake else 0
         taken = median(cost(*WORLDGEN, *answer.split(), status=status).seconds for _ in range(5))
         held.append(report(answer, taken / w, "W", high=1 / 15))
 
-    # In pairs, so that a change in the machine's own speed slows both alike.
     gain = median(bare(1024, 1, (s,)).seconds / bare(1024, 2, (s,)).seconds for s in SEEDS)
     held.append(report("2 threads against 1, resolution 1024", gain, "times", low=1.5))
     largest = bare(2048, seeds=(1,))
