@@ -71,31 +71,34 @@ class _Kernel:
     def __call__(self, *args: Any, **kwargs: Any) -> Any:
         return (self._dispatcher or self._dispatch())(*args, **kwargs)
 
-    @property
+    @cached_property
     def _numba_type_(self) -> Any:
-        """numba asks for this when another kernel calls this one."""
-        return self._dispatch()._numba_type_
+        """numba asks for this when another kernel calls this one, which is then cached in that."""
+        self._callee = self._jitted(no_cpython_wrapper=True)  # numba's type holds it only weakly
+        return self._callee._numba_type_
 
     def _dispatch(self) -> Any:
+        with cached_in(self.digest) as can_cache:
+            if not self._dispatcher:
+                dispatcher = self._jitted(cache=can_cache)
+                if can_cache:
+                    tune_cache(dispatcher)
+                self._dispatcher = dispatcher
+        return self._dispatcher
+
+    def _jitted(self, **options: bool) -> Any:
         from numba import njit
 
-        with cached_in(self.digest) as can_cache:
-            if self._dispatcher:
-                return self._dispatcher
-            dispatcher = njit(
-                self.function,
-                cache=can_cache,
-                nogil=True,
-                error_model="numpy",
-                # Full fastmath would reorder sums and make `isnan` false.
-                fastmath=False if self.exact else {"contract", "nsz", "arcp"},
-                forceinline=self.inline,
-                no_cfunc_wrapper=True,
-            )
-            if can_cache:
-                tune_cache(dispatcher)
-            self._dispatcher = dispatcher
-        return dispatcher
+        return njit(
+            self.function,
+            nogil=True,
+            error_model="numpy",
+            # Full fastmath would reorder sums and make `isnan` false.
+            fastmath=False if self.exact else {"contract", "nsz", "arcp"},
+            forceinline=self.inline,
+            no_cfunc_wrapper=True,
+            **options,
+        )
 
     @cached_property
     def digest(self) -> str:

@@ -33,6 +33,7 @@ def tune_cache(dispatcher: Any) -> None:
     not tried is left as it is.
     """
     import numba
+    from llvmlite.binding import parse_assembly
     from numba.core.runtime import rtsys
 
     if numba.version_info.short > _NEWEST_KNOWN_NUMBA or numba.config.DISABLE_JIT:
@@ -45,6 +46,10 @@ def tune_cache(dispatcher: Any) -> None:
             return stored._load_overload(signature, context)
 
     def save_overload(signature: Any, compiled: Any) -> None:
+        # Its intermediate code would serve only other kernels, and is slow to read back.
+        # numba looks in it for the entry's name, though.
+        entry = compiled.fndesc.llvm_cpython_wrapper_name
+        compiled.library._shared_module = parse_assembly(f'define void @"{entry}"() {{ret void}}')
         with suppress(OSError):
             type(stored).save_overload(stored, signature, compiled)
 
