@@ -17,7 +17,7 @@ from worldgen.water.runoff import TO_FLOW
 
 TREE_LINE_C, _BARREN_C = 10.0, 3.0  # of the warmest month
 _FROST_FREE_C = 13.0  # of the coldest
-# Catchments is waterlogged below this slope where 1 m2/s passes over it; more water allows more.
+# Ground is waterlogged below this slope where 1 m2/s passes over it; more water allows more.
 _WETLAND_SLOPE, _WETLAND_EXPONENT = 8e-4, 0.25
 _PLAIN_SLOPE = 6e-4  # of ground that a map leaves dead level, as a painted one does
 _DISSECTION_M = 2e6  # valleys too fine for the grid give land a slope of its height over this
