@@ -66,6 +66,11 @@ class Domain:
         self.west_coast = 10 * body.east * self.rings.eastward_slope(self.land, 0.2)
         self.west_coast *= not body.locked
 
+    @property
+    def crest(self) -> Array:
+        """The height of the ranges within each cell."""
+        return self.height + 2 * self.roughness
+
     def under_ice(self, thickness_km: Array) -> Self:
         """The same, with the ground raised by ice sheets."""
         raised = copy(self)

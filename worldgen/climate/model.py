@@ -177,7 +177,6 @@ class ClimateModel:
         domain, fit = self.domain, self._fit
         drier = fit.dry_warmth * domain.wetness * saturation(state.aloft) * (1 + state.dryness) / 2
         chilling = LATENT_HEAT * moisture.land_evaporation - np.minimum(light.land_gain, 0)
-        upland = domain.height + 2 * domain.roughness
-        baking = fit.plateau_warmth * upland * domain.sunlight / 340
+        baking = fit.plateau_warmth * domain.crest * domain.sunlight / 340
         warmth = drier + baking - fit.ground_chill * chilling
         return within(warmth, _WARMEST_LAND)

@@ -98,7 +98,7 @@ def _vapour_transport(domain: Domain, fit: Constants, wind: Wind, vigour: float)
     inflow = cells.gradient(rings.from_waves(rings.solve(rings.waves(returning), 0.1, 1)))
     flow = wind.belts.wind + fit.vapour_eddy * wind.eddy - inflow
     flow *= vigour * (1 + fit.land_jets * domain.land)
-    crest = domain.height + 2 * domain.roughness
+    crest = domain.crest
     opening = np.exp(-np.maximum(crest, crest[cells.neighbours]) / fit.barrier_height)
     mixing = vigour * fit.vapour_mixing * 1e6 * radius / EARTH_RADIUS_M
     return Transport(cells, flow, mixing, radius, opening, conserving=True)

@@ -47,7 +47,7 @@ class Rainfall:
         showers += land * (fit.shower_sun * within(land_gain / 100, 2) - fit.land_lid)
 
         # Wind must cross a range's crest, however narrow that is, and sinks dry on the far side.
-        slope = cells.gradient(domain.height + fit.crest_climb * domain.roughness)
+        slope = cells.gradient(domain.crest)
         climb = within((wind.flow * slope.conj()).real * (1e5 / domain.body.mixed_radius_m), 3)
         showers += fit.shower_climb * climb
         fronts = fit.storm_climb * climb + _FRONT_WARMTH * unstable - sinking / 2
