@@ -83,8 +83,8 @@ def _cover(world: World, title: str, width: int) -> Figure:
         globe = partial(render_globe, world, lat=view[0], lon=view[1], size=side, clouds=True)
         blank = Drawing(Image.new("RGB", (side, side)))
         page.add_artist(Plate(blank, (left, 0.13, 0.47, 0.68), paint=keep_sharing(globe)))
-    size = min(38, 1100 / max(len(title), 1))
-    page.text(0.5, 0.86, title, ha="center", color="white", size=size, family="DejaVu Serif")
+    size = min(44, 1100 / max(len(title), 1))
+    page.text(0.5, 0.86, title, ha="center", color="white", size=size)
     page.text(0.5, 0.07, "     ·     ".join(charts.facts(world)), ha="center", color="#b9c3cf")
     return page
 

@@ -88,7 +88,7 @@ def stations(world: World, projection: str, width: int) -> Figure:
         where += degrees_text(round(lon[index]), "E", "W")
         height = world["elevation"].flat[cells[index]]
         name = class_label("koppen", KOPPEN.classes[kind])
-        axes.set_title(f"{index + 1}  {name}\n{where}, {height:,.0f} m", size=9)
+        axes.set_title(f"{index + 1}  {name}\n{where}, {height:,.0f} m", size=10)
         _climograph(axes, warmth, rain, index)
     picture = render_map(world, projection=projection, width=width // 3)
     locator = page.add_axes((0.355, 0.335, 0.29, 0.25))
@@ -134,7 +134,11 @@ def _climograph(axes: Axes, warmth: Array, rain: Array, index: int) -> None:
     """One of several places, on axes that fit them all."""
     months, right = range(MONTHS), axes.twinx()
     axes.vlines(months, 0, rain[index], color=_WET, alpha=0.75, lw=10)
-    axes.set_xticks(months, [name[0] for name in MONTH_NAMES])
+    axes.set_xticks([])  # each tick is five artists, and slow to make
+    for month, name in enumerate(MONTH_NAMES):
+        axes.text(
+            month, -0.05, name[0], ha="center", va="top", transform=axes.get_xaxis_transform()
+        )
     axes.set(xlim=(-0.9, MONTHS - 0.1), ylim=(0, 1.1 * max(rain.max(), 10)))
     axes.set_ylabel("mm", color=_WET)
     right.plot(warmth[index], color=_WARM, lw=1.8)
