@@ -43,11 +43,13 @@ def compose(world: World, canvas: Canvas, contents: Contents) -> Drawing:
 def compose_together(world: World, canvas: Canvas, maps: Sequence[Contents]) -> list[Drawing]:
     """Maps that share their ground. The first chooses the hillshade, and any lettering, for all."""
 
+    keeps_text = all(each.as_lines for each in maps)  # so that their legends are alike
+
     def set_out(contents: Contents) -> _Draft:
         look = _look(world, canvas, contents)
         layer = make_layer(world, contents.layer, look, contents.texture)
         legend, size = layer if contents.legend else None, (canvas.width, canvas.height)
-        page = Page(size, contents.title, legend, PAPER, contents.transparent, contents.as_lines)
+        page = Page(size, contents.title, legend, PAPER, contents.transparent, keeps_text)
         return _Draft(contents, look, layer, page)
 
     with sharing():

@@ -2,11 +2,9 @@
 
 from collections.abc import Iterator
 from dataclasses import replace
-from functools import partial
 
 import matplotlib
 from matplotlib.figure import Figure
-from PIL import Image
 
 from worldgen.core.files import PathLike, atomic_write
 from worldgen.core.limits import check_range
@@ -21,7 +19,7 @@ from worldgen.render.globes import render_globe
 from worldgen.render.layers import layers_of
 from worldgen.render.layers.layer import MONTH_NAMES
 from worldgen.render.output.files import check_output
-from worldgen.render.sampling.sharing import keep_sharing, sharing
+from worldgen.render.sampling.sharing import sharing
 from worldgen.render.vector.marks import Drawing
 from worldgen.render.vector.pdf import Plate, document_of
 from worldgen.world import World
@@ -67,7 +65,7 @@ def _pages(
     world: World, title: str, canvas: Canvas, projection: str, places: PathLike | None
 ) -> Iterator[Figure]:
     pages = [*_maps(world, canvas, places), _seasons(world, projection, canvas.width)]
-    yield _cover(world, title, canvas.width)  # whose globes are painted during the rest
+    yield _cover(world, title, canvas.width)
     pages.append(charts.summary(world))
     if (world["koppen"] > 0).any():
         pages.append(charts.stations(world, projection, canvas.width))
@@ -80,9 +78,8 @@ def _cover(world: World, title: str, width: int) -> Figure:
     page = sheet(background=SPACE)
     (lat, lon), side = choose_view(world, None, None), width // 2
     for left, view in ((0.03, (lat, lon)), (0.5, (-lat, lon + 180))):
-        globe = partial(render_globe, world, lat=view[0], lon=view[1], size=side, clouds=True)
-        blank = Drawing(Image.new("RGB", (side, side)))
-        page.add_artist(Plate(blank, (left, 0.13, 0.47, 0.68), paint=keep_sharing(globe)))
+        globe = render_globe(world, lat=view[0], lon=view[1], size=side, clouds=True)
+        page.add_artist(Plate(Drawing(globe), (left, 0.13, 0.47, 0.68)))
     size = min(44, 1100 / max(len(title), 1))
     page.text(0.5, 0.86, title, ha="center", color="white", size=size)
     page.text(0.5, 0.07, "     ·     ".join(charts.facts(world)), ha="center", color="#b9c3cf")

@@ -1,7 +1,7 @@
 """Drawings as PDF pages: matplotlib writes their marks, and pypdf adds pictures and layers."""
 
 import sys
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from functools import partial
 from io import BytesIO
@@ -40,22 +40,13 @@ _known: WeakKeyDictionary[Any, dict[Any, Any]] = WeakKeyDictionary()  # operator
 
 
 class Plate(Artist):
-    """A drawing, fitted into a box of a PDF figure: left, bottom, width and height, as shares.
+    """A drawing, fitted into a box of a PDF figure: left, bottom, width and height, as shares."""
 
-    If `paint` gives its picture, the drawing's own is a blank of that size.
-    """
-
-    def __init__(
-        self,
-        drawing: Drawing,
-        box: tuple[float, ...],
-        in_layers: bool = False,
-        paint: Callable[[], Image.Image] | None = None,
-    ) -> None:
+    def __init__(self, drawing: Drawing, box: tuple[float, ...], in_layers: bool = False) -> None:
         super().__init__()
         check_letters(drawing)
         self._drawing, self._box, self._in_layers = drawing, box, in_layers
-        self.paint = paint or (lambda: drawing.picture)
+        self.picture = drawing.picture
         self.stand_in: str | None = None  # the name of the one pixel drawn for its picture
 
     def draw(self, renderer: Any) -> None:
@@ -160,7 +151,7 @@ def document_of(pages: Iterable[Figure], title: str | None = None) -> PdfWriter:
             pdf.savefig(page)
             for plate in page.artists:
                 if isinstance(plate, Plate) and plate.stand_in:
-                    pictures[plate.stand_in] = ahead_of_time(partial(_packed, plate))
+                    pictures[plate.stand_in] = ahead_of_time(partial(_packed, plate.picture))
     writer = PdfWriter(clone_from=plain)
     resources: Any = writer.pages[0]["/Resources"]  # which all the pages share
     for name, packed in pictures.items():
@@ -179,8 +170,8 @@ def _short_turns() -> Iterator[None]:
         sys.setswitchinterval(usual)
 
 
-def _packed(plate: Plate) -> tuple[tuple[int, int], bytes]:
-    return (picture := plate.paint()).size, b"".join(deflated_rows(picture))
+def _packed(picture: Image.Image) -> tuple[tuple[int, int], bytes]:
+    return picture.size, b"".join(deflated_rows(picture))
 
 
 def _fill_in(image: generic.StreamObject, size: tuple[int, int], rows: bytes) -> None:
