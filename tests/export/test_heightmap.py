@@ -19,6 +19,8 @@ from tests.export.reading import (
 from tests.render.worlds import changed
 from tests.support import ROOT
 from worldgen.export.greys import greys_for
+from worldgen.sphere.distance import distance_transform
+from worldgen.sphere.grid import Grid
 from worldgen.zoom.ground import zoom_of
 
 KINDS = [
@@ -178,14 +180,17 @@ def test_greys_keep_order_and_the_shore(one, other, preset):
 def test_ice_adds_its_thickness_when_asked_and_moves_no_shore(export, world, options, monkeypatch):
     monkeypatch.setattr("worldgen.zoom.closeup.zoom_of", lambda _: zoom_of(world))
     thickness = np.float32(1500) * (world["elevation"] > 0)
-    frozen, window = changed(world, ice_thickness=thickness), options and highest_place(world)
+    # Far inland, since a sheet thins towards its edge.
+    inland = distance_transform(Grid(world.resolution), thickness == 0).distance.argmax()
+    place = {part: float(world[part].flat[inland]) for part in ("lat", "lon")}
+    frozen, window = changed(world, ice_thickness=thickness), options and place
     heights = []
     for ice in (False, True):
         paths = export("heightmap", of=frozen, ice=ice, width=128, **options, **window)
         heights.append(metres(pixels(paths[0]), description(paths)))
     bed, top = heights
     assert np.array_equal(bed > 0.01, top > 0.01)
-    assert np.median((top - bed)[bed > 300]) == pytest.approx(1500, rel=0.15)
+    assert np.median((top - bed)[bed > 100]) == pytest.approx(1500, rel=0.15)
 
 
 def test_a_world_whose_ice_has_no_thickness_says_so(export):

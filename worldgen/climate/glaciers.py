@@ -18,9 +18,13 @@ from worldgen.core.fields.terrain import ELEVATION
 from worldgen.core.stage import stage
 from worldgen.sphere.calculus import blurred
 from worldgen.sphere.grid import Grid
+from worldgen.sphere.noise.fractal import Noise
 from worldgen.sphere.resample import resample
 
 _RESHAPINGS = 3  # times that the detail grid's sheets are fitted to their own heights
+# Ice streams push a margin out in lobes, as far as this much more height would, and starve the
+# bays between. The model has no streams, so noise of these wavelengths stands in for them.
+_LOBE_HEIGHT_KM, _LOBES_KM = 0.3, (1300, 300)
 
 
 @stage(
@@ -96,8 +100,10 @@ def _domes(coarse: Mapping[str, Array], relief: Relief, radius_km: float, gravit
     bed, land = relief.detailed_height.ravel(), relief.detailed_land.ravel()
     thickness = resample(coarse["coarse_ice_thickness"], grid.n).ravel() / 1000
     ashore, cover = np.flatnonzero(land > 0), np.zeros(grid.size, np.float32)
+    lobes = Noise(0, radius_km).fbm("lobes", grid.points.reshape(3, -1)[:, ashore], *_LOBES_KM, 0.7)
     for _ in range(_RESHAPINGS):
-        cover[ashore] = land[ashore] * balance.lasting(ashore, (bed + thickness)[ashore])
+        height_km = (bed + thickness)[ashore] + _LOBE_HEIGHT_KM * lobes
+        cover[ashore] = land[ashore] * balance.lasting(ashore, height_km)
         thickness = plastic_thickness(grid, cover, bed, radius_km, gravity)
     surface = blurred((bed + thickness).reshape(grid.shape))
     reach = blurred(cover.reshape(grid.shape)) / (blurred(relief.detailed_land) + 1e-3)

@@ -6,7 +6,7 @@ import os
 import sys
 from contextlib import suppress
 
-_TRIM_THRESHOLD, _TOP_PAD, _MMAP_MAX = -1, -2, -4  # from glibc's malloc.h
+_TRIM_THRESHOLD, _TOP_PAD, _MMAP_MAX, _ARENA_MAX = -1, -2, -4, -8  # from glibc's malloc.h
 
 
 def tune_process() -> None:
@@ -27,3 +27,4 @@ def _reuse_freed_memory() -> None:
         set_option = ctypes.CDLL(None).mallopt
         for option, value in ((_MMAP_MAX, 0), (_TRIM_THRESHOLD, 1 << 30), (_TOP_PAD, 1 << 26)):
             set_option(option, value)
+        set_option(_ARENA_MAX, 1)  # or a thread could not use what another has freed

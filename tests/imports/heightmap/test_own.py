@@ -42,10 +42,12 @@ def test_a_cube_map_of_heights_is_refused(world, tmp_path):
         read(path, Grid(8))
 
 
-def test_the_peak_and_the_lakes_come_back(world, tmp_path):
+def test_the_peak_and_the_lakes_come_back(tmp_path):
+    warm = {"climate.co2_ppm": 20_000}  # a heightmap grows no ice sheet to bury its lakes
+    world = worldgen.generate(seed=1, resolution=64, settings=warm)
     path, beside = worldgen.export_world(world, tmp_path / "h.png", "heightmap")
     beside.unlink()
-    again = worldgen.generate(heightmap=path, resolution=world.resolution)
+    again = worldgen.generate(heightmap=path, resolution=world.resolution, settings=warm)
     assert again["elevation"].max() == world["elevation"].max()
     lakes, lakes_again = world["lake_depth"] > 0, again["lake_depth"] > 0
     assert (lakes & lakes_again).sum() >= 0.9 * (lakes | lakes_again).sum() > 0
