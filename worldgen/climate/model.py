@@ -41,8 +41,8 @@ class Tolerance(NamedTuple):
     iterations: int  # after which the model gives up
 
 
-DRAFT = Tolerance(0.3, 0.25, 0.02, 120)
-FINAL = Tolerance(0.14, 0.25, 0.005, 60)
+DRAFT = Tolerance(0.2, 0.2, 0.02, 120)
+FINAL = Tolerance(0.2, 0.3, 0.005, 60)
 
 
 class Year(NamedTuple):

@@ -21,6 +21,7 @@ from worldgen.core.memory import free_memory
 _ATTEMPTS = 2
 _IDLE_BYTES = 500e6  # the libraries, the kernels and the climate's grid
 _ONE_THREAD = dict.fromkeys(("OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS", "OMP_NUM_THREADS"), "1")
+_HUGE_PAGES = {"GLIBC_TUNABLES": "glibc.malloc.hugetlb=1"}  # fewer page faults; others ignore it
 
 Worker = subprocess.Popen[bytes]
 
@@ -84,7 +85,7 @@ class LocalPool:
             [sys.executable, "-P", "-m", "worldgen.batch.run.worker"],
             stdin=subprocess.PIPE,
             stdout=subprocess.PIPE,
-            env=os.environ | _ONE_THREAD | {"PYTHONPATH": os.pathsep.join(sys.path)},
+            env=_HUGE_PAGES | os.environ | _ONE_THREAD | {"PYTHONPATH": os.pathsep.join(sys.path)},
             # Ctrl-C is for the runner to handle. POSIX heeds the first, and Windows the second.
             start_new_session=True,
             creationflags=getattr(subprocess, "CREATE_NEW_PROCESS_GROUP", 0),

@@ -43,7 +43,8 @@ def wind_belts(domain: Domain, fit: Constants, warmth: Array) -> Belts:
     # The cell that reaches across the equator from the winter side is the stronger.
     strength = np.maximum(1 - fit.winter_cell * np.tanh(8 * offset) * rain_belt, 0.1)
     inflow = strength * np.tanh(3 * (rain_belt - lat))
-    inflow *= np.cos(np.pi / 2 * np.minimum(place, 1) ** 3)
+    inside = np.minimum(place, 1)
+    inflow *= np.cos(np.pi / 2 * inside * inside * inside)
     turning = body.coriolis(rings.lat) / (fit.friction * 1e-5)
     # Far from the equator, the rain belt draws monsoon westerlies in place of easterlies.
     easterly = fit.equator_wind * near * (1 - fit.monsoon_wind * rain_belt**2)

@@ -14,6 +14,8 @@ from worldgen.climate.state import State
 from worldgen.climate.surface.ocean import ice_cover
 from worldgen.compute.arrays import Array
 from worldgen.compute.curves import soft_step
+from worldgen.compute.jit import kernel
+from worldgen.sphere.grid import flat_input
 
 _SHEET_ALBEDO = 0.82  # of the dry snow on an ice sheet, under the Sun
 _SNOW_LINE, _SNOW_LINE_WIDTH = -5, 5  # degC at which half the ground is white, and K
@@ -52,10 +54,17 @@ def radiation(
     sky = Sky(domain, fit, state.cloud, low_cloud, state.humidity * vapour)
     blanket, usual = fit.cloud_blanket * state.cloud, domain.mean(state.humidity)
 
-    def glow(temperature: Array, humidity: Array = state.humidity) -> tuple[Array, Array]:
-        clear, slope = longwave(temperature, humidity + _EVEN_HUMIDITY * (usual - humidity))
-        slope = np.maximum(slope, _LEAST_SLOPE * clear / np.maximum(temperature + KELVIN, 30))
-        return clear - blanket * np.clip(clear - _CLOUD_TOP_W_M2, 0, _MOST_HIDDEN_W_M2), slope
+    def evened(humidity: Array) -> Array:
+        return humidity + _EVEN_HUMIDITY * (usual - humidity)
+
+    high_humidity = evened(state.humidity)
+
+    def glow(temperature: Array, humidity: Array = high_humidity) -> tuple[Array, Array]:
+        flux, slope = longwave(temperature, humidity)
+        _under_cloud(
+            flat_input(temperature), flat_input(blanket), flux.reshape(-1), slope.reshape(-1)
+        )
+        return flux, slope
 
     def sunlight(albedo: Array | float) -> Array:
         return domain.sunlight * (1 - sky.albedo(albedo))
@@ -63,7 +72,7 @@ def radiation(
     cooling = lapse * domain.height
     ground = state.air + state.land_warmth - cooling
     # Hot ground has no more vapour above it than the free air brings.
-    land_humidity = state.humidity * np.minimum(vapour / saturation(ground), 1)
+    land_humidity = evened(state.humidity * np.minimum(vapour / saturation(ground), 1))
     on_land = sunlight(_land_albedo(domain, fit, state, ground, sky.whiteness))
     pack = fit.ice_albedo + (fit.pack_albedo - fit.ice_albedo) * _snow(state.air) * state.snowy
     on_ice, on_sea = sunlight(pack * sky.whiteness), sunlight(SEA_ALBEDO)
@@ -89,6 +98,20 @@ def radiation(
         low_cloud=low_cloud,
         runaway=runaway,
     )
+
+
+@kernel
+def _under_cloud(temperature: Array, blanket: Array, flux: Array, slope: Array) -> None:
+    """Turn a clear sky's glow and slope, in place, into a cloudy one's. All are flat."""
+    top, most, least = (
+        np.float32(_CLOUD_TOP_W_M2),
+        np.float32(_MOST_HIDDEN_W_M2),
+        np.float32(_LEAST_SLOPE),
+    )
+    for i in range(flux.size):
+        kelvin = max(temperature[i] + np.float32(KELVIN), np.float32(30))
+        slope[i] = max(slope[i], least * flux[i] / kelvin)
+        flux[i] -= blanket[i] * min(max(flux[i] - top, np.float32(0)), most)
 
 
 def _low_cloud(domain: Domain, state: State, storms: Array) -> Array:

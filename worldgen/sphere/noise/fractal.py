@@ -16,6 +16,7 @@ from worldgen.sphere.noise import simplex
 
 # Hilltops of one octave lie about this many lattice units apart.
 WAVELENGTH = 1.47
+_BLOCK = 1 << 14  # points, so that even the drift's grid is shared among threads
 
 
 @dataclass(frozen=True)
@@ -70,7 +71,7 @@ class Noise:
         x, y, z = (flat_input(component) for component in points)
         total = np.zeros(x.size, np.float32)
         if self.kind == "simplex":
-            over_blocks(simplex.add_octaves, x.size, x, y, z, octaves, ridged, total)
+            over_blocks(simplex.add_octaves, x.size, x, y, z, octaves, ridged, total, block=_BLOCK)
         else:
             from worldgen.sphere.noise import open_simplex
 
