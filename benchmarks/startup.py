@@ -7,7 +7,8 @@ from statistics import median
 from timing import cost
 
 RUN = """
-import sys
+import os, sys
+os.environ["NUMBA_CACHE_DIR"] = os.path.abspath(sys.argv[1])  # each way has its own files
 from worldgen.cli import main
 from worldgen.compute import jit
 if sys.argv.pop(1) == "plain":

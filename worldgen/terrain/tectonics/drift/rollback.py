@@ -1,16 +1,20 @@
 """Trenches roll back into arcs, and open young seas behind them."""
 
+from collections.abc import Iterator
 from typing import NamedTuple
 
 import numpy as np
 
 from worldgen.compute import exact
+from worldgen.compute.arrays import Array
 from worldgen.sphere.distance import dijkstra_transform
 from worldgen.sphere.geometry import cross, dot, normalised
 from worldgen.sphere.noise.fractal import Noise
 from worldgen.terrain.crust import DRIFT_GRID, OCEANIC_KM, UNFOLDED_MYR
 from worldgen.terrain.patterns import Pattern
+from worldgen.terrain.tectonics.contacts import Contacts
 from worldgen.terrain.tectonics.drift.lithosphere import Lithosphere
+from worldgen.terrain.tectonics.drift.parcels import Parcels
 from worldgen.terrain.tectonics.pieces import in_one_piece
 
 
@@ -24,6 +28,7 @@ class Arcs(NamedTuple):
 ISLAND_ARCS = Arcs((1600, 3400), (280, 400), (0.2, 0.3), -2)
 FESTOONS = Arcs((1400, 2700), (260, 400), (0.28, 0.42), -0.15)  # torn from a continent's edge
 HORSESHOES = Arcs((1000, 1700), (220, 320), (0.35, 0.5), 0.8)  # the last floor in a collision
+WIDEST_ARC_KM = max(kind.width_km[1] for kind in (ISLAND_ARCS, FESTOONS, HORSESHOES))
 
 # A whole margin either retreats or holds, so that a cordillera runs on unbroken.
 RETREAT = Pattern("retreat", 12000, 6000, gain=0.3)
@@ -37,58 +42,98 @@ ARC_SPACING, ARC_REACH = 1.5, 1.4  # in half lengths: to the next arc, and to al
 SWEEP = np.arange(5, -1, -1) / 5  # the shares of its way at which a moving arc is looked for
 
 
+class _Arc(NamedTuple):
+    """One stretch of trench that rolls back. Lengths are in radians."""
+
+    kind: Arcs
+    cell: int  # at its middle
+    upper: int  # the plates
+    lower: int
+    place: Array
+    seaward: Array
+    half_length: Array
+    width: Array
+    bulge: Array
+    age_myr: Array  # of the sea that it opens
+
+
 def roll_back(shell: Lithosphere, rng: np.random.Generator, noise: Noise) -> None:
     """Bow stretches of trench seaward. Each takes its arc along, even a strip of continent."""
     contacts, lightness, radius_km = shell.contacts(), shell.lightness, noise.radius_km
-    plate, continent = shell.plate, shell.continent
-    points, crust = DRIFT_GRID.points.reshape(3, -1), shell.parcels.take(shell.top)
-    uppers, lowers = plate[contacts.cell], plate[contacts.across]
-    free = contacts.converging & (lightness[contacts.cell] > lightness[contacts.across])
-    free &= shell.areas[lowers] > SMALLEST_SLAB
-    widest = max(kind.width_km[1] for kind in (ISLAND_ARCS, FESTOONS, HORSESHOES)) / radius_km
-    behind = dijkstra_transform(DRIFT_GRID, contacts.on_grid(free), widest).distance.ravel()
-    hinterland = DRIFT_GRID.cells_of(contacts.place - widest * contacts.normal)
+    trench = contacts.converging & (lightness[contacts.cell] > lightness[contacts.across])
+    trench &= shell.areas[shell.plate[contacts.across]] > SMALLEST_SLAB
+    nearest = dijkstra_transform(DRIFT_GRID, contacts.on_grid(trench), WIDEST_ARC_KM / radius_km)
+    behind = nearest.distance.ravel()
+
+    source, age = np.arange(DRIFT_GRID.size), np.zeros(DRIFT_GRID.size)
+    remnant, stretched = np.zeros((2, DRIFT_GRID.size), bool)
+    for arc in _chosen_arcs(shell, contacts, trench, rng, noise):
+        strip = (shell.plate == arc.upper) & (behind < arc.width)
+        cells, origin = _swept(shell, arc, strip)
+        source[cells] = np.where(strip[origin], origin, arc.cell)
+        age[cells], stretched[cells] = ~strip[origin] * arc.age_myr, arc.kind is FESTOONS
+        rear = strip[cells] & (behind[cells] > arc.width - REMNANT_KM / radius_km)
+        remnant[cells] = rear & (arc.kind is ISLAND_ARCS)
+
+    moved = shell.parcels.take(shell.top[source])
+    moved.place = DRIFT_GRID.points.reshape(3, -1).copy()
+    opened = age > 0
+    _make_floor(
+        moved, opened, np.where(remnant[opened], REMNANT_THICKNESS_KM, OCEANIC_KM), age[opened]
+    )
+    parted = np.flatnonzero(stretched & moved.continent)
+    parted = parted[PIECES(noise, moved.place[:, parted]) > PARTED]
+    _make_floor(moved, parted, REMNANT_THICKNESS_KM, BACK_ARC_AGE_MYR[1])
+    shell.lay_on_grid(moved)
+    shell.reassign(in_one_piece(shell.plate))
+
+
+def _chosen_arcs(
+    shell: Lithosphere, contacts: Contacts, trench: Array, rng: np.random.Generator, noise: Noise
+) -> Iterator[_Arc]:
+    """Try places along the trenches at random, each clear of those before it."""
+    uppers, lowers = shell.plate[contacts.cell], shell.plate[contacts.across]
+    free, radius_km, widest = trench.copy(), noise.radius_km, WIDEST_ARC_KM / noise.radius_km
+    ashore = shell.continent[DRIFT_GRID.cells_of(contacts.place - widest * contacts.normal)]
     retreat, close_by = RETREAT(noise, contacts.place), exact.cos(2 * widest)
-    source, age = np.arange(plate.size), np.zeros(plate.size)
-    remnant, stretched = np.zeros((2, plate.size), bool)
     while free.any():
         entry = rng.choice(np.flatnonzero(free))
         place, upper, lower = contacts.place[:, entry], uppers[entry], lowers[entry]
         nearness = np.where(uppers == upper, dot(contacts.place, place), -1)
-        kind = HORSESHOES if continent[contacts.across[entry]] else ISLAND_ARCS
-        ashore = continent[hinterland[nearness > close_by]].mean() > CONTINENTAL_ARC
-        kind = FESTOONS if ashore and kind is ISLAND_ARCS else kind
+        kind = FESTOONS if ashore[nearness > close_by].mean() > CONTINENTAL_ARC else ISLAND_ARCS
+        kind = HORSESHOES if shell.continent[contacts.across[entry]] else kind
         half = exact.uniform(rng, *kind.length_km) / 2 / radius_km
         free &= nearness < exact.cos(ARC_SPACING * half)
-        if retreat[entry] < kind.retreat:
-            continue
+        if retreat[entry] >= kind.retreat:
+            stretch = (lowers == lower) & (nearness > exact.cos(half))
+            yield _Arc(
+                kind,
+                contacts.cell[entry],
+                upper,
+                lower,
+                place,
+                seaward=normalised(contacts.normal[:, stretch].sum(axis=1)),
+                half_length=half,
+                width=exact.uniform(rng, *kind.width_km) / radius_km,
+                bulge=2 * half * exact.uniform(rng, *kind.bulge),
+                age_myr=exact.uniform(rng, *BACK_ARC_AGE_MYR),
+            )
 
-        stretch = (lowers == lower) & (nearness > exact.cos(half))
-        seaward = normalised(contacts.normal[:, stretch].sum(axis=1))
-        width = exact.uniform(rng, *kind.width_km) / radius_km
-        arc = (plate == upper) & (behind < width)
-        yields = arc | ((plate == lower) & (~continent | (kind is HORSESHOES)))
-        cells = np.flatnonzero(yields & (dot(points, place) > float(exact.cos(ARC_REACH * half))))
-        along = dot(points[:, cells], cross(place, seaward)) / half
-        bulge = 2 * half * exact.uniform(rng, *kind.bulge)
-        shift = seaward[:, None] * bulge * np.maximum(1 - along * along, 0)
-        origins = DRIFT_GRID.cells_of(points[:, None, cells] - SWEEP[:, None] * shift[:, None])
-        swept = arc[origins].any(axis=0) & (abs(along) < 1)
-        cells, origin = cells[swept], origins[0][swept]
-        source[cells] = np.where(arc[origin], origin, contacts.cell[entry])
-        age[cells] = ~arc[origin] * exact.uniform(rng, *BACK_ARC_AGE_MYR)
-        stretched[cells] = kind is FESTOONS
-        rear = arc[cells] & (behind[cells] > width - REMNANT_KM / radius_km)
-        remnant[cells] = rear & (kind is ISLAND_ARCS)
 
-    moved, opened = crust.take(source), age > 0
-    moved.place = points.copy()
-    moved.continent[opened], moved.belt_age[opened] = False, UNFOLDED_MYR
-    moved.thickness[opened] = np.where(remnant[opened], REMNANT_THICKNESS_KM, OCEANIC_KM)
-    moved.age[opened] = age[opened]
-    parted = np.flatnonzero(stretched & moved.continent)
-    parted = parted[PIECES(noise, points[:, parted]) > PARTED]
-    moved.continent[parted], moved.thickness[parted] = False, REMNANT_THICKNESS_KM
-    moved.age[parted], moved.belt_age[parted] = BACK_ARC_AGE_MYR[1], UNFOLDED_MYR
-    shell.lay_on_grid(moved)
-    shell.reassign(in_one_piece(shell.plate))
+def _swept(shell: Lithosphere, arc: _Arc, strip: Array) -> tuple[Array, Array]:
+    """The cells that an arc's strip passes over, and where each one's new crust would come from."""
+    points, reach = DRIFT_GRID.points.reshape(3, -1), float(exact.cos(ARC_REACH * arc.half_length))
+    yields = strip | ((shell.plate == arc.lower) & (~shell.continent | (arc.kind is HORSESHOES)))
+    cells = np.flatnonzero(yields & (dot(points, arc.place) > reach))
+    along = dot(points[:, cells], cross(arc.place, arc.seaward)) / arc.half_length
+    shift = arc.seaward[:, None] * arc.bulge * np.maximum(1 - along * along, 0)
+    origins = DRIFT_GRID.cells_of(points[:, None, cells] - SWEEP[:, None] * shift[:, None])
+    passed = strip[origins].any(axis=0) & (abs(along) < 1)
+    return cells[passed], origins[0][passed]
+
+
+def _make_floor(
+    crust: Parcels, chosen: Array, thickness_km: Array | float, age_myr: Array | float
+) -> None:
+    crust.continent[chosen], crust.belt_age[chosen] = False, UNFOLDED_MYR
+    crust.thickness[chosen], crust.age[chosen] = thickness_km, age_myr
