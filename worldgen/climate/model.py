@@ -42,7 +42,7 @@ class Tolerance(NamedTuple):
 
 
 DRAFT = Tolerance(0.2, 0.2, 0.02, 120)
-FINAL = Tolerance(0.2, 0.3, 0.005, 60)
+FINAL = Tolerance(0.14, 0.25, 0.005, 60)
 
 
 class Year(NamedTuple):
