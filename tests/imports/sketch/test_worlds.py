@@ -5,10 +5,10 @@ from pathlib import Path
 
 import numpy as np
 import pytest
-from PIL import Image
+from PIL import Image, ImageDraw
 
 import worldgen
-from tests.imports.sketch.drawings import PLACES, drawing, edit, overlap, saved
+from tests.imports.sketch.drawings import PLACES, drawing, edit, oval, overlap, saved
 from tests.support import needs_earth
 from tests.terrain.stages import terrain_fields
 from tests.terrain.statistics import earth, unlike_earth
@@ -21,7 +21,7 @@ from worldgen.sphere.grid import Grid
 from worldgen.sphere.raster import to_raster
 from worldgen.sphere.regions import label_regions, outline
 from worldgen.sphere.resample import resample
-from worldgen.terrain.drawn.paint import Drawn
+from worldgen.terrain.drawn.paint import HIGHLAND_M, MOUNTAINS_M, Drawn
 
 GRID = Grid(96)
 NO_SEASONS = {"planet.axial_tilt_deg": 0, "planet.eccentricity": 0}  # which is quicker
@@ -67,6 +67,16 @@ def test_each_paint_becomes_its_landform(drawn):
     assert height[near["range"]].max() > 2000
     assert height[near["island"]].min() > 0
     assert drawn["lake_depth"][near["lake"]].min() > 10
+
+
+def test_highland_keeps_its_height_near_the_shore(folder):
+    picture = drawing()
+    ImageDraw.Draw(picture).ellipse(oval(-30, -10, 4, 20), "yellow")
+    fields = ground(saved(picture, folder / "high island.png"))
+    ashore = fields["drawn_ashore"]
+    near_shore = (km_from(-30, -10) < 2000) & (ashore > 100) & (ashore < 200)
+    between_valleys = np.quantile(fields["elevation"][near_shore], 0.75)
+    assert HIGHLAND_M < between_valleys < MOUNTAINS_M
 
 
 def test_a_range_has_foothills_and_a_trench_off_its_coast(sketch):

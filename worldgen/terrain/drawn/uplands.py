@@ -33,17 +33,19 @@ SPURS, SPUR_KM = Pattern("spurs", 800, 400, gain=0.7), 38
 # Its foothills are folded ground and outlying ranges, wide in some parts and narrow in others.
 FOOTHILL_M, FOOTHILL_KM, FOOTHILL_SPREAD = 620, 330, 0.45  # the last is of a logarithm
 FOOTHILLS, WIDEST_FOOTHILLS_KM = Pattern("foothills", 2200, 550), (-720, -400)
-OUTLIER_SQUEEZE, OUTLIERS_KM = 0.6, (-720, -120)
+OUTLIER_SQUEEZE, OUTLIERS_KM = 0.45, (-720, -120)
 # Where highland is drawn round a range, that is its flank, and bears some of its height.
 FLANK_KM, FLANK_BLUR_CELLS, FLANKED = 90, 3.5, (0.15, 0.6)
-FLANKED_FOOT_KM, FLANKED_M = 45, 450
+FLANKED_FOOT_KM, FLANKED_M = 70, 450
 
 WORN_BELTS = 0.3  # the share of their height that the seed's belts keep beside drawn ranges
 OLD_BELTS_KM = (-900, -1300)  # and they keep this far from them
 HIGHLAND_EDGES = Warp("highland edges", 1100, 270, shift_km=65, gain=0.75)
-HIGHLAND_BELT_M, HIGHLAND_BELTS = 260, Pattern("highland belts", 1800, 450)
-HIGHLAND_LIFT, HIGHLAND_LIFT_SPREAD = 1.65, 0.2
-LOWLAND_LIFT, LOWLAND_SHOULDER = 0.58, 0.5  # the most that green keeps, beside drawn highlands
+HIGHLAND_BELT_M, HIGHLAND_BELTS = 160, Pattern("highland belts", 1800, 450)
+HIGHLAND_LIFT, HIGHLAND_LIFT_SPREAD = 1.5, 0.2
+# Highland that is drawn to the shore keeps its height, behind an escarpment.
+HIGHLAND_SHOULDER, LEAST_LAND = 0.8, 0.3  # the second is a share of the country around
+LOWLAND_LIFT, LOWLAND_SHOULDER = 0.35, 0.5  # the most that green keeps, beside drawn highlands
 NARROWEST_SHELF_KM = 45
 
 
@@ -152,14 +154,17 @@ def drawn_provinces(
     def with_shelf(_points: Array, inland: Array, ashore_km: Array) -> Array:
         return np.maximum(inland, ashore_km + NARROWEST_SHELF_KM)
 
-    high, raised = softened(drawn_highland), HIGHLAND_LIFT + HIGHLAND_LIFT_SPREAD * lift
+    high, raised = drawn_highland, HIGHLAND_LIFT + HIGHLAND_LIFT_SPREAD * lift
     if drawn_kinds[1]:
-        high = softened(np.maximum(drawn_highland, drawn_range > 0))
+        high = np.maximum(drawn_highland, drawn_range > 0)
         lift = np.minimum(lift, LOWLAND_LIFT * np.tanh(abs(lift) / LOWLAND_LIFT))
         shoulder = shoulder * LOWLAND_SHOULDER
+    # As a share of the land, or the sea would thin it along every coast.
+    land = softened(resample(drawn_ashore > 0, DRIFT_GRID.n))
+    high = np.minimum(softened(high) / np.maximum(land, LEAST_LAND), 1)
     return {
         "ashore": drawn_ashore,
         "inland": cell_by_cell(grid, with_shelf, inland, drawn_ashore),
         "lift": lift + (raised - lift) * high,
-        "shoulder": shoulder,
+        "shoulder": shoulder + (HIGHLAND_SHOULDER - shoulder) * high,
     }
