@@ -74,6 +74,7 @@ def test_a_painted_plain_is_not_a_swamp(height):
 def test_water_and_ice_are_bare(world):
     biome = np.array(BIOME.classes)[world["biome"]]
     assert np.array_equal(biome == "sea", world["elevation"] <= 0)
-    assert np.array_equal(np.isin(biome, ["lake", "salt_lake"]), world["lake_depth"] > 0)
+    is_open = (world["lake_depth"] > 0) & (world["ice_sheet"] <= 0.5)
+    assert np.array_equal(np.isin(biome, ["lake", "salt_lake"]), is_open)
     assert not world["vegetation"][np.isin(biome, ["sea", "lake", "salt_lake", "salt_flat"])].any()
     assert 0 <= world["vegetation"].min() < world["vegetation"].max() <= 1

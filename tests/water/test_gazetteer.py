@@ -4,6 +4,7 @@ import pytest
 from tests.support import make_world
 from tests.water.landscapes import RADIUS_KM, crater, km_from, watered
 from tests.water.laws import flat, regions
+from worldgen.core.fields.water import BIOME
 from worldgen.core.statistics import STATISTICS, read_gazetteer
 
 
@@ -51,12 +52,22 @@ def test_a_conical_lake_has_a_cone_s_volume():
     assert found["statistics"]["closed_basin_percent"] == pytest.approx(closed, rel=0.1)
 
 
+def test_a_lake_under_ice_is_not_on_the_surface():
+    ice = km_from(96, 35.26, 45) < 1300
+    fields = watered(crater(), rain=20, demand=0, incision=0, ice_sheet=ice)
+    assert fields["lake_depth"][ice].any()
+    assert not fields["lake_depth"][~ice].any()
+    assert (fields["biome"][ice] == BIOME.classes.index("ice_sheet")).all()
+    assert not gazetteer(fields)["largest_lakes"]
+
+
 def test_a_generated_world_agrees_with_an_independent_count():
     world = make_world(2, 256)
     cells, found = flat(world), gazetteer(world)
     figures = found["statistics"]
     assert list(figures) == list(STATISTICS)
-    for kind, mask in [("land_masses", cells.land), ("largest_lakes", cells.lake_depth > 0)]:
+    lakes = (cells.lake_depth > 0) & (world["ice_sheet"].ravel() <= 0.5)
+    for kind, mask in [("land_masses", cells.land), ("largest_lakes", lakes)]:
         listed = [place["area_km2"] for place in found[kind]]
         assert listed == pytest.approx(regions(cells, mask)[:10], rel=1e-5)
     assert figures["continents"] + figures["islands"] == regions(cells, cells.land).size

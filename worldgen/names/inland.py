@@ -12,7 +12,7 @@ RIVER_FIELDS = ("river_lat", "river_lon", "river_point_count", "river_discharge"
 
 
 def lakes(chart: Chart) -> Iterator[Feature]:
-    numbers = chart.parts(chart.field("lake_depth") > 0)
+    numbers = chart.parts((chart.field("lake_depth") > 0) & ~chart.biomes("ice_sheet"))
     return chart.features("lake", numbers, cover=chart.spread(numbers, chart.land, 1))
 
 

@@ -121,9 +121,9 @@ def classify(land: Habitat) -> Array:
     treeless = land.summer_c < TREE_LINE_C
     boreal, scorched = land.mean_c < 3, land.mean_c > _SCORCHED_C
     rules = {
+        "ice_sheet": land.ice > 0.5,
         "salt_lake": land.lake & land.saline,
         "lake": land.lake,
-        "ice_sheet": land.ice > 0.5,
         "salt_flat": land.saline,
         "polar_desert": (land.summer_c < _BARREN_C) | (treeless & (moisture < 0.2)),
         "tundra": treeless,

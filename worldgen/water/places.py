@@ -49,7 +49,9 @@ class Places:
 
     @cached_property
     def _lakes(self) -> Regions:
-        return Regions(self._grid, self._fields["lake_depth"] > 0, self._fields["cell_area"])
+        fields = self._fields
+        is_open = fields["biome"] != BIOME.classes.index("ice_sheet")
+        return Regions(self._grid, (fields["lake_depth"] > 0) & is_open, fields["cell_area"])
 
     def highest_peak(self) -> Entry | None:
         peak = self._spot(int(self._fields["elevation"].argmax()))

@@ -111,6 +111,13 @@ def test_a_frozen_lake_is_white_from_shore_to_shore(world):
     assert flat_map(cold, "satellite")[np.hypot(LAT, LON) < 15].min() > 200
 
 
+def test_an_ice_sheet_hides_a_lake(world):
+    flat = np.ones_like(world["elevation"])
+    icy = changed(world, elevation=500 * flat, ice_sheet=flat, lake_depth=0 * flat)
+    buried = changed(icy, lake_depth=50 * flat * (Grid(world.resolution).points[0] > 0.95))
+    np.testing.assert_array_equal(flat_map(buried, "relief"), flat_map(icy, "relief"))
+
+
 def test_winter_is_white_in_each_hemisphere_in_turn(world):
     january, july = (flat_map(world, "satellite", month=month).min(axis=2) for month in (1, 7))
     assert january[LAT > 40].mean() > july[LAT > 40].mean() + 5

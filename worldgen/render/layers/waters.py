@@ -99,6 +99,8 @@ class Waters:
 @shared
 def _lake_texture(world: World, n: int, filter: str) -> Texture:
     lake = world["lake_depth"] > 0
+    if "ice_sheet" in world:
+        lake &= world["ice_sheet"] <= 0.5
     if n < world.resolution:
         return cube_texture(2 * coarsened(lake, n) - 1, filter=filter)
     # The land's rise bends the shore, which would otherwise follow the cells.
