@@ -14,6 +14,7 @@ from worldgen.core.fields import FIELDS
 from worldgen.zoom.closeup import FINE_FIELDS, Closeup
 from worldgen.zoom.frames import Region
 from worldgen.zoom.ground import zoom_of
+from worldgen.zoom.surface import DRY
 
 PIXEL_M, SIDE = 2000, 128
 
@@ -92,6 +93,16 @@ def test_thick_ice_hides_the_valleys_and_thin_ice_only_fills_them(world, points,
     hollow = ndimage.laplace(thin.surface.height) > 0
     assert thin.ice_thickness[hollow].mean() > thin.ice_thickness[~hollow].mean()
     assert (thick.field("ice_sheet")[thick.surface.height > 100] == 1).all()
+
+
+def test_no_lake_or_low_ground_makes_a_pit_in_an_ice_sheet(world, points):
+    plain = np.full_like(world["elevation"], 5)
+    lake = np.random.default_rng(0).random(plain.shape, np.float32) < 0.5
+    water = {"water_level": plain + 1, "lake_depth": lake * np.float32(1)}
+    icy = changed(world, elevation=plain, ice_thickness=400 * plain, **water)
+    near = Closeup(icy, points, PIXEL_M)
+    assert near.top == pytest.approx(2005, abs=1)
+    assert (near.surface.water == DRY).all()
 
 
 @settings(max_examples=10)

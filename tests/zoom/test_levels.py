@@ -138,6 +138,16 @@ def test_ice_leaves_level_lakes(ice, has_lakes):
     assert np.array_equal(pools[:, reach.START_LEVEL], pools[:, reach.END_LEVEL])
 
 
+def test_a_great_river_has_silted_up_most_of_its_lakes():
+    def share_of_lakes(area_km2):
+        river = eastward_river(100, 2.0, 1.0)
+        river[:, reach.AREA] = area_km2
+        rows = np.vstack([reach.refined(river, seed, RADIUS_M, 300.0) for seed in range(20)])
+        return np.mean(rows[:, reach.POOL] > 0)
+
+    assert share_of_lakes(1e6) < share_of_lakes(1000) / 10
+
+
 def patch_of(block, radius_m):
     return Patch(neighbour_table([block]), *block.geometry(), radius_m * np.pi / 2 / block.side, 1)
 

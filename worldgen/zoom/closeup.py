@@ -33,6 +33,10 @@ _HOLDS_SNOW, _HOLDS_SOIL = (2.2, 1.0), (2.0, 1.0)  # slopes that hold none, and 
 _SHEET_M = (100, 400)  # ice begins to spread as a sheet, and is all sheet
 _OPAQUE_ICE_M = 10
 _BURYING_ICE_M = 900  # ice this thick has a level surface, whatever lies under it
+_SHORE_ICE_RISE = 40  # m of ice for each that the shore has risen
+_INLAND = (0.9, 1.0)  # shares of land around, between which ice stops feeling the shore
+_MARGIN_M = (2200, 300)  # the mean thickness around, where lobes begin and where they are full
+_LOBE_CELLS, _LOBE_GAIN, _LOBE_STRAY_CELLS = 2.2, 0.48, 0.2  # the first is their longest wave
 _SOIL_SPREAD, _SHELTER_K = 0.1, 0.35  # how far moisture and summers stray from place to place
 _EXPOSURE_K_PER_KM = 2.0  # wind and late snow, on summits above their surroundings
 _MARSH_SLOPE = 0.004
@@ -115,15 +119,27 @@ class Closeup:
         ground = self._bare.height
         if "ice_thickness" not in self._world:
             return np.zeros_like(ground)
-        thickness = grids.field(self._world, "ice_thickness").linear(self._sites)
-        if not thickness.any():
-            return thickness
-        thickness = np.clip(self._smooth("ice_thickness"), 0, 2 * thickness)
+        around_m = grids.ice_around(self._world).linear(self._sites)
+        if not around_m.any():
+            return around_m
+        sheets, sites = grids.field(self._world, "ice_thickness"), self._lobed_sites(around_m)
+        thickness = np.clip(sheets.cubic(sites), 0, 2 * sheets.linear(sites))
         # A cell's thin ice stands for glaciers on its summits, which `ice_cover` finds by itself.
         thickness *= smoothstep(thickness, *_SHEET_M)
-        hidden = (self._smooth("elevation") - ground) * smoothstep(thickness, 0, _BURYING_ICE_M)
+        hidden = grids.field(self._world, "elevation").cubic(sites) - ground
+        thickness += hidden * smoothstep(thickness, 0, _BURYING_ICE_M)
         # Its edge comes down to the shore, where a cliff would show the sea's pixels.
-        return np.clip(thickness + hidden, 0, 40 * np.maximum(ground, 0))
+        at_shore = np.minimum(thickness, _SHORE_ICE_RISE * np.maximum(self._bare.water_level, 0))
+        inland = smoothstep(grids.land_around(self._world).linear(self._sites), *_INLAND)
+        return np.maximum(at_shore + (thickness - at_shore) * inland, 0)
+
+    def _lobed_sites(self, ice_around_m: Array) -> Sites:
+        """Places near a sheet's margin are moved a little, which gives it lobes within a cell."""
+        margin = smoothstep(ice_around_m, 0, _OPAQUE_ICE_M) * smoothstep(ice_around_m, *_MARGIN_M)
+        cell = pi / 2 / self._world.resolution
+        longest_km = _LOBE_CELLS * cell * self._world.radius_km
+        shifts = np.stack([self.patches(f"lobes {axis}", longest_km, _LOBE_GAIN) for axis in "xyz"])
+        return locate(self.points + shifts * margin * (_LOBE_STRAY_CELLS * cell))
 
     def heights(self, *, ice: bool, water: bool) -> Array:
         """Of the ground in m, or of the ice or the water that lies on it."""

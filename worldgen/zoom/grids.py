@@ -11,6 +11,7 @@ from worldgen.compute.arrays import Array
 from worldgen.compute.jit import kernel
 from worldgen.core.fields.climate import MONTHS
 from worldgen.core.fields.water import BIOME
+from worldgen.sphere.calculus import blurred
 from worldgen.sphere.grid import Sites
 from worldgen.sphere.halo import with_halo
 from worldgen.sphere.interpolate import Interpolator
@@ -51,6 +52,18 @@ def field(world: World, name: str, month: int | None = None) -> Interpolator:
 def top(world: World) -> Interpolator:
     """The height in m of what meets the air."""
     return Interpolator(np.maximum(ice_surface(world), 0))
+
+
+@_kept
+def land_around(world: World) -> Interpolator:
+    """The share of each cell and its neighbours that is land."""
+    return Interpolator(blurred((world["elevation"] > 0).astype(np.float32)))
+
+
+@_kept
+def ice_around(world: World) -> Interpolator:
+    """The mean thickness in m of each cell's ice and its neighbours'."""
+    return Interpolator(blurred(world["ice_thickness"]))
 
 
 @_kept

@@ -190,6 +190,8 @@ def _bend(reach: Array, seed: int, radius_m: float, upper: Array, lower: Array) 
     sag = reach[SAG]
     if not reach[POOL] and length_m < _POOL_TROUGHS * _trough_m(reach):
         chance = _POOL_CHANCE * reach[ICE] / (1 + (fall / length_m / _POOL_GRADIENT) ** 2)
+        # A river whose floodplain is wider than its trough has filled most of them with silt.
+        chance *= (_trough_m(reach) / floor_m(reach, np.inf)) ** 3
         upper[POOL] = lower[POOL] = -1
         if abs(throw(dice, 3)) < chance and reach[END_LEVEL] > 1 and reach[AREA] > _POOL_KM2:
             lower[POOL], lower[MEANDERED], sag = 1, 1, 0
