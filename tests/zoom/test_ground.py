@@ -216,6 +216,21 @@ def test_a_coast_has_one_shore_and_a_sea_floor():
     assert np.unique(surface.height[surface.water == SEA]).size > 500
 
 
+@pytest.mark.parametrize("parts", [1, 2, 8])
+def test_deep_water_off_a_steep_coast_has_no_shoals(parts):
+    world = make_world()
+    is_land = world["elevation"] > 0
+    steep = changed(
+        world, elevation=np.where(is_land, world["elevation"] + 1500, np.float32(-4000))
+    )
+    zoom = zoom_of(steep)
+    points = window(world, coast(world, 400), zoom.cell_m / 8, 128)
+    ashore = Grid(world.resolution).points[:, is_land]
+    is_offshore = KDTree(ashore.T).query(points.T)[0].T > 1.5 * Grid(world.resolution).spacing
+    assert is_offshore.sum() > 1000
+    assert zoom.surface(points, zoom.cell_m / parts).height[is_offshore].max() < -3500
+
+
 def test_nearly_every_cell_stays_land_or_sea():
     world = make_world()
     zoom, is_land = zoom_of(world), world["elevation"][:2] > 0

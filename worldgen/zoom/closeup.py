@@ -36,7 +36,8 @@ _BURYING_ICE_M = 900  # ice this thick has a level surface, whatever lies under 
 _SHORE_ICE_RISE = 40  # m of ice for each that the shore has risen
 _INLAND = (0.9, 1.0)  # shares of land around, between which ice stops feeling the shore
 _MARGIN_M = (2200, 300)  # the mean thickness around, where lobes begin and where they are full
-_LOBE_CELLS, _LOBE_GAIN, _LOBE_STRAY_CELLS = 2.2, 0.48, 0.2  # the first is their longest wave
+_LOBE_CELLS, _LOBE_GAIN = 2.2, 0.48  # the first is their longest wave
+_MARGIN_STRAY_CELLS, _SALT_STRAY_CELLS = 0.2, 0.36
 _SOIL_SPREAD, _SHELTER_K = 0.1, 0.35  # how far moisture and summers stray from place to place
 _EXPOSURE_K_PER_KM = 2.0  # wind and late snow, on summits above their surroundings
 _MARSH_SLOPE = 0.004
@@ -122,7 +123,9 @@ class Closeup:
         around_m = grids.ice_around(self._world).linear(self._sites)
         if not around_m.any():
             return around_m
-        sheets, sites = grids.field(self._world, "ice_thickness"), self._lobed_sites(around_m)
+        margin = smoothstep(around_m, 0, _OPAQUE_ICE_M) * smoothstep(around_m, *_MARGIN_M)
+        sites = self._strayed(_MARGIN_STRAY_CELLS * margin)
+        sheets = grids.field(self._world, "ice_thickness")
         thickness = np.clip(sheets.cubic(sites), 0, 2 * sheets.linear(sites))
         # A cell's thin ice stands for glaciers on its summits, which `ice_cover` finds by itself.
         thickness *= smoothstep(thickness, *_SHEET_M)
@@ -133,13 +136,12 @@ class Closeup:
         inland = smoothstep(grids.land_around(self._world).linear(self._sites), *_INLAND)
         return np.maximum(at_shore + (thickness - at_shore) * inland, 0)
 
-    def _lobed_sites(self, ice_around_m: Array) -> Sites:
-        """Places near a sheet's margin are moved a little, which gives it lobes within a cell."""
-        margin = smoothstep(ice_around_m, 0, _OPAQUE_ICE_M) * smoothstep(ice_around_m, *_MARGIN_M)
+    def _strayed(self, cells: Array | float) -> Sites:
+        """The places, moved by noise of about so many cells, which gives an outline lobes."""
         cell = pi / 2 / self._world.resolution
         longest_km = _LOBE_CELLS * cell * self._world.radius_km
         shifts = np.stack([self.patches(f"lobes {axis}", longest_km, _LOBE_GAIN) for axis in "xyz"])
-        return locate(self.points + shifts * margin * (_LOBE_STRAY_CELLS * cell))
+        return locate(self.points + shifts * (cells * cell))
 
     def heights(self, *, ice: bool, water: bool) -> Array:
         """Of the ground in m, or of the ice or the water that lies on it."""
@@ -173,7 +175,10 @@ class Closeup:
         water = self.field("annual_precipitation") * np.exp(_SOIL_SPREAD * soils)
         demand, summer_c = self.field("potential_evaporation"), self.field("summer_temperature")
         moisture = usable_moisture(water, np.maximum(demand, 0), summer_c)
-        salt = grids.saline(self._world).spline(self._sites)
+        salt = (saline := grids.saline(self._world)).spline(self._sites)
+        if salt.any():  # or every small flat would be a disc
+            strayed = saline.spline(self._strayed(_SALT_STRAY_CELLS)) * (salt > 0)
+            salt = np.where(surface.water == LAKE, salt, strayed)
         exposure = _EXPOSURE_K_PER_KM * np.maximum(self._rise_km, 0)
         exposure += _SHELTER_K * self.patches("shelter", 12)
         is_flat = self.steepness < 5 * _MARSH_SLOPE

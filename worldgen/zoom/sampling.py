@@ -129,6 +129,9 @@ def sample(
         if level == 0 and z[own] > 0:
             level = max(lakes[y, x], lakes[y, x + 1], lakes[y + 1, x], lakes[y + 1, x + 1])
         offing = _bilinear(stack[_OFFING], y, x, down, right)
+        blended = _bilinear(z, y, x, down, right)
+        if blended < level:  # in open water the cubic would raise false shoals
+            height = min(height, blended + max(offing - (level - blended), 0.0))
         inside = 0.0
         if level > 0:
             # Where the ground beside a lake is too low to hold it, a bank does.

@@ -77,8 +77,11 @@ def enlarge(parents: Array) -> Array:
                     highest = max(highest, z[j, i])
             for j in range(row - 1, row + 2):
                 rim = max(rim, lake[j, at - 1], lake[j, at], lake[j, at + 1])
+            if highest <= pool:  # blended as `offing` is, or open water would have false shoals
+                height = near * (near * z[row, at] + far * z[row, at + right])
+                height += far * (near * z[row + down, at] + far * z[row + down, at + right])
             # The quartic would dig a moat at the foot of a range.
-            children[0, y, x] = max(min(height, highest) if highest <= pool else height, lowest)
+            children[0, y, x] = max(height, lowest)
             is_water = lake[row, at] > 0 or z[row, at] <= 0
             children[1, y, x] = lake[row, at] if is_water else (pool if pool > 0 else -rim)
     return children
