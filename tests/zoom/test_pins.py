@@ -16,7 +16,7 @@ PINS = Path(__file__).with_name("pins")
 CLOSEUPS = {
     "range": (5.0, -61.9, 4000),
     "valley": (5.0, -61.9, 60),
-    "shore": (-5.4, -69.81, 500),
+    "shore": (-5.15, -69.81, 500),
     "corner": (-35.26, 45.0, 1000),
 }
 
