@@ -226,7 +226,8 @@ def test_deep_water_off_a_steep_coast_has_no_shoals(parts):
     zoom = zoom_of(steep)
     points = window(world, coast(world, 400), zoom.cell_m / 8, 128)
     ashore = Grid(world.resolution).points[:, is_land]
-    is_offshore = KDTree(ashore.T).query(points.T)[0].T > 1.5 * Grid(world.resolution).spacing
+    cells_out = KDTree(ashore.T).query(points.T)[0].T / Grid(world.resolution).spacing
+    is_offshore = cells_out > 1.5
     assert is_offshore.sum() > 1000
     assert zoom.surface(points, zoom.cell_m / parts).height[is_offshore].max() < -3500
 
