@@ -22,7 +22,7 @@ from worldgen.zoom.sampling import MARGIN, sample
 from worldgen.zoom.surface import FINEST_PIXEL_M, SEA, UNIT_WIDTH_M, Streams, Surface
 
 _WIDEST_CELL_PIXELS = 1.55  # a finer level would show little more, for four times the work
-_SWEEP_BYTES = 150 << 20
+_SWEEP_BYTES = 110 << 20
 _NARROWEST_RIVER_PIXELS = 1.0
 # Multiples of the highest cell, plus metres: where summits start to be eased, and what none passes.
 _EASED_FROM, _HIGHEST = (1.2, 1200.0), (1.5, 1990.0)
