@@ -121,7 +121,7 @@ def classify(land: Habitat) -> Array:
     treeless = land.summer_c < TREE_LINE_C
     boreal, scorched = land.mean_c < 3, land.mean_c > _SCORCHED_C
     rules = {
-        "ice_sheet": land.ice > 0.5,
+        "ice_sheet": land.ice > climate.UNDER_ICE,
         "salt_lake": land.lake & land.saline,
         "lake": land.lake,
         "salt_flat": land.saline,

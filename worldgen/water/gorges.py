@@ -7,6 +7,7 @@ import numpy as np
 from worldgen.compute.arrays import Array
 from worldgen.compute.jit import kernel
 from worldgen.compute.threads import in_parallel, over_blocks
+from worldgen.core.fields.climate import UNDER_ICE
 from worldgen.core.fields.water import WATER_LEVEL
 from worldgen.sphere.drainage.land import Land
 from worldgen.sphere.drainage.passes import join_basins
@@ -52,7 +53,7 @@ def river_beds(grid: Grid, ground: Catchments, land: Land, ice: Array, incision:
         cut = incision * _CUT_M * passing**_CUT_EXPONENT
         reach_km = incision * _REACH_KM * passing**_REACH_EXPONENT
         valley = (height[cells] - floor[cells]) * passing / (passing + _HALF_VALLEY_M3_S)
-        depth[start:stop] = np.where(ice[cells] > 0.5, np.inf, valley + cut)
+        depth[start:stop] = np.where(ice[cells] > UNDER_ICE, np.inf, valley + cut)
         felt[start:stop] = np.maximum(1 - np.sqrt(area[cells]) / np.maximum(reach_km, 1e-3), 0)
 
     over_blocks(measure, order.size)

@@ -5,7 +5,7 @@ import numpy as np
 from worldgen.compute.arrays import Array
 from worldgen.compute.jit import kernel
 from worldgen.core.fields import water as fields
-from worldgen.core.fields.climate import ICE_SHEET
+from worldgen.core.fields.climate import ICE_SHEET, UNDER_ICE
 from worldgen.core.fields.grid import CELL_AREA
 from worldgen.core.fields.terrain import ELEVATION
 from worldgen.core.stage import stage
@@ -76,7 +76,7 @@ def river_lines(
     sources = flow_order[flow[flow_order] >= water.min_river_discharge_m3_s]
     sources = sources[
         (drainage_area.ravel()[sources] >= _LEAST_CATCHMENT_CELLS * cell_area.ravel()[sources])
-        & (ice_sheet.ravel()[sources] <= 0.5)
+        & (ice_sheet.ravel()[sources] <= UNDER_ICE)
         & (lake_depth.ravel()[sources] == 0)
         & (receiver[sources] >= 0)
     ]

@@ -3,6 +3,7 @@
 from worldgen.core.fields.field import CELLS, CLIMATE_CELLS, Field
 
 MONTHS = 12
+UNDER_ICE = 0.5  # a cell with more `ice_sheet` than this counts as covered
 
 _KOPPEN_CLASSES = (
     "sea Af Am As Aw BWh BWk BSh BSk Cfa Cfb Cfc Csa Csb Csc Cwa Cwb Cwc "

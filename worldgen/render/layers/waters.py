@@ -8,6 +8,7 @@ import numpy as np
 
 from worldgen.compute.arrays import Array
 from worldgen.compute.curves import smoothstep
+from worldgen.core.fields.climate import UNDER_ICE
 from worldgen.render.cartography.strokes import Strokes
 from worldgen.render.layers.ground import closeup_at, coarsened, shores
 from worldgen.render.layers.layer import Look
@@ -100,7 +101,7 @@ class Waters:
 def _lake_texture(world: World, n: int, filter: str) -> Texture:
     lake = world["lake_depth"] > 0
     if "ice_sheet" in world:
-        lake &= world["ice_sheet"] <= 0.5
+        lake &= world["ice_sheet"] <= UNDER_ICE
     if n < world.resolution:
         return cube_texture(2 * coarsened(lake, n) - 1, filter=filter)
     # The land's rise bends the shore, which would otherwise follow the cells.
