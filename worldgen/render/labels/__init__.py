@@ -2,6 +2,7 @@
 
 import warnings
 from collections.abc import Sequence
+from typing import Any
 
 import numpy as np
 from PIL import Image
@@ -73,7 +74,8 @@ def colours_under(outline: Array, picture: Image.Image, corner: tuple[int, int])
     places = np.linspace(outline, outline[::-1], 5)[:3].ravel() + complex(*corner)
     x = places.real.clip(0, picture.width - 1).astype(int).tolist()
     y = places.imag.clip(0, picture.height - 1).astype(int).tolist()
-    return np.array([picture.getpixel(at) for at in zip(x, y, strict=True)])[:, :3]
+    pixels: Any = picture.load()
+    return np.array([pixels[at] for at in zip(x, y, strict=True)])[:, :3]
 
 
 @shared

@@ -13,6 +13,7 @@ import numpy as np
 from scipy.ndimage import distance_transform_edt
 
 from worldgen.compute.arrays import Array
+from worldgen.compute.jit import kernel
 from worldgen.render.labels.sheet import Sheet
 from worldgen.render.vector.fonts import Font, is_joined
 from worldgen.render.vector.marks import evenly
@@ -62,10 +63,10 @@ class Arcs(NamedTuple):
 
     def at(self, layout: Placement, along: Array, across: Array) -> Array:
         """Places `(arcs, ...)`, from -0.5 to 0.5 along the text and in pixels below its middle."""
-        middle, direction, bend = (part.reshape(-1, 1, 1) for part in self)
-        tangent = 1 + 2j * bend * along
-        curve = layout.length * (along + 1j * bend * along**2)
-        return middle + direction * (curve + 1j * across[:, None] * tangent / abs(tangent))
+        middle, direction, bend = map(np.ravel, self)
+        places = np.empty((middle.size, across.size, along.size), complex)
+        _follow_arcs(middle, direction, bend, layout.length, along, across, places)
+        return places
 
     def cells(self, layout: Placement, sheet: Sheet) -> Array:
         """Some of the cells under each, `(arcs, count)`."""
@@ -161,7 +162,7 @@ def _shapes(slant: float, turns: bool, bends: bool) -> Candidates:
     # A name that leaves the level should curve: a straight one looks dropped there.
     cost = (1.05 - slant) * (0.3 * abs(angle) + 0.08 * (angle != 0) + 0.12 * abs(bend))
     cost += 0.04 * ((angle != 0) & (bend == 0)) + 0.04 * abs(bend) + 0.05 * (abs(angle) > 1.2)
-    return Candidates(Arcs(np.zeros(cost.size), np.exp(1j * angle), bend), cost)
+    return Candidates(Arcs(np.zeros(cost.size, complex), np.exp(1j * angle), bend), cost)
 
 
 def beside(
@@ -237,3 +238,23 @@ def _steps(count: int) -> Array:
 
 def _level(middles: Array) -> Arcs:
     return Arcs(middles, np.ones_like(middles), np.zeros(middles.size))
+
+
+@kernel
+def _follow_arcs(
+    middle: Array,
+    direction: Array,
+    bend: Array,
+    length: float,
+    along: Array,
+    across: Array,
+    places: Array,
+) -> None:
+    """The loop of `Arcs.at`. It fills `places`, `(arcs, across, along)`, in pixels."""
+    for arc in range(middle.size):
+        for i in range(along.size):
+            slope = 2 * bend[arc] * along[i]
+            on_arc = middle[arc] + direction[arc] * length * along[i] * complex(1, slope / 2)
+            below = direction[arc] * complex(-slope, 1) * (1 / np.sqrt(1 + slope * slope))
+            for k in range(across.size):
+                places[arc, k, i] = on_arc + across[k] * below

@@ -8,6 +8,7 @@ from PIL import Image, ImageDraw
 from scipy.ndimage import binary_erosion
 
 from worldgen.compute.arrays import Array
+from worldgen.compute.jit import kernel
 from worldgen.render.cartography.survey import Survey
 
 _CELLS_PER_EM = 6
@@ -49,10 +50,9 @@ class Sheet:
 
     def cells(self, places: Array) -> Array:
         """Flat indices."""
-        rows, columns = self.taken.shape
-        row = np.minimum(np.maximum((places.imag / self.cell).astype(np.int32), 0), rows - 1)
-        column = np.minimum(np.maximum((places.real / self.cell).astype(np.int32), 0), columns - 1)
-        return row * columns + column
+        cells, (rows, columns) = np.empty(np.shape(places), np.intp), self.taken.shape
+        _find_cells(np.array(places, complex).ravel(), self.cell, rows, columns, cells.ravel())
+        return cells
 
     def is_free(self, outline: Array) -> bool:
         return not self.taken.flat[self.under(outline)].any()
@@ -70,3 +70,12 @@ class Sheet:
         ImageDraw.Draw(stencil).line(ring, 1, width=2)
         rows, columns = np.nonzero(np.asarray(stencil))
         return self.cells(self.cell * (columns + origin[0] + 0.5 + 1j * (rows + origin[1] + 0.5)))
+
+
+@kernel
+def _find_cells(places: Array, cell: float, rows: int, columns: int, cells: Array) -> None:
+    """Fill `cells` from `places`, both `(count,)`. `cell` is a cell's side, in pixels."""
+    for i in range(places.size):
+        y, x = places[i].imag / cell, places[i].real / cell
+        row, column = min(y, rows - 1) if y > 0 else 0, min(x, columns - 1) if x > 0 else 0
+        cells[i] = int(row) * columns + int(column)
