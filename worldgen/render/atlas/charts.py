@@ -12,6 +12,8 @@ from worldgen.render.cartography.graticule import degrees_text
 from worldgen.render.layers.layer import MONTH_NAMES
 from worldgen.render.layers.palettes import CLASS_COLOURS, class_label
 from worldgen.render.maps import render_map
+from worldgen.render.vector.marks import Drawing
+from worldgen.render.vector.pdf import Plate
 from worldgen.sphere.geometry import from_lat_lon
 from worldgen.world import World
 
@@ -91,8 +93,9 @@ def stations(world: World, projection: str, width: int) -> Figure:
         axes.set_title(f"{index + 1}  {name}\n{where}, {height:,.0f} m", size=10)
         _climograph(axes, warmth, rain, index)
     picture = render_map(world, projection=projection, width=width // 3)
-    locator = page.add_axes((0.355, 0.335, 0.29, 0.25))
-    locator.imshow(np.asarray(picture), interpolation="none")
+    box = 0.355, 0.335, 0.29, 0.25
+    page.add_artist(Plate(Drawing(picture), box))
+    locator = page.add_axes(box, xlim=(0, picture.width), ylim=(picture.height, 0), aspect=1)
     locator.set_axis_off()
     canvas = make_canvas(projection, picture.width, world.radius_km)
     places, ring = (
