@@ -168,6 +168,21 @@ def test_a_blur_is_round_on_the_skewed_cells_by_a_corner():
     assert wide / narrow == pytest.approx(1, abs=0.05)  # 3, if the cells counted as squares
 
 
+@pytest.mark.parametrize(
+    ("top", "left"), [(0, 0), (0, 3979), (0, 1990), (1990, 0), (1990, 1990), (700, 700)]
+)
+def test_evening_makes_a_spot_as_wide_every_way_as_it_was_long(top, left):
+    patch = patch_of(Block(4000, 0, top, top + 21, left, left + 21), 2e6)
+    y, x = np.divmod(np.arange(21 * 21), 21)
+    spot = (np.maximum(1 - abs(y - 10) * 0.75, 0) * np.maximum(1 - abs(x - 10) * 0.75, 0)) / 1.5**2
+    away = (patch.points - patch.points[:, [220]]).astype(float)
+    evened = patch.evened(spot.astype(np.float32), 1 / 3)  # of the weights 1, 4 and 1
+    before, after = (np.linalg.eigvalsh(each * away @ away.T)[1:] for each in (spot, evened))
+    assert after == pytest.approx([before[1]] * 2, rel=0.02)
+    ramp, inside = (3 * x - 2 * y).astype(np.float32), ~patch.border()
+    assert np.array_equal(patch.evened(ramp, 1 / 3)[inside], ramp[inside])
+
+
 def test_folds_run_along_a_range():
     north = Grid(64).points[2]
     folds = Folds(4000 * np.exp(-((north / 0.06) ** 2)), 2000).on(

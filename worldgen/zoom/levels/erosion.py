@@ -42,6 +42,7 @@ _HIGHEST = 0.65  # nor does a level raise a summit by more
 _KEPT_RELIEF = 0.85  # at each level above the grain
 _RESTORING_PASSES = 4  # of blur, over which the mean is given back
 _LEAST_HILLS = 0.5  # the share of the ground nearby that must be hills, to take it all
+_CREST_CELLS2 = 0.15  # the variance of the finest ridge's profile, in cells squared
 _EMBAYMENT_CELLS = 0.5  # how far a plain runs up a valley at each level
 _SECONDS_A_YEAR = 3.156e7
 
@@ -177,6 +178,8 @@ def raise_hills(patch: Patch, work: Groundwork, near: Valleys, flow: Flow, bed: 
 
     creep = np.maximum(1 - work.fresh, (1 - work.rock) * (ground.upland < -1.5))
     height += (patch.blur(height) - height) * creep * (is_free & is_dry)
+    # Long cells hold finer ridges one way than the other, which would show as a grain.
+    height = np.where(is_free & is_dry, patch.evened(height, _CREST_CELLS2), height)
     height = np.maximum(np.minimum(patch.slumped(height, _CRAG), near.ceiling), work.rim)
     # A stream that comes out above a plain builds a fan under itself.
     fan = near.level - np.maximum(near.distance, 0) * (_FAN + work.rock * is_free)

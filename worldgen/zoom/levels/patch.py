@@ -12,7 +12,7 @@ from worldgen.compute.jit import Scalar, inlined, kernel
 SPAN_OF_STEP = (0, 1, 0, 1, 2, 3, 2, 3)  # the row of `spans` for each neighbour
 
 _SHUNNING = 12  # at the cube's corners, a long diagonal draws a quarter of what its slope would
-_HALF, _QUARTER = np.float32(0.5), np.float32(0.25)
+_ZERO, _HALF, _QUARTER = np.array([0, 0.5, 0.25], np.float32)
 
 
 @dataclass(frozen=True)
@@ -60,6 +60,10 @@ class Patch:
             values = _blur(self.neighbours, self._diagonal_shares, *self.rectangle, values)
         return values
 
+    def evened(self, values: Array, variance: float) -> Array:
+        """Blur the way that cells are narrow, until a spot of `variance` cells squared is round."""
+        return _evened(self.neighbours, self.spans, values, np.float32(variance))
+
     def tilt(self, height: Array) -> Array:
         """The steepest rise over a cell."""
         return _tilt(self.neighbours, height)
@@ -98,6 +102,27 @@ def _blur(neighbours: Array, shares: Array, rows: int, columns: int, values: Arr
 def _mixed(own: Scalar, sides: Scalar, first: Scalar, second: Scalar, share: Scalar) -> Scalar:
     """From the sums of a cell's four sides and of each diagonal's ends, and the first's share."""
     return (own + (sides + second + (first - second) * share) * _HALF) * _QUARTER
+
+
+@kernel
+def _evened(neighbours: Array, spans: Array, values: Array, variance: Scalar) -> Array:
+    """`values`, `(cells,)`, mixed along rows, columns and the shorter diagonal."""
+    mixed = np.empty_like(values)
+    for cell in range(values.size):
+        near, own = neighbours[cell], values[cell]
+        # The cell's metric, and its lesser eigenvalue: the square of its least width.
+        xx, yy = spans[0, cell] * spans[0, cell], spans[1, cell] * spans[1, cell]
+        xy = (spans[2, cell] * spans[2, cell] - spans[3, cell] * spans[3, cell]) * _QUARTER
+        narrow = (xx + yy) * _HALF - sqrt((xx - yy) * (xx - yy) * _QUARTER + xy * xy)
+        change = _ZERO
+        for k, share in (
+            (0, yy - narrow - abs(xy)),
+            (1, xx - narrow - abs(xy)),
+            (5 if xy > 0 else 4, abs(xy)),
+        ):
+            change += max(share, _ZERO) * ((values[near[k]] + values[near[k + 2]]) * _HALF - own)
+        mixed[cell] = own + variance * change / narrow
+    return mixed
 
 
 @kernel
