@@ -199,6 +199,22 @@ def test_means_over_two_cells_by_two_stay_the_worlds():
     assert abs(moved).max() < 0.06 * cells[cells > 0].mean()
 
 
+def test_means_stay_the_worlds_on_all_its_land_away_from_lakes():
+    world, span = make_world(), 4
+    zoom, half, side = zoom_of(world), world.resolution // 2, world.resolution * span
+
+    def means(values):
+        return values.reshape(6, half, values.shape[1] // half, half, -1).mean((2, 4))
+
+    faces = [Block(side, face, 0, side, 0, side).geometry()[0] for face in range(6)]
+    fine = zoom.surface(np.stack(faces, axis=1), zoom.cell_m / span).height.reshape(6, side, side)
+    cells, land = means(world["elevation"].clip(0)), means(world["elevation"] > 0)
+    heights, shares = (ndimage.uniform_filter(each, (1, 5, 5)) for each in (cells, land))
+    inland = (land == 1) & (ndimage.maximum_filter(means(world["lake_depth"]), (1, 3, 3)) == 0)
+    assert inland.sum() > 500
+    assert (abs(means(fine.clip(0)) - cells) * shares < 0.06 * heights)[inland].all()
+
+
 def check_one_shore(surface):
     is_wet = surface.water != DRY
     assert all(np.isfinite(part).all() for part in surface)

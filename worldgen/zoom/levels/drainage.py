@@ -123,6 +123,14 @@ def never_below(order: Array, receiver: Array, height: Array) -> None:
 
 
 @kernel
+def breach(order: Array, receiver: Array, height: Array, floor: Array) -> None:
+    """Lower each cell that dams one upstream, but not below its `floor`."""
+    for i in range(order.size - 1, -1, -1):
+        below = receiver[order[i]]
+        height[below] = min(height[below], max(height[order[i]], floor[below]))
+
+
+@kernel
 def outlets(order: Array, receiver: Array) -> Array:
     """The outlet that each cell drains to, which may be the cell."""
     found = receiver.copy()

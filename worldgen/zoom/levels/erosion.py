@@ -13,7 +13,7 @@ from worldgen.compute.arrays import Array
 from worldgen.compute.curves import smoothstep
 from worldgen.compute.jit import kernel
 from worldgen.zoom.levels import reaches as reach
-from worldgen.zoom.levels.drainage import accumulate, never_below, outlets, route
+from worldgen.zoom.levels.drainage import accumulate, breach, never_below, outlets, route
 from worldgen.zoom.levels.groundwork import Groundwork
 from worldgen.zoom.levels.layers import Layers
 from worldgen.zoom.levels.patch import Patch
@@ -201,8 +201,10 @@ def keep_means(
     for passes in (2, 1, 1, 0):
         owed = np.bincount(family, wanted - np.maximum(height, work.ground.lake)) / weights
         given = patch.blur(owed.astype(np.float32)[family], passes)
-        height = np.maximum(height + weight * given, floor)
-    never_below(flow.order, flow.receiver, height)
+        before, height = height, np.maximum(height + weight * given, floor)
+        # A bank that rose too far would dam the plateau behind it, and lift all of that.
+        breach(flow.order, flow.receiver, height, before)
+        never_below(flow.order, flow.receiver, height)
     return height
 
 
