@@ -11,7 +11,7 @@ from worldgen.sphere.geometry import great_circle_distance, normalised
 from worldgen.sphere.grid import Grid
 from worldgen.zoom.levels import reaches as reach
 from worldgen.zoom.levels.blocks import Block, blocks_near, neighbour_table
-from worldgen.zoom.levels.drainage import accumulate, breach, outlets, route
+from worldgen.zoom.levels.drainage import accumulate, cut_dams, outlets, route
 from worldgen.zoom.levels.landforms import Cones, Folds
 from worldgen.zoom.levels.layers import LAYERS, MARGIN, enlarge
 from worldgen.zoom.levels.mouths import with_mouths
@@ -93,7 +93,7 @@ def test_every_cell_drains_over_its_lowest_pass(seed):
 
 @quick
 @given(st.integers(0, 999))
-def test_a_breach_cuts_each_cell_to_the_lowest_upstream_or_to_a_floor_on_the_way(seed):
+def test_a_dam_is_cut_to_the_lowest_upstream_or_to_a_floor_on_the_way(seed):
     rng = np.random.default_rng(seed)
     receiver = (rng.random(40) * np.arange(40)).astype(np.uint32)
     height = rng.random(40, np.float32)
@@ -103,7 +103,7 @@ def test_a_breach_cuts_each_cell_to_the_lowest_upstream_or_to_a_floor_on_the_way
             cell = receiver[cell]
             level = max(level, floor[cell])
             expected[cell] = min(expected[cell], level)
-    breach(np.arange(1, 40, dtype=np.uint32), receiver, height, floor)
+    cut_dams(np.arange(1, 40, dtype=np.uint32), receiver, height, floor)
     assert np.array_equal(height, expected)
 
 

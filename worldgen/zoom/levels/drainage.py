@@ -116,14 +116,7 @@ def accumulate(order: Array, receiver: Array, own: Array) -> Array:
 
 
 @kernel
-def never_below(order: Array, receiver: Array, height: Array) -> None:
-    """Raise each cell that lies below its receiver."""
-    for cell in order:
-        height[cell] = max(height[cell], height[receiver[cell]])
-
-
-@kernel
-def breach(order: Array, receiver: Array, height: Array, floor: Array) -> None:
+def cut_dams(order: Array, receiver: Array, height: Array, floor: Array) -> None:
     """Lower each cell that dams one upstream, but not below its `floor`."""
     for i in range(order.size - 1, -1, -1):
         below = receiver[order[i]]

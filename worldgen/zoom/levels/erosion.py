@@ -12,8 +12,9 @@ import numpy as np
 from worldgen.compute.arrays import Array
 from worldgen.compute.curves import smoothstep
 from worldgen.compute.jit import kernel
+from worldgen.sphere.drainage.routing import fill
 from worldgen.zoom.levels import reaches as reach
-from worldgen.zoom.levels.drainage import accumulate, breach, never_below, outlets, route
+from worldgen.zoom.levels.drainage import accumulate, cut_dams, outlets, route
 from worldgen.zoom.levels.groundwork import Groundwork
 from worldgen.zoom.levels.layers import Layers
 from worldgen.zoom.levels.patch import Patch
@@ -185,7 +186,7 @@ def raise_hills(patch: Patch, work: Groundwork, near: Valleys, flow: Flow, bed: 
     fan = near.level - np.maximum(near.distance, 0) * (_FAN + work.rock * is_free)
     height = np.maximum(height, np.where(near.reach >= 0, fan, height))
     height = np.where(is_dry, height, ground.height)
-    never_below(flow.order, flow.receiver, height)
+    fill(flow.order, flow.receiver, height)
     return height
 
 
@@ -203,8 +204,8 @@ def keep_means(
         given = patch.blur(owed.astype(np.float32)[family], passes)
         before, height = height, np.maximum(height + weight * given, floor)
         # A bank that rose too far would dam the plateau behind it, and lift all of that.
-        breach(flow.order, flow.receiver, height, before)
-        never_below(flow.order, flow.receiver, height)
+        cut_dams(flow.order, flow.receiver, height, before)
+        fill(flow.order, flow.receiver, height)
     return height
 
 
@@ -225,7 +226,7 @@ def finish(
     nodes, level = patch.points.copy(), np.where(is_wet, bed, height - incised)
     pinned = np.flatnonzero(work.is_pinned)
     reach.snap(reaches, pinned, near.reach, near.along, nodes, level)
-    never_below(order, receiver, level)
+    fill(order, receiver, level)
 
     is_stream = (flow.cells >= _STREAM_CELLS) & ~flow.is_outlet
     area_km2 = flow.cells * (patch.cell_m / 1000) ** 2
