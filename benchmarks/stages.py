@@ -12,10 +12,10 @@ from pathlib import Path
 from typing import Any
 
 from worldgen import save
+from worldgen.build.pipeline import Fields, run_stage
+from worldgen.build.recipe import read_recipe, shortcuts
 from worldgen.core.process import tune_process
 from worldgen.core.stage import Stage
-from worldgen.pipeline import Fields, run_stage
-from worldgen.recipe import read_recipe, shortcuts
 from worldgen.render import save_pictures
 
 

@@ -7,10 +7,10 @@ from PIL import Image, ImageDraw
 from scipy import ndimage
 
 from worldgen import World, render_globe, render_map
+from worldgen.raster.frames import Region
 from worldgen.render.globes import RADIUS
 from worldgen.sphere.calculus import blurred
 from worldgen.sphere.geometry import to_lat_lon
-from worldgen.zoom.frames import Region
 
 SIZES_KM = (1500, 170, 20)
 SCOUTING_KM, SCOUTING_PIXELS = 200, 400

@@ -10,7 +10,7 @@ from PIL import Image
 import worldgen
 from worldgen import World, render_globe, render_map
 from worldgen.core.files import atomic_write
-from worldgen.names.chart import Chart
+from worldgen.gazetteer.chart import Chart
 from worldgen.render.cartography.page import PAPER, SPACE
 from worldgen.render.cartography.view import best_view
 from worldgen.sphere.geometry import dot, from_lat_lon, to_lat_lon

@@ -7,14 +7,14 @@ from worldgen.core.errors import WorldgenError, WorldgenWarning
 from worldgen.core.version import VERSION
 
 if TYPE_CHECKING:
+    from worldgen.api.world import World
+    from worldgen.api.worlds import generate, load
     from worldgen.batch import load_batch, run_batch
     from worldgen.core.fields import Field
     from worldgen.core.stage import stage
     from worldgen.export.api import export_world
-    from worldgen.recipe import generate
     from worldgen.render import render_globe, render_map
-    from worldgen.store import load, save
-    from worldgen.world import World
+    from worldgen.store import save
 
 __version__ = VERSION
 __all__ = [
@@ -36,10 +36,10 @@ __all__ = [
 # Imported on first use, so that a command pays only for what it runs.
 _HOMES = {
     "Field": "core.fields",
-    "World": "world",
+    "World": "api.world",
     "export_world": "export.api",
-    "generate": "recipe",
-    "load": "store",
+    "generate": "api.worlds",
+    "load": "api.worlds",
     "load_batch": "batch",
     "render_globe": "render",
     "render_map": "render",

@@ -35,7 +35,7 @@ def index(folder):
 def assert_same_world(path, expected):
     world = worldgen.load(path)
     assert (world.config, list(world)) == (expected.config, list(expected))
-    for name in worldgen.world.stored_fields(expected):
+    for name in worldgen.dataset.stored_fields(expected):
         assert np.array_equal(world[name], expected[name]), name
 
 

@@ -13,12 +13,12 @@ import worldgen
 from tests.batch.helpers import QUICK, assert_same_world, index, plan_of
 from worldgen.batch.run import task
 from worldgen.batch.run.reuse import Reuse
+from worldgen.build.pipeline import stages_for
+from worldgen.build.recipe import read_recipe
 from worldgen.config.settings import Setting
 from worldgen.core.coordinates import coordinates
 from worldgen.core.stage import Stage
 from worldgen.core.statistics import STATISTICS, read_gazetteer
-from worldgen.pipeline import stages_for
-from worldgen.recipe import read_recipe
 from worldgen.sphere.grid import Grid
 
 TILT = "planet.axial_tilt_deg"

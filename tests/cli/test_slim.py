@@ -6,10 +6,10 @@ from PIL import Image
 import worldgen
 from tests.batch.helpers import QUICK
 from worldgen.batch.plan.outputs import Outputs, read_fields
+from worldgen.build.recipe import Recipe
 from worldgen.config.settings import Setting
-from worldgen.recipe import Recipe
+from worldgen.dataset import stored_fields
 from worldgen.render import viewer
-from worldgen.world import stored_fields
 
 KEPT = read_fields(Setting("batch.fields", "koppen"), ["koppen"])
 

@@ -9,7 +9,7 @@ import pytest
 import worldgen
 from worldgen.climate.downscaling import Downscaling
 from worldgen.climate.refine import Refinement
-from worldgen.world import stored_fields
+from worldgen.dataset import stored_fields
 
 HERE = Path(__file__).parent
 SHOWN_IN = {"coast_steering": "current_east"}  # snow follows both temperature and rain

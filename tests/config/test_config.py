@@ -8,13 +8,13 @@ from hypothesis import strategies as st
 
 from tests.support import ROOT
 from worldgen import WorldgenError
+from worldgen.build.recipe import read_recipe
 from worldgen.cli.options import ConfigSource
 from worldgen.config.mending import mended
 from worldgen.config.presets import PRESETS
 from worldgen.config.reading import parse_settings
 from worldgen.config.schema import config_keys
 from worldgen.config.text import to_toml
-from worldgen.recipe import read_recipe
 
 CLEAN = "# Planète d'été\nseed = 5\n[sea]\nwater_fraction = 0.6\n[noise]\nkind = 'opensimplex'\n"
 MESSY = {

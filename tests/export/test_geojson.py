@@ -14,7 +14,7 @@ from worldgen.core.fields import FIELDS
 from worldgen.export.formats import FEATURE_LAYERS
 from worldgen.export.vectors.cells import cut_at_date_line
 from worldgen.export.vectors.outlines import traced
-from worldgen.zoom.frames import Window
+from worldgen.raster.frames import Window
 
 
 def read(path):

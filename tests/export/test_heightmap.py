@@ -21,7 +21,7 @@ from tests.support import ROOT
 from worldgen.export.greys import greys_for
 from worldgen.sphere.distance import distance_transform
 from worldgen.sphere.grid import Grid
-from worldgen.zoom.ground import zoom_of
+from worldgen.surface.zoom.ground import zoom_of
 
 KINDS = [
     ("h.png", {}),
@@ -178,7 +178,7 @@ def test_greys_keep_order_and_the_shore(one, other, preset):
 
 @pytest.mark.parametrize("options", [{}, {"detail": True, "size_km": 256}])
 def test_ice_adds_its_thickness_when_asked_and_moves_no_shore(export, world, options, monkeypatch):
-    monkeypatch.setattr("worldgen.zoom.closeup.zoom_of", lambda _: zoom_of(world))
+    monkeypatch.setattr("worldgen.surface.closeup.zoom_of", lambda _: zoom_of(world))
     thickness = np.float32(1500) * (world["elevation"] > 0)
     # Far inland, since a sheet thins towards its edge.
     inland = distance_transform(Grid(world.resolution), thickness == 0).distance.argmax()

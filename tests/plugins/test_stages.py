@@ -12,9 +12,9 @@ import xarray
 
 import worldgen
 from worldgen import Field, WorldgenError, WorldgenWarning, stage
-from worldgen.pipeline import run_stage, stages_for
+from worldgen.build.pipeline import run_stage, stages_for
+from worldgen.build.recipe import read_recipe, schema_for
 from worldgen.plugins.digest import code_digest
-from worldgen.recipe import read_recipe, schema_for
 from worldgen.sphere.grid import Grid
 
 SMALL = {"seed": 1, "resolution": 12, "settings": {"drift.duration_myr": 5}}

@@ -5,7 +5,8 @@ import pytest
 
 from tests.render.worlds import pixels
 from worldgen import render_map
-from worldgen.names import Names
+from worldgen.gazetteer import Names
+from worldgen.raster.frames import Region
 from worldgen.render.cartography.canvas import make_canvas
 from worldgen.render.cartography.contents import Contents
 from worldgen.render.colour import to_bytes, to_pixels
@@ -16,9 +17,8 @@ from worldgen.render.layers.waters import Waters
 from worldgen.render.sampling.pixels import Pixels
 from worldgen.render.viewer.pictures import draw_pictures
 from worldgen.sphere.geometry import length, to_lat_lon
-from worldgen.zoom.frames import Region
-from worldgen.zoom.ground import zoom_of
-from worldgen.zoom.surface import river_width_m
+from worldgen.surface.zoom.ground import zoom_of
+from worldgen.surface.zoom.surface import river_width_m
 
 
 @pytest.mark.parametrize("projection", ["robinson", "orthographic", "cube", "+proj=igh"])

@@ -11,9 +11,9 @@ from hypothesis import strategies as st
 import worldgen
 from tests.support import make_world
 from worldgen import WorldgenError
+from worldgen.dataset import stored_fields
 from worldgen.store import netcdf
 from worldgen.store.chunks import write_chunks
-from worldgen.world import stored_fields
 
 CONTRACT = {
     "lat": "degrees_north",

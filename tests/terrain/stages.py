@@ -2,9 +2,9 @@
 
 from functools import cache
 
+from worldgen.build.pipeline import relief_stages, run_stage
+from worldgen.build.recipe import read_recipe
 from worldgen.config.settings import Setting
-from worldgen.pipeline import relief_stages, run_stage
-from worldgen.recipe import read_recipe
 from worldgen.sphere.grid import Grid
 
 

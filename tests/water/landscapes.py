@@ -3,10 +3,10 @@
 import numpy as np
 
 from worldgen import water
+from worldgen.build.pipeline import run_stage
 from worldgen.config.settings import flattened, to_config
 from worldgen.core.coordinates import coordinates
 from worldgen.core.fields import FIELDS
-from worldgen.pipeline import run_stage
 from worldgen.sphere.geometry import from_lat_lon, great_circle_distance
 from worldgen.sphere.grid import Grid
 

@@ -13,7 +13,7 @@ from worldgen.export.presets import PRESETS
 from worldgen.export.request import Request
 
 if TYPE_CHECKING:
-    from worldgen.world import World
+    from worldgen.dataset import Dataset
 
 _CONTENT, _PLACE, _ENGINES, _MESHES = "What is shown", "Where", "Game engines", "Meshes"
 
@@ -121,7 +121,7 @@ def command(
     with_world(world, lambda loaded: _export(loaded, request))
 
 
-def _export(loaded: "World", request: Request) -> None:
+def _export(loaded: "Dataset", request: Request) -> None:
     from worldgen.export.framing import wants_detail
 
     if request.format == "tiles":

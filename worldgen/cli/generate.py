@@ -19,8 +19,8 @@ from worldgen.core.limits import MAX_THREADS, check_range
 if TYPE_CHECKING:
     from worldgen.config.schema import Config
     from worldgen.core.stage import Stage
+    from worldgen.dataset import Dataset
     from worldgen.sphere.grid import Grid
-    from worldgen.world import World
 
 
 def command(
@@ -41,12 +41,12 @@ def command(
 ) -> None:
     """Build a world, and write world.h5, map.png and globe.png."""
     from worldgen import store
+    from worldgen.build.pipeline import Fields, run_stage
+    from worldgen.build.recipe import read_recipe, schema_for, shortcuts
     from worldgen.compute.threads import thread_limit
     from worldgen.config.settings import parse_assignment
     from worldgen.core.fields.terrain import ELEVATION
     from worldgen.core.statistics import warn_of_doubts
-    from worldgen.pipeline import Fields, run_stage
-    from worldgen.recipe import read_recipe, schema_for, shortcuts
 
     if threads is not None:
         check_range("--threads", threads, 1, MAX_THREADS)
@@ -93,7 +93,7 @@ def command(
     warn_of_doubts(world["gazetteer"])
 
 
-def _summary(world: "World") -> str:
+def _summary(world: "Dataset") -> str:
     """Enough to tell at a glance whether this is the world that was meant."""
     from worldgen.core.statistics import read_gazetteer
 

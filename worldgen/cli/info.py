@@ -22,9 +22,9 @@ def command(
 ) -> None:
     """Show a world's gazetteer: land masses, seas, ranges, rivers, lakes and climates."""
     from worldgen.core.statistics import read_gazetteer
-    from worldgen.names import FIELDS_READ, Names
-    from worldgen.names.gazetteer import with_names
-    from worldgen.names.places_file import places_text
+    from worldgen.gazetteer import FIELDS_READ, Names
+    from worldgen.gazetteer.listing import with_names
+    from worldgen.gazetteer.places_file import places_text
     from worldgen.store import load_fields
 
     if as_json and as_csv:

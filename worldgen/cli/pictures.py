@@ -13,7 +13,7 @@ from worldgen.core.files import check_readable
 from worldgen.core.layers import LAYER_NAMES
 
 if TYPE_CHECKING:
-    from worldgen.world import World
+    from worldgen.dataset import Dataset
 
 LAYER_HELP = f"{', '.join(LAYER_NAMES)}, or a field's name."
 
@@ -115,7 +115,7 @@ def write_picture(
     )
     draw: Any = render_map if kind == "map" else render_globe
 
-    def write(world: "World | None") -> None:
+    def write(world: "Dataset | None") -> None:
         with long_work("Drawing"):
             if kind == "globe":
                 options["lat"], options["lon"] = choose_view(world, options["lat"], options["lon"])

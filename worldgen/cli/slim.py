@@ -9,12 +9,12 @@ from worldgen.core.errors import MissingField
 from worldgen.core.version import VERSION
 
 if TYPE_CHECKING:
-    from worldgen.world import World
+    from worldgen.dataset import Dataset
 
 Result = TypeVar("Result")
 
 
-def with_world(path: Path, use: Callable[["World"], Result]) -> Result:
+def with_world(path: Path, use: Callable[["Dataset"], Result]) -> Result:
     """`use` a stored world. If that needs a field that was left out, build the world again."""
     from worldgen.store import load
 
@@ -28,10 +28,10 @@ def with_world(path: Path, use: Callable[["World"], Result]) -> Result:
     return use(whole)
 
 
-def _rebuilt(path: Path, needed: str) -> "World | None":
+def _rebuilt(path: Path, needed: str) -> "Dataset | None":
+    from worldgen.build.pipeline import stages_for
+    from worldgen.build.recipe import read_recipe
     from worldgen.climate.refine import MONTHLY
-    from worldgen.pipeline import stages_for
-    from worldgen.recipe import read_recipe
 
     recipe = read_recipe(path)
     written = {field.name for stage in stages_for(recipe.config) for field in stage.writes}

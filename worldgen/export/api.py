@@ -3,12 +3,12 @@
 from pathlib import Path
 
 from worldgen.core.files import PathLike
+from worldgen.dataset import Dataset
 from worldgen.export.checks import check_export
-from worldgen.world import World
 
 
 def export_world(
-    world: World,
+    world: Dataset,
     path: PathLike,
     format: str,
     *,

@@ -6,6 +6,7 @@ import numpy as np
 
 from worldgen.compute.arrays import Array
 from worldgen.core.fields.water import BIOME
+from worldgen.dataset import Dataset
 from worldgen.export.greys import greys_for
 from worldgen.export.request import Request
 from worldgen.export.surface import (
@@ -15,17 +16,16 @@ from worldgen.export.surface import (
     river_mask,
     roughness_map,
 )
+from worldgen.raster.frames import Frame, Images
 from worldgen.render.baking import painted
 from worldgen.render.layers.ground import closeup_at
 from worldgen.render.layers.satellite import natural_waters
 from worldgen.render.sampling.pixels import Pixels
-from worldgen.world import World
-from worldgen.zoom.frames import Frame, Images
-from worldgen.zoom.surface import LAKE, RIVER, SEA
+from worldgen.surface.zoom.surface import LAKE, RIVER, SEA
 
 
 def detailed_maps(
-    world: World, frame: Frame, request: Request, exaggeration: float, names: Sequence[str]
+    world: Dataset, frame: Frame, request: Request, exaggeration: float, names: Sequence[str]
 ) -> Iterator[Array]:
     """As `surface.grid_maps`."""
     look, month = look_for(request, frame.pixel), request.month

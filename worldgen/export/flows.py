@@ -5,24 +5,24 @@ from math import ceil
 import numpy as np
 
 from worldgen.compute.arrays import Array
+from worldgen.dataset import Dataset
 from worldgen.export.request import Request
+from worldgen.raster.frames import Frame
 from worldgen.sphere.geometry import cross, dot, east_north, length, normalised
 from worldgen.sphere.grid import Grid, locate
 from worldgen.sphere.interpolate import Interpolator
-from worldgen.world import World
-from worldgen.zoom.frames import Frame
 
 FLOWS = ("wind", "current")
 _STILL, _FULL = 128, 127  # the byte of no motion, and how far from it the full speed lies
 
 
-def full_speed(world: World, name: str) -> float:
+def full_speed(world: Dataset, name: str) -> float:
     """In m/s: the fastest in any month, so that all a world's flow maps share one scale."""
     speed = np.hypot(world[f"coarse_{name}_east"], world[f"coarse_{name}_north"])
     return max(ceil(10 * float(speed.max())), 1) / 10
 
 
-def flow_map(world: World, frame: Frame, request: Request, name: str) -> Array:
+def flow_map(world: Dataset, frame: Frame, request: Request, name: str) -> Array:
     """Red runs to the image's right, green as the normals' does, and blue is the speed."""
     to_east, to_north = east_north(Grid(world.resolution).points)
     east, north = (world.field(f"{name}_{way}", request.month) for way in ("east", "north"))

@@ -7,21 +7,21 @@ from typing import Any
 import numpy as np
 
 from worldgen.core.errors import WorldgenError
+from worldgen.dataset import Dataset
 from worldgen.export.formats import FORMATS
 from worldgen.export.request import Request
-from worldgen.world import World
-from worldgen.zoom.closeup import is_closeup
-from worldgen.zoom.frames import MapFrame, Planet, Region
+from worldgen.raster.frames import MapFrame, Planet, Region
+from worldgen.surface.closeup import is_closeup
 
 _WIDEST_DEFAULT, _REGION_WIDTH = 8192, 1024
 
 
-def default_width(world: World) -> int:
+def default_width(world: Dataset) -> int:
     """Two pixels to a cell, which is what it takes to keep a coast."""
     return min(8 * world.resolution, _WIDEST_DEFAULT)
 
 
-def region_for(world: World, request: Request, size_km: float, width: int) -> Region:
+def region_for(world: Dataset, request: Request, size_km: float, width: int) -> Region:
     widest = int(np.pi * world.radius_km)
     if size_km > widest:
         raise WorldgenError(
@@ -31,7 +31,7 @@ def region_for(world: World, request: Request, size_km: float, width: int) -> Re
     return Region(width, width, request.lat, request.lon, size_km / world.radius_km)
 
 
-def frame_for(world: World, request: Request) -> MapFrame:
+def frame_for(world: Dataset, request: Request) -> MapFrame:
     """The planet or the region that was asked for; with tiles, all of them together."""
     preset = request.conventions
     usual = 1025 if request.tiles else _REGION_WIDTH if request.size_km else default_width(world)
@@ -70,7 +70,7 @@ def listed(tiles: Mapping[str, MapFrame], key: str, radius_km: float) -> list[di
     ]
 
 
-def wants_detail(world: World, request: Request) -> bool:
+def wants_detail(world: Dataset, request: Request) -> bool:
     """Whether an export that could have had the zoom's detail is a blur without it."""
     could = "detail" in FORMATS[request.format].options and not request.detail
     if not could or (request.shape == "globe" and "shape" in FORMATS[request.format].options):

@@ -12,12 +12,12 @@ from worldgen.compute.arrays import Array
 from worldgen.core.errors import WorldgenError
 from worldgen.core.files import atomic_write_all, check_writable, discard
 from worldgen.core.limits import check_memory
+from worldgen.dataset import Dataset
 from worldgen.export.earlier import earlier_files
 from worldgen.export.request import Request
 from worldgen.imports.formats.description import DESCRIPTION_KEY
 from worldgen.render.output.png import write_png
 from worldgen.store import is_hdf5
-from worldgen.world import World
 
 Description = dict[str, Any]
 
@@ -45,7 +45,7 @@ def check_room(needed_bytes: float, option: str = "--width") -> None:
     check_memory(needed_bytes, "This export", f"Choose a smaller {option}.")
 
 
-def described(world: World, request: Request) -> Description:
+def described(world: Dataset, request: Request) -> Description:
     """What every export says of itself."""
     return {
         "generator": f"worldgen {world.version}",

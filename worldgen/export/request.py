@@ -18,7 +18,7 @@ from worldgen.export.presets import PLAIN, PRESETS, Preset
 
 if TYPE_CHECKING:
     from worldgen.compute.arrays import Array
-    from worldgen.world import World
+    from worldgen.dataset import Dataset
 
 MIN_WIDTH = 16
 MIN_SEGMENTS, MAX_SEGMENTS = 8, 2048
@@ -83,13 +83,13 @@ class Request:
         """Which way the green of normal and flow maps points."""
         return self.normal_green or self.conventions.normal_green
 
-    def elevation(self, world: "World") -> "Array":
+    def elevation(self, world: "Dataset") -> "Array":
         """The cells' heights that are asked for."""
-        from worldgen.zoom.heights import ice_surface
+        from worldgen.surface.heights import ice_surface
 
         return ice_surface(world) if self.ice else world["elevation"]
 
-    def write(self, world: "World") -> list[Path]:
+    def write(self, world: "Dataset") -> list[Path]:
         if self.ice and "ice_thickness" not in world:
             raise MissingField("ice_thickness", " Leave out --ice.")
         return import_module(f"worldgen.export.formats.{self.format}").export(world, self)

@@ -7,9 +7,11 @@ import numpy as np
 
 from worldgen.compute.arrays import Array
 from worldgen.core.fields.water import BIOME
+from worldgen.dataset import Dataset
 from worldgen.export.greys import greys_for
 from worldgen.export.output import Description
 from worldgen.export.request import Request
+from worldgen.raster.frames import Frame, MapFrame, Planet
 from worldgen.render.baking import layer_colours
 from worldgen.render.cartography.strokes import Strokes
 from worldgen.render.layers import Layer, Look, make_layer, pen_for
@@ -17,9 +19,7 @@ from worldgen.render.layers.satellite import natural_waters
 from worldgen.render.layers.waters import Waters
 from worldgen.render.sampling.pixels import Pixels
 from worldgen.sphere.geometry import dot, length, normalised
-from worldgen.world import World
-from worldgen.zoom.frames import Frame, MapFrame, Planet
-from worldgen.zoom.heights import GridHeights, lake_levels
+from worldgen.surface.heights import GridHeights, lake_levels
 
 _WATER_ROUGHNESS, _ICE_ROUGHNESS, _LAND_ROUGHNESS = 0.3, 0.55, 0.95
 
@@ -29,13 +29,13 @@ def look_for(request: Request, pixel: float) -> Look:
     return Look(pixel, pen, month=request.month, closeup=request.detail)
 
 
-def layer_for(world: World, request: Request, pixel: float) -> Layer:
+def layer_for(world: Dataset, request: Request, pixel: float) -> Layer:
     return make_layer(
         world, request.layer or "satellite", look_for(request, pixel), request.texture
     )
 
 
-def painter(world: World, request: Request, pixel: float) -> Callable[[Frame], Array]:
+def painter(world: Dataset, request: Request, pixel: float) -> Callable[[Frame], Array]:
     """A function that gives a frame's unlit colours, in sRGB."""
     paint = layer_colours(layer_for(world, request, pixel))
 
@@ -56,7 +56,7 @@ def colour_source(request: Request) -> Description:
 
 
 def grid_maps(
-    world: World, frame: MapFrame, request: Request, exaggeration: float, names: Sequence[str]
+    world: Dataset, frame: MapFrame, request: Request, exaggeration: float, names: Sequence[str]
 ) -> Iterator[Array]:
     """The named maps of a frame or a tile, from the world's cells. "biomes" gives one for each."""
     # A tile's slopes and shores need its neighbours' pixels, or its edges would not match theirs.
@@ -70,7 +70,7 @@ class _GridMaps:
     """Each method yields the images of one name."""
 
     def __init__(
-        self, world: World, frame: MapFrame, request: Request, exaggeration: float
+        self, world: Dataset, frame: MapFrame, request: Request, exaggeration: float
     ) -> None:
         self._world, self._frame, self._request = world, frame, request
         self._per_radius = exaggeration / (1000 * world.radius_km)

@@ -6,15 +6,15 @@ import numpy as np
 
 from worldgen.compute.arrays import Array
 from worldgen.core.errors import WorldgenError
+from worldgen.dataset import Dataset
 from worldgen.export.output import Description
 from worldgen.export.request import Request
 from worldgen.export.scale import exaggeration_for
 from worldgen.sphere.geometry import from_lat_lon, from_speed_bearing, to_lat_lon
 from worldgen.sphere.grid import locate
 from worldgen.sphere.interpolate import Interpolator
-from worldgen.world import World
-from worldgen.zoom.closeup import sample
-from worldgen.zoom.heights import between_cells
+from worldgen.surface.closeup import sample
+from worldgen.surface.heights import between_cells
 
 WATER_COLOUR = (46, 110, 168)
 TEXTURE_REPEATS = 8  # along the whole cut
@@ -37,7 +37,7 @@ class Transect:
         return min(float(self.ground.min()), 0) - 2 * _MARGIN
 
 
-def transect(world: World, request: Request, x: Array, steps: int) -> Transect:
+def transect(world: Dataset, request: Request, x: Array, steps: int) -> Transect:
     """At places `x`, with as much detail as `steps` along the whole length can show."""
     circle_km = 2 * np.pi * world.radius_km
     size_km = request.size_km or circle_km

@@ -10,13 +10,13 @@ from worldgen.compute.progress import in_turn
 from worldgen.core.errors import WorldgenError, unknown
 from worldgen.core.files import PathLike
 from worldgen.core.limits import check_memory, check_range
+from worldgen.dataset import Dataset
 from worldgen.render.cartography.view import spin_of
 from worldgen.render.history import past_worlds
 from worldgen.render.layers import has_months
 from worldgen.render.layers.layer import MONTH_NAMES
 from worldgen.render.output.files import save_animation
 from worldgen.render.sampling.sharing import sharing
-from worldgen.world import World
 
 MOST_FRAMES = 720
 _TURN_MS, _MONTH_MS, _DRIFT_MS, _PAUSE_MS = 9000, 450, 6000, 2000
@@ -29,14 +29,14 @@ Options = dict[str, Any]
 
 
 class _Frame(NamedTuple):
-    world: World | None
+    world: Dataset | None
     changes: Options
     ms: float
 
 
 def animate(
     draw: Callable[..., Image.Image],
-    world: World | None,
+    world: Dataset | None,
     kind: str,
     count: int | None,
     path: PathLike,
@@ -65,7 +65,7 @@ def animate(
 
 
 def _check_room(
-    draw: Callable[..., Image.Image], world: World | None, options: Options, frames: int
+    draw: Callable[..., Image.Image], world: Dataset | None, options: Options, frames: int
 ) -> None:
     """A small trial gives the frames' shape, where a whole frame could take minutes."""
     side = "width" if "width" in options else "size"
@@ -81,7 +81,7 @@ def _check_room(
 Plan = tuple[int, Iterator[_Frame]]
 
 
-def _spin(world: World | None, count: int | None, options: Options) -> Plan:
+def _spin(world: Dataset | None, count: int | None, options: Options) -> Plan:
     if options.get("region"):
         raise WorldgenError("A region can't spin. Leave the region out.")
     count = count or 90
@@ -97,7 +97,7 @@ def _spin(world: World | None, count: int | None, options: Options) -> Plan:
     return count, map(frame, range(count))
 
 
-def _seasons(world: World | None, count: int | None, options: Options) -> Plan:
+def _seasons(world: Dataset | None, count: int | None, options: Options) -> Plan:
     if count is not None or options["month"] is not None:
         raise WorldgenError("The seasons are twelve frames. Leave out the frames and the month.")
     if not (options["clouds"] or (has_months(options["layer"]) and not options["texture"])):
@@ -111,7 +111,7 @@ def _seasons(world: World | None, count: int | None, options: Options) -> Plan:
     )
 
 
-def _drift(world: World | None, count: int | None, options: Options) -> Plan:
+def _drift(world: Dataset | None, count: int | None, options: Options) -> Plan:
     layer = options["layer"].lower()
     if (
         world is None

@@ -8,6 +8,7 @@ from worldgen.compute.arrays import Array
 from worldgen.compute.threads import ahead_of_time, in_parallel, thread_count, thread_limit
 from worldgen.core.layers import ANTIQUE
 from worldgen.core.text import tidy_name
+from worldgen.dataset import Dataset
 from worldgen.render.cartography.canvas import Canvas
 from worldgen.render.cartography.contents import Contents
 from worldgen.render.cartography.graticule import graticule_labels, with_graticule, with_outline
@@ -17,9 +18,8 @@ from worldgen.render.sampling.pixels import UPPER_LEFT, Pixels
 from worldgen.render.sampling.sharing import keep_sharing, sharing
 from worldgen.render.sampling.tiles import for_each_tile, paste_tile
 from worldgen.render.vector.marks import Drawing
-from worldgen.world import World
-from worldgen.zoom.closeup import is_closeup
-from worldgen.zoom.ground import zoom_of
+from worldgen.surface.closeup import is_closeup
+from worldgen.surface.zoom.ground import zoom_of
 
 _HUGE_PIXELS = 100_000_000  # such a picture leaves the zoom little room under 2 GB
 
@@ -31,7 +31,7 @@ class _Draft(NamedTuple):
     page: Page
 
 
-def compose(world: World, canvas: Canvas, contents: Contents) -> Drawing:
+def compose(world: Dataset, canvas: Canvas, contents: Contents) -> Drawing:
     if tidy_name(contents.layer) != ANTIQUE or contents.texture is not None:
         return compose_together(world, canvas, [contents])[0]
     from worldgen.render.antique import antique_map
@@ -40,7 +40,7 @@ def compose(world: World, canvas: Canvas, contents: Contents) -> Drawing:
         return antique_map(world, canvas, _look(world, canvas, contents), contents)
 
 
-def compose_together(world: World, canvas: Canvas, maps: Sequence[Contents]) -> list[Drawing]:
+def compose_together(world: Dataset, canvas: Canvas, maps: Sequence[Contents]) -> list[Drawing]:
     """Maps that share their ground. The first chooses the hillshade, and any lettering, for all."""
 
     keeps_text = all(each.as_lines for each in maps)  # so that their legends are alike
@@ -69,7 +69,7 @@ def compose_together(world: World, canvas: Canvas, maps: Sequence[Contents]) -> 
 
 
 def _begin_lettering(
-    world: World, canvas: Canvas, draft: _Draft
+    world: Dataset, canvas: Canvas, draft: _Draft
 ) -> Callable[[], Callable[[Page, bool], Drawing]]:
     """It needs none of the paint, so it is laid out meanwhile."""
     from worldgen.render.overlays import modern_overlay, places_of  # slow to import
@@ -87,7 +87,7 @@ def _is_lettered(contents: Contents) -> bool:
     return bool(contents.as_lines or contents.labels or contents.places or contents.scale_bar)
 
 
-def _look(world: World, canvas: Canvas, contents: Contents) -> Look:
+def _look(world: Dataset, canvas: Canvas, contents: Contents) -> Look:
     regional = canvas.cap[1] < 1  # radians
     return Look(
         canvas.pixel,
@@ -101,7 +101,7 @@ def _look(world: World, canvas: Canvas, contents: Contents) -> Look:
     )
 
 
-def _paint(world: World, canvas: Canvas, drafts: Sequence[_Draft]) -> None:
+def _paint(world: Dataset, canvas: Canvas, drafts: Sequence[_Draft]) -> None:
     light = UPPER_LEFT if drafts[0].contents.hillshade else None
 
     def paint(top: int, left: int, y: Array, x: Array) -> None:

@@ -6,16 +6,16 @@ from pathlib import Path
 from typing import Any
 
 from worldgen.core.files import atomic_write, check_readable, check_writable
+from worldgen.dataset import Dataset
 from worldgen.render.cartography.canvas import make_canvas
 from worldgen.render.cartography.contents import Contents
 from worldgen.render.composing import compose
-from worldgen.world import World
 
 DOCUMENTS = (".svg", ".pdf", ".csv")
 
 
 def write_document(
-    world: World,
+    world: Dataset,
     path: Path,
     *,
     projection: str | None,
@@ -27,7 +27,7 @@ def write_document(
     **options: Any,
 ) -> None:
     """The options are those of `render_map`."""
-    from worldgen.names.places_file import places_text
+    from worldgen.gazetteer.places_file import places_text
     from worldgen.render.vector.pdf import write_pdf
     from worldgen.render.vector.svg import write_svg
 

@@ -9,6 +9,7 @@ from PIL import Image
 from worldgen.compute.arrays import Array
 from worldgen.core.errors import WorldgenError
 from worldgen.core.files import PathLike
+from worldgen.dataset import Dataset
 from worldgen.render.cartography.graticule import with_graticule
 from worldgen.render.cartography.page import SPACE, Page
 from worldgen.render.cartography.view import (
@@ -25,14 +26,13 @@ from worldgen.render.sampling.pixels import Pixels, Subset
 from worldgen.render.sampling.tiles import draw_tiles
 from worldgen.render.sunlight import AIR_DEPTH, charted, halo, photographed
 from worldgen.sphere.geometry import dot, from_lat_lon
-from worldgen.world import World
 
 RADIUS = 0.47  # of the picture's side
 _USUAL_SUN = from_lat_lon(15, -20)  # over the viewer's left shoulder
 
 
 def render_globe(
-    world: World | None,
+    world: Dataset | None,
     layer: str = "satellite",
     *,
     lat: float | None = None,

@@ -8,12 +8,12 @@ import numpy as np
 from worldgen.compute.arrays import Array
 from worldgen.core.errors import MissingField, WorldgenError, WorldgenWarning
 from worldgen.core.limits import MIN_RESOLUTION
+from worldgen.dataset import Dataset
 from worldgen.sphere.geometry import length, normalised, rotate
 from worldgen.sphere.grid import Grid, locate
 from worldgen.sphere.interpolate import Interpolator
 from worldgen.sphere.resample import resample
 from worldgen.terrain.surface.sea_level import flood
-from worldgen.world import World
 
 _USUAL_FRAMES, _MOST_SNAPSHOTS = 60, 200
 _GRID = Grid(192)
@@ -21,7 +21,7 @@ _RIGID_MYR = 50  # about as long as plates keep their courses
 _ABYSS_PERCENTILE = 20
 
 
-def past_worlds(world: World, count: int | None) -> tuple[Array, Iterator[World]]:
+def past_worlds(world: Dataset, count: int | None) -> tuple[Array, Iterator[Dataset]]:
     """Up to `count` times before the present, oldest first, and the relief and plates at each."""
     if "imported_height" in world or "drawing" in world:
         source = "sketch" if "drawing" in world else "heightmap"
@@ -35,21 +35,21 @@ def past_worlds(world: World, count: int | None) -> tuple[Array, Iterator[World]
     chosen = np.unique(np.linspace(stored - 1, 0, min(count or stored, stored)).round().astype(int))
     water = np.average(world["elevation"] <= 0, weights=world["cell_area"])
 
-    def past(snapshot: int) -> World:
+    def past(snapshot: int) -> Dataset:
         if snapshot == stored - 1:
-            return World(world.config, {name: world[name] for name in ("elevation", "plate")})
+            return Dataset(world.config, {name: world[name] for name in ("elevation", "plate")})
         height = flood(_GRID, resample(history["history_elevation"][snapshot], _GRID.n), water)
         fields = {"elevation": height, "plate": history["history_plate"][snapshot]}
-        return World(world.config, fields)
+        return Dataset(world.config, fields)
 
     return history["history_time"][chosen], map(past, chosen)
 
 
-def _replayed(world: World, count: int) -> World | None:
+def _replayed(world: Dataset, count: int) -> Dataset | None:
     """The drift again, with snapshots, or None if it turns out differently here."""
+    from worldgen.build.rebuild import stored_settings
+    from worldgen.build.recipe import Recipe
     from worldgen.config.settings import Setting, to_config
-    from worldgen.rebuild import stored_settings
-    from worldgen.recipe import Recipe
 
     recipe = Recipe(to_config(stored_settings(world.config, "the world's config")))
     # The drift has its own grid, so the smallest world will do.
@@ -61,7 +61,7 @@ def _replayed(world: World, count: int) -> World | None:
     return again if repeats else None
 
 
-def _turned_back(world: World, count: int) -> World:
+def _turned_back(world: Dataset, count: int) -> Dataset:
     """A history from today's motions: each plate turns back about its pole, as a rigid cap."""
     warnings.warn(
         "This world holds no history, and another release made its drift. So its plates are "
@@ -82,4 +82,4 @@ def _turned_back(world: World, count: int) -> World:
             np.maximum(elevation[step], height, out=elevation[step])
     elevation[np.isinf(elevation)] = floor  # sea floor that has since sunk into a trench
     fields = {"history_time": times, "history_elevation": elevation, "history_plate": plate}
-    return World(world.config, fields)
+    return Dataset(world.config, fields)

@@ -5,16 +5,16 @@ from collections.abc import Sequence
 from PIL import Image
 
 from worldgen.core.files import PathLike
+from worldgen.dataset import Dataset
 from worldgen.render.cartography.canvas import make_canvas
 from worldgen.render.cartography.contents import Contents
 from worldgen.render.cartography.view import check_world
 from worldgen.render.composing import compose
 from worldgen.render.vector.marks import Drawing
-from worldgen.world import World
 
 
 def render_map(
-    world: World,
+    world: Dataset,
     layer: str = "relief",
     *,
     projection: str | None = None,

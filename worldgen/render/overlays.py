@@ -5,7 +5,8 @@ from collections.abc import Callable, Sequence
 import numpy as np
 
 from worldgen.core.errors import WorldgenError
-from worldgen.names.places_file import Place, read_places
+from worldgen.dataset import Dataset
+from worldgen.gazetteer.places_file import Place, read_places
 from worldgen.render.cartography.canvas import Canvas
 from worldgen.render.cartography.contents import Contents
 from worldgen.render.cartography.graticule import graticule_labels
@@ -19,7 +20,6 @@ from worldgen.render.layers import Look
 from worldgen.render.layers.relief import WATER_LINE
 from worldgen.render.vector.lines import water_lines
 from worldgen.render.vector.marks import Drawing, Mark, Shape, rectangle
-from worldgen.world import World
 
 EM_PENS = 14  # the size of a small name on a world map
 _REGIONAL_SIZE = 1.15  # of names, against a world map's
@@ -31,7 +31,7 @@ def enlargement(look: Look, regional: float) -> float:
 
 
 def modern_overlay(
-    world: World,
+    world: Dataset,
     canvas: Canvas,
     look: Look,
     contents: Contents,

@@ -14,15 +14,15 @@ from worldgen.compute.arrays import Array
 from worldgen.compute.curves import smoothstep
 from worldgen.compute.threads import in_parallel
 from worldgen.core.errors import WorldgenError
+from worldgen.dataset import Dataset
 from worldgen.render.baking import painted
 from worldgen.render.layers import Layer, Look, make_layer
 from worldgen.render.output.png import png_bytes
 from worldgen.render.sampling.pixels import UPPER_LEFT, Pixels
 from worldgen.sphere.geometry import from_lat_lon
-from worldgen.world import World
-from worldgen.zoom.closeup import is_closeup
-from worldgen.zoom.ground import zoom_of
-from worldgen.zoom.surface import FINEST_PIXEL_M
+from worldgen.surface.closeup import is_closeup
+from worldgen.surface.zoom.ground import zoom_of
+from worldgen.surface.zoom.surface import FINEST_PIXEL_M
 
 SIDE = 256  # pixels
 TERRARIUM = "terrarium"
@@ -51,7 +51,7 @@ class MapTile(NamedTuple):
 class Pyramid:
     """A world's tiles. Each depends only on its address, and any thread may ask for one."""
 
-    def __init__(self, world: World) -> None:
+    def __init__(self, world: Dataset) -> None:
         self._world = world
         self._layer = lru_cache(_LAYERS_KEPT)(self._new_layer)
         self.finest_zoom = ceil(log2(self.pixel_m(0) / FINEST_PIXEL_M))

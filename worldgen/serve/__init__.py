@@ -5,8 +5,8 @@ import socket
 import uvicorn
 
 from worldgen.core.errors import WorldgenError
+from worldgen.dataset import Dataset
 from worldgen.serve.app import make_app
-from worldgen.world import World
 
 LOOPBACK = "127.0.0.1"
 
@@ -22,7 +22,7 @@ def listen(port: int) -> socket.socket:
         ) from None
 
 
-def make_server(world: World) -> uvicorn.Server:
+def make_server(world: Dataset) -> uvicorn.Server:
     """Start it with `run(sockets=[listen(port)])`."""
     config = uvicorn.Config(
         make_app(world), log_level="error", lifespan="off", ws="none", proxy_headers=False

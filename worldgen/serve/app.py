@@ -16,12 +16,12 @@ from starlette.routing import Route
 
 from worldgen.core.errors import WorldgenError, unknown
 from worldgen.core.fields.climate import MONTHS
+from worldgen.dataset import Dataset
 from worldgen.render.pyramid import MapTile, Pyramid
 from worldgen.render.viewer.packing import webp_bytes
 from worldgen.render.viewer.pictures import draw_pictures, widths_of
 from worldgen.serve.globe import facts_at, served_page
 from worldgen.serve.workshop import Workshop
-from worldgen.world import World
 
 _HOSTS = ["localhost", "127.0.0.1"]
 # Pages that this machine serves, and "null" for those opened from disk.
@@ -30,7 +30,7 @@ _ORIGINS = r"https?://(localhost|127\.0\.0\.1|\[::1\])(:\d+)?|null"
 _HEADERS = {"Cache-Control": "no-cache", "X-Content-Type-Options": "nosniff"}
 
 
-def make_app(world: World) -> Starlette:
+def make_app(world: Dataset) -> Starlette:
     pyramid, widths, workshop = Pyramid(world), widths_of(world), Workshop()
 
     async def respond(request: Request, kind: str, make: Callable[[], bytes]) -> Response:

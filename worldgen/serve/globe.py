@@ -3,19 +3,19 @@
 import numpy as np
 
 from worldgen.core.fields.climate import MONTHS
+from worldgen.dataset import Dataset
 from worldgen.render.pyramid import Pyramid, pixel_at
 from worldgen.render.viewer import page
 from worldgen.render.viewer.contents import Json, contents
 from worldgen.render.viewer.pictures import full_width
 from worldgen.sphere.geometry import from_lat_lon
-from worldgen.world import World
-from worldgen.zoom.closeup import Closeup, is_closeup
+from worldgen.surface.closeup import Closeup, is_closeup
 
 _LEAST_ZOOM = 3  # a coarser tile would curve too much for its patch
 _MOST_STRETCH = 2  # of the finest tiles' pixels
 
 
-def served_page(world: World, pyramid: Pyramid) -> str:
+def served_page(world: Dataset, pyramid: Pyramid) -> str:
     close = (z for z in range(pyramid.last_zoom) if is_closeup(world, pixel_at(z)))
     server = {
         "leastZoom": _LEAST_ZOOM,
@@ -28,7 +28,7 @@ def served_page(world: World, pyramid: Pyramid) -> str:
     return page(world, contents(world, world.field) | {"server": server})
 
 
-def facts_at(world: World, lat: float, lon: float, pixel_m: float) -> Json:
+def facts_at(world: Dataset, lat: float, lon: float, pixel_m: float) -> Json:
     """The readout on the zoom's ground, in the form of `factsAt` in data.js."""
     near = Closeup(world, from_lat_lon(np.full((1, 1), lat), np.full((1, 1), lon)), pixel_m)
     warmth, rain = (

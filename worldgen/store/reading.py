@@ -14,8 +14,8 @@ from worldgen.core.fields import CELLS, FIELDS, Field
 from worldgen.core.fields.field import PLAIN_NAME
 from worldgen.core.files import PathLike, check_readable
 from worldgen.core.limits import check_memory
+from worldgen.dataset import Dataset
 from worldgen.sphere.grid import read_only
-from worldgen.world import World
 
 FORMAT_VERSION = 2
 USER_FIELD = "user_field"  # the attribute that marks a field from a user's stage
@@ -24,28 +24,28 @@ _SIGNATURE = b"\x89HDF\r\n\x1a\n"
 _RESTORE = "Restore it from a copy, or generate it again."
 
 
-def load(path: PathLike) -> World:
+def load(path: PathLike) -> Dataset:
     """Read a world that `save` or `worldgen generate` wrote."""
     return load_fields(path, None)
 
 
-def load_fields(path: PathLike, names: Collection[str] | None) -> World:
+def load_fields(path: PathLike, names: Collection[str] | None) -> Dataset:
     """A world with only those of `names` that the file holds, which is quicker than all."""
     with _opened(path) as file:
         config, version = _text(file, "config"), _text(file, "worldgen_version")
-        n = World(config, {}).resolution
+        n = Dataset(config, {}).resolution
         wanted = _fields(file, names)
         datasets = {field.name: _dataset(file, field, n) for field in wanted}
         needed = sum(dataset.nbytes for dataset in datasets.values())
         check_memory(needed, f"Opening {path}", "Close other programs, or use a larger machine.")
         fields = {name: read_only(data[...]) for name, data in datasets.items()}
-        return World(config, fields, version, wanted)
+        return Dataset(config, fields, version, wanted)
 
 
 def differences(path: PathLike, fields: Mapping[str, Array]) -> Iterator[str]:
     """The names of the file's fields that `fields` lacks, or holds with other values."""
     with _opened(path) as file:
-        n = World(_text(file, "config"), {}).resolution
+        n = Dataset(_text(file, "config"), {}).resolution
         for field in _fields(file, None):
             dataset, ours = _dataset(file, field, n), fields.get(field.name)
             if ours is None or ours.shape != dataset.shape or (dataset[...] != ours).any():

@@ -12,15 +12,15 @@ from worldgen.core.errors import WorldgenError
 from worldgen.core.fields import CELLS, FIELDS
 from worldgen.core.fields.grid import CELL_AREA, LAT, LON
 from worldgen.core.files import PathLike, check_writable, guarding_inputs
+from worldgen.dataset import Dataset, field_table, fingerprint, stored_fields
 from worldgen.store import netcdf
 from worldgen.store.chunks import Chunks, packed
 from worldgen.store.reading import FORMAT_VERSION, USER_FIELD, differences, stored_fingerprint
-from worldgen.world import World, field_table, fingerprint, stored_fields
 
 _DIFFERENT = "holds a different world"
 
 
-def save(world: World, path: PathLike, *, force: bool = False) -> None:
+def save(world: Dataset, path: PathLike, *, force: bool = False) -> None:
     """Write a world atomically. Replacing anything but the same world takes `force`."""
     Writer().save(world, path, force=force)
 
@@ -38,7 +38,7 @@ class Writer:
             if not begun and (name not in FIELDS or FIELDS[name].stored):
                 self._packing[name] = values, ahead_of_time(partial(packed, values))
 
-    def save(self, world: World, path: PathLike, *, force: bool = False) -> None:
+    def save(self, world: Dataset, path: PathLike, *, force: bool = False) -> None:
         fields, table = stored_fields(world), field_table(world)
         check_writable(path)
         attributes = {
@@ -76,7 +76,7 @@ def check_destination(path: PathLike, identity: str, *, force: bool = False) -> 
         )
 
 
-def what_is_lost(path: PathLike, world: World) -> str:
+def what_is_lost(path: PathLike, world: Dataset) -> str:
     """Why the world can't stand in for the file, if so. Equal recipes can give other arrays."""
 
     def loss() -> str:

@@ -8,8 +8,8 @@ from PIL import Image
 import worldgen
 from tests.imports.heightmap.maps import read
 from tests.support import file_size_limit
+from worldgen.dataset import stored_fields
 from worldgen.sphere.grid import Grid
-from worldgen.world import stored_fields
 
 
 @pytest.mark.parametrize(

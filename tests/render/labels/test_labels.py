@@ -8,7 +8,7 @@ import shapely
 import worldgen
 from tests.render.worlds import island, pixels, world_of
 from tests.support import make_world
-from worldgen.names import Names
+from worldgen.gazetteer import Names
 from worldgen.render.cartography.canvas import make_canvas
 from worldgen.render.cartography.contents import Contents
 from worldgen.render.composing import compose

@@ -11,13 +11,13 @@ from tests.render.viewer.driving import MIDDLE, RADIUS, number, place_at, place_
 from tests.render.worlds import colour
 from worldgen.cli import view
 from worldgen.core.fields import FIELDS
+from worldgen.dataset import Dataset, stored_fields
 from worldgen.render.layers import LAYERS
 from worldgen.render.layers.palettes import CLASS_COLOURS
 from worldgen.render.viewer.contents import contents
 from worldgen.render.viewer.packing import packed_pictures
 from worldgen.sphere.geometry import from_lat_lon, to_lat_lon
 from worldgen.sphere.grid import Grid
-from worldgen.world import World, stored_fields
 
 # ruff: noqa: F811 (the fixture's name)
 
@@ -90,7 +90,7 @@ def test_it_draws_every_layer_and_month(page):
 
 def test_a_locked_planet_is_lit_by_its_own_star(browser, viewer_file, world, tmp_path):
     config = world.config.replace("tidally_locked = false", "tidally_locked = true")
-    star = contents(World(config, stored_fields(world)), world.field)["star"]
+    star = contents(Dataset(config, stored_fields(world)), world.field)["star"]
     text = viewer_file.read_text("utf-8").replace('"star":null', f'"star":{star}')
     (tmp_path / "locked.html").write_text(text, "utf-8")
     with new_tab(browser) as tab:

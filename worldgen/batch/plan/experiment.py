@@ -10,6 +10,7 @@ from worldgen.batch.plan.conditions import parse_conditions
 from worldgen.batch.plan.inputs import input_file
 from worldgen.batch.plan.values import listed, seed_ranges, whole_number, yes_or_no
 from worldgen.batch.plan.worlds import MAX_WORLDS, Plan, make_plan
+from worldgen.build.recipe import Recipe, beside, find_config, read_recipe, schema_for
 from worldgen.config.reading import read_settings
 from worldgen.config.schema import Config
 from worldgen.config.settings import Setting, tidy_key
@@ -19,7 +20,6 @@ from worldgen.core.files import PathLike
 from worldgen.core.limits import MAX_IMAGE_WIDTH, MAX_SEED
 from worldgen.imports.sketch import is_edit
 from worldgen.plugins.loading import StagesLike
-from worldgen.recipe import Recipe, beside, find_config, read_recipe, schema_for
 
 MAX_SAMPLES = 1_000_000
 

@@ -16,9 +16,9 @@ from worldgen.core.fields.climate import MONTHLY_SOURCES
 from worldgen.core.fields.imported import SOURCES
 from worldgen.core.layers import ANTIQUE, HEIGHT_LAYERS
 from worldgen.core.text import read_number, tidy_name
+from worldgen.dataset import Dataset, field_table, stored_fields
 from worldgen.export.checks import check_export
 from worldgen.export.request import Request
-from worldgen.world import World, field_table, stored_fields
 
 WORLD_FILE, THUMBNAIL = "world.h5", "thumbnail.jpg"
 
@@ -38,21 +38,22 @@ class Outputs:
     image_width: int | None = None
     exports: tuple[Request, ...] = ()
 
-    def save(self, world: World, folder: Path) -> None:
+    def save(self, world: Dataset, folder: Path) -> None:
         fields, wanted = stored_fields(world), self.fields
         kept = {name: fields[name] for name in fields if wanted is None or name in wanted}
         store.save(
-            World(world.config, kept, user_fields=field_table(world).values()), folder / WORLD_FILE
+            Dataset(world.config, kept, user_fields=field_table(world).values()),
+            folder / WORLD_FILE,
         )
 
-    def draw_and_export(self, world: World, folder: Path) -> None:
+    def draw_and_export(self, world: Dataset, folder: Path) -> None:
         """From the whole world, whichever fields are kept."""
         if self.images:
             self._draw(world, folder)
         for request in self.exports:
             replace(request, path=folder / request.path).write(world)
 
-    def _draw(self, world: World, folder: Path) -> None:
+    def _draw(self, world: Dataset, folder: Path) -> None:
         from worldgen.render import render_globe, render_map
         from worldgen.render.output.files import save_picture
         from worldgen.render.sampling.sharing import sharing

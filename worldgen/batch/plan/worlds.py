@@ -15,6 +15,8 @@ from worldgen.batch.plan.axes import Axis
 from worldgen.batch.plan.conditions import Condition
 from worldgen.batch.plan.inputs import InputFile, input_file
 from worldgen.batch.plan.outputs import Outputs
+from worldgen.build.pipeline import deciding_settings, stages_for
+from worldgen.build.recipe import Recipe
 from worldgen.climate.refine import MONTHLY
 from worldgen.config.settings import Setting
 from worldgen.core.errors import WorldgenError
@@ -25,9 +27,7 @@ from worldgen.core.params import Params
 from worldgen.core.stage import Stage
 from worldgen.core.version import VERSION
 from worldgen.imports.sketch import read_sketch
-from worldgen.pipeline import deciding_settings, stages_for
 from worldgen.plugins.loading import packed
-from worldgen.recipe import Recipe
 
 MAX_WORLDS = 10_000_000
 # The keys behind the fields that come from files.

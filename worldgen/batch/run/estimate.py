@@ -10,11 +10,11 @@ import h5py
 
 from worldgen.batch.plan.outputs import WORLD_FILE
 from worldgen.batch.plan.worlds import Plan
+from worldgen.build.pipeline import Fields, run_stage
 from worldgen.config.schema import Config
 from worldgen.core.fields import CELLS, FIELDS
 from worldgen.core.limits import MIN_RESOLUTION
 from worldgen.core.stage import Stage
-from worldgen.pipeline import Fields, run_stage
 from worldgen.sphere.grid import Grid
 
 _TRIAL_RESOLUTION = 256

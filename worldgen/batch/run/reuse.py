@@ -10,10 +10,10 @@ from zipfile import BadZipFile
 import numpy as np
 
 from worldgen.batch.run.locks import locked
+from worldgen.build.pipeline import Fields, deciding_settings, run_stage
 from worldgen.config.schema import Config
 from worldgen.core.stage import Stage
 from worldgen.core.version import VERSION
-from worldgen.pipeline import Fields, deciding_settings, run_stage
 from worldgen.sphere.grid import Grid, read_only
 
 _PATIENCE_S = 900  # for a worker that is building the same stage; after that we build it too

@@ -10,6 +10,9 @@ from typing import Any, Literal, NamedTuple
 from worldgen.batch.plan.conditions import Condition, all_hold
 from worldgen.batch.plan.outputs import Outputs
 from worldgen.batch.run.reuse import Reuse
+from worldgen.build.pipeline import Fields
+from worldgen.build.rebuild import StoredWorld
+from worldgen.build.recipe import Recipe
 from worldgen.compute.threads import thread_limit
 from worldgen.config.schema import Config, schema_of
 from worldgen.config.settings import flattened, to_config
@@ -17,10 +20,7 @@ from worldgen.core.errors import WorldgenError
 from worldgen.core.files import lack_of_room
 from worldgen.core.stage import Stage
 from worldgen.core.statistics import STATISTICS, read_gazetteer
-from worldgen.pipeline import Fields
 from worldgen.plugins.loading import unpacked
-from worldgen.rebuild import StoredWorld
-from worldgen.recipe import Recipe
 from worldgen.sphere.grid import Grid
 from worldgen.water.gazetteer import RELIEF_FIELDS, relief_statistics
 

@@ -6,6 +6,7 @@ from pathlib import Path
 import numpy as np
 
 from worldgen.compute.arrays import Array
+from worldgen.dataset import Dataset
 from worldgen.export.framing import default_width
 from worldgen.export.greys import greys_for
 from worldgen.export.models.model import Y_UP, Y_UP_AXES
@@ -13,8 +14,7 @@ from worldgen.export.output import Description, check_room, described, save_json
 from worldgen.export.request import Request
 from worldgen.export.surface import colour_source, painter
 from worldgen.imports.formats.description import description_file
-from worldgen.world import World
-from worldgen.zoom.frames import CubeFace, Frame
+from worldgen.raster.frames import CubeFace, Frame
 
 # Each face's outward, s and t directions, and its row and column in the cross.
 _FACES = {
@@ -27,7 +27,7 @@ _FACES = {
 }
 
 
-def export(world: World, request: Request) -> list[Path]:
+def export(world: Dataset, request: Request) -> list[Path]:
     side = request.width or default_width(world) // 4
     is_cross = request.path.suffix.lower() == ".png"
     check_room(side * side * (100 if is_cross else 24))
@@ -56,7 +56,7 @@ def export(world: World, request: Request) -> list[Path]:
 
 
 def _content(
-    world: World, request: Request, pixel: float
+    world: Dataset, request: Request, pixel: float
 ) -> tuple[Callable[[Frame], Array], Description]:
     if request.layer != "height":
         return painter(world, request, pixel), colour_source(request)

@@ -10,21 +10,21 @@ from pyproj import Geod
 
 from worldgen.compute.arrays import Array
 from worldgen.core.errors import MissingField, WorldgenError
+from worldgen.dataset import Dataset
 from worldgen.export.framing import default_width, frame_for
 from worldgen.export.output import Description, check_room, described, writing
 from worldgen.export.request import Request
 from worldgen.export.vectors.cells import LAYERS, Features, rounded
 from worldgen.export.vectors.closeups import CloseFeatures
 from worldgen.export.vectors.outlines import Outlines, decimals_for
+from worldgen.raster.frames import Planet, Region, Window
 from worldgen.sphere.geometry import from_lat_lon, to_lat_lon
-from worldgen.world import World
-from worldgen.zoom.frames import Planet, Region, Window
 
 _BYTES_PER_PIXEL = 48
 _MARGIN = 2  # pixels by which a region's windows overreach it
 
 
-def export(world: World, request: Request) -> list[Path]:
+def export(world: Dataset, request: Request) -> list[Path]:
     if request.layer == "plate_boundaries" and "plate" not in world:
         if "imported_height" not in world:
             raise MissingField("plate")
@@ -49,7 +49,7 @@ def _as_text(properties: Description, geometry: shapely.Geometry) -> str:
     return json.dumps(feature, separators=(",", ":"))
 
 
-def _planetary(world: World, request: Request, layers: list[str]) -> Features:
+def _planetary(world: Dataset, request: Request, layers: list[str]) -> Features:
     rows = (request.width or default_width(world)) // 2
     frame = Window(rows + 1, 2 * rows + 1, -180, -90, 180, 90, on_bounds=True)
     check_room(frame.rows * frame.columns * _BYTES_PER_PIXEL)
@@ -58,7 +58,7 @@ def _planetary(world: World, request: Request, layers: list[str]) -> Features:
             yield {"layer": layer, **properties}, geometry
 
 
-def _regional(world: World, request: Request, layers: list[str]) -> Features:
+def _regional(world: Dataset, request: Request, layers: list[str]) -> Features:
     """Features cut to the region's square. Their sizes are those of what is left."""
     region = frame_for(world, request)
     assert isinstance(region, Region)

@@ -10,16 +10,16 @@ from worldgen.compute.arrays import Array
 from worldgen.core.errors import MissingField, unknown
 from worldgen.core.fields import CELLS, FIELDS, Field, mappable
 from worldgen.core.fields.climate import MONTHS
+from worldgen.dataset import Dataset, field_table
 from worldgen.export.framing import frame_for
 from worldgen.export.output import check_room, described, writing
 from worldgen.export.request import Request
+from worldgen.raster.frames import Images, MapFrame, Planet
 from worldgen.render.layers.palettes import class_colours
-from worldgen.world import World, field_table
-from worldgen.zoom.closeup import Closeup
-from worldgen.zoom.frames import Images, MapFrame, Planet
+from worldgen.surface.closeup import Closeup
 
 
-def export(world: World, request: Request) -> list[Path]:
+def export(world: Dataset, request: Request) -> list[Path]:
     name = request.field or "elevation"
     fields = mappable(field_table(world)[each] for each in world)
     if name in FIELDS and name not in world:
@@ -67,7 +67,7 @@ def export(world: World, request: Request) -> list[Path]:
 
 
 def _bands(
-    world: World, frame: MapFrame, field: Field, months: list[int | None], detail: bool
+    world: Dataset, frame: MapFrame, field: Field, months: list[int | None], detail: bool
 ) -> Iterable[Array]:
     if not detail:
         read = frame.sample if field.is_numeric else frame.nearest

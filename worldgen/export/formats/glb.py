@@ -8,18 +8,18 @@ import numpy as np
 import pygltflib as gltf
 
 from worldgen.compute.arrays import Array
+from worldgen.dataset import Dataset
 from worldgen.export.models import model_for
 from worldgen.export.models.model import Material, Part
 from worldgen.export.output import Description, described, writing
 from worldgen.export.request import Request
 from worldgen.render.colour import LIGHT_OF_BYTE
 from worldgen.render.output.png import png_bytes
-from worldgen.world import World
 
 _COMPONENTS = {"uint16": gltf.UNSIGNED_SHORT, "uint32": gltf.UNSIGNED_INT, "float32": gltf.FLOAT}
 
 
-def export(world: World, request: Request) -> list[Path]:
+def export(world: Dataset, request: Request) -> list[Path]:
     with writing([request.path]) as partial:
         parts, description = model_for(world, request)
         _Asset(parts, described(world, request) | description).save(partial[request.path])

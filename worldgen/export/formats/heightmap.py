@@ -9,22 +9,22 @@ import numpy as np
 
 from worldgen.compute.arrays import Array
 from worldgen.compute.progress import in_turn
+from worldgen.dataset import Dataset
 from worldgen.export.framing import frame_for, listed, tiles_of
 from worldgen.export.greys import Greys, greys_for
 from worldgen.export.output import Description, check_room, described, save_json, save_png, writing
 from worldgen.export.request import Request
 from worldgen.imports.formats.description import DESCRIPTION_KEY, description_file
 from worldgen.imports.heightmap.cells import land_record
-from worldgen.world import World
-from worldgen.zoom.closeup import Closeup
-from worldgen.zoom.frames import Frame, Images, MapFrame
-from worldgen.zoom.heights import GridHeights
+from worldgen.raster.frames import Frame, Images, MapFrame
+from worldgen.surface.closeup import Closeup
+from worldgen.surface.heights import GridHeights
 
 _UNITY_SIZE = {"x": 100_000, "y": 10_000, "z": 100_000}  # the most that its inspector takes
 _TERRAIN3D_SPACING = (0.25, 100)
 
 
-def export(world: World, request: Request) -> list[Path]:
+def export(world: Dataset, request: Request) -> list[Path]:
     path, frame, elevation = request.path, frame_for(world, request), request.elevation(world)
     greys = greys_for(elevation, request.preset, request.detail)
     tiles = {path.with_stem(path.stem + end): t for end, t in tiles_of(frame, request).items()}
@@ -70,7 +70,7 @@ def export(world: World, request: Request) -> list[Path]:
 
 
 def _drawer(
-    world: World, request: Request, frame: MapFrame, encode: Callable[[Array], Array]
+    world: Dataset, request: Request, frame: MapFrame, encode: Callable[[Array], Array]
 ) -> Callable[[Frame], Array]:
     """A function that gives the encoded heights of the frame, or of any of its tiles."""
     if not request.detail:

@@ -8,17 +8,17 @@ import numpy as np
 from worldgen.compute.arrays import Array
 from worldgen.core.fields import CELLS, mappable
 from worldgen.core.fields.climate import MONTHS
+from worldgen.dataset import Dataset, field_table
 from worldgen.export.output import check_destinations, check_room
 from worldgen.export.request import Request
 from worldgen.sphere.raster import pixel_centres, to_raster
 from worldgen.store import netcdf
-from worldgen.world import World, field_table
 
 _MONTHS = range(1, MONTHS + 1)
 _DEFAULT_WIDTH = 720
 
 
-def export(world: World, request: Request) -> list[Path]:
+def export(world: Dataset, request: Request) -> list[Path]:
     width = request.width or _DEFAULT_WIDTH
     check_destinations([request.path])
     check_room(width * width / 2 * 120)

@@ -5,6 +5,7 @@ from pathlib import Path
 
 from worldgen.compute.progress import in_turn
 from worldgen.core.fields.water import BIOME
+from worldgen.dataset import Dataset
 from worldgen.export.detail import detailed_maps
 from worldgen.export.flows import FLOWS, flow_map, full_speed
 from worldgen.export.framing import frame_for, listed, tiles_of
@@ -14,7 +15,6 @@ from worldgen.export.request import Request
 from worldgen.export.scale import exaggeration_for
 from worldgen.export.surface import colour_source, grid_maps, layer_for
 from worldgen.render.sampling.sharing import sharing
-from worldgen.world import World
 
 _MAPS = {
     "colour": "sRGB, unlit",
@@ -28,7 +28,7 @@ _MAPS = {
 _FLOW = "linear; (red or green - 128) / 127 and blue / 255 are shares of full_speed_m_s"
 
 
-def export(world: World, request: Request) -> list[Path]:
+def export(world: Dataset, request: Request) -> list[Path]:
     tiles = tiles_of(frame_for(world, request), request)
     first = next(iter(tiles.values()))
     check_room(first.shape[0] * first.shape[1] * (18 if request.detail else 48))

@@ -14,12 +14,12 @@ from worldgen.core.errors import WorldgenError
 from worldgen.core.files import atomic_write, free_disk
 from worldgen.core.limits import check_memory
 from worldgen.core.version import VERSION
+from worldgen.dataset import Dataset
 from worldgen.export.framing import region_for
 from worldgen.export.output import save_json, writing
 from worldgen.export.request import Request
 from worldgen.render.pyramid import LAT_LIMIT, SIDE, WHOLE_MAP, MapTile, Pyramid, map_place
 from worldgen.sphere.geometry import to_lat_lon
-from worldgen.world import World
 
 MOST_TILES = 1_000_000
 _TILE_BYTES = 140_000  # on land; a sea tile takes less
@@ -32,7 +32,7 @@ Bounds = tuple[float, float, float, float]  # west, south, east, north; may pass
 class TilePlan:
     """Which tiles are asked for, and which of them are still to be drawn."""
 
-    def __init__(self, world: World, request: Request) -> None:
+    def __init__(self, world: Dataset, request: Request) -> None:
         self.pyramid, self.layer = Pyramid(world), request.layer or "satellite"
         self.listing, self._folder = request.path / f"{self.layer}.json", request.path / self.layer
         self.pyramid.title(self.layer, request.month)
@@ -70,7 +70,7 @@ class TilePlan:
             )
 
     def _described(
-        self, world: World, request: Request, zooms: tuple[int, int], bounds: Bounds
+        self, world: Dataset, request: Request, zooms: tuple[int, int], bounds: Bounds
     ) -> dict[str, Any]:
         """TileJSON for these tiles and any that are there, which must be of the same world."""
         digest = hashlib.sha256(world.config.encode() + world["elevation"].tobytes()).hexdigest()
@@ -100,7 +100,7 @@ class TilePlan:
         )
 
 
-def export(world: World, request: Request) -> list[Path]:
+def export(world: Dataset, request: Request) -> list[Path]:
     check_memory(_WORKING_BYTES, "Drawing tiles", "Close other programs.")
     plan = TilePlan(world, request)
     # First, so that a run which is cut short leaves word of whose tiles these are.
@@ -116,7 +116,7 @@ def export(world: World, request: Request) -> list[Path]:
     return [plan.listing, *map(plan.path, plan.tiles)]
 
 
-def _bounds(world: World, request: Request) -> Bounds:
+def _bounds(world: Dataset, request: Request) -> Bounds:
     """What holds the square region that the other formats would show."""
     if not request.size_km:
         return WHOLE_MAP

@@ -4,17 +4,17 @@ Each module has `model`, which gives textured parts with +Y up, and `solid`, whi
 mesh with +Z up, as printers have it. Both are about 2 units across.
 """
 
+from worldgen.dataset import Dataset
 from worldgen.export.models import cap, globe, section
 from worldgen.export.models.model import Model, Solid
 from worldgen.export.request import Request
-from worldgen.world import World
 
 
-def model_for(world: World, request: Request) -> Model:
+def model_for(world: Dataset, request: Request) -> Model:
     makers = {"globe": globe.model, "cap": cap.model, "section": section.model}
     return makers[request.shape](world, request)
 
 
-def solid_for(world: World, request: Request) -> Solid:
+def solid_for(world: Dataset, request: Request) -> Solid:
     makers = {"globe": globe.solid, "cap": cap.solid, "section": section.solid}
     return makers[request.shape](world, request)

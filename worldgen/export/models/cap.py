@@ -7,6 +7,7 @@ from typing import NamedTuple
 import numpy as np
 
 from worldgen.compute.arrays import Array
+from worldgen.dataset import Dataset
 from worldgen.export.framing import region_for
 from worldgen.export.models.model import Material, Model, Part, Solid
 from worldgen.export.models.relief import draped, radii, segments_for
@@ -17,11 +18,10 @@ from worldgen.export.surface import colour_source
 from worldgen.mesh import Mesh
 from worldgen.mesh.cap import disc, plinth, rim_of
 from worldgen.mesh.indexed import joined, welded
+from worldgen.raster.frames import Region
 from worldgen.sphere.geometry import normalised, tangent_part
-from worldgen.world import World
-from worldgen.zoom.closeup import Closeup, read_closely
-from worldgen.zoom.frames import Region
-from worldgen.zoom.heights import between_cells
+from worldgen.surface.closeup import Closeup, read_closely
+from worldgen.surface.heights import between_cells
 
 _EAST_UP_SOUTH = np.array([[1, 0, 0], [0, 0, 1], [0, -1, 0]])
 _PLINTH_COLOUR = (64, 60, 58)
@@ -38,7 +38,7 @@ class _Cap(NamedTuple):
     description: Description
 
 
-def model(world: World, request: Request) -> Model:
+def model(world: Dataset, request: Request) -> Model:
     region, top, base, centre, description = _cap(world, request)
     assert top.uv is not None
     (u, v), up = top.uv, normalised(top.points - centre[:, None])
@@ -56,12 +56,12 @@ def model(world: World, request: Request) -> Model:
     return Model([part.turned(_EAST_UP_SOUTH) for part in parts], description)
 
 
-def solid(world: World, request: Request) -> Solid:
+def solid(world: Dataset, request: Request) -> Solid:
     cap = _cap(world, request)
     return Solid(welded(joined([cap.top, cap.base])), cap.description)
 
 
-def _cap(world: World, request: Request) -> _Cap:
+def _cap(world: Dataset, request: Request) -> _Cap:
     size_km = request.size_km or round(_USUAL_RADIANS * world.radius_km)
     region = region_for(world, request, size_km, request.width or _USUAL_WIDTH)
     segments = segments_for(request, region.columns)

@@ -2,6 +2,7 @@
 
 import numpy as np
 
+from worldgen.dataset import Dataset
 from worldgen.export.framing import default_width
 from worldgen.export.models.model import Y_UP, Y_UP_AXES, Model, Solid
 from worldgen.export.models.relief import draped, radii, segments_for
@@ -9,13 +10,12 @@ from worldgen.export.request import Request
 from worldgen.export.scale import exaggeration_for
 from worldgen.export.surface import colour_source
 from worldgen.mesh import TESSELLATIONS, Mesh, globe
+from worldgen.raster.frames import Planet
 from worldgen.sphere.geometry import from_lat_lon
 from worldgen.sphere.interpolate import interpolate
-from worldgen.world import World
-from worldgen.zoom.frames import Planet
 
 
-def model(world: World, request: Request) -> Model:
+def model(world: Dataset, request: Request) -> Model:
     width = _width(world, request)
     sphere = globe(request.tessellation, segments_for(request, width))
     mesh, description = _raised(world, request, sphere)
@@ -27,16 +27,16 @@ def model(world: World, request: Request) -> Model:
     return Model([part.turned(Y_UP)], description | {"axes": Y_UP_AXES} | colour_source(request))
 
 
-def solid(world: World, request: Request) -> Solid:
+def solid(world: Dataset, request: Request) -> Solid:
     segments = segments_for(request, _width(world, request))
     return _raised(world, request, TESSELLATIONS[request.tessellation](segments))
 
 
-def _width(world: World, request: Request) -> int:
+def _width(world: Dataset, request: Request) -> int:
     return request.width or min(max(default_width(world), 1024), 4096)
 
 
-def _raised(world: World, request: Request, sphere: Mesh) -> Solid:
+def _raised(world: Dataset, request: Request, sphere: Mesh) -> Solid:
     exaggeration = exaggeration_for(request, None)
     heights = interpolate(request.elevation(world), sphere.points)
     points = sphere.points * radii(world, request, heights, exaggeration)

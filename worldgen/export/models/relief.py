@@ -4,14 +4,14 @@ import numpy as np
 
 from worldgen.compute.arrays import Array
 from worldgen.core.errors import WorldgenError
+from worldgen.dataset import Dataset
 from worldgen.export.detail import detailed_maps
 from worldgen.export.models.model import Material, Part
 from worldgen.export.output import check_room
 from worldgen.export.request import MAX_SEGMENTS, MIN_SEGMENTS, Request
 from worldgen.export.surface import grid_maps
 from worldgen.mesh import Mesh
-from worldgen.world import World
-from worldgen.zoom.frames import MapFrame, Planet
+from worldgen.raster.frames import MapFrame, Planet
 
 _PIXELS_PER_SEGMENT = 4
 _BYTES_PER_SEGMENT_SQUARED = 600
@@ -24,7 +24,7 @@ def segments_for(request: Request, width: int) -> int:
     return segments
 
 
-def radii(world: World, request: Request, heights: Array, exaggeration: float) -> Array:
+def radii(world: Dataset, request: Request, heights: Array, exaggeration: float) -> Array:
     """Distances from the planet's centre, where sea level is 1."""
     heights = heights if request.sea_floor else np.maximum(heights, 0)
     raised = 1 + heights.astype(float) * exaggeration / (1000 * world.radius_km)
@@ -34,7 +34,7 @@ def radii(world: World, request: Request, heights: Array, exaggeration: float) -
 
 
 def draped(
-    world: World,
+    world: Dataset,
     request: Request,
     frame: MapFrame,
     exaggeration: float,

@@ -2,6 +2,7 @@
 
 import numpy as np
 
+from worldgen.dataset import Dataset
 from worldgen.export.models.model import Material, Model, Part, Solid
 from worldgen.export.output import Description
 from worldgen.export.request import Request
@@ -13,13 +14,12 @@ from worldgen.export.transect import (
     transect,
 )
 from worldgen.mesh.section import band, slab, with_crossings
-from worldgen.world import World
 
 _USUAL_SEGMENTS = 1024
 _SLAB_THICKNESS = 0.1
 
 
-def model(world: World, request: Request) -> Model:
+def model(world: Dataset, request: Request) -> Model:
     cut = _cut(world, request)
     # With a point on each shore, the sea's surface stays level up to the land.
     x, ground = with_crossings(cut.x, cut.ground)
@@ -38,13 +38,13 @@ def model(world: World, request: Request) -> Model:
     return Model(parts, _described(cut))
 
 
-def solid(world: World, request: Request) -> Solid:
+def solid(world: Dataset, request: Request) -> Solid:
     cut = _cut(world, request)
     mesh = slab(cut.x, cut.ground, np.full_like(cut.x, cut.base), _SLAB_THICKNESS)
     return Solid(mesh, _described(cut))
 
 
-def _cut(world: World, request: Request) -> Transect:
+def _cut(world: Dataset, request: Request) -> Transect:
     segments = request.segments or request.width or _USUAL_SEGMENTS
     return transect(world, request, np.linspace(-1, 1, segments + 1), segments)
 

@@ -7,25 +7,25 @@ import shapely
 
 from worldgen.compute.arrays import Array
 from worldgen.core.fields import FIELDS
+from worldgen.dataset import Dataset
 from worldgen.export.output import Description
 from worldgen.export.vectors.outlines import OUTSIDE, decimals_for, traced, vote
+from worldgen.raster.frames import Window
 from worldgen.sphere.geometry import from_lat_lon, great_circle_distance
 from worldgen.sphere.grid import Grid
 from worldgen.sphere.regions import label_regions, region_areas
-from worldgen.world import World
-from worldgen.zoom.frames import Window
-from worldgen.zoom.shore import shore_level
+from worldgen.surface.shore import shore_level
 
 Features = Iterator[tuple[Description, shapely.Geometry]]
 
 
-def _coasts(world: World, frame: Window) -> Features:
+def _coasts(world: Dataset, frame: Window) -> Features:
     landmass, areas = _patches(world, world["elevation"] > 0)
     for index, shape in traced(frame, landmass, shore_level(world["elevation"])).areas():
         yield {"area_km2": round(areas[index])}, shape
 
 
-def _lakes(world: World, frame: Window) -> Features:
+def _lakes(world: Dataset, frame: Window) -> Features:
     wet = world["lake_depth"] > 0
     lake, areas = _patches(world, wet)
     levels, depths = np.zeros((2, areas.size))
@@ -36,19 +36,19 @@ def _lakes(world: World, frame: Window) -> Features:
         yield sizes | {"level_m": levels[index]}, shape
 
 
-def _patches(world: World, mask: Array) -> tuple[Array, Array]:
+def _patches(world: Dataset, mask: Array) -> tuple[Array, Array]:
     grid = Grid(world.resolution)
     labels, count = label_regions(grid, mask, diagonal=True)
     return labels, region_areas(grid, labels, count) * world.radius_km**2
 
 
-def _rivers(world: World, frame: Window) -> Features:
+def _rivers(world: Dataset, frame: Window) -> Features:
     lat, lon = (world[name].astype(float) for name in ("river_lat", "river_lon"))
     return river_lines(world, frame, world["river_point_count"], lat, lon, world["river_discharge"])
 
 
 def river_lines(
-    world: World, frame: Window, counts: Array, lat: Array, lon: Array, flows: Array
+    world: Dataset, frame: Window, counts: Array, lat: Array, lon: Array, flows: Array
 ) -> Features:
     """From points along one river after another, and how many each has."""
     points, decimals = from_lat_lon(lat, lon), decimals_for(frame)
@@ -79,7 +79,7 @@ def cut_at_date_line(lon: Array, lat: Array, decimals: int = 5) -> list[Array]:
     return [piece for piece in pieces if np.ptp(piece, axis=0).any()]
 
 
-def _plate_boundaries(world: World, frame: Window) -> Features:
+def _plate_boundaries(world: Dataset, frame: Window) -> Features:
     if "plate" not in world:
         return
     outlines, boundary = traced(frame, world["plate"]), world["boundary"].astype(np.int32)
@@ -92,7 +92,7 @@ def _plate_boundaries(world: World, frame: Window) -> Features:
         yield properties, outlines.lines(segments[key_of.ravel() == index])
 
 
-def _climate_zones(world: World, frame: Window) -> Features:
+def _climate_zones(world: Dataset, frame: Window) -> Features:
     elevation = world["elevation"]
     zones = np.where(elevation > 0, world["koppen"].astype(np.int32), OUTSIDE)
     for index, shape in traced(frame, zones, shore_level(elevation)).areas():
@@ -100,7 +100,7 @@ def _climate_zones(world: World, frame: Window) -> Features:
 
 
 # In the order in which they should be painted.
-LAYERS: dict[str, Callable[[World, Window], Features]] = {
+LAYERS: dict[str, Callable[[Dataset, Window], Features]] = {
     "coasts": _coasts,
     "climate_zones": _climate_zones,
     "lakes": _lakes,

@@ -9,21 +9,21 @@ from scipy import ndimage
 
 from worldgen.compute.arrays import Array
 from worldgen.core.fields.climate import KOPPEN
+from worldgen.dataset import Dataset
 from worldgen.export.vectors.cells import LAYERS, Features, river_lines
 from worldgen.export.vectors.outlines import OUTSIDE, Outlines
+from worldgen.raster.frames import Images, Region, Window
 from worldgen.render.layers import Look
 from worldgen.render.layers.waters import Rivers, drawn_rivers
 from worldgen.sphere.geometry import to_lat_lon
-from worldgen.world import World
-from worldgen.zoom.closeup import Closeup
-from worldgen.zoom.frames import Images, Region, Window
-from worldgen.zoom.surface import LAKE, SEA
+from worldgen.surface.closeup import Closeup
+from worldgen.surface.zoom.surface import LAKE, SEA
 
 
 class CloseFeatures:
     """The features in one of a region's windows, on the ground of the region's own pixels."""
 
-    def __init__(self, world: World, region: Region, window: Window) -> None:
+    def __init__(self, world: Dataset, region: Region, window: Window) -> None:
         self._world, self._region, self._window = world, region, window
 
     def __call__(self, layer: str) -> Features:

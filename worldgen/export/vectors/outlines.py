@@ -11,9 +11,9 @@ import numpy as np
 import shapely
 
 from worldgen.compute.arrays import Array
+from worldgen.raster.frames import Window
 from worldgen.sphere.grid import Sites, locate
 from worldgen.sphere.stencil import linear_stencil
-from worldgen.zoom.frames import Window
 
 OUTSIDE = -1
 

@@ -10,6 +10,7 @@ from scipy import ndimage
 
 from worldgen.compute.arrays import Array
 from worldgen.core.errors import WorldgenError
+from worldgen.dataset import Dataset
 from worldgen.render.antique import ornaments
 from worldgen.render.antique.glyphs import glyphs_of
 from worldgen.render.antique.paper import INK, PARCHMENT, paint_paper
@@ -28,7 +29,6 @@ from worldgen.render.sampling.texture import check_filter
 from worldgen.render.vector.fonts import ROMAN, is_joined
 from worldgen.render.vector.lines import water_lines
 from worldgen.render.vector.marks import Drawing, Mark, Shape, Text
-from worldgen.world import World
 
 _INKS = Inks(INK, "#7a2a14", INK, "#2b3a3a", "#2b3a3a", PARCHMENT, 0.92)
 _RIVER_FLOW_SCALE = 3, 30  # on a world map, and in a close-up: an engraver draws only the chief
@@ -38,7 +38,7 @@ _ROSE_EMS, _LEAST_WATER_EMS = 4.6, 0.25
 _SHADOW = np.array([0.8, 0.74, 0.64])  # of the paper's red, green and blue
 
 
-def antique_map(world: World, canvas: Canvas, look: Look, contents: Contents) -> Drawing:
+def antique_map(world: Dataset, canvas: Canvas, look: Look, contents: Contents) -> Drawing:
     places = places_of(contents)
     check_filter(look.filter)
     if contents.month is not None or contents.clouds or contents.legend:

@@ -8,12 +8,12 @@ from scipy import ndimage
 
 from worldgen.compute.arrays import Array
 from worldgen.core.fields.water import BIOME
-from worldgen.names.naming import LOW_PEAK_M
+from worldgen.gazetteer.naming import LOW_PEAK_M
 from worldgen.render.labels.setting import DRAWN_PEAK_EMS, Label
 from worldgen.render.labels.sheet import Sheet
 from worldgen.sphere.grid import Grid
 from worldgen.sphere.noise.fractal import Noise
-from worldgen.zoom.closeup import Closeup
+from worldgen.surface.closeup import Closeup
 
 # Land is mountainous if its heights spread this much within 1 km. It takes more over more ground.
 _MOUNTAIN_M, _RELIEF_EXPONENT = 85, 0.28

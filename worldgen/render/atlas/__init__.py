@@ -8,6 +8,7 @@ from matplotlib.figure import Figure
 
 from worldgen.core.files import PathLike, atomic_write
 from worldgen.core.limits import check_range
+from worldgen.dataset import Dataset
 from worldgen.render.atlas import charts
 from worldgen.render.atlas.sheets import STYLE, sheet
 from worldgen.render.cartography.canvas import Canvas, make_canvas
@@ -22,7 +23,6 @@ from worldgen.render.output.files import check_output
 from worldgen.render.sampling.sharing import sharing
 from worldgen.render.vector.marks import Drawing
 from worldgen.render.vector.pdf import Plate, document_of
-from worldgen.world import World
 
 _WIDTHS = 400, 6000
 _NAMED = "relief", "satellite", "biomes"
@@ -42,7 +42,7 @@ _MAPS = {
 
 
 def write_atlas(
-    world: World,
+    world: Dataset,
     path: PathLike,
     *,
     title: str | None,
@@ -62,7 +62,7 @@ def write_atlas(
 
 
 def _pages(
-    world: World, title: str, canvas: Canvas, projection: str, places: PathLike | None
+    world: Dataset, title: str, canvas: Canvas, projection: str, places: PathLike | None
 ) -> Iterator[Figure]:
     pages = [*_maps(world, canvas, places), _seasons(world, projection, canvas.width)]
     yield _cover(world, title, canvas.width)
@@ -74,7 +74,7 @@ def _pages(
         yield page
 
 
-def _cover(world: World, title: str, width: int) -> Figure:
+def _cover(world: Dataset, title: str, width: int) -> Figure:
     page = sheet(background=SPACE)
     (lat, lon), side = choose_view(world, None, None), width // 2
     for left, view in ((0.03, (lat, lon)), (0.5, (-lat, lon + 180))):
@@ -86,7 +86,7 @@ def _cover(world: World, title: str, width: int) -> Figure:
     return page
 
 
-def _maps(world: World, canvas: Canvas, places: PathLike | None) -> Iterator[Figure]:
+def _maps(world: Dataset, canvas: Canvas, places: PathLike | None) -> Iterator[Figure]:
     plain = Contents(graticule=True, legend=True)
     named = replace(plain, labels=True, places=places)
     maps = [
@@ -100,7 +100,7 @@ def _maps(world: World, canvas: Canvas, places: PathLike | None) -> Iterator[Fig
         yield page
 
 
-def _seasons(world: World, projection: str, width: int) -> Figure:
+def _seasons(world: Dataset, projection: str, width: int) -> Figure:
     page = sheet("Seasons", "Temperature and precipitation in two months, half a year apart.")
     boxes = {}
     for left, month in ((0.04, 1), (0.5, 7)):

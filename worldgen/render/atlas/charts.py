@@ -6,6 +6,7 @@ from matplotlib.figure import Figure
 
 from worldgen.compute.arrays import Array
 from worldgen.core.fields.climate import KOPPEN, MONTHS
+from worldgen.dataset import Dataset
 from worldgen.render.atlas.sheets import sheet
 from worldgen.render.cartography.canvas import make_canvas
 from worldgen.render.cartography.graticule import degrees_text
@@ -15,13 +16,12 @@ from worldgen.render.maps import render_map
 from worldgen.render.vector.marks import Drawing
 from worldgen.render.vector.pdf import Plate
 from worldgen.sphere.geometry import from_lat_lon
-from worldgen.world import World
 
 _WARM, _WET, _YEAR = "#d9622b", "#4b8fcc", "#26303a"
 _STATIONS = 8
 
 
-def facts(world: World) -> list[str]:
+def facts(world: Dataset) -> list[str]:
     area, height = world["cell_area"], world["elevation"]
     texts = [
         f"Radius {world.radius_km:,.0f} km",
@@ -33,7 +33,7 @@ def facts(world: World) -> list[str]:
     return [text.replace("-", "\N{MINUS SIGN}") for text in texts]
 
 
-def summary(world: World) -> Figure:
+def summary(world: Dataset) -> Figure:
     page = sheet("In figures", "Means along each parallel, and shares by area.")
     grid = page.subplots(
         2, 2, gridspec_kw={"left": 0.08, "right": 0.95, "top": 0.81, "hspace": 0.4}
@@ -63,7 +63,7 @@ def summary(world: World) -> Figure:
     return page
 
 
-def zonal_mean(world: World, values: Array) -> tuple[Array, Array]:
+def zonal_mean(world: Dataset, values: Array) -> tuple[Array, Array]:
     """The middle latitudes of some bands, and the mean in each."""
     count, area = min(world.resolution // 2, 60), world["cell_area"].ravel()
     band = np.minimum((world["lat"].ravel() + 90) * count / 180, count - 1).astype(int)
@@ -71,14 +71,17 @@ def zonal_mean(world: World, values: Array) -> tuple[Array, Array]:
     return (np.arange(count) + 0.5) * 180 / count - 90, mean
 
 
-def stations(world: World, projection: str, width: int) -> Figure:
+def stations(world: Dataset, projection: str, width: int) -> Figure:
     page = sheet("A year in the commonest climates", "At a typical place in each, month by month.")
     areas = _class_areas(world)
     kinds = sorted(kind for kind in np.argsort(-areas)[:_STATIONS] if areas[kind])
     cells = [typical_cell(world, kind) for kind in kinds]
     lat, lon = world["lat"].flat[cells], world["lon"].flat[cells]
     warmth, rain = (
-        np.stack([world.sample(name, lat, lon, month + 1) for month in range(MONTHS)], axis=1)
+        np.stack(
+            [world.interpolate(name, from_lat_lon(lat, lon), month + 1) for month in range(MONTHS)],
+            axis=1,
+        )
         for name in ("temperature", "precipitation")
     )
     grid = page.add_gridspec(
@@ -108,7 +111,7 @@ def stations(world: World, projection: str, width: int) -> Figure:
     return page
 
 
-def typical_cell(world: World, kind: int) -> int:
+def typical_cell(world: Dataset, kind: int) -> int:
     """The cell of a Köppen class that is nearest to that class's medians."""
     cells = np.flatnonzero(world["koppen"] == kind)
     names = "summer_temperature", "winter_temperature", "annual_precipitation", "elevation"
@@ -117,13 +120,13 @@ def typical_cell(world: World, kind: int) -> int:
     return int(cells[(oddness**2).sum(axis=0).argmin()])
 
 
-def _class_areas(world: World) -> Array:
+def _class_areas(world: Dataset) -> Array:
     areas = np.bincount(world["koppen"].ravel(), world["cell_area"].ravel(), len(KOPPEN.classes))
     areas[0] = 0  # the sea
     return areas
 
 
-def _hypsometry(axes: Axes, world: World) -> None:
+def _hypsometry(axes: Axes, world: Dataset) -> None:
     area, edges = np.histogram(world["elevation"], 600, weights=world["cell_area"].astype(float))
     above, km = 100 * (1 - np.cumsum(area) / area.sum()), edges[1:] / 1000
     floor = min(km[0], 0)

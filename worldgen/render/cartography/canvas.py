@@ -13,6 +13,7 @@ from worldgen.compute.arrays import Array
 from worldgen.compute.jit import kernel
 from worldgen.core.errors import WorldgenError
 from worldgen.core.limits import MAX_IMAGE_WIDTH, check_range
+from worldgen.raster.frames import Region
 from worldgen.render.cartography.projections import PROJECTIONS, Bounds, Projection, find_projection
 from worldgen.render.cartography.view import check_place, check_side, facing, turned
 from worldgen.sphere.geometry import (
@@ -23,7 +24,6 @@ from worldgen.sphere.geometry import (
     normalised,
     to_lat_lon,
 )
-from worldgen.zoom.frames import Region
 
 _SMALLEST_REGION_DEG, _SMALLEST_SIZE_KM = 0.01, 1
 _FINE_PIXEL = 2e-4  # radians, below which float32 would show

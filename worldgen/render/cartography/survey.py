@@ -15,6 +15,7 @@ from contourpy import contour_generator
 from scipy.ndimage import gaussian_filter, gaussian_filter1d, maximum_filter, minimum_filter
 
 from worldgen.compute.arrays import Array
+from worldgen.dataset import Dataset
 from worldgen.render.cartography.canvas import Canvas
 from worldgen.render.layers import Look
 from worldgen.render.layers.ground import Topography, shores
@@ -22,8 +23,7 @@ from worldgen.render.layers.waters import Rivers, RiverStyle, Waters, drawn_rive
 from worldgen.render.sampling.pixels import Pixels
 from worldgen.render.sampling.tiles import for_each_tile
 from worldgen.sphere.geometry import length
-from worldgen.world import World
-from worldgen.zoom.surface import LAKE
+from worldgen.surface.zoom.surface import LAKE
 
 _MOST_SAMPLES = 4096 * 2304  # a larger map is read at every second pixel, or third
 _NO_RIVERS = 1e12  # a scale of flow that none reaches
@@ -50,7 +50,7 @@ class Survey:
 
     def __init__(
         self,
-        world: World,
+        world: Dataset,
         canvas: Canvas,
         look: Look,
         flow_scale: float = 1,

@@ -8,9 +8,9 @@ import numpy as np
 from worldgen.compute.arrays import Array
 from worldgen.core.errors import WorldgenError
 from worldgen.core.limits import MAX_IMAGE_WIDTH, check_range
+from worldgen.dataset import Dataset
 from worldgen.sphere.geometry import from_lat_lon, to_lat_lon
 from worldgen.sphere.grid import Grid
-from worldgen.world import World
 
 MIN_SIDE = 16
 _DAY_SIDE = 12.0, 28.0  # of a locked planet, with a sliver of its night
@@ -30,7 +30,7 @@ def check_side(name: str, pixels: int) -> None:
 
 
 def check_world(world: object) -> None:
-    if not isinstance(world, World):
+    if not isinstance(world, Dataset):
         raise WorldgenError(f"{world!r} is not a World. Open a file with worldgen.load first.")
 
 
@@ -49,7 +49,7 @@ def turned(rotation: Array, points: Array) -> Array:
     )
 
 
-def choose_view(world: World | None, lat: float | None, lon: float | None) -> tuple[float, float]:
+def choose_view(world: Dataset | None, lat: float | None, lon: float | None) -> tuple[float, float]:
     check_place(lat, lon)
     usual: tuple[float, float] = 0, 0
     if world is not None and lat is None and lon is None:
@@ -57,7 +57,7 @@ def choose_view(world: World | None, lat: float | None, lon: float | None) -> tu
     return usual[0] if lat is None else lat, usual[1] if lon is None else lon
 
 
-def best_view(world: World) -> tuple[float, float]:
+def best_view(world: Dataset) -> tuple[float, float]:
     """A place, within 35 degrees of the equator, from above which a globe shows much land."""
     grid, elevation = Grid(8), world["elevation"]
     rows = ((np.arange(grid.n) + 0.5) * elevation.shape[-1] / grid.n).astype(int)
@@ -68,15 +68,15 @@ def best_view(world: World) -> tuple[float, float]:
     return round(float(lat)), round(float(lon))
 
 
-def spin_of(world: World) -> int:
+def spin_of(world: Dataset) -> int:
     """1 for a planet that turns eastwards, as Earth does, and -1 for one that turns westwards."""
     return 1 if is_locked(world) or _planet(world)["rotation_period_h"] > 0 else -1
 
 
-def is_locked(world: World | None) -> bool:
+def is_locked(world: Dataset | None) -> bool:
     """Whether its star stands for ever over 0 N 0 E."""
     return world is not None and bool(_planet(world).get("tidally_locked"))
 
 
-def _planet(world: World) -> dict[str, float]:
+def _planet(world: Dataset) -> dict[str, float]:
     return tomllib.loads(world.config)["planet"]

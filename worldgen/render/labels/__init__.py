@@ -9,9 +9,10 @@ from PIL import Image
 
 from worldgen.compute.arrays import Array
 from worldgen.core.errors import WorldgenWarning
-from worldgen.names import Feature, Names
-from worldgen.names.places_file import Place
-from worldgen.names.renaming import renamed
+from worldgen.dataset import Dataset
+from worldgen.gazetteer import Feature, Names
+from worldgen.gazetteer.places_file import Place
+from worldgen.gazetteer.renaming import renamed
 from worldgen.render.colour import colour_code
 from worldgen.render.labels.local import with_local
 from worldgen.render.labels.setting import Label, Typesetter
@@ -20,7 +21,6 @@ from worldgen.render.labels.styles import ON_DARK, ON_LIGHT, STYLES, InkChoice, 
 from worldgen.render.labels.subjects import MOST_SWELLING, Finder
 from worldgen.render.sampling.sharing import shared
 from worldgen.sphere.grid import Grid
-from worldgen.world import World
 
 _DARK = 116  # of 255: the grey below which a picture takes light letters
 _RIVER_SWELLING = 2.5  # how much longer a projection is taken to make a river, at most
@@ -79,7 +79,7 @@ def colours_under(outline: Array, picture: Image.Image, corner: tuple[int, int])
 
 
 @shared
-def _names_of(world: World, em: float) -> tuple[Names, list[Feature]]:
+def _names_of(world: Dataset, em: float) -> tuple[Names, list[Feature]]:
     """With at least the features that are large enough for letters of `em` radians."""
 
     def may_show(feature: Feature) -> bool:

@@ -8,15 +8,15 @@ import numpy as np
 from scipy import ndimage
 
 from worldgen.compute.arrays import Array
-from worldgen.names import Feature
-from worldgen.names.chart import FINEST
-from worldgen.names.naming import Namer
+from worldgen.gazetteer import Feature
+from worldgen.gazetteer.chart import FINEST
+from worldgen.gazetteer.naming import Namer
 from worldgen.render.labels.styles import STYLES
 from worldgen.render.labels.subjects import Finder
 from worldgen.render.vector.marks import distances_along
 from worldgen.sphere.geometry import east_north, normalised
 from worldgen.sphere.grid import Grid
-from worldgen.zoom.ground import zoom_of
+from worldgen.surface.zoom.ground import zoom_of
 
 _BLOCK_KM, _KEY_REACH_KM = 1, (1.5, 5)  # a name belongs to one of the blocks near its feature
 _SEARCH_STEPS = 33  # each way, across the cell where a peak or a cape lies

@@ -10,8 +10,8 @@ from typing import NamedTuple
 import numpy as np
 
 from worldgen.compute.arrays import Array
-from worldgen.names import Feature
-from worldgen.names.feature import SETTLEMENTS
+from worldgen.gazetteer import Feature
+from worldgen.gazetteer.feature import SETTLEMENTS
 from worldgen.render.labels.layouts import (
     Arcs,
     Candidates,

@@ -10,7 +10,7 @@ from scipy import ndimage
 from scipy.spatial import KDTree
 
 from worldgen.compute.arrays import Array
-from worldgen.names import Feature
+from worldgen.gazetteer import Feature
 from worldgen.render.labels.sheet import Sheet
 from worldgen.render.vector.marks import distances_along
 from worldgen.sphere.grid import Grid

@@ -10,6 +10,7 @@ from worldgen.core.files import PathLike
 from worldgen.core.layers import ANTIQUE
 from worldgen.core.limits import check_month
 from worldgen.core.text import tidy_name
+from worldgen.dataset import Dataset, field_table
 from worldgen.render.layers.charts import field_layer
 from worldgen.render.layers.clouds import with_clouds
 from worldgen.render.layers.flows import currents, winds
@@ -21,23 +22,22 @@ from worldgen.render.layers.tectonics import crust_age, plates
 from worldgen.render.sampling.sharing import shared
 from worldgen.render.sampling.texture import check_filter
 from worldgen.render.sampling.user_texture import load_texture
-from worldgen.world import World, field_table
 
 __all__ = ["LAYERS", "Layer", "Look", "Paint", "has_months", "layers_of", "make_layer", "pen_for"]
 
 
-def _precipitation(world: World, look: Look) -> Layer:
+def _precipitation(world: Dataset, look: Look) -> Layer:
     name = "precipitation" if look.month else "annual_precipitation"
     return field_layer(world, look, name, "Precipitation")
 
 
-def _temperature(world: World, look: Look) -> Layer:
+def _temperature(world: Dataset, look: Look) -> Layer:
     name = "temperature" if look.month else "annual_temperature"
     return field_layer(world, look, name, "Temperature")
 
 
 # Each layer, and a field that a world must have for it.
-LAYERS: dict[str, tuple[Callable[[World, Look], Layer], str]] = {
+LAYERS: dict[str, tuple[Callable[[Dataset, Look], Layer], str]] = {
     "satellite": (satellite, "vegetation"),
     "relief": (relief, "elevation"),
     "plates": (plates, "plate"),
@@ -54,7 +54,7 @@ LAYERS: dict[str, tuple[Callable[[World, Look], Layer], str]] = {
 _SEASONAL = ("satellite", "temperature", "precipitation", "winds", "currents")
 
 
-def layers_of(world: World) -> list[str]:
+def layers_of(world: Dataset) -> list[str]:
     """The named layers that a world has the fields for, but for the one that is a painter's aid."""
     return [name for name, (_, needed) in LAYERS.items() if needed in world and name != "sketch"]
 
@@ -66,7 +66,7 @@ def has_months(name: str) -> bool:
 
 @shared
 def make_layer(
-    world: World | None, name: str, look: Look, texture: PathLike | None = None
+    world: Dataset | None, name: str, look: Look, texture: PathLike | None = None
 ) -> Layer:
     """A named layer, a field by its name, or in their place the user's own texture."""
     check_filter(look.filter)
@@ -89,7 +89,7 @@ def make_layer(
     return layer
 
 
-def _from_world(world: World, given: str, look: Look) -> Layer:
+def _from_world(world: Dataset, given: str, look: Look) -> Layer:
     name = tidy_name(given)
     if name == ANTIQUE:
         raise WorldgenError(

@@ -7,6 +7,7 @@ import numpy as np
 from worldgen.compute.arrays import Array
 from worldgen.compute.curves import smoothstep
 from worldgen.core.fields import FIELDS
+from worldgen.dataset import Dataset, field_table
 from worldgen.render.colour import inked, mix, palette, rgb
 from worldgen.render.layers.ground import Terrain, Topography, closeup_at, coarsened, outline
 from worldgen.render.layers.layer import Layer, Look, Paint, Scale, Swatch
@@ -17,8 +18,7 @@ from worldgen.render.sampling.classes import ClassTexture
 from worldgen.render.sampling.pixels import Pixels
 from worldgen.render.sampling.texture import cube_texture, for_weights
 from worldgen.sphere.resample import resample
-from worldgen.world import World, field_table
-from worldgen.zoom.closeup import AT_SEA, FINE_FIELDS
+from worldgen.surface.closeup import AT_SEA, FINE_FIELDS
 
 PLAIN_SEA, PLAIN_LAND = "#dde9f1", "#d9d5cb"
 INK = rgb("#1f2933")
@@ -39,7 +39,7 @@ def on_ground(colour: Array, terrain: Terrain, look: Look, sea_relief: float = 0
     return inked(colour, INK, 0.62 * outline(terrain.inland, look.pen)) if look.lines else colour
 
 
-def field_layer(world: World, look: Look, name: str, title: str | None = None) -> Layer:
+def field_layer(world: Dataset, look: Look, name: str, title: str | None = None) -> Layer:
     """Any field that covers the planet."""
     field, values = field_table(world)[name], _values(world, name, look.month)
     title = title or name.replace("_", " ").capitalize()
@@ -87,7 +87,7 @@ def field_layer(world: World, look: Look, name: str, title: str | None = None) -
     return Layer(title, paint, scales, swatches)
 
 
-def _close_colours(world: World, look: Look, name: str, key: Scale | Array) -> Colours:
+def _close_colours(world: Dataset, look: Look, name: str, key: Scale | Array) -> Colours:
     """A field that follows the zoom's ground, on a scale or in a table of classes' colours."""
     month = look.month if field_table(world)[name].dims[0] == "month" else None
 
@@ -141,7 +141,7 @@ def _with_contours(values: Array, scale: Scale, pixels: Pixels, look: Look) -> A
     return scale.ramp(values) * (1 - 0.28 * line)
 
 
-def _values(world: World, name: str, month: int | None) -> Array:
+def _values(world: Dataset, name: str, month: int | None) -> Array:
     dims = field_table(world)[name].dims
     if dims[0] != "month":
         return world[name]

@@ -6,6 +6,7 @@ import numpy as np
 
 from worldgen.compute.arrays import Array
 from worldgen.compute.curves import smoothstep
+from worldgen.dataset import Dataset
 from worldgen.render.cartography.view import is_locked, spin_of
 from worldgen.render.colour import mix, rgb
 from worldgen.render.layers.flows import flow, yearly
@@ -18,7 +19,6 @@ from worldgen.sphere.grid import Grid
 from worldgen.sphere.interpolate import interpolate
 from worldgen.sphere.noise.fractal import Noise
 from worldgen.sphere.resample import resample
-from worldgen.world import World
 
 _GRID = Grid(96)
 _STORMS = 20
@@ -26,7 +26,7 @@ _ZONAL = np.array([1, 1, 1.7], np.float32)[:, None, None]  # weather lies in eas
 _WHITE = rgb("#fbfcfe")
 
 
-def with_clouds(layer: Layer, world: World, look: Look) -> Layer:
+def with_clouds(layer: Layer, world: Dataset, look: Look) -> Layer:
     noise, finest_km = Noise(world.seed, world.radius_km), 2.2 * look.pixel * world.radius_km
     cover, wind = yearly(world["coarse_cloud"], look.month), flow(world, "wind", look.month)
     # Much real cloud is too thin to hide the ground, so even an overcast climate keeps its gaps.
@@ -63,7 +63,7 @@ def with_clouds(layer: Layer, world: World, look: Look) -> Layer:
     return replace(layer, paint=paint)
 
 
-def _stirred(world: World, cover: Array) -> tuple[Array, Array]:
+def _stirred(world: Dataset, cover: Array) -> tuple[Array, Array]:
     """Where each cell's air was before cyclones wound it up, and the cloud of their fronts."""
     rng = np.random.default_rng([world.seed, _STORMS])
     lat = rng.uniform(40, 62, _STORMS) * (-1) ** np.arange(_STORMS)

@@ -9,8 +9,8 @@ from worldgen.compute.curves import smoothstep
 from worldgen.render.colour import mix
 from worldgen.render.layers.ground import Terrain
 from worldgen.render.sampling.pixels import Subset
+from worldgen.surface.zoom.surface import FINEST_PIXEL_M
 from worldgen.water.biomes import TREE_LINE_C, plant_cover
-from worldgen.zoom.surface import FINEST_PIXEL_M
 
 # Of the warmest month: where woods begin to thin, where frost leaves only scree, and where half
 # the winter's snow lasts.

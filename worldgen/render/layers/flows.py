@@ -3,6 +3,7 @@
 import numpy as np
 
 from worldgen.compute.arrays import Array
+from worldgen.dataset import Dataset
 from worldgen.render.cartography.streamlines import streamlines
 from worldgen.render.colour import inked, mix, rgb
 from worldgen.render.layers.charts import INK, PLAIN_LAND, number_colours, on_ground
@@ -14,7 +15,6 @@ from worldgen.sphere.geometry import east_north, length, tangent_part
 from worldgen.sphere.grid import Grid, locate
 from worldgen.sphere.interpolate import Interpolator
 from worldgen.sphere.resample import resample
-from worldgen.world import World
 
 WIND_SPEED = even_scale(
     "Wind speed (m/s)",
@@ -28,7 +28,7 @@ CURRENT_SPEED = even_scale(
 )
 
 
-def winds(world: World, look: Look) -> Layer:
+def winds(world: Dataset, look: Look) -> Layer:
     velocity = _smooth_flow(world, "wind", look)
     ground, speed = Topography(world, look), number_colours(length(velocity), WIND_SPEED, look)
     parts = [Interpolator(part) for part in velocity]
@@ -42,7 +42,7 @@ def winds(world: World, look: Look) -> Layer:
     return Layer("Winds", paint, [WIND_SPEED])
 
 
-def currents(world: World, look: Look) -> Layer:
+def currents(world: Dataset, look: Look) -> Layer:
     velocity = _smooth_flow(world, "current", look)
     ground, speed = Topography(world, look), number_colours(length(velocity), CURRENT_SPEED, look)
     parts, elevation = [Interpolator(part) for part in velocity], Interpolator(world["elevation"])
@@ -64,14 +64,14 @@ def yearly(months: Array, month: int | None) -> Array:
     return months.mean(axis=0) if month is None else months[month - 1]
 
 
-def flow(world: World, name: str, month: int | None) -> Array:
+def flow(world: Dataset, name: str, month: int | None) -> Array:
     """The wind or the current on the climate grid, `(3, 6, n, n)`."""
     east, north = (yearly(world[f"coarse_{name}_{way}"], month) for way in ("east", "north"))
     to_east, to_north = east_north(Grid(east.shape[-1]).points)
     return east * to_east + north * to_north
 
 
-def _smooth_flow(world: World, name: str, look: Look) -> Array:
+def _smooth_flow(world: Dataset, name: str, look: Look) -> Array:
     return np.stack([resample(part, 128) for part in flow(world, name, look.month)])
 
 

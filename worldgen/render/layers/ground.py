@@ -11,6 +11,7 @@ from worldgen.compute.arrays import Array
 from worldgen.compute.curves import smoothstep, within
 from worldgen.compute.jit import Scalar, kernel
 from worldgen.compute.threads import in_parallel
+from worldgen.dataset import Dataset
 from worldgen.render.colour import mix, palette
 from worldgen.render.layers.layer import Look
 from worldgen.render.sampling.pixels import Pixels, Subset
@@ -21,12 +22,11 @@ from worldgen.sphere.geometry import normalised
 from worldgen.sphere.grid import flat_input
 from worldgen.sphere.noise.fractal import Noise
 from worldgen.sphere.resample import resample
-from worldgen.world import World
-from worldgen.zoom.closeup import Closeup
-from worldgen.zoom.ground import zoom_of
-from worldgen.zoom.heights import ice_surface
-from worldgen.zoom.shore import shore_level
-from worldgen.zoom.surface import FINEST_PIXEL_M, RIVER, SEA
+from worldgen.surface.closeup import Closeup
+from worldgen.surface.heights import ice_surface
+from worldgen.surface.shore import shore_level
+from worldgen.surface.zoom.ground import zoom_of
+from worldgen.surface.zoom.surface import FINEST_PIXEL_M, RIVER, SEA
 
 _SHADOW, _SUNLIT = palette("#4c5068", "#fffbe8").T.copy()
 _SHADOW_GAIN, _SUN_GAIN = np.array([1.25, 0.75], np.float32)
@@ -55,7 +55,7 @@ class Terrain(NamedTuple):
 class Topography:
     """A block's `Terrain`. From afar, `crags` shade rough land with ridges finer than its cells."""
 
-    def __init__(self, world: World, look: Look, *, crags: bool = False) -> None:
+    def __init__(self, world: Dataset, look: Look, *, crags: bool = False) -> None:
         if look.closeup:
             zoom_of(world)  # now it has all threads, and the picture can reuse what it frees
         self._key = Topography, look.pixel, crags and not look.closeup
@@ -67,7 +67,7 @@ class Topography:
         return pixels.once(self._key, self._read)
 
 
-def closeup_at(world: World, look: Look, pixels: Pixels) -> Closeup:
+def closeup_at(world: Dataset, look: Look, pixels: Pixels) -> Closeup:
     """The zoom's ground under a block, worked out once for all who ask."""
 
     def near(pixels: Pixels) -> Closeup:
@@ -94,7 +94,7 @@ def tidal(near: Closeup) -> Array:
     return smoothstep(near.surface.water_level, _TIDE_M, 0).astype(np.float32)
 
 
-def _from_zoom(world: World, look: Look, pixels: Pixels) -> Terrain:
+def _from_zoom(world: Dataset, look: Look, pixels: Pixels) -> Terrain:
     near = closeup_at(world, look, pixels)
     inland, is_sea = shores(near, pixels)[0], near.surface.water == SEA
     land = np.clip(inland + 0.5, 0, 1)
@@ -120,7 +120,7 @@ def _from_zoom(world: World, look: Look, pixels: Pixels) -> Terrain:
 
 
 class _FromCells:
-    def __init__(self, world: World, look: Look, crags: bool) -> None:
+    def __init__(self, world: Dataset, look: Look, crags: bool) -> None:
         n = look.cells(world["elevation"].shape[-1])
         self._texture, self._shelves = _ground_textures(world, n, look.filter)
         self._noise = Noise(world.seed, world.radius_km)
@@ -160,7 +160,7 @@ class _FromCells:
 
 
 @shared
-def _ground_textures(world: World, n: int, filter: str) -> tuple[Texture, Texture]:
+def _ground_textures(world: Dataset, n: int, filter: str) -> tuple[Texture, Texture]:
     elevation = world["elevation"]
     height = coarsened(ice_surface(world), n)
     if n < elevation.shape[-1]:
@@ -176,7 +176,7 @@ def _ground_textures(world: World, n: int, filter: str) -> tuple[Texture, Textur
 
 
 def land_texture(
-    world: World, look: Look, fields: Sequence[Array], weights: Array | None = None
+    world: Dataset, look: Look, fields: Sequence[Array], weights: Array | None = None
 ) -> Callable[[Pixels, Subset], Array]:
     """Read fields at some pixels. Only cells on land count, or as `weights` has it."""
     n, counts = look.cells(world.resolution), world["elevation"] > 0 if weights is None else weights

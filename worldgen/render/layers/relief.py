@@ -4,13 +4,13 @@ import numpy as np
 
 from worldgen.compute.arrays import Array
 from worldgen.compute.curves import smoothstep
+from worldgen.dataset import Dataset
 from worldgen.render.colour import Ramp, inked, mix, palette
 from worldgen.render.layers.cover import LandCover
 from worldgen.render.layers.ground import Terrain, Topography, land_texture, outline, shaded, tidal
 from worldgen.render.layers.layer import Layer, Look, Paint, Scale, Swatch
 from worldgen.render.layers.waters import Waters
 from worldgen.render.sampling.pixels import Pixels, Subset
-from worldgen.world import World
 
 LAND = Ramp(
     {
@@ -47,7 +47,7 @@ _HEIGHTS = (0, 200, 500, 1000, 2000, 3000, 4000, 5000, 6000)
 _DEPTHS = (-8000, -6000, -4000, -2000, -500, -100, 0)
 
 
-def relief(world: World, look: Look) -> Layer:
+def relief(world: Dataset, look: Look) -> Layer:
     ground, waters = Topography(world, look, crags=True), Waters(world, look)
     has_ice = "ice_sheet" in world and not look.closeup
     ice = land_texture(world, look, [world["ice_sheet"]]) if has_ice else None

@@ -2,20 +2,20 @@
 
 import numpy as np
 
+from worldgen.dataset import Dataset
 from worldgen.render.colour import mix, palette, rgb
 from worldgen.render.layers.ground import Topography
 from worldgen.render.layers.layer import Layer, Look, Paint, Swatch
 from worldgen.render.layers.waters import Waters
 from worldgen.render.sampling.pixels import Pixels
 from worldgen.terrain.drawn.paint import HIGHLAND_M, MOUNTAINS_M
-from worldgen.world import World
 
 SEA, LAKE = Swatch("Sea", "#3c6ec8"), Swatch("Lake", "#40dcdc")
 LAND = Swatch("Lowland", "#5aaa50"), Swatch("Highland", "#dcc85a"), Swatch("Mountains", "#a0602c")
 SHADING = 0.35  # it only lightens and darkens, which leaves each hue its meaning
 
 
-def sketch(world: World, look: Look) -> Layer:
+def sketch(world: Dataset, look: Look) -> Layer:
     ground, waters = Topography(world, look), Waters(world, look)
     tints = palette(*(swatch.colour for swatch in LAND))
 

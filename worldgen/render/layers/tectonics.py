@@ -4,6 +4,7 @@ import numpy as np
 
 from worldgen.compute.arrays import Array
 from worldgen.core.fields import FIELDS
+from worldgen.dataset import Dataset
 from worldgen.render.cartography.borders import borders
 from worldgen.render.cartography.streamlines import arrowheads, spread_points
 from worldgen.render.cartography.strokes import Strokes
@@ -18,8 +19,7 @@ from worldgen.render.sampling.pixels import Pixels
 from worldgen.render.sampling.texture import cube_texture
 from worldgen.sphere.geometry import cross, length, normalised
 from worldgen.sphere.grid import Grid
-from worldgen.world import World
-from worldgen.zoom.shore import shore_level
+from worldgen.surface.shore import shore_level
 
 _ARROW_SPACING, _ARROW_LENGTH = 58, 22  # in pens; the length is that of 5 cm a year
 _FIVE_CM_A_YEAR = 50  # km/Myr
@@ -27,7 +27,7 @@ _DARK = "#1f2933"
 _BOUNDARY = Swatch("Plate boundary", _DARK, True)
 
 
-def plates(world: World, look: Look) -> Layer:
+def plates(world: Dataset, look: Look) -> Layer:
     plate, table = world["plate"], numbered_colours()
     ground, colours = (
         Topography(world, look),
@@ -56,7 +56,7 @@ def plates(world: World, look: Look) -> Layer:
     return Layer("Plates", paint, swatches=list(lines))
 
 
-def crust_age(world: World, look: Look) -> Layer:
+def crust_age(world: Dataset, look: Look) -> Layer:
     """The sea floor's age. Continents are far older, and are left plain."""
     scale = scale_of(FIELDS["crust_age"], "Age of the oceanic crust")
     oceanic, n = world["crust"] == 0, look.cells(world.resolution)
@@ -75,13 +75,13 @@ def crust_age(world: World, look: Look) -> Layer:
     return Layer("Crust age", paint, [scale], keys)
 
 
-def plate_velocity(world: World, points: Array) -> Array:
+def plate_velocity(world: Dataset, points: Array) -> Array:
     """In km/Myr, which is mm a year."""
     plate = world["plate"].reshape(-1)[Grid(world.resolution).cells_of(points)]
     return cross(world["plate_rotation"][:, plate], points) * world.radius_km
 
 
-def _arrows(world: World, look: Look) -> Strokes:
+def _arrows(world: Dataset, look: Look) -> Strokes:
     pen = min(look.pen * look.pixel, 0.008)
     middles = spread_points(look, _ARROW_SPACING * pen)
     span = plate_velocity(world, middles) * (_ARROW_LENGTH * pen / _FIVE_CM_A_YEAR)

@@ -9,6 +9,7 @@ import numpy as np
 from worldgen.compute.arrays import Array
 from worldgen.compute.curves import smoothstep
 from worldgen.core.fields.climate import UNDER_ICE
+from worldgen.dataset import Dataset
 from worldgen.render.cartography.strokes import Strokes
 from worldgen.render.layers.ground import closeup_at, coarsened, shores
 from worldgen.render.layers.layer import Look
@@ -16,10 +17,9 @@ from worldgen.render.sampling.pixels import Pixels, Subset
 from worldgen.render.sampling.sharing import shared
 from worldgen.render.sampling.texture import Texture, cube_texture
 from worldgen.sphere.geometry import from_lat_lon
-from worldgen.world import World
-from worldgen.zoom.ground import zoom_of
-from worldgen.zoom.shore import shore_level
-from worldgen.zoom.surface import Streams, river_width_m
+from worldgen.surface.shore import shore_level
+from worldgen.surface.zoom.ground import zoom_of
+from worldgen.surface.zoom.surface import Streams, river_width_m
 
 _LEAST_FLOW_PER_KM2 = 0.7  # m3/s that a river must carry to be shown, for each km2 of a pixel
 _LEAST_STREAM_PER_KM2, _LEAST_STREAM = 3.0, 0.02  # the same in a close-up, and m3/s at any scale
@@ -55,7 +55,7 @@ CHARTED = RiverStyle()
 class Waters:
     """In a close-up, a river that is wider than a line is drawn as lakes are, between its banks."""
 
-    def __init__(self, world: World, look: Look, style: RiverStyle = CHARTED) -> None:
+    def __init__(self, world: Dataset, look: Look, style: RiverStyle = CHARTED) -> None:
         self._world, self._look, self._style = world, look, style
         self._lakes = self._rivers = self._strokes = None
         if "lake_depth" in world and not look.closeup:
@@ -98,7 +98,7 @@ class Waters:
 
 
 @shared
-def _lake_texture(world: World, n: int, filter: str) -> Texture:
+def _lake_texture(world: Dataset, n: int, filter: str) -> Texture:
     lake = world["lake_depth"] > 0
     if "ice_sheet" in world:
         lake &= world["ice_sheet"] <= UNDER_ICE
@@ -109,7 +109,7 @@ def _lake_texture(world: World, n: int, filter: str) -> Texture:
     return cube_texture(shore_level(depth), filter=filter)
 
 
-def drawn_rivers(world: World, look: Look, style: RiverStyle = CHARTED) -> Rivers:
+def drawn_rivers(world: Dataset, look: Look, style: RiverStyle = CHARTED) -> Rivers:
     """All in view. They fade in at their source and widen with their flow; close-ups show more."""
     if look.closeup:
         view = from_lat_lon(*look.centre).astype(float), 1000 * world.radius_km * look.reach
@@ -131,7 +131,7 @@ def drawn_rivers(world: World, look: Look, style: RiverStyle = CHARTED) -> River
 
 
 def _streams(
-    world: World, look: Look, find: Callable[[float, float], Streams], style: RiverStyle
+    world: Dataset, look: Look, find: Callable[[float, float], Streams], style: RiverStyle
 ) -> Rivers:
     """`find` takes a pixel's width in m, and the least flow."""
     pixel_m = _pixel_m(world, look)
@@ -146,7 +146,7 @@ def _streams(
     return Rivers(streams.start, streams.end, streams.discharge, widths)
 
 
-def _pixel_m(world: World, look: Look) -> float:
+def _pixel_m(world: Dataset, look: Look) -> float:
     return 1000 * world.radius_km * look.pixel
 
 

@@ -7,8 +7,8 @@ from PIL import Image
 
 from worldgen.compute.arrays import Array
 from worldgen.compute.progress import with_progress
+from worldgen.raster.frames import block_corners
 from worldgen.render.colour import to_pixels
-from worldgen.zoom.frames import block_corners
 
 TILE_ROWS, TILE_COLUMNS = 256, 512  # smaller ones keep threads waiting for the interpreter
 

@@ -12,7 +12,7 @@ from worldgen.compute.arrays import Array
 from worldgen.render.vector.fonts import Font
 
 if TYPE_CHECKING:
-    from worldgen.names.feature import Feature
+    from worldgen.gazetteer.feature import Feature
 
 
 @dataclass(frozen=True)

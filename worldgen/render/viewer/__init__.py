@@ -7,13 +7,13 @@ from importlib.resources import files
 
 from worldgen.compute.threads import ahead_of_time
 from worldgen.core.files import PathLike, atomic_write
+from worldgen.dataset import Dataset
 from worldgen.render.layers.layer import MonthlyField
 from worldgen.render.output.files import check_output
 from worldgen.render.sampling.sharing import sharing
 from worldgen.render.viewer.contents import Json, contents
 from worldgen.render.viewer.packing import packed_pictures
 from worldgen.render.viewer.pictures import draw_pictures, widths_of
-from worldgen.world import World
 
 _SCRIPTS = ("data.js", "camera.js", "globe.js", "tiles.js", "flow.js", "panels.js", "main.js")
 _SHADERS = ("globe.vert", "globe.frag")
@@ -21,7 +21,7 @@ _FINEST_YEAR = 512  # the resolution at which three monthly fields take 230 MB
 _MOST_BYTES = 14_500_000  # of fields and pictures; the rest of the page is a third of a megabyte
 
 
-def write_viewer(world: World, path: PathLike) -> None:
+def write_viewer(world: Dataset, path: PathLike) -> None:
     check_output(path, (".html", ".htm"), "the viewer")
     field = _every_month(world)
     described = ahead_of_time(lambda: contents(world, field))
@@ -33,15 +33,15 @@ def write_viewer(world: World, path: PathLike) -> None:
         partial.write_text(text, encoding="utf-8")
 
 
-def _every_month(world: World) -> MonthlyField:
-    """`World.field`, from whole years where they are small. One costs little more than a month."""
+def _every_month(world: Dataset) -> MonthlyField:
+    """`Dataset.field`, from whole years where they are small: a year costs about as a month."""
     if world.resolution > _FINEST_YEAR:
         return world.field
     years = {name: world[name] for name in ("temperature", "precipitation", "snow")}
     return lambda name, month: years[name][month - 1]
 
 
-def page(world: World, data: Json) -> str:
+def page(world: Dataset, data: Json) -> str:
     """`data` is the world's `contents`, with either its "pictures" or its "server"."""
     data = data | {"shaders": {name: _source(name) for name in _SHADERS}}
     parts = {

@@ -8,6 +8,7 @@ from worldgen import mesh
 from worldgen.compute.threads import in_parallel
 from worldgen.core.fields import FIELDS
 from worldgen.core.fields.climate import MONTHS
+from worldgen.dataset import Dataset
 from worldgen.render.cartography.view import choose_view, is_locked
 from worldgen.render.colour import to_bytes
 from worldgen.render.layers import has_months, layers_of, make_layer
@@ -19,7 +20,6 @@ from worldgen.render.layers.scales import scale_of
 from worldgen.render.viewer.packing import packed_bytes, packed_field
 from worldgen.render.viewer.pictures import COLOURED_LIVE, look_for
 from worldgen.sphere.resample import resample
-from worldgen.world import World
 
 _LEGEND_WIDTH = 256  # a layer is quickest to make for a small map, and has the same legend
 _GROUND_CELLS, _CLIMATE_CELLS, _FLOW_CELLS = 512, 256, 40
@@ -29,7 +29,7 @@ _RAMP_SAMPLES = 256
 Json = dict[str, Any]
 
 
-def contents(world: World, field: MonthlyField) -> Json:
+def contents(world: Dataset, field: MonthlyField) -> Json:
     return {
         "view": choose_view(world, None, None),
         "star": [1, 0, 0] if is_locked(world) else None,
@@ -47,7 +47,7 @@ def contents(world: World, field: MonthlyField) -> Json:
     }
 
 
-def _layer(world: World, name: str) -> Json:
+def _layer(world: Dataset, name: str) -> Json:
     if name in COLOURED_LIVE:
         return _LIVE_LEGENDS[name]()
     layer = make_layer(world, name, look_for(_LEGEND_WIDTH))
@@ -99,7 +99,7 @@ def _mesh() -> Json:
     }
 
 
-def _fields(world: World, field: MonthlyField) -> Json:
+def _fields(world: Dataset, field: MonthlyField) -> Json:
     n = min(world.resolution, _GROUND_CELLS)
     middles = ((np.arange(n) + 0.5) * world.resolution / n).astype(int)
     arrays = {"elevation": (coarsened(world["elevation"], n)[None], 1.0)}

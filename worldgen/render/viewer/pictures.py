@@ -9,6 +9,7 @@ from PIL import Image
 from worldgen.compute.arrays import Array
 from worldgen.compute.threads import in_parallel
 from worldgen.core.fields.climate import MONTHS
+from worldgen.dataset import Dataset
 from worldgen.render.cartography.canvas import Canvas, make_canvas
 from worldgen.render.colour import to_pixels
 from worldgen.render.layers import Layer, Look, Paint, layers_of, make_layer, pen_for
@@ -19,7 +20,6 @@ from worldgen.render.layers.layer import MonthlyField
 from worldgen.render.layers.satellite import Satellite
 from worldgen.render.sampling.pixels import UPPER_LEFT, Pixels
 from worldgen.render.sampling.tiles import for_each_tile
-from worldgen.world import World
 
 # The browser colours these from their numbers, which take less room than twelve pictures.
 COLOURED_LIVE = ("temperature", "precipitation", "winds", "currents")
@@ -27,7 +27,7 @@ _SEASONS = {f"satellite {month}": month for month in range(1, MONTHS + 1)}
 _WIDEST = 4096  # what every WebGL2 device of note can hold
 
 
-def full_width(world: World) -> int:
+def full_width(world: Dataset) -> int:
     return min(max(16 * world.resolution, 512), _WIDEST)
 
 
@@ -35,7 +35,7 @@ def look_for(width: int) -> Look:
     return Look(2 * np.pi / width, pen_for(width))
 
 
-def widths_of(world: World) -> dict[str, int]:
+def widths_of(world: Dataset) -> dict[str, int]:
     """Each picture's, by the name that the page knows it by."""
     full = full_width(world)
     usual = 3 * full // 4
@@ -52,7 +52,7 @@ def widths_of(world: World) -> dict[str, int]:
 
 
 def draw_pictures(
-    world: World, field: MonthlyField, widths: Mapping[str, int]
+    world: Dataset, field: MonthlyField, widths: Mapping[str, int]
 ) -> dict[str, Image.Image]:
     """Those of one width are painted together, so that they share the ground under them."""
     layers = {name: _layer(world, name, widths[name]) for name in widths if name not in _SEASONS}
@@ -77,7 +77,7 @@ def draw_pictures(
     }
 
 
-def _layer(world: World, name: str, width: int) -> Layer:
+def _layer(world: Dataset, name: str, width: int) -> Layer:
     look = look_for(width)
     if name == "clouds":
         return with_clouds(Layer("", lambda at: Paint(_grey(at, 0))), world, look)

@@ -3,6 +3,7 @@
 import numpy as np
 
 from worldgen.compute.arrays import Array
+from worldgen.dataset import Dataset
 from worldgen.render.colour import mix, palette
 from worldgen.render.layers.ground import Terrain, Topography, tidal
 from worldgen.render.layers.layer import Layer, Look, MonthlyField, Paint
@@ -12,25 +13,24 @@ from worldgen.render.layers.satellite.land import DistantLand
 from worldgen.render.layers.satellite.sea import Sea
 from worldgen.render.layers.waters import RiverStyle, Waters
 from worldgen.render.sampling.pixels import Pixels, Subset
-from worldgen.world import World
 
 _FRESH_WATER, _SHALLOWS = palette("#12344c"), palette("#4d7f86")
 _CLEAR_M = 6  # how far down a lake's or a river's bed shows
 
 
-def natural_waters(world: World, look: Look) -> Waters:
+def natural_waters(world: Dataset, look: Look) -> Waters:
     """Fewer and finer rivers than a chart draws."""
     return Waters(world, look, RiverStyle(width=0.6, flow=6, is_true=True))
 
 
-def satellite(world: World, look: Look) -> Layer:
+def satellite(world: Dataset, look: Look) -> Layer:
     return Satellite(world, look, world.field).layer(look.month)
 
 
 class Satellite:
     """A world's views in any month. Painted on one block, they share all that lasts the year."""
 
-    def __init__(self, world: World, look: Look, field: MonthlyField) -> None:
+    def __init__(self, world: Dataset, look: Look, field: MonthlyField) -> None:
         self._ground, self._sea = Topography(world, look, crags=True), Sea(world, look)
         self._waters = natural_waters(world, look)
         self._land = CloseLand(world) if look.closeup else DistantLand(world, look, field)

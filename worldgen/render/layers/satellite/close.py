@@ -6,6 +6,7 @@ import numpy as np
 
 from worldgen.compute.arrays import Array
 from worldgen.compute.curves import smoothstep
+from worldgen.dataset import Dataset
 from worldgen.render.colour import Ramp, mix, palette
 from worldgen.render.layers.cover import LandCover
 from worldgen.render.layers.ground import Terrain
@@ -13,7 +14,6 @@ from worldgen.render.layers.satellite import colours
 from worldgen.render.layers.satellite.land import LandPainter
 from worldgen.render.sampling.pixels import Pixels, Subset
 from worldgen.sphere.noise.fractal import Noise
-from worldgen.world import World
 
 _CRAG = Ramp({-10: "#66635d", 2: "#7b786c", 12: "#7d7461", 25: "#85694f"})  # by mean temperature
 _MEADOW, _BEACH, _SKYLIGHT = palette("#748447"), palette("#c9bc9c"), palette("#0d1219")
@@ -21,7 +21,7 @@ _BEACH_M, _CANOPY_LIGHT = 60, 0.3
 
 
 class CloseLand:
-    def __init__(self, world: World) -> None:
+    def __init__(self, world: Dataset) -> None:
         self._noise = Noise(world.seed, world.radius_km)
 
     def in_month(self, month: int | None) -> LandPainter:

@@ -8,6 +8,7 @@ import numpy as np
 from worldgen.compute.arrays import Array
 from worldgen.compute.curves import smoothstep
 from worldgen.core.fields.water import BIOME
+from worldgen.dataset import Dataset
 from worldgen.render.colour import mix
 from worldgen.render.layers.ground import Terrain, coarsened, land_texture
 from worldgen.render.layers.layer import Look, MonthlyField
@@ -15,7 +16,6 @@ from worldgen.render.layers.satellite import colours
 from worldgen.render.sampling.pixels import Pixels, Subset
 from worldgen.sphere.calculus import blurred
 from worldgen.sphere.noise.fractal import Noise
-from worldgen.world import World
 
 # Gives the colour of the pixels ashore, and how far their waters are frozen.
 LandPainter = Callable[[Pixels, Terrain, Subset], tuple[Array, Array]]
@@ -37,7 +37,7 @@ class _Perennial(NamedTuple):
 
 
 class DistantLand:
-    def __init__(self, world: World, look: Look, field: MonthlyField) -> None:
+    def __init__(self, world: Dataset, look: Look, field: MonthlyField) -> None:
         self._world, self._look, self._field = world, look, field
         elevation, cover = world["elevation"], world["vegetation"]
         self._noise = Noise(world.seed, world.radius_km)
@@ -113,6 +113,6 @@ class DistantLand:
         )
 
 
-def _summer_snow(world: World) -> Array:
+def _summer_snow(world: Dataset) -> Array:
     snowy_peaks = smoothstep(world["summer_temperature"], 5, -1)
     return np.maximum(world["ice_sheet"], snowy_peaks * (world["annual_precipitation"] > 20))

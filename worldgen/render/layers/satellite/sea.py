@@ -6,6 +6,7 @@ import numpy as np
 
 from worldgen.compute.arrays import Array
 from worldgen.compute.curves import smoothstep
+from worldgen.dataset import Dataset
 from worldgen.render.colour import Ramp, mix, rgb
 from worldgen.render.layers.ground import Terrain
 from worldgen.render.layers.layer import Look
@@ -14,7 +15,6 @@ from worldgen.render.sampling.pixels import Pixels, Subset
 from worldgen.render.sampling.texture import cube_texture
 from worldgen.sphere.noise.fractal import Noise
 from worldgen.sphere.resample import resample
-from worldgen.world import World
 
 # By height.
 _DEEP = Ramp({0: "#1a4b63", -60: "#154266", -200: "#123862", -1500: "#0f305c", -6000: "#0a234b"})
@@ -25,7 +25,7 @@ _EVEN_ICE = 0.008  # radians over which ice varies little
 
 
 class Sea:
-    def __init__(self, world: World, look: Look) -> None:
+    def __init__(self, world: Dataset, look: Look) -> None:
         self._noise = Noise(world.seed, world.radius_km)
         self._finest_km = max(2.5 * look.pixel * world.radius_km, 0.02 if look.closeup else 1)
         self._ice = world["coarse_sea_ice"]

@@ -1,0 +1,1 @@
+"""The public functions, and a world as users hold it."""

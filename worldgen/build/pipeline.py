@@ -1,0 +1,185 @@
+"""The list of stages, and running it."""
+
+import zlib
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from dataclasses import replace
+from typing import Any
+
+import numpy as np
+
+from worldgen import climate, terrain, water
+from worldgen.compute.arrays import Array
+from worldgen.compute.threads import ahead_of_time
+from worldgen.config.schema import Config
+from worldgen.config.text import to_toml
+from worldgen.core.coordinates import coordinates
+from worldgen.core.errors import WorldgenError
+from worldgen.core.fields import FIELDS, Field
+from worldgen.core.fields.imported import SOURCES
+from worldgen.core.fields.terrain import DRAWING, EDITS, ELEVATION
+from worldgen.core.planet import PlanetParams
+from worldgen.core.stage import Stage
+from worldgen.dataset import MONTHLY, Dataset
+from worldgen.imports.heightmap import imported_relief
+from worldgen.plugins.order import in_order
+from worldgen.plugins.user_stage import UserStage
+from worldgen.sphere.grid import Grid
+from worldgen.sphere.noise.fractal import Noise
+from worldgen.terrain.drawn.edits import edit_stage
+from worldgen.terrain.drawn.lakes import springs
+from worldgen.water.flow import rivers_and_lakes
+from worldgen.water.springs import rivers_and_drawn_lakes
+
+Fields = Mapping[str, Array]
+StageRunner = Callable[[Stage, Config, Grid, Fields], Fields]
+
+
+def relief_stages(config: Config) -> list[Stage]:
+    """Our stages that make the ground."""
+    ground = terrain.SKETCH_STAGES if config.sketch.file else terrain.STAGES
+    edits = map(edit_stage, range(len(config.sketch.edits)))
+    return [*([imported_relief] if config.heightmap.file else ground), *edits]
+
+
+def stages_for(config: Config) -> list[Stage]:
+    ours = [*relief_stages(config), coordinates, *climate.STAGES, *_water_stages(config)]
+    if not config.user_stages:
+        return ours
+    stages = in_order(ours, [_with_months(stage) for stage in config.user_stages])
+    files = config.heightmap.file, config.sketch.file, config.sketch.edits
+    check_inputs(stages, [field.name for field, file in zip(SOURCES, files, strict=True) if file])
+    return stages
+
+
+def check_inputs(stages: Iterable[Stage], given: Iterable[str]) -> None:
+    """Refuse a user's stage that needs a field which this world will not have by then."""
+    known = {*given, *MONTHLY}
+    for stage in stages:
+        if isinstance(stage, UserStage):
+            changed = (field for field in stage.writes if field.name in FIELDS)
+            for field in (*stage.reads, *changed):
+                if field.name not in known:
+                    raise stage.error(f"needs {field.name}, which this world does not have.")
+        known.update(field.name for field in stage.writes)
+
+
+def user_fields(config: Config) -> list[Field]:
+    """The fields that users' stages add."""
+    written = (field for stage in config.user_stages for field in stage.writes)
+    return list({field.name: field for field in written if field.name not in FIELDS}.values())
+
+
+def run_stage(stage: Stage, config: Config, grid: Grid, fields: Fields) -> Fields:
+    """The fields that one stage writes."""
+    arguments = {name: _argument(name, stage, config, grid, fields) for name in stage.arguments}
+    if isinstance(stage, UserStage):
+        shapes = {f.name: fields.get(f.name, grid).shape for f in stage.writes}
+        return stage.run(arguments, shapes)
+    results = stage(**arguments)
+    if not isinstance(results, Mapping):
+        results = {stage.writes[0].name: results}
+    return {
+        f.name: f.finished(results[f.name]) for f in stage.writes if results.get(f.name) is not None
+    }
+
+
+def run_stages(
+    stages: Sequence[Stage], config: Config, given: Fields, run: StageRunner = run_stage
+) -> Fields:
+    """The fields that a world stores. `run` may wrap each stage, to report it or reuse it."""
+    grid, fields = Grid(config.resolution), dict(given)
+    # The drift keeps only one core busy.
+    ahead_of_time(lambda: (grid.points, grid.neighbours, grid.cell_area, grid.lat_lon))
+    passing = {field.name for stage in stages for field in stage.writes if not field.stored}
+    for done, stage in enumerate(stages, 1):
+        try:
+            fields.update(run(stage, config, grid, fields))
+        except ArithmeticError as error:
+            _blame_users(stages[:done], error)
+            raise
+        spent = passing - {field.name for later in stages[done:] for field in later.reads}
+        fields = {name: fields[name] for name in fields if name not in spent}
+    return fields
+
+
+def deciding_settings(stage: Stage, config: Config) -> dict[str, object]:
+    """The config's values that reach a stage. With the fields it reads, they fix its result."""
+    behind = {
+        "grid": ["resolution"],
+        "rng": ["seed"],
+        "noise": ["seed", "noise", "planet.radius_km"],
+    }
+    arguments, names = set(stage.arguments), set()
+    if isinstance(stage, UserStage):
+        arguments -= stage.keys.keys()
+        names = {stage.name, f"stages.{stage.name}", "resolution"}
+    names |= {key for name in arguments for key in behind.get(name, [name, f"planet.{name}"])}
+    return {key: value for key, value in config.flat().items() if {key, key.split(".")[0]} & names}
+
+
+def idle_keys(config: Config) -> dict[str, str]:
+    """The keys that can have no effect on this world, each with the reason."""
+    keys = config.flat()
+    idle = {}
+    if config.heightmap.file or config.sketch.file:
+        used = {key for stage in stages_for(config) for key in deciding_settings(stage, config)}
+        unused = [key for key in keys if key not in {*used, "seed"}] + ["sea.original_fraction"]
+        source = "heightmap" if config.heightmap.file else "sketch"
+        idle = dict.fromkeys(unused, f"its ground comes from a {source}")
+    if not config.heightmap.file:
+        idle |= {key: "it has no heightmap" for key in keys if key.startswith("heightmap.")}
+    elif not config.heightmap.flood:
+        idle["sea.water_fraction"] = "a heightmap keeps its sea, unless heightmap.flood is true"
+    if not (config.sketch.file or config.sketch.edits):
+        idle["sketch.coast_freedom_km"] = "it has no sketch"
+    if config.planet.eccentricity == 0:
+        idle["planet.perihelion_deg"] = "its orbit is a circle"
+    if config.planet.tidally_locked:
+        idle["planet.rotation_period_h"] = "it keeps one face to its star"
+        if config.planet.axial_tilt_deg:
+            idle["planet.axial_tilt_deg"] = "its star stays over the equator"
+    return idle
+
+
+def _water_stages(config: Config) -> list[Stage]:
+    paints = [
+        f for f, files in ((DRAWING, config.sketch.file), (EDITS, config.sketch.edits)) if files
+    ]
+    if not paints:
+        return water.STAGES
+    fed = (rivers_and_drawn_lakes if each is rivers_and_lakes else each for each in water.STAGES)
+    return [replace(springs, reads=tuple(paints)), *fed]
+
+
+def _argument(name: str, stage: Stage, config: Config, grid: Grid, fields: Fields) -> Any:
+    if any(field.name == name for field in stage.reads):
+        return Dataset(to_toml(config), fields)[name] if name in MONTHLY else fields[name]
+    if isinstance(stage, UserStage) and name in stage.keys:
+        return getattr(getattr(config, stage.name), name)
+    # A stream of its own means that adding or changing one stage disturbs no other.
+    stream = (config.seed or 0) << 32 | zlib.crc32(stage.stream.encode())
+    if name == "grid":
+        return grid
+    if name == "rng":
+        return np.random.default_rng(stream)
+    if name == "noise":
+        return Noise(stream, config.planet.radius_km, config.noise.kind)
+    return getattr(config.planet if name in PlanetParams.model_fields else config, name)
+
+
+def _with_months(stage: UserStage) -> UserStage:
+    """A monthly field is worked out from the climate's results, so a reader waits for those."""
+    if not any(field.name in MONTHLY for field in stage.reads):
+        return stage
+    behind = [field for each in climate.STAGES for field in each.writes if field.stored]
+    return replace(stage, reads=(*stage.reads, ELEVATION, *behind))
+
+
+def _blame_users(stages: Sequence[Stage], error: Exception) -> None:
+    for stage in reversed(stages):
+        changed = [field.name for field in stage.writes if field.name in FIELDS]
+        if isinstance(stage, UserStage) and changed:
+            raise WorldgenError(
+                f"After stage {stage.name} changed {', '.join(changed)}, {error}. "
+                "Keep its values within what is physically possible."
+            ) from error

@@ -1,0 +1,145 @@
+"""A finished world's fields, by name."""
+
+import hashlib
+import tomllib
+from collections.abc import Iterable, Iterator, Mapping
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+
+from worldgen.climate.refine import ALL_MONTHS, MONTHLY, Refinement, monthly_fields
+from worldgen.compute.arrays import Array
+from worldgen.core.errors import MissingField, WorldgenError, unknown
+from worldgen.core.fields import CELLS, FIELDS, Field
+from worldgen.core.fields.climate import MONTHS
+from worldgen.core.fields.imported import SOURCES
+from worldgen.core.fields.terrain import ELEVATION
+from worldgen.core.limits import check_memory, check_month
+from worldgen.core.version import VERSION
+from worldgen.sphere.grid import locate, read_only
+from worldgen.sphere.interpolate import Interpolator
+from worldgen.sphere.stencil import linear_stencil
+
+
+class Dataset:
+    """Read-only arrays by name, with the config that made them."""
+
+    def __init__(
+        self,
+        config: str,
+        fields: Mapping[str, Array],
+        version: str = VERSION,
+        user_fields: Iterable[Field] = (),
+    ) -> None:
+        self.config = config
+        self.version = version
+        self._stored = dict(fields)
+        self._table = FIELDS | {field.name: field for field in user_fields}
+
+    @cached_property
+    def _settings(self) -> dict[str, Any]:
+        return tomllib.loads(self.config)
+
+    @property
+    def seed(self) -> int:
+        return self._settings["seed"]
+
+    @property
+    def resolution(self) -> int:
+        return self._settings["resolution"]
+
+    @property
+    def radius_km(self) -> float:
+        return self._settings["planet"]["radius_km"]
+
+    @cached_property
+    def _names(self) -> tuple[str, ...]:
+        return (*self._stored, *monthly_fields(self._stored))
+
+    @cached_property
+    def _monthly(self) -> Refinement:
+        return Refinement(self._stored, self._stored[ELEVATION.name], self.radius_km)
+
+    def __iter__(self) -> Iterator[str]:
+        return iter(self._names)
+
+    def __contains__(self, name: object) -> bool:
+        return name in self._names
+
+    def __getitem__(self, name: str) -> Array:
+        """A whole field. A monthly one is `(12, 6, n, n)`, and is worked out on each call."""
+        self._check_has(name)
+        if name in self._stored:
+            return self._stored[name]
+        needed = 4 * MONTHS * self[ELEVATION.name].size
+        check_memory(needed, f"A year of {name}", "Ask for one month with world.field.")
+        return read_only(self._monthly.field(name, ALL_MONTHS))
+
+    def __repr__(self) -> str:
+        return f"<World seed={self.seed} resolution={self.resolution}>"
+
+    def field(self, name: str, month: int | None = None) -> Array:
+        """A field on the world's grid, `(6, n, n)`.
+
+        A monthly field takes a month from 1 to 12, and without one gives the mean of the months.
+        """
+        months = self._months(name, month)
+        if name in self._stored:
+            return self._stored[name]
+        return read_only(self._monthly.field(name, months, mean=True)[0])
+
+    def interpolate(self, name: str, points: Array, month: int | None = None) -> Any:
+        """`field` at unit vectors `(3, ...)`: bilinear, or the nearest cell for classes."""
+        months = self._months(name, month)
+        sites = locate(points)
+        n, is_numeric = self.resolution, self._table[name].is_numeric
+        if not is_numeric or sites.face.size > n * n / 4:
+            field = Interpolator(self.field(name, month))
+            return (field.linear(sites) if is_numeric else field.nearest(sites))[()]
+        cells, weights = linear_stencil(n, sites)
+        if name in self._stored:
+            values = self._stored[name].reshape(-1)[cells]
+        else:
+            values = self._monthly.at(name, cells.ravel(), months).mean(axis=0).reshape(cells.shape)
+        # Differences from one of the cells leave a level field exactly level.
+        first = values[:, :1]
+        blended = first[:, 0] + ((values - first) * weights).sum(axis=1)
+        return blended.reshape(sites.face.shape)[()]
+
+    def _check_has(self, name: str) -> None:
+        if name not in self:
+            raise MissingField(name) if name in [*FIELDS] else unknown("field", name, self)
+
+    def _months(self, name: str, month: object) -> slice:
+        """Check a request for a field on the world's grid, and say which months it covers."""
+        self._check_has(name)
+        if self._table[name].dims[-3:] != CELLS:
+            raise WorldgenError(f"{name} is not on the world's grid. Read it as world[{name!r}].")
+        if month is None:
+            return ALL_MONTHS
+        if name not in MONTHLY:
+            raise WorldgenError(
+                f"{name} has no months. Leave the month out, or choose from: {', '.join(MONTHLY)}."
+            )
+        number = check_month(month)
+        return slice(number - 1, number)
+
+
+def stored_fields(world: Dataset) -> Mapping[str, Array]:
+    """What a world's file holds, without the fields that are worked out when asked for."""
+    return world._stored
+
+
+def field_table(world: Dataset) -> Mapping[str, Field]:
+    """What is known of every field by name: ours, and those that users' stages gave this world."""
+    return world._table
+
+
+def fingerprint(config: str, fields: Mapping[str, Array], version: str = VERSION) -> str:
+    """A digest of all that decides a world, known before it is built."""
+    digest = hashlib.sha256(f"{version}\n{config}".encode())
+    for field in SOURCES:
+        if field.name in fields:
+            digest.update(np.ascontiguousarray(fields[field.name]).data)
+    return digest.hexdigest()

@@ -1,0 +1,1 @@
+"""The ground, its water and its fields at any points."""

@@ -1,0 +1,110 @@
+"""A world's fields, made ready once for all its close-ups to interpolate."""
+
+from collections.abc import Callable
+from threading import RLock
+from typing import Any, Concatenate, ParamSpec, TypeVar
+from weakref import WeakKeyDictionary
+
+import numpy as np
+
+from worldgen.compute.arrays import Array
+from worldgen.compute.jit import kernel
+from worldgen.core.fields.climate import MONTHS
+from worldgen.core.fields.water import BIOME
+from worldgen.dataset import Dataset
+from worldgen.sphere.calculus import blurred
+from worldgen.sphere.grid import Sites
+from worldgen.sphere.halo import with_halo
+from worldgen.sphere.interpolate import Interpolator
+from worldgen.sphere.resample import resample
+from worldgen.surface.heights import ice_surface
+
+Arguments = ParamSpec("Arguments")
+Made = TypeVar("Made")
+
+_SEASONS_GRID = 256  # the year's cycle is smooth, and twelve finer fields would be large
+
+_ready: WeakKeyDictionary[Dataset, dict[object, Any]] = WeakKeyDictionary()
+_making = RLock()
+
+
+def _kept(
+    make: Callable[Concatenate[Dataset, Arguments], Made],
+) -> Callable[Concatenate[Dataset, Arguments], Made]:
+    """Keep each result for as long as its world lives."""
+
+    def kept(world: Dataset, /, *arguments: Arguments.args, **named: Arguments.kwargs) -> Made:
+        with _making:
+            known, key = _ready.setdefault(world, {}), (make, *arguments, *named.items())
+            if key not in known:
+                known[key] = make(world, *arguments, **named)
+            return known[key]
+
+    return kept
+
+
+@_kept
+def field(world: Dataset, name: str, month: int | None = None) -> Interpolator:
+    return Interpolator(world.field(name, month))
+
+
+@_kept
+def top(world: Dataset) -> Interpolator:
+    """The height in m of what meets the air."""
+    return Interpolator(np.maximum(ice_surface(world), 0))
+
+
+@_kept
+def land_around(world: Dataset) -> Interpolator:
+    """The share of each cell and its neighbours that is land."""
+    return Interpolator(blurred((world["elevation"] > 0).astype(np.float32)))
+
+
+@_kept
+def ice_around(world: Dataset) -> Interpolator:
+    """The mean thickness in m of each cell's ice and its neighbours'."""
+    return Interpolator(blurred(world["ice_thickness"]))
+
+
+@_kept
+def saline(world: Dataset) -> Interpolator:
+    kinds = [BIOME.classes.index(name) for name in ("salt_flat", "salt_lake")]
+    return Interpolator(np.isin(world["biome"], kinds).astype(np.float32))
+
+
+class Seasons:
+    """The year's cycle: a month's warmth in K above the mean, and its share of the rain."""
+
+    def __init__(self, world: Dataset) -> None:
+        self._n = n = min(world.resolution, _SEASONS_GRID)
+        # A cell's months lie together, so that one reading of four cells gives them all.
+        self._cells = np.empty((6 * (n + 2) ** 2, 2 * MONTHS), np.float32)
+        mean_c, total = world["annual_temperature"], np.maximum(world["annual_precipitation"], 1)
+        for k in range(MONTHS):
+            warmth, rain = (world.field(name, k + 1) for name in ("temperature", "precipitation"))
+            for column, values in ((k, warmth - mean_c), (MONTHS + k, rain / total)):
+                self._cells[:, column] = with_halo(resample(values, n)).ravel()
+
+    def at(self, sites: Sites) -> Array:
+        """Both, bilinearly, as `(2, months, sites)`."""
+        face, y, x = (part.ravel() for part in sites)
+        found = np.empty((2 * MONTHS, face.size), np.float32)
+        _blend(self._cells, self._n, face, y, x, found)
+        return found.reshape(2, MONTHS, -1)
+
+
+seasons = _kept(Seasons)
+
+
+@kernel
+def _blend(cells: Array, n: int, face: Array, y: Array, x: Array, found: Array) -> None:
+    """Fill `found`, `(values, sites)`, from `cells`, a flat `(6, n + 2, n + 2)` of rows of them."""
+    for i in range(face.size):
+        row, column = y[i] * n + 0.5, x[i] * n + 0.5
+        down, right = np.float32(row - int(row)), np.float32(column - int(column))
+        above = np.uint64((face[i] * (n + 2) + int(row)) * (n + 2) + int(column))
+        below, one = above + np.uint64(n + 2), np.uint64(1)
+        for k in range(len(found)):
+            upper = cells[above, k] + (cells[above + one, k] - cells[above, k]) * right
+            lower = cells[below, k] + (cells[below + one, k] - cells[below, k]) * right
+            found[k, i] = upper + (lower - upper) * down
