@@ -1,7 +1,14 @@
-"""The type of every array. A kernel's docstring gives the shapes and units of its own."""
+"""Names for arrays that say what they hold. To the type checker they are all alike."""
 
-from typing import Any
+from typing import Any, TypeAlias
 
 from numpy.typing import NDArray
 
-Array = NDArray[Any]
+Array: TypeAlias = NDArray[Any]
+
+Points: TypeAlias = Array  # unit vectors, (3, ...)
+CellValues: TypeAlias = Array  # one value for each cell of the cube grid, (6, n, n) or flat
+PointValues: TypeAlias = Array  # one value for each of some points
+Mask: TypeAlias = Array  # booleans
+Indices: TypeAlias = Array  # whole numbers that index another array
+Pixels: TypeAlias = Array  # a raster, (rows, columns) or (rows, columns, channels)
