@@ -1,4 +1,4 @@
-"""What `jit_cache.tune_cache` saves a command, against numba's own loading of cached kernels."""
+"""What our kernel cache saves a command, against numba's own loading of cached kernels."""
 
 import sys
 import tempfile
@@ -10,9 +10,9 @@ RUN = """
 import os, sys
 os.environ["NUMBA_CACHE_DIR"] = os.path.abspath(sys.argv[1])  # each way has its own files
 from worldgen.cli import main
-from worldgen.compute import jit
+from worldgen.compute import jit_cache
 if sys.argv.pop(1) == "plain":
-    jit.tune_cache = lambda dispatcher: None
+    jit_cache._NEWEST_TESTED_NUMBA = (0, 0)
 main()
 """
 COMMANDS = (

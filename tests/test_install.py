@@ -7,7 +7,6 @@ import sys
 
 import numpy as np
 import pytest
-from numba.core.caching import _CacheLocator
 
 import worldgen
 from tests.batch.helpers import QUICK
@@ -47,17 +46,11 @@ def run_from(site, folder, *command):
     return done
 
 
-def lend_kernels(site, cache):
+def lend_kernels(cache):
     """Copy our compiled kernels to where an install looks for its own, to spare it a minute."""
     cache.mkdir(mode=0o700)
-    subfolder = _CacheLocator.get_suitable_cache_subpath
-    for name in files_of(ROOT / "worldgen"):
-        shutil.copystat(ROOT / "worldgen" / name, site / "worldgen" / name)
-    for package in (ROOT / "worldgen").rglob("__init__.py"):
-        theirs = subfolder(site / package.relative_to(ROOT))
-        for kernels in cache_root().glob(f"*/{subfolder(package)}"):
-            finished = shutil.ignore_patterns("*.tmp.*")  # other tests may be compiling
-            shutil.copytree(kernels, cache / kernels.parent.name / theirs, ignore=finished)
+    for kernel in cache_root().glob("*.bin"):
+        shutil.copy(kernel, cache)
 
 
 def test_a_wheel_holds_every_file_of_the_package(locked_install):
@@ -66,7 +59,7 @@ def test_a_wheel_holds_every_file_of_the_package(locked_install):
 
 def test_a_read_only_install_with_no_home_makes_the_same_world(cli, locked_install, tmp_path):
     assert cli("generate", "pangaea", *SMALL, "-o", tmp_path / "ours").status == 0
-    lend_kernels(locked_install, tmp_path / f"worldgen-{os.getuid()}")
+    lend_kernels(tmp_path / f"worldgen-{os.getuid()}")
     program = locked_install / "bin/worldgen"
     run_from(locked_install, tmp_path, program, "generate", "pangaea", *SMALL, "-o", "theirs")
     ours, theirs = (worldgen.load(tmp_path / name / "world.h5") for name in ("ours", "theirs"))
@@ -86,7 +79,7 @@ with compile_notice():
     first, second = (run_from(locked_install, tmp_path, sys.executable, "one.py") for _ in range(2))
     assert "compiling" in first.stderr
     assert "compiling" not in second.stderr
-    assert list(tmp_path.glob("worldgen-*/**/*.nbi"))
+    assert list(tmp_path.glob("worldgen-*/*.bin"))
 
 
 def test_kernels_run_with_nowhere_to_cache_them(locked_install, tmp_path):

@@ -1,31 +1,132 @@
+import shutil
 import subprocess
 import sys
+from typing import NamedTuple
+
+import numpy as np
+import pytest
 
 from tests.support import ROOT
+from worldgen.compute import jit_cache
+from worldgen.compute.jit import kernel
 
 CALLEE = """
+from enum import IntEnum
+from typing import NamedTuple
+import numpy as np
 from worldgen.compute.jit import inlined
-OFFSET = {offset}
+OFFSET, TABLE, WORD, REAL = 1, np.arange(3), "a", np.float32
+class Kind(IntEnum):
+    LAND = 1
+class Pair(NamedTuple):
+    low: int
+    high: int
 @inlined
-def scaled(x):
-    return x * {factor}
+def scaled(x, by=2):
+    return x * by
 """
 CALLER = """
-from callee import OFFSET, scaled
+import reach
+from reach import *
 from worldgen.compute.jit import kernel
 @kernel
 def answer(x):
-    return scaled(x) + OFFSET
-print(answer(10))
+    return {}
 """
 
 
-def test_a_cached_kernel_notices_changes_in_other_files(tmp_path):
-    (tmp_path / "caller.py").write_text(CALLER)
-    environment = {"PYTHONPATH": ROOT, "NUMBA_CACHE_DIR": tmp_path}
-    for factor, offset in ((2, 1), (3, 1), (3, 5)):
-        (tmp_path / "callee.py").write_text(CALLEE.format(factor=factor, offset=offset))
-        printed = subprocess.check_output(
-            [sys.executable, "-B", "caller.py"], cwd=tmp_path, env=environment
-        )
-        assert int(printed) == 10 * factor + offset
+def digest(monkeypatch, callee, expression):
+    module = type(sys)("reach")
+    exec(callee, vars(module))
+    monkeypatch.setitem(sys.modules, "reach", module)
+    exec(CALLER.format(expression), scope := {"__name__": "caller"})
+    return scope["answer"].digest
+
+
+@pytest.mark.parametrize("prefix", ["", "reach."])
+@pytest.mark.parametrize(
+    ("expression", "old", "new"),
+    [
+        ("scaled(x)", "x * by", "x + by"),
+        ("scaled(x)", "by=2", "by=3"),
+        ("OFFSET", "= 1,", "= 2,"),
+        ("TABLE[x]", "arange(3)", "ones(3, int)"),
+        ("WORD", '"a"', '"b"'),
+        ("REAL(x)", "float32", "float64"),
+        ("Kind.LAND", "LAND = 1", "LAND = 2"),
+        ("Pair(1, 2).low", "low: int\n    high", "high: int\n    low"),
+    ],
+)
+def test_the_digest_covers_all_that_is_compiled_in(monkeypatch, prefix, expression, old, new):
+    before = digest(monkeypatch, CALLEE, prefix + expression)
+    assert digest(monkeypatch, "\n\n" + CALLEE, prefix + expression) == before
+    assert digest(monkeypatch, CALLEE.replace(old, new), prefix + expression) != before
+
+
+@pytest.fixture
+def cache(monkeypatch, tmp_path):
+    monkeypatch.setattr(jit_cache, "cache_root", lambda: tmp_path)
+    return tmp_path
+
+
+def first(values):
+    return values[0]
+
+
+def run_afresh(function, *arguments):
+    """A new kernel's result, and whether it came from the cache."""
+    fresh = kernel(function)
+    return fresh(*arguments), bool(fresh._dispatcher.stats.cache_hits)
+
+
+def test_a_failed_save_leaves_nothing_that_is_loaded_later(cache, monkeypatch):
+    def full_disk(*_):
+        raise OSError("No space left on device")
+
+    assert run_afresh(first, (1, 2)) == (1, False)
+    with monkeypatch.context() as patch:
+        patch.setattr("os.replace", full_disk)
+        assert run_afresh(first, np.array([2.5])) == (2.5, False)
+    assert len(list(cache.iterdir())) == 1
+    assert run_afresh(first, np.array([2.5])) == (2.5, False)
+    assert run_afresh(first, np.array([2.5])) == (2.5, True)
+    assert run_afresh(first, (1, 2)) == (1, True)
+
+
+def test_a_damaged_file_is_compiled_again(cache):
+    run_afresh(first, (1, 2))
+    (file,) = cache.iterdir()
+    whole = file.read_bytes()
+    for damaged in (b"", whole[:-9], whole[:999] + bytes(99) + whole[1098:]):
+        file.write_bytes(damaged)
+        assert run_afresh(first, (1, 2)) == (1, False)
+    assert run_afresh(first, (1, 2)) == (1, True)
+
+
+def test_an_argument_whose_fields_were_reordered_gets_new_code(cache):
+    def low(pair):
+        return pair.low
+
+    for fields in (("low", "high"), ("high", "low")):
+        pair = NamedTuple("Pair", [(name, int) for name in fields])(low=1, high=2)
+        assert run_afresh(low, pair) == (1, False)
+
+
+def test_an_untested_numba_gets_its_own_cache(cache, monkeypatch):
+    monkeypatch.setattr(jit_cache, "_NEWEST_TESTED_NUMBA", (0, 0))
+    monkeypatch.setattr(jit_cache, "_KernelFiles", None)
+    assert [run_afresh(first, (1, 2)) for _ in range(2)] == [(1, False), (1, True)]
+
+
+def test_installs_share_a_cache_with_short_names(tmp_path):
+    (tmp_path / "one").mkdir()
+    (tmp_path / "one/reach.py").write_text(CALLEE)
+    report = "print(answer(10), len(answer._dispatcher.stats.cache_hits))"
+    (tmp_path / "one/caller.py").write_text(CALLER.format("reach.scaled(x)") + report)
+    shutil.copytree(tmp_path / "one", tmp_path / "two")
+    environment = {"PYTHONPATH": ROOT, "NUMBA_CACHE_DIR": tmp_path / "cache"}
+    for install, printed in (("one", "20 0"), ("two", "20 1")):
+        command = sys.executable, "-B", tmp_path / install / "caller.py"
+        assert subprocess.check_output(command, env=environment, text=True).strip() == printed
+    (file,) = (tmp_path / "cache").rglob("*.*")
+    assert len(str(file.relative_to(tmp_path / "cache"))) < 40

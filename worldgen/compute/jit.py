@@ -4,24 +4,26 @@ numba is imported when the first kernel runs, so a command that runs none starts
 """
 
 import hashlib
-import pickle
 import threading
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from enum import EnumMeta
 from functools import cached_property, update_wrapper
-from types import CodeType
+from types import CodeType, ModuleType
 from typing import Any, TypeVar, cast
 
 import numpy as np
 
-from worldgen.compute.jit_cache import cache_root, tune_cache
+from worldgen.compute.jit_cache import enable_cache
 
 Function = TypeVar("Function", bound=Callable[..., Any])
 
 # A number inside a kernel, where numba and not Python decides its width and sign.
 Scalar = Any
 
-_cache_setting = threading.RLock()
+# Full fastmath would reorder sums and make `isnan` false.
+_FAST_MATH = "arcp", "contract", "nsz"
+
+_first_call = threading.Lock()
 
 
 def kernel(function: Function) -> Function:
@@ -47,21 +49,6 @@ def exact_inlined(function: Function) -> Function:
     return cast(Function, _Kernel(function, inline=True, exact=True))
 
 
-@contextmanager
-def cached_in(subfolder: str) -> Iterator[bool]:
-    """Send the functions decorated meanwhile to our cache. Yields whether there is one."""
-    from numba import config
-
-    with _cache_setting:
-        root, previous = cache_root(), config.CACHE_DIR
-        if root:
-            config.CACHE_DIR = str(root / subfolder)
-        try:
-            yield root is not None
-        finally:
-            config.CACHE_DIR = previous
-
-
 class _Kernel:
     def __init__(self, function: Callable[..., Any], inline: bool, exact: bool) -> None:
         self.function, self.inline, self.exact = function, inline, exact
@@ -78,11 +65,10 @@ class _Kernel:
         return self._callee._numba_type_
 
     def _dispatch(self) -> Any:
-        with cached_in(self.digest) as can_cache:
+        with _first_call:
             if not self._dispatcher:
-                dispatcher = self._jitted(cache=can_cache)
-                if can_cache:
-                    tune_cache(dispatcher)
+                dispatcher = self._jitted()
+                enable_cache(dispatcher, self.digest)
                 self._dispatcher = dispatcher
         return self._dispatcher
 
@@ -93,8 +79,7 @@ class _Kernel:
             self.function,
             nogil=True,
             error_model="numpy",
-            # Full fastmath would reorder sums and make `isnan` false.
-            fastmath=False if self.exact else {"contract", "nsz", "arcp"},
+            fastmath=False if self.exact else set(_FAST_MATH),
             forceinline=self.inline,
             no_cfunc_wrapper=True,
             **options,
@@ -102,17 +87,63 @@ class _Kernel:
 
     @cached_property
     def digest(self) -> str:
-        """Of all that is compiled in. numba misses changes to callees and constants elsewhere."""
-        parts = _ingredients(self.function.__code__, self.function.__globals__)
-        return hashlib.sha256(b"".join(parts) + b"exact" * self.exact).hexdigest()[:12]
+        """A hash of all that is compiled in. numba's own misses callees and constants."""
+        return hashlib.sha256(b"\0".join(_fingerprint(self, frozenset(), set()))).hexdigest()
 
 
-def _ingredients(code: CodeType, scope: dict[str, Any]) -> Iterator[bytes]:
-    yield code.co_code + repr(code.co_names).encode()
-    for value in (*code.co_consts, *(scope.get(name) for name in code.co_names)):
-        if isinstance(value, CodeType):
-            yield from _ingredients(value, scope)
-        elif isinstance(value, _Kernel):
-            yield value.digest.encode()
-        elif isinstance(value, int | float | tuple | np.generic | np.ndarray):
-            yield pickle.dumps(value) if isinstance(value, np.ndarray) else repr(value).encode()
+def _fingerprint(value: Any, names: frozenset[str], seen: set[Any]) -> Iterator[bytes]:
+    """Bytes that change with whatever of `value` a kernel compiles in, and with no path or line.
+
+    `names` are the attributes that the kernel looks up, and `seen` the functions met so far.
+    """
+    match value:
+        case _Kernel():
+            yield repr((value.inline, value.exact or _FAST_MATH)).encode()
+            yield from _function_fingerprint(value.function, seen)
+        case ModuleType():
+            yield value.__name__.encode()
+            for name in sorted(names & vars(value).keys()):
+                yield from _fingerprint(vars(value)[name], names - {name}, seen)
+        case CodeType():
+            yield value.co_code + repr((value.co_names, value.co_varnames)).encode()
+            yield from _fingerprint(value.co_consts, names, seen)
+        case tuple():
+            yield repr((len(value), getattr(value, "_fields", None))).encode()
+            for item in value:
+                yield from _fingerprint(item, names, seen)
+        case np.ndarray():
+            yield repr((value.dtype, value.shape)).encode() + value.tobytes()
+        case EnumMeta():
+            yield repr(list(value)).encode()
+        case type():
+            fields = getattr(value, "_fields", None), getattr(value, "_field_defaults", None)
+            yield repr((value, fields)).encode()
+        case frozenset():
+            yield repr(sorted(map(repr, value))).encode()
+        case int() | float() | complex() | str() | bytes() | np.generic() | np.dtype() | None:
+            yield repr(value).encode()
+        case object(py_func=function):  # jitted by another package
+            yield from _function_fingerprint(function, seen)
+        case _:  # a function that numba knows, such as NumPy's, whose repr may hold an address
+            yield getattr(value, "__name__", type(value).__name__).encode()
+
+
+def _function_fingerprint(function: Callable[..., Any], seen: set[Any]) -> Iterator[bytes]:
+    yield f"{function.__module__}.{function.__qualname__}".encode()
+    if function in seen:
+        return
+    seen.add(function)
+    code, scope = function.__code__, function.__globals__
+    if function.__doc__:
+        code = code.replace(co_consts=(None, *code.co_consts[1:]))
+    names = frozenset(_names_in(code))
+    enclosed = tuple(cell.cell_contents for cell in function.__closure__ or ())
+    referenced = tuple(scope[name] for name in sorted(names & scope.keys()))
+    yield from _fingerprint((code, function.__defaults__, enclosed, referenced), names, seen)
+
+
+def _names_in(code: CodeType) -> Iterator[str]:
+    yield from code.co_names
+    for constant in code.co_consts:
+        if isinstance(constant, CodeType):
+            yield from _names_in(constant)

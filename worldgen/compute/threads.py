@@ -7,7 +7,7 @@ time, and they serve whole blocks of numpy code as well as single loops.
 import os
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
-from concurrent.futures import ThreadPoolExecutor, wait
+from concurrent.futures import Executor, Future, wait
 from contextlib import contextmanager
 from contextvars import ContextVar
 from functools import cache
@@ -64,8 +64,7 @@ def in_parallel(work: Callable[[Item], Result], items: Iterable[Item]) -> list[R
             deque(queue, maxlen=0)  # after a fault or Ctrl-C, the others stop too
 
     # The caller works too, so it never waits for a helper that is busy or slow to wake.
-    pool = _pool(thread_count(), os.getpid())
-    helpers = [pool.submit(take_items) for _ in range(min(thread_count(), len(items)) - 1)]
+    helpers = [_submit(take_items) for _ in range(min(thread_count(), len(items)) - 1)]
     try:
         with thread_limit(1):
             take_items()
@@ -81,7 +80,7 @@ def ahead_of_time(work: Callable[[], Result]) -> Callable[[], Result]:
     """Start work on a spare thread, if there is one. Call what this returns to get the result."""
     if thread_count() == 1:
         return work
-    future = _pool(thread_count(), os.getpid()).submit(work)
+    future = _submit(work)
     return lambda: work() if future.cancel() else future.result()
 
 
@@ -97,7 +96,17 @@ def filled(size: int, value: float, dtype: DTypeLike) -> Array:
     return array
 
 
+def _submit(work: Callable[[], Result]) -> Future[Result]:
+    """Offer work to the pool. The caller must do it itself if the future can still be cancelled."""
+    try:
+        return _pool(thread_count(), os.getpid()).submit(work)
+    except RuntimeError:  # Python closes every pool when the main thread ends
+        return Future()
+
+
 @cache
-def _pool(threads: int, _process: int) -> ThreadPoolExecutor:
+def _pool(threads: int, _process: int) -> Executor:
+    from concurrent.futures import ThreadPoolExecutor  # even this fails once the main thread ends
+
     # Kept by process, because a forked child inherits the pool but not its threads.
     return ThreadPoolExecutor(threads - 1, "worldgen", initializer=_limit.set, initargs=(1,))

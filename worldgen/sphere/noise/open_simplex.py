@@ -1,11 +1,12 @@
 """Noise from the opensimplex package, whose public API takes no scattered points."""
 
 from worldgen.compute.arrays import Array
-from worldgen.compute.jit import cached_in, exact_kernel
+from worldgen.compute.jit import exact_kernel
+from worldgen.compute.jit_cache import numba_cache_in
 from worldgen.sphere.noise.simplex import ridge, to_lattice
 
 # The package caches its own kernels, and fails on import if it finds nowhere to write.
-with cached_in("exact-opensimplex"):
+with numba_cache_in("opensimplex"):
     from opensimplex.internals import _init, _noise3
 
 SEED = 0  # octaves differ by their turn and offset, so one lattice serves them all
