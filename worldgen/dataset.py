@@ -1,29 +1,78 @@
 """A finished world's fields, by name."""
 
 import hashlib
+import threading
 import tomllib
-from collections.abc import Iterable, Iterator, Mapping
-from functools import cached_property
-from typing import Any
+from collections.abc import Callable, Iterable, Iterator, Mapping
+from functools import cached_property, wraps
+from typing import Any, ClassVar, NamedTuple, TypeVar
 
 import numpy as np
 
 from worldgen.climate.refine import ALL_MONTHS, MONTHLY, Refinement, monthly_fields
-from worldgen.compute.arrays import Array
+from worldgen.compute.arrays import Array, CellValues
 from worldgen.core.errors import MissingField, WorldgenError, unknown
 from worldgen.core.fields import CELLS, FIELDS, Field
 from worldgen.core.fields.climate import MONTHS
+from worldgen.core.fields.geology import ROCK
 from worldgen.core.fields.imported import SOURCES
 from worldgen.core.fields.terrain import ELEVATION
 from worldgen.core.limits import check_memory, check_month
 from worldgen.core.version import VERSION
+from worldgen.geology.classes import ROCK_SOURCES, rock_map
+from worldgen.geology.model import Geology
+from worldgen.geology.setting import Plates
 from worldgen.sphere.grid import locate, read_only
 from worldgen.sphere.interpolate import Interpolator
 from worldgen.sphere.stencil import linear_stencil
 
+Result = TypeVar("Result")
+
+
+class OnRequest(NamedTuple):
+    """A field that is worked out when it is first asked for, and is never stored.
+
+    It stays out of `FIELDS`, so a user's own field may have its name, and then takes its place.
+    """
+
+    field: Field
+    needs: Callable[["Dataset"], bool]  # whether a world holds all that it is made from
+    compute: Callable[["Dataset"], CellValues]
+
+
+def per_world(compute: Callable[["Dataset"], Result]) -> Callable[["Dataset"], Result]:
+    """Run a function of a world once, however many threads ask, and keep its result there."""
+
+    @wraps(compute)
+    def cached(world: "Dataset") -> Result:
+        return world._once(compute, lambda: compute(world))
+
+    return cached
+
+
+@per_world
+def geology_of(world: "Dataset") -> Geology:
+    """The world's rock, structure and sand seas, to be read at any points."""
+    return Geology(world, world.seed, world.radius_km, _has_plates(world))
+
+
+def _has_plates(world: "Dataset") -> bool:
+    """Judged by the config, so that a world stored without them does not get other rock."""
+    return "file" not in world._settings.get("heightmap", {})
+
+
+def _has_rock(world: "Dataset") -> bool:
+    needed = *ROCK_SOURCES, *(Plates._fields if _has_plates(world) else ())
+    return all(name in world._stored for name in needed)
+
 
 class Dataset:
     """Read-only arrays by name, with the config that made them."""
+
+    # A subclass in a higher layer may add to these.
+    on_request: ClassVar[tuple[OnRequest, ...]] = (
+        OnRequest(ROCK, _has_rock, lambda world: rock_map(geology_of(world), world)),
+    )
 
     def __init__(
         self,
@@ -35,7 +84,20 @@ class Dataset:
         self.config = config
         self.version = version
         self._stored = dict(fields)
-        self._table = FIELDS | {field.name: field for field in user_fields}
+        ours = {each.field.name: each.field for each in self.on_request}
+        self._table = FIELDS | ours | {field.name: field for field in user_fields}
+        self._results: dict[object, Any] = {}
+        self._locks: dict[object, threading.Lock] = {}
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        """A copy or a pickle leaves out what was worked out, and the locks that guard it."""
+        return type(self), (self.config, self._stored, self.version, tuple(self._table.values()))
+
+    def _once(self, key: object, compute: Callable[[], Result]) -> Result:
+        with self._locks.setdefault(key, threading.Lock()):
+            if key not in self._results:
+                self._results[key] = compute()
+        return self._results[key]
 
     @cached_property
     def _settings(self) -> dict[str, Any]:
@@ -54,24 +116,30 @@ class Dataset:
         return self._settings["planet"]["radius_km"]
 
     @cached_property
-    def _names(self) -> tuple[str, ...]:
-        return (*self._stored, *monthly_fields(self._stored))
+    def _monthly_names(self) -> tuple[str, ...]:
+        return tuple(name for name in monthly_fields(self._stored) if name not in self._stored)
 
     @cached_property
     def _monthly(self) -> Refinement:
         return Refinement(self._stored, self._stored[ELEVATION.name], self.radius_km)
 
     def __iter__(self) -> Iterator[str]:
-        return iter(self._names)
+        offered = (each.field.name for each in self.on_request if each.needs(self))
+        return iter(dict.fromkeys([*self._stored, *self._monthly_names, *offered]))
 
     def __contains__(self, name: object) -> bool:
-        return name in self._names
+        if name in (*self._stored, *self._monthly_names):
+            return True
+        return any(each.field.name == name and each.needs(self) for each in self.on_request)
 
     def __getitem__(self, name: str) -> Array:
         """A whole field. A monthly one is `(12, 6, n, n)`, and is worked out on each call."""
         self._check_has(name)
         if name in self._stored:
             return self._stored[name]
+        if name not in self._monthly_names:
+            field, _, compute = next(each for each in self.on_request if each.field.name == name)
+            return self._once(name, lambda: field.finished(compute(self)))
         needed = 4 * MONTHS * self[ELEVATION.name].size
         check_memory(needed, f"A year of {name}", "Ask for one month with world.field.")
         return read_only(self._monthly.field(name, ALL_MONTHS))
@@ -85,8 +153,8 @@ class Dataset:
         A monthly field takes a month from 1 to 12, and without one gives the mean of the months.
         """
         months = self._months(name, month)
-        if name in self._stored:
-            return self._stored[name]
+        if name not in self._monthly_names:
+            return self[name]
         return read_only(self._monthly.field(name, months, mean=True)[0])
 
     def interpolate(self, name: str, points: Array, month: int | None = None) -> Any:
@@ -98,8 +166,8 @@ class Dataset:
             field = Interpolator(self.field(name, month))
             return (field.linear(sites) if is_numeric else field.nearest(sites))[()]
         cells, weights = linear_stencil(n, sites)
-        if name in self._stored:
-            values = self._stored[name].reshape(-1)[cells]
+        if name not in self._monthly_names:
+            values = self[name].reshape(-1)[cells]
         else:
             values = self._monthly.at(name, cells.ravel(), months).mean(axis=0).reshape(cells.shape)
         # Differences from one of the cells leave a level field exactly level.
@@ -109,7 +177,7 @@ class Dataset:
 
     def _check_has(self, name: str) -> None:
         if name not in self:
-            raise MissingField(name) if name in [*FIELDS] else unknown("field", name, self)
+            raise MissingField(name) if name in [*self._table] else unknown("field", name, self)
 
     def _months(self, name: str, month: object) -> slice:
         """Check a request for a field on the world's grid, and say which months it covers."""
@@ -118,9 +186,10 @@ class Dataset:
             raise WorldgenError(f"{name} is not on the world's grid. Read it as world[{name!r}].")
         if month is None:
             return ALL_MONTHS
-        if name not in MONTHLY:
+        if name not in self._monthly_names:
+            monthly = ", ".join(each for each in MONTHLY if each != name)
             raise WorldgenError(
-                f"{name} has no months. Leave the month out, or choose from: {', '.join(MONTHLY)}."
+                f"{name} has no months. Leave the month out, or choose from: {monthly}."
             )
         number = check_month(month)
         return slice(number - 1, number)

@@ -17,7 +17,7 @@ def world_of(n, **formulas):
 
 
 def changed(world, **fields):
-    stored = {name: world[name] for name in world if FIELDS[name].stored}
+    stored = {name: world[name] for name in world if name in FIELDS}
     return World(world.config, stored | fields)
 
 

@@ -1,0 +1,1 @@
+"""What the ground is made of, worked out from a finished world."""

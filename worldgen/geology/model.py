@@ -1,0 +1,126 @@
+"""A world's geology, which can be read at any point."""
+
+from collections.abc import Iterable
+from functools import cached_property
+from typing import NamedTuple, Protocol
+
+import numpy as np
+
+from worldgen.compute.arrays import Array, CellValues, Points, PointValues
+from worldgen.compute.curves import smoothstep
+from worldgen.core.fields.geology import ROCK
+from worldgen.geology import sand
+from worldgen.geology.bedrock import Bedrock, Contacts, find_contacts, folding_of, shares
+from worldgen.geology.relief import measure_relief, strike_of, structure_tensor
+from worldgen.geology.setting import Plates, from_plates, from_sea_floor
+from worldgen.sphere.calculus import smooth
+from worldgen.sphere.geometry import tangent_part
+from worldgen.sphere.grid import Grid, locate
+from worldgen.sphere.interpolate import Interpolator
+from worldgen.sphere.noise.fractal import Noise
+from worldgen.sphere.resample import resample
+
+FINEST_GRID = 256  # provinces are far wider than its cells, so a finer world adds nothing
+PROVINCE_RADII_KM = (4500.0, 9000.0)  # past these radii, provinces keep their share of the globe
+CONTACT_BLEND, SAND_BLEND, SHARP = 0.1, 0.15, 1e-6  # in the units of `Contacts`
+STRETCHED_HEIGHT_M = (700, 1400)  # crust this high behind an arc spreads under its own weight
+CLIMATE_FIELDS = (
+    *("annual_precipitation", "potential_evaporation", "ice_sheet"),
+    *("coarse_wind_east", "coarse_wind_north"),
+)
+
+
+class Fields(Protocol):
+    def __getitem__(self, name: str, /) -> Array: ...
+
+
+class Structure(NamedTuple):
+    """How the rock lies. All but the strike run from 0 to 1."""
+
+    folding: Array
+    faulting: Array  # active normal faults: rifts, and basins and ranges
+    bedding: Array  # flat beds or lava flows, which wear into steps
+    volcanism: Array  # young volcanoes
+    strike: Points  # the unit tangent along folds and faults; its sign is arbitrary
+
+
+class Geology:
+    """Smooth functions of place. Only `dunes`, and the sand in `rock`, depend on the climate."""
+
+    def __init__(self, fields: Fields, seed: int, radius_km: float, has_plates: bool) -> None:
+        self._fields = fields
+        self._grid = grid = Grid(min(fields["elevation"].shape[-1], FINEST_GRID))
+        radius_km = float(np.clip(radius_km, *PROVINCE_RADII_KM))
+        self._noise = noise = Noise(seed, radius_km)
+        elevation = resample(fields["elevation"], grid.n)
+        self.relief = measure_relief(elevation, radius_km)
+        if has_plates:
+            setting = from_plates(Plates(*(fields[f] for f in Plates._fields)), grid, radius_km)
+        else:
+            setting = from_sea_floor(elevation, noise)
+        self._setting, self._contacts = setting, find_contacts(self.relief, setting, noise)
+        self._contact_reader = _Reader(self._contacts)
+
+    def bedrock(self, points: Points) -> Bedrock:
+        """Each rock's share, blended over some tens of kilometres at a contact."""
+        return shares(Contacts(*self._contact_reader(points)), CONTACT_BLEND)
+
+    def structure(self, points: Points) -> Structure:
+        contacts = Contacts(*self._contact_reader(points))
+        rock, folding = shares(contacts, CONTACT_BLEND), folding_of(contacts.folded)
+        faulting, volcanism, *tensor = self._structure_reader(points)
+        layered = rock.sandstone + rock.shale + rock.limestone + rock.basalt
+        return Structure(
+            folding=folding * (1 - rock.alluvium),
+            faulting=faulting.clip(0, 1),
+            bedding=layered * (1 - folding),
+            volcanism=volcanism.clip(0, 1) * (rock.andesite + rock.basalt),
+            strike=strike_of(tensor, points),
+        )
+
+    def dunes(self, points: Points) -> sand.Dunes:
+        share = smoothstep(self._sand_reader(points)[0], -SAND_BLEND, SAND_BLEND)
+        return sand.dunes_of(share, tangent_part(np.stack(self._drift_reader(points)), points))
+
+    def rock(self, points: Points) -> PointValues:
+        """The class of `ROCK` on land, with sharp contacts."""
+        bedrock = np.argmax(shares(Contacts(*self._contact_reader(points)), SHARP), axis=0)
+        classes = np.array([ROCK.classes.index(name) for name in Bedrock._fields], np.uint8)
+        is_sand = self._sand_reader(points)[0] > 0
+        return np.where(is_sand, np.uint8(ROCK.classes.index("sand")), classes[bedrock])
+
+    @cached_property
+    def _structure_reader(self) -> "_Reader":
+        setting, relief = self._setting, self.relief
+        stretched = setting.back_arc * smoothstep(relief.local, *STRETCHED_HEIGHT_M)
+        volcanism = np.maximum.reduce([setting.arc, setting.rift, setting.oceanic])
+        tensor = structure_tensor(relief.height, self._noise.radius_km)
+        return _Reader([np.maximum(setting.rift, stretched), volcanism, *tensor])
+
+    @cached_property
+    def _sand_reader(self) -> "_Reader":
+        rain, demand, ice = (resample(self._fields[f], self._grid.n) for f in CLIMATE_FIELDS[:3])
+        speed = resample(np.hypot(*self._winds).mean(axis=0), self._grid.n)
+        # Sand travels, so it answers to the climate of its region.
+        aridity = smooth(np.minimum((rain + 1) / (demand + 1), 0.5), 60 / self._noise.radius_km)
+        supply = sand.sand_supply(self.relief, self._contacts.alluvium, self._noise)
+        return _Reader([sand.sand_seas(supply, aridity, speed * (1 - ice))])
+
+    @cached_property
+    def _drift_reader(self) -> "_Reader":
+        return _Reader(sand.sand_drift(*self._winds))
+
+    @property
+    def _winds(self) -> list[Array]:
+        return [self._fields[name] for name in CLIMATE_FIELDS[3:]]
+
+
+class _Reader:
+    """Several fields on one grid, read together at points."""
+
+    def __init__(self, fields: Iterable[CellValues]) -> None:
+        self._fields = [Interpolator(values.astype(np.float32)) for values in fields]
+
+    def __call__(self, points: Points) -> list[PointValues]:
+        sites = locate(points)
+        return [field.cubic(sites) for field in self._fields]

@@ -1,0 +1,67 @@
+"""What the shape of the land says of the rock: how rugged it is, and which way its ridges run."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from worldgen.compute.arrays import Array, CellValues, Points
+from worldgen.sphere.calculus import gradient, smooth
+from worldgen.sphere.geometry import cross, east_north
+from worldgen.sphere.grid import Grid
+
+# Deviations of Gaussian blurs. The widest bounds how far an edit to the ground is felt.
+LOCAL_KM, RUGGED_KM, STRIKE_KM, REGIONAL_KM = 50.0, 60.0, 130.0, 260.0
+HURST_EXPONENT = 0.55  # relief grows as this power of the distance over which it is measured
+SMOOTHEST_M = 3.0  # no plain is flatter, though a painted map's may be
+_PAIRS = ((0, 0), (1, 1), (2, 2), (0, 1), (0, 2), (1, 2))
+
+
+class Relief(NamedTuple):
+    """Heights in metres, with the sea filled to its level."""
+
+    height: CellValues
+    local: CellValues  # the mean height over a range's width
+    regional: CellValues  # the mean height over a basin's width
+    ruggedness: CellValues  # the root mean square of the height about its local mean
+
+    @property
+    def valleys(self) -> CellValues:
+        """The depth below the local mean, in units of the ruggedness. Hills are negative."""
+        return (self.local - self.height) / self.ruggedness
+
+    @property
+    def basins(self) -> CellValues:
+        """From 1 in a basin to -1 on a dome or a range, against the land around it."""
+        return np.tanh((self.regional - self.local) / (3 * self.ruggedness + 30))
+
+
+def measure_relief(elevation: CellValues, radius_km: float) -> Relief:
+    height = np.maximum(elevation, 0)
+    cell_km = Grid(height.shape[-1]).spacing * radius_km
+    local_km = max(LOCAL_KM, 0.8 * cell_km)
+    local = smooth(height, local_km / radius_km)
+    variance = smooth(np.square(height - local), max(RUGGED_KM, cell_km / 2) / radius_km)
+    ruggedness = np.sqrt(np.maximum(variance, 0)) * (LOCAL_KM / local_km) ** HURST_EXPONENT
+    regional = smooth(height, max(REGIONAL_KM, 2 * cell_km) / radius_km)
+    return Relief(height, local, regional, ruggedness + SMOOTHEST_M)
+
+
+def structure_tensor(surface: CellValues, radius_km: float) -> list[CellValues]:
+    """The mean outer product of the gradient with itself, as its six distinct components.
+
+    Unlike the gradient, it is the same on both flanks of a ridge, so it can be averaged.
+    """
+    slope = gradient(surface) / np.float32(radius_km)
+    return [smooth(slope[i] * slope[j], STRIKE_KM / radius_km) for i, j in _PAIRS]
+
+
+def strike_of(tensor: list[Array], points: Points) -> Points:
+    """The unit tangent along which the surface varies least: the tensor's minor axis."""
+
+    def form(a: Points, b: Points) -> Array:
+        terms = zip(tensor, _PAIRS, strict=True)
+        return np.sum([t * (a[i] * b[j] + a[j] * b[i] * (i != j)) for t, (i, j) in terms], axis=0)
+
+    east, north = east_north(points)
+    angle = np.arctan2(2 * form(east, north), form(east, east) - form(north, north)) / 2
+    return cross(points, east * np.cos(angle) + north * np.sin(angle)).astype(np.float32)

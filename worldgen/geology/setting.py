@@ -1,0 +1,81 @@
+"""The tectonic setting of each place: from the plates, or else guessed from the sea floor."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from worldgen.compute.arrays import CellValues, Mask
+from worldgen.compute.curves import smoothstep
+from worldgen.core.fields.terrain import BOUNDARY
+from worldgen.sphere.calculus import smooth
+from worldgen.sphere.distance import distance_transform
+from worldgen.sphere.grid import Grid
+from worldgen.sphere.noise.fractal import Noise
+from worldgen.sphere.resample import resample
+
+# Distances from a trench. Volcanoes stand where the slab lies about 100 km down.
+ARC_BEGINS_KM, ARC_ENDS_KM = (60, 170), (430, 260)
+BACK_ARC_BEGINS_KM, BACK_ARC_ENDS_KM = (300, 500), (1000, 650)
+RIFT_KM = (260, 40)  # from a divergent boundary
+FARTHEST_KM = 1000.0
+TYPICAL_AGE_MYR, AGE_SPREAD_MYR = 1700.0, 750.0  # of continental crust
+
+# Without plates: a trench is this deep, and this far below the floor around it.
+TRENCH_M, TRENCH_RELIEF_M, SURROUNDINGS_KM = -4800, 1400, 150.0
+OCEAN_FLOOR_M = (-1500, -2600)  # an island stands on oceanic crust if its surroundings are so deep
+
+
+class Setting(NamedTuple):
+    """Each runs from 0 to 1, but for `craton`."""
+
+    oceanic: CellValues  # on oceanic crust
+    arc: CellValues  # over a sinking slab
+    back_arc: CellValues  # behind an arc, where high crust may stretch
+    rift: CellValues
+    craton: CellValues  # how old the continent is, in deviations from the usual
+
+
+class Plates(NamedTuple):
+    """The fields of these names, on the world's grid."""
+
+    boundary: CellValues
+    crust: CellValues
+    crust_age: CellValues
+
+
+def from_plates(plates: Plates, grid: Grid, radius_km: float) -> Setting:
+    def beside(kind: str) -> Mask:
+        return resample(plates.boundary == BOUNDARY.classes.index(kind), grid.n) > 0
+
+    oceanic = smooth(resample(plates.crust == 0, grid.n), 60 / radius_km)
+    # Where two continents meet there is no slab, and so no arc.
+    trench_km = _km_to(beside("convergent") & (oceanic > 0.3), radius_km)
+    age = np.where(plates.crust == 0, TYPICAL_AGE_MYR - AGE_SPREAD_MYR, plates.crust_age)
+    return Setting(
+        smoothstep(oceanic, 0.5, 0.9),
+        *_behind_trench(trench_km),
+        rift=smoothstep(_km_to(beside("divergent"), radius_km), *RIFT_KM),
+        craton=(smooth(resample(age, grid.n), 80 / radius_km) - TYPICAL_AGE_MYR) / AGE_SPREAD_MYR,
+    )
+
+
+def from_sea_floor(elevation: CellValues, noise: Noise) -> Setting:
+    """A map shows its trenches and its ocean islands. The age of its crust is left to the seed."""
+    around = smooth(elevation, SURROUNDINGS_KM / noise.radius_km)
+    trench = (elevation < TRENCH_M) & (elevation < around - TRENCH_RELIEF_M)
+    return Setting(
+        smoothstep(around, *OCEAN_FLOOR_M),
+        *_behind_trench(_km_to(trench, noise.radius_km)),
+        rift=np.zeros_like(around),
+        craton=0.8 * noise.fbm("cratons", Grid(elevation.shape[-1]).points, 4500, 1000),
+    )
+
+
+def _behind_trench(km: CellValues) -> tuple[CellValues, CellValues]:
+    arc = smoothstep(km, *ARC_BEGINS_KM) * smoothstep(km, *ARC_ENDS_KM)
+    return arc, smoothstep(km, *BACK_ARC_BEGINS_KM) * smoothstep(km, *BACK_ARC_ENDS_KM)
+
+
+def _km_to(mask: Mask, radius_km: float) -> CellValues:
+    nearest = distance_transform(Grid(mask.shape[-1]), mask, FARTHEST_KM / radius_km)
+    return np.minimum(nearest.distance * radius_km, FARTHEST_KM)
