@@ -7,14 +7,13 @@ from worldgen.core.errors import WorldgenError, WorldgenWarning
 from worldgen.core.version import VERSION
 
 if TYPE_CHECKING:
+    from worldgen.api.batches import load_batch, run_batch
+    from worldgen.api.stages import stage
     from worldgen.api.world import World
-    from worldgen.api.worlds import generate, load
-    from worldgen.batch import load_batch, run_batch
+    from worldgen.api.worlds import generate, load, save
     from worldgen.core.fields import Field
-    from worldgen.core.stage import stage
     from worldgen.export.api import export_world
     from worldgen.render import render_globe, render_map
-    from worldgen.store import save
 
 __version__ = VERSION
 __all__ = [
@@ -34,28 +33,30 @@ __all__ = [
 ]
 
 # Imported on first use, so that a command pays only for what it runs.
-_HOMES = {
+_MODULES = {
     "Field": "core.fields",
     "World": "api.world",
     "export_world": "export.api",
     "generate": "api.worlds",
     "load": "api.worlds",
-    "load_batch": "batch",
+    "load_batch": "api.batches",
     "render_globe": "render",
     "render_map": "render",
-    "run_batch": "batch",
-    "save": "store",
-    "stage": "core.stage",
+    "run_batch": "api.batches",
+    "save": "api.worlds",
+    "stage": "api.stages",
 }
 
 
 def __getattr__(name: str) -> Any:
-    if name not in _HOMES:
+    if name not in _MODULES:
         raise AttributeError(f"module 'worldgen' has no attribute {name!r}")
-    from worldgen.core.public import public
+    found = getattr(import_module(f"worldgen.{_MODULES[name]}"), name)
+    if _MODULES[name].startswith(("render", "export")):
+        from worldgen.api.validation import public
 
-    found = getattr(import_module(f"worldgen.{_HOMES[name]}"), name)
-    return globals().setdefault(name, found if isinstance(found, type) else public(found))
+        return public(found)
+    return found
 
 
 def __dir__() -> list[str]:

@@ -8,7 +8,9 @@ import numpy as np
 import pytest
 
 import worldgen
+from worldgen.api.validation import public
 from worldgen.batch.run import runner
+from worldgen.core.files import PathLike
 from worldgen.core.stage import Stage
 
 WRONG = "text", 2.5, [object()], {1: 2}, object(), b"bytes", None
@@ -81,3 +83,15 @@ def test_the_message_names_the_argument_and_its_type(world_file):
 
 def test_a_public_function_can_be_sent_to_another_process():
     assert pickle.loads(pickle.dumps(worldgen.generate)) is worldgen.generate
+
+
+def test_arguments_are_checked_before_the_work_and_arrive_converted():
+    @public
+    def scaled(count: int, path: PathLike = "", *, flag: bool = False):
+        return count, path, flag
+
+    assert scaled("7", Path("a"), flag=np.True_) == (7, Path("a"), True)
+    assert scaled(np.int64(2**63 - 1))[0] == 2**63 - 1
+    for wrong in ((True,), (2.5,), (1, b"a")):
+        with pytest.raises(worldgen.WorldgenError, match="scaled takes"):
+            scaled(*wrong)

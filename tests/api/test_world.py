@@ -1,7 +1,9 @@
+import json
 from io import BytesIO
 
 import numpy as np
 import pytest
+import xarray
 from hypothesis import given
 from hypothesis import strategies as st
 from PIL import Image
@@ -10,6 +12,8 @@ import worldgen
 from worldgen.climate.refine import MONTHLY
 from worldgen.compute.threads import thread_limit
 from worldgen.core.errors import WorldgenError
+from worldgen.core.statistics import STATISTICS
+from worldgen.dataset import stored_fields
 
 
 @pytest.mark.parametrize("name", MONTHLY)
@@ -87,3 +91,51 @@ def test_a_notebook_shows_a_map(world):
     picture = Image.open(BytesIO(world._repr_png_()))
     assert picture.width > 1.5 * picture.height > 300
     assert len(np.unique(np.asarray(picture.convert("L")))) > 50
+
+
+def test_statistics_and_classes_have_names(world):
+    land = np.average(world["elevation"] > 0, weights=world["cell_area"])
+    assert world.statistics["land_percent"] == pytest.approx(100 * land, abs=0.01)
+    assert world.statistics.keys() == STATISTICS.keys()
+    assert world.classes("koppen")[10] == "Cfb"
+    for name, message in (("elevation", "These fields do: .*koppen"), ("kopen", "Did you mean")):
+        with pytest.raises(WorldgenError, match=message):
+            world.classes(name)
+
+
+def test_xarray_has_the_cube_grid_with_its_months_and_attributes(world):
+    data = world.to_xarray()
+    assert data.temperature.dims == ("month", "face", "y", "x")
+    assert {"lat", "lon", "cell_area", "month"} == set(data.coords)
+    np.testing.assert_array_equal(data.temperature.sel(month=7), world.field("temperature", 7))
+    np.testing.assert_array_equal(data.snow[[8, 2], 4, ::-3, 5], world["snow"][[8, 2], 4, ::-3, 5])
+    land = float((data.elevation > 0).weighted(data.cell_area).mean())
+    assert 100 * land == pytest.approx(world.statistics["land_percent"], abs=0.01)
+    assert (data.elevation.units, data.koppen.flag_meanings.split()[10]) == ("m", "Cfb")
+    assert data.config == world.config
+
+
+def test_xarray_with_a_width_agrees_with_the_netcdf_export(world, tmp_path):
+    data = world.to_xarray(width=36)
+    worldgen.export_world(world, tmp_path / "world.nc", "netcdf", width=36)
+    with xarray.open_dataset(tmp_path / "world.nc") as exported:
+        for name in ("elevation", "koppen", "precipitation"):
+            xarray.testing.assert_allclose(data[name], exported[name], rtol=1e-4)
+    data[["elevation", "koppen", "snow"]].to_netcdf(tmp_path / "own.nc")
+    for width in (35, 0, 2.5, "wide", 10**6):
+        with pytest.raises(WorldgenError, match="even number"):
+            world.to_xarray(width)
+
+
+def test_a_climates_warning_survives_saving(world, cli, tmp_path):
+    report = json.loads(world["gazetteer"].tobytes()) | {"warning": "Too hot to trust."}
+    gazetteer = np.frombuffer(json.dumps(report).encode(), np.uint8)
+    doubtful = worldgen.World(world.config, {**stored_fields(world), "gazetteer": gazetteer})
+    worldgen.save(doubtful, path := tmp_path / "world.h5")
+    with pytest.warns(worldgen.WorldgenWarning, match="Too hot") as caught:
+        loaded = worldgen.load(path)
+    assert caught[0].filename == __file__
+    assert loaded.climate_warning == loaded.to_xarray().climate_warning == "Too hot to trust."
+    assert world.climate_warning == ""
+    export = "--format", "netcdf", "--width", 8, "-o", tmp_path / "world.nc"
+    assert "Warning: Too hot" in cli("export", path, *export).err

@@ -1,30 +1,110 @@
 """A world as users hold it."""
 
-from numbers import Real
-from typing import Any, Self
+from importlib.util import find_spec
+from numbers import Integral, Real
+from typing import TYPE_CHECKING, Any, Self
 
 import numpy as np
 from numpy.typing import ArrayLike
 
-from worldgen.compute.arrays import Array
-from worldgen.core.errors import WorldgenError
+from worldgen.api.validation import public
+from worldgen.compute.arrays import Array, Points
+from worldgen.core.errors import MissingField, WorldgenError, unknown
+from worldgen.core.fields import FIELDS
+from worldgen.core.limits import MAX_IMAGE_WIDTH
+from worldgen.core.statistics import climate_warning, measure_user_fields, read_gazetteer
 from worldgen.dataset import Dataset, field_table, stored_fields
 from worldgen.sphere.geometry import from_lat_lon
 
+if TYPE_CHECKING:
+    import xarray
+
 
 class World(Dataset):
-    """Read-only arrays by name, with the config that made them. See `generate` and `load`."""
+    """A planet: read-only arrays by name, with the config that made them.
+
+    `generate` and `load` give one. `world[name]` is a whole field: `(6, n, n)` on the cube grid,
+    or `(12, 6, n, n)` if it is monthly. Iterating gives the fields' names. A notebook shows a map.
+
+    Attributes
+    ----------
+    seed : int
+        The seed that made it.
+    resolution : int
+        Cells along the edge of a cube face.
+    radius_km : float
+        The planet's radius.
+    config : str
+        The whole config, as TOML.
+    version : str
+        The version of worldgen that built it.
+
+    Examples
+    --------
+    >>> world = worldgen.generate(seed=7, resolution=64)
+    >>> world.classes("koppen")[10]
+    'Cfb'
+    """
 
     @classmethod
-    def of(cls, dataset: Dataset) -> Self:
+    def _of(cls, dataset: Dataset) -> Self:
         fields = stored_fields(dataset)
         return cls(dataset.config, fields, dataset.version, field_table(dataset).values())
 
     def _repr_png_(self) -> bytes:
-        """The picture that a notebook shows."""
         from worldgen.render import notebook_picture
 
         return notebook_picture(self)
+
+    @property
+    def statistics(self) -> dict[str, float]:
+        """The summary figures by name, as in a batch's index: `"land_percent"` and the rest."""
+        own = [field for field in field_table(self).values() if field != FIELDS.get(field.name)]
+        return read_gazetteer(self["gazetteer"])["statistics"] | measure_user_fields(self, own)
+
+    @property
+    def climate_warning(self) -> str:
+        """Why this world's climate should not be trusted; an empty string if it may be."""
+        return climate_warning(self)
+
+    @public
+    def classes(self, name: str) -> tuple[str, ...]:
+        """Name the values of a field of classes.
+
+        Parameters
+        ----------
+        name : str
+            A field of classes, such as `"koppen"` or `"biome"`.
+
+        Returns
+        -------
+        tuple of str
+            The name of each value, from 0.
+        """
+        table = field_table(self)
+        if name not in self:
+            raise MissingField(name) if name in table else unknown("field", name, self)
+        if not table[name].classes:
+            choices = ", ".join(other for other in self if table[other].classes)
+            raise WorldgenError(f"{name} has no classes. These fields do: {choices}.")
+        return table[name].classes
+
+    def field(self, name: str, month: int | None = None) -> Array:
+        """Get a field on the cube grid, for one month or for the year.
+
+        Parameters
+        ----------
+        name : str
+            The field's name.
+        month : int, optional
+            From 1 to 12, for a monthly field. Without it, the result is the mean of the months.
+
+        Returns
+        -------
+        numpy.ndarray
+            Read-only values, of shape `(6, n, n)`.
+        """
+        return super().field(name, month)
 
     def sample(
         self,
@@ -35,9 +115,23 @@ class World(Dataset):
         *,
         detail_m: float | None = None,
     ) -> Any:
-        """`field` at places given in degrees: bilinear, or the nearest cell for classes.
+        """Read a field at some places: bilinearly, or from the nearest cell for classes.
 
-        With `detail_m`, it is read on the zoom's ground, as pixels of that many metres show it.
+        Parameters
+        ----------
+        name : str
+            The field's name.
+        lat, lon : float or array_like
+            Degrees north and east. Arrays are broadcast together.
+        month : int, optional
+            From 1 to 12, for a monthly field. Without it, the result is the mean of the months.
+        detail_m : float, optional
+            Read the zoom's ground, as a close-up with pixels of this many metres shows it.
+
+        Returns
+        -------
+        scalar or numpy.ndarray
+            A value for each place.
         """
         self._months(name, month)
         points = _points(lat, lon)
@@ -50,8 +144,42 @@ class World(Dataset):
 
         return sample(self, name, points, float(detail_m), month)[()]
 
+    def to_xarray(self, width: int | None = None) -> "xarray.Dataset":
+        """Give the fields as an xarray dataset, with CF attributes. This needs xarray.
 
-def _points(lat: ArrayLike, lon: ArrayLike) -> Array:
+        Each variable is worked out when it is first read, so a large world costs only what is used.
+
+        Parameters
+        ----------
+        width : int, optional
+            Resample to a latitude-longitude grid with this even number of columns, and half as
+            many rows, as the netCDF export does. Without it, the fields stay on the cube grid.
+
+        Returns
+        -------
+        xarray.Dataset
+            Its dimensions are `(face, y, x)`, with the coordinates `lat`, `lon` and `cell_area`,
+            or with `width` they are `(lat, lon)`. Monthly fields have `month` first.
+
+        Examples
+        --------
+        >>> data = world.to_xarray()
+        >>> july = data.temperature.sel(month=7).weighted(data.cell_area).mean()
+        >>> zonal = world.to_xarray(width=360).annual_precipitation.mean("lon")
+        """
+        is_even = isinstance(width, Integral) and int(width) % 2 == 0
+        if width is not None and not (is_even and 2 <= width <= MAX_IMAGE_WIDTH):
+            raise WorldgenError(
+                f"width is {width!r:.60}. Choose an even number from 2 to {MAX_IMAGE_WIDTH}."
+            )
+        if not find_spec("xarray"):
+            raise WorldgenError("to_xarray needs xarray. Install it with: pip install xarray")
+        from worldgen.api.labelled import to_xarray
+
+        return to_xarray(self, width and int(width))
+
+
+def _points(lat: ArrayLike, lon: ArrayLike) -> Points:
     try:
         lat, lon = np.broadcast_arrays(np.asarray(lat, float), np.asarray(lon, float))
     except (TypeError, ValueError):

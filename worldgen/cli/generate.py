@@ -46,7 +46,7 @@ def command(
     from worldgen.compute.threads import thread_limit
     from worldgen.config.settings import parse_assignment
     from worldgen.core.fields.terrain import ELEVATION
-    from worldgen.core.statistics import warn_of_doubts
+    from worldgen.core.statistics import warn_of_climate
 
     if threads is not None:
         check_range("--threads", threads, 1, MAX_THREADS)
@@ -90,7 +90,7 @@ def command(
             save_pictures(world, folder)
     say(f"Wrote {folder / 'world.h5'}" + ("" if no_images else ", map.png and globe.png"))
     say(_summary(world))
-    warn_of_doubts(world["gazetteer"])
+    warn_of_climate(world)
 
 
 def _summary(world: "Dataset") -> str:

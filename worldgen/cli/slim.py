@@ -16,9 +16,11 @@ Result = TypeVar("Result")
 
 def with_world(path: Path, use: Callable[["Dataset"], Result]) -> Result:
     """`use` a stored world. If that needs a field that was left out, build the world again."""
+    from worldgen.core.statistics import warn_of_climate
     from worldgen.store import load
 
     world = load(path)
+    warn_of_climate(world)
     try:
         return use(world)
     except MissingField as lack:

@@ -8,6 +8,8 @@ from typing import Any
 from worldgen.core.errors import WorldgenError
 from worldgen.core.fields import FIELDS, Field
 
+FieldsLike = Iterable[Field | str] | Field | str
+
 
 @dataclass(frozen=True)
 class Stage:
@@ -42,13 +44,9 @@ class Stage:
 
 
 def stage(
-    *, reads: Iterable[Field | str] = (), writes: Iterable[Field | str], stream: str = ""
+    *, reads: FieldsLike = (), writes: FieldsLike, stream: str = ""
 ) -> Callable[[Callable[..., Any]], Stage]:
-    """Make a function into a stage, to give to `generate` or `run_batch` as `stages=[...]`.
-
-    `reads` and `writes` list fields, each as a name or a `Field`. A new field must be a `Field`.
-    `stream` names the stage's random numbers, and is the function's name unless given.
-    """
+    """Declare a function as a stage. `worldgen.stage` documents the arguments."""
 
     def declared(function: Callable[..., Any]) -> Stage:
         name = function.__name__
@@ -57,11 +55,11 @@ def stage(
     return declared
 
 
-def _fields(listed: Iterable[Field | str], stage_name: str) -> tuple[Field, ...]:
+def _fields(listed: FieldsLike, stage_name: str) -> tuple[Field, ...]:
     fields = []
     for each in [listed] if isinstance(listed, Field | str) else listed:
         if not isinstance(each, Field | str):
             raise WorldgenError(f"Stage {stage_name} lists {each!r:.60}. Give a name or a Field.")
-        # A name that is not ours stands in, with no dimensions, for another stage's field.
+        # An unknown name may be another user's stage's field: a placeholder has no dimensions.
         fields.append(FIELDS.get(each, Field(each, dims=())) if isinstance(each, str) else each)
     return tuple(fields)

@@ -1,11 +1,16 @@
-"""The figures that sum a world up, which `info` shows and a batch tabulates and searches."""
+"""A world's summary statistics, which `info` shows and a batch tabulates and searches."""
 
 import json
+import re
 import warnings
-from typing import Any, NamedTuple
+from collections.abc import Iterable, Iterator
+from typing import Any, NamedTuple, Protocol
+
+import numpy as np
 
 from worldgen.compute.arrays import Array
 from worldgen.core.errors import WorldgenWarning
+from worldgen.core.fields import Field
 
 
 class Statistic(NamedTuple):
@@ -44,15 +49,51 @@ STATISTICS = {
 }
 
 
-def read_gazetteer(stored: Array) -> dict[str, Any]:
-    """What a world's `gazetteer` field says. Its key "statistics" holds the figures above.
+class Fields(Protocol):
+    """A world, or any other arrays by name."""
 
-    Its "warning" is empty unless the climate is in doubt.
-    """
+    def __contains__(self, name: object, /) -> bool: ...
+    def __getitem__(self, name: str, /) -> Array: ...
+
+
+def read_gazetteer(stored: Array) -> dict[str, Any]:
+    """The JSON in a world's `gazetteer` field. Its key "statistics" holds the figures above."""
     return {"warning": ""} | json.loads(stored.tobytes())
 
 
-def warn_of_doubts(gazetteer: Array) -> None:
-    """Warn the caller of a public function, if this world's climate is in doubt."""
-    if warning := read_gazetteer(gazetteer)["warning"]:
+def climate_warning(world: Fields) -> str:
+    """Why this world's climate should not be trusted. It is empty for most worlds."""
+    return read_gazetteer(world["gazetteer"])["warning"] if "gazetteer" in world else ""
+
+
+def warn_of_climate(world: Fields) -> None:
+    """Issue the climate's warning, if there is one, to the caller of a public function."""
+    if warning := climate_warning(world):
         warnings.warn(warning, WorldgenWarning, stacklevel=4)
+
+
+def user_statistics(fields: Iterable[Field]) -> dict[str, Statistic]:
+    """The statistics that users' fields add: a mean, or the share of each class."""
+    return {name: Statistic(about) for name, about, *_ in _user_columns(fields)}
+
+
+def measure_user_fields(world: Fields, fields: Iterable[Field]) -> dict[str, float]:
+    """The values of `user_statistics`, weighted by area, for the fields that the world holds."""
+    figures = {}
+    for name, _, field, number in _user_columns(fields):
+        if field.name in world:
+            values = world[field.name] if number is None else 100.0 * (world[field.name] == number)
+            mean = np.average(values, weights=world["cell_area"].astype(float))
+            figures[name] = float(f"{mean:.6g}")
+    return figures
+
+
+def _user_columns(fields: Iterable[Field]) -> Iterator[tuple[str, str, Field, int | None]]:
+    """Each statistic's name and description, its field, and its class's number if it has one."""
+    for field in fields:
+        if not field.classes:
+            yield f"{field.name}_mean", f"Mean of {field.name} over the surface", field, None
+        for number, label in enumerate(field.classes):
+            name = re.sub(r"\W+", "_", f"{field.name}_{label}_percent".lower())
+            if name not in STATISTICS:
+                yield name, f"Surface whose {field.name} is {label}", field, number

@@ -10,6 +10,8 @@ import numpy as np
 from worldgen.compute.arrays import Array
 from worldgen.core.fields import Field
 from worldgen.core.files import PathLike, atomic_write
+from worldgen.core.statistics import climate_warning
+from worldgen.dataset import Dataset
 from worldgen.store.chunks import Chunks, write_chunks
 
 # netCDF's own marker for a dimension that has no coordinate variable.
@@ -62,10 +64,21 @@ def add_variable(
     dataset = write_chunks(file, field.name, values, chunks)
     for axis, dim in enumerate(dims):  # `dataset.dims` would add a fifth to a save
         h5py.h5ds.attach_scale(dataset.id, h5py.h5d.open(file.id, dim.encode()), axis)
-    set_attributes(dataset, _described(field) | attributes)
+    set_attributes(dataset, cf_attributes(field) | attributes)
 
 
-def _described(field: Field) -> dict[str, Any]:
+def world_attributes(world: Dataset) -> dict[str, str]:
+    """The global attributes of any dataset that is made from a world."""
+    attributes = {
+        "title": f"worldgen world, seed {world.seed}",
+        "source": f"worldgen {world.version}",
+        "config": world.config,
+        "climate_warning": climate_warning(world),
+    }
+    return {name: text for name, text in attributes.items() if text}
+
+
+def cf_attributes(field: Field) -> dict[str, Any]:
     texts = {
         "long_name": field.description,
         "units": field.unit,

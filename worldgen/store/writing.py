@@ -41,12 +41,10 @@ class Writer:
     def save(self, world: Dataset, path: PathLike, *, force: bool = False) -> None:
         fields, table = stored_fields(world), field_table(world)
         check_writable(path)
-        attributes = {
-            "title": f"worldgen world, seed {world.seed}",
+        attributes = netcdf.world_attributes(world) | {
             "format_version": np.int32(FORMAT_VERSION),
             "worldgen_version": world.version,
             "fingerprint": fingerprint(world.config, fields, world.version),
-            "config": world.config,
         }
         located = {"coordinates": "lat lon", "cell_measures": "area: cell_area"}
         with netcdf.create(path, attributes) as file:

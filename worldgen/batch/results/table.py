@@ -7,18 +7,12 @@ import numpy as np
 
 from worldgen.batch.results.ledger import open_ledger
 from worldgen.compute.arrays import Array
-from worldgen.core.files import PathLike
 
 _TEXT = ("path", "status", "warning", "error")  # even in a table with no rows
 
 
-def load_batch(folder: PathLike) -> Array:
-    """A batch's index as a structured array, with a row for each world and a field for each column.
-
-    `path` is ready for `load`. A world that failed has an empty path, and NaN for its statistics.
-    `pandas.DataFrame` takes the table as it is.
-    """
-    folder = Path(folder)
+def read_table(folder: Path) -> Array:
+    """A batch's index as a structured array, with a row for each world."""
     with open_ledger(folder) as ledger:
         columns: dict[str, list[Any]] = {name: [] for name in ledger.about("columns") or ["path"]}
         for _, row in ledger.rows():
