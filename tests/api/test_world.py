@@ -137,5 +137,5 @@ def test_a_climates_warning_survives_saving(world, cli, tmp_path):
     assert caught[0].filename == __file__
     assert loaded.climate_warning == loaded.to_xarray().climate_warning == "Too hot to trust."
     assert world.climate_warning == ""
-    export = "--format", "netcdf", "--width", 8, "-o", tmp_path / "world.nc"
+    export = "--format", "netcdf", "--width", 16, "-o", tmp_path / "world.nc"
     assert "Warning: Too hot" in cli("export", path, *export).err
