@@ -10,7 +10,7 @@ from PIL import Image
 import worldgen
 from worldgen import World, render_globe, render_map
 from worldgen.core.files import atomic_write
-from worldgen.gazetteer.chart import Chart
+from worldgen.gazetteer.search_grid import SearchGrid
 from worldgen.render.cartography.page import PAPER, SPACE
 from worldgen.render.cartography.view import best_view
 from worldgen.sphere.geometry import dot, from_lat_lon, to_lat_lon
@@ -41,7 +41,7 @@ def sheet(pictures: list[Image.Image], columns: int, background: str) -> Image.I
 
 def kingdom(world: World, width: int) -> Image.Image:
     """The 800 km with the best mix of sea, mountains, lowland and woods, in ink."""
-    chart, merit = Chart(world), 1.0
+    chart, merit = SearchGrid(world), 1.0
     for part, wanted in (
         (~chart.land, 0.3),
         (chart.height > 1500, 0.12),

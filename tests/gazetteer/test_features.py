@@ -10,7 +10,7 @@ from hypothesis import strategies as st
 import worldgen
 from tests.render.worlds import world_of
 from tests.support import ROOT
-from worldgen.gazetteer import Names
+from worldgen.gazetteer import Gazetteer
 from worldgen.gazetteer.feature import FORMS
 from worldgen.gazetteer.languages import FAMILIES, Language
 from worldgen.gazetteer.naming import Namer
@@ -37,7 +37,7 @@ def heights(points):
 
 @pytest.fixture(scope="module")
 def drawn():
-    return list(Names(world_of(96, elevation=heights)))
+    return list(Gazetteer(world_of(96, elevation=heights)))
 
 
 def of_kind(features, kind):
@@ -73,27 +73,28 @@ def test_most_places_keep_their_names_at_another_resolution():
         return 1e6 * (np.tensordot(middles.T, points, 1).max(axis=0) - np.cos(0.05)).astype("f4")
 
     coarse, fine = (
-        {each.name for each in Names(world_of(n, elevation=islands)).of("island")} for n in (48, 96)
+        {each.name for each in Gazetteer(world_of(n, elevation=islands)).of("island")}
+        for n in (48, 96)
     )
     assert len(coarse & fine) > 0.7 * len(fine) > 35
 
 
 def test_names_are_the_same_each_time_and_none_is_used_twice_for_a_kind(world):
-    names = [(feature.kind, feature.name) for feature in Names(world)]
-    assert names == [(feature.kind, feature.name) for feature in Names(world)]
+    names = [(feature.kind, feature.name) for feature in Gazetteer(world)]
+    assert names == [(feature.kind, feature.name) for feature in Gazetteer(world)]
     assert len(set(names)) == len(names) > 100
     assert {kind for kind, _ in names} <= set(FORMS)
 
 
 def test_a_world_of_format_1_has_names():
     old = worldgen.load(ROOT / "tests/store/formats/1.h5")
-    assert {"ocean", "continent", "peak"} <= {feature.kind for feature in Names(old)}
+    assert {"ocean", "continent", "peak"} <= {feature.kind for feature in Gazetteer(old)}
 
 
 @pytest.mark.parametrize("height", [-100, 100])
 def test_a_world_of_one_element_has_one_kind_of_expanse(height):
     flat = world_of(8, elevation=lambda points: np.full(points.shape[1:], height, "f4"))
-    kinds = {feature.kind for feature in Names(flat)}
+    kinds = {feature.kind for feature in Gazetteer(flat)}
     assert ("ocean" in kinds, "continent" in kinds) == (height < 0, height > 0)
 
 

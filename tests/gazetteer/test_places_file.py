@@ -6,7 +6,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from worldgen import WorldgenError, WorldgenWarning
-from worldgen.gazetteer import Feature, Names
+from worldgen.gazetteer import Feature, Gazetteer
 from worldgen.gazetteer.places_file import Place, places_text, read_places
 from worldgen.gazetteer.renaming import renamed
 from worldgen.sphere.geometry import from_lat_lon, to_lat_lon
@@ -83,7 +83,7 @@ def test_what_is_written_is_read_back_and_is_no_formula(read, name, lat, lon):
 
 
 def test_rows_rename_their_own_features_and_add_the_rest(read, world):
-    features = list(Names(world))
+    features = list(Gazetteer(world))
     river, continent = (next(f for f in features if f.kind == k) for k in ("river", "continent"))
     edited = [replace(f, name="Anduin") if f is river else f for f in features]
     places = read(places_text(edited) + "Bree,10,20,\n")

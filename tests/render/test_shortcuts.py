@@ -5,7 +5,7 @@ import pytest
 
 from tests.render.worlds import pixels
 from worldgen import render_map
-from worldgen.gazetteer import Names
+from worldgen.gazetteer import Gazetteer
 from worldgen.raster.frames import Region
 from worldgen.render.cartography.canvas import make_canvas
 from worldgen.render.cartography.contents import Contents
@@ -53,15 +53,15 @@ def test_a_block_of_light_takes_the_bytes_that_single_colours_do():
 
 
 def test_the_large_features_keep_their_names_without_the_small(world):
-    names = Names(world)
-    large = {(each.kind, each.name) for each in names.down_to(lambda each: each.size > 0.2)}
+    names = Gazetteer(world)
+    large = {(each.kind, each.name) for each in names.where(lambda each: each.size > 0.2)}
     every = list(names)
     assert {(each.kind, each.name) for each in every if each.size > 0.2} <= large
     assert large < {(each.kind, each.name) for each in every}
 
 
 def test_a_block_finds_all_its_streams_and_satellite_draws_them_no_wider_than_they_are(world):
-    river, pixel_m = next(Names(world).of("river")).course, 400
+    river, pixel_m = next(Gazetteer(world).of("river")).course, 400
     centre = river[:3, river.shape[1] // 2].astype(float)
     centre /= length(centre)
     look = Look(pixel_m / (1000 * world.radius_km), closeup=True)

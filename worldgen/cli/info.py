@@ -5,6 +5,7 @@ from typing import Annotated, Any
 import typer
 
 from worldgen.cli.options import WorldFile
+from worldgen.cli.slim import with_world
 from worldgen.core.errors import WorldgenError
 
 _SHOWN = 5  # of each kind of place; --json has more
@@ -21,25 +22,16 @@ def command(
     ] = False,
 ) -> None:
     """Show a world's gazetteer: land masses, seas, ranges, rivers, lakes and climates."""
-    from worldgen.core.statistics import read_gazetteer
-    from worldgen.gazetteer import FIELDS_READ, Names
-    from worldgen.gazetteer.listing import with_names
+    from worldgen.gazetteer import Gazetteer
+    from worldgen.gazetteer.listing import listing
     from worldgen.gazetteer.places_file import places_text
-    from worldgen.store import load_fields
 
     if as_json and as_csv:
         raise WorldgenError("--json and --csv are two forms of output. Choose one.")
-    stored = load_fields(world, ["gazetteer", *FIELDS_READ])
     if as_csv:
-        typer.echo(places_text(Names(stored)), nl=False)
+        typer.echo(with_world(world, lambda stored: places_text(Gazetteer(stored))), nl=False)
         return
-    report = {
-        "seed": stored.seed,
-        "resolution": stored.resolution,
-        "radius_km": stored.radius_km,
-        "worldgen_version": stored.version,
-        **with_names(read_gazetteer(stored["gazetteer"]), stored),
-    }
+    report = with_world(world, listing)
     typer.echo(json.dumps(report, indent=2) if as_json else "\n\n".join(_sections(report)))
 
 
@@ -65,8 +57,8 @@ def _overview(report: Entry) -> str:
     counts = [counted(figures[f"{kind}s"], kind) for kind in ("continent", "island")]
     facts = {
         "Land": f"{figures['land_percent']:.1f}% of the surface: {' and '.join(counts)}",
-        "Highest peak": _spot(report["highest_peak"]),
-        "Deepest trench": _spot(report["deepest_trench"]),
+        "Highest peak": _extreme(report["highest_peak"]),
+        "Deepest trench": _extreme(report["deepest_trench"]),
         "Temperature": f"{figures['mean_temperature_c']:.1f} C over the whole surface",
         "Rain on land": f"{figures['land_precipitation_mm']:,.0f} mm a year",
         "Runoff": f"{water['runoff']:,.0f} km3 a year, of which "
@@ -146,11 +138,11 @@ def _shares(title: str, percents: dict[str, float]) -> str:
     return "\n".join([f"{title}, % of the land", *lines])
 
 
-def _spot(spot: Entry | None) -> str:
-    if not spot:
+def _extreme(extreme: Entry | None) -> str:
+    if not extreme:
         return "none"
-    where = f"{spot['elevation_m']:,.0f} m at {' '.join(_place(spot).split())}"
-    return f"{where}: {spot['name']}" if spot["name"] else where
+    where = f"{extreme['elevation_m']:,.0f} m at {' '.join(_place(extreme).split())}"
+    return f"{where}: {extreme['name']}" if extreme["name"] else where
 
 
 def _place(place: Entry) -> str:

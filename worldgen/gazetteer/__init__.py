@@ -1,19 +1,22 @@
-"""A world's features and their names, worked out from its fields and its seed when asked for."""
+"""A world's features, with their figures and names, found from its fields and seed on request."""
 
 from collections.abc import Callable, Iterable, Iterator
+from itertools import islice
 
 from worldgen.dataset import Dataset
 from worldgen.gazetteer import inland, lands, seas
-from worldgen.gazetteer.chart import Chart
 from worldgen.gazetteer.feature import Feature
 from worldgen.gazetteer.naming import Namer
+from worldgen.gazetteer.search_grid import SearchGrid
 
-__all__ = ["FIELDS_READ", "Feature", "Names"]
+__all__ = ["FIELDS_READ", "Feature", "Gazetteer"]
 
-FIELDS_READ = ("elevation", "biome", "lake_depth", *inland.RIVER_FIELDS)
+FIELDS_READ = {"elevation", *inland.LAKE_FIELDS, *inland.RIVER_FIELDS, *inland.BASIN_FIELDS}
 
-# The kinds that each search finds.
-_SEARCHES: dict[Callable[[Chart], Iterable[Feature]], tuple[str, ...]] = {
+Search = Callable[[SearchGrid], Iterable[Feature]]
+
+# The kinds that each search finds. Kinds that are found together share one pool of names.
+_SEARCHES: dict[Search, tuple[str, ...]] = {
     seas.waters: ("ocean", "sea", "gulf", "bay", "strait"),
     seas.trenches: ("trench",),
     lands.land_masses: ("continent", "island"),
@@ -22,32 +25,47 @@ _SEARCHES: dict[Callable[[Chart], Iterable[Feature]], tuple[str, ...]] = {
     lands.ranges: ("range",),
     lands.peaks: ("peak",),
     lands.deserts: ("desert",),
-    lands.tracts: ("plain", "plateau", "hills", "forest", "marsh"),
+    lands.districts: ("plain", "plateau", "hills", "forest", "marsh"),
     inland.lakes: ("lake",),
     inland.rivers: ("river",),
 }
 
 
-class Names:
-    """Only as much is sought and named as is read."""
+class Gazetteer:
+    """Each search runs once, when it is first needed. Features are named as they are read."""
 
     def __init__(self, world: Dataset) -> None:
-        self.namer, self.chart = Namer(world.seed), Chart(world)
-        self._found: dict[object, list[Feature]] = {}
+        self.namer, self._grid = Namer(world.seed), SearchGrid(world)
+        self._found: dict[Search, list[Feature]] = {}
+
+    def __iter__(self) -> Iterator[Feature]:
+        return self.where(lambda _: True)
 
     def of(self, kind: str) -> Iterator[Feature]:
         """The features of a kind and of those found with it, from the greatest."""
-        search = next(search for search, kinds in _SEARCHES.items() if kind in kinds)
-        return self.namer.named(_SEARCHES[search][0], search(self.chart))
+        search = _search_for(kind)
+        return self.namer.named(_SEARCHES[search][0], self._results(search))
 
-    def __iter__(self) -> Iterator[Feature]:
-        return self.down_to(lambda _: True)
-
-    def down_to(self, is_wanted: Callable[[Feature], bool]) -> Iterator[Feature]:
-        """Of each search, all as far as the last that is wanted, since those choose names first."""
+    def where(self, is_wanted: Callable[[Feature], bool]) -> Iterator[Feature]:
+        """The wanted features, and the greater ones of their kinds, which choose names first."""
         for search, kinds in _SEARCHES.items():
-            if search not in self._found:
-                self._found[search] = list(search(self.chart))
-            found = self._found[search]
+            found = self._results(search)
             count = max((k + 1 for k, each in enumerate(found) if is_wanted(each)), default=0)
             yield from self.namer.named(kinds[0], found[:count])
+
+    def top(self, count: int, figure: str, *kinds: str) -> list[Feature]:
+        """Those of some kinds, found together, that have the most of a figure."""
+        found = self._results(_search_for(kinds[0]))
+        ranks = [k for k, each in enumerate(found) if each.kind in kinds and figure in each.figures]
+        ranks = sorted(ranks, key=lambda k: -found[k].figures[figure])[:count]
+        named = list(islice(self.of(kinds[0]), max(ranks, default=-1) + 1))
+        return [named[k] for k in ranks]
+
+    def _results(self, search: Search) -> list[Feature]:
+        if search not in self._found:
+            self._found[search] = list(search(self._grid))
+        return self._found[search]
+
+
+def _search_for(kind: str) -> Search:
+    return next(search for search, kinds in _SEARCHES.items() if kind in kinds)

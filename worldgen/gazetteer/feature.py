@@ -1,11 +1,12 @@
 """A place that has a name, and the kinds that there are."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass, field
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
-from worldgen.compute.arrays import Array
+from worldgen.compute.arrays import Array, Indices, Mask, Points
 from worldgen.sphere.grid import Grid
 
 # Each kind that we find, and the forms that its names take.
@@ -36,23 +37,24 @@ KINDS = (*FORMS, *SETTLEMENTS, "region")  # only users add the last five
 
 
 class Area(NamedTuple):
-    """The cells that hold one number, on a grid that several features share."""
+    """The cells that have one label, in an array that several features share."""
 
-    numbers: Array  # (6, n, n), with -1 for none
-    number: int
+    labels: Indices  # (6, n, n), with -1 for none
+    label: int
 
-    def holds(self, points: Array) -> Array:
-        return self.numbers.flat[Grid(self.numbers.shape[-1]).cells_of(points)] == self.number
+    def holds(self, points: Points) -> Mask:
+        return self.labels.flat[Grid(self.labels.shape[-1]).cells_of(points)] == self.label
 
 
 @dataclass(frozen=True, eq=False)
 class Feature:
     kind: str
-    point: Array  # a unit vector: the middle, the summit, or a river's last cell
-    size: float = 0  # radians: its width, a river's length, or how far a peak is from a higher one
+    point: Points  # the middle, the summit, or a river's last cell
+    size: float = 0  # radians: its width, a river's length, or a peak's isolation
     area: Area | None = None
     # A river's line from its source, (4, count): points, and flows in m3/s.
     course: Array = field(default_factory=lambda: np.empty((4, 0)))
     height_m: float = 0  # a peak's
+    figures: Mapping[str, Any] = field(default_factory=dict)  # as `info --json` lists them
     name: str = ""
     is_users: bool = False  # the user added or renamed it

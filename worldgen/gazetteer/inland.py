@@ -1,31 +1,96 @@
 """Lakes and rivers."""
 
 from collections.abc import Iterator
+from dataclasses import replace
+from typing import Any
 
 import numpy as np
 
-from worldgen.gazetteer.chart import Chart
+from worldgen.compute.arrays import Array, Indices, Points
+from worldgen.core.fields.water import BIOME
+from worldgen.dataset import Dataset
 from worldgen.gazetteer.feature import Feature
+from worldgen.gazetteer.search_grid import SearchGrid, components
 from worldgen.sphere.geometry import from_lat_lon, length
+from worldgen.sphere.grid import Grid
 
+LAKE_FIELDS = ("biome", "lake_depth", "water_level")
 RIVER_FIELDS = ("river_lat", "river_lon", "river_point_count", "river_discharge")
+BASIN_FIELDS = ("biome", "downstream", "discharge", "drainage_area")
 
 
-def lakes(chart: Chart) -> Iterator[Feature]:
-    numbers = chart.parts((chart.field("lake_depth") > 0) & ~chart.biomes("ice_sheet"))
-    return chart.features("lake", numbers, cover=chart.spread(numbers, chart.land, 1))
+def lakes(search: SearchGrid) -> Iterator[Feature]:
+    world = search.world
+    if not all(name in world for name in LAKE_FIELDS):
+        return
+    biome, depth, level = (world[name] for name in LAKE_FIELDS)
+    labels = components((depth > 0) & (biome != BIOME.classes.index("ice_sheet")))
+    cell_km2 = Grid(world.resolution).face_area.ravel() * world.radius_km**2
+    for lake, cells in search.bodies("lake", labels, search.land):
+        figures = {
+            "kind": "salt" if BIOME.classes[biome.flat[cells[0]]] == "salt_lake" else "fresh",
+            **lake.figures,
+            "level_m": level.flat[cells[0]],
+            "depth_m": depth.flat[cells].max(),
+            "volume_km3": depth.flat[cells] @ cell_km2[cells % cell_km2.size] / 1000,
+        }
+        yield replace(lake, figures=figures)
 
 
-def rivers(chart: Chart) -> Iterator[Feature]:
-    """From the largest. Each keeps its name up its longest branch."""
-    world = chart.world
+def rivers(search: SearchGrid) -> Iterator[Feature]:
+    """From the largest. Each keeps its name up its longest branch. Tributaries have no figures."""
+    world = search.world
     if not all(name in world for name in RIVER_FIELDS):
         return
     points = from_lat_lon(world["river_lat"], world["river_lon"])
     courses, counts = np.vstack([points, world["river_discharge"]]), world["river_point_count"]
-    stops, run = np.cumsum(counts), np.append(0, np.cumsum(length(np.diff(points)), dtype=float))
-    sizes = run[stops - 1] - run[stops - counts]
-    for count, stop, size in zip(counts.tolist(), stops.tolist(), sizes.tolist(), strict=True):
+    stops, along = np.cumsum(counts), np.append(0, np.cumsum(length(np.diff(points)), dtype=float))
+    lengths = along[stops - 1] - along[stops - counts]
+    figures = dict(_main_stems(world, points[:, stops - counts], lengths))
+    for river, (count, stop) in enumerate(zip(counts.tolist(), stops.tolist(), strict=True)):
         course = courses[:, stop - count : stop]
         # A line's last two points lie beyond its last cell, in the sea or on another river.
-        yield Feature("river", course[:3, max(count - 3, 0)], size, course=course)
+        point, size = course[:3, max(count - 3, 0)], float(lengths[river])
+        yield Feature("river", point, size, course=course, figures=figures.get(river, {}))
+
+
+def _main_stems(
+    world: Dataset, sources: Points, lengths: Array
+) -> Iterator[tuple[int, dict[str, Any]]]:
+    """The number and the figures of each river that ends in the sea or a closed basin."""
+    if not all(name in world for name in BASIN_FIELDS):
+        return
+    grid, (biome, downstream, discharge, area) = (
+        Grid(world.resolution),
+        (world[name].ravel() for name in BASIN_FIELDS),
+    )
+    # A line has two points for each cell, so this follows it to the cell before its last point.
+    cells = _followed(downstream, grid.cells_of(sources), world["river_point_count"] // 2 - 1)
+    last = downstream[cells]
+    at_sea = world["elevation"].flat[last] <= 0
+    ends = np.where(at_sea, cells, last)
+    # Of the lines that meet in a closed basin's last cell, the longest is the main stem.
+    ending = np.flatnonzero(downstream[last] < 0)
+    ending = ending[np.argsort(-lengths[ending], kind="stable")]
+    main = ending[np.unique(ends[ending], return_index=True)[1]]
+    mouths = grid.points.reshape(3, -1)[:, ends[main]]
+    for river, end, mouth in zip(main.tolist(), ends[main].tolist(), mouths.T, strict=True):
+        cover = BIOME.classes[biome[end]]
+        inland = cover if cover in ("salt_lake", "salt_flat") else "closed_basin"
+        figures = {
+            "length_km": lengths[river] * world.radius_km,
+            "discharge_m3_s": discharge[end],
+            "basin_km2": area[end],
+            "ends_in": "sea" if at_sea[river] else inland,
+            "mouth": mouth,
+            "source": sources[:, river],
+        }
+        yield river, figures
+
+
+def _followed(downstream: Indices, cells: Indices, steps: Indices) -> Indices:
+    """The cells that lie so many steps downstream of these."""
+    cells, moving, step = cells.copy(), np.arange(cells.size), 0
+    while (moving := moving[steps[moving] > step]).size:
+        cells[moving], step = downstream[cells[moving]], step + 1
+    return cells

@@ -105,8 +105,8 @@ FAMILIES = (
 )
 _KEPT = 0.85  # the share of its family's sounds that a language has
 _LETTERS = range(4, 10)
-_CLUMSY = re.compile(r"(.)\1\1|(..+)\2|[aeiouy]{3}|[^aeiouy]{4}|(.).?\3.?\3|yi|iy$|wu|uw")
-# Chance spells words that nobody wants on a map. They are kept here in ROT13.
+_UNPRONOUNCEABLE = re.compile(r"(.)\1\1|(..+)\2|[aeiouy]{3}|[^aeiouy]{4}|(.).?\3.?\3|yi|iy$|wu|uw")
+# Random syllables can spell offensive words. Those that are refused are listed in ROT13.
 _RUDE = re.compile(
     codecs.decode(
         "shp|shx|fuvg|phag|xhag|avt|artr|arteb|snt|pbpx|qvpx|cvff|gvg|nahf|nany|encr|anmv|cravf|"
@@ -120,29 +120,29 @@ _RUDE = re.compile(
 class Language:
     """Some of its sounds are commoner than others, which gives its words a look of their own."""
 
-    def __init__(self, family: Sounds, chance: Random) -> None:
+    def __init__(self, family: Sounds, rng: Random) -> None:
         self._parts = []
         for spellings in family:
             sounds = spellings.split()
             # Each sound stays near its usual rank, so the language keeps its family's look.
-            ranks = [rank + len(sounds) * chance.random() for rank in range(len(sounds))]
+            ranks = [rank + len(sounds) * rng.random() for rank in range(len(sounds))]
             ranked = [sound.strip("-") for _, sound in sorted(zip(ranks, sounds, strict=True))]
             kept = ranked[: round(_KEPT * len(ranked))]
             self._parts.append((kept, list(accumulate(1 / (9 + k) for k in range(len(kept))))))
 
-    def word(self, chance: Random) -> str:
+    def word(self, rng: Random) -> str:
         while True:
-            word = self._attempt(chance)
-            if len(word) in _LETTERS and not (_CLUMSY.search(word) or _RUDE.search(word)):
+            word = self._attempt(rng)
+            if len(word) in _LETTERS and not (_UNPRONOUNCEABLE.search(word) or _RUDE.search(word)):
                 return word.capitalize()
 
-    def _attempt(self, chance: Random) -> str:
+    def _attempt(self, rng: Random) -> str:
         def pick(part: int) -> str:
             sounds, weights = self._parts[part]
-            return sounds[bisect(weights, chance.random() * weights[-1])]
+            return sounds[bisect(weights, rng.random() * weights[-1])]
 
         word = pick(0) + pick(1) + pick(2)
-        if chance.random() < 0.35:
+        if rng.random() < 0.35:
             word += pick(1) + pick(2)
         ending = pick(3)
         # Where the ending starts with a consonant, the stem keeps only one.

@@ -1,71 +1,81 @@
-"""Put names to a stored gazetteer, and add the seas, ranges and deserts."""
+"""What `info` lists: a world's stored figures, and its greatest features of each kind."""
 
-from collections.abc import Iterable
-from itertools import islice
+from typing import Any
 
 import numpy as np
 
+from worldgen.compute.arrays import Points
+from worldgen.core.errors import MissingField
+from worldgen.core.statistics import read_gazetteer
 from worldgen.dataset import Dataset
-from worldgen.gazetteer import Feature, Names
-from worldgen.gazetteer.chart import Chart
-from worldgen.gazetteer.inland import RIVER_FIELDS
-from worldgen.sphere.geometry import from_lat_lon, length, to_lat_lon
-from worldgen.water.places import LISTED, Entry, tidy
+from worldgen.gazetteer import FIELDS_READ, Feature, Gazetteer
+from worldgen.gazetteer.statistics import statistics_of
+from worldgen.sphere.geometry import to_lat_lon
+from worldgen.sphere.grid import Grid
+from worldgen.water.gazetteer import six_digits
+
+Entry = dict[str, Any]
+
+_LISTED = 10
+# Each list's key, the figure that ranks it, and its kinds.
+_LISTS = {
+    "land_masses": ("area_km2", "continent", "island"),
+    "longest_rivers": ("length_km", "river"),
+    "largest_rivers": ("discharge_m3_s", "river"),
+    "largest_lakes": ("area_km2", "lake"),
+    "oceans": ("area_km2", "ocean"),
+    "seas": ("area_km2", "sea", "gulf"),
+    "ranges": ("area_km2", "range"),
+    "deserts": ("area_km2", "desert"),
+}
+_INLAND_WATERS = ("longest_rivers", "largest_rivers", "largest_lakes")
 
 
-def with_names(gazetteer: Entry, world: Dataset) -> Entry:
-    names = Names(world)
-
-    def leading(kind: str) -> list[Feature]:
-        # On a fine world names are sought on a coarser grid, which may rank them differently.
-        return list(islice(names.of(kind), 4 * LISTED))
-
-    for key, kind in (("land_masses", "island"), ("largest_lakes", "lake")):
-        features = leading(kind)
-        for entry in gazetteer[key]:
-            entry["name"] = _holder(features, entry)
-    if peak := gazetteer["highest_peak"]:
-        peak["name"] = next(names.of("peak")).name
-    if trench := gazetteer["deepest_trench"]:
-        trench["name"] = _holder(leading("trench"), trench)
-    _name_rivers([*gazetteer["longest_rivers"], *gazetteer["largest_rivers"]], names, world)
-    waters = leading("ocean")
-    expanses: dict[str, Iterable[Feature]] = {
-        "oceans": (water for water in waters if water.kind == "ocean"),
-        "seas": (water for water in waters if water.kind in ("sea", "gulf")),
-        "ranges": names.of("range"),
-        "deserts": names.of("desert"),
+def listing(world: Dataset) -> Entry:
+    stored, gazetteer = read_gazetteer(world["gazetteer"]), Gazetteer(world)
+    lists = {key: [*map(_entry, gazetteer.top(_LISTED, *by))] for key, by in _LISTS.items()}
+    if missing := sorted(name for name in FIELDS_READ if name not in world):
+        # Formats 1 and 2 store these lists, which is all that a slimmed world of theirs has.
+        if "largest_lakes" not in stored:
+            raise MissingField(missing[0])
+        lists |= {key: [{"name": ""} | each for each in stored[key]] for key in _INLAND_WATERS}
+    peak = next(gazetteer.of("peak"), None)
+    return {
+        "seed": world.seed,
+        "resolution": world.resolution,
+        "radius_km": world.radius_km,
+        "worldgen_version": world.version,
+        **stored,
+        "statistics": statistics_of(world),
+        "highest_peak": peak and _extreme(peak.name, peak.height_m, peak.point),
+        "deepest_trench": _deepest(world, gazetteer),
+        **lists,
     }
-    for key, found in expanses.items():
-        entries = (_entry(feature, names.chart) for feature in islice(found, LISTED))
-        gazetteer[key] = sorted(entries, key=lambda entry: -entry["area_km2"])
-    return gazetteer
 
 
-def _holder(features: list[Feature], entry: Entry) -> str:
-    point = from_lat_lon([entry["lat"]], [entry["lon"]])
-    return next((each.name for each in features if each.area and each.area.holds(point)[0]), "")
+def _entry(feature: Feature) -> Entry:
+    def written(figure: Any) -> Any:
+        if isinstance(figure, np.ndarray):
+            return coordinates(figure)
+        return figure if isinstance(figure, str) else six_digits(figure)
+
+    figures = {key: written(figure) for key, figure in feature.figures.items()}
+    return {"name": feature.name} | figures | (coordinates(feature.point) if feature.area else {})
 
 
-def _name_rivers(entries: list[Entry], names: Names, world: Dataset) -> None:
-    """A river is known by its source, which it shares with no other."""
-    if not entries or not all(name in world for name in RIVER_FIELDS):
-        for entry in entries:
-            entry["name"] = ""
-        return
-    counts = world["river_point_count"]
-    firsts = np.cumsum(counts) - counts
-    sources = from_lat_lon(world["river_lat"][firsts], world["river_lon"][firsts])
-    wanted = (from_lat_lon([entry["source"]["lat"]], entry["source"]["lon"]) for entry in entries)
-    ranks = [int(length(sources - source).argmin()) for source in wanted]
-    rivers = list(islice(names.of("river"), max(ranks) + 1))
-    for entry, rank in zip(entries, ranks, strict=True):
-        entry["name"] = rivers[rank].name
+def _deepest(world: Dataset, gazetteer: Gazetteer) -> Entry | None:
+    cell = world["elevation"].argmin()
+    if (elevation := world["elevation"].flat[cell]) > 0:
+        return None
+    point = Grid(world.resolution).points.reshape(3, -1)[:, [cell]]
+    names = (each.name for each in gazetteer.of("trench") if each.area and each.area.holds(point))
+    return _extreme(next(names, ""), elevation, point[:, 0])
 
 
-def _entry(feature: Feature, chart: Chart) -> Entry:
-    assert feature.area
-    numbers, number = feature.area
-    area = chart.grid.cell_area[numbers == number].sum() * chart.world.radius_km**2
-    lat, lon = (round(float(degrees), 3) for degrees in to_lat_lon(feature.point))
-    return {"name": feature.name, "area_km2": tidy(area), "lat": lat, "lon": lon}
+def _extreme(name: str, elevation_m: float, point: Points) -> Entry:
+    return {"name": name, "elevation_m": six_digits(elevation_m)} | coordinates(point)
+
+
+def coordinates(point: Points) -> Entry:
+    lat, lon = to_lat_lon(point)
+    return {"lat": round(float(lat), 3), "lon": round(float(lon), 3)}

@@ -1,8 +1,8 @@
 """Give features names that depend on the seed and on roughly where they are.
 
-Random sites are strewn over the planet in a fixed order, and each stands for one name. A feature
-takes the first free site near it. Were it to move a little, as it does at another resolution, it
-would most likely take the same site: this is min-wise hashing (Broder 1997), on discs.
+Random sites are scattered over the planet in a fixed order, and each stands for one name. A feature
+takes the first free site near it. If it moves a little, as it does at another resolution, it
+most likely takes the same site: this is min-wise hashing (Broder 1997), on discs.
 """
 
 from collections.abc import Iterable, Iterator
@@ -12,7 +12,7 @@ from random import Random
 
 import numpy as np
 
-from worldgen.compute.arrays import Array
+from worldgen.compute.arrays import Mask, Points
 from worldgen.gazetteer.feature import FORMS, Feature
 from worldgen.gazetteer.languages import FAMILIES, Language
 from worldgen.sphere.geometry import random_points
@@ -42,7 +42,7 @@ class Namer:
             key = str(feature.point.round(3).tolist() if site is None else site)
             yield self.named_by(f"{family} {key}", feature, taken)
 
-    def _first_site(self, point: Array, nearness: float, free: Array) -> int | None:
+    def _first_site(self, point: Points, nearness: float, free: Mask) -> int | None:
         """Take the first free site whose dot product with the point is above `nearness`."""
         for start, block in zip(range(0, _SITES, _BLOCK), self._sites, strict=True):
             for site in (start + (point @ block > nearness).nonzero()[0]).tolist():
@@ -53,14 +53,14 @@ class Namer:
 
     def named_by(self, key: str, feature: Feature, taken: set[str]) -> Feature:
         """The name that a key stands for, in the local language. Its word is added to `taken`."""
-        chance = Random(f"{self._seed} {key}")
-        form, language = chance.choice(FORMS[feature.kind]), self.language_at(feature.point)
+        rng = Random(f"{self._seed} {key}")
+        form, language = rng.choice(FORMS[feature.kind]), self.language_at(feature.point)
         if feature.kind == "peak" and feature.height_m < LOW_PEAK_M:
             form = "{} Hill"
-        while (word := language.word(chance)) in taken:
+        while (word := language.word(rng)) in taken:
             pass
         taken.add(word)
         return replace(feature, name=form.format(word))
 
-    def language_at(self, point: Array) -> Language:
+    def language_at(self, point: Points) -> Language:
         return self._languages[int((point @ self._homelands).argmax())]

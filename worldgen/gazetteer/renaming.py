@@ -10,18 +10,18 @@ from worldgen.gazetteer.feature import Feature
 from worldgen.gazetteer.places_file import Place
 from worldgen.sphere.geometry import length
 
-_SAME_SPOT = radians(0.008)  # a spreadsheet may round a place to two decimals
+_SAME_POINT = radians(0.008)  # a spreadsheet may round a place to two decimals
 
 
 def renamed(
     features: Sequence[Feature], places: Sequence[Place], reach: float, *, keep_others: bool
 ) -> list[Feature]:
-    """A place takes over the feature at its very spot, or else one of its kind that it lies in or
+    """A place takes over the feature at its very point, or else one of its kind that it lies in or
     is within `reach` of. Any other place is a new feature."""
     points = np.array([feature.point for feature in features], float).reshape(-1, 3)
     points /= np.linalg.norm(points, axis=1, keepdims=True)  # some have single precision
     kinds = np.array([feature.kind for feature in features], str)
-    free, found, strays = np.ones(len(features), bool), [], []
+    free, found, unmatched = np.ones(len(features), bool), [], []
 
     def take(index: int, place: Place) -> None:
         free[index], feature = False, features[index]
@@ -29,7 +29,7 @@ def renamed(
 
     for place in places:
         nearness = points @ place.point
-        here = np.flatnonzero(free & (nearness > cos(_SAME_SPOT)))
+        here = np.flatnonzero(free & (nearness > cos(_SAME_POINT)))
         here = here[kinds[here] == place.kind] if place.kind else here
         if here.size:
             take(
@@ -37,8 +37,8 @@ def renamed(
                 place,
             )
         else:
-            strays.append(place)
-    for place in strays:
+            unmatched.append(place)
+    for place in unmatched:
         alike = np.flatnonzero(free & (kinds == place.kind)).tolist()
         distances = np.array([_distance(features[index], place) for index in alike])
         if alike and distances.min() < reach:

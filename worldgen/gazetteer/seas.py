@@ -11,8 +11,8 @@ from typing import NamedTuple
 import numpy as np
 
 from worldgen.compute.arrays import Array
-from worldgen.gazetteer.chart import Chart
 from worldgen.gazetteer.feature import Area, Feature
+from worldgen.gazetteer.search_grid import SearchGrid
 from worldgen.sphere.geometry import dot, east_north, length
 
 _ISLET_DEG, _ISLAND_DEG = 0.9, 6  # land narrower than this bounds no sea, or no ocean
@@ -34,63 +34,66 @@ class _Disc(NamedTuple):
     radius: float
 
 
-def waters(chart: Chart) -> list[Feature]:
+def waters(search: SearchGrid) -> list[Feature]:
     """Every body of salt water, from the largest."""
-    widths = np.degrees(chart.widths(chart.land_masses))[chart.land_masses]
-    oceans = list(_oceans(chart, widths > _ISLAND_DEG))
-    discs = oceans + sorted(_seas(chart, widths > _ISLET_DEG, oceans), key=lambda d: -d.radius)
+    widths = search.land_mass_deg
+    oceans = list(_oceans(search, widths > _ISLAND_DEG))
+    discs = oceans + sorted(_seas(search, widths > _ISLET_DEG, oceans), key=lambda d: -d.radius)
     if not discs:
         return []
-    numbers = np.full(chart.grid.size, -1, np.int32)
-    centres = chart.points[:, [disc.cell for disc in discs]]
-    numbers[[disc.cell for disc in discs]] = range(len(discs))
-    # Lesser waters take their share first, a little past their discs, and oceans all the rest.
+    labels = np.full(search.grid.size, -1, np.int32)
+    centres = search.points[:, [disc.cell for disc in discs]]
+    labels[[disc.cell for disc in discs]] = range(len(discs))
+    # Seas and bays grow a little past their discs first, and then oceans fill the rest.
     is_ocean = np.arange(len(discs)) < len(oceans)
     radii = np.array([disc.radius for disc in discs])
-    steps = 1 + (radii + np.minimum(radii, radians(_SEA_MARGIN_DEG))) / chart.grid.spacing
-    numbers = chart.spread(numbers, ~chart.land, np.where(is_ocean, 0, steps))
-    numbers = chart.spread(numbers, ~chart.land, np.where(is_ocean, np.inf, 0))
-    numbers = numbers.reshape(chart.grid.shape)
+    steps = 1 + (radii + np.minimum(radii, radians(_SEA_MARGIN_DEG))) / search.grid.spacing
+    labels = search.dilated(labels, ~search.land, np.where(is_ocean, 0, steps))
+    labels = search.dilated(labels, ~search.land, np.where(is_ocean, np.inf, 0))
+    areas_km2 = search.widths(labels) ** 2 * search.world.radius_km**2
+    labels = labels.reshape(search.grid.shape)
     return [
-        Feature(disc.kind, centres[:, number], 2 * disc.radius, Area(numbers, number))
-        for number, disc in enumerate(discs)
+        Feature(
+            kind, centres[:, k], 2 * radius, Area(labels, k), figures={"area_km2": areas_km2[k]}
+        )
+        for k, (kind, _, radius) in enumerate(discs)
     ]
 
 
-def trenches(chart: Chart) -> Iterator[Feature]:
-    floor = chart.smooth(np.minimum(chart.height, -4000), 2.5)
-    deep = (chart.height < _TRENCH_M) & (chart.height < floor - _TRENCH_BELOW_M)
-    numbers = chart.parts(chart.smooth(deep, 0.6) > 0.15)
-    return chart.features("trench", numbers, least_deg=2.5)
+def trenches(search: SearchGrid) -> Iterator[Feature]:
+    floor = search.smooth(np.minimum(search.height, -4000), 2.5)
+    deep = (search.height < _TRENCH_M) & (search.height < floor - _TRENCH_BELOW_M)
+    labels = search.components(search.smooth(deep, 0.6) > 0.15)
+    return search.features("trench", labels, least_deg=2.5)
 
 
-def _oceans(chart: Chart, land: Array) -> Iterator[_Disc]:
-    cells = np.flatnonzero(~chart.land)
+def _oceans(search: SearchGrid, land: Array) -> Iterator[_Disc]:
+    cells = np.flatnonzero(~search.land)
     # Broad means are steadier than the farthest point from land, which any islet moves.
-    room = chart.depth_in(~land, 2)[cells]
+    clearance = search.distance_inside(~land, 2)[cells]
     least, most = np.radians(_OCEAN_DEG)
-    cells, room = cells[room > least], room[room > least]
+    cells, clearance = cells[clearance > least], clearance[clearance > least]
     for _ in range(_MOST_OCEANS):
         if not cells.size:
             return
-        cell, radii = cells[room.argmax()], np.minimum(room, most)
+        cell, radii = cells[clearance.argmax()], np.minimum(clearance, most)
         yield _Disc("ocean", cell, float(radii.max()))
         apart = radii + radii.max() + radians(_OCEAN_GAP_DEG)
-        is_clear = dot(chart.points[:, cells], chart.points[:, cell]) < np.cos(apart)
-        cells, room = cells[is_clear], room[is_clear]
+        is_clear = dot(search.points[:, cells], search.points[:, cell]) < np.cos(apart)
+        cells, clearance = cells[is_clear], clearance[is_clear]
 
 
-def _seas(chart: Chart, land: Array, oceans: list[_Disc]) -> Iterator[_Disc]:
+def _seas(search: SearchGrid, land: Array, oceans: list[_Disc]) -> Iterator[_Disc]:
     if not land.any():
         return
-    room, shore = chart.nearest(land, _SEA_DEG[1] + 1)
-    cells = _midwater(chart, room, shore)
-    radius, points = room[cells], chart.points[:, cells]
-    kinds, enclosed = _kinds(chart, land, room, cells)
+    clearance, shore = search.nearest(land, _SEA_DEG[1] + 1)
+    cells = _medial_axis(search, clearance, shore)
+    radius, points = clearance[cells], search.points[:, cells]
+    kinds, enclosed = _kinds(search, land, clearance, cells)
     is_free = kinds != ""
     for ocean in oceans:
-        is_free &= dot(points, chart.points[:, ocean.cell]) < np.cos(ocean.radius + radius / 2)
-    body = chart.parts(~chart.land)[cells]
+        is_free &= dot(points, search.points[:, ocean.cell]) < np.cos(ocean.radius + radius / 2)
+    body = search.components(~search.land)[cells]
     for best in np.argsort(-radius * enclosed**2, kind="stable"):
         if is_free[best]:
             yield _Disc(str(kinds[best]), cells[best], float(radius[best]))
@@ -100,27 +103,27 @@ def _seas(chart: Chart, land: Array, oceans: list[_Disc]) -> Iterator[_Disc]:
             is_free &= (dot(points, points[:, best]) < np.cos(apart)) | (body != body[best])
 
 
-def _midwater(chart: Chart, room: Array, shore: Array) -> Array:
-    """The medial axis: cells whose neighbours are nearest to another shore than they are."""
-    cells = np.flatnonzero(~chart.land & (room < radians(_SEA_DEG[1])))
-    own = chart.points[:, shore[cells]]
-    across = (length(chart.points[:, shore[chart.neighbours[cells, k]]] - own) for k in (0, 1))
-    return cells[np.maximum(*across) > np.maximum(room[cells], 1.5 * chart.grid.spacing)]
+def _medial_axis(search: SearchGrid, clearance: Array, shore: Array) -> Array:
+    """The cells whose neighbours are nearest to another shore than they are."""
+    cells = np.flatnonzero(~search.land & (clearance < radians(_SEA_DEG[1])))
+    own = search.points[:, shore[cells]]
+    across = (length(search.points[:, shore[search.neighbours[cells, k]]] - own) for k in (0, 1))
+    return cells[np.maximum(*across) > np.maximum(clearance[cells], 1.5 * search.grid.spacing)]
 
 
-def _kinds(chart: Chart, land: Array, room: Array, cells: Array) -> tuple[Array, Array]:
+def _kinds(search: SearchGrid, land: Array, clearance: Array, cells: Array) -> tuple[Array, Array]:
     """What each cell's disc would be, if anything, and the share of its rays that meet land."""
-    points, radius = chart.points[:, cells], room[cells]
+    points, radius = search.points[:, cells], clearance[cells]
     east, north = east_north(points)
     turn = np.arange(_RAYS, dtype=np.float32)[:, None, None] * np.float32(2 * np.pi / _RAYS)
     rays = (east * np.cos(turn) + north * np.sin(turn)).swapaxes(0, 1) * radius
     is_open = np.ones((_RAYS, cells.size), bool)
     for step in _RAY_STEPS.tolist():
-        ends = chart.grid.cells_of(points[:, None] + step * rays)
+        ends = search.grid.cells_of(points[:, None] + step * rays)
         is_open &= ~land[ends]
     enclosed, degrees = 1 - is_open.mean(axis=0), np.degrees(radius)
     mouths = (is_open & ~np.roll(is_open, 1, axis=0)).sum(axis=0)
-    widens = is_open & (room[ends] > 1.5 * radius)
+    widens = is_open & (clearance[ends] > 1.5 * radius)
     is_strait = (mouths == 2) & (widens & np.roll(widens, _RAYS // 2, axis=0)).any(axis=0)
     is_inlet = (enclosed >= _GULF_ENCLOSED) & (mouths == 1)
     is_landlocked = (mouths == 0) | (enclosed > 0.85)

@@ -8,7 +8,7 @@ import shapely
 import worldgen
 from tests.render.worlds import island, pixels, world_of
 from tests.support import make_world
-from worldgen.gazetteer import Names
+from worldgen.gazetteer import Gazetteer
 from worldgen.render.cartography.canvas import make_canvas
 from worldgen.render.cartography.contents import Contents
 from worldgen.render.composing import compose
@@ -29,7 +29,7 @@ VIEWS = {
 def drawn(view):
     layer, projection, width, size_km = VIEWS[view]
     world = make_world()
-    lat, lon = map(float, to_lat_lon(next(Names(world).of("river")).point))
+    lat, lon = map(float, to_lat_lon(next(Gazetteer(world).of("river")).point))
     centre = (lat, lon) if view in ("hemisphere", "kingdom") else (None, None)
     canvas = make_canvas(projection, width, world.radius_km, *centre, size_km=size_km)
     contents = Contents(layer, labels=True, scale_bar=True, graticule=True)

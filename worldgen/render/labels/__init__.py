@@ -10,7 +10,7 @@ from PIL import Image
 from worldgen.compute.arrays import Array
 from worldgen.core.errors import WorldgenWarning
 from worldgen.dataset import Dataset
-from worldgen.gazetteer import Feature, Names
+from worldgen.gazetteer import Feature, Gazetteer
 from worldgen.gazetteer.places_file import Place
 from worldgen.gazetteer.renaming import renamed
 from worldgen.render.colour import colour_code
@@ -79,11 +79,11 @@ def colours_under(outline: Array, picture: Image.Image, corner: tuple[int, int])
 
 
 @shared
-def _names_of(world: Dataset, em: float) -> tuple[Names, list[Feature]]:
+def _names_of(world: Dataset, em: float) -> tuple[Gazetteer, list[Feature]]:
     """With at least the features that are large enough for letters of `em` radians."""
 
     def may_show(feature: Feature) -> bool:
         swelling = _RIVER_SWELLING if feature.kind == "river" else MOST_SWELLING
         return swelling * feature.size >= STYLES[feature.kind].least * em
 
-    return (names := Names(world)), list(names.down_to(may_show))
+    return (names := Gazetteer(world)), list(names.where(may_show))

@@ -9,8 +9,8 @@ from scipy import ndimage
 
 from worldgen.compute.arrays import Array
 from worldgen.gazetteer import Feature
-from worldgen.gazetteer.chart import FINEST
 from worldgen.gazetteer.naming import Namer
+from worldgen.gazetteer.search_grid import MAX_SEARCH_RESOLUTION
 from worldgen.render.labels.styles import STYLES
 from worldgen.render.labels.subjects import Finder
 from worldgen.render.vector.marks import distances_along
@@ -54,7 +54,7 @@ def _key(feature: Feature, radius_km: float) -> str:
 
 
 def _cell(finder: Finder) -> float:
-    return Grid(min(finder.survey.world.resolution, FINEST)).spacing
+    return Grid(min(finder.survey.world.resolution, MAX_SEARCH_RESOLUTION)).spacing
 
 
 def _settled(spot: Feature, finder: Finder) -> Feature:

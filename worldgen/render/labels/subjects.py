@@ -109,8 +109,8 @@ class Finder:
 
     def _is_mostly_shown(self, feature: Feature, cells: Array) -> bool:
         assert feature.area
-        grid = Grid(feature.area.numbers.shape[-1])
-        own = np.flatnonzero(feature.area.numbers == feature.area.number)[::7]
+        grid = Grid(feature.area.labels.shape[-1])
+        own = np.flatnonzero(feature.area.labels == feature.area.label)[::7]
         places = self.survey.canvas.places(grid.points.reshape(3, -1)[:, own])
         return bool(cells.size and self.survey.canvas.holds(places).mean() > _CONTINENT_SHOWN)
 

@@ -1,15 +1,22 @@
+import json
+
 import numpy as np
 import pytest
 
-from tests.support import make_world
+import worldgen
+from tests.support import ROOT, make_world
 from tests.water.landscapes import RADIUS_KM, crater, km_from, watered
 from tests.water.laws import flat, regions
 from worldgen.core.fields.water import BIOME
-from worldgen.core.statistics import STATISTICS, read_gazetteer
+from worldgen.core.statistics import STATISTICS
+from worldgen.dataset import Dataset, stored_fields
+from worldgen.gazetteer import search_grid
+from worldgen.gazetteer.listing import listing
 
 
 def gazetteer(fields):
-    return read_gazetteer(fields["gazetteer"])
+    config = f"seed = 1\nresolution = {fields['elevation'].shape[-1]}\n"
+    return listing(Dataset(f"{config}planet.radius_km = {RADIUS_KM}", fields))
 
 
 def cap_km2(radius_km):
@@ -63,7 +70,7 @@ def test_a_lake_under_ice_is_not_on_the_surface():
 
 def test_a_generated_world_agrees_with_an_independent_count():
     world = make_world(2, 256)
-    cells, found = flat(world), gazetteer(world)
+    cells, found = flat(world), listing(world)
     figures = found["statistics"]
     assert list(figures) == list(STATISTICS)
     lakes = (cells.lake_depth > 0) & (world["ice_sheet"].ravel() <= 0.5)
@@ -84,3 +91,28 @@ def test_a_world_of_all_sea_or_all_land_has_a_gazetteer(height, lacking, land):
     found = gazetteer(watered(np.full((6, 8, 8), height)))
     assert found[lacking] is None
     assert found["statistics"]["land_percent"] == land
+
+
+def test_a_world_finer_than_the_search_grid_is_measured_on_its_own_cells(world, monkeypatch):
+    whole = listing(world)
+    monkeypatch.setattr(search_grid, "MAX_SEARCH_RESOLUTION", world.resolution // 3)
+    for key in ("land_masses", "largest_lakes"):
+        assert listing(world)[key] == whole[key]
+        assert all(place["name"] for place in whole[key])
+
+
+@pytest.mark.parametrize("version", [1, 2])
+def test_the_figures_are_those_that_a_release_stored(version):
+    world = worldgen.load(ROOT / f"tests/store/formats/{version}.h5")
+    stored, found = json.loads(world["gazetteer"].tobytes()), listing(world)
+    assert stored["longest_rivers"]
+    for key in ("land_masses", "largest_lakes", "longest_rivers", "largest_rivers"):
+        for then, now in zip(stored[key], found[key], strict=True):
+            for figure in then.keys() - {"mouth", "lat", "lon", "highest_m"}:
+                is_text = isinstance(then[figure], str)
+                close = then[figure] if is_text else pytest.approx(then[figure], 1e-4, 0.002)
+                assert now[figure] == close
+
+    kept = {name: stored_fields(world)[name] for name in ("elevation", "gazetteer")}
+    river = listing(Dataset(world.config, kept))["longest_rivers"][0]
+    assert river == stored["longest_rivers"][0] | {"name": ""}
