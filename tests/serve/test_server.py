@@ -1,6 +1,10 @@
 import asyncio
 import io
 import json
+import re
+import signal
+import socket
+import subprocess
 import sys
 import threading
 from http.client import HTTPConnection
@@ -14,7 +18,7 @@ from starlette.exceptions import HTTPException
 
 import worldgen
 from tests.support import file_size_limit
-from worldgen.serve import workshop
+from worldgen.serve import listen, workers
 
 HALF_MAP_M = np.pi * 6378137  # as GIS tools take Web Mercator, whatever the planet
 
@@ -113,9 +117,9 @@ def test_only_this_machines_names_and_pages_are_answered(address):
     path = "/tiles/terrarium.json"
     assert get(address, path, Host="planet.example").status == 400
     assert get(address, path, Host="localhost:8000").status == 200
-    for origin, is_allowed in (("http://localhost:5173", True), ("https://planet.example", False)):
+    for origin in ("http://localhost:5173", "https://planet.example", "null"):
         allowed = get(address, path, Origin=origin).getheader("Access-Control-Allow-Origin")
-        assert (allowed == origin) == is_allowed
+        assert allowed == (origin if "localhost" in origin else None)
 
 
 def test_the_command_names_a_busy_port_and_a_missing_extra(cli, world_file, address, monkeypatch):
@@ -123,6 +127,61 @@ def test_the_command_names_a_busy_port_and_a_missing_extra(cli, world_file, addr
     assert (result.status, "in use" in result.err, "--port" in result.err) == (2, True, True)
     monkeypatch.setitem(sys.modules, "uvicorn", None)
     assert "worldgen[serve]" in cli("serve", world_file).err
+
+
+def test_small_answers_are_not_held_back_by_nagles_algorithm():
+    async def accept():
+        accepted = asyncio.Queue()
+        async with await asyncio.start_server(lambda _, w: accepted.put_nowait(w), sock=listener):
+            with socket.create_connection(listener.getsockname()):
+                writer = await accepted.get()
+                ours = writer.get_extra_info("socket")
+                sends_at_once = ours.getsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY)
+                writer.close()
+        return sends_at_once
+
+    with listen(0) as listener:
+        assert asyncio.run(accept())
+
+
+def test_a_page_from_an_earlier_server_gets_nothing_of_this_world(address):
+    session = re.search(rb'name="session" content="(\w+)"', get(address, "/").body)[1].decode()
+    for path in ("/tiles/relief/0/0/0.png?", "/globe/place?lat=0&lon=0&level=3&"):
+        assert get(address, f"{path}session={session}").status == 200
+        assert get(address, f"{path}session=earlier").status == 409
+
+
+ENDLESS_TILES = """
+import threading
+from worldgen.cli import main
+from worldgen.serve.workers import Workers
+
+def forever():
+    print("drawing", flush=True)
+    threading.Event().wait()
+
+answer = Workers.answer
+Workers.answer = lambda self, request, key, _: answer(self, request, key, forever)
+main()
+"""
+
+
+def test_ctrl_c_waits_for_no_tile_and_prints_nothing(world_file):
+    command = sys.executable, "-c", ENDLESS_TILES, "serve", world_file, "--port", "0"
+    pipes = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE, "text": True}
+    with subprocess.Popen(command, **pipes) as server:
+        try:
+            host = re.search(r"//(.+)/", server.stderr.readline())[1]
+            server.stderr.readline()
+            clients = [HTTPConnection(host) for _ in range(8)]
+            for x, client in enumerate(clients):
+                client.request("GET", f"/tiles/relief/3/{x}/0.png")
+            server.stdout.readline()
+            server.send_signal(signal.SIGINT)
+            server.send_signal(signal.SIGINT)
+            assert (server.wait(60), server.stderr.read()) == (0, "")
+        finally:
+            server.kill()
 
 
 class Client:
@@ -134,12 +193,12 @@ class Client:
 
 
 def test_the_queue_and_the_cache_are_bounded_and_no_work_is_wasted(monkeypatch):
-    monkeypatch.setattr(workshop, "MOST_WAITING", 5)
-    monkeypatch.setattr(workshop, "CACHE_BYTES", 25_000)
+    monkeypatch.setattr(workers, "MAX_WAITING", 5)
+    monkeypatch.setattr(workers, "CACHE_BYTES", 25_000)
     made, gate = [], threading.Event()
 
     async def scenario():
-        shop = workshop.Workshop()
+        pool = workers.Workers()
 
         async def ask(key, has_left=False):
             def make():
@@ -148,7 +207,7 @@ def test_the_queue_and_the_cache_are_bounded_and_no_work_is_wasted(monkeypatch):
                 return bytes(10_000)
 
             try:
-                return len(await shop.answer(Client(has_left), key, make))
+                return len(await pool.answer(Client(has_left), key, make))
             except HTTPException as error:
                 return error.status_code
 

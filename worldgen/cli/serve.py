@@ -1,7 +1,8 @@
 import os
+import signal
 import sys
-from contextlib import suppress
 from importlib.util import find_spec
+from threading import Thread
 from typing import Annotated
 
 import typer
@@ -27,13 +28,20 @@ def command(
     from worldgen.store import load
 
     server = make_server(load(world))
-    with listen(port) as socket, compile_notice(), suppress(KeyboardInterrupt):
+    with listen(port) as socket, compile_notice():
+        # The server has nothing to save, so Ctrl-C waits for no tile. Off the main thread,
+        # uvicorn leaves the signal to us.
+        signal.signal(signal.SIGINT, lambda *_: os._exit(0))
+        serving = Thread(target=server.run, args=([socket],), daemon=True)
+        serving.start()
         address = f"http://{LOOPBACK}:{socket.getsockname()[1]}/"
         say(f"The globe is at {address}")
         say(f"Tiles are at {address}tiles/LAYER/{{z}}/{{x}}/{{y}}.png. Press Ctrl-C to stop.")
         if _has_desktop():
             webbrowser.open(address)
-        server.run(sockets=[socket])
+        while serving.is_alive():
+            serving.join(0.1)  # on Windows no signal interrupts an endless wait
+    raise WorldgenError("The server has stopped, for the reason above.")
 
 
 def _has_desktop() -> bool:

@@ -14,12 +14,15 @@ LOOPBACK = "127.0.0.1"
 def listen(port: int) -> socket.socket:
     """Port 0 is any that is free. Requests wait here until a server runs on it."""
     try:
-        return socket.create_server((LOOPBACK, port))
+        listener = socket.create_server((LOOPBACK, port))
     except OSError as error:
         reason = (error.strerror or "").partition(" (")[0].lower()
         raise WorldgenError(
             f"Can't listen on port {port}: {reason}. Choose another with --port, or 0 for any."
         ) from None
+    # asyncio turns off Nagle's algorithm only on a socket that names its protocol. With it, a
+    # small body waits 40 ms for the client to acknowledge the headers.
+    return socket.socket(socket.AF_INET, socket.SOCK_STREAM, socket.IPPROTO_TCP, listener.detach())
 
 
 def make_server(world: Dataset) -> uvicorn.Server:

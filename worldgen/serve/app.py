@@ -3,6 +3,7 @@
 import json
 from collections.abc import Callable
 from functools import partial
+from secrets import token_hex
 from typing import Any
 
 from starlette.applications import Starlette
@@ -21,20 +22,24 @@ from worldgen.render.pyramid import MapTile, Pyramid
 from worldgen.render.viewer.packing import webp_bytes
 from worldgen.render.viewer.pictures import draw_pictures, widths_of
 from worldgen.serve.globe import facts_at, served_page
-from worldgen.serve.workshop import Workshop
+from worldgen.serve.workers import Workers
 
 _HOSTS = ["localhost", "127.0.0.1"]
-# Pages that this machine serves, and "null" for those opened from disk.
-_ORIGINS = r"https?://(localhost|127\.0\.0\.1|\[::1\])(:\d+)?|null"
+# Pages that this machine serves. Not "null", for a page on disk: any site can send that too.
+_ORIGINS = r"https?://(localhost|127\.0\.0\.1|\[::1\])(:\d+)?"
 # The next world to be served may have the same address.
 _HEADERS = {"Cache-Control": "no-cache", "X-Content-Type-Options": "nosniff"}
 
 
 def make_app(world: Dataset) -> Starlette:
-    pyramid, widths, workshop = Pyramid(world), widths_of(world), Workshop()
+    pyramid, widths, workers = Pyramid(world), widths_of(world), Workers()
+    session = token_hex(8)
 
     async def respond(request: Request, kind: str, make: Callable[[], bytes]) -> Response:
-        body = await workshop.answer(request, str(request.url), make)
+        # The globe names the server that it came from, which may since have given up its port.
+        if request.query_params.get("session", session) != session:
+            raise HTTPException(409, "Another world is served here now. Reload the page.")
+        body = await workers.answer(request, str(request.url), make)
         return Response(body, headers=_HEADERS, media_type=kind)
 
     async def tile(request: Request) -> Response:
@@ -53,7 +58,11 @@ def make_app(world: Dataset) -> Starlette:
         return await respond(request, "application/json", lambda: json.dumps(describe()).encode())
 
     async def globe(request: Request) -> Response:
-        return await respond(request, "text/html", lambda: served_page(world, pyramid).encode())
+        def page() -> bytes:
+            tag = f'<meta name="session" content="{session}">'
+            return served_page(world, pyramid).replace("<title>", f"{tag}<title>", 1).encode()
+
+        return await respond(request, "text/html", page)
 
     async def picture(request: Request) -> Response:
         if (name := request.path_params["name"]) not in widths:

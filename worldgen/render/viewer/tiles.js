@@ -7,6 +7,15 @@ const PROBE_PIXELS = 40; // between the places in the window at which we ask whi
 const MOST_KEPT = 400, MOST_AT_ONCE = 4;
 const RETRY_MS = 3000;
 
+// Once another server has this port, its world must not be mixed into ours: start again on it.
+async function askServer(address) {
+  const url = new URL(address, location);
+  url.searchParams.set("session", document.querySelector("meta[name=session]").content);
+  const answer = await fetch(url).catch(() => null);
+  if (answer?.status === 409) location.reload();
+  return answer;
+}
+
 class Tiles {
   // `server` is what the page was told of it.
   constructor(server, globe, onLoad) {
