@@ -1,21 +1,18 @@
 """Users' text: files as editors on any system save them, and names and numbers as typed."""
 
-import logging
 import re
-from json import detect_encoding
+from contextlib import suppress
 
 from worldgen.core.errors import WorldgenError
 from worldgen.core.files import PathLike, check_readable
 
 _END_OF_FILE = "\x1a"  # which old Windows programs append
-
-# The decoder complains of an empty file.
-logging.getLogger("bs4.dammit").addHandler(logging.NullHandler())
+_ENCODINGS = "utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32", "cp1252"
 
 
 def read_text(path: PathLike, what: str, most_bytes: int, cure: str) -> str:
     """A file in UTF-8, -16, -32 or Windows-1252. `cure` says what to give if it is not text."""
-    from bs4.dammit import UnicodeDammit
+    from chardet import detect
 
     with check_readable(path, what).open("rb") as file:
         data = file.read(most_bytes + 1)
@@ -23,11 +20,12 @@ def read_text(path: PathLike, what: str, most_bytes: int, cure: str) -> str:
         raise WorldgenError(
             f"{path} is too large for a {what} (over {most_bytes >> 20} MB). {cure}"
         )
-    # The first that fits is taken. A statistical guess would misread some short UTF-8 files.
-    text = UnicodeDammit(data, [detect_encoding(data), "cp1252", "latin-1"]).unicode_markup or ""
-    if "\0" in text:
-        raise WorldgenError(f"{path} is not text. {cure}")
-    return text.rstrip(_END_OF_FILE)
+    body = data.rstrip(_END_OF_FILE.encode())
+    found = detect(body, max_bytes=most_bytes, include_encodings=_ENCODINGS)
+    with suppress(UnicodeDecodeError):
+        if "\0" not in (text := data.decode(found["encoding"] or "utf-8")):
+            return text.rstrip(_END_OF_FILE)
+    raise WorldgenError(f"{path} is not text in UTF-8, UTF-16 or Windows-1252. {cure}")
 
 
 def tidy_name(name: object) -> str:

@@ -1,5 +1,7 @@
 """One relief, written by other people's libraries in many encodings, and read back."""
 
+import sys
+
 import netCDF4
 import numpy as np
 import OpenEXR
@@ -12,7 +14,8 @@ from hypothesis import strategies as st
 from PIL import Image
 
 from tests.imports.heightmap.maps import LAT, LON, RANGE, assert_true, heights, read
-from worldgen.imports.formats import read_rgba
+from worldgen import WorldgenError
+from worldgen.imports.formats import decode, read_rgba
 
 pytestmark = pytest.mark.filterwarnings("error::worldgen.core.errors.WorldgenWarning")
 
@@ -40,6 +43,20 @@ def greys(bits):
 def with_channels(grey, channels, opaque):
     alpha = [np.full_like(grey, opaque)] if channels in (2, 4) else []
     return np.dstack([grey] * (channels - len(alpha)) + alpha)
+
+
+def assert_alike_without_imagecodecs(path, is_common=True):
+    """A rare kind may be refused instead, with the name of the extra."""
+    with_extra = decode(path)
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setitem(sys.modules, "imagecodecs", None)
+        try:
+            plain = decode(path)
+        except WorldgenError as error:
+            assert not is_common and "worldgen[tiff]" in str(error)
+            return
+    np.testing.assert_array_equal(plain.pixels, with_extra.pixels, strict=True)
+    assert plain.white == with_extra.white
 
 
 @pytest.fixture(scope="module")
@@ -99,6 +116,55 @@ def test_netcdf(path, data):
 
 @settings(max_examples=60)
 @given(
+    format=one_of("NETCDF4", "NETCDF3_CLASSIC"),
+    dtype=one_of("i1", "i2", "i4", "f4", "f8"),
+    fill=one_of(None, 7),
+    attributes=st.fixed_dictionaries(
+        {},
+        optional={
+            "missing_value": one_of(3, [3, -4]),
+            "valid_range": st.just([-90, 80]),
+            "valid_min": st.just(-50),
+            "valid_max": st.just(60),
+            "scale_factor": one_of(0.5, 1.0),
+            "add_offset": one_of(0.0, 10.0),
+        },
+    ),
+)
+def test_values_are_masked_and_unpacked_as_netcdf4_does(path, format, dtype, fill, attributes):
+    with netCDF4.Dataset(path, "w", format=format) as file:
+        file.createDimension("y", 11), file.createDimension("x", 20)
+        variable = file.createVariable("z", dtype, ("y", "x"), fill_value=fill)
+        variable[: 11 if dtype == "i1" else 10] = np.arange(-100, 120).reshape(11, 20)[
+            : 11 if dtype == "i1" else 10
+        ]
+        variable.setncatts(attributes)
+    with netCDF4.Dataset(path) as file:
+        theirs = file["z"][:]
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setitem(sys.modules, "netCDF4", None)
+        ours = decode(path).pixels
+    np.testing.assert_array_equal(
+        ours.astype(float).filled(np.nan), theirs.astype(float).filled(np.nan)
+    )
+
+
+@pytest.mark.parametrize(
+    ("format", "compression"), [("NETCDF3_64BIT_DATA", None), ("NETCDF4", "zstd")]
+)
+def test_rare_netcdf_names_its_extra(path, monkeypatch, format, compression):
+    with netCDF4.Dataset(path, "w", format=format) as file:
+        file.createDimension("y", 90), file.createDimension("x", 180)
+        file.createVariable("z", "f4", ("y", "x"), compression=compression)[:] = heights()
+    assert_true(read(path))
+    monkeypatch.setitem(sys.modules, "netCDF4", None)
+    monkeypatch.setattr("h5py.h5z.filter_avail", lambda _: False)  # netCDF4 lends h5py its own
+    with pytest.raises(WorldgenError, match=r"worldgen\[netcdf\]"):
+        read(path)
+
+
+@settings(max_examples=150)
+@given(
     kind=one_of("u1", "u2", "i2", "i4", "f2", "f4", "f8"),
     order=one_of("<", ">"),
     compression=one_of(None, "lzw", "zlib", "packbits", "zstd"),
@@ -130,6 +196,12 @@ def test_tifffile(path, kind, order, compression, channels, orientation, flags):
         extratags=[(274, "H", 1, orientation)],
     )
     assert_true(read(path, **(RANGE if is_grey else {})), metres=14 if kind == "u1" else 6)
+    is_common = (channels == 1 and kind not in ("f2", "f8")) or (
+        is_grey and channels > 2 and not in_planes
+    )
+    assert_alike_without_imagecodecs(
+        path, is_common and not (is_big and order == ">") and not white_is_zero
+    )
 
 
 @settings(max_examples=40)
@@ -173,6 +245,47 @@ def test_gdal(path, storage, compress, endianness, down, west, is_tiled, gap):
     assert_true(read(path, **(RANGE if is_grey else {})), metres=25 if storage == 7 else 6)
 
 
+@pytest.mark.parametrize("version", ["1.0", "1.1"])
+@pytest.mark.parametrize(
+    ("vertical", "metres"), [(5715, -1), (5714, 1), (6358, -0.3048), (6360, 0.3048)]
+)
+def test_a_vertical_crs_gives_the_direction_and_the_unit(path, version, vertical, metres):
+    profile = {
+        "height": 90,
+        "width": 180,
+        "count": 1,
+        "dtype": "float32",
+        "geotiff_version": version,
+    }
+    profile |= {"crs": f"EPSG:4326+{vertical}", "transform": rasterio.Affine(2, 0, -180, 0, -2, 90)}
+    with rasterio.open(path, "w", "GTiff", **profile) as file:
+        file.write(heights() / metres, 1)
+    assert_true(read(path))
+
+
+@given(
+    bits=one_of(1, 2, 4, 8, 16),
+    channels=one_of(1, 2, 3, 4),
+    has_key=st.booleans(),
+    seed=st.integers(0, 9),
+)
+def test_every_bit_of_a_png_is_kept(path, bits, channels, has_key, seed):
+    bits = bits if channels == 1 else max(bits, 8)
+    pixels = np.random.default_rng(seed).integers(2**bits, size=(4, 8, channels))
+    kind = {"greyscale": channels < 3, "alpha": channels in (2, 4)}
+    if has_key := has_key and not kind["alpha"] and bits >= 8:
+        kind["transparent"] = tuple(pixels[0, 0].tolist())
+    with path.open("wb") as file:
+        png.Writer(8, 4, bitdepth=bits, **kind).write(file, pixels.reshape(4, -1).tolist())
+    source = decode(path)
+    found = np.atleast_3d(source.pixels) / source.white
+    np.testing.assert_allclose(found[..., 0], pixels[..., 0] / (2**bits - 1))
+    if has_key:
+        np.testing.assert_array_equal(found[..., -1], (pixels != pixels[0, 0]).any(axis=2))
+    else:
+        np.testing.assert_allclose(found[..., -1], pixels[..., -1] / (2**bits - 1))
+
+
 @given(bits=one_of(8, 12, 16), channels=one_of(1, 2, 3, 4), interlace=st.booleans())
 def test_pypng(path, bits, channels, interlace):
     pixels = with_channels(greys(bits), channels, 2**bits - 1)
@@ -200,6 +313,12 @@ def test_pillow(path, kind, orientation):
     quality = {"JPEG": {"quality": 98}, "WEBP": {"lossless": True}}.get(format, {})
     image.convert(mode).save(path, format, exif=exif, **quality)
     assert_true(read(path, **RANGE), metres=6 if mode == "I;16" else 14)
+
+
+@pytest.mark.parametrize("mode", ["1", "L", "P", "LA", "RGB", "RGBA", "I;16", "I", "F"])
+def test_a_paint_programs_lzw_needs_no_extra(path, mode):
+    Image.fromarray(greys(8)).convert(mode).save(path, "TIFF", compression="tiff_lzw")
+    assert_alike_without_imagecodecs(path)
 
 
 @given(

@@ -6,14 +6,14 @@ import numpy as np
 
 from worldgen.core.errors import unknown
 from worldgen.imports.formats.description import DESCRIPTION_KEY
-from worldgen.imports.formats.source import Source, Unfit, check_size
+from worldgen.imports.formats.source import Source, Unfit, check_size, needs_extra
 
 
 def read_exr(path: Path, name: str | None = None) -> Source:
     try:
         import OpenEXR
     except ImportError:
-        raise Unfit("is OpenEXR. Install its reader with: pip install 'worldgen[exr]'") from None
+        raise needs_extra("is OpenEXR", "exr") from None
     header = OpenEXR.File(str(path), header_only=True).header()
     first, last = header["dataWindow"]
     columns, rows = (int(high) - int(low) + 1 for low, high in zip(first, last, strict=True))

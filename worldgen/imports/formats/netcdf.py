@@ -1,20 +1,15 @@
-"""netCDF and plain HDF5. The netCDF4 library unpacks and masks the values by the CF rules."""
+"""netCDF and plain HDF5: which variable holds the heights, and where they lie."""
 
-import io
 import re
-from collections.abc import Iterator, Mapping
+from collections.abc import Mapping
 from pathlib import Path
-from typing import Any
 
-import h5py
-import netCDF4
 import numpy as np
 
 from worldgen.compute.arrays import Array
 from worldgen.core.errors import unknown
 from worldgen.imports.formats.source import Source, Unfit, check_size, white_of
-
-Variable = Any
+from worldgen.imports.formats.variables import Variable, open_variables
 
 _HEIGHT_NAMES = {
     *("elevation", "z", "height", "altitude", "topography", "topo", "elev", "orog", "dem"),
@@ -28,88 +23,32 @@ _AXIS_SIGNS = (
     ("long_name", "latitude.*", "longitude.*"),
     ("name", r"(.?|.*_)lat(s|itudes?)?([\d_].*)?|y", r"(.?|.*_)lon(s|g|gitudes?)?([\d_].*)?|x"),
 )
-_HEADER_BLOCK = 1 << 16  # bytes, at most
 _REPROJECT = "Reproject it to a regular grid of latitude and longitude."
 
 
 def read_netcdf(path: Path, name: str | None = None) -> Source:
-    # From memory, because on disk the library reads zeros past the end of a cut-off classic file.
-    data = _from_h5py(path) or np.memmap(path, mode="r").data
-    try:
-        return _read(data, name)
-    except PermissionError:
-        # It reads a header in blocks, which may run past the end of a small file that is whole.
-        one, other = (_read(bytes(data) + fill * _HEADER_BLOCK, name) for fill in (b"\0", b"\1"))
-        if _contents(one) == _contents(other):
-            return one
-        raise EOFError("it ends too soon") from None
-
-
-def _from_h5py(path: Path) -> bytes:
-    """A plain copy of a file with LZF or half floats, which only h5py reads. Else nothing."""
-    if not h5py.is_hdf5(path):
-        return b""
-    with h5py.File(path, locking=False) as file:
-        own = (name for name in file if isinstance(file.get(name, getlink=True), h5py.HardLink))
-        arrays = {name: file[name] for name in own if getattr(file[name], "shape", None)}
-        if not any(a.compression == "lzf" or a.dtype.char == "e" for a in arrays.values()):
-            return b""
-        with h5py.File(memory := io.BytesIO(), "w") as copy:
-            for name, array in arrays.items():
-                is_bare_dimension = "not a netCDF variable" in str(array.attrs.get("NAME"))
-                if not (array.external or array.is_virtual or is_bare_dimension):
-                    check_size(array.shape, 8)
-                    copy[name] = array[...].astype("f4" if array.dtype.char == "e" else array.dtype)
-                    copy[name].attrs.update(
-                        (key, np.float32(value) if isinstance(value, np.float16) else value)
-                        for key, value in array.attrs.items()
-                        if not key.isupper() and not key.startswith("_Netcdf")
-                    )
-    return memory.getvalue()
-
-
-def _contents(source: Source) -> list[bytes]:
-    return [part.tobytes() for part in (source.pixels, source.lat, source.lon) if part is not None]
-
-
-def _read(data: bytes | memoryview, name: str | None) -> Source:
-    with netCDF4.Dataset("map", memory=data) as file:
-        if {"format_version", "worldgen_version"} <= set(file.ncattrs()):
+    with open_variables(path) as (variables, file_attributes):
+        if {"format_version", "worldgen_version"} <= file_attributes:
             raise Unfit(
                 "is a world file. Give it as the CONFIG to build it again, "
                 "or export it with --format heightmap."
             )
-        variables = dict(_numeric_variables(file))
         heights = _choose(variables, name)
         check_size(tuple(_dimensions(heights).values()), 8)
-        values = heights[...].squeeze()
+        values: Array = heights.values().squeeze()
         lat, lon, is_transposed = _coordinates(variables, heights)
-        is_depth = _is_depth(heights, values)
-        unit = _unit(heights)
-    if is_depth:
+    if _is_depth(heights, values):
         values = -values.astype(np.float32)
     values = values.T if is_transposed else values
-    return Source(values, white_of(values), unit=unit, lat=lat, lon=lon)
-
-
-def _numeric_variables(group: Any, prefix: str = "") -> Iterator[tuple[str, Variable]]:
-    for name, variable in group.variables.items():
-        if isinstance(variable.datatype, np.dtype) and variable.dtype.kind in "iuf":
-            yield prefix + name, variable
-    for name, inner in group.groups.items():
-        yield from _numeric_variables(inner, f"{prefix}{name}/")
+    return Source(values, white_of(values), unit=_unit(heights), lat=lat, lon=lon)
 
 
 def _dimensions(variable: Variable) -> dict[tuple[str, int], int]:
     """The sizes of those that are longer than 1. The key tells apart a name that is used twice."""
-    pairs = enumerate(zip(variable.dimensions, variable.shape, strict=True))
+    pairs = enumerate(zip(variable.dimensions, variable.stored.shape, strict=True))
     return {
         (name, variable.dimensions[:k].count(name)): size for k, (name, size) in pairs if size != 1
     }
-
-
-def _text(variable: Variable, attribute: str) -> str:
-    return str(getattr(variable, attribute, "")).strip().lower()
 
 
 def _choose(variables: Mapping[str, Variable], name: str | None) -> Variable:
@@ -128,8 +67,8 @@ def _choose(variables: Mapping[str, Variable], name: str | None) -> Variable:
             raise unknown("heightmap.variable", name, maps)
         return maps[name]
     others = [key for key in maps if not _axis_of(maps[key])] or list(maps)
-    named = [key for key in others if _text(maps[key], "name") in _HEIGHT_NAMES]
-    standard = [key for key in others if _text(maps[key], "standard_name") in _HEIGHT_NAMES]
+    named = [key for key in others if maps[key].text("name") in _HEIGHT_NAMES]
+    standard = [key for key in others if maps[key].text("standard_name") in _HEIGHT_NAMES]
     likely = named or standard or others
     if len(likely) > 1:
         raise Unfit(
@@ -140,16 +79,16 @@ def _choose(variables: Mapping[str, Variable], name: str | None) -> Variable:
 
 
 def _unit(variable: Variable) -> str:
-    stated = [name for name in variable.ncattrs() if name.lower() in ("units", "unit")]
+    stated = [name for name in variable.attributes if name.lower() in ("units", "unit")]
     if stated:
-        return str(variable.getncattr(stated[0]))
-    return "m2 s-2" if _text(variable, "standard_name").endswith("geopotential") else ""
+        return str(variable.attributes[stated[0]])
+    return "m2 s-2" if variable.text("standard_name").endswith("geopotential") else ""
 
 
 def _is_depth(variable: Variable, values: Array) -> bool:
-    if positive := _text(variable, "positive"):
+    if positive := variable.text("positive"):
         return positive == "down"
-    names = (_text(variable, name) for name in ("standard_name", "long_name", "name"))
+    names = (variable.text(name) for name in ("standard_name", "long_name", "name"))
     # Some that are called depths are heights all the same, and so are mostly below zero.
     return any("depth" in name for name in names) and bool(np.nanmean(values[::8, ::8]) > 0)
 
@@ -157,7 +96,7 @@ def _is_depth(variable: Variable, values: Array) -> bool:
 def _axis_of(variable: Variable) -> str | None:
     for attribute, *patterns in _AXIS_SIGNS:
         for axis, pattern in zip(("lat", "lon"), patterns, strict=True):
-            if re.fullmatch(pattern, _text(variable, attribute)):
+            if re.fullmatch(pattern, variable.text(attribute)):
                 return axis
     return None
 
@@ -173,12 +112,12 @@ def _coordinates(
         own = list(_dimensions(variable))
         if variable is heights or not own or not set(own) <= set(dimensions):
             continue
-        if _text(variable, "standard_name") == "grid_latitude":
+        if variable.text("standard_name") == "grid_latitude":
             raise Unfit(f"has a rotated pole. {_REPROJECT}")
         if axis := _axis_of(variable):
             along, degrees = _along_one_dimension(variable)
             # A projection's x and y yield to the latitudes and longitudes that come with them.
-            if axis not in stated or _text(variable, "units").startswith("degree"):
+            if axis not in stated or variable.text("units").startswith("degree"):
                 stated[axis] = dimensions.index(own[along]), degrees
         elif variable.dimensions == (variable.name,):
             unnamed[dimensions.index(own[0])] = _along_one_dimension(variable)[1]
@@ -196,10 +135,10 @@ def _coordinates(
 
 def _along_one_dimension(variable: Variable) -> tuple[int, Array]:
     """A coordinate in degrees, and which of its dimensions it changes along."""
-    values = np.ma.filled(variable[...].squeeze().astype(float), np.nan)
-    if _text(variable, "units").startswith("rad"):
+    values = np.ma.filled(variable.values().squeeze().astype(float), np.nan)
+    if variable.text("units").startswith("rad"):
         values = np.degrees(values)
-    if _text(variable, "units").endswith(("w", "west")):
+    if variable.text("units").endswith(("w", "west")):
         values = -values
     if values.ndim == 1:
         return 0, values

@@ -18,6 +18,10 @@ class Unfit(WorldgenError):
     """What is wrong with a map and how to mend it, worded to follow the file's name."""
 
 
+def needs_extra(what: str, extra: str) -> Unfit:
+    return Unfit(f"{what}. Install its reader with: pip install 'worldgen[{extra}]'")
+
+
 class Source(NamedTuple):
     # (rows, columns), or with an axis of grey or RGB and perhaps alpha. Masked where no-data.
     pixels: Array
