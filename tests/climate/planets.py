@@ -67,7 +67,7 @@ class Climate:
             self.model = ClimateModel(
                 Domain(body, ground, CLIMATE_GRID.n, grows_ice), FITTED, longwave
             )
-            self.year = self.model.solve(self.model.adopted(self.year.state), FINAL)
+            self.year = self.model.solve(self.model.regridded(self.year.state), FINAL)
         self.lat, self.lon = to_lat_lon(self.year.domain.cells.points)
         self.land, self.coarse = self.year.domain.land, coarse_fields(self.year)
         self.refined = cache(self._refined)

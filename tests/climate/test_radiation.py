@@ -1,4 +1,4 @@
-"""The clear sky's glow, against closed forms and line-by-line figures."""
+"""The clear sky's OLR, against closed forms and line-by-line figures."""
 
 import numpy as np
 import pytest
@@ -9,7 +9,7 @@ from worldgen.climate.params import ClimateParams
 from worldgen.core.planet import PlanetParams
 
 
-def glow(kelvin, humidity=0.7, gravity=9.81, **air):
+def olr(kelvin, humidity=0.7, gravity=9.81, **air):
     body = Body(PlanetParams(gravity_m_s2=gravity), ClimateParams(**air))
     temperature = np.atleast_1d(kelvin) - KELVIN
     return Longwave(body, 1)(temperature, np.full(temperature.shape, humidity))[0]
@@ -17,25 +17,25 @@ def glow(kelvin, humidity=0.7, gravity=9.81, **air):
 
 def test_air_that_absorbs_nothing_shows_a_black_body():
     kelvin = np.array([80.0, 150, 255, 288, 400, 700])
-    assert glow(kelvin, 0, co2_ppm=0) == pytest.approx(STEFAN_BOLTZMANN * kelvin**4, rel=0.003)
+    assert olr(kelvin, 0, co2_ppm=0) == pytest.approx(STEFAN_BOLTZMANN * kelvin**4, rel=0.003)
 
 
 def test_earths_clear_sky_is_nearly_linear_with_a_slope_of_two():
-    values = glow([250, 270, 288, 300])
+    values = olr([250, 270, 288, 300])
     assert values[2] == pytest.approx(260, abs=10)
     assert np.diff(values) / [20, 18, 12] == pytest.approx(2, abs=0.35)
 
 
 def test_each_doubling_of_carbon_dioxide_traps_about_four_watts():
-    values = [glow(288, co2_ppm=ppm)[0] for ppm in (140, 280, 560, 1120)]
+    values = [olr(288, co2_ppm=ppm)[0] for ppm in (140, 280, 560, 1120)]
     assert np.diff(values) == pytest.approx(-4, abs=0.6)
 
 
-def test_a_wet_planets_glow_has_a_limit_and_a_dry_ones_has_none():
-    assert glow([350, 400, 450]) == pytest.approx(300, abs=30)
-    assert glow(450, 0) > 1500
+def test_a_wet_planets_olr_has_a_limit_and_a_dry_ones_has_none():
+    assert olr([350, 400, 450]) == pytest.approx(300, abs=30)
+    assert olr(450, 0) > 1500
 
 
 def test_pressure_and_weak_gravity_both_trap_heat():
-    assert glow(288, pressure_bar=4, co2_ppm=87) < glow(288) - 15
-    assert glow(288, gravity=4) < glow(288) - 10
+    assert olr(288, pressure_bar=4, co2_ppm=87) < olr(288) - 15
+    assert olr(288, gravity=4) < olr(288) - 10

@@ -18,7 +18,7 @@ Years = Mapping[str, Year]
 _TIGHT = Tolerance(0.03, 0.05, 0.005, 20)
 # Four iterations show nearly all the effect of a small change in a constant, if the third is
 # carried this much farther to catch up with the slow feedbacks.
-_LEAPS = 0, 0, 1.6, 0
+_EXTRAPOLATIONS = 0, 0, 1.6, 0
 _EEMIAN = PlanetParams(axial_tilt_deg=24.04, eccentricity=0.039378, perihelion_deg=95.41)
 
 
@@ -44,7 +44,7 @@ class Trials:
             if start:
                 state = start[name].state
             else:
-                state = model.adopted(years["draft"].state) if years else model.start()
+                state = model.regridded(years["draft"].state) if years else model.start()
             years[name] = model.solve(state, _TIGHT)
         return years
 
@@ -53,7 +53,7 @@ class Trials:
         years = {}
         for name, model in self._models(fit).items():
             state = start[name].state
-            for leap in _LEAPS:
+            for leap in _EXTRAPOLATIONS:
                 after, year = model.step(state)
                 pairs = zip(state, after, strict=True)
                 state = State(*(new + leap * (new - old) for old, new in pairs)).bounded()

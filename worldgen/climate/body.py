@@ -35,7 +35,7 @@ class Body:
         self.year = planet.year_days / EARTH_YEAR_DAYS
         self.co2 = climate.co2_ppm / 1e6
         self.air_mass = climate.pressure_bar / EARTH_PRESSURE_BAR / self.gravity  # in a column
-        self.air_hold = self.air_mass * (1 + _THIN_AIR) / (self.air_mass + _THIN_AIR)
+        self.air_coupling = self.air_mass * (1 + _THIN_AIR) / (self.air_mass + _THIN_AIR)
 
         self.spin = 2 * math.pi / (planet.turn_h * 3600)
         self.east = 1 if self.spin > 0 else -1  # the way that the planet turns

@@ -21,7 +21,7 @@ from worldgen.sphere.grid import Grid
 from worldgen.sphere.noise.fractal import Noise
 from worldgen.sphere.resample import resample
 
-_RESHAPINGS = 3  # times that the detail grid's sheets are fitted to their own heights
+_SHAPE_ITERATIONS = 3  # times that the detail grid's sheets are fitted to their own heights
 # Ice streams push a margin out in lobes, as far as this much more height would, and starve the
 # bays between. The model has no streams, so noise of these wavelengths stands in for them.
 _LOBE_HEIGHT_KM, _LOBES_KM = 0.3, (1300, 300)
@@ -52,7 +52,7 @@ def ice_sheets(
     thickness, cover = (np.zeros(grid.size, np.float32) for _ in range(2))
     grows = not heightmap.file
     domes = CoarseStack(_domes(coarse, relief, radius_km, gravity_m_s2), grid.n) if grows else None
-    balance = _Balance(coarse, relief, grid.n)
+    balance = _MassBalance(coarse, relief, grid.n)
     land, bed = np.flatnonzero(elevation > 0), elevation.reshape(-1)
 
     def lay(start: int, stop: int) -> None:
@@ -71,7 +71,7 @@ def ice_sheets(
     return {"ice_sheet": cover.reshape(grid.shape), "ice_thickness": thickness.reshape(grid.shape)}
 
 
-class _Balance:
+class _MassBalance:
     """Whether snow outlasts the thaw on land at any height, at the cells of a grid."""
 
     def __init__(self, coarse: Mapping[str, Array], relief: Relief, n: int) -> None:
@@ -96,12 +96,12 @@ class _Balance:
 
 def _domes(coarse: Mapping[str, Array], relief: Relief, radius_km: float, gravity: float) -> Array:
     """On the detail grid: the height of the ice's surface in m, and the share that it covers."""
-    grid, balance = DETAIL_GRID, _Balance(coarse, relief, DETAIL_GRID.n)
+    grid, balance = DETAIL_GRID, _MassBalance(coarse, relief, DETAIL_GRID.n)
     bed, land = relief.detailed_height.ravel(), relief.detailed_land.ravel()
     thickness = resample(coarse["coarse_ice_thickness"], grid.n).ravel() / 1000
     ashore, cover = np.flatnonzero(land > 0), np.zeros(grid.size, np.float32)
     lobes = Noise(0, radius_km).fbm("lobes", grid.points.reshape(3, -1)[:, ashore], *_LOBES_KM, 0.7)
-    for _ in range(_RESHAPINGS):
+    for _ in range(_SHAPE_ITERATIONS):
         height_km = (bed + thickness)[ashore] + _LOBE_HEIGHT_KM * lobes
         cover[ashore] = land[ashore] * balance.lasting(ashore, height_km)
         thickness = plastic_thickness(grid, cover, bed, radius_km, gravity)

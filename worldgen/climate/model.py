@@ -18,7 +18,7 @@ from worldgen.climate.numerics.anderson import Anderson
 from worldgen.climate.numerics.cells import CLIMATE_GRID
 from worldgen.climate.state import State, first_state
 from worldgen.climate.surface.gyres import Gyres
-from worldgen.climate.surface.ice_sheets import relic_cover, sheet_cover, sheet_height, snowy
+from worldgen.climate.surface.ice_sheets import relic_cover, sheet_cover, sheet_height, snow_supply
 from worldgen.climate.surface.ocean import Ocean
 from worldgen.compute.arrays import Array
 from worldgen.compute.curves import within
@@ -28,9 +28,9 @@ DRAFT_N = CLIMATE_GRID.n // 2  # most iterations run on this grid, where they co
 _EARTH_MEAN_C = 15
 _WARMEST_LAND = 20  # K that land can stand above its cell's air
 _HUMIDITY_K = 15  # a change of humidity by 1 counts as much as this many K
-_FEWEST = 3  # iterations, in which a grid wipes out the print of a coarser one
+_MIN_ITERATIONS = 3  # iterations, in which a grid wipes out the print of a coarser one
 _RELIC_ITERATIONS = 3
-_RESTLESS_ICE = 12  # iterations, after which snow and ice on land take ever shorter steps
+_UNDER_RELAX_AFTER = 12  # iterations, after which snow and ice on land take ever shorter steps
 _LINEAR_K = 1.5  # a change below which earlier iterations are a guide to the next
 
 
@@ -81,7 +81,7 @@ def simulate(body: Body, relief: Relief, fit: Constants, grows_ice: bool) -> Yea
         ClimateModel(Domain(body, relief, n, grows_ice), fit, longwave)
         for n in (DRAFT_N, CLIMATE_GRID.n)
     )
-    return final.solve(final.adopted(draft.solve(draft.start(), DRAFT).state), FINAL)
+    return final.solve(final.regridded(draft.solve(draft.start(), DRAFT).state), FINAL)
 
 
 class ClimateModel:
@@ -93,14 +93,14 @@ class ClimateModel:
 
     def start(self) -> State:
         """A rough climate, with the ice sheets that its colder ages would have left."""
-        state = self.adopted(first_state(self.domain))
+        state = self.regridded(first_state(self.domain))
         for _ in range(_RELIC_ITERATIONS * self.domain.grows_ice):
             state, year = self.step(state)
             relics = relic_cover(state, self._ground(year.domain, state, year.lapse_rate))
             state = state._replace(ice_sheet=np.maximum(state.ice_sheet, relics))
         return state
 
-    def adopted(self, state: State) -> State:
+    def regridded(self, state: State) -> State:
         """A state from any grid, on this one."""
         n, old = self.domain.cells.grid.n, round((state.air.shape[-1] / 6) ** 0.5)
         fields = [
@@ -115,9 +115,9 @@ class ClimateModel:
         anderson, last_step = Anderson(), np.zeros(1, np.float32)
         for done in range(1, tolerance.iterations + 1):
             result, year = self.step(state)
-            before, after = self._watched(state), self._watched(result)
+            before, after = self._monitored(state), self._monitored(result)
             change = float(np.sqrt(np.square(after - before).sum()))
-            closed = done >= _FEWEST and abs(year.energy_residual) < tolerance.energy_w_m2
+            closed = done >= _MIN_ITERATIONS and abs(year.energy_residual) < tolerance.energy_w_m2
             if (
                 change < tolerance.change_k
                 and closed
@@ -128,8 +128,8 @@ class ClimateModel:
             if change > _LINEAR_K and (last_step * (after - before)).sum() >= 0:
                 anderson = Anderson()
             last_step = after - before
-            if done > _RESTLESS_ICE:
-                result = result.settling(state, (_RESTLESS_ICE / done) ** 2)
+            if done > _UNDER_RELAX_AFTER:
+                result = result.under_relaxed(state, (_UNDER_RELAX_AFTER / done) ** 2)
             state = State(*anderson.blend(result, before, after)).bounded()
         return year._replace(iterations=done)
 
@@ -149,16 +149,16 @@ class ClimateModel:
             land_warmth=self._land_warmth(heated, light, moisture),
             humidity=moisture.humidity,
             cloud=moisture.cloud,
-            east_damper=moisture.east_damper,
+            vapour_gradient=moisture.vapour_gradient,
             pressure=wind.pressure,
             dryness=moisture.dryness,
-            snowy=(state.snowy + snowy(domain, fit, ground, rain)) / 2,
+            snow_supply=(state.snow_supply + snow_supply(domain, fit, ground, rain)) / 2,
             ice_sheet=sheet_cover(domain, ground, rain),
             stream=ocean.stream,
         )
         return result, Year(domain, fit, state, wind, ocean, light, moisture, lapse, ice_km)
 
-    def _watched(self, state: State) -> Array:
+    def _monitored(self, state: State) -> Array:
         return np.stack([state.air, _HUMIDITY_K * state.humidity]) * self._weight
 
     @staticmethod
@@ -170,13 +170,13 @@ class ClimateModel:
         domain, body = self.domain, self.domain.body
         here = moist_lapse(domain.mean(state.aloft), body.climate.pressure_bar, domain.wetness)
         on_earth = moist_lapse(_EARTH_MEAN_C, EARTH_PRESSURE_BAR, 1)
-        return self._fit.lapse_rate * (here / on_earth) ** 0.5 * body.air_hold
+        return self._fit.lapse_rate * (here / on_earth) ** 0.5 * body.air_coupling
 
     def _land_warmth(self, state: State, light: Radiation, moisture: Moisture) -> Array:
         """Air over land has about the moist energy of air at sea, but less of it as vapour."""
         domain, fit = self.domain, self._fit
         drier = fit.dry_warmth * domain.wetness * saturation(state.aloft) * (1 + state.dryness) / 2
-        chilling = LATENT_HEAT * moisture.land_evaporation - np.minimum(light.land_gain, 0)
-        baking = fit.plateau_warmth * domain.crest * domain.sunlight / 340
-        warmth = drier + baking - fit.ground_chill * chilling
+        heat_loss = LATENT_HEAT * moisture.land_evaporation - np.minimum(light.land_gain, 0)
+        plateau_heating = fit.plateau_warmth * domain.crest * domain.sunlight / 340
+        warmth = drier + plateau_heating - fit.ground_cooling * heat_loss
         return within(warmth, _WARMEST_LAND)

@@ -38,15 +38,15 @@ def report(year: Year) -> Array:
         "energy_residual_w_m2": year.energy_residual,
         "water_residual_percent": 100 * year.water_residual,
     }
-    doubts = "; ".join(_doubts(year))
+    reasons = "; ".join(_warnings(year))
     content = {
         "statistics": {name: round(float(value), 3) + 0.0 for name, value in figures.items()},
-        "warning": doubts and f"Don't rely on this climate: {doubts}.",
+        "warning": reasons and f"Don't rely on this climate: {reasons}.",
     }
     return np.frombuffer(json.dumps(content).encode(), np.uint8)
 
 
-def _doubts(year: Year) -> Iterator[str]:
+def _warnings(year: Year) -> Iterator[str]:
     domain, body = year.domain, year.domain.body
     pressure = body.climate.pressure_bar
     if year.radiation.runaway:

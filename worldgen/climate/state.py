@@ -22,26 +22,26 @@ class State(NamedTuple):
     land_warmth: Array  # K of the air just above land, over the cell's `air`
     humidity: Array  # the column's vapour, over what the free air could hold
     cloud: Array  # share of the sky under cloud that rains
-    east_damper: Array  # mm more of vapour that lie to the east
+    vapour_gradient: Array  # mm more of vapour that lie to the east
     pressure: Array  # m2/s2 of the lows and highs
     dryness: Array  # of the land in the year, from 0 for a swamp to 1 for a desert
-    snowy: Array  # from 0 where no snow falls in the year to 1 where enough does to lie
+    snow_supply: Array  # from 0 where no snow falls in the year to 1 where enough does to lie
     ice_sheet: Array  # share of the land
     stream: Array  # m3/s: the stream function of the sea's gyres
     energy: Array  # the long waves of the free air's moist energy, as `LongWaves` holds them
 
     def bounded(self) -> "State":
         """With each share back in its range, after an extrapolation."""
-        shares = ("cloud", "dryness", "snowy", "ice_sheet")
+        shares = ("cloud", "dryness", "snow_supply", "ice_sheet")
         kept = {name: np.clip(getattr(self, name), 0, 1) for name in shares}
         return self._replace(humidity=np.maximum(self.humidity, 0), **kept)
 
-    def settling(self, last: "State", share: float) -> "State":
+    def under_relaxed(self, last: "State", share: float) -> "State":
         """With the land's cover only part of the way on from `last`.
 
         White ground draws less snow, so a dry margin can swing between white and bare for ever.
         """
-        covers = {name: getattr(last, name) for name in ("dryness", "snowy", "ice_sheet")}
+        covers = {name: getattr(last, name) for name in ("dryness", "snow_supply", "ice_sheet")}
         moved = {name: old + share * (getattr(self, name) - old) for name, old in covers.items()}
         return self._replace(**moved)
 
@@ -60,10 +60,10 @@ def first_state(domain: Domain) -> State:
         land_warmth=0 * months,
         humidity=_FIRST_HUMIDITY * wet * months,
         cloud=wet / 2 * months,
-        east_damper=0 * months,
+        vapour_gradient=0 * months,
         pressure=0 * months,
         dryness=(1 - wet / 2) * year,
-        snowy=wet * year,
+        snow_supply=wet * year,
         ice_sheet=0 * year,
         stream=0 * year,
         energy=np.empty(0),

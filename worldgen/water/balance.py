@@ -1,4 +1,4 @@
-"""Follow the flow downstream, as runoff feeds it and evaporation takes from it."""
+"""Flow accumulation with transmission losses: runoff adds to a river, and evaporation takes."""
 
 from math import sqrt
 from typing import NamedTuple
@@ -15,7 +15,7 @@ _WETTED_WIDTH_KM = 0.12
 
 
 class Catchments(NamedTuple):
-    """Flat fields of what water meets on its way."""
+    """Each cell's terms in the water balance, as flat arrays."""
 
     height: Array
     area: Array
@@ -23,16 +23,16 @@ class Catchments(NamedTuple):
     deficit: Array  # how much more would evaporate if the cell were open water, in m3/s
 
 
-def follow_flow(drainage: Drainage, ground: Catchments) -> tuple[Array, Array]:
+def route_flow(drainage: Drainage, ground: Catchments) -> tuple[Array, Array]:
     """What leaves each cell and what evaporates there, in m3/s. Lakes lie below `level`."""
     flow, loss = (filled(ground.height.size, 0, kind) for kind in (np.float64, np.float32))
     receiver, level, order, land = drainage
-    land.by_part(_follow_flow, order, receiver, level, *ground, flow, loss)
+    land.by_part(_route_flow, order, receiver, level, *ground, flow, loss)
     return flow, loss
 
 
 @kernel
-def _follow_flow(
+def _route_flow(
     order: Array,
     receiver: Array,
     level: Array,
@@ -43,9 +43,11 @@ def _follow_flow(
     flow: Array,
     loss: Array,
 ) -> None:
-    """Pass water from the sources down. `order` lists land cells, each after its receiver.
+    """Outflow = inflow + supply - deficit x the wetted share of the cell, from the sources down.
 
-    The rest are `(cells,)`: level and height in m, area in km2, and the others in m3/s.
+    That share is 1 in a lake. A river's width grows as the root of its flow (Leopold and Maddock
+    1953). `order` lists land cells, each after its receiver. The rest are
+    `(cells,)`: level and height in m, area in km2, and the others in m3/s.
     """
     for i in range(order.size - 1, -1, -1):
         cell = np.uint32(order[i])

@@ -14,13 +14,13 @@ from worldgen.sphere.drainage.land import Land, find_land
 from worldgen.sphere.drainage.passes import join_basins
 from worldgen.sphere.drainage.routing import Drainage, accumulate, breach, descend, fill, trace
 from worldgen.sphere.grid import Grid, flat_input
-from worldgen.water.balance import Catchments, follow_flow
+from worldgen.water.balance import Catchments, route_flow
+from worldgen.water.depressions import Depressions
 from worldgen.water.gorges import river_beds
-from worldgen.water.hollows import Hollows
 from worldgen.water.params import WaterParams
 from worldgen.water.runoff import TO_FLOW
 
-# Even a frozen lake sublimes. If it lost nothing, a trickle would fill any hollow.
+# Even a frozen lake sublimes. If it lost nothing, a trickle would fill any depression.
 LEAST_DEFICIT_MM = 50
 
 
@@ -54,11 +54,11 @@ def rivers_and_lakes(
     potential_evaporation: Array,
     ice_sheet: Array,
 ) -> dict[str, Array]:
-    """Cut the gorges, fill the hollows that remain, and follow the flow."""
+    """Cut the gorges, fill the depressions that remain, and follow the flow."""
     land = find_land(grid, elevation > 0)
     ground = _catchments(elevation, cell_area, runoff, annual_precipitation, potential_evaporation)
     bed = river_beds(grid, ground, land, ice_sheet.ravel(), water.incision)
-    drainage, flow, loss, saline = _settle(grid, ground, land, bed)
+    drainage, flow, loss, saline = _route(grid, ground, land, bed)
 
     receiver, level, order, _ = drainage
     depth = np.zeros_like(level)
@@ -89,34 +89,34 @@ def _catchments(*fields: Array) -> Catchments:
     return Catchments(height, area, flat_input(supply), flat_input(deficit))
 
 
-def _settle(
+def _route(
     grid: Grid, ground: Catchments, land: Land, bed: Array
 ) -> tuple[Drainage, Array, Array, Array]:
     """The courses with the level to which each cell is dammed, the flow, the loss, and the salt."""
     downhill = descend(grid, bed, land)
     _, basin, pits = trace(land, downhill)
     passes = join_basins(grid, bed, land.cells, basin, pits)
-    hollows = Hollows(ground.height, bed, ground.deficit, basin, pits, passes)
+    depressions = Depressions(ground.height, bed, ground.deficit, basin, pits, passes)
     supply, land_basin = ground.supply.take(land.cells), basin.take(land.cells)
     # What rivers lose on their way to a lake is known only once they have courses, so go twice.
     for last in (False, True):
-        rest = hollows.pour(np.bincount(land_basin, supply, pits.size).astype(float))
+        lakes = depressions.fill_and_spill(np.bincount(land_basin, supply, pits.size).astype(float))
         receiver = downhill.copy()
-        breach(receiver, passes.inner[rest.spills], passes.outer[rest.spills])
-        breach(receiver, rest.sink, np.full_like(rest.sink, -1))
+        breach(receiver, passes.inner[lakes.spills], passes.outer[lakes.spills])
+        breach(receiver, lakes.sink, np.full_like(lakes.sink, -1))
         order, level = trace(land, receiver)[0], np.maximum(bed, 0)
-        level[rest.sink] = np.maximum(rest.level, level[rest.sink])
+        level[lakes.sink] = np.maximum(lakes.level, level[lakes.sink])
         land.by_part(fill, order, receiver, level)
         drainage = Drainage(receiver, level, order, land)
-        flow, loss = follow_flow(drainage, ground)
+        flow, loss = route_flow(drainage, ground)
         if not last:
             supply = supply - loss.take(land.cells) * (level <= ground.height).take(land.cells)
 
     salt_level = np.zeros(grid.size, np.float32)
-    salt_level[rest.sink] = rest.salt_level
+    salt_level[lakes.sink] = lakes.salt_level
     land.by_part(_spread_salt, order, receiver, bed, salt_level)
     saline = (salt_level > ground.height) & (salt_level > 0)
-    saline[rest.sink] = True
+    saline[lakes.sink] = True
     return drainage, flow, loss, saline
 
 

@@ -13,7 +13,7 @@ from worldgen.sphere.drainage.land import Land
 from worldgen.sphere.drainage.passes import join_basins
 from worldgen.sphere.drainage.routing import Drainage, breach, descend, fill, trace
 from worldgen.sphere.grid import Grid, flat_input
-from worldgen.water.balance import Catchments, follow_flow
+from worldgen.water.balance import Catchments, route_flow
 from worldgen.water.runoff import TO_FLOW
 
 # A cell's height is a mean. Its valley floor lies lower: by these multiples of how far the cell
@@ -32,7 +32,7 @@ _STEP_M = WATER_LEVEL.step or 1
 
 
 def river_beds(grid: Grid, ground: Catchments, land: Land, ice: Array, incision: float) -> Array:
-    """The flat heights, lowered along each hollow's way out as far as its river can cut.
+    """The flat heights, lowered along each depression's way out as far as its river can cut.
 
     No bed is cut below the ground upstream of it.
     """
@@ -45,7 +45,7 @@ def river_beds(grid: Grid, ground: Catchments, land: Land, ice: Array, incision:
     breach(receiver, *join_basins(grid, flat_input(floor), land.cells, basin, pits))
     order = trace(land, receiver)[0]
     flow = _overflow(ground, land, order, receiver)
-    depth, felt = np.empty((2, order.size), np.float32)
+    depth, transmitted = np.empty((2, order.size), np.float32)
 
     def measure(start: int, stop: int) -> None:
         cells = order[start:stop]
@@ -54,29 +54,33 @@ def river_beds(grid: Grid, ground: Catchments, land: Land, ice: Array, incision:
         reach_km = incision * _REACH_KM * passing**_REACH_EXPONENT
         valley = (height[cells] - floor[cells]) * passing / (passing + _HALF_VALLEY_M3_S)
         depth[start:stop] = np.where(ice[cells] > UNDER_ICE, np.inf, valley + cut)
-        felt[start:stop] = np.maximum(1 - np.sqrt(area[cells]) / np.maximum(reach_km, 1e-3), 0)
+        transmitted[start:stop] = np.maximum(
+            1 - np.sqrt(area[cells]) / np.maximum(reach_km, 1e-3), 0
+        )
 
     over_blocks(measure, order.size)
     deepest, bed = height.copy(), height.copy()
-    in_parallel(lambda p: _cut_upstream(order[p], receiver, depth[p], felt[p], deepest), land.parts)
+    in_parallel(
+        lambda p: _cut_upstream(order[p], receiver, depth[p], transmitted[p], deepest), land.parts
+    )
     land.by_part(_carve, order, receiver, deepest, bed)
     return flat_input(bed)
 
 
 def _overflow(ground: Catchments, land: Land, order: Array, receiver: Array) -> Array:
-    """The flow in a wet age, with every hollow full: a basin that never spills cuts no gorge."""
-    brim = np.maximum(ground.height, 0)
-    land.by_part(fill, order, receiver, brim)
-    supply, deficit = np.empty_like(brim), np.empty_like(brim)
+    """The flow in a wet age, with all depressions full. One that never spills cuts no gorge."""
+    spill_level = np.maximum(ground.height, 0)
+    land.by_part(fill, order, receiver, spill_level)
+    supply, deficit = np.empty_like(spill_level), np.empty_like(spill_level)
 
     def wet(start: int, stop: int) -> None:
         block = slice(start, stop)
         supply[block] = ground.supply[block] + ground.area[block] * (_WET_AGE_MM * TO_FLOW)
         deficit[block] = ground.deficit[block] * _WET_AGE_DEFICIT
 
-    over_blocks(wet, brim.size)
+    over_blocks(wet, spill_level.size)
     wetter = ground._replace(supply=flat_input(supply), deficit=flat_input(deficit))
-    return follow_flow(Drainage(receiver, brim, order, land), wetter)[0]
+    return route_flow(Drainage(receiver, spill_level, order, land), wetter)[0]
 
 
 @kernel
@@ -107,18 +111,20 @@ def _lower_to_floors(
 
 
 @kernel
-def _cut_upstream(order: Array, receiver: Array, depth: Array, felt: Array, deepest: Array) -> None:
-    """Lower each height by the share of the drop to the next bed that is felt, up to `depth`.
+def _cut_upstream(
+    order: Array, receiver: Array, depth: Array, transmitted: Array, deepest: Array
+) -> None:
+    """Lower each height by the share of the drop to the next bed that is passed on, up to `depth`.
 
-    `depth` (m) and `felt` follow `order`. `deepest` is `(cells,)`, in m.
+    `depth` (m) and `transmitted` follow `order`. `deepest` is `(cells,)`, in m.
     """
     for i in range(order.size):
         cell = order[i]
-        if depth[i] == np.inf:  # ice flows over any hollow
+        if depth[i] == np.inf:  # ice flows over any depression
             deepest[cell] = 0.0
         elif receiver[cell] >= 0:
             drop = deepest[cell] - max(deepest[receiver[cell]], 0.0)
-            deepest[cell] -= min(max(drop * felt[i], 0.0), depth[i])
+            deepest[cell] -= min(max(drop * transmitted[i], 0.0), depth[i])
 
 
 @kernel

@@ -18,7 +18,7 @@ _BUDYKO_EXPONENT = 1.8  # for large catchments (Choudhury 1999)
 
 @stage(reads=[ELEVATION, ANNUAL_PRECIPITATION, POTENTIAL_EVAPORATION], writes=[RUNOFF])
 def runoff(elevation: Array, annual_precipitation: Array, potential_evaporation: Array) -> Array:
-    """Budyko's curve: dry land evaporates nearly all its rain, and wet land all that it can."""
+    """Precipitation P less evaporation E, by Budyko's curve: E = P / (1 + (P / E0)^n)^(1/n)."""
     result = np.zeros(elevation.shape, np.float32)
 
     def fill(start: int, stop: int) -> None:

@@ -1,4 +1,7 @@
-"""The belts of wind: trades that meet under the rain belt, westerlies and polar easterlies."""
+"""The zonal wind belts: trades, westerlies and polar easterlies.
+
+The trades meet at the intertropical convergence zone (ITCZ), which follows the warmest latitude.
+"""
 
 from typing import NamedTuple
 
@@ -9,14 +12,14 @@ from worldgen.climate.constants import Constants
 from worldgen.climate.domain import Domain
 from worldgen.compute.arrays import Array
 
-_FARTHEST_SWING = 0.68  # of the rain belt from the equator, in widths of a Hadley cell
-_BEND_REACH = 0.42  # radians of longitude over which a warm continent draws the rain belt
-_EARTH_DROP = 40  # K from the equator to the poles
-_WARM_ENOUGH = 3  # K below the warmest latitude at which another still draws the rain belt
+_MAX_ITCZ_SHIFT = 0.68  # of the ITCZ from the equator, in widths of a Hadley cell
+_ITCZ_BLUR = 0.42  # radians of longitude over which a warm continent draws the ITCZ
+_EARTH_GRADIENT_K = 40  # K from the equator to the poles
+_ITCZ_SOFTNESS_K = 3  # K below the warmest latitude at which another still draws the ITCZ
 
 
 class Belts(NamedTuple):
-    place: Array  # distance from the rain belt, in widths of a Hadley cell
+    place: Array  # distance from the ITCZ, in widths of a Hadley cell
     wind: Array
     convergence: Array  # 1/s
 
@@ -35,26 +38,26 @@ def wind_belts(domain: Domain, fit: Constants, warmth: Array) -> Belts:
         return Belts(calm, calm + 0j, calm)
     rings, edge = domain.rings, hadley_edge(body, fit)
     lat = rings.lat / edge
-    mean, rain_belt = _rain_belt(domain, fit, warmth, edge)
-    near = np.exp(-((1.5 * (lat - rain_belt)) ** 2))
-    offset = lat - mean * fit.belt_swing * (1 - near) - rain_belt * near
+    mean, itcz = _itcz(domain, fit, warmth, edge)
+    near = np.exp(-((1.5 * (lat - itcz)) ** 2))
+    offset = lat - mean * fit.belt_shift * (1 - near) - itcz * near
     place = abs(offset)
 
     # The cell that reaches across the equator from the winter side is the stronger.
-    strength = np.maximum(1 - fit.winter_cell * np.tanh(8 * offset) * rain_belt, 0.1)
-    inflow = strength * np.tanh(3 * (rain_belt - lat))
+    strength = np.maximum(1 - fit.winter_cell * np.tanh(8 * offset) * itcz, 0.1)
+    inflow = strength * np.tanh(3 * (itcz - lat))
     inside = np.minimum(place, 1)
     inflow *= np.cos(np.pi / 2 * inside * inside * inside)
     turning = body.coriolis(rings.lat) / (fit.friction * 1e-5)
-    # Far from the equator, the rain belt draws monsoon westerlies in place of easterlies.
-    easterly = fit.equator_wind * near * (1 - fit.monsoon_wind * rain_belt**2)
+    # Far from the equator, the ITCZ draws monsoon westerlies in place of easterlies.
+    easterly = fit.equator_wind * near * (1 - fit.monsoon_wind * itcz**2)
     easterly *= body.east * min(body.equator_speed, 1)
 
     phase = np.maximum(place - 1, 0) / fit.westerly_width
     land = rings.solve(rings.zonal_mean(domain.land)[:, None], 1, 0.02)
     westerly = (
         fit.westerlies
-        * _vigour(domain, warmth)
+        * _baroclinicity(domain, warmth)
         * np.sin(np.pi * phase)
         / (1 + (phase * phase) ** 2)
     )
@@ -63,31 +66,33 @@ def wind_belts(domain: Domain, fit: Constants, warmth: Array) -> Belts:
     calm_poles = np.tanh(8 * rings.cos)
     east = calm_poles * (fit.trade_wind * np.tanh(turning) * inflow - easterly + westerly)
     north = calm_poles * (fit.hadley_inflow * inflow + westerly * turning / (1 + turning**2))
-    parting = rings.northward_slope(north * rings.cos) / (rings.cos * EARTH_RADIUS_M)
-    place, east, north, parting = (rings.to_cells(part) for part in (place, east, north, parting))
-    return Belts(place, east + 1j * north, -parting)
+    divergence = rings.northward_slope(north * rings.cos) / (rings.cos * EARTH_RADIUS_M)
+    place, east, north, divergence = (
+        rings.to_cells(part) for part in (place, east, north, divergence)
+    )
+    return Belts(place, east + 1j * north, -divergence)
 
 
-def _vigour(domain: Domain, warmth: Array) -> float:
+def _baroclinicity(domain: Domain, warmth: Array) -> float:
     """Of the westerlies, against Earth's. Storms drive them, and need spin and cold poles."""
     speed = domain.body.equator_speed
     # The drop from the equator to the poles, of the Legendre polynomial that fits best.
     drop = -7.5 * domain.mean(warmth * (1.5 * np.sin(domain.cells.lat) ** 2 - 0.5))
-    return (2 * speed / (1 + speed**2) * min(max(drop / _EARTH_DROP, 0.1), 2)) ** 0.5
+    return (2 * speed / (1 + speed**2) * min(max(drop / _EARTH_GRADIENT_K, 0.1), 2)) ** 0.5
 
 
-def _rain_belt(domain: Domain, fit: Constants, warmth: Array, edge: float) -> list[Array]:
+def _itcz(domain: Domain, fit: Constants, warmth: Array, edge: float) -> list[Array]:
     """Its latitude in Hadley widths: for the whole planet, and at each longitude."""
     rings = domain.rings
 
     def warmest(air: Array) -> Array:
-        weight = np.exp((air - air.max(axis=1, keepdims=True)) / _WARM_ENOUGH) * rings.cos
+        weight = np.exp((air - air.max(axis=1, keepdims=True)) / _ITCZ_SOFTNESS_K) * rings.cos
         return (weight * rings.lat).sum(axis=1, keepdims=True) / weight.sum(axis=1, keepdims=True)
 
     waves = rings.waves(warmth)
-    blur = np.exp(-((np.arange(waves.shape[-1], dtype=np.float32) * _BEND_REACH) ** 2) / 2)
+    blur = np.exp(-((np.arange(waves.shape[-1], dtype=np.float32) * _ITCZ_BLUR) ** 2) / 2)
     air = np.fft.irfft(waves * blur)
     mean = warmest(air.mean(axis=-1, keepdims=True))
-    bend = fit.local_swing * (warmest(air) - mean)
-    swings = (fit.rain_belt_swing * mean + part for part in (0, bend))
-    return [_FARTHEST_SWING * np.tanh(swing / (_FARTHEST_SWING * edge)) for swing in swings]
+    bend = fit.itcz_bend * (warmest(air) - mean)
+    swings = (fit.itcz_shift * mean + part for part in (0, bend))
+    return [_MAX_ITCZ_SHIFT * np.tanh(swing / (_MAX_ITCZ_SHIFT * edge)) for swing in swings]

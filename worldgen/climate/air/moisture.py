@@ -25,8 +25,8 @@ _EARTH_SATURATION = 36  # mm, in the mean
 _EARTH_RAIN = 2.7  # mm a day
 # Vapour follows Clausius and Clapeyron, but rain only this power of it: the air must shed its heat.
 _RAIN_POWER = 0.42
-_FASTEST_CYCLE = 2.5  # times Earth's, on a cold planet
-_MOST_LATENT = 0.8  # share of the absorbed sunlight that can go to evaporate water
+_MAX_CYCLE_RATE = 2.5  # times Earth's, on a cold planet
+_MAX_LATENT_SHARE = 0.8  # share of the absorbed sunlight that can go to evaporate water
 _SWEEPS, _ROUNDS = 16, 2
 
 
@@ -37,7 +37,7 @@ class Moisture(NamedTuple):
     land_evaporation: Array  # for each unit of land
     dryness: Array
     cloud: Array
-    east_damper: Array
+    vapour_gradient: Array
 
 
 def balance_moisture(
@@ -46,18 +46,20 @@ def balance_moisture(
     """Bring the humidity nearer to its balance. `ground` is the land's temperature."""
     capacity, at_sea = saturation(state.aloft), saturation(np.minimum(state.sea, state.aloft + 15))
     more_vapour = domain.mean(saturation(state.air)) / _EARTH_SATURATION
-    most_rain = _MOST_LATENT * domain.mean(radiation.absorbed) / (LATENT_HEAT * _EARTH_RAIN)
+    most_rain = _MAX_LATENT_SHARE * domain.mean(radiation.absorbed) / (LATENT_HEAT * _EARTH_RAIN)
     more_rain = min(more_vapour**_RAIN_POWER, most_rain)
     # The one global factor: how fast the air turns its vapour over, against Earth's.
-    pace = min(more_rain / more_vapour, _FASTEST_CYCLE)
+    cycle_rate = min(more_rain / more_vapour, _MAX_CYCLE_RATE)
 
     vapour = state.humidity * capacity
-    east_damper = domain.rings.eastward_slope(vapour / more_vapour, WAVE_REACH)
-    east_damper = _halfway(state.east_damper, domain.body.east * within(east_damper, 3))
-    rainfall = Rainfall(domain, fit, state, wind, radiation.land_gain, east_damper, pace)
-    winds = _vapour_transport(domain, fit, wind, min(2 * pace, 1))
+    vapour_gradient = domain.rings.eastward_slope(vapour / more_vapour, WAVE_REACH)
+    vapour_gradient = _under_relaxed(
+        state.vapour_gradient, domain.body.east * within(vapour_gradient, 3)
+    )
+    rainfall = Rainfall(domain, fit, state, wind, radiation.land_gain, vapour_gradient, cycle_rate)
+    winds = _vapour_transport(domain, fit, wind, min(2 * cycle_rate, 1))
     gusty = np.sqrt(wind.surface.real**2 + wind.surface.imag**2 + GUSTS**2) / 8
-    uptake = pace * fit.evaporation * gusty * domain.sea * (1 - 0.95 * ice_cover(state.sea))
+    uptake = cycle_rate * fit.evaporation * gusty * domain.sea * (1 - 0.95 * ice_cover(state.sea))
     demand = fit.land_evaporation * potential_evaporation(ground, domain.sunlight) + 1e-3
     memory = _soil_memory(domain.body, fit.soil_memory)
 
@@ -86,21 +88,21 @@ def balance_moisture(
         evaporation=np.maximum(from_sea, 0) + domain.land * from_land,
         land_evaporation=from_land,
         dryness=1 - met,
-        cloud=_halfway(state.cloud, overcast / (1 + overcast)),
-        east_damper=east_damper,
+        cloud=_under_relaxed(state.cloud, overcast / (1 + overcast)),
+        vapour_gradient=vapour_gradient,
     )
 
 
-def _vapour_transport(domain: Domain, fit: Constants, wind: Wind, vigour: float) -> Transport:
+def _vapour_transport(domain: Domain, fit: Constants, wind: Wind, strength: float) -> Transport:
     cells, rings, radius = domain.cells, domain.rings, domain.body.mixed_radius_m
     # Where air converges it rises and leaves again aloft, with some of its vapour.
     returning = (wind.convergence + fit.belt_return * wind.belts.convergence) * EARTH_RADIUS_M
     inflow = cells.gradient(rings.from_waves(rings.solve(rings.waves(returning), 0.1, 1)))
     flow = wind.belts.wind + fit.vapour_eddy * wind.eddy - inflow
-    flow *= vigour * (1 + fit.land_jets * domain.land)
+    flow *= strength * (1 + fit.land_jets * domain.land)
     crest = domain.crest
     opening = np.exp(-np.maximum(crest, crest[cells.neighbours]) / fit.barrier_height)
-    mixing = vigour * fit.vapour_mixing * 1e6 * radius / EARTH_RADIUS_M
+    mixing = strength * fit.vapour_mixing * 1e6 * radius / EARTH_RADIUS_M
     return Transport(cells, flow, mixing, radius, opening, conserving=True)
 
 
@@ -111,6 +113,6 @@ def _soil_memory(body: Body, memory_months: float) -> Array:
     return (kept / kept.sum(axis=0)).astype(np.float32)
 
 
-def _halfway(old: Array, new: Array) -> Array:
+def _under_relaxed(old: Array, new: Array) -> Array:
     """What feeds back on the rain would swing from pass to pass if it took whole steps."""
     return (old + new) / 2

@@ -1,8 +1,8 @@
-"""How fast damp air rains: in showers where it rises, and from the fronts of the storm tracks."""
+"""Precipitation rates: convective showers where air rises, and fronts in the storm tracks."""
 
 import numpy as np
 
-from worldgen.climate.air.vapour import DAMP
+from worldgen.climate.air.vapour import REFERENCE_HUMIDITY
 from worldgen.climate.air.wind import Wind
 from worldgen.climate.constants import Constants
 from worldgen.climate.domain import WAVE_REACH, Domain
@@ -15,7 +15,7 @@ _ROUGHEST = 0.8  # km; air goes round taller peaks
 
 
 class Rainfall:
-    """Rates are shares of the vapour in a day. `east_damper` is in mm of vapour."""
+    """Rates are shares of the vapour in a day. `vapour_gradient` is in mm of vapour."""
 
     def __init__(
         self,
@@ -24,13 +24,17 @@ class Rainfall:
         state: State,
         wind: Wind,
         land_gain: Array,
-        east_damper: Array,
-        pace: float,
+        vapour_gradient: Array,
+        cycle_rate: float,
     ) -> None:
         cells, land = domain.cells, domain.land
         # Air sinks to the west of damp air, whose rain heats it, and to the east of a dry low.
-        east_lower = domain.body.east * domain.rings.eastward_slope(wind.convergence, WAVE_REACH)
-        sinking = fit.damp_sinking * east_damper - fit.low_sinking * 1e6 * east_lower
+        convergence_gradient = domain.body.east * domain.rings.eastward_slope(
+            wind.convergence, WAVE_REACH
+        )
+        sinking = (
+            fit.rossby_descent * vapour_gradient - fit.heat_low_descent * 1e6 * convergence_gradient
+        )
         # Those are Rossby waves, which need spin, and belts of wind to ride on.
         waves = min(domain.body.equator_speed, 1) ** 0.5 * (not domain.body.locked)
         sinking *= waves
@@ -41,31 +45,31 @@ class Rainfall:
         showers = (
             within(rising * 1e6, 3) + waves * fit.poleward_lift * within(poleward, 5) - sinking
         )
-        showers -= waves * fit.coast_sinking * domain.west_coast * subtropics
+        showers -= waves * fit.coastal_descent * domain.west_coast * subtropics
         unstable = within(state.air - state.aloft, 10)
         showers += fit.shower_warmth * unstable
-        showers += land * (fit.shower_sun * within(land_gain / 100, 2) - fit.land_lid)
+        showers += land * (fit.shower_sun * within(land_gain / 100, 2) - fit.land_inhibition)
 
         # Wind must cross a range's crest, however narrow that is, and sinks dry on the far side.
         slope = cells.gradient(domain.crest)
         climb = within((wind.flow * slope.conj()).real * (1e5 / domain.body.mixed_radius_m), 3)
-        showers += fit.shower_climb * climb
-        fronts = fit.storm_climb * climb + _FRONT_WARMTH * unstable - sinking / 2
+        showers += fit.shower_upslope * climb
+        fronts = fit.storm_upslope * climb + _FRONT_WARMTH * unstable - sinking / 2
 
         # High ground has less vapour above it, and rough ground wrings more of it out.
-        ground = pace * np.exp(
+        ground = cycle_rate * np.exp(
             fit.rough_lift * within(domain.roughness, _ROUGHEST) - domain.height / fit.vapour_height
         )
         self._showers = fit.shower_rate * ground * np.exp(np.minimum(showers, 12))
         self._fronts = fit.storm_rate * ground * wind.storms * np.exp(np.minimum(fronts, 4))
-        self._onset, self._pace = fit.shower_onset, pace
+        self._onset, self._cycle_rate = fit.shower_onset, cycle_rate
 
     def rates(self, humidity: Array) -> tuple[Array, Array]:
         """Rain over vapour, and the rise of rain with vapour."""
         damp = np.minimum(humidity, 1.2)
-        showers = self._showers * np.exp(self._onset * (damp - DAMP))
-        fronts = self._fronts * np.square(np.square(damp / DAMP))
+        showers = self._showers * np.exp(self._onset * (damp - REFERENCE_HUMIDITY))
+        fronts = self._fronts * np.square(np.square(damp / REFERENCE_HUMIDITY))
         excess = np.maximum(humidity - 1, 0)
-        fog = 2 * self._pace * excess
+        fog = 2 * self._cycle_rate * excess
         rate = showers + fronts + fog * excess
         return rate, rate + self._onset * damp * showers + 4 * fronts + 2 * fog * humidity

@@ -1,4 +1,4 @@
-"""Wet slopes and rain shadows, found by following the wind backwards over the relief."""
+"""Orographic rain and rain shadows, by backward advection over the relief."""
 
 import numpy as np
 

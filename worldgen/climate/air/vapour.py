@@ -1,4 +1,4 @@
-"""How much water air can hold, and what that does to its heat."""
+"""Moist thermodynamics: saturation, potential evaporation, lapse rate and moist static energy."""
 
 import numpy as np
 
@@ -7,7 +7,7 @@ from worldgen.compute.arrays import Array
 
 LATENT_HEAT = 28.9  # W/m2 for each mm/day
 CONDENSATION_K = 5320  # water's latent heat over its gas constant
-DAMP = 0.7  # the humidity of air that rains as often as Earth's does
+REFERENCE_HUMIDITY = 0.7  # the humidity of air that rains as often as Earth's does
 COLDEST_C, HOTTEST_C = 30 - KELVIN, 900 - KELVIN  # that the model can hold
 _LATENT_K = 2490  # water's latent heat over air's heat capacity
 _WATER_OVER_AIR = 0.622  # by the mass of a molecule
@@ -43,7 +43,12 @@ class MoistEnergy:
 
     def __init__(self, body: Body, wetness: float) -> None:
         self._temperatures = np.arange(COLDEST_C, HOTTEST_C, _ENERGY_STEP)
-        vapour = _WATER_OVER_AIR * DAMP * wetness * vapour_pressure(self._temperatures + KELVIN)
+        vapour = (
+            _WATER_OVER_AIR
+            * REFERENCE_HUMIDITY
+            * wetness
+            * vapour_pressure(self._temperatures + KELVIN)
+        )
         latent = _LATENT_K * vapour / (vapour + body.climate.pressure_bar)
         self._energies = self._temperatures + latent
         even = np.arange(COLDEST_C, self._energies[-1], _ENERGY_STEP)

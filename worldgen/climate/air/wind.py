@@ -23,7 +23,7 @@ _CLOUD_LEVEL = 1.5  # km
 _LAYER_DEPTH = 5  # km of air that flows into a low
 _LAND_DRAG = 0.4  # share of the wind lost near the ground
 _STORM_EDGE = 0.22  # Hadley widths over which storms set in
-_FASTEST = 25  # m/s
+_MAX_SPEED = 25  # m/s
 _STRONGEST_CONTRAST = 35  # K, as a root mean square
 _NIGHT_STORMS = 0.05  # of a storm track, anywhere on a locked planet
 _SWEEPS = 30
@@ -46,8 +46,8 @@ def solve_wind(domain: Domain, fit: Constants, state: State) -> Wind:
     warmth = state.air + fit.plateau_low * domain.height * domain.sunlight / 200
     belts, shear = wind_belts(domain, fit, warmth), _thermal_wind(domain, state.aloft)
 
-    forced = -fit.thermal_low * _contrast(domain, fit, warmth)
-    pressure, eddy, convergence = _respond(domain, fit, forced, belts.wind, state.pressure)
+    forced = -fit.thermal_low * _thermal_forcing(domain, fit, warmth)
+    pressure, eddy, convergence = _shallow_water(domain, fit, forced, belts.wind, state.pressure)
     free = belts.wind + eddy
     # Subtropical highs hold storms off the west coasts, and let them reach down the east ones.
     storms_from = fit.storm_latitude + fit.storm_coast * domain.west_coast
@@ -64,7 +64,7 @@ def solve_wind(domain: Domain, fit: Constants, state: State) -> Wind:
     )
 
 
-def _contrast(domain: Domain, fit: Constants, warmth: Array) -> Array:
+def _thermal_forcing(domain: Domain, fit: Constants, warmth: Array) -> Array:
     """The K that drive lows and highs: all but what the belts already answer to."""
     if domain.body.locked:
         contrast = (1 + fit.tropical_low) * (warmth - domain.mean(warmth))
@@ -83,7 +83,7 @@ def _thermal_wind(domain: Domain, aloft: Array) -> Array:
     return rings.spread(within(shear[..., 0] * 1000, 8))
 
 
-def _respond(
+def _shallow_water(
     domain: Domain, fit: Constants, forced: Array, belts: Array, guess: Array
 ) -> tuple[Array, Array, Array]:
     """Pressure, wind and convergence in a damped shallow layer, which mountains make shallower."""
@@ -103,5 +103,5 @@ def _respond(
     rate = 1e-5
     layer = Transport(cells, drift[None] * rate, spread * rate, radius)
     pressure = layer.relax(guess, forced * rate, rate, _SWEEPS)
-    wind = slower_than(-cells.gradient(pressure) / radius * mobility, _FASTEST)
+    wind = slower_than(-cells.gradient(pressure) / radius * mobility, _MAX_SPEED)
     return pressure, wind, (pressure - forced) / stiffness

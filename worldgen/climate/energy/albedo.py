@@ -18,7 +18,7 @@ _SNOW_IN_INFRARED = 0.2  # its albedo there, over that in visible light
 _RAYLEIGH_DEPTH = 0.0087  # of Earth's air at a wavelength of 1 micrometre
 _CO2_SCATTERING = 0.6  # more than nitrogen's, by mass
 # By the equator's speed over Earth's. A quick turn lets jets sweep the cloud from under the star.
-_CLOUD_GATHERS = (0.015, 0.06, 0.25), (1, 0.2, 0)
+_SUBSTELLAR_CLOUD = (0.015, 0.06, 0.25), (1, 0.2, 0)
 _CO2_AS_VAPOUR = 15  # mm of vapour that absorb as much sunlight as an Earth's mass of CO2
 
 
@@ -31,14 +31,18 @@ class Sky:
         body, high = domain.body, domain.sun_height
         star = body.planet.star_temperature_k
         # Under a star that never moves, the clouds stand tallest just where the light is strongest.
-        gathered = body.locked * float(np.interp(body.equator_speed, *_CLOUD_GATHERS))
-        towering = fit.cloud_albedo * (1 + fit.star_cloud * gathered * high)
-        clear = (1 - _rayleigh(body)) * (1 - fit.low_sun_albedo * body.air_hold * (1 - high) ** 2)
-        self._clear = clear * (1 - towering * cloud) * (1 - fit.low_cloud_albedo * low_cloud)
-        absorbing = np.sqrt((vapour + _CO2_AS_VAPOUR * body.co2 * body.air_mass) / fit.dimming)
+        gathered = body.locked * float(np.interp(body.equator_speed, *_SUBSTELLAR_CLOUD))
+        deep_cloud = fit.cloud_albedo * (1 + fit.star_cloud * gathered * high)
+        clear = (1 - _rayleigh(body)) * (
+            1 - fit.low_sun_albedo * body.air_coupling * (1 - high) ** 2
+        )
+        self._clear = clear * (1 - deep_cloud * cloud) * (1 - fit.low_cloud_albedo * low_cloud)
+        absorbing = np.sqrt(
+            (vapour + _CO2_AS_VAPOUR * body.co2 * body.air_mass) / fit.vapour_absorption
+        )
         self._escaping = 1 - _infrared(star) * absorbing / (1 + absorbing)
         # How white snow and ice look to this star, against the Sun.
-        self.whiteness = _snow(star) / _snow(_SUN_K)
+        self.snow_brightness = _snow(star) / _snow(_SUN_K)
 
     def albedo(self, ground: Array | float) -> Array:
         scattered = 1 - self._clear

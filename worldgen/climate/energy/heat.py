@@ -26,9 +26,9 @@ _ICE_EXCHANGE = 4  # and besides, even through sea ice
 _AIR_CAPACITY = 1e7  # J/m2/K of Earth's air
 _SOIL_SHARE = 0.2  # of the land's heat capacity, in Earth's year
 _CALM_MIXING = 0.1  # km2/s away from the storm tracks
-_GLOWING_VAPOUR = 35  # mm at saturation, which warm cold ground as well as Earth's storms do
+_EMITTING_VAPOUR = 35  # mm at saturation, which warm cold ground as well as Earth's storms do
 _JET_LEVEL = 10  # km
-_LONGEST_STEP = 12  # K in one call, so that a linear guess can't leap into another climate
+_MAX_STEP_K = 12  # K in one call, so that a linear guess can't leap into another climate
 _SWEEPS, _YEARLY_SWEEPS = 14, 30
 
 
@@ -98,10 +98,10 @@ class HeatBalance:
         still = fit.inversion_exchange * np.exp(fit.sea_stirring * np.tanh(domain.west_coast))
         over_cold = stirred * (domain.land + domain.sea * self._ice)
         if domain.body.locked:
-            # No storms stir the night, even at sea. Damp air warms it by its glow instead.
-            still = still * (fit.calm_night + saturation(self._last.aloft) / _GLOWING_VAPOUR)
+            # No storms stir the night, even at sea. Damp air warms it by its OLR instead.
+            still = still * (fit.calm_night + saturation(self._last.aloft) / _EMITTING_VAPOUR)
             over_cold = np.full_like(over_cold, stirred)
-        rate = still * self._coupling * domain.body.air_hold + stirred - over_cold
+        rate = still * self._coupling * domain.body.air_coupling + stirred - over_cold
         rising, convecting = _positive_part(warmer)
         return _Exchange(-rate * warmer - over_cold * rising, rate + over_cold * convecting)
 
@@ -113,15 +113,15 @@ class HeatBalance:
     def _air_step(self) -> Array:
         last, winds, carrying, sea = self._last, self._winds, self._carrying, self._domain.sea
         from_sea, from_aloft = self._from_sea(last.air, last.sea), self._from_aloft(last.air)
-        unmet = self._air_heating(last.air, carrying * winds.gain(last.air))
-        unmet = (unmet + sea * from_sea.flux + from_aloft.flux) / carrying
+        imbalance = self._air_heating(last.air, carrying * winds.gain(last.air))
+        imbalance = (imbalance + sea * from_sea.flux + from_aloft.flux) / carrying
         decay = (self._radiation.air.damping + sea * from_sea.rate + from_aloft.rate) / carrying
         inertia = self._inertia / carrying
 
-        step = winds.relax(np.zeros_like(unmet), unmet, decay + inertia, _SWEEPS)
-        step = _handed_on(step, inertia / (decay + inertia + 2 * winds.outflow))
+        step = winds.relax(np.zeros_like(imbalance), imbalance, decay + inertia, _SWEEPS)
+        step = _periodic_recurrence(step, inertia / (decay + inertia + 2 * winds.outflow))
         # Inertia holds back the months, but not the year's mean.
-        left = (unmet - decay * step + winds.gain(step)).mean(axis=0, keepdims=True)
+        left = (imbalance - decay * step + winds.gain(step)).mean(axis=0, keepdims=True)
         return step + winds.yearly().relax(0 * left, left, decay.mean(axis=0), _YEARLY_SWEEPS)
 
     def _with_free_air(
@@ -147,14 +147,14 @@ class HeatBalance:
 
         heating = waves.of(net + surface) - own_damping * alone
         heating[..., :1] -= returned
-        damping, following = self._column_response(free_air, to_space, from_sea, warming)
+        damping, sea_response = self._column_response(free_air, to_space, from_sea, warming)
         energy, heating = (np.fft.fft(part, axis=0) for part in (last.energy + alone, heating))
         together = free_air.step(energy, heating, damping)
-        with_air, with_sea = (np.fft.ifft(together * part, axis=0) for part in (1, following))
+        with_air, with_sea = (np.fft.ifft(together * part, axis=0) for part in (1, sea_response))
 
         air_shift, sea_shift = (warming * waves.on_cells(part) for part in (with_air, with_sea))
         longest = max(abs(air_shift).max(), abs(alone + with_air).max() * warming.min())
-        share = _LONGEST_STEP / max(float(longest), _LONGEST_STEP)
+        share = _MAX_STEP_K / max(float(longest), _MAX_STEP_K)
         return last.energy + share * (alone + with_air), share * air_shift, share * sea_shift
 
     def _column_response(
@@ -169,11 +169,11 @@ class HeatBalance:
         frequency = body.frequencies[:, None, None]
         exchange = yearly(sea * from_sea.rate) + 1e-6
         capacity = WATER_CAPACITY * self._fit.mixed_layer * yearly(sea[None])
-        following = exchange / (exchange + 1j * frequency * capacity)
+        sea_response = exchange / (exchange + 1j * frequency * capacity)
         storing = self._inertia * (1 - np.exp(-1j * frequency * body.month_s))
         to_space = to_space + radiation.air.damping + sea * radiation.sea.damping
         damping = yearly(to_space * warming) + storing * yearly(warming)
-        return damping + (1 - following) * yearly(sea * from_sea.rate * warming), following
+        return damping + (1 - sea_response) * yearly(sea * from_sea.rate * warming), sea_response
 
 
 def _positive_part(values: Array) -> tuple[Array, Array]:
@@ -184,10 +184,10 @@ def _positive_part(values: Array) -> tuple[Array, Array]:
 
 
 def _limited(step: Array) -> Array:
-    return np.clip(step, -2 * _LONGEST_STEP, 2 * _LONGEST_STEP)
+    return np.clip(step, -2 * _MAX_STEP_K, 2 * _MAX_STEP_K)
 
 
-def _handed_on(step: Array, kept: Array) -> Array:
+def _periodic_recurrence(step: Array, kept: Array) -> Array:
     """The months x for which x = step + kept x of the month before, the year round."""
     result = np.zeros_like(step)
     for lap in range(2):

@@ -1,4 +1,4 @@
-"""Heat sent to space by a clear sky, as a table over the ground's temperature and the humidity.
+"""Outgoing longwave radiation (OLR) of a clear sky, tabulated over temperature and humidity.
 
 Each entry is a column of air on a moist adiabat under an isothermal stratosphere, whose emission
 is summed over the spectrum. Absorption falls off exponentially from the middle of each band, as
@@ -11,8 +11,8 @@ import numpy as np
 from worldgen.climate.air.vapour import (
     COLDEST_C,
     CONDENSATION_K,
-    DAMP,
     HOTTEST_C,
+    REFERENCE_HUMIDITY,
     vapour_pressure,
 )
 from worldgen.climate.body import KELVIN, Body
@@ -36,9 +36,9 @@ _CO2_BROADENING = 0.3  # more than nitrogen's
 _AIR_MOLAR, _CO2_MOLAR, _WATER_MOLAR = 29, 44, 18
 _AIR_HEAT, _CO2_HEAT, _WATER_HEAT = 3.5, 4.3, 4.0  # heat capacities over the gas constant
 _STRATOSPHERE_K, _STRATOSPHERE_SHARE = 200, 0.75  # the colder of this, and this of the ground's
-_STEAMY = 0.3  # vapour over dry air, at which sinking air has lost half its dryness
+_STEAM_RATIO = 0.3  # vapour over dry air, at which sinking air has lost half its dryness
 _LAYERS = 14
-_FULL_TRAP_W_M2 = 90  # other gases can't trap much of a glow that is fainter than this
+_FULL_TRAP_W_M2 = 90  # other gases can't trap much of a OLR that is fainter than this
 
 _GROUND_K = np.r_[29, 60:200:35, 200:370:10, 380, 410, 450, 520, 620, 750, 901].astype(float)
 _STEP_K = 2
@@ -68,10 +68,12 @@ def _emission(body: Body, ground_k: Array, humidity: Array, upper_humidity: floa
     top_k = np.minimum(_STRATOSPHERE_SHARE * ground_k, _STRATOSPHERE_K)
     kelvin = np.geomspace(ground_k, top_k, _LAYERS + 1)[:, None]  # at the layers' bounds
     saturated = vapour_pressure(kelvin)
-    dry = _dry_pressure(body, kelvin, saturated * np.minimum(humidity / DAMP, 1))
+    dry = _dry_pressure(body, kelvin, saturated * np.minimum(humidity / REFERENCE_HUMIDITY, 1))
     # Where vapour is much of the air, no dry air is left to sink, and all of it is saturated.
-    steam = saturated[0] / (saturated[0] + _STEAMY * body.climate.pressure_bar)
-    vapour = saturated * humidity * (upper_humidity + (1 / DAMP - upper_humidity) * steam)
+    steam = saturated[0] / (saturated[0] + _STEAM_RATIO * body.climate.pressure_bar)
+    vapour = (
+        saturated * humidity * (upper_humidity + (1 / REFERENCE_HUMIDITY - upper_humidity) * steam)
+    )
 
     # Each layer's pressures in bar, and its gases in kg/m2. The last layer reaches to space.
     def middle(bounds: Array) -> Array:
@@ -96,10 +98,10 @@ def _emission(body: Body, ground_k: Array, humidity: Array, upper_humidity: floa
         * strength.astype(np.float32)
         for path, strength in absorbers
     )
-    # The stratosphere's glow, and as much as shows through of what each warmer layer adds.
-    glow = _planck(np.concatenate([kelvin[:1], layer_k]))
-    added = (glow[:-1] - glow[1:]).astype(np.float32)
-    return glow[-1].sum(axis=-1) + (added * np.exp(-np.minimum(depth, 30))).sum(axis=(0, -1))
+    # The stratosphere's emission, and as much as shows through of what each warmer layer adds.
+    source = _planck(np.concatenate([kelvin[:1], layer_k]))
+    added = (source[:-1] - source[1:]).astype(np.float32)
+    return source[-1].sum(axis=-1) + (added * np.exp(-np.minimum(depth, 30))).sum(axis=(0, -1))
 
 
 def _dry_pressure(body: Body, kelvin: Array, vapour: Array) -> Array:

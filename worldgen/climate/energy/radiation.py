@@ -19,15 +19,17 @@ from worldgen.sphere.grid import flat_input
 
 _SHEET_ALBEDO = 0.82  # of the dry snow on an ice sheet, under the Sun
 _SNOW_LINE, _SNOW_LINE_WIDTH = -5, 5  # degC at which half the ground is white, and K
-_CLOUD_TOP_W_M2 = 120  # the glow of the top of a rain cloud
-_MOST_HIDDEN_W_M2 = 100  # of the glow beyond that: over warm ground, vapour hides the rest already
+_CLOUD_TOP_W_M2 = 120  # the OLR of the top of a rain cloud
+_MAX_CLOUD_FORCING_W_M2 = (
+    100  # of the OLR beyond that: over warm ground, vapour hides the rest already
+)
 # A planet in a runaway finds its balance again only when it is red hot, and its seas are steam.
 # The model can't follow it there, so it lets the surplus out beyond this mean temperature.
 _RUNAWAY_C, _RUNAWAY_LOSS = 90, 5  # and W/m2/K
 _STORM_CLOUD_BY_TILT = (30, 70), (1, 0.3)  # degrees, and shares of Earth's
 _EVEN_HUMIDITY = 0.25  # share of the high air's humidity that is the planet's mean
 _STORM_CLOUD_ON_LAND = 0.33  # of that at sea
-_LEAST_SLOPE = 0.4  # of glow over temperature: keeps the solver's steps finite near a runaway
+_MIN_SLOPE = 0.4  # of OLR over temperature: keeps the solver's steps finite near a runaway
 
 
 class Gain(NamedTuple):
@@ -52,17 +54,20 @@ def radiation(
     ice, vapour = ice_cover(state.sea), saturation(state.aloft)
     low_cloud = _low_cloud(domain, state, storms)
     sky = Sky(domain, fit, state.cloud, low_cloud, state.humidity * vapour)
-    blanket, usual = fit.cloud_blanket * state.cloud, domain.mean(state.humidity)
+    cloud_emissivity, usual = fit.cloud_emissivity * state.cloud, domain.mean(state.humidity)
 
     def evened(humidity: Array) -> Array:
         return humidity + _EVEN_HUMIDITY * (usual - humidity)
 
     high_humidity = evened(state.humidity)
 
-    def glow(temperature: Array, humidity: Array = high_humidity) -> tuple[Array, Array]:
+    def olr(temperature: Array, humidity: Array = high_humidity) -> tuple[Array, Array]:
         flux, slope = longwave(temperature, humidity)
         _under_cloud(
-            flat_input(temperature), flat_input(blanket), flux.reshape(-1), slope.reshape(-1)
+            flat_input(temperature),
+            flat_input(cloud_emissivity),
+            flux.reshape(-1),
+            slope.reshape(-1),
         )
         return flux, slope
 
@@ -73,14 +78,16 @@ def radiation(
     ground = state.air + state.land_warmth - cooling
     # Hot ground has no more vapour above it than the free air brings.
     land_humidity = evened(state.humidity * np.minimum(vapour / saturation(ground), 1))
-    on_land = sunlight(_land_albedo(domain, fit, state, ground, sky.whiteness))
-    pack = fit.ice_albedo + (fit.pack_albedo - fit.ice_albedo) * _snow(state.air) * state.snowy
-    on_ice, on_sea = sunlight(pack * sky.whiteness), sunlight(SEA_ALBEDO)
-    (land, land_slope), (floes, floe_slope) = glow(ground, land_humidity), glow(state.air)
-    (sea, sea_slope), (free, free_slope) = glow(state.sea), glow(state.aloft - cooling)
+    on_land = sunlight(_land_albedo(domain, fit, state, ground, sky.snow_brightness))
+    pack = (
+        fit.ice_albedo + (fit.pack_albedo - fit.ice_albedo) * _snow(state.air) * state.snow_supply
+    )
+    on_ice, on_sea = sunlight(pack * sky.snow_brightness), sunlight(SEA_ALBEDO)
+    (land, land_slope), (floes, floe_slope) = olr(ground, land_humidity), olr(state.air)
+    (sea, sea_slope), (free, free_slope) = olr(state.sea), olr(state.aloft - cooling)
 
-    # The free air takes a share of the sunlight, and gives off the same share of its own glow.
-    high = fit.aloft_share * domain.body.air_hold
+    # The free air takes a share of the sunlight, and gives off the same share of its own OLR.
+    high = fit.aloft_share * domain.body.air_coupling
     frozen, water = domain.sea * ice, 1 - ice
     on_solid, solid = domain.land * on_land + frozen * on_ice, domain.land * land + frozen * floes
     absorbed = on_solid + domain.sea * water * on_sea
@@ -101,17 +108,17 @@ def radiation(
 
 
 @kernel
-def _under_cloud(temperature: Array, blanket: Array, flux: Array, slope: Array) -> None:
-    """Turn a clear sky's glow and slope, in place, into a cloudy one's. All are flat."""
+def _under_cloud(temperature: Array, cloud_emissivity: Array, flux: Array, slope: Array) -> None:
+    """Turn a clear sky's OLR and slope, in place, into a cloudy one's. All are flat."""
     top, most, least = (
         np.float32(_CLOUD_TOP_W_M2),
-        np.float32(_MOST_HIDDEN_W_M2),
-        np.float32(_LEAST_SLOPE),
+        np.float32(_MAX_CLOUD_FORCING_W_M2),
+        np.float32(_MIN_SLOPE),
     )
     for i in range(flux.size):
         kelvin = max(temperature[i] + np.float32(KELVIN), np.float32(30))
         slope[i] = max(slope[i], least * flux[i] / kelvin)
-        flux[i] -= blanket[i] * min(max(flux[i] - top, np.float32(0)), most)
+        flux[i] -= cloud_emissivity[i] * min(max(flux[i] - top, np.float32(0)), most)
 
 
 def _low_cloud(domain: Domain, state: State, storms: Array) -> Array:
@@ -125,14 +132,17 @@ def _low_cloud(domain: Domain, state: State, storms: Array) -> Array:
 
 
 def _land_albedo(
-    domain: Domain, fit: Constants, state: State, ground: Array, whiteness: float
+    domain: Domain, fit: Constants, state: State, ground: Array, snow_brightness: float
 ) -> Array:
     bare = fit.land_albedo + fit.desert_albedo * state.dryness**2
     snow = _snow(ground)
     # Snow takes about an Earth month to melt.
-    snow = np.maximum(snow, min(1 / domain.body.year, 1) * np.roll(snow, 1, axis=0)) * state.snowy
-    seasonal = bare + (fit.snow_albedo * whiteness - bare) * snow
-    return seasonal + (_SHEET_ALBEDO * whiteness - seasonal) * state.ice_sheet
+    snow = (
+        np.maximum(snow, min(1 / domain.body.year, 1) * np.roll(snow, 1, axis=0))
+        * state.snow_supply
+    )
+    seasonal = bare + (fit.snow_albedo * snow_brightness - bare) * snow
+    return seasonal + (_SHEET_ALBEDO * snow_brightness - seasonal) * state.ice_sheet
 
 
 def _snow(temperature: Array) -> Array:

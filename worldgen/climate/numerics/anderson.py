@@ -13,7 +13,7 @@ _FARTHEST = 8  # times the plain step
 
 
 class Anderson:
-    """Finds the blend of the last few results whose changes come nearest to cancelling.
+    """Finds the blend of the last few iterates that minimises the residual (Anderson 1965).
 
     A climate may have several fixed points, and some that it would run from. So a blend is taken
     only if it moves the way that the plain step did, as time would.
@@ -21,7 +21,7 @@ class Anderson:
 
     def __init__(self) -> None:
         self._results: deque[Sequence[Array]] = deque(maxlen=_DEPTH)
-        self._watched: deque[Array] = deque(maxlen=_DEPTH)
+        self._monitored: deque[Array] = deque(maxlen=_DEPTH)
         self._changes: deque[Array] = deque(maxlen=_DEPTH)
         self._products = np.zeros((0, 0))
 
@@ -29,7 +29,7 @@ class Anderson:
         """What to iterate on next. `before` and `after` sum up the last input and its `result`."""
         change = after - before
         self._results.append(result)
-        self._watched.append(after)
+        self._monitored.append(after)
         self._changes.append(change)
         products = np.pad(self._products[1 - _DEPTH :, 1 - _DEPTH :], (0, 1))
         products[-1] = products[:, -1] = [_dot(change, other) for other in self._changes]
@@ -40,7 +40,7 @@ class Anderson:
         ridged = products + _RIDGE * np.diag(products.diagonal())
         weights = np.linalg.solve(ridged, np.ones(len(products)))
         weights /= weights.sum()
-        step = _weighted(self._watched, weights) - before
+        step = _weighted(self._monitored, weights) - before
         if _dot(step, change) <= 0:
             return result
         trusted = min(_FARTHEST * np.sqrt(plain / _dot(step, step)), 1)

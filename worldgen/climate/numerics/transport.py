@@ -1,4 +1,4 @@
-"""Carry heat, vapour or anything else between the climate's cells, by flow and by mixing."""
+"""Finite-volume advection and diffusion of a tracer on the climate's cells."""
 
 from copy import copy
 from functools import cache

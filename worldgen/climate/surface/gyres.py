@@ -1,4 +1,7 @@
-"""Stommel's gyres: the currents that the wind's curl drives in a flat sea with friction."""
+"""Wind-driven gyres in a flat sea with linear friction r (Stommel 1948):
+
+r laplacian(psi) + beta d(psi)/dx = curl(wind stress) / density,    for the stream function psi.
+"""
 
 import numpy as np
 

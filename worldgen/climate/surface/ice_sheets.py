@@ -29,7 +29,7 @@ def snow_rules(domain: Domain, rules: Downscaling) -> Downscaling:
     return replace(rules, drifting_snow=drifting, sublimation=_SUBLIMATION)
 
 
-def snowy(domain: Domain, fit: Constants, ground: Array, rain: Array) -> Array:
+def snow_supply(domain: Domain, fit: Constants, ground: Array, rain: Array) -> Array:
     """From 0 where no snow falls to 1 where enough does to lie, `(1, cells)`.
 
     Where it never freezes, this says whether there is rain that would fall as snow.
@@ -37,7 +37,7 @@ def snowy(domain: Domain, fit: Constants, ground: Array, rain: Array) -> Array:
     colder = np.exp((ground.min(axis=0) - ground) / 10)
     fall = (rain * colder).sum(axis=0, keepdims=True) / colder.sum(axis=0)
     fall += snow_rules(domain, Downscaling()).drifting_snow
-    return fall / (fall + _ENOUGH_SNOW + fit.snow_need * domain.mean(rain))
+    return fall / (fall + _ENOUGH_SNOW + fit.snowfall_scale * domain.mean(rain))
 
 
 def sheet_cover(domain: Domain, ground: Array, rain: Array) -> Array:
@@ -54,7 +54,7 @@ def sheet_cover(domain: Domain, ground: Array, rain: Array) -> Array:
 def relic_cover(state: State, ground: Array) -> Array:
     """A sheet's own height and whiteness keep it, as Greenland's do, where none could now begin."""
     colder = np.minimum(_RELIC_C - ground.mean(axis=0), _RELIC_SUMMER_C - ground.max(axis=0))
-    return soft_step(colder / 3) * state.snowy
+    return soft_step(colder / 3) * state.snow_supply
 
 
 def sheet_height(domain: Domain, cover: Array) -> Array:

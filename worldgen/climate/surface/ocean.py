@@ -1,4 +1,4 @@
-"""Currents that the wind drives, the cold water that wells up where they part, and their heat."""
+"""The sea's mixed layer: gyres, Ekman drift and upwelling, and the heat that they transport."""
 
 import numpy as np
 
@@ -20,12 +20,12 @@ _FLOWING_DEPTH = 50  # m of sea in which the drift and the gyres are taken to ru
 _WIND_DRIFT = 0.012  # of the wind's speed
 _COAST_SLOPE = 0.08  # of the land's share from cell to cell, which turns half of a drift aside
 _EDDY_MIXING = 2000  # m2/s
-_FASTEST = 1.5  # m/s
+_MAX_SPEED = 1.5  # m/s
 _UPWELLING = 0.1  # how much of the way to the deep sea's temperature the water is that wells up
 _ICE_EDGE = 2  # K: parts of a cell, and days of a month, freeze before others
 _ICE_DRIFT = 0.1  # share of the sea ice's cold that currents carry
 _ICE_BRAKE = 0.8  # share of a current that a cover of ice stops
-_SKIN_DRIFT = 0.1  # share of a locked planet's currents that carries heat
+_SHALLOW_TRANSPORT = 0.1  # share of a locked planet's currents that carries heat
 _YEARLY_SWEEPS = 40
 
 
@@ -55,7 +55,9 @@ class Ocean:
 
         opening = np.minimum(sea, sea[cells.neighbours])
         # With little spin, currents are a thin skin, and their return flow below is as warm.
-        deep = _SKIN_DRIFT if domain.body.locked else min(domain.body.equator_speed, 1) ** 0.5
+        deep = (
+            _SHALLOW_TRANSPORT if domain.body.locked else min(domain.body.equator_speed, 1) ** 0.5
+        )
         ekman = Transport(cells, deep * self._ekman(stress), 0, radius, opening, conserving=True)
         self._upwelling = _upwelling(domain, fit, ekman)
         flow = fit.gyre_heat * self._gyres + self._drift(stress, wind.mean(axis=0))
@@ -63,14 +65,14 @@ class Ocean:
         flow += 1j * fit.overturning * sea * np.tanh(cells.lat / 0.4) / (domain.basin + 0.2)
         mixing = _EDDY_MIXING * radius / EARTH_RADIUS_M
         self._transport = Transport(
-            cells, slower_than(deep * flow, _FASTEST), mixing, radius, opening
+            cells, slower_than(deep * flow, _MAX_SPEED), mixing, radius, opening
         )
         area = (sea + 1e-9) * cells.area
         self._share = (area / area.sum()).astype(np.float32)
 
     def current(self, sea: Array) -> Array:
         """m/s at the surface in each month."""
-        flow = slower_than(self._gyres + self._drift(self._stress, self._wind), _FASTEST)
+        flow = slower_than(self._gyres + self._drift(self._stress, self._wind), _MAX_SPEED)
         return flow * (1 - _ICE_BRAKE * ice_cover(sea))
 
     def carried(self, sea: Array) -> Array:
@@ -87,8 +89,8 @@ class Ocean:
 
         `damping` is how fast that heating falls as the sea warms.
         """
-        unmet = (heating + self.carried(sea)) / self._capacity
-        decay, mean = damping.mean(axis=0) / self._capacity, unmet.mean(axis=0, keepdims=True)
+        imbalance = (heating + self.carried(sea)) / self._capacity
+        decay, mean = damping.mean(axis=0) / self._capacity, imbalance.mean(axis=0, keepdims=True)
         decay = decay + self._upwelling
         flowing = 1 - (1 - _ICE_DRIFT) * ice_cover(sea + _ICE_EDGE).mean(axis=0)
         lasting = self._transport.relax(0 * mean, mean, decay / flowing, _YEARLY_SWEEPS) / flowing
@@ -96,7 +98,7 @@ class Ocean:
             return lasting
         # The seasons are too quick for currents to matter much.
         turning = 1j * abs(self._domain.body.frequencies[: len(sea) // 2 + 1, None]).astype("f4")
-        waves = np.fft.rfft(unmet - mean, axis=0) - turning * np.fft.rfft(sea, axis=0)
+        waves = np.fft.rfft(imbalance - mean, axis=0) - turning * np.fft.rfft(sea, axis=0)
         waves /= decay + flowing * self._transport.outflow + turning
         return lasting + np.fft.irfft(waves, axis=0)
 
@@ -114,8 +116,8 @@ class Ocean:
 
 def _upwelling(domain: Domain, fit: Constants, ekman: Transport) -> Array:
     """1/s at which water from below cools the mixed layer."""
-    parting = -ekman.gain(np.ones_like(ekman.outflow))
-    rising = np.maximum(parting, 0) / np.maximum(domain.sea, 0.3)
+    divergence = -ekman.gain(np.ones_like(ekman.outflow))
+    rising = np.maximum(divergence, 0) / np.maximum(domain.sea, 0.3)
     # The trades pile warm water up in the west, so cold water lies shallow in the east.
     shallow = np.exp(-domain.sea_to_east / WAVE_REACH) * np.cos(domain.cells.lat) ** 4
     shallow *= domain.sea_to_west / (domain.basin + 0.05) * (not domain.body.locked)

@@ -40,15 +40,18 @@ def plastic_thickness(
 def _spread(
     icy: Array,
     around: Array,
-    bearing: Array,
+    yield_area: Array,
     bed: Array,
     filled: Array,
     unsettled: Array,
     thickness: Array,
 ) -> None:
-    """Thin the `icy` cells until none stands steeper over a neighbour than ice can bear.
+    """Thin the `icy` cells until no basal stress exceeds the yield stress (Nye 1952).
 
-    `around` and `bearing` (km2) are flat `(icy, 8)`; `bed` and `thickness` are `(cells,)` in km.
+    Towards each neighbour: mean thickness x drop of the surface <= `yield_area`, which is
+    distance x yield stress / (density x gravity).
+
+    `around` and `yield_area` (km2) are flat `(icy, 8)`; `bed` and `thickness` are `(cells,)` in km.
     """
     thinning, backwards, half = True, False, np.float32(0.5)
     while thinning:
@@ -62,8 +65,8 @@ def _spread(
             for link in links:
                 other = thickness[around[link]]
                 above = bed[around[link]] + other - bed[cell]
-                # The root of (most - above) (most + other) / 2 = bearing.
-                root = np.sqrt((above + other) * (above + other) + np.float32(8) * bearing[link])
+                # The root of (most - above) (most + other) / 2 = yield_area.
+                root = np.sqrt((above + other) * (above + other) + np.float32(8) * yield_area[link])
                 most = min(most, (above - other + root) * half)
             most = max(most, np.float32(0)) * filled[i]
             if most < thickness[cell] - _SETTLED_KM:

@@ -12,28 +12,28 @@ NO_ICE_ABOVE = 12  # degC in the warmest month, at which melt outruns any snowfa
 
 def snow_cover(temperature: Array, rain: Array, rules: Downscaling) -> Array:
     """The share of the ground under snow in each month, `(months, places)`."""
-    gain = _snow_gain(temperature, rain, rules)
+    gain = _mass_balance(temperature, rain, rules)
     pack, depth = np.zeros_like(gain[0]), np.empty_like(gain)
     for month in [*range(MONTHS)] * 2:
         depth[month] = np.maximum(pack + rules.year * gain[month] / 2, 0)
         pack = np.maximum(pack + rules.year * gain[month], 0)
     return np.maximum(
-        depth**2 / (depth**2 + rules.half_cover**2), _lasting(gain, temperature, rules)
+        depth**2 / (depth**2 + rules.half_cover**2), _perennial_share(gain, temperature, rules)
     )
 
 
 def ice_sheet(temperature: Array, rain: Array, rules: Downscaling) -> Array:
     """The share of the ground on which a year's snow outlasts its thaw."""
-    return _lasting(_snow_gain(temperature, rain, rules), temperature, rules)
+    return _perennial_share(_mass_balance(temperature, rain, rules), temperature, rules)
 
 
-def _snow_gain(temperature: Array, rain: Array, rules: Downscaling) -> Array:
+def _mass_balance(temperature: Array, rain: Array, rules: Downscaling) -> Array:
     thawing = np.clip((temperature + rules.weather) / (2 * rules.weather), 0, 1)
     degrees = rules.weather * thawing**2 + np.maximum(temperature - rules.weather, 0)
     return np.maximum(rain, rules.drifting_snow) * (1 - thawing) - rules.melt * degrees
 
 
-def _lasting(gain: Array, temperature: Array, rules: Downscaling) -> Array:
+def _perennial_share(gain: Array, temperature: Array, rules: Downscaling) -> Array:
     # Where no snow falls, no cold makes ice.
     fall = np.maximum(gain, 0).sum(axis=0)
     fed = np.minimum(fall / 2, 1)
