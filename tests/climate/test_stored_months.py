@@ -12,7 +12,10 @@ from worldgen.climate.refine import Refinement
 from worldgen.dataset import stored_fields
 
 HERE = Path(__file__).parent
-SHOWN_IN = {"coast_steering": "current_east"}  # snow follows both temperature and rain
+SHOWN_IN = {
+    "coast_steering": "current_east",
+    "dry_seas": "sea_ice",
+}  # snow follows both temperature and rain
 
 
 def test_a_format_1_world_has_the_months_that_its_release_gave():

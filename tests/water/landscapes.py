@@ -4,6 +4,7 @@ import numpy as np
 
 from worldgen import water
 from worldgen.build.pipeline import run_stage
+from worldgen.climate.downscaling import Downscaling
 from worldgen.config.settings import flattened, to_config
 from worldgen.core.coordinates import coordinates
 from worldgen.core.fields import FIELDS
@@ -34,6 +35,7 @@ def watered(elevation, rain=1000, demand=1000, incision=1.0, river=100.0, **clim
         name: FIELDS[name].finished(np.broadcast_to(values, grid.shape).astype(np.float32))
         for name, values in given.items()
     }
+    fields["downscaling"] = Downscaling().stored()
     fields["climate_report"] = np.frombuffer(b'{"statistics": {}, "warning": ""}', np.uint8)
     for stage in (coordinates, *water.STAGES):
         fields |= run_stage(stage, config, grid, fields)

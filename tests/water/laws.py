@@ -16,6 +16,8 @@ def flat(world):
     cells = SimpleNamespace(**{name: world[name].ravel() for name in _NAMES.split()})
     cells.grid = Grid(world["elevation"].shape[-1])
     cells.land = cells.elevation > 0
+    cells.icy = cells.ice_sheet > 0.5
+    cells.liquid = ~cells.icy & (cells.summer_temperature > -2)
     cells.flowing = np.flatnonzero(cells.downstream >= 0)
     cells.inland = cells.flowing[cells.land[cells.downstream[cells.flowing]]]
     cells.mouths = np.setdiff1d(cells.flowing, cells.inland)
@@ -25,6 +27,7 @@ def flat(world):
 
 _NAMES = (
     "elevation cell_area downstream drainage_area discharge water_level lake_depth basin "
+    "ice_sheet summer_temperature "
     "stream_order runoff biome vegetation annual_precipitation potential_evaporation gazetteer"
 )
 
@@ -46,8 +49,8 @@ def all_land_drains_without_a_cycle(cells):
 
 
 def closed_basins_end_in_salt(cells):
-    names = {BIOME.classes[biome] for biome in cells.biome[cells.sinks]}
-    assert names <= {"salt_lake", "salt_flat", "ice_sheet"}
+    names = {BIOME.classes[biome] for biome in cells.biome[cells.sinks[cells.liquid[cells.sinks]]]}
+    assert names <= {"salt_lake", "salt_flat"}
 
 
 def water_never_runs_uphill(cells):
@@ -58,7 +61,7 @@ def water_never_runs_uphill(cells):
 
 
 def lakes_are_level(cells):
-    depth = np.maximum(cells.water_level - cells.elevation, 0) * cells.land
+    depth = np.maximum(cells.water_level - cells.elevation, 0) * (cells.land & cells.liquid)
     assert np.array_equal(cells.lake_depth, depth)
     lake = np.flatnonzero(depth)
     beside = cells.grid.neighbours[lake]
@@ -81,7 +84,7 @@ def basins_are_numbered_from_the_largest(cells):
 
 def stream_orders_follow_strahler(cells):
     order = cells.stream_order.astype(int)
-    rivers = cells.inland[order[cells.inland] > 0]
+    rivers = cells.inland[(order[cells.inland] > 0) & cells.liquid[cells.downstream[cells.inland]]]
     below, highest = cells.downstream[rivers], np.zeros_like(order)
     np.maximum.at(highest, below, order[rivers])
     tied = np.bincount(below, order[rivers] == highest[below], order.size) > 1
@@ -95,13 +98,27 @@ def water_is_conserved(cells):
     budget = read_gazetteer(cells.gazetteer)["water_km3_a_year"]
     stated = {name: volume * 1e9 / YEAR_S for name, volume in budget.items()}
     assert stated["runoff"] == pytest.approx(runoff, rel=1e-4)
-    assert stated["reaches_sea"] == pytest.approx(to_sea, rel=1e-4)
-    assert to_sea + stated["evaporates_on_the_way"] == pytest.approx(runoff, rel=1e-4)
-    # No cell makes water: its flow is at most what arrives and what falls on it.
+    calved = stated["reaches_sea"] - to_sea
+    assert (
+        -1e-4 * to_sea
+        <= calved
+        <= (runoff * 1.0001 if cells.icy[cells.mouths].any() else 1e-4 * to_sea)
+    )
+    assert stated["reaches_sea"] + stated["evaporates_on_the_way"] == pytest.approx(
+        runoff, rel=1e-4
+    )
+    # No cell makes water: but for meltwater, its flow is at most what arrives and falls on it.
     below = cells.downstream[cells.inland]
-    arriving = np.bincount(below, cells.discharge[cells.inland], cells.grid.size)
+    arriving = np.bincount(
+        below, np.where(cells.icy, runoff, cells.discharge)[cells.inland], cells.grid.size
+    )
     assert (cells.discharge <= (arriving + cells.runoff * to_flow) * 1.0001 + 1e-3).all()
     assert (cells.discharge >= 0).all()
+
+
+def only_liquid_water_flows(cells):
+    for values in (cells.discharge, cells.lake_depth, cells.stream_order):
+        assert not values[~cells.liquid].any()
 
 
 def regions(cells, mask):
@@ -125,4 +142,5 @@ LAWS = [
     basins_are_numbered_from_the_largest,
     stream_orders_follow_strahler,
     water_is_conserved,
+    only_liquid_water_flows,
 ]

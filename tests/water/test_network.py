@@ -36,7 +36,9 @@ def test_each_line_ends_on_another_or_at_an_outlet(world):
     cells, rivers = flat(world), lines(world)
     last = np.array([line[-1] for line in rivers])
     joins = KDTree(np.concatenate([line[:-1] for line in rivers])).query(last)[0] < 1e-6
-    outlets = cells.grid.points.reshape(3, -1).T[[*cells.downstream[cells.mouths], *cells.sinks]]
+    frozen = cells.inland[~cells.liquid[cells.downstream[cells.inland]]]
+    ends = [*cells.downstream[cells.mouths], *cells.sinks, *frozen]
+    outlets = cells.grid.points.reshape(3, -1).T[ends]
     assert 0.3 < joins.mean() < 1
     assert KDTree(outlets).query(last[~joins])[0].max() < 0.75 * cells.grid.spacing
 

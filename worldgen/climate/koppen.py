@@ -41,6 +41,7 @@ def _classify(temperature: Array, rain: Array, northern: Array, classes: Array) 
                 winter_least, winter_most = min(winter_least, p), max(winter_most, p)
         total, least = summer + winter, min(summer_least, winter_least)
         dryness = 2 * mean + (0 if winter >= 2 * summer else 28 if summer >= 2 * winter else 14)
+        dryness = max(dryness, 1.0)  # or cold land with no rain at all would count as humid
 
         if warmest < 10:
             classes[i] = _EF if warmest < 0 else _ET

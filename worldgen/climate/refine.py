@@ -112,7 +112,9 @@ class Refinement:
             values = self._component(name, cells, months)
         else:
             values = self._read(name, cells, months)
-        return values * (elevation <= 0) if name.startswith(("current", "sea")) else values
+        if name.startswith(("current", "sea")):
+            values *= (elevation <= 0) & (not self.rules.dry_seas)
+        return values
 
     def _component(self, name: str, cells: Array, months: slice) -> Array:
         # East and north turn about the poles, so vectors are interpolated as x, y and z.

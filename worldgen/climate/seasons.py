@@ -5,6 +5,7 @@ from typing import Protocol
 
 import numpy as np
 
+from worldgen.climate.air.vapour import TRIPLE_POINT_BAR
 from worldgen.climate.body import EARTH_MONTH_DAYS, Body
 from worldgen.climate.constants import FITTED
 from worldgen.climate.domain import Relief
@@ -60,6 +61,8 @@ def coarse_fields(year: Year) -> dict[str, Array]:
     domain, state, wind, light = year.domain, year.state, year.wind, year.radiation
     current, shape = year.ocean.current(state.sea), domain.cells.grid.shape
     clear = _CLEAREST_SKY**domain.wetness - _RAIN_CLOUD_COVER * state.cloud
+    # Below the triple point, boiling chills open water until it freezes.
+    frozen = domain.body.climate.pressure_bar <= TRIPLE_POINT_BAR
     months = {
         "temperature": state.air
         + domain.land * state.land_warmth
@@ -73,8 +76,10 @@ def coarse_fields(year: Year) -> dict[str, Array]:
         "flow_north": wind.flow.imag,
         "current_east": current.real,
         "current_north": current.imag,
-        "sea_ice": ice_cover(state.sea),
-        "sea_temperature": np.maximum(state.sea, SEA_FREEZES),
+        "sea_ice": np.maximum(ice_cover(state.sea), frozen),
+        "sea_temperature": np.maximum(state.sea, SEA_FREEZES).clip(
+            None, SEA_FREEZES if frozen else None
+        ),
         "cloud": 1 - clear * (1 - _LOW_CLOUD_COVER * light.low_cloud),
         "sunlight": domain.sunlight,
         "absorbed_sunlight": light.absorbed,
@@ -83,6 +88,7 @@ def coarse_fields(year: Year) -> dict[str, Array]:
     rules = snow_rules(domain, downscaling(domain.body))
     fit, lapse_rate = year.fit, year.lapse_rate * domain.body.gravity
     rules = replace(rules, lapse_rate=lapse_rate, shadow=fit.shadow, height_rain=fit.height_rain)
+    rules = replace(rules, dry_seas=light.runaway > 0)
     return {
         **{
             f"coarse_{name}": np.resize(values, (fields.MONTHS, *shape))

@@ -44,7 +44,8 @@ def climate_zones(
     monthly = Refinement(sources, elevation, radius_km)
     names = ("temperature", "precipitation", "sunlight")
     monthly.prepare(*names)
-    is_land, northern = elevation.reshape(-1) > 0, grid.points[2].reshape(-1) >= 0
+    is_land = (elevation.reshape(-1) > 0) | bool(monthly.rules.dry_seas)
+    northern = grid.points[2].reshape(-1) >= 0
     sums = {field.name: np.zeros(grid.size, field.dtype) for field in _SUMS}
 
     def sum_up(start: int, stop: int) -> None:

@@ -55,6 +55,7 @@ class Habitat(NamedTuple):
         fields.LAKE_DEPTH,
         fields.WATER_LOSS,
         fields.SALINE,
+        fields.LIQUID,
     ],
     writes=[fields.BIOME, fields.VEGETATION],
 )
@@ -73,14 +74,15 @@ def biomes(
     lake_depth: Array,
     water_loss: Array,
     saline: Array,
+    liquid: Array,
 ) -> dict[str, Array]:
     """Rivers water the deserts that they cross, so their valleys are green."""
     biome, vegetation = np.zeros(grid.size, np.uint8), np.zeros(grid.size, np.float32)
-    land = np.flatnonzero(elevation > 0)
+    land = np.flatnonzero(koppen)  # which takes in the beds of seas that have boiled away
 
     def fill(start: int, stop: int) -> None:
         cells = land[start:stop]
-        area, height = cell_area.take(cells), elevation.take(cells)
+        area, height = cell_area.take(cells), np.maximum(elevation.take(cells), 0)
         watered = np.maximum(water_loss.take(cells), 0) / (area * TO_FLOW)
         demand, summer = potential_evaporation.take(cells), summer_temperature.take(cells)
         side_m = 1000 * np.sqrt(area)
@@ -89,8 +91,9 @@ def biomes(
         slope = np.where(is_level, _PLAIN_SLOPE, height / _DISSECTION_M)
         slope = np.maximum(slope, rises.max(axis=0) / side_m)
         passing = discharge.take(cells) / side_m
+        water = (annual_precipitation.take(cells) + watered) * liquid.take(cells)
         habitat = Habitat(
-            moisture=usable_moisture(annual_precipitation.take(cells) + watered, demand, summer),
+            moisture=usable_moisture(water, demand, summer),
             mean_c=annual_temperature.take(cells),
             summer_c=summer,
             winter_c=winter_temperature.take(cells),

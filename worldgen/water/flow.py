@@ -6,7 +6,12 @@ from worldgen.compute.arrays import Array
 from worldgen.compute.jit import kernel
 from worldgen.compute.threads import over_blocks
 from worldgen.core.fields import water as fields
-from worldgen.core.fields.climate import ANNUAL_PRECIPITATION, ICE_SHEET, POTENTIAL_EVAPORATION
+from worldgen.core.fields.climate import (
+    ANNUAL_PRECIPITATION,
+    ICE_SHEET,
+    POTENTIAL_EVAPORATION,
+    UNDER_ICE,
+)
 from worldgen.core.fields.grid import CELL_AREA
 from worldgen.core.fields.terrain import ELEVATION
 from worldgen.core.stage import stage
@@ -22,6 +27,7 @@ from worldgen.water.runoff import TO_FLOW
 
 # Even a frozen lake sublimes. If it lost nothing, a trickle would fill any depression.
 LEAST_DEFICIT_MM = 50
+_TOTAL_LOSS_M3_S = 1e9  # more than any river carries
 
 
 @stage(
@@ -32,11 +38,13 @@ LEAST_DEFICIT_MM = 50
         ANNUAL_PRECIPITATION,
         POTENTIAL_EVAPORATION,
         ICE_SHEET,
+        fields.LIQUID,
     ],
     writes=[
         fields.DOWNSTREAM,
         fields.DRAINAGE_AREA,
         fields.DISCHARGE,
+        fields.ICE_DISCHARGE,
         fields.WATER_LEVEL,
         fields.LAKE_DEPTH,
         fields.WATER_LOSS,
@@ -53,10 +61,18 @@ def rivers_and_lakes(
     annual_precipitation: Array,
     potential_evaporation: Array,
     ice_sheet: Array,
+    liquid: Array,
 ) -> dict[str, Array]:
-    """Cut the gorges, fill the depressions that remain, and follow the flow."""
+    """Cut the gorges, fill the depressions that remain, and follow the flow.
+
+    An ice sheet carries its snow downhill, and gives it up as meltwater at its margin. On other
+    ground where water can't be liquid, all that arrives freezes or boils.
+    """
     land = find_land(grid, elevation > 0)
     ground = _catchments(elevation, cell_area, runoff, annual_precipitation, potential_evaporation)
+    is_liquid, is_icy = liquid.ravel(), ice_sheet.ravel() > UNDER_ICE
+    deficit = np.where(is_liquid | is_icy, ground.deficit, np.float32(_TOTAL_LOSS_M3_S))
+    ground = ground._replace(deficit=flat_input(deficit))
     bed = river_beds(grid, ground, land, ice_sheet.ravel(), water.incision)
     drainage, flow, loss, saline = _route(grid, ground, land, bed)
 
@@ -66,11 +82,12 @@ def rivers_and_lakes(
     cells = {
         "downstream": receiver,
         "drainage_area": accumulate(drainage, cell_area),
-        "discharge": flow,
+        "discharge": flow * is_liquid,
+        "ice_discharge": flow * is_icy,
         "water_level": level,
-        "lake_depth": depth,
+        "lake_depth": depth * is_liquid,
         "water_loss": loss,
-        "saline": saline,
+        "saline": saline & is_liquid,
     }
     return {name: cells[name].reshape(grid.shape) for name in cells} | {"flow_order": order}
 

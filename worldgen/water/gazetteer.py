@@ -19,7 +19,7 @@ CONTINENT_SHARE = 0.01  # of the planet's surface: Australia is one, and Greenla
 
 _READS = (
     "cell_area elevation koppen annual_temperature annual_precipitation runoff downstream "
-    "drainage_area discharge water_loss biome river_length river_end climate_report"
+    "drainage_area discharge ice_discharge water_loss biome river_length river_end climate_report"
 )
 _KM3_A_YEAR = SECONDS_A_YEAR / 1e9  # from m3/s
 
@@ -91,7 +91,7 @@ class _Land:
         at_mouth = (below >= 0) & (self._fields["elevation"][below] <= 0)
         flows = {
             "runoff": self.mean("runoff") * self.area_km2 * TO_FLOW,
-            "reaches_sea": self["discharge"][at_mouth].sum(dtype=float),
+            "reaches_sea": (self["discharge"] + self["ice_discharge"])[at_mouth].sum(dtype=float),
             "evaporates_on_the_way": self["water_loss"].sum(dtype=float),
         }
         return {name: six_digits(flow * _KM3_A_YEAR) for name, flow in flows.items()}

@@ -5,7 +5,6 @@ import numpy as np
 from worldgen.compute.arrays import Array
 from worldgen.compute.jit import kernel
 from worldgen.core.fields import water as fields
-from worldgen.core.fields.climate import ICE_SHEET, UNDER_ICE
 from worldgen.core.fields.grid import CELL_AREA
 from worldgen.core.fields.terrain import ELEVATION
 from worldgen.core.stage import stage
@@ -38,7 +37,7 @@ def basins(elevation: Array, downstream: Array, drainage_area: Array, flow_order
     reads=[
         ELEVATION,
         CELL_AREA,
-        ICE_SHEET,
+        fields.LIQUID,
         fields.DOWNSTREAM,
         fields.DRAINAGE_AREA,
         fields.DISCHARGE,
@@ -61,7 +60,7 @@ def river_lines(
     water: WaterParams,
     elevation: Array,
     cell_area: Array,
-    ice_sheet: Array,
+    liquid: Array,
     downstream: Array,
     drainage_area: Array,
     discharge: Array,
@@ -71,12 +70,14 @@ def river_lines(
     """A river starts where enough water gathers in the open, and keeps its course from there.
 
     At a confluence the longer branch goes on, and the other's line ends on one of its points.
+    A river ends early if it meets an ice sheet, or ground on which it freezes or boils.
     """
-    receiver, flow = flat_input(downstream, np.int32), discharge.ravel()
+    is_open = (liquid | (elevation <= 0)).ravel()
+    receiver = flat_input(np.where(is_open[downstream], downstream, -1), np.int32)
+    flow = discharge.ravel()
     sources = flow_order[flow[flow_order] >= water.min_river_discharge_m3_s]
     sources = sources[
         (drainage_area.ravel()[sources] >= _LEAST_CATCHMENT_CELLS * cell_area.ravel()[sources])
-        & (ice_sheet.ravel()[sources] <= UNDER_ICE)
         & (lake_depth.ravel()[sources] == 0)
         & (receiver[sources] >= 0)
     ]

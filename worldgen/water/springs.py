@@ -1,4 +1,4 @@
-"""A lake that the user drew is a lake in any climate: springs make up what it would lose."""
+"""A lake that the user drew is a lake wherever water is liquid: springs make up what it loses."""
 
 import numpy as np
 
@@ -18,6 +18,7 @@ def rivers_and_drawn_lakes(
 ) -> dict[str, Array]:
     """Find the rivers and lakes, with no drawn lake short of water."""
     runoff, demand = fields["runoff"], fields["potential_evaporation"]
+    spring_fed = spring_fed & fields["liquid"]
     most_lost = fields["annual_precipitation"] - SURPLUS_MM
     fed = {
         "runoff": np.where(spring_fed, np.maximum(runoff, LEAST_DEFICIT_MM + SURPLUS_MM), runoff),

@@ -3,7 +3,7 @@
 from worldgen.core.fields.field import CELLS, Field
 
 RUNOFF = Field(
-    "runoff", "f4", CELLS, "mm year-1", "Precipitation less what the land evaporates", step=1 / 2
+    "runoff", "f4", CELLS, "mm year-1", "Precipitation that leaves as water or ice", step=1 / 2
 )
 DOWNSTREAM = Field(
     "downstream",
@@ -20,7 +20,7 @@ DISCHARGE = Field(
     "f4",
     CELLS,
     "m3 s-1",
-    "Mean flow through the cell",
+    "Mean flow through the cell; 0 where water can't be liquid",
     standard_name="water_volume_transport_in_river_channel",
 )
 WATER_LEVEL = Field(
@@ -93,6 +93,10 @@ GAZETTEER = Field(
 
 FLOW_ORDER = Field(
     "flow_order", "i4", ("land",), "", "Land cells, each after the one downstream", stored=False
+)
+LIQUID = Field("liquid", "?", CELLS, "", "Where rivers and lakes can exist", stored=False)
+ICE_DISCHARGE = Field(
+    "ice_discharge", "f4", CELLS, "m3 s-1", "Flow that an ice sheet carries, as water", stored=False
 )
 WATER_LOSS = Field(
     "water_loss", "f4", CELLS, "m3 s-1", "Evaporation from rivers and lakes", stored=False
