@@ -62,7 +62,7 @@ def test_a_conical_lake_has_a_cone_s_volume():
 def test_a_lake_under_ice_is_not_on_the_surface():
     ice = km_from(96, 35.26, 45) < 1300
     fields = watered(crater(), rain=20, demand=0, incision=0, ice_sheet=ice)
-    assert fields["lake_depth"][ice].any()
+    assert (fields["water_level"] > fields["elevation"])[ice].any()
     assert not fields["lake_depth"][~ice].any()
     assert (fields["biome"][ice] == BIOME.classes.index("ice_sheet")).all()
     assert not gazetteer(fields)["largest_lakes"]
