@@ -5,8 +5,8 @@ import pytest
 
 import worldgen
 from tests.support import make_world
-from worldgen.climate.air.vapour import boiling_point
 from worldgen.core.fields.water import BIOME
+from worldgen.core.phases import boiling_point
 from worldgen.dataset import Dataset, stored_fields
 from worldgen.water.liquid import liquid, river_lines, seas_are_dry
 

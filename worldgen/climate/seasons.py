@@ -5,7 +5,6 @@ from typing import Protocol
 
 import numpy as np
 
-from worldgen.climate.air.vapour import TRIPLE_POINT_BAR
 from worldgen.climate.body import EARTH_MONTH_DAYS, Body
 from worldgen.climate.constants import FITTED
 from worldgen.climate.domain import Relief
@@ -18,6 +17,7 @@ from worldgen.climate.surface.ocean import SEA_FREEZES, ice_cover
 from worldgen.compute.arrays import Array
 from worldgen.core.fields import climate as fields
 from worldgen.core.fields.terrain import ELEVATION
+from worldgen.core.phases import TRIPLE_POINT_BAR
 from worldgen.core.planet import PlanetParams
 from worldgen.core.stage import stage
 
@@ -78,7 +78,7 @@ def coarse_fields(year: Year) -> dict[str, Array]:
         "current_north": current.imag,
         "sea_ice": np.maximum(ice_cover(state.sea), frozen),
         "sea_temperature": np.maximum(state.sea, SEA_FREEZES).clip(
-            None, SEA_FREEZES if frozen else None
+            None, SEA_FREEZES if frozen else np.inf
         ),
         "cloud": 1 - clear * (1 - _LOW_CLOUD_COVER * light.low_cloud),
         "sunlight": domain.sunlight,

@@ -4,15 +4,12 @@ The stages build this rule into the fields that they store. Worlds of formats 1 
 without it, so the functions that take a world apply it as they read.
 """
 
+import json
 import tomllib
 from typing import Protocol
 
 import numpy as np
 
-from worldgen.climate.air.vapour import RUNAWAY_C, TRIPLE_POINT_BAR, boiling_point
-from worldgen.climate.body import EARTH_PRESSURE_BAR
-from worldgen.climate.downscaling import Downscaling
-from worldgen.climate.params import ClimateParams
 from worldgen.compute.arrays import Array, Mask
 from worldgen.core.fields.climate import (
     DOWNSCALING,
@@ -22,11 +19,18 @@ from worldgen.core.fields.climate import (
     WINTER_TEMPERATURE,
 )
 from worldgen.core.fields.water import LIQUID
+from worldgen.core.phases import RUNAWAY_C, TRIPLE_POINT_BAR, boiling_point
 from worldgen.core.stage import stage
 from worldgen.sphere.geometry import from_lat_lon
 from worldgen.sphere.grid import Grid
 
 _THAW_C = -2.0  # a month with this mean still has warm days on which streams run
+_FORMAT_1_PRESSURE_BAR = 1.013  # its configs have no key for the pressure
+
+
+class Air(Protocol):
+    @property
+    def pressure_bar(self) -> float: ...
 
 
 class Fields(Protocol):
@@ -47,7 +51,7 @@ def can_be_liquid(coldest_c: Array, warmest_c: Array, pressure_bar: float) -> Ma
 
 
 @stage(reads=[WINTER_TEMPERATURE, SUMMER_TEMPERATURE, ICE_SHEET, DOWNSCALING], writes=[LIQUID])
-def liquid_water(climate: ClimateParams, **fields: Array) -> Mask:
+def liquid_water(climate: Air, **fields: Array) -> Mask:
     """Find the ground on which rivers and lakes can exist."""
     return _liquid(fields, climate.pressure_bar)
 
@@ -55,7 +59,7 @@ def liquid_water(climate: ClimateParams, **fields: Array) -> Mask:
 def liquid(world: StoredWorld) -> Mask:
     """The cells in which a river or lake can exist. A world without a climate allows them all."""
     air = tomllib.loads(world.config).get("climate", {})
-    allowed = _liquid(world, air.get("pressure_bar", EARTH_PRESSURE_BAR))
+    allowed = _liquid(world, air.get("pressure_bar", _FORMAT_1_PRESSURE_BAR))
     return np.broadcast_to(allowed, world["elevation"].shape)
 
 
@@ -70,7 +74,8 @@ def _liquid(fields: Fields, pressure_bar: float) -> Mask:
 
 def seas_are_dry(world: Fields) -> bool:
     """Whether the seas have boiled away, so that all ground below 0 m lies bare."""
-    stated = Downscaling.of(world).dry_seas
+    rules = json.loads(world[DOWNSCALING.name].tobytes()) if DOWNSCALING.name in world else {}
+    stated = rules.get("dry_seas")
     if stated is not None or "annual_temperature" not in world:
         return bool(stated)
     return bool(world["annual_temperature"].mean() > RUNAWAY_C)

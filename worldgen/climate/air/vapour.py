@@ -4,13 +4,12 @@ import numpy as np
 
 from worldgen.climate.body import KELVIN, Body
 from worldgen.compute.arrays import Array
+from worldgen.core.phases import TRIPLE_POINT_BAR
 
 LATENT_HEAT = 28.9  # W/m2 for each mm/day
 CONDENSATION_K = 5320  # water's latent heat over its gas constant
 REFERENCE_HUMIDITY = 0.7  # the humidity of air that rains as often as Earth's does
 COLDEST_C, HOTTEST_C = 30 - KELVIN, 900 - KELVIN  # that the model can hold
-TRIPLE_POINT_BAR = 0.00611
-RUNAWAY_C = 90  # the mean beyond which a planet that still gains heat loses its seas
 _LATENT_K = 2490  # water's latent heat over air's heat capacity
 _WATER_OVER_AIR = 0.622  # by the mass of a molecule
 _ENERGY_STEP = 0.5  # K between the entries of a table
@@ -19,11 +18,6 @@ _ENERGY_STEP = 0.5  # K between the entries of a table
 def vapour_pressure(kelvin: Array) -> Array:
     """Bar at saturation, by Clausius and Clapeyron."""
     return TRIPLE_POINT_BAR * np.exp(CONDENSATION_K / KELVIN - CONDENSATION_K / kelvin)
-
-
-def boiling_point(pressure_bar: float) -> float:
-    """degC, by Antoine's equation for water."""
-    return 1730.63 / (5.19621 - float(np.log10(max(pressure_bar, 1e-12)))) - 233.426
 
 
 def saturation(temperature: Array) -> Array:
