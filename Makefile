@@ -2,7 +2,7 @@
 PYTHON ?= python3
 BIN := .venv/bin
 
-.PHONY: planet test lint
+.PHONY: planet test lint docs
 
 planet: .venv/base
 	$(BIN)/worldgen generate --seed 11 --force -o outputs/planet
@@ -17,6 +17,10 @@ lint: .venv/dev
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
 	$(BIN)/lint-imports
+
+# Writes the manual to site/.
+docs: .venv/dev
+	NO_MKDOCS_2_WARNING=1 $(BIN)/mkdocs build --strict
 
 .venv/base: pyproject.toml | $(BIN)/python
 	$(BIN)/python -m pip install --quiet --editable .

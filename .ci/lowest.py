@@ -9,22 +9,24 @@ import subprocess
 import sys
 import tomllib
 import venv
+from itertools import chain
 from pathlib import Path
 
 ROOT = Path(__file__).resolve().parents[1]
+TOOLS = "dev", "docs"  # extras that the product itself never imports
 
 
 def main(folder: Path) -> int:
     project = tomllib.loads((ROOT / "pyproject.toml").read_text())["project"]
     extras = {
-        name: needs for name, needs in project["optional-dependencies"].items() if name != "dev"
+        name: needs for name, needs in project["optional-dependencies"].items() if name not in TOOLS
     }
-    needs = [*project["dependencies"], *(need for listed in extras.values() for need in listed)]
+    needs = sorted({*project["dependencies"], *chain.from_iterable(extras.values())})
     if unbounded := [need for need in needs if ">=" not in need]:
         sys.exit(f"Give a lower bound for: {', '.join(unbounded)}")
 
     venv.create(folder, with_pip=True)
-    python = folder / "bin/python"
+    python = folder / ("Scripts/python" if os.name == "nt" else "bin/python")
     pinned = [need.replace(">=", "==", 1) for need in needs]
     install = "-m", "pip", "install", "--quiet", "--no-compile", f"{ROOT}[{','.join(extras)}]"
     environment = os.environ | {"NUMBA_CACHE_DIR": str(folder / "kernels"), "PYTHONPATH": ""}

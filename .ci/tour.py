@@ -1,16 +1,23 @@
-"""Run each command and format once, on a tiny world. Arguments name packages that it must use."""
+"""Run each command and format once, on a tiny world, on any system.
+
+Arguments name packages that the tour must use.
+"""
 
 import contextlib
+import json
 import shlex
+import subprocess
 import sys
 import tempfile
 from concurrent.futures import ThreadPoolExecutor
 from http.client import HTTPConnection
 from importlib.metadata import packages_distributions
+from importlib.util import find_spec
 from pathlib import Path
 
 import distributed
 import numpy as np
+from PIL import Image
 
 import worldgen
 from worldgen.cli import run
@@ -19,16 +26,18 @@ from worldgen.export.formats import FORMATS
 from worldgen.serve import listen, make_server
 
 SMALL = "--resolution 16 --set drift.duration_myr=10"
-SKETCH = Path(__file__).resolve().parents[1] / "configs/sketch.png"
+SKETCH = shlex.quote(str(Path(__file__).resolve().parents[1] / "configs/sketch.png"))
 WORLD = "world/world.h5"
+ABROAD = "Łódź 東京"  # no code page of Windows holds all of this
 MAPS = "netcdf.nc", "geotiff.tif", "heightmap.png", "heights.exr"
-WITH_A_WIDTH = [name for name in FORMATS if name != "tiles"]
 COMMANDS = [
     "--help",
     "map --help",
     "config desert",
+    "generate config.toml -o configured --no-images",
     f"generate pangaea --seed 1 {SMALL} --set noise.kind=opensimplex -o world",
-    f"generate --sketch {shlex.quote(str(SKETCH))} --seed 1 {SMALL} --no-images -o drawn",
+    f"generate {WORLD} --set planet.axial_tilt_deg=30 --no-images --force -o world",
+    f"generate --sketch {SKETCH} --seed 1 {SMALL} --no-images -o '{ABROAD}'",
     f"info {WORLD}",
     f"export {WORLD} --format heightmap --size-km 500 --width 64 --detail -o close",
     f"view {WORLD}",
@@ -37,14 +46,21 @@ COMMANDS = [
     f"map {WORLD} --width 400 --projection robinson --legend --title Map -o map.jpg",
     f"map {WORLD} --width 400 --labels --scale-bar -o map.svg",
     f"map {WORLD} --width 400 --labels -o map.pdf",
-    *(f"export {WORLD} --format {name} --width 64 -o {name}" for name in WITH_A_WIDTH),
-    f"export {WORLD} --format tiles --zooms 0-0 -o tiles",
+    *(
+        f"export {WORLD} --format {name} {size} -o {name}"
+        for name in FORMATS
+        for size in [{"tiles": "--zooms 0-0", "hexes": "--hex-km 2000"}.get(name, "--width 64")]
+    ),
     f"export {WORLD} --format heightmap --width 64 -o heights.exr",
+    *(
+        f"export {WORLD} --format {name} --width 64 -o '{ABROAD}/{file}'"
+        for name, file in zip(("netcdf", "geotiff", "heightmap", "heightmap"), MAPS, strict=True)
+    ),
 ]
 
 
 def command(line: str) -> None:
-    print(f"worldgen {line}", flush=True)
+    print(f"worldgen {line!a}", flush=True)
     try:
         run(shlex.split(line))
     except SystemExit as stop:
@@ -52,19 +68,44 @@ def command(line: str) -> None:
             raise
 
 
-@worldgen.stage(reads=["elevation"], writes=[worldgen.Field("twice")])
-def twice(elevation):
-    return 2 * elevation
+def piped(line: str) -> str:
+    """What a command prints, as a program of its own with pipes for all its streams."""
+    print(f"worldgen {line!a} |", flush=True)
+    program = [sys.executable, "-m", "worldgen", *shlex.split(line)]
+    done = subprocess.run(program, input=b"", capture_output=True, timeout=1200)
+    assert done.returncode == 0, done.stderr
+    return done.stdout.decode()
 
 
-def tour() -> None:
+def commands() -> None:
+    config = "# Planète\nseed = 1\nresolution = 16\n[drift]\nduration_myr = 10\n"
+    Path("config.toml").write_text(config, encoding="cp1252")
     for line in COMMANDS:
         command(line)
-    heights = worldgen.load(WORLD)["elevation"]
-    for file in MAPS:
-        again = worldgen.generate(heightmap=file, resolution=16)["elevation"]
-        assert np.corrcoef(heights.ravel(), again.ravel())[0, 1] > 0.9, file
+    assert "°" in piped(f"info '{ABROAD}/world.h5'")
+    assert json.loads(piped(f"info {WORLD} --json"))
 
+
+def imports() -> None:
+    world = worldgen.load(WORLD)
+    assert world.to_xarray()["elevation"].shape == world["elevation"].shape
+    for file in MAPS:
+        again = worldgen.generate(heightmap=Path(ABROAD, file), resolution=16)["elevation"]
+        assert np.corrcoef(world["elevation"].ravel(), again.ravel())[0, 1] > 0.9, file
+
+    slope = np.linspace(-4000, 4000, 32 * 64, dtype=np.float32).reshape(32, 64)
+    Image.fromarray(slope).save("lzw.tif", compression="tiff_lzw")
+    assert worldgen.generate(heightmap="lzw.tif", resolution=16)["elevation"].max() > 3000
+    if find_spec("netCDF4"):  # macOS 13 has no wheel
+        import netCDF4
+
+        with netCDF4.Dataset("cdf5.nc", "w", format="NETCDF3_64BIT_DATA") as file:
+            dimensions = file.createDimension("y", 32), file.createDimension("x", 64)
+            file.createVariable("z", "f4", dimensions)[:] = slope
+        assert worldgen.generate(heightmap="cdf5.nc", resolution=16)["elevation"].max() > 3000
+
+
+def server() -> None:
     with listen(0) as socket, ThreadPoolExecutor(1) as thread:
         server = make_server(worldgen.load(WORLD))
         thread.submit(server.run, [socket])
@@ -75,6 +116,17 @@ def tour() -> None:
         finally:
             server.should_exit = True
 
+
+@worldgen.stage(reads=["elevation"], writes=[worldgen.Field("twice")])
+def twice(elevation):
+    return 2 * elevation
+
+
+def batches() -> None:
+    for seeds in ("1-2", "1-3"):  # the second resumes the first
+        piped(f"batch --sketch {SKETCH} --seeds {seeds} --resolution 16 -o '{ABROAD}/batch'")
+    assert list(worldgen.load_batch(Path(ABROAD, "batch"))["status"]) == ["ok"] * 3
+
     sweep = {"vary": {"water.incision": [0, 1]}, "stages": [twice], "images": False}
     table = worldgen.run_batch(WORLD, workers=1, output="here", **sweep)
     assert list(table["status"]) == ["ok", "ok"], table["error"]
@@ -84,12 +136,13 @@ def tour() -> None:
             WORLD, scheduler=cluster.scheduler_address, output="dask", **sweep
         )
     assert list(table["status"]) == ["ok", "ok"], table["error"]
-    assert all(folder.is_absolute() for folder in jit_cache._cache_candidates())
 
 
 if __name__ == "__main__":
     with tempfile.TemporaryDirectory() as folder, contextlib.chdir(folder):
-        tour()
+        for part in (commands, imports, server, batches):
+            part()
+    assert all(folder.is_absolute() for folder in jit_cache._cache_candidates())
     providers = packages_distributions()
     used = {name.lower() for module in list(sys.modules) for name in providers.get(module, ())}
     if unused := [name for name in sys.argv[1:] if name.lower() not in used]:

@@ -7,6 +7,7 @@ from typing import Any
 
 import typer
 
+import worldgen
 from worldgen.cli import app
 from worldgen.climate.refine import MONTHLY
 from worldgen.config.presets import PRESETS
@@ -97,8 +98,20 @@ def _field(field: Any) -> tuple[str, ...]:
     return f"`{field.name}`", *cells
 
 
+def api() -> Iterator[str]:
+    yield "# Python API"
+    yield (
+        "All that `import worldgen` offers. [The guide](guide.md) shows it in use. `make docs` "
+        "fills this page from the docstrings, which `help(worldgen.generate)` prints too."
+    )
+    is_class = {name: isinstance(getattr(worldgen, name), type) for name in worldgen.__all__}
+    for title, wanted in (("Functions", False), ("Classes", True)):
+        yield f"## {title}"
+        yield from (f"::: worldgen.{name}" for name in is_class if is_class[name] == wanted)
+
+
 def pages() -> dict[Path, str]:
-    writers = commands, config, fields
+    writers = commands, config, fields, api
     return {DOCS / f"{w.__name__}.md": "\n\n".join([NOTICE, *w()]) + "\n" for w in writers}
 
 

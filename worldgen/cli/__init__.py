@@ -5,6 +5,7 @@ A subcommand imports its machinery when it runs, so that `--help` and mistakes a
 
 import gc
 import sys
+from io import TextIOWrapper
 from typing import Annotated
 
 import typer
@@ -40,6 +41,10 @@ def _options(
 
 def main() -> None:
     tune_process()
+    for stream in (sys.stdout, sys.stderr):
+        # On Windows a pipe or a file would get a code page, which lacks most of Unicode.
+        if isinstance(stream, TextIOWrapper) and not stream.isatty():
+            stream.reconfigure(encoding="utf-8", errors=stream.errors)
     try:
         run(sys.argv[1:])
     finally:

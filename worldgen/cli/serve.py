@@ -20,7 +20,7 @@ def command(
     """Serve a globe that sharpens down to the valleys, and tiles for web maps and GIS."""
     check_range("--port", port, 0, 65535)
     if not all(map(find_spec, ("cachetools", "starlette", "uvicorn"))):
-        raise WorldgenError("This needs an extra. Install it with: pip install 'worldgen[serve]'")
+        raise WorldgenError('This needs an extra. Install it with: pip install "worldgen[serve]"')
 
     import webbrowser
 

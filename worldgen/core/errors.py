@@ -1,15 +1,19 @@
-"""The one error and the one warning that users meet, and help in wording them."""
+"""The exception and the warning that users see."""
 
 from collections.abc import Iterable
 from difflib import get_close_matches
 
 
 class WorldgenError(ValueError):
-    """A mistake that the user can mend. The message names the cause and the cure."""
+    """Raised for bad input: an argument, a config, a file, or a request that is too large.
+
+    The message names the cause and how to fix it. The command line prints it and exits with
+    status 2. Any other exception is a bug in worldgen, or comes from a user's own stage.
+    """
 
 
 class MissingField(WorldgenError):
-    """One of our fields, which this world lacks."""
+    """A built-in field that this world does not have."""
 
     def __init__(self, name: str, offer: str = "", shown_as: str = "") -> None:
         super().__init__(name, offer, shown_as)
@@ -23,12 +27,17 @@ class MissingField(WorldgenError):
 
 
 class WorldgenWarning(UserWarning):
-    """The work went on, but may not be what the user meant. One line, with the cure if any."""
+    """Issued when the work goes on, but its result may not be what was meant.
+
+    Examples are a heightmap with no sea, and a climate that has not converged. The message is one
+    line, and names the fix if there is one. `warnings.simplefilter("error", WorldgenWarning)` makes
+    each an exception.
+    """
 
 
 def unknown(kind: str, name: object, choices: Iterable[str]) -> WorldgenError:
     """The error for a name that is not among the choices, with the one probably meant."""
     choices = list(choices)
     close = get_close_matches(str(name).lower(), choices, n=1)
-    cure = f"Did you mean {close[0]!r}?" if close else f"Choose from: {', '.join(choices)}."
-    return WorldgenError(f"Unknown {kind} {name!r}. {cure}")
+    advice = f"Did you mean {close[0]!r}?" if close else f"Choose from: {', '.join(choices)}."
+    return WorldgenError(f"Unknown {kind} {name!r}. {advice}")

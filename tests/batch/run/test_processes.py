@@ -61,6 +61,19 @@ def test_a_world_that_kills_every_worker_fails_alone(cli, monkeypatch, tmp_path)
     assert "seed is -1" in answered["error"]
 
 
+def test_no_thread_of_a_worker_waits_on_standard_input(tmp_path):
+    """On Windows that would stall the loading of SciPy's DLLs for good."""
+
+    @worldgen.stage(writes=[worldgen.Field("probe")])
+    def probe(grid):
+        assert os.path.samestat(os.fstat(0), os.stat(os.devnull))  # noqa: PTH116
+        return grid.points[0]
+
+    small = {"resolution": 16, "settings": QUICK, "images": False, "stages": [probe]}
+    table = worldgen.run_batch(seeds=1, workers=1, output=tmp_path, **small)
+    assert list(table["status"]) == ["ok"], table["error"]
+
+
 def test_a_run_that_is_interrupted_and_then_killed_resumes(cli, inline, launch, tmp_path):
     command, kept = ("batch", "--seeds", "1-99", *SMALL, "--workers", 1, "-o", tmp_path), {}
     for blow, status in ((signal.SIGINT, 130), (signal.SIGKILL, -9)):

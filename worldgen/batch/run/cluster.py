@@ -31,7 +31,7 @@ class DaskPool:
             from distributed import Client
         except ImportError:
             raise WorldgenError(
-                "--scheduler needs Dask. Install it with: pip install 'worldgen[cluster]'"
+                '--scheduler needs Dask. Install it with: pip install "worldgen[cluster]"'
             ) from None
         try:
             self._client: Any = Client(address, timeout=_CONNECT_S, set_as_default=False)

@@ -19,7 +19,7 @@ class Unfit(WorldgenError):
 
 
 def needs_extra(what: str, extra: str) -> Unfit:
-    return Unfit(f"{what}. Install its reader with: pip install 'worldgen[{extra}]'")
+    return Unfit(f'{what}. Install its reader with: pip install "worldgen[{extra}]"')
 
 
 class Source(NamedTuple):
