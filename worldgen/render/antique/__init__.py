@@ -14,7 +14,7 @@ from worldgen.dataset import Dataset
 from worldgen.render.antique import ornaments
 from worldgen.render.antique.glyphs import glyphs_of
 from worldgen.render.antique.paper import INK, PARCHMENT, paint_paper
-from worldgen.render.antique.scenery import Figure, Scenery
+from worldgen.render.antique.scenery import Scenery, Symbol
 from worldgen.render.cartography.canvas import Canvas
 from worldgen.render.cartography.contents import Contents
 from worldgen.render.cartography.page import PAPER, Page
@@ -26,13 +26,13 @@ from worldgen.render.labels.styles import Inks
 from worldgen.render.layers import Look
 from worldgen.render.overlays import EM_PENS, Lettering, enlargement, places_of
 from worldgen.render.sampling.texture import check_filter
-from worldgen.render.vector.fonts import ROMAN, is_joined
+from worldgen.render.vector.fonts import ROMAN, needs_shaping
 from worldgen.render.vector.lines import water_lines
 from worldgen.render.vector.marks import Drawing, Mark, Shape, Text
 
 _INKS = Inks(INK, "#7a2a14", INK, "#2b3a3a", "#2b3a3a", PARCHMENT, 0.92)
-_RIVER_FLOW_SCALE = 3, 30  # on a world map, and in a close-up: an engraver draws only the chief
-_REGIONAL_SIZE = 1.45  # of letters and figures, against a world map's
+_RIVER_FLOW_SCALE = 3, 30  # on a world map, and in a close-up: only the main rivers are drawn
+_REGIONAL_SIZE = 1.45  # of letters and symbols, against a world map's
 _WATER_LINES = ((2.6, 0.75), (5.6, 0.55), (9.4, 0.4), (14.4, 0.27), (21, 0.15))  # pens, opacity
 _ROSE_EMS, _LEAST_WATER_EMS = 4.6, 0.25
 _SHADOW = np.array([0.8, 0.74, 0.64])  # of the paper's red, green and blue
@@ -67,11 +67,11 @@ def antique_map(world: Dataset, canvas: Canvas, look: Look, contents: Contents) 
     page.texts = [_engraved(text) for text in page.texts if isinstance(text, Text)]
 
     peaks = [label for label in lettering.labels if label.feature.kind == "peak"]
-    figures = Scenery(sheet, em * size / _REGIONAL_SIZE * 1.1).figures(peaks)
+    symbols = Scenery(sheet, em * size / _REGIONAL_SIZE * 1.1).symbols(peaks)
     layers = {
         "water lines": sea,
         **water_lines(survey, INK, shore=1.15 * size, river=0.95 * size),
-        "scenery": _drawn(figures, page.image, complex(*page.corner)),
+        "scenery": _drawn(symbols, page.image, complex(*page.corner)),
         "border": decoration,
     }
     return lettering.drawing(page, layers, partial(_inks, page))
@@ -120,9 +120,9 @@ def _water_lining(survey: Survey, offshore: Array, spacing: float) -> list[Mark]
     return marks
 
 
-def _drawn(figures: Sequence[Figure], paper: Image.Image, corner: complex) -> list[Mark]:
+def _drawn(symbols: Sequence[Symbol], paper: Image.Image, corner: complex) -> list[Mark]:
     marks: list[Mark] = []
-    for number, (kind, foot, width) in enumerate(figures):
+    for number, (kind, foot, width) in enumerate(symbols):
         ink, body, shadow = glyphs_of(kind)[hash((number, 0)) % len(glyphs_of(kind))]
         if body is not None and shadow is not None:
             at = foot + corner - 0.2j * width
@@ -135,6 +135,6 @@ def _drawn(figures: Sequence[Figure], paper: Image.Image, corner: complex) -> li
 
 def _engraved(text: Text) -> Mark:
     """The title or a figure of the graticule, in the map's own type and ink."""
-    font = ROMAN.able_to_set(text.text)
-    tracking = 0 if text.halo or is_joined(text.text) else 0.06 * text.size
+    font = ROMAN.with_letters(text.text)
+    tracking = 0 if text.halo or needs_shaping(text.text) else 0.06 * text.size
     return replace(text, font=font, colour=INK, tracking=tracking, halo=text.halo and PARCHMENT)

@@ -47,74 +47,76 @@ _PLANTS = {
 }
 
 
-class Figure(NamedTuple):
+class Symbol(NamedTuple):
     glyph: str
     foot: complex
     width: float
 
 
 class Scenery:
-    """`em` sizes the figures."""
+    """`em` sizes the symbols."""
 
     def __init__(self, sheet: Sheet, em: float) -> None:
         self._sheet, self._em, survey = sheet, em, sheet.survey
         self._rng = np.random.default_rng(survey.world.seed)
         blocked = sheet.taken | ~sheet.is_dry | (sheet.lines > 0.3)
         self._clearance = ndimage.distance_transform_edt(~blocked) * sheet.cell
-        self._stood_on, self._hidden = np.zeros((2, *blocked.shape), bool)
+        self._occupied, self._hidden = np.zeros((2, *blocked.shape), bool)
         self._height = np.maximum(survey.at(survey.height, sheet.places), 0)
 
-    def figures(self, peaks: Sequence[Label]) -> list[Figure]:
-        """From the back to the front. Each of `peaks` gets a great mountain."""
-        great = []
+    def symbols(self, peaks: Sequence[Label]) -> list[Symbol]:
+        """From the back to the front. Each of `peaks` gets a large mountain."""
+        named = []
         for peak in peaks:
             is_low = 0 < peak.feature.height_m < LOW_PEAK_M
             width = DRAWN_PEAK_EMS * self._sheet.em * (2 if is_low else 2.9)
-            great.append(
-                Figure("hill" if is_low else "mountain", peak.place + 0.25j * width, width)
+            named.append(
+                Symbol("hill" if is_low else "mountain", peak.place + 0.25j * width, width)
             )
-            self._stand(great[-1], 0.85)
-        return sorted([*great, *self._uplands(), *self._plants()], key=lambda each: each.foot.imag)
+            self._reserve(named[-1], 0.85)
+        return sorted([*named, *self._uplands(), *self._plants()], key=lambda each: each.foot.imag)
 
-    def _uplands(self) -> Iterator[Figure]:
-        """Crests are drawn first, so that the figures line up along the ranges."""
+    def _uplands(self) -> Iterator[Symbol]:
+        """Crests are drawn first, so that the symbols line up along the ranges."""
         sheet, height = self._sheet, self._height
         reach = 1.2 * self._em / sheet.cell
         crest = ndimage.gaussian_filter(height, reach / 4) - ndimage.gaussian_filter(height, reach)
         spread = np.sqrt(ndimage.gaussian_filter(crest**2, reach)) * 1.7
         km = reach * sheet.cell * sheet.survey.look.pixel * sheet.survey.world.radius_km
-        might = (spread + 0.7 * crest) / (_MOUNTAIN_M * km**_RELIEF_EXPONENT)
-        might *= 0.7 + np.minimum(height, 5000) / 4000
+        ruggedness = (spread + 0.7 * crest) / (_MOUNTAIN_M * km**_RELIEF_EXPONENT)
+        ruggedness *= 0.7 + np.minimum(height, 5000) / 4000
         if sheet.is_dry.any():
             # In rough country only the greater heights are drawn, or no shape would stand out.
-            hilly, mountainous = np.quantile(might[sheet.is_dry], _MOST_DRAWN)
+            hilly, mountainous = np.quantile(ruggedness[sheet.is_dry], _MOST_DRAWN)
             mountainous = max(mountainous, 1)
             steps = max(hilly, _HILLY), mountainous, 3 * mountainous
-            might = np.interp(might, steps, (_HILLY, 1, 3.2), left=0)
-        cells = np.flatnonzero((might > _HILLY) & (self._clearance > 0.25 * self._em))
-        for cell in cells[np.argsort(-might.flat[cells] * self._rng.uniform(0.9, 1.1, cells.size))]:
-            if self._stood_on.flat[cell]:
+            ruggedness = np.interp(ruggedness, steps, (_HILLY, 1, 3.2), left=0)
+        cells = np.flatnonzero((ruggedness > _HILLY) & (self._clearance > 0.25 * self._em))
+        for cell in cells[
+            np.argsort(-ruggedness.flat[cells] * self._rng.uniform(0.9, 1.1, cells.size))
+        ]:
+            if self._occupied.flat[cell]:
                 continue
-            if is_mountain := might.flat[cell] > 1:
-                ems = np.interp(might.flat[cell], (1, 2.2), _MOUNTAIN_EMS)
+            if is_mountain := ruggedness.flat[cell] > 1:
+                ems = np.interp(ruggedness.flat[cell], (1, 2.2), _MOUNTAIN_EMS)
             else:
-                ems = np.interp(might.flat[cell], (_HILLY, 1), _HILL_EMS)
+                ems = np.interp(ruggedness.flat[cell], (_HILLY, 1), _HILL_EMS)
             width = min(ems * self._em, 3 * self._clearance.flat[cell])
             if width > self._em * 0.8 * (_MOUNTAIN_EMS if is_mountain else _HILL_EMS)[0]:
                 foot = sheet.places.flat[cell] + (0.2j if is_mountain else 0.12j) * width
-                figure = Figure("mountain" if is_mountain else "hill", foot, width)
-                self._stand(figure, 0.62 if is_mountain else 2.1 - 1.15 * might.flat[cell])
-                yield figure
+                symbol = Symbol("mountain" if is_mountain else "hill", foot, width)
+                self._reserve(symbol, 0.62 if is_mountain else 2.1 - 1.15 * ruggedness.flat[cell])
+                yield symbol
 
-    def _plants(self) -> Iterator[Figure]:
+    def _plants(self) -> Iterator[Symbol]:
         sheet, survey = self._sheet, self._sheet.survey
         world, pixel_km = survey.world, survey.look.pixel * survey.world.radius_km
         cells = np.flatnonzero((self._clearance > 0.3 * self._em) & ~self._hidden)
         cells = self._rng.permutation(cells)[: cells.size // 2]
         if "biome" not in world or not cells.size:
             return
-        strays = (self._rng.random((cells.size, 2)) - 0.5) @ [1, 1j]
-        feet = sheet.places.flat[cells] + sheet.cell * strays
+        jitter = (self._rng.random((cells.size, 2)) - 0.5) @ [1, 1j]
+        feet = sheet.places.flat[cells] + sheet.cell * jitter
         points, em_km = sheet.points.reshape(3, -1)[:, cells], self._em * pixel_km
         patches = Noise(world.seed, world.radius_km).fbm(
             "woods", points, 20 * em_km, 4 * em_km, 0.55
@@ -125,20 +127,20 @@ class Scenery:
             # A district that is named for its marshes should show them, between its woods.
             is_marsh = (biomes == BIOME.classes.index("wetland")) & (patches < _WOOD.patchy)
             biomes = np.where(is_marsh, biomes, near.field("biome"))
-        self._stood_on[:] = False
+        self._occupied[:] = False
         for name, plant in _PLANTS.items():
             grows = (biomes == BIOME.classes.index(name)) & (patches > plant.patchy)
             grows &= self._clearance.flat[cells] > 0.6 * plant.ems * self._em
             for cell, foot in zip(cells[grows].tolist(), feet[grows].tolist(), strict=True):
-                if not self._stood_on.flat[cell]:
+                if not self._occupied.flat[cell]:
                     width = plant.ems * self._em * self._rng.uniform(0.88, 1.12)
-                    self._mark(self._stood_on, foot, plant.room * width, 0.75)
-                    yield Figure(plant.glyph, foot + 0.4j * width, width)
+                    self._mark(self._occupied, foot, plant.room * width, 0.75)
+                    yield Symbol(plant.glyph, foot + 0.4j * width, width)
 
-    def _stand(self, figure: Figure, room: float) -> None:
-        middle = figure.foot - 0.18j * figure.width
-        self._mark(self._stood_on, middle, room * figure.width, 0.62)
-        self._mark(self._hidden, middle, 0.75 * figure.width, 0.65)
+    def _reserve(self, symbol: Symbol, room: float) -> None:
+        middle = symbol.foot - 0.18j * symbol.width
+        self._mark(self._occupied, middle, room * symbol.width, 0.62)
+        self._mark(self._hidden, middle, 0.75 * symbol.width, 0.65)
 
     def _mark(self, raster: Array, middle: complex, radius: float, flatness: float) -> None:
         """Fill an ellipse that is wider than high."""

@@ -18,12 +18,12 @@ from worldgen.render.labels.local import with_local
 from worldgen.render.labels.setting import Label, Typesetter
 from worldgen.render.labels.sheet import Sheet
 from worldgen.render.labels.styles import ON_DARK, ON_LIGHT, STYLES, InkChoice, Inks
-from worldgen.render.labels.subjects import MOST_SWELLING, Finder
+from worldgen.render.labels.subjects import MOST_ENLARGEMENT, Finder
 from worldgen.render.sampling.sharing import shared
 from worldgen.sphere.grid import Grid
 
 _DARK = 116  # of 255: the grey below which a picture takes light letters
-_RIVER_SWELLING = 2.5  # how much longer a projection is taken to make a river, at most
+_RIVER_ENLARGEMENT = 2.5  # how much longer a projection is taken to make a river, at most
 _HALO_TINT = 0.4
 _BUSY, _HALO_OPACITIES = (5, 24), (0.25, 0.8)  # by the spread of the greys under a name
 
@@ -62,7 +62,7 @@ def inks_on(picture: Image.Image, corner: tuple[int, int]) -> InkChoice:
         opacity = float(np.interp(greys.std(), _BUSY, _HALO_OPACITIES))
         if greys.mean() < _DARK:
             return ON_DARK._replace(halo_opacity=opacity)
-        # A halo of the ground's own hue looks like light on it, and a white one like a sticker.
+        # A tint of the ground's own hue is less obtrusive than white.
         halo = colour_code(255 - (255 - colours.mean(axis=0)) * _HALO_TINT)
         return ON_LIGHT._replace(halo=halo, halo_opacity=opacity)
 
@@ -83,7 +83,7 @@ def _names_of(world: Dataset, em: float) -> tuple[Gazetteer, list[Feature]]:
     """With at least the features that are large enough for letters of `em` radians."""
 
     def may_show(feature: Feature) -> bool:
-        swelling = _RIVER_SWELLING if feature.kind == "river" else MOST_SWELLING
-        return swelling * feature.size >= STYLES[feature.kind].least * em
+        enlargement = _RIVER_ENLARGEMENT if feature.kind == "river" else MOST_ENLARGEMENT
+        return enlargement * feature.size >= STYLES[feature.kind].least * em
 
     return (names := Gazetteer(world)), list(names.where(may_show))

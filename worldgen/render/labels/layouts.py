@@ -15,7 +15,7 @@ from scipy.ndimage import distance_transform_edt
 from worldgen.compute.arrays import Array
 from worldgen.compute.jit import kernel
 from worldgen.render.labels.sheet import Sheet
-from worldgen.render.vector.fonts import Font, is_joined
+from worldgen.render.vector.fonts import Font, needs_shaping
 from worldgen.render.vector.marks import evenly
 
 _LEADING, _BASELINE = 1.08, 0.3  # from line to line, and from a line's middle down, in type sizes
@@ -28,7 +28,7 @@ _SIDE_COSTS = np.array([0, 1.5, 1, 2.5, 3.5, 3, 3, 4, 3.5, 4.5, 4, 5]) / 25
 
 
 @dataclass(frozen=True)
-class Placement:
+class Layout:
     lines: tuple[str, ...]
     font: Font
     size: float
@@ -51,24 +51,24 @@ class Placement:
 
     @cached_property
     def can_bend(self) -> bool:
-        return len(self.lines) == 1 and not is_joined(self.lines[0])
+        return len(self.lines) == 1 and not needs_shaping(self.lines[0])
 
 
 class Arcs(NamedTuple):
-    """Each holds a value for every arc, or for just one."""
+    """Parabolic arcs. Each array has a value for every arc, or is a scalar for one."""
 
     middle: Array
     direction: Array  # a unit step along the text
     bend: Array  # the ends lie a quarter of this share of the length below the middle
 
-    def at(self, layout: Placement, along: Array, across: Array) -> Array:
+    def at(self, layout: Layout, along: Array, across: Array) -> Array:
         """Places `(arcs, ...)`, from -0.5 to 0.5 along the text and in pixels below its middle."""
         middle, direction, bend = map(np.ravel, self)
         places = np.empty((middle.size, across.size, along.size), complex)
         _follow_arcs(middle, direction, bend, layout.length, along, across, places)
         return places
 
-    def cells(self, layout: Placement, sheet: Sheet) -> Array:
+    def cells(self, layout: Layout, sheet: Sheet) -> Array:
         """Some of the cells under each, `(arcs, count)`."""
         along = _steps(min(max(int(1.2 * layout.length / sheet.em), 7), 21))
         across = 0.9 * layout.height * _steps(2 * len(layout.lines) + 1)
@@ -77,12 +77,12 @@ class Arcs(NamedTuple):
     def picked(self, index: int | Array) -> "Arcs":
         return Arcs(*(part[index] for part in self))
 
-    def outline(self, layout: Placement, margin: float) -> Array:
+    def outline(self, layout: Layout, margin: float) -> Array:
         along = np.linspace(-1, 1, 9) * (0.5 + 1.5 * margin / layout.length)
         sides = self.at(layout, along, np.array([-1, 1]) * (layout.height / 2 + margin))[0]
         return np.append(sides[0], sides[1, ::-1])
 
-    def baselines(self, layout: Placement) -> Array:
+    def baselines(self, layout: Layout) -> Array:
         """One for each line, and longer than it, so that a name can be edited in place."""
         rows = np.arange(len(layout.lines)) - (len(layout.lines) - 1) / 2
         along = np.linspace(-0.75, 0.75, 41 if self.bend else 2)
@@ -91,10 +91,10 @@ class Arcs(NamedTuple):
 
 class Candidates(NamedTuple):
     arcs: Arcs
-    costs: Array  # infinite where one will not do
+    costs: Array  # infinite where the name does not fit
 
 
-class Room:
+class Suitability:
     """An area, with how well each cell suits its name, from 0 to 1: the deeper inside the better.
 
     With a `fringe`, in pixels, the name goes along the edge, and leaves the middle to be seen.
@@ -122,13 +122,18 @@ class Room:
         self.merit = np.zeros(sheet.taken.size, np.float32)
         self.merit[sheet.cells(places)] = merit
         # The best place, and others spread evenly over the better part.
-        self.heart, good = places[merit.argmax()], places[merit > (0.8 if fringe else 0.55)]
+        self.best, good = places[merit.argmax()], places[merit > (0.8 if fringe else 0.55)]
         picks = (np.arange(_CENTRES) * (np.sqrt(5) - 1) / 2 % 1 * good.size).astype(int)
-        self.centres = np.unique([self.heart, *good[picks]])
+        self.centres = np.unique([self.best, *good[picks]])
 
 
 def within(
-    layout: Placement, sheet: Sheet, room: Room, ground: Array, slant: float, most_astray: float
+    layout: Layout,
+    sheet: Sheet,
+    area: Suitability,
+    ground: Array,
+    slant: float,
+    most_overrun: float,
 ) -> Candidates:
     """Across an area, along its middle. `ground` is where the name may run over from it."""
     turns = bool(slant) and len(layout.lines) == 1
@@ -137,20 +142,20 @@ def within(
     )
     # A few places along each tell which arcs are worth a closer look.
     offsets = shapes.at(layout, _steps(5), np.zeros(1))[:, 0].T
-    glance = sheet.cells(offsets[..., None] + room.centres)
-    merit = (room.merit.take(glance) - np.float32(9) * sheet.taken.take(glance)).mean(axis=0)
+    sampled = sheet.cells(offsets[..., None] + area.centres)
+    merit = (area.merit.take(sampled) - np.float32(9) * sheet.taken.take(sampled)).mean(axis=0)
     excess = (cost[:, None] - merit).ravel()
     likely = np.flatnonzero(
         excess <= np.partition(excess, min(_LIKELY, excess.size) - 1)[:_LIKELY].max()
     )
     shape, centre = np.divmod(
-        likely[excess[likely].argsort(kind="stable")[:_LIKELY]], room.centres.size
+        likely[excess[likely].argsort(kind="stable")[:_LIKELY]], area.centres.size
     )
-    arcs, cost = shapes.picked(shape)._replace(middle=room.centres[centre]), cost[shape]
+    arcs, cost = shapes.picked(shape)._replace(middle=area.centres[centre]), cost[shape]
     cells = arcs.cells(layout, sheet)
-    merit, astray = room.merit[cells], 1 - ground.take(cells).mean(axis=1)
-    cost += 1 - merit.mean(axis=1) + 3 * astray + 2 * sheet.lines.take(cells).mean(axis=1)
-    is_out = ((merit > 0).mean(axis=1) < 0.7) | (astray > most_astray)
+    merit, overrun = area.merit[cells], 1 - ground.take(cells).mean(axis=1)
+    cost += 1 - merit.mean(axis=1) + 3 * overrun + 2 * sheet.lines.take(cells).mean(axis=1)
+    is_out = ((merit > 0).mean(axis=1) < 0.7) | (overrun > most_overrun)
     return Candidates(arcs, np.where(is_out | sheet.taken.take(cells).any(axis=1), np.inf, cost))
 
 
@@ -159,14 +164,14 @@ def _shapes(slant: float, turns: bool, bends: bool) -> Candidates:
     """The arcs that a name may lie on, about the place 0."""
     angles = _ANGLES[abs(_ANGLES) < 0.6 + 3 * slant] if turns else _ANGLES[:1]
     bend, angle = (part.ravel() for part in np.meshgrid(_BENDS if bends else _BENDS[:1], angles))
-    # A name that leaves the level should curve: a straight one looks dropped there.
+    # A sloping name should curve: a straight one looks accidental.
     cost = (1.05 - slant) * (0.3 * abs(angle) + 0.08 * (angle != 0) + 0.12 * abs(bend))
     cost += 0.04 * ((angle != 0) & (bend == 0)) + 0.04 * abs(bend) + 0.05 * (abs(angle) > 1.2)
     return Candidates(Arcs(np.zeros(cost.size, complex), np.exp(1j * angle), bend), cost)
 
 
 def beside(
-    layout: Placement,
+    layout: Layout,
     sheet: Sheet,
     shape: Array,
     gap: float,
@@ -183,8 +188,10 @@ def beside(
     arcs = _level((touching + gaps * _SIDES).ravel())
     cells = arcs.cells(layout, sheet)
     wet = sheet.is_sea.take(cells).mean(axis=1)
-    astray = 2 * np.minimum(wet, 1 - wet) if ground is None else 1 - ground.take(cells).mean(axis=1)
-    cost = np.append(_SIDE_COSTS, _SIDE_COSTS + 0.2) + 1.5 * astray
+    overrun = (
+        2 * np.minimum(wet, 1 - wet) if ground is None else 1 - ground.take(cells).mean(axis=1)
+    )
+    cost = np.append(_SIDE_COSTS, _SIDE_COSTS + 0.2) + 1.5 * overrun
     cost += 2 * sheet.lines.take(cells).mean(axis=1)
     return Candidates(
         arcs, np.where((cost >= most) | sheet.taken.take(cells).any(axis=1), np.inf, cost)
@@ -192,19 +199,19 @@ def beside(
 
 
 def over(
-    layout: Placement, sheet: Sheet, place: complex, ground: Array, most_astray: float
+    layout: Layout, sheet: Sheet, place: complex, ground: Array, most_overrun: float
 ) -> Candidates:
     """Level, on a place or as near to it as `ground` allows."""
     steps = _steps(7)
     shift = (steps * layout.length + 1j * steps[:, None] * (layout.height + 2 * sheet.em)).ravel()
     arcs = _level(place + shift)
     cells = arcs.cells(layout, sheet)
-    astray = 1 - ground.take(cells).mean(axis=1)
-    is_out = (astray > most_astray) | sheet.taken.take(cells).any(axis=1)
-    return Candidates(arcs, np.where(is_out, np.inf, 0.08 * abs(shift) / sheet.em + 3 * astray))
+    overrun = 1 - ground.take(cells).mean(axis=1)
+    is_out = (overrun > most_overrun) | sheet.taken.take(cells).any(axis=1)
+    return Candidates(arcs, np.where(is_out, np.inf, 0.08 * abs(shift) / sheet.em + 3 * overrun))
 
 
-def along(layout: Placement, sheet: Sheet, line: Array) -> Iterator[Candidates]:
+def along(layout: Layout, sheet: Sheet, line: Array) -> Iterator[Candidates]:
     """Beside a river, on the arc that best fits each stretch of it."""
     step = sheet.em / 4
     line, count = evenly(line, step), int(1.25 * layout.length / step) + 3
@@ -218,16 +225,16 @@ def along(layout: Placement, sheet: Sheet, line: Array) -> Iterator[Candidates]:
     bend = (np.linalg.pinv(powers) @ local.imag[..., None])[:, 2]
     bend = bend.clip(-0.6, 0.6) * (abs(bend) > 0.06) * layout.can_bend
     offset = (local.imag - bend * local.real**2) * layout.length
-    # It is best low on the river, where nobody could take it for a tributary's.
+    # Prefer the lower course, where the name can't be taken for a tributary's.
     upstream = abs(np.linspace(-0.65, 0.35, len(stretch)))
     for side in (-1, 1):
         bank = side * (side * offset).max(axis=1, keepdims=True)
         clear = side * (0.5 * layout.size + 0.12 * sheet.em)
         arcs = Arcs((middle + 1j * direction * (bank + clear))[:, 0], direction[:, 0], bend[:, 0])
-        cells, loose = arcs.cells(layout, sheet), abs(offset - bank).mean(axis=1) / sheet.em
-        cost = loose + 0.15 * abs(arcs.bend) + 0.15 * abs(arcs.direction.imag) + 0.3 * upstream
+        cells, gap = arcs.cells(layout, sheet), abs(offset - bank).mean(axis=1) / sheet.em
+        cost = gap + 0.15 * abs(arcs.bend) + 0.15 * abs(arcs.direction.imag) + 0.3 * upstream
         cost += 0.06 * (side + 1) + 2.5 * sheet.lines.take(cells).mean(axis=1)
-        is_out = (sheet.is_dry.take(cells).mean(axis=1) < 0.9) | (loose > 0.7)
+        is_out = (sheet.is_dry.take(cells).mean(axis=1) < 0.9) | (gap > 0.7)
         yield Candidates(arcs, np.where(is_out | sheet.taken.take(cells).any(axis=1), np.inf, cost))
 
 

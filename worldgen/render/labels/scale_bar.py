@@ -19,6 +19,7 @@ _LONGEST_EMS, _LONGEST_SHARE = 15, 0.24  # of the map's width
 _PARTS = {1: 4, 2: 4, 3: 3, 4: 4, 5: 5}  # of a bar, by its length's first digit
 _PARALLEL_STEPS = (1, 2, 5, 10, 15, 30)  # degrees
 _MOST_PARALLELS = 3
+_PADDING_EMS = 0.75
 
 
 class Bar(NamedTuple):
@@ -93,23 +94,35 @@ def _level_parallels(canvas: Canvas, middle: float) -> dict[str, float]:
 
 def size_of(scale: ScaleBar, em: float) -> complex:
     longest = max(bar.ticks[-1] for bar in scale.bars)
-    width = max(longest + 5 * em, (ITALIC.width(scale.note) + 2) * 0.9 * em)
+    width = max(longest + sum(_margins(scale)) * em, (ITALIC.width(scale.note) + 2) * 0.9 * em)
     return width + 1j * em * (2 + len(scale.bars) + 1.1 * bool(scale.note))
+
+
+def _figures(scale: ScaleBar) -> tuple[list[str], str]:
+    figures, unit = (scale.km, " km") if scale.km[-1] >= 1 else (1000 * scale.km, " m")
+    return [f"{figure:,.6g}" for figure in figures], unit
+
+
+def _margins(scale: ScaleBar) -> tuple[float, float]:
+    """In ems: room for the latitudes on the left, and the last figure and its unit on the right."""
+    figures, unit = _figures(scale)
+    left = max(0.9 * ROMAN.width(bar.label) + 0.35 for bar in scale.bars)
+    return left + _PADDING_EMS, 0.9 * (
+        ROMAN.width(figures[-1]) / 2 + ROMAN.width(unit)
+    ) + _PADDING_EMS
 
 
 def draw(scale: ScaleBar, corner: complex, em: float, ink: str, paper: str) -> list[Mark]:
     """The longest bar is at the top, with the figures over it."""
     size, bars = size_of(scale, em), sorted(scale.bars, key=lambda bar: -bar.ticks[-1])
-    start = (
-        corner + (size.real - bars[0].ticks[-1]) / 2 + (0.7 * bool(bars[0].label) - 0.6 + 1.7j) * em
-    )
+    before, after = _margins(scale)
+    start = corner + (size.real - bars[0].ticks[-1] + (before - after) * em) / 2 + 1.7j * em
     marks: list[Mark] = []
 
     def write(text: str, place: complex, font: Font = ROMAN) -> None:
         marks.append(Text(text, font, 0.9 * em, level(place), ink))
 
-    figures, unit = (scale.km, " km") if scale.km[-1] >= 1 else (1000 * scale.km, " m")
-    texts = [f"{figure:,.6g}" for figure in figures]
+    texts, unit = _figures(scale)
     is_crowded = np.diff(bars[0].ticks).min() < (ROMAN.width(texts[-1]) + 0.4) * 0.9 * em
     for number in range(0, len(texts) - 1, len(texts) if is_crowded else 1):
         write(texts[number], start + bars[0].ticks[number] - 0.35j * em)

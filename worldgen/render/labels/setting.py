@@ -15,8 +15,8 @@ from worldgen.gazetteer.feature import SETTLEMENTS
 from worldgen.render.labels.layouts import (
     Arcs,
     Candidates,
-    Placement,
-    Room,
+    Layout,
+    Suitability,
     along,
     beside,
     over,
@@ -25,7 +25,7 @@ from worldgen.render.labels.layouts import (
 from worldgen.render.labels.sheet import Sheet
 from worldgen.render.labels.styles import STYLES, InkChoice, TextStyle
 from worldgen.render.labels.subjects import SALT_WATERS, Subject
-from worldgen.render.vector.fonts import is_joined
+from worldgen.render.vector.fonts import needs_shaping
 from worldgen.render.vector.marks import Mark, Shape, Text, circle
 
 _MARGIN = 0.3  # ems kept clear round a name
@@ -33,12 +33,12 @@ _TRIED = 10  # of a name's cheapest places, which are checked cell by cell
 _RADII = {"capital": 0.42, "city": 0.33, "town": 0.26, "village": 0.18, "peak": 0.3}  # ems
 DRAWN_PEAK_EMS = 1.15  # the radius of a named peak, on a map that draws its mountains
 _BROAD_RANGE_EMS = 13
-_MOST_ASTRAY = 0.05  # of a name, off the ground that it names
+_MOST_OVERRUN = 0.05  # of a name, off the ground that it names
 _TRIANGLE = np.exp(2j * np.pi * np.array([9, 1, 5, 9]) / 12)
 _SHRINKING, _SECOND_LINE, _SHORTENED, _OUTSIDE = 0.45, 0.1, 0.18, 0.75  # what each costs
 
 # Each is a layout, what finds the places for it, and a cost for the layout itself.
-Choices = Iterator[tuple[Placement, Callable[[], Candidates], float]]
+Choices = Iterator[tuple[Layout, Callable[[], Candidates], float]]
 
 
 class Label(NamedTuple):
@@ -57,7 +57,9 @@ class Typesetter:
 
     def labels(self, subjects: list[Subject]) -> list[Label]:
         """The user's own places come first. Of the rest, those that are large for their kind."""
-        subjects = [each for each in subjects if each.feature.is_users or self._growth(each) >= 1]
+        subjects = [
+            each for each in subjects if each.feature.is_users or self._prominence(each) >= 1
+        ]
         if self._pictorial:  # such a map shows nothing of the sea floor
             subjects = [each for each in subjects if each.feature.kind != "trench"]
         # A town keeps its dot even if there is no room for its name.
@@ -71,12 +73,12 @@ class Typesetter:
                 labels.append(label)
         return labels
 
-    def _growth(self, subject: Subject) -> float:
+    def _prominence(self, subject: Subject) -> float:
         least = STYLES[subject.feature.kind].least * self._sheet.em
         return subject.size / least if least else 1
 
     def _precedence(self, subject: Subject) -> tuple[bool, float]:
-        rank = STYLES[subject.feature.kind].rank * min(max(self._growth(subject), 1), 6)
+        rank = STYLES[subject.feature.kind].rank * min(max(self._prominence(subject), 1), 6)
         return subject.feature.is_users, rank
 
     def _label(self, subject: Subject) -> Label | None:
@@ -95,7 +97,7 @@ class Typesetter:
         return None
 
     def _marks(
-        self, subject: Subject, layout: Placement, baselines: Array, outline: Array, ink: InkChoice
+        self, subject: Subject, layout: Layout, baselines: Array, outline: Array, ink: InkChoice
     ) -> list[Mark]:
         feature, inks, tracking = subject.feature, ink(outline), layout.spacing * layout.size
         colour = getattr(inks, STYLES[feature.kind].ink)
@@ -112,7 +114,7 @@ class Typesetter:
     def _choices(self, subject: Subject) -> Choices:
         sheet, feature = self._sheet, subject.feature
         kind, style, place = feature.kind, STYLES[feature.kind], np.array([subject.place])
-        size = sheet.em * np.interp(np.log2(max(self._growth(subject), 1)), (0, 3), style.sizes)
+        size = sheet.em * np.interp(np.log2(max(self._prominence(subject), 1)), (0, 3), style.sizes)
         if subject.lines:
             for layout, cost in _layouts(feature.name, style, size, sheet.em, most_lines=1):
                 for line in subject.lines:
@@ -141,11 +143,11 @@ class Typesetter:
     def _in_area(self, subject: Subject, style: TextStyle, size: float) -> Choices:
         sheet, name, kind = self._sheet, subject.feature.name, subject.feature.kind
         assert subject.cells is not None
-        # Drawn mountains give way to a name, and a narrow range has none to spare.
+        # Mountains are not drawn under a name, so a narrow range is named beside it.
         is_narrow = (
             self._pictorial and kind == "range" and subject.size < _BROAD_RANGE_EMS * sheet.em
         )
-        room = Room(sheet, subject.cells, fringe=0.8 * size * is_narrow)
+        area = Suitability(sheet, subject.cells, fringe=0.8 * size * is_narrow)
         is_wet = kind in SALT_WATERS or kind == "archipelago"
         ground = sheet.is_sea if is_wet else sheet.is_lake if kind == "lake" else sheet.is_land
         wordings = {name: 0.0}
@@ -155,27 +157,27 @@ class Typesetter:
             for layout, cost in _layouts(wording, style, size, sheet.em):
                 if layout.length * layout.height < 1.5 * subject.size**2 or style.slant == 1:
                     # An archipelago's name must hide none of its islands.
-                    most_astray = 0 if kind == "archipelago" else _MOST_ASTRAY
-                    find = partial(within, layout, sheet, room, ground, style.slant, most_astray)
+                    most_overrun = 0 if kind == "archipelago" else _MOST_OVERRUN
+                    find = partial(within, layout, sheet, area, ground, style.slant, most_overrun)
                     yield layout, find, cost + extra
         small = min(size, 1.1 * sheet.em * style.sizes[0])
         for layout, cost in _layouts(name, style._replace(spacing=0), small, sheet.em):
             if kind in ("island", "lake", "archipelago") and subject.size < 8 * sheet.em:
                 around = sheet.is_dry if kind == "lake" else sheet.is_sea
-                shape = room.places[~around.flat[subject.cells]]
+                shape = area.places[~around.flat[subject.cells]]
                 if shape.size:
                     find = partial(beside, layout, sheet, shape, 0.3 * sheet.em, around, most=0.6)
                     yield layout, find, cost + _OUTSIDE
             elif kind in SALT_WATERS[1:-1]:
                 yield (
                     layout,
-                    partial(over, layout, sheet, room.heart, ground, 0.02),
+                    partial(over, layout, sheet, area.best, ground, 0.02),
                     cost + _OUTSIDE,
                 )
             if subject.feature.is_users:
                 yield (
                     layout,
-                    partial(over, layout, sheet, room.heart, ground, 1),
+                    partial(over, layout, sheet, area.best, ground, 1),
                     cost + 3 * _OUTSIDE,
                 )
 
@@ -194,11 +196,11 @@ class Typesetter:
         return marks
 
 
-def _cheapest_first(choices: Choices) -> Iterator[tuple[Placement, Arcs]]:
-    """A layout's places are sought only once it could be the best, since none costs under 0."""
-    waiting, order = list[tuple[float, int, Placement, Arcs, int]](), count()
+def _cheapest_first(choices: Choices) -> Iterator[tuple[Layout, Arcs]]:
+    """Best-first search. A layout's own cost is a lower bound, so its places are found lazily."""
+    waiting, order = list[tuple[float, int, Layout, Arcs, int]](), count()
 
-    def below(limit: float) -> Iterator[tuple[Placement, Arcs]]:
+    def below(limit: float) -> Iterator[tuple[Layout, Arcs]]:
         while waiting and waiting[0][0] <= limit:
             _, _, layout, arcs, k = heappop(waiting)
             yield layout, arcs.picked(k)
@@ -214,22 +216,22 @@ def _cheapest_first(choices: Choices) -> Iterator[tuple[Placement, Arcs]]:
 
 def _layouts(
     name: str, style: TextStyle, size: float, em: float, most_lines: int = 2
-) -> Iterator[tuple[Placement, float]]:
+) -> Iterator[tuple[Layout, float]]:
     """A name should be large, on one line, and spread over what it names."""
-    font = style.font.able_to_set(name + name.upper() * style.capitals)
+    font = style.font.with_letters(name + name.upper() * style.capitals)
     forms: list[tuple[str, ...]] = [(name,)]
     if most_lines > 1 and (breaks := [k for k, letter in enumerate(name) if letter == " "]):
         at = min(breaks, key=lambda k: abs(k - len(name) / 2))
         forms.append((name[:at], name[at + 1 :]))
     tight = 0.08 if style.capitals else 0
     spacings = {tight, *(share * style.spacing for share in (0.3, 0.6, 1) if style.spacing > 0.2)}
-    spacings = {0} if is_joined(name) else spacings | {style.spacing}
+    spacings = {0} if needs_shaping(name) else spacings | {style.spacing}
     for smaller in {size, max(0.8 * size, style.sizes[0] * em), style.sizes[0] * em}:
         for spacing in sorted(spacings if smaller == size else spacings & {0, tight}):
             for lines in forms:
                 cost = _SHRINKING * (1 - smaller / size) + _SECOND_LINE * (len(lines) - 1)
-                if spacing >= tight or is_joined(name):
+                if spacing >= tight or needs_shaping(name):
                     yield (
-                        Placement(lines, font, smaller, spacing, style.capitals),
+                        Layout(lines, font, smaller, spacing, style.capitals),
                         cost - 0.28 * np.sqrt(spacing),
                     )

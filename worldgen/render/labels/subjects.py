@@ -16,7 +16,7 @@ from worldgen.render.vector.marks import distances_along
 from worldgen.sphere.grid import Grid
 
 SALT_WATERS = ("ocean", "sea", "gulf", "bay", "strait", "trench")
-MOST_SWELLING = 1.25  # what a projection enlarges by more is no greater for that
+MOST_ENLARGEMENT = 1.25  # a feature that a projection enlarges more is not named any sooner
 _FLOW_RATIO = np.log(2.2)  # a drawn stream may be a river whose flow is within this ratio
 _LEAST_VOTES = 4  # a river must match more of a drawn line's places than this
 _CONTINENT_SHOWN = 0.3  # the share of one that must be in view for its name to be
@@ -53,7 +53,7 @@ class Finder:
                 if feature.kind in SALT_WATERS[1:-1]:
                     size = min(size, feature.size / pixel)
                 elif feature.size:
-                    size = min(size, MOST_SWELLING * feature.size / pixel)
+                    size = min(size, MOST_ENLARGEMENT * feature.size / pixel)
                 if feature.kind != "continent" or self._is_mostly_shown(feature, cells):
                     yield Subject(feature, place, size, cells)
             elif np.isfinite(place) and (feature.area is None or feature.is_users):
@@ -86,7 +86,7 @@ class Finder:
 
     @cached_property
     def _body_cells(self) -> dict[str, dict[int, Array]]:
-        return {kind: _grouped(numbers, 0) for kind, numbers in self.bodies.items()}
+        return {kind: _grouped(labels, 0) for kind, labels in self.bodies.items()}
 
     def _cells(self, feature: Feature, place: complex) -> Array:
         if feature.kind in self.bodies:
@@ -101,11 +101,11 @@ class Finder:
     def _area_cells(self, feature: Feature) -> Array:
         if feature.area is None:
             return np.empty(0, int)
-        numbers, number = feature.area
-        if id(numbers) not in self._areas:
-            found = np.where(self.sheet.on_map, numbers.flat[self._on_grid(numbers.shape[-1])], -1)
-            self._areas[id(numbers)] = _grouped(found, -1)
-        return self._areas[id(numbers)].get(number, np.empty(0, int))
+        labels, number = feature.area
+        if id(labels) not in self._areas:
+            found = np.where(self.sheet.on_map, labels.flat[self._on_grid(labels.shape[-1])], -1)
+            self._areas[id(labels)] = _grouped(found, -1)
+        return self._areas[id(labels)].get(number, np.empty(0, int))
 
     def _is_mostly_shown(self, feature: Feature, cells: Array) -> bool:
         assert feature.area
@@ -126,14 +126,14 @@ class Finder:
         if not (rivers and drawn):
             return
 
-        def traits(points: Array, flow: Array) -> Array:
+        def key(points: Array, flow: Array) -> Array:
             return np.vstack([points / cell, np.log(np.maximum(flow, 1e-3)) / _FLOW_RATIO]).T
 
         courses = np.hstack([river.course for river in rivers])
         owners = np.repeat(np.arange(len(rivers)), [river.course.shape[1] for river in rivers])
         places, flow, _ = map(np.concatenate, zip(*drawn, strict=True))
-        wanted = traits(np.nan_to_num(self.survey.points(places)), flow)
-        nearest = KDTree(traits(courses[:3], courses[3])).query(wanted, distance_upper_bound=1.2)[1]
+        wanted = key(np.nan_to_num(self.survey.points(places)), flow)
+        nearest = KDTree(key(courses[:3], courses[3])).query(wanted, distance_upper_bound=1.2)[1]
         stops = np.cumsum([river.places.size for river in drawn])
         for number, votes in enumerate(np.split(np.append(owners, -1)[nearest], stops[:-1])):
             for owner in sorted(set(votes.tolist()) - {-1}) if votes.size > _LEAST_VOTES else ():
@@ -142,7 +142,7 @@ class Finder:
                     yield rivers[owner], number, slice(own[0], own[-1] + 1)
 
 
-def _grouped(numbers: Array, none: int) -> dict[int, Array]:
+def _grouped(labels: Array, none: int) -> dict[int, Array]:
     """The flat indices of the cells that hold each number."""
-    found = ndimage.value_indices(numbers.ravel(), ignore_value=none)
+    found = ndimage.value_indices(labels.ravel(), ignore_value=none)
     return {int(number): cells for number, (cells,) in found.items()}

@@ -41,6 +41,10 @@ class Text:
         return self.text.upper() if self.capitals else self.text
 
     @property
+    def length(self) -> float:
+        return self.size * self.font.width(self.shown) + self.tracking * (len(self.shown) - 1)
+
+    @property
     def halo_width(self) -> float:
         """A strong halo is for a busy ground, and is wider too."""
         return (0.5 + 1.1 * self.halo_opacity) * min(0.24 * self.size, 0.9 * self.size**0.5)

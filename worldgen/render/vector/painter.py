@@ -1,8 +1,7 @@
-"""Draw marks with matplotlib's renderers: onto a picture's pixels, or into a PDF."""
+"""Paint marks onto a picture's pixels, with matplotlib's Agg renderer."""
 
 from collections.abc import Iterable, Sequence
 from functools import lru_cache
-from typing import Any
 
 import numpy as np
 from matplotlib.backends.backend_agg import RendererAgg
@@ -29,9 +28,9 @@ def flattened(drawing: Drawing) -> Image.Image:
     rows = min(_BAND_PIXELS // picture.width, picture.height)
     for start in range(0, picture.height if marks else 0, rows):
         renderer = RendererAgg(picture.width, rows, dpi=72)
-        painter = Painter(renderer, Affine2D().translate(left, top - start - rows).scale(1, -1))
+        transform = Affine2D().translate(left, top - start - rows).scale(1, -1)
         for mark, path in marks:
-            painter.draw(mark, path)
+            _paint(renderer, transform, mark, path)
         band = Image.fromarray(np.asarray(renderer.buffer_rgba()))
         if picture.mode == "RGBA":
             picture.alpha_composite(band, (0, start))
@@ -40,8 +39,8 @@ def flattened(drawing: Drawing) -> Image.Image:
     return picture
 
 
-def lacking(drawing: Drawing) -> str | None:
-    """A sentence on the first letter that no font of ours has."""
+def missing_letter(drawing: Drawing) -> str | None:
+    """A message that names the first letter that no font of ours has."""
     for text in drawing.texts():
         for letter in text.shown:
             if letter not in text.font.letters:
@@ -50,38 +49,24 @@ def lacking(drawing: Drawing) -> str | None:
 
 
 def check_letters(drawing: Drawing) -> None:
-    if cause := lacking(drawing):
+    if cause := missing_letter(drawing):
         raise WorldgenError(f"{cause} Spell it otherwise, or write an .svg, which uses your fonts.")
 
 
-class Painter:
-    """`transform` takes the map's pixels to the renderer's units, and scales both ways alike."""
-
-    def __init__(self, renderer: Any, transform: Affine2D) -> None:
-        self.renderer, self.transform = renderer, transform
-        self.scale = abs(transform.get_matrix()[0, 0])
-
-    def draw(self, mark: Mark, path: Path) -> None:
-        if isinstance(mark, Shape):
-            self._draw(path, mark.stroke, mark.width, mark.fill, mark.opacity)
-        else:
-            if mark.halo:
-                self._draw(path, mark.halo, mark.halo_width, None, mark.halo_opacity)
-            self._draw(path, None, 0, mark.colour, 1)
-
-    def style(self, stroke: str | None, width: float, opacity: float) -> Any:
-        style = self.renderer.new_gc()
+def _paint(renderer: RendererAgg, transform: Affine2D, mark: Mark, path: Path) -> None:
+    if isinstance(mark, Shape):
+        coats = [mark]
+    else:
+        halo = [Shape([], mark.halo, mark.halo_width, None, mark.halo_opacity)] if mark.halo else []
+        coats = [*halo, Shape([], fill=mark.colour)]
+    for coat in coats:
+        style = renderer.new_gc()
         style.set_snap(False)
         style.set_capstyle("round")
-        style.set_linewidth(width * self.scale if stroke else 0)
-        style.set_foreground(_rgba(stroke or "none", opacity), isRGBA=True)
-        return style
-
-    def _draw(
-        self, path: Path, stroke: str | None, width: float, fill: str | None, opacity: float
-    ) -> None:
-        style = self.style(stroke, width, opacity)
-        self.renderer.draw_path(style, path, self.transform, _rgba(fill, opacity) if fill else None)
+        style.set_linewidth(coat.width if coat.stroke else 0)
+        style.set_foreground(_rgba(coat.stroke or "none", coat.opacity), isRGBA=True)
+        fill = _rgba(coat.fill, coat.opacity) if coat.fill else None
+        renderer.draw_path(style, path, transform, fill)
 
 
 def path_of(mark: Mark) -> Path:

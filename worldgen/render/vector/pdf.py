@@ -1,212 +1,199 @@
-"""Drawings as PDF pages: matplotlib writes their marks, and pypdf adds pictures and layers."""
+"""Drawings as PDF pages (ISO 32000-1). matplotlib writes any charts, and pypdf the file."""
 
-import sys
-from collections.abc import Iterable, Iterator
-from contextlib import contextmanager
-from functools import partial
+from collections import defaultdict
+from collections.abc import Iterable, Iterator, Sequence
 from io import BytesIO
 from pathlib import Path
 from typing import Any
-from weakref import WeakKeyDictionary
 
 import matplotlib
 import numpy as np
 from matplotlib.artist import Artist
-from matplotlib.backends.backend_pdf import PdfPages, RendererPdf, Verbatim, pdfRepr
+from matplotlib.colors import to_rgb
 from matplotlib.figure import Figure
-from matplotlib.font_manager import FontProperties
-from matplotlib.transforms import Affine2D
 from PIL import Image
-from pypdf import PdfWriter, generic
+from pypdf import PageObject, PdfWriter
 
-from worldgen.compute.threads import ahead_of_time
+from worldgen.compute.arrays import Array
 from worldgen.core.version import VERSION
 from worldgen.render.output.png import deflated_rows
-from worldgen.render.vector.fonts import Font
-from worldgen.render.vector.marks import Drawing, Text
-from worldgen.render.vector.painter import Painter, check_letters, path_of
+from worldgen.render.vector.fonts import is_right_to_left, needs_shaping
+from worldgen.render.vector.marks import Drawing, Mark, Shape, Text
+from worldgen.render.vector.painter import check_letters, path_of
+from worldgen.render.vector.pdf_objects import EmbeddedFont, indirect, pdf_object, stream
 
 PIXELS_PER_INCH = 150
-# Text can be searched, and a page keeps its size.
-_STYLE: Any = {
-    "pdf.fonttype": 42,
-    "pdf.use14corefonts": False,
-    "savefig.bbox": None,
-    "pdf.compression": 1,
-}
-_TURN_S = 1e-4
-_STEPS, _RECORDED_SIZE = 50, 100  # to which a pixel is divided; and points
-_known: WeakKeyDictionary[Any, dict[Any, Any]] = WeakKeyDictionary()  # operators, for each file
+_POINTS_PER_INCH = 72
+_UNITS = 50  # to a pixel, so that coordinates can be whole numbers
+_CURVE_UNITS = 4  # to a pixel, when a letter's curves are flattened to about half a unit
+# A chart's text can be searched, and its page keeps its size.
+_CHART_STYLE: Any = {"pdf.fonttype": 42, "pdf.use14corefonts": False, "savefig.bbox": None}
 
 
 class Plate(Artist):
-    """A drawing, fitted into a box of a PDF figure: left, bottom, width and height, as shares."""
+    """A drawing under all else on a figure, in a box: left, bottom, width and height, as shares."""
 
-    def __init__(self, drawing: Drawing, box: tuple[float, ...], in_layers: bool = False) -> None:
+    def __init__(self, drawing: Drawing, box: tuple[float, ...]) -> None:
         super().__init__()
-        check_letters(drawing)
-        self._drawing, self._box, self._in_layers = drawing, box, in_layers
-        self.picture = drawing.picture
-        self.stand_in: str | None = None  # the name of the one pixel drawn for its picture
-
-    def draw(self, renderer: Any) -> None:
-        picture, page = self._drawing.picture, np.array(renderer.get_canvas_width_height())
-        corner, room = np.reshape(self._box, (2, 2)) * page
-        scale = min(room / picture.size)
-        size = scale * np.array(picture.size)
-        left, bottom = corner + (room - size) / 2
-        to_page = Affine2D().translate(*self._drawing.corner).scale(scale, -scale)
-        painter = Painter(renderer, to_page.translate(left, bottom + size[1]))
-
-        for number, marks in enumerate([None, *self._drawing.layers.values()]):
-            _put(renderer, f"/OC /L{number} BDC" if self._in_layers else "/Map BMC")
-            if marks is None:
-                # matplotlib takes longer to compress a picture than we do to draw it.
-                is_opaque = picture.mode == "RGB"
-                rows = np.full((1, 1, 4), 255, np.uint8) if is_opaque else np.asarray(picture)[::-1]
-                renderer.draw_image(renderer.new_gc(), left, bottom, rows, Affine2D().scale(*size))
-                if is_opaque:
-                    self.stand_in = renderer.file.imageObject(rows).pdfRepr().decode()
-            for mark in marks or []:
-                if isinstance(mark, Text):
-                    _write(painter, mark)
-                else:
-                    painter.draw(mark, path_of(mark))
-            _put(renderer, "EMC")
-
-
-def _write(painter: Painter, text: Text) -> None:
-    renderer, file = painter.renderer, painter.renderer.file
-    halo, letters = _operators(file, text)
-    style = painter.style(text.halo, text.halo_width * _STEPS / painter.scale, text.halo_opacity)
-    to_page = Affine2D((Affine2D().scale(1 / _STEPS) + painter.transform).get_matrix())
-    matrix = " ".join(f"{part:.8f}" for part in to_page.to_values())
-    if text.halo:
-        renderer.check_gc(style)
-        _put(renderer, f"q {matrix} cm {halo} S Q")
-    style = renderer.new_gc()
-    style.set_foreground(text.colour)
-    renderer.check_gc(style, style.get_rgb())
-    _put(renderer, f"q {matrix} cm {letters} Q")
-
-
-def _operators(file: Any, text: Text) -> tuple[str, str]:
-    """A text's outline and its letters, in `_STEPS`. They serve in any ink, on any page."""
-    known = _known.setdefault(file, {})
-    key = text.shown, text.font, text.size, text.tracking, text.baseline.tobytes()
-    if key in known:
-        return known[key]
-    path, runs = path_of(text), list(text.runs())
-    path.vertices = np.rint(np.multiply(path.vertices, _STEPS))
-    outline = file.pathOperations(path, Affine2D(), simplify=False)[0].pdfRepr().decode()
-    # Letters that are spaced or turned one by one are still one name to a search.
-    spelling = f"/Span <</ActualText <FEFF{text.text.encode('utf-16-be').hex()}>>> BDC"
-    letters = [spelling if len(runs) > 1 else "/Span BMC"]
-    for piece, start, direction in runs:
-        if (text.font, piece) not in known:
-            known[text.font, piece] = _Recorder(file).shown(text.font, piece)
-        at, way = start * _STEPS, direction * (text.size * _STEPS / _RECORDED_SIZE)
-        turn = f"{way.real:.4f} {way.imag:.4f} {way.imag:.4f} {-way.real:.4f}"
-        letters.append(f"q {turn} {at.real:.1f} {at.imag:.1f} cm {known[text.font, piece]} Q")
-    return known.setdefault(key, (outline, "\n".join([*letters, "EMC"])))
-
-
-class _Recorder:
-    """Stands in for a PDF file, whose fonts it uses, and keeps what would be written to it."""
-
-    def __init__(self, file: Any) -> None:
-        self._file, self._written = file, list[bytes]()
-
-    def __getattr__(self, name: str) -> Any:
-        return getattr(self._file, name)
-
-    def output(self, *objects: Any) -> None:
-        self._written += map(pdfRepr, objects)
-
-    def shown(self, font: Font, text: str) -> str:
-        """The operators that set a text at the origin."""
-        renderer = RendererPdf(self, 72, 1, 1)
-        properties = FontProperties(fname=font.path, size=_RECORDED_SIZE)
-        renderer.check_gc(style := renderer.new_gc(), style.get_rgb())
-        self._written.clear()  # of the colour, which is the caller's to choose
-        renderer.draw_text(style, 0, 0, text, properties, 0)
-        return b" ".join(self._written).decode("latin-1")
-
-
-def _put(renderer: Any, operators: str) -> None:
-    renderer.file.output(Verbatim(operators.encode("latin-1")))
-
-
-def document_of(pages: Iterable[Figure], title: str | None = None) -> PdfWriter:
-    about = {"Creator": f"worldgen {VERSION}", "CreationDate": None} | (
-        {"Title": title} if title else {}
-    )
-    pictures = {}
-    with (
-        _short_turns(),
-        matplotlib.rc_context(_STYLE),
-        PdfPages(plain := BytesIO(), metadata=about) as pdf,
-    ):
-        for page in pages:
-            pdf.savefig(page)
-            for plate in page.artists:
-                if isinstance(plate, Plate) and plate.stand_in:
-                    pictures[plate.stand_in] = ahead_of_time(partial(_packed, plate.picture))
-    writer = PdfWriter(clone_from=plain)
-    resources: Any = writer.pages[0]["/Resources"]  # which all the pages share
-    for name, packed in pictures.items():
-        _fill_in(resources["/XObject"][name], *packed())
-    return writer
-
-
-@contextmanager
-def _short_turns() -> Iterator[None]:
-    """matplotlib never lets go of the interpreter, so a thread that paints must take it."""
-    usual = sys.getswitchinterval()
-    sys.setswitchinterval(_TURN_S)
-    try:
-        yield
-    finally:
-        sys.setswitchinterval(usual)
-
-
-def _packed(picture: Image.Image) -> tuple[tuple[int, int], bytes]:
-    return picture.size, b"".join(deflated_rows(picture))
-
-
-def _fill_in(image: generic.StreamObject, size: tuple[int, int], rows: bytes) -> None:
-    width, height, bits, colours, png_rows = map(generic.NumberObject, (*size, 8, 3, 15))
-    generic.StreamObject.set_data(image, rows)  # as they are
-    image.update(
-        _entries(
-            Width=width,
-            Height=height,
-            BitsPerComponent=bits,
-            ColorSpace=generic.NameObject("/DeviceRGB"),
-            Filter=generic.NameObject("/FlateDecode"),
-            DecodeParms=_entries(Predictor=png_rows, Colors=colours, Columns=width),
-        )
-    )
+        self.drawing, self.box = drawing, box
 
 
 def write_pdf(drawing: Drawing, path: Path) -> None:
     """One page, whose layers a reader can turn off."""
-    width, height = drawing.picture.size
-    page = Figure((width / PIXELS_PER_INCH, height / PIXELS_PER_INCH), frameon=False)
-    page.add_artist(Plate(drawing, (0, 0, 1, 1), in_layers=True))
-    writer = document_of([page])
-    # matplotlib knows no layers, so they are declared afterwards (ISO 32000-1, 8.11).
-    writer.pdf_header, groups = "%PDF-1.5", generic.ArrayObject()
-    for name in ("picture", *drawing.layers):
-        group = _entries(Type=generic.NameObject("/OCG"), Name=generic.TextStringObject(name))
-        group.indirect_reference = None  # so its clone gets a number of its own
-        groups.append(group.clone(writer).indirect_reference)
-    order = _entries(Order=generic.ArrayObject(groups[::-1]))
-    writer.root_object.update(_entries(OCProperties=_entries(OCGs=groups, D=order)))
-    resources: Any = writer.pages[0]["/Resources"]
-    resources.update(_entries(Properties=_entries(**{f"L{k}": g for k, g in enumerate(groups)})))
-    writer.write(path)
+    document = _Document(PdfWriter())
+    size = np.array(drawing.picture.size) * _POINTS_PER_INCH / PIXELS_PER_INCH
+    page = document.writer.add_blank_page(*size.tolist())
+    document.underlay(page, [Plate(drawing, (0, 0, 1, 1))], layered=True)
+    document.finished().write(path)
 
 
-def _entries(**values: Any) -> generic.DictionaryObject:
-    return generic.DictionaryObject({generic.NameObject(f"/{k}"): v for k, v in values.items()})
+def document_of(figures: Iterable[Figure], title: str) -> PdfWriter:
+    from matplotlib.backends.backend_pdf import PdfPages
+
+    figures, charts = list(figures), BytesIO()
+    with (
+        matplotlib.rc_context(_CHART_STYLE),
+        PdfPages(charts, metadata={"CreationDate": None}) as to,
+    ):
+        for figure in figures:
+            to.savefig(figure, facecolor="none", edgecolor="none")
+    document = _Document(PdfWriter(clone_from=charts))
+    for page, figure in zip(document.writer.pages, figures, strict=True):
+        plates = [artist for artist in figure.artists if isinstance(artist, Plate)]
+        document.underlay(page, plates, background=figure.get_facecolor())
+    document.writer.add_metadata({"/Title": title})
+    return document.finished()
+
+
+class _Document:
+    def __init__(self, writer: PdfWriter) -> None:
+        self.writer, self._fonts = writer, dict[str, EmbeddedFont]()
+        self._resources = defaultdict[str, dict[str, Any]](dict)  # of the page being drawn
+
+    def underlay(
+        self,
+        page: PageObject,
+        plates: Sequence[Plate],
+        background: Any = None,
+        layered: bool = False,
+    ) -> None:
+        """Draw plates beneath what a page already holds."""
+        size, self._resources = np.array(page.mediabox.upper_right, float), defaultdict(dict)
+        parts = [f"q {_rgb(background)} rg 0 0 {_numbers(*size)} re f Q"] if background else []
+        for plate in plates:
+            parts += self._plate(plate, size, layered)
+        above = page.get_contents()
+        content = "\n".join([*parts, ""]).encode() + (b"" if above is None else above.get_data())
+        # matplotlib's pages share one dictionary of resources, so each page gets a copy.
+        shared: Any = page["/Resources"]
+        merged = {kind[1:]: shared[kind] for kind in shared}
+        for kind, ours in self._resources.items():
+            merged[kind] = {name[1:]: each for name, each in merged.get(kind, {}).items()} | ours
+        page.update(pdf_object({"Resources": merged, "Contents": stream(self.writer, content)}))
+
+    def finished(self) -> PdfWriter:
+        for font in self._fonts.values():
+            font.embed()
+        self.writer.pdf_header = "%PDF-1.5"
+        self.writer.add_metadata({"/Creator": f"worldgen {VERSION}"})
+        return self.writer
+
+    def _plate(self, plate: Plate, page_size: Array, layered: bool) -> Iterator[str]:
+        drawing = plate.drawing
+        check_letters(drawing)
+        (corner, room), pixels = np.reshape(plate.box, (2, 2)) * page_size, drawing.picture.size
+        scale = min(room / pixels)
+        (width, height), unit = scale * np.array(pixels), scale / _UNITS
+        left, bottom = corner + (room - (width, height)) / 2
+        x, y = left + scale * drawing.corner[0], bottom + height - scale * drawing.corner[1]
+        image = self._resource("XObject", self._image(drawing.picture))
+        layers = {"picture": [f"{_numbers(width, 0, 0, height, left, bottom)} cm {image} Do"]}
+        for name, marks in drawing.layers.items():
+            to_page = f"{_numbers(unit, 0, 0, -unit, x, y)} cm 1 J 1 j"
+            layers[name] = [to_page, *(f"q {self._mark(mark)} Q" for mark in marks)]
+        groups = self._optional_content(layers) if layered else {}
+        for name, operators in layers.items():
+            yield f"/OC {groups[name]} BDC q" if layered else "/Map BMC q"
+            yield from operators
+            yield "Q EMC"
+
+    def _optional_content(self, names: Iterable[str]) -> dict[str, str]:
+        """Declare layers, from the lowest (section 8.11)."""
+        groups = {k: indirect(self.writer, {"Type": "/OCG", "Name": k}) for k in names}
+        listed = list(groups.values())
+        properties = {"OCGs": listed, "D": {"Order": listed[::-1]}}
+        self.writer.root_object.update(pdf_object({"OCProperties": properties}))
+        return {name: self._resource("Properties", group) for name, group in groups.items()}
+
+    def _resource(self, kind: str, value: Any, name: str = "") -> str:
+        name = f"Map{name or len(self._resources[kind])}"
+        self._resources[kind][name] = value
+        return f"/{name}"
+
+    def _image(self, picture: Image.Image) -> Any:
+        entries: dict[str, Any] = {"Subtype": "/Image", "BitsPerComponent": 8}
+        if picture.mode == "RGBA":
+            entries["SMask"] = self._image(picture.getchannel("A"))
+            picture = picture.convert("RGB")
+        channels, (width, height) = len(picture.mode), picture.size
+        entries["ColorSpace"] = "/DeviceRGB" if channels == 3 else "/DeviceGray"
+        entries["DecodeParms"] = {"Predictor": 15, "Colors": channels, "Columns": width}
+        rows = b"".join(deflated_rows(picture))
+        return stream(self.writer, rows, is_deflated=True, Width=width, Height=height, **entries)
+
+    def _mark(self, mark: Mark) -> str:
+        if isinstance(mark, Shape):
+            return self._shape(mark)
+        is_shaped = needs_shaping(mark.shown)
+        outlines = _outlines(mark) if mark.halo or is_shaped else []
+        parts = []
+        if mark.halo:
+            halo = Shape(outlines, mark.halo, mark.halo_width, opacity=mark.halo_opacity)
+            parts.append(f"q {self._shape(halo)} Q")
+        if is_shaped:  # its glyphs are not its letters', so it is outlines over invisible text
+            parts.append(f"{self._shape(Shape(outlines, fill=mark.colour))} 3 Tr")
+        return "\n".join([*parts, *self._letters(mark)])
+
+    def _shape(self, shape: Shape) -> str:
+        paint = {(True, True): "B", (True, False): "S", (False, True): "f", (False, False): "n"}
+        parts = [f"{_rgb(shape.fill)} rg"] if shape.fill else []
+        if shape.stroke:
+            parts.append(f"{_rgb(shape.stroke)} RG {shape.width * _UNITS:.1f} w")
+        if (percent := round(100 * shape.opacity)) < 100:
+            state = {"CA": percent / 100, "ca": percent / 100}
+            parts.append(f"{self._resource('ExtGState', state, f'Opacity{percent}')} gs")
+        for line in shape.lines:
+            xy = np.rint(_UNITS * line.astype(complex).view(float)).astype(int).tolist()
+            parts.append(("%d %d m" + " %d %d l" * (line.size - 1)) % tuple(xy))
+        return (
+            "\n".join([*parts, paint[bool(shape.stroke), bool(shape.fill)]]) if shape.lines else ""
+        )
+
+    def _letters(self, text: Text) -> Iterator[str]:
+        if text.font.file not in self._fonts:
+            self._fonts[text.font.file] = EmbeddedFont(self.writer, text.font)
+        font, runs = self._fonts[text.font.file], list(text.runs())
+        name = self._resource("Font", font.reference, text.font.file)
+        # Letters that are spaced or turned one by one are still one name to a search.
+        spelling = f"/Span <</ActualText <FEFF{text.text.encode('utf-16-be').hex()}>>> BDC"
+        yield f"{_rgb(text.colour)} rg BT {name} 1 Tf {spelling if len(runs) > 1 else '/Span BMC'}"
+        for piece, start, direction in runs:
+            at, way = _UNITS * start, _UNITS * text.size * direction
+            matrix = _numbers(way.real, way.imag, way.imag, -way.real, at.real, at.imag)
+            # A PDF holds letters in the order in which they stand, from the left.
+            yield f"{matrix} Tm {font.show(piece[::-1] if is_right_to_left(piece) else piece)}"
+        yield "EMC ET"
+
+
+def _outlines(text: Text) -> list[Array]:
+    path = path_of(text)
+    path.vertices = _CURVE_UNITS * np.asarray(path.vertices)
+    return [np.asarray(ring) @ [1, 1j] / _CURVE_UNITS for ring in path.to_polygons()]
+
+
+def _rgb(colour: Any) -> str:
+    return _numbers(*to_rgb(colour))
+
+
+def _numbers(*values: float) -> str:
+    return " ".join(f"{value:.8f}".rstrip("0").rstrip(".") for value in values)

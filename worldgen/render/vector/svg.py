@@ -4,7 +4,6 @@ import warnings
 from base64 import b64encode
 from collections import defaultdict
 from collections.abc import Iterator
-from io import BytesIO
 from pathlib import Path
 from xml.etree.ElementTree import Element, ElementTree, SubElement
 
@@ -12,10 +11,10 @@ import numpy as np
 
 from worldgen.compute.arrays import Array
 from worldgen.core.errors import WorldgenWarning
-from worldgen.render.output.png import write_png
-from worldgen.render.vector.fonts import SANS, Font
-from worldgen.render.vector.marks import Drawing, Shape, Text
-from worldgen.render.vector.painter import lacking
+from worldgen.render.output.png import png_bytes
+from worldgen.render.vector.fonts import SANS, Font, is_right_to_left
+from worldgen.render.vector.marks import Drawing, Shape, Text, distances_along
+from worldgen.render.vector.painter import missing_letter
 
 _NAMESPACES = {
     "xmlns": "http://www.w3.org/2000/svg",
@@ -27,7 +26,7 @@ _PICTURE_BYTES = 6_000_000  # in one image: libxml2 refuses an attribute of over
 
 
 def write_svg(drawing: Drawing, path: Path) -> None:
-    if cause := lacking(drawing):
+    if cause := missing_letter(drawing):
         warnings.warn(
             f"{cause} The SVG leaves it to your own fonts.", WorldgenWarning, stacklevel=2
         )
@@ -59,13 +58,12 @@ def _add_picture(layer: Element, drawing: Drawing) -> None:
     for start in range(0, picture.height, rows):
         # Strips overlap, or a hairline would show between them.
         strip = picture.crop((0, start, picture.width, min(start + rows + 2, picture.height)))
-        write_png(file := BytesIO(), strip)
-        image = SubElement(layer, "image", {"xlink:href": _address("image/png", file)})
+        image = SubElement(layer, "image", {"xlink:href": _data_url("image/png", png_bytes(strip))})
         _set(image, x=-left, y=start - top, width=strip.width, height=strip.height)
 
 
 def _add_shape(layer: Element, shape: Shape) -> None:
-    path = SubElement(layer, "path", d="".join(map(_steps, shape.lines)))
+    path = SubElement(layer, "path", d="".join(map(_path_data, shape.lines)))
     _set(path, fill=shape.fill, opacity=shape.opacity if shape.opacity < 1 else None)
     if shape.stroke:
         _set(path, stroke=shape.stroke, stroke_width=shape.width)
@@ -76,24 +74,31 @@ def _add_text(layer: Element, text: Text, definitions: Element) -> None:
     # Times has the widths of STIX, and stands in where a program ignores embedded fonts.
     others = "Verdana, sans-serif" if text.font == SANS else "'Times New Roman', Times, serif"
     _set(element, font_family=f"'{text.font.family}', {others}", font_size=text.size)
-    _set(element, font_style="italic" if text.font.italic else None, text_anchor="middle")
+    _set(element, font_style="italic" if text.font.italic else None)
     _set(element, font_weight="bold" if text.font.bold else None, fill=text.colour)
     _set(element, letter_spacing=text.tracking or None)
-    _set(element, style="text-transform: uppercase" if text.capitals else None)
     if text.halo:
         _set(element, stroke=text.halo, stroke_width=text.halo_width, paint_order="stroke")
         _set(element, stroke_opacity=text.halo_opacity)
-    # SVG spaces the last letter too, which would push the text off its middle.
-    direction = np.exp(1j * np.angle(text.baseline[-1] - text.baseline[0]))
-    baseline = text.baseline + direction * text.tracking / 2
+    # Programs disagree on whether the last letter is spaced, so spaced text is set from its start.
+    _set(element, text_anchor=None if text.tracking else "middle")
+    baseline, lead = text.baseline, text.length / 2 if text.tracking else 0
     if baseline.size == 2:
-        x, y, angle = baseline.real.mean(), baseline.imag.mean(), np.angle(direction, deg=True)
-        _set(element, x=x, y=y, transform=f"rotate({angle:.2f} {x:.2f} {y:.2f})" if angle else None)
+        angle = np.angle(baseline[1] - baseline[0], deg=True)
+        x, y = baseline.real.mean(), baseline.imag.mean()
+        _set(element, x=x - lead, y=y)
+        _set(element, transform=f"rotate({angle:.2f} {x:.2f} {y:.2f})" if angle else None)
     else:
         name = f"baseline-{len(definitions)}"
-        SubElement(definitions, "path", id=name, d=_steps(baseline, 10 * _STEPS))
-        holder = SubElement(element, "textPath", {"xlink:href": f"#{name}"}, startOffset="50%")
-    holder.text = text.text
+        SubElement(definitions, "path", id=name, d=_path_data(baseline, 10 * _STEPS))
+        holder = SubElement(element, "textPath", {"xlink:href": f"#{name}"})
+        _set(holder, startOffset=distances_along(baseline)[-1] / 2 - lead)
+    # A program that ignores embedded fonts fits its own into this length. Inkscape 1.2 reads it on
+    # the text and browsers on the path; Inkscape would stretch right-to-left text without end.
+    if not is_right_to_left(text.text):
+        for each in (element, holder):
+            _set(each, textLength=text.length + text.tracking, lengthAdjust="spacingAndGlyphs")
+    holder.text = text.shown
 
 
 def _set(element: Element, **values: object) -> None:
@@ -103,7 +108,7 @@ def _set(element: Element, **values: object) -> None:
             element.set(name.replace("_", "-"), text)
 
 
-def _steps(line: Array, per_pixel: int = _STEPS) -> str:
+def _path_data(line: Array, per_pixel: int = _STEPS) -> str:
     """A line as its first place and the steps from there, which are shorter to write."""
     steps = np.diff(np.round(line * per_pixel), prepend=0) / per_pixel
     x, y, *rest = (f"{number + 0:g}" for number in steps.astype(complex).view(float).tolist())
@@ -111,25 +116,17 @@ def _steps(line: Array, per_pixel: int = _STEPS) -> str:
 
 
 def _font_faces(drawing: Drawing) -> Iterator[str]:
-    from fontTools import subset
-
     letters: dict[Font, set[str]] = defaultdict(set)
     for text in drawing.texts():
         letters[text.font].update(text.shown)
     for font, used in letters.items():
-        options = subset.Options(hinting=False, flavor="woff")
-        options.drop_tables += ["FFTM", "MATH"]
-        cutter, face = subset.Subsetter(options), subset.load_font(font.path, options)
-        cutter.populate(text="".join(used))
-        cutter.subset(face)
-        subset.save_font(face, file := BytesIO(), options)
         yield (
             f"@font-face {{ font-family: '{font.family}'; "
             f"font-style: {'italic' if font.italic else 'normal'}; "
             f"font-weight: {'bold' if font.bold else 'normal'}; "
-            f"src: url({_address('font/woff', file)}) }}"
+            f"src: url({_data_url('font/woff', font.subset(used, 'woff'))}) }}"
         )
 
 
-def _address(kind: str, file: BytesIO) -> str:
-    return f"data:{kind};base64,{b64encode(file.getvalue()).decode()}"
+def _data_url(kind: str, file: bytes) -> str:
+    return f"data:{kind};base64,{b64encode(file).decode()}"
