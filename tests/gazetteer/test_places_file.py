@@ -1,4 +1,5 @@
 from dataclasses import replace
+from pathlib import Path
 
 import numpy as np
 import pytest
@@ -99,3 +100,43 @@ def test_rows_rename_their_own_features_and_add_the_rest(read, world):
     assert arda.area is continent.area
     rest = renamed(features, [Place("", inside, "continent")], 0.03, keep_others=True)
     assert rest == [f for f in features if f is not continent]
+
+
+LISTS = Path(__file__).parent / "lists"
+THREE = {"Orvenna": (12.5, -40.25), "Tal Brisk": (-33.75, 18.5), "Hollowmere": (48.25, 101.75)}
+
+
+def are_the_three(places):
+    return {place.name: pytest.approx(to_lat_lon(place.point)) for place in places} == THREE
+
+
+@pytest.mark.parametrize("name", ["burgs", "gis", "minutes"])
+def test_lists_from_other_programs_are_read(name):
+    assert are_the_three(read_places(LISTS / f"{name}.csv"))
+
+
+def test_a_list_of_burgs_gives_its_capital_and_populations():
+    found = [(place.kind, place.population) for place in read_places(LISTS / "burgs.csv")]
+    assert found == [("capital", 900), (None, 1800), (None, 2700)]
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "Burg,X,Y,Latitude,Longitude\nUr,812.5,40,-8.25,30.5",
+        'WKT,name\n"POINT (30.5 -8.25)",Ur',
+        "wkt_geom\tName\nMultiPoint Z ((30.5 -8.25 12))\tUr",
+        "name,lat,lon\nUr,8:15:00S,30:30E",
+        "name,lat,lon\nUr,S 8 15,30d30m",
+    ],
+)
+def test_other_ways_to_write_a_position(read, text):
+    assert to_lat_lon(read(text)[0].point) == pytest.approx((-8.25, 30.5))
+
+
+@pytest.mark.parametrize("delimiter", "\t,;")
+def test_the_advice_for_a_file_with_no_header_works_as_typed(read, delimiter):
+    rows = (LISTS / "headless.csv").read_text().replace("\t", delimiter)
+    with pytest.raises(WorldgenError, match="no header") as refusal:
+        read(rows)
+    assert are_the_three(read(f"{str(refusal.value).split()[-1]}\n{rows}"))

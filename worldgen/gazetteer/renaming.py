@@ -2,9 +2,10 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
-from math import cos, radians
+from math import radians
 
 import numpy as np
+from scipy.spatial import KDTree
 
 from worldgen.gazetteer.feature import Feature
 from worldgen.gazetteer.places_file import Place
@@ -21,30 +22,32 @@ def renamed(
     points = np.array([feature.point for feature in features], float).reshape(-1, 3)
     points /= np.linalg.norm(points, axis=1, keepdims=True)  # some have single precision
     kinds = np.array([feature.kind for feature in features], str)
+    of_kind = {kind: np.flatnonzero(kinds == kind) for kind in {place.kind for place in places}}
     free, found, unmatched = np.ones(len(features), bool), [], []
 
     def take(index: int, place: Place) -> None:
         free[index], feature = False, features[index]
         found.append(replace(feature, name=place.name, is_users=place.name != feature.name))
 
-    for place in places:
-        nearness = points @ place.point
-        here = np.flatnonzero(free & (nearness > cos(_SAME_POINT)))
-        here = here[kinds[here] == place.kind] if place.kind else here
-        if here.size:
-            take(
-                max(here.tolist(), key=lambda k: (features[k].name == place.name, nearness[k])),
-                place,
-            )
+    wanted = np.reshape([place.point for place in places], (-1, 3))
+    for place, near in zip(
+        places, KDTree(points).query_ball_point(wanted, _SAME_POINT), strict=True
+    ):
+        if here := [k for k in near if free[k] and place.kind in (None, features[k].kind)]:
+            ranked = ((features[k].name == place.name, points[k] @ place.point, -k) for k in here)
+            take(-max(ranked)[2], place)
         else:
             unmatched.append(place)
     for place in unmatched:
-        alike = np.flatnonzero(free & (kinds == place.kind)).tolist()
+        alike = [k for k in of_kind[place.kind].tolist() if free[k]]
         distances = np.array([_distance(features[index], place) for index in alike])
         if alike and distances.min() < reach:
             take(alike[distances.argmin()], place)
         else:
-            found.append(Feature(place.kind or "town", place.point, name=place.name, is_users=True))
+            kind, figures = place.kind or "town", {"population": place.population}
+            found.append(
+                Feature(kind, place.point, figures=figures, name=place.name, is_users=True)
+            )
     others = [feature for feature, is_free in zip(features, free, strict=True) if is_free]
     return [feature for feature in found if feature.name] + (others if keep_others else [])
 

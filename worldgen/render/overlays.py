@@ -13,9 +13,9 @@ from worldgen.render.cartography.graticule import graticule_labels
 from worldgen.render.cartography.page import Box, Caption, Page, touches
 from worldgen.render.cartography.survey import Survey
 from worldgen.render.labels import inks_on, scale_bar, set_names
-from worldgen.render.labels.setting import Label
 from worldgen.render.labels.sheet import Sheet
 from worldgen.render.labels.styles import ON_LIGHT, InkChoice, Inks
+from worldgen.render.labels.typesetter import Label
 from worldgen.render.layers import Look
 from worldgen.render.layers.relief import WATER_LINE
 from worldgen.render.vector.lines import water_lines

@@ -1,12 +1,23 @@
 import csv
+import os
+import re
+import shutil
+import subprocess
+from functools import partial
 from html.parser import HTMLParser
 from xml.etree import ElementTree
 
 import numpy as np
 import pypdf
 import pytest
+from PIL import ImageFont
 
 import worldgen
+from tests.gazetteer.test_places_file import LISTS
+from worldgen.render.vector import fonts
+from worldgen.render.vector.fonts import ROMAN, SANS, SERIF
+from worldgen.render.vector.marks import Text, level
+from worldgen.render.vector.painter import path_of
 
 SVG = "{http://www.w3.org/2000/svg}"
 TOWNS = "name,lat,lon,kind\n<b>&,10,20,city\n$\\alpha$),-30,-100,town\n" + "Москва,40,120,\n"
@@ -112,3 +123,71 @@ def test_a_town_is_drawn_at_its_place_and_nothing_else_changes(world, tmp_path):
 def test_names_with_no_room_are_reported(draw):
     crowd = "name,lat,lon\n" + "".join(f"Town {k},0,0\n" for k in range(20))
     assert "no room for" in draw("map.png", places=crowd).err
+
+
+def test_the_capital_is_named_before_a_crowd_of_villages(draw):
+    crowd = (LISTS / "crowd.csv").read_text()
+    shown = "".join(ElementTree.parse(draw("map.svg", places=crowd).file).getroot().itertext())
+    assert "ORVENNA" in shown
+
+
+def test_of_thousands_of_towns_the_largest_are_named(draw):
+    rng = np.random.default_rng(1)
+    rows = zip(rng.uniform(-80, 80, 3000), rng.uniform(-180, 180, 3000), strict=True)
+    towns = "".join(f"T{k},{lat},{lon},{k}\n" for k, (lat, lon) in enumerate(rows))
+    file = draw("map.svg", places=f"name,lat,lon,population\n{towns}").file
+    named = [int(text.text[1:]) for text in ElementTree.parse(file).iter(f"{SVG}text")]
+    assert len(named) > 60
+    assert np.median(named) > 2700
+
+
+def test_a_script_with_no_capitals_is_drawn_as_it_is(draw):
+    assert draw("map.png", places=(LISTS / "georgian.csv").read_text("utf-8")).status == 0
+
+
+def test_a_town_at_sea_is_drawn_and_named_in_a_warning(draw, world):
+    dry, wet = (
+        f"{world['lat'].flat[cell]},{world['lon'].flat[cell]}"
+        for cell in (world["elevation"].argmax(), world["elevation"].argmin())
+    )
+    result = draw("map.svg", places=f"name,lat,lon\nOrvenna,{dry}\nTal Brisk,{wet}\n")
+    assert ("'Tal Brisk'" in result.err, "Orvenna" in result.err) == (True, False)
+    assert "Tal Brisk" in result.file.read_text("utf-8")
+
+
+def run(program, *arguments, **options):
+    if not shutil.which(program):
+        pytest.skip(f"{program} is not installed")
+    command = [program, *map(str, arguments)]
+    return subprocess.run(command, check=True, capture_output=True, text=True, **options).stdout
+
+
+REALM = "name,lat,lon,kind\nVessia,-30,90,region\n"
+
+
+def test_poppler_finds_a_spaced_name_where_it_stands(draw):
+    page = ElementTree.fromstring(run("pdftotext", "-bbox", draw("a.pdf", places=REALM).file, "-"))
+    (word,) = (each for each in page.iter() if each.text == "Vessia")
+    x, y = ((float(word.get(f"{k}Min")) + float(word.get(f"{k}Max"))) / 2 for k in "xy")
+    assert (x * 150 / 72, y * 150 / 72) == pytest.approx((375, 167), abs=6)
+
+
+def test_inkscape_keeps_capitals_and_lengths_in_a_wider_font(draw, tmp_path):
+    file = draw("map.svg", places=f"{REALM}Hollowmere on the Water,0,0,town\n").file
+    assert "VESSIA" in ElementTree.parse(file).getroot().itertext()
+    shutil.copy(SERIF.path, tmp_path)
+    settings = tmp_path / "fonts.conf"
+    settings.write_text(f"<fontconfig><dir>{tmp_path}</dir></fontconfig>")
+    only_dejavu = os.environ | {"FONTCONFIG_FILE": str(settings), "HOME": str(tmp_path)}
+    boxes = csv.reader(run("inkscape", "--query-all", file, env=only_dejavu).splitlines())
+    widths = [float(box[3]) for box in boxes if re.fullmatch(r"text\d+", box[0])]
+    town = next(each for each in ElementTree.parse(file).iter(f"{SVG}text") if " " in each.text)
+    ours = float(town.get("font-size")) * ROMAN.width(town.text)
+    assert max(widths) == pytest.approx(ours, rel=0.06)
+
+
+def test_arabic_is_measured_as_it_is_drawn_without_fribidi(monkeypatch):
+    basic = partial(ImageFont.truetype, layout_engine=ImageFont.Layout.BASIC)
+    monkeypatch.setattr(fonts, "sized", lambda font, size: basic(font.path, size))
+    text = Text("مستعمرة الصحابة", SANS, 100, level(0j), "black")
+    assert text.length == pytest.approx(path_of(text).get_extents().width, rel=0.04)

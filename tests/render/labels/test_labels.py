@@ -12,7 +12,7 @@ from worldgen.gazetteer import Gazetteer
 from worldgen.render.cartography.canvas import make_canvas
 from worldgen.render.cartography.contents import Contents
 from worldgen.render.composing import compose
-from worldgen.render.labels.scale_bar import measure
+from worldgen.render.labels.scale_bar import draw, measure, size_of
 from worldgen.render.vector.marks import Shape, Text
 from worldgen.render.vector.painter import path_of
 from worldgen.sphere.geometry import great_circle_distance, to_lat_lon
@@ -169,3 +169,12 @@ def test_antique_mountains_stand_on_the_mountains():
 def test_antique_refuses_what_it_cannot_show(world, options):
     with pytest.raises(worldgen.WorldgenError, match="antique layer has no"):
         worldgen.render_map(world, "antique", width=64, **options)
+
+
+@pytest.mark.parametrize("window", [{}, {"size_km": 70_000 / 9}, {"size_km": 2}])
+def test_the_scale_bar_s_figures_keep_clear_of_its_box(window):
+    scale = measure(make_canvas(None, 1000, 30_000, **window), 30_000, em=14)
+    for text in draw(scale, 0j, 14, "black", "white"):
+        if isinstance(text, Text):
+            ink = path_of(text).get_extents()
+            assert 7 < ink.x0 < ink.x1 < size_of(scale, 14).real - 7

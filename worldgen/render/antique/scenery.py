@@ -9,8 +9,8 @@ from scipy import ndimage
 from worldgen.compute.arrays import Array
 from worldgen.core.fields.water import BIOME
 from worldgen.gazetteer.naming import LOW_PEAK_M
-from worldgen.render.labels.setting import DRAWN_PEAK_EMS, Label
 from worldgen.render.labels.sheet import Sheet
+from worldgen.render.labels.typesetter import DRAWN_PEAK_EMS, Label
 from worldgen.sphere.grid import Grid
 from worldgen.sphere.noise.fractal import Noise
 from worldgen.surface.closeup import Closeup

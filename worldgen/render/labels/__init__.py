@@ -6,24 +6,27 @@ from typing import Any
 
 import numpy as np
 from PIL import Image
+from scipy.ndimage import binary_dilation
 
 from worldgen.compute.arrays import Array
 from worldgen.core.errors import WorldgenWarning
 from worldgen.dataset import Dataset
 from worldgen.gazetteer import Feature, Gazetteer
+from worldgen.gazetteer.feature import SETTLEMENTS
 from worldgen.gazetteer.places_file import Place
 from worldgen.gazetteer.renaming import renamed
 from worldgen.render.colour import colour_code
 from worldgen.render.labels.local import with_local
-from worldgen.render.labels.setting import Label, Typesetter
 from worldgen.render.labels.sheet import Sheet
 from worldgen.render.labels.styles import ON_DARK, ON_LIGHT, STYLES, InkChoice, Inks
-from worldgen.render.labels.subjects import MOST_ENLARGEMENT, Finder
+from worldgen.render.labels.subjects import MOST_ENLARGEMENT, Finder, Subject
+from worldgen.render.labels.typesetter import Label, Typesetter
 from worldgen.render.sampling.sharing import shared
 from worldgen.sphere.grid import Grid
 
 _DARK = 116  # of 255: the grey below which a picture takes light letters
 _RIVER_ENLARGEMENT = 2.5  # how much longer a projection is taken to make a river, at most
+_NAMES_SHOWN = 5  # in a warning
 _HALO_TINT = 0.4
 _BUSY, _HALO_OPACITIES = (5, 24), (0.25, 0.8)  # by the spread of the greys under a name
 
@@ -50,7 +53,24 @@ def set_names(
             WorldgenWarning,
             stacklevel=2,
         )
+    _warn_of_towns_in_water(sheet, subjects)
     return labels
+
+
+def _warn_of_towns_in_water(sheet: Sheet, subjects: list[Subject]) -> None:
+    """A port may lie just off the drawn shore, so any land under its sign will do."""
+    towns = [
+        each for each in subjects if each.feature.is_users and each.feature.kind in SETTLEMENTS
+    ]
+    is_ashore = binary_dilation(sheet.is_land & ~sheet.is_lake, iterations=2)
+    cells = sheet.cells(np.array([town.place for town in towns], complex))
+    if wet := [towns[k].feature.name for k in np.flatnonzero(~is_ashore.flat[cells])]:
+        shown = ", ".join(map(repr, wet[:_NAMES_SHOWN])) + " and others" * (len(wet) > _NAMES_SHOWN)
+        warnings.warn(
+            f"The sea or a lake covers {len(wet)} of your towns: {shown}. Check their lat and lon.",
+            WorldgenWarning,
+            stacklevel=3,
+        )
 
 
 def inks_on(picture: Image.Image, corner: tuple[int, int]) -> InkChoice:

@@ -1,6 +1,6 @@
 """What is where on a map, and which parts of it are already written on."""
 
-from functools import cached_property
+from functools import cache, cached_property
 from math import ceil
 
 import numpy as np
@@ -13,6 +13,7 @@ from worldgen.render.cartography.survey import Survey
 
 _CELLS_PER_EM = 6
 _EDGE_EMS = 0.5  # kept clear inside the map's edge
+_SIGN_COST = 8.0  # of writing over a town's sign, where a shore costs 1
 
 
 class Sheet:
@@ -40,7 +41,7 @@ class Sheet:
 
     @cached_property
     def lines(self) -> Array:
-        """From 0 to 1: how much it would hurt to write over the shore or river in each cell."""
+        """The cost of writing over each cell: 1 on a shore, and up to 1 on a river."""
         lines = np.zeros(self.taken.shape, np.float32)
         for places, _, widths in self.survey.rivers:
             lines.flat[self.cells(places)] = np.minimum(widths / self.survey.look.pen, 1)
@@ -53,6 +54,15 @@ class Sheet:
         cells, (rows, columns) = np.empty(np.shape(places), np.intp), self.taken.shape
         _find_cells(np.array(places, complex).ravel(), self.cell, rows, columns, cells.ravel())
         return cells
+
+    def disc(self, place: complex, radius: float) -> Array:
+        """The cells within some pixels of a place."""
+        return self.cells(place + self.cell * _disc(ceil(radius / self.cell)))
+
+    def discourage(self, places: Array, radius: float) -> None:
+        """Make it costly, but not impossible, to write over some discs."""
+        discs = places[:, None] + self.cell * _disc(ceil(radius / self.cell))
+        self.lines.flat[self.cells(discs)] = _SIGN_COST
 
     def is_free(self, outline: Array) -> bool:
         return not self.taken.flat[self.under(outline)].any()
@@ -70,6 +80,13 @@ class Sheet:
         ImageDraw.Draw(stencil).line(ring, 1, width=2)
         rows, columns = np.nonzero(np.asarray(stencil))
         return self.cells(self.cell * (columns + origin[0] + 0.5 + 1j * (rows + origin[1] + 0.5)))
+
+
+@cache
+def _disc(radius: int) -> Array:
+    steps = np.arange(-radius, radius + 1)
+    square = (steps + 1j * steps[:, None]).ravel()
+    return square[abs(square) <= radius + 0.3]
 
 
 @kernel

@@ -41,9 +41,9 @@ STYLES = {
     "river": TextStyle(ITALIC, "water", 7, (0.92, 1.2), 0.12, rank=1.5),
     "capital": TextStyle(BOLD, "land", 0, (1.3, 1.3), capitals=True, rank=400),
     "city": TextStyle(BOLD, "land", 0, (1.2, 1.2), rank=300),
-    "town": TextStyle(ROMAN, "land", 0, (1.15, 1.15), rank=200),
-    "village": TextStyle(ROMAN, "land", 0, (0.95, 0.95), rank=100),
-    "region": TextStyle(BOLD, "relief", 0, (1.7, 1.7), 0.35, True, rank=50),
+    "town": TextStyle(ROMAN, "land", 0, (1.15, 1.15), rank=25),
+    "village": TextStyle(ROMAN, "land", 0, (0.95, 0.95), rank=2.9),
+    "region": TextStyle(BOLD, "relief", 0, (1.7, 1.7), 0.35, True, rank=350),
 }
 
 

@@ -32,6 +32,7 @@ _MARGIN = 0.3  # ems kept clear round a name
 _TRIED = 10  # of a name's cheapest places, which are checked cell by cell
 _RADII = {"capital": 0.42, "city": 0.33, "town": 0.26, "village": 0.18, "peak": 0.3}  # ems
 DRAWN_PEAK_EMS = 1.15  # the radius of a named peak, on a map that draws its mountains
+_CROWD_EMS = 1.0  # towns this near one whose name had no room are taken to have none
 _BROAD_RANGE_EMS = 13
 _MOST_OVERRUN = 0.05  # of a name, off the ground that it names
 _TRIANGLE = np.exp(2j * np.pi * np.array([9, 1, 5, 9]) / 12)
@@ -54,6 +55,9 @@ class Typesetter:
     def __init__(self, sheet: Sheet, pictorial: bool) -> None:
         self._sheet, self._pictorial = sheet, pictorial
         self._radii = _RADII | ({"peak": DRAWN_PEAK_EMS} if self._pictorial else {})
+        self._inked = np.zeros_like(sheet.taken)  # by names and signs, without their margins
+        # The length of the shortest town's name that found no room near each cell.
+        self._no_room = np.full(sheet.taken.shape, np.inf, np.float32)
 
     def labels(self, subjects: list[Subject]) -> list[Label]:
         """The user's own places come first. Of the rest, those that are large for their kind."""
@@ -62,38 +66,60 @@ class Typesetter:
         ]
         if self._pictorial:  # such a map shows nothing of the sea floor
             subjects = [each for each in subjects if each.feature.kind != "trench"]
-        # A town keeps its dot even if there is no room for its name.
+        sheet, labels = self._sheet, list[Label]()
+        subjects.sort(key=self._precedence, reverse=True)
         towns = [each for each in subjects if each.feature.kind in SETTLEMENTS]
-        labels = []
-        for town in towns:
-            self._sheet.take(self._spot(town))
-            labels.append(Label(town.feature, partial(self._symbol, town), np.empty(0), town.place))
-        for subject in sorted(subjects, key=self._precedence, reverse=True):
+        # A name avoids the signs of lesser towns where it can, and otherwise displaces them.
+        sheet.discourage(np.array([town.place for town in towns]), _RADII["town"] * sheet.em)
+        for subject in subjects:
             if label := self._label(subject):
                 labels.append(label)
+        named = {label.feature for label in labels}
+        for town in towns:
+            if town.feature not in named and town.feature.is_users and self._claim_sign(town):
+                marks = partial(self._symbol, town)
+                labels.append(Label(town.feature, marks, np.empty(0), town.place))
         return labels
+
+    def _claim_sign(self, town: Subject) -> bool:
+        """Take the room for a town's sign, unless a name or another sign is there."""
+        at = self._sheet.disc(town.place, self._sheet.em * _RADII[town.feature.kind])
+        if is_free := not self._inked.flat[at].any():
+            self._sheet.taken.flat[at] = self._inked.flat[at] = True
+        return is_free
 
     def _prominence(self, subject: Subject) -> float:
         least = STYLES[subject.feature.kind].least * self._sheet.em
         return subject.size / least if least else 1
 
-    def _precedence(self, subject: Subject) -> tuple[bool, float]:
+    def _precedence(self, subject: Subject) -> tuple[bool, float, float]:
         rank = STYLES[subject.feature.kind].rank * min(max(self._prominence(subject), 1), 6)
-        return subject.feature.is_users, rank
+        return subject.feature.is_users, rank, subject.feature.figures.get("population", 0)
 
     def _label(self, subject: Subject) -> Label | None:
         sheet, feature = self._sheet, subject.feature
-        if feature.kind == "peak" and not sheet.is_free(self._spot(subject)):
+        if feature.kind == "peak" and not sheet.is_free(self._ring(subject)):
             return None
+        if is_town := feature.kind in SETTLEMENTS:
+            # In a crowd most towns have no room, and this spares each its own search.
+            if len(feature.name) >= self._no_room.flat[sheet.cells(np.array(subject.place))]:
+                return None
+            if self._inked.flat[sheet.disc(subject.place, sheet.em * _RADII[feature.kind])].any():
+                return None
         for layout, arc in islice(_cheapest_first(self._choices(subject)), 4 * _TRIED):
             if sheet.is_free(outline := arc.outline(layout, 0.03 * layout.size)):
                 sheet.take(
                     arc.outline(layout, _MARGIN * sheet.em + 0.3 * layout.spacing * layout.size)
                 )
-                if feature.kind == "peak":
-                    sheet.take(self._spot(subject))
+                self._inked.flat[sheet.under(outline)] = True
+                if feature.kind in _RADII:
+                    sheet.take(self._ring(subject))
+                    self._inked.flat[sheet.under(self._ring(subject))] = True
                 marks = partial(self._marks, subject, layout, arc.baselines(layout), outline)
                 return Label(feature, marks, outline, subject.place)
+        if is_town:
+            near = sheet.disc(subject.place, _CROWD_EMS * sheet.em)
+            self._no_room.flat[near] = np.minimum(self._no_room.flat[near], len(feature.name) - 2)
         return None
 
     def _marks(
@@ -108,7 +134,7 @@ class Typesetter:
             texts.append(
                 Text(line, layout.font, size, baseline, colour, tracking, *halo, layout.capitals)
             )
-        is_signed = feature.kind == "peak" and not self._pictorial
+        is_signed = feature.kind in SETTLEMENTS or (feature.kind == "peak" and not self._pictorial)
         return texts + (self._symbol(subject, ink) if is_signed else [])
 
     def _choices(self, subject: Subject) -> Choices:
@@ -181,11 +207,11 @@ class Typesetter:
                     cost + 3 * _OUTSIDE,
                 )
 
-    def _spot(self, subject: Subject) -> Array:
+    def _ring(self, subject: Subject) -> Array:
         return circle(subject.place, self._sheet.em * self._radii[subject.feature.kind])
 
     def _symbol(self, subject: Subject, ink: InkChoice) -> list[Mark]:
-        kind, ring, pen = subject.feature.kind, self._spot(subject), self._sheet.em / 13
+        kind, ring, pen = subject.feature.kind, self._ring(subject), self._sheet.em / 13
         inks, radius = ink(ring), abs(ring[0] - subject.place)
         if kind == "peak":
             return [Shape([subject.place + radius * _TRIANGLE], inks.halo, 0.5 * pen, inks.land)]
@@ -219,6 +245,8 @@ def _layouts(
 ) -> Iterator[tuple[Layout, float]]:
     """A name should be large, on one line, and spread over what it names."""
     font = style.font.with_letters(name + name.upper() * style.capitals)
+    if not font.letters.issuperset(name.upper()):  # as in Georgian, which is not capitalised
+        font, style = style.font.with_letters(name), style._replace(capitals=False)
     forms: list[tuple[str, ...]] = [(name,)]
     if most_lines > 1 and (breaks := [k for k, letter in enumerate(name) if letter == " "]):
         at = min(breaks, key=lambda k: abs(k - len(name) / 2))
