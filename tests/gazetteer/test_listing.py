@@ -10,7 +10,7 @@ from tests.water.laws import flat, regions
 from worldgen.core.fields.water import BIOME
 from worldgen.core.statistics import STATISTICS
 from worldgen.dataset import Dataset, stored_fields
-from worldgen.gazetteer import search_grid
+from worldgen.gazetteer import Gazetteer, search_grid
 from worldgen.gazetteer.listing import listing
 
 
@@ -41,7 +41,9 @@ def test_two_cones_and_a_pit_are_found_where_they_were_put():
         assert (place["lat"], place["lon"]) == pytest.approx(
             expected, abs=0.8 if "kind" in place else 5
         )
-    assert found["highest_peak"]["elevation_m"] == pytest.approx(height.max(), abs=0.25)
+    top = found["highest_peak"]["elevation_m"]
+    assert top == continent["highest_m"] == found["statistics"]["highest_peak_m"]
+    assert height.max() < top < 1.3 * height.max()
     assert found["statistics"]["deepest_trench_m"] == pytest.approx(-height.min(), abs=0.25)
     assert found["statistics"]["mean_land_height_m"] == pytest.approx(960, rel=0.02)
     assert (found["statistics"]["continents"], found["statistics"]["islands"]) == (1, 1)
@@ -116,3 +118,20 @@ def test_the_figures_are_those_that_a_release_stored(version):
     kept = {name: stored_fields(world)[name] for name in ("elevation", "gazetteer")}
     river = listing(Dataset(world.config, kept))["longest_rivers"][0]
     assert river == stored["longest_rivers"][0] | {"name": ""}
+
+
+def test_an_older_world_s_highest_peak_has_one_height():
+    found = listing(worldgen.load(ROOT / "tests/store/formats/2.h5"))
+    assert found["statistics"]["highest_peak_m"] == found["highest_peak"]["elevation_m"]
+
+
+@pytest.mark.parametrize(("celsius", "has_seas"), [(-40, True), (125, False)])
+def test_no_water_is_named_where_it_cannot_be_liquid(celsius, has_seas):
+    stored = worldgen.load(ROOT / "tests/store/formats/2.h5")
+    air = np.full_like(stored["elevation"], celsius)
+    climate = {f"{season}_temperature": air for season in ("winter", "summer", "annual")}
+    world = Dataset(stored.config, {**stored_fields(stored), **climate})
+    before, kinds = ({each.kind for each in Gazetteer(w)} for w in (stored, world))
+    assert {"river", "ocean"} <= before
+    assert not kinds & {"river", "lake"}
+    assert bool(kinds & {"ocean", "sea", "gulf", "bay", "island", "cape"}) == has_seas

@@ -29,6 +29,7 @@ _SEARCHES: dict[Search, tuple[str, ...]] = {
     inland.lakes: ("lake",),
     inland.rivers: ("river",),
 }
+_MARINE = seas.waters, seas.trenches, lands.archipelagos, lands.capes
 
 
 class Gazetteer:
@@ -63,7 +64,8 @@ class Gazetteer:
 
     def _results(self, search: Search) -> list[Feature]:
         if search not in self._found:
-            self._found[search] = list(search(self._grid))
+            is_possible = self._grid.has_seas or search not in _MARINE
+            self._found[search] = list(search(self._grid)) if is_possible else []
         return self._found[search]
 
 

@@ -6,13 +6,15 @@ from typing import Any
 
 import numpy as np
 
-from worldgen.compute.arrays import Array, Indices, Points
+from worldgen.compute.arrays import Array, Points
 from worldgen.core.fields.water import BIOME
 from worldgen.dataset import Dataset
 from worldgen.gazetteer.feature import Feature
 from worldgen.gazetteer.search_grid import SearchGrid, components
 from worldgen.sphere.geometry import from_lat_lon, length
 from worldgen.sphere.grid import Grid
+from worldgen.surface.zoom.mouths import river_mouths
+from worldgen.water.liquid import liquid, river_lines
 
 LAKE_FIELDS = ("biome", "lake_depth", "water_level")
 RIVER_FIELDS = ("river_lat", "river_lon", "river_point_count", "river_discharge")
@@ -24,7 +26,7 @@ def lakes(search: SearchGrid) -> Iterator[Feature]:
     if not all(name in world for name in LAKE_FIELDS):
         return
     biome, depth, level = (world[name] for name in LAKE_FIELDS)
-    labels = components((depth > 0) & (biome != BIOME.classes.index("ice_sheet")))
+    labels = components((depth > 0) & liquid(world))
     cell_km2 = Grid(world.resolution).face_area.ravel() * world.radius_km**2
     for lake, cells in search.bodies("lake", labels, search.land):
         figures = {
@@ -42,11 +44,11 @@ def rivers(search: SearchGrid) -> Iterator[Feature]:
     world = search.world
     if not all(name in world for name in RIVER_FIELDS):
         return
-    points = from_lat_lon(world["river_lat"], world["river_lon"])
-    courses, counts = np.vstack([points, world["river_discharge"]]), world["river_point_count"]
+    counts, lat, lon, flow = river_lines(world)
+    courses = np.vstack([points := from_lat_lon(lat, lon), flow])
     stops, along = np.cumsum(counts), np.append(0, np.cumsum(length(np.diff(points)), dtype=float))
     lengths = along[stops - 1] - along[stops - counts]
-    figures = dict(_main_stems(world, points[:, stops - counts], lengths))
+    figures = dict(_main_stems(world, points[:, stops - counts], courses[:, stops - 1], lengths))
     for river, (count, stop) in enumerate(zip(counts.tolist(), stops.tolist(), strict=True)):
         course = courses[:, stop - count : stop]
         # A line's last two points lie beyond its last cell, in the sea or on another river.
@@ -55,25 +57,28 @@ def rivers(search: SearchGrid) -> Iterator[Feature]:
 
 
 def _main_stems(
-    world: Dataset, sources: Points, lengths: Array
+    world: Dataset, sources: Points, endings: Array, lengths: Array
 ) -> Iterator[tuple[int, dict[str, Any]]]:
-    """The number and the figures of each river that ends in the sea or a closed basin."""
+    """The number and the figures of each river that ends in the sea or a closed basin.
+
+    `endings` holds each line's last point and its flow there, `(4, lines)`.
+    """
     if not all(name in world for name in BASIN_FIELDS):
         return
-    grid, (biome, downstream, discharge, area) = (
-        Grid(world.resolution),
-        (world[name].ravel() for name in BASIN_FIELDS),
-    )
-    # A line has two points for each cell, so this follows it to the cell before its last point.
-    cells = _followed(downstream, grid.cells_of(sources), world["river_point_count"] // 2 - 1)
-    last = downstream[cells]
+    biome, downstream, discharge, area = (world[name].ravel() for name in BASIN_FIELDS)
+    grid = Grid(world.resolution)
+    last = grid.cells_of(endings[:3])
     at_sea = world["elevation"].flat[last] <= 0
-    ends = np.where(at_sea, cells, last)
+    # Of the cells that drain to a cell of the sea, a river's own is the one with its flow.
+    around = grid.neighbours[last]
+    misfit = abs(discharge[around] - endings[3, :, None])
+    misfit[downstream[around] != last[:, None]] = np.inf
+    ends = np.where(at_sea, around[np.arange(last.size), misfit.argmin(axis=1)], last)
     # Of the lines that meet in a closed basin's last cell, the longest is the main stem.
-    ending = np.flatnonzero(downstream[last] < 0)
+    ending = np.flatnonzero(np.where(at_sea, misfit.min(axis=1) < np.inf, downstream[last] < 0))
     ending = ending[np.argsort(-lengths[ending], kind="stable")]
     main = ending[np.unique(ends[ending], return_index=True)[1]]
-    mouths = grid.points.reshape(3, -1)[:, ends[main]]
+    mouths = river_mouths(world, ends[main])
     for river, end, mouth in zip(main.tolist(), ends[main].tolist(), mouths.T, strict=True):
         cover = BIOME.classes[biome[end]]
         inland = cover if cover in ("salt_lake", "salt_flat") else "closed_basin"
@@ -86,11 +91,3 @@ def _main_stems(
             "source": sources[:, river],
         }
         yield river, figures
-
-
-def _followed(downstream: Indices, cells: Indices, steps: Indices) -> Indices:
-    """The cells that lie so many steps downstream of these."""
-    cells, moving, step = cells.copy(), np.arange(cells.size), 0
-    while (moving := moving[steps[moving] > step]).size:
-        cells[moving], step = downstream[cells[moving]], step + 1
-    return cells

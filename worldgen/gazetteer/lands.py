@@ -16,16 +16,20 @@ _CONTINENT_WIDTH = sqrt(4 * pi * CONTINENT_SHARE)  # the least, in radians
 _GROUPED_DEG, _GAP_DEG = 4.5, 1.8  # an archipelago's widest island, and half its widest gap
 _RANGE_RISE_M, _RANGE_ROUGH_M = 700, 110  # over the land around, and from one cell to the next
 _PEAK_RISE_M = 60  # over the cells around
+_GREAT_PEAK_M = 9000  # a lone peak of this height has the size of one radian
 _DISTRICTS = 7000  # on the whole planet: on Earth, each is about 270 km across
 _HILLY_M, _PLATEAU_M, _LOWLAND_M = 45, 1100, 450
 
 
 def land_masses(search: SearchGrid) -> Iterator[Feature]:
-    elevation = search.world["elevation"].ravel()
+    """Where the seas have dried, the continents still stand out, but nothing is an island."""
+    highest = np.zeros(search.land_labels.max() + 1)
+    np.maximum.at(highest, search.land_labels.flat[search.summits.cells], search.summits.height_m)
     for mass, cells in search.bodies("island", search.land_labels, ~search.land):
         kind = "continent" if mass.size >= _CONTINENT_WIDTH else "island"
-        figures = {"kind": kind, **mass.figures, "highest_m": elevation[cells].max()}
-        yield replace(mass, kind=kind, figures=figures)
+        if kind == "continent" or search.has_seas:
+            top = highest[search.land_labels.flat[cells[0]]]
+            yield replace(mass, kind=kind, figures={"kind": kind, **mass.figures, "highest_m": top})
 
 
 def archipelagos(search: SearchGrid) -> Iterator[Feature]:
@@ -53,16 +57,18 @@ def capes(search: SearchGrid) -> Iterator[Feature]:
 
 
 def peaks(search: SearchGrid) -> Iterator[Feature]:
-    height = search.world["elevation"]
-    blocks = np.arange(search.grid.n) * height.shape[-1] // search.grid.n
-    height = np.maximum.reduceat(np.maximum.reduceat(height, blocks, 1), blocks, 2).ravel()
-    rise = height - search.smooth(np.maximum(height, 0), 0.7)
-    is_steep = (height > 0) & ((rise > _PEAK_RISE_M) | (height == height.max()))
-    tops = search.local_maxima(height, is_steep)
-    for rank, isolation in _isolated(search.points[:, tops], least_deg=0.5):
+    """The summits that stand out from the ground around, and always the highest."""
+    cells, points, heights = search.summits
+    around = search.smooth(np.maximum(search.height, 0), 0.7)[search.grid.cells_of(points)]
+    is_steep = search.world["elevation"].flat[cells] - around > _PEAK_RISE_M
+    is_steep[:1] = True
+    points, heights = points[:, is_steep], heights[is_steep].tolist()
+    for rank, isolation in _isolated(points, least_deg=0.5):
         # A low hill is not named on a small map, however far it is from a higher one.
-        point, height_m = search.points[:, tops[rank]].astype(float), float(height[tops[rank]])
-        yield Feature("peak", point, min(isolation, (height_m / 6000) ** 2), height_m=height_m)
+        size, height = min(isolation, (heights[rank] / _GREAT_PEAK_M) ** 2), heights[rank]
+        yield Feature(
+            "peak", points[:, rank], size, height_m=height, figures={"elevation_m": height}
+        )
 
 
 def ranges(search: SearchGrid) -> Iterator[Feature]:

@@ -20,7 +20,7 @@ from worldgen.sphere.geometry import random_points
 _LANGUAGES = 2 * len(FAMILIES)
 _SITES, _BLOCK = 20_000, 4000  # in all, and searched at a time
 _REACH = radians(4), radians(25)  # the least and most from a feature to its site
-LOW_PEAK_M = 900  # below this a peak is a hill
+LOW_PEAK_M = 1200  # below this a peak is a hill
 
 
 class Namer:

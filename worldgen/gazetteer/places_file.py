@@ -114,7 +114,7 @@ def _find_table(text: str, path: PathLike) -> _Table:
                 counts = {mark: [*map(len, rows[mark][line + 1 :][:1])] for mark in _DELIMITERS}
                 fits = (mark for mark in delimiter + _DELIMITERS if counts[mark] == [len(header)])
                 return _Table(next(fits, delimiter), line, header, columns)
-    first = max((each[0] for each in rows.values() if each), key=len, default=[])
+    first: list[str] = max((each[0] for each in rows.values() if each), key=len, default=[])
     raise WorldgenError(
         f"{path} has no header with the columns name, lat and lon. Add a first line that names "
         f"each column, in the file's order, such as: {_likely_header(first)}"

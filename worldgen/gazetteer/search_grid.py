@@ -8,6 +8,7 @@ import numpy as np
 
 from worldgen.compute.arrays import CellValues, Indices, Mask, Points
 from worldgen.core.fields.water import BIOME
+from worldgen.core.summits import Summits, summits
 from worldgen.dataset import Dataset
 from worldgen.gazetteer.feature import Area, Feature
 from worldgen.sphere.calculus import blurred
@@ -16,6 +17,7 @@ from worldgen.sphere.geometry import dot
 from worldgen.sphere.grid import Grid
 from worldgen.sphere.regions import label_regions, outline
 from worldgen.sphere.resample import resample
+from worldgen.water.liquid import seas_are_dry
 
 MAX_SEARCH_RESOLUTION = 256  # a finer world is subsampled to this
 
@@ -31,6 +33,7 @@ class SearchGrid:
         self.points, self.area = self.grid.points.reshape(3, -1), self.grid.cell_area.ravel()
         self.height = self.field("elevation")
         self.land = self.height > 0
+        self.has_seas = not seas_are_dry(world)
 
     def subsampled(self, values: CellValues) -> CellValues:
         """An array on the world's own grid, at the cells of this one."""
@@ -65,6 +68,10 @@ class SearchGrid:
         """The width of each cell's land mass, and 0 at sea."""
         labels = self.subsampled(self.land_labels)
         return np.degrees(self.widths(labels))[labels]
+
+    @cached_property
+    def summits(self) -> Summits:
+        return summits(self.world["elevation"], self.world.radius_km)
 
     def components(self, mask: Mask) -> Indices:
         return components(mask.reshape(self.grid.shape)).ravel()

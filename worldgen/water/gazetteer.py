@@ -10,6 +10,7 @@ from worldgen.core.fields import Field
 from worldgen.core.fields.climate import KOPPEN
 from worldgen.core.fields.water import BIOME, GAZETTEER
 from worldgen.core.stage import stage
+from worldgen.core.summits import crest_heights
 from worldgen.sphere.grid import Grid
 from worldgen.sphere.regions import label_regions, region_areas
 from worldgen.water.runoff import SECONDS_A_YEAR, TO_FLOW
@@ -46,17 +47,22 @@ def relief_statistics(grid: Grid, fields: Mapping[str, CellValues]) -> dict[str,
     land = _Land({name: fields[name].ravel() for name in RELIEF_FIELDS})
     elevation = fields["elevation"].reshape(grid.shape)
     shares = region_areas(grid, *label_regions(grid, elevation > 0, diagonal=True)) / (4 * np.pi)
+    radius_km = float(np.sqrt(fields["cell_area"].sum(dtype=float) / (4 * np.pi)))
     continents = int((shares >= CONTINENT_SHARE).sum())
     figures = {
         "land_percent": 100 * shares.sum(),
         "continents": continents,
         "islands": shares.size - continents,
         "largest_land_mass_percent": 100 * shares.max(initial=0) / (shares.sum() or 1),
-        "highest_peak_m": elevation.max(initial=0),
+        "highest_peak_m": highest_peak_m(elevation, radius_km),
         "deepest_trench_m": abs(elevation.min(initial=0)),
         "mean_land_height_m": land.mean("elevation"),
     }
     return _rounded(figures)
+
+
+def highest_peak_m(elevation: CellValues, radius_km: float) -> float:
+    return float(crest_heights(elevation, radius_km).max())
 
 
 def six_digits(value: float) -> float:

@@ -9,6 +9,7 @@ import worldgen
 from tests.render.worlds import island, pixels, world_of
 from tests.support import make_world
 from worldgen.gazetteer import Gazetteer
+from worldgen.gazetteer.listing import listing
 from worldgen.render.cartography.canvas import make_canvas
 from worldgen.render.cartography.contents import Contents
 from worldgen.render.composing import compose
@@ -178,3 +179,11 @@ def test_the_scale_bar_s_figures_keep_clear_of_its_box(window):
         if isinstance(text, Text):
             ink = path_of(text).get_extents()
             assert 7 < ink.x0 < ink.x1 < size_of(scale, 14).real - 7
+
+
+@pytest.mark.parametrize("size_km", [30, 600])
+def test_the_highest_peak_has_its_listed_height_on_any_map(world, size_km):
+    peak = listing(world)["highest_peak"]
+    canvas = make_canvas(None, 300, world.radius_km, peak["lat"], peak["lon"], size_km=size_km)
+    texts = [text.text for text in compose(world, canvas, Contents(labels=True)).texts()]
+    assert texts[texts.index(peak["name"]) + 1] == f"{peak['elevation_m']:,.0f} m"

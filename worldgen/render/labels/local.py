@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
+from itertools import compress
 from zlib import crc32
 
 import numpy as np
@@ -19,25 +20,21 @@ from worldgen.sphere.grid import Grid
 from worldgen.surface.zoom.ground import zoom_of
 
 _BLOCK_KM, _KEY_REACH_KM = 1, (1.5, 5)  # a name belongs to one of the blocks near its feature
-_SEARCH_STEPS = 33  # each way, across the cell where a peak or a cape lies
+_SEARCH_STEPS = 33  # each way, across the cell where a cape lies
 _PEAK_RISE_M = 120  # the least that a peak stands over the ground around it
 _STREAM_EMS = 13  # the shortest that is named
 
 
 def with_local(features: Sequence[Feature], finder: Finder, namer: Namer) -> list[Feature]:
-    """Move peaks and capes onto the fine ground, and add what else it shows."""
+    """Move capes onto the fine shore, and add what else the fine ground shows."""
     survey = finder.survey
-    spots = [each for each in features if each.kind in ("peak", "cape")]
-    near = survey.canvas.places(np.reshape([each.point for each in spots], (-1, 3)).T)
-    margin = _cell(finder) / survey.look.pixel
-    spots = [
-        _settled(spot, finder)
-        for spot, is_near in zip(spots, survey.canvas.holds(near, -margin), strict=True)
-        if is_near
-    ]
-    features = [each for each in features if each.kind not in ("peak", "cape")] + spots
+    capes = [each for each in features if each.kind == "cape"]
+    near = survey.canvas.places(np.reshape([each.point for each in capes], (-1, 3)).T)
+    is_near = survey.canvas.holds(near, -_cell(finder) / survey.look.pixel)
+    features = [each for each in features if each.kind != "cape"]
+    features += [_on_headland(cape, finder) for cape in compress(capes, is_near)]
     taken = {word for each in features for word in each.name.split()}
-    found = *_peaks(spots, finder), *_bodies(features, finder), *_streams(features, finder)
+    found = *_peaks(features, finder), *_bodies(features, finder), *_streams(features, finder)
     radius_km = survey.world.radius_km
     return features + [namer.named_by(_key(each, radius_km), each, taken) for each in found]
 
@@ -57,27 +54,27 @@ def _cell(finder: Finder) -> float:
     return Grid(min(finder.survey.world.resolution, MAX_SEARCH_RESOLUTION)).spacing
 
 
-def _settled(spot: Feature, finder: Finder) -> Feature:
-    """The highest or the most seaward ground in its cell, the same for any window."""
+def _on_headland(cape: Feature, finder: Finder) -> Feature:
+    """The most seaward ground in its cell, the same for any window."""
     world, cell = finder.survey.world, _cell(finder)
     zoom, pixel = zoom_of(world), finder.survey.look.pixel
-    point, height = spot.point, spot.height_m
+    point = cape.point
     # The second search is at the map's own scale.
     for reach, step in ((0.8 * cell, cell / 20), (cell / 16, pixel)):
         steps = np.linspace(-reach, reach, _SEARCH_STEPS)
         east, north = (axis[:, None, None] for axis in east_north(point))
         points = normalised(point[:, None, None] + east * steps + north * steps[:, None])
-        merit = heights = zoom.surface(points, 1000 * world.radius_km * step).height
-        if spot.kind == "cape":
-            sea = ndimage.gaussian_filter((heights <= 0) * 1.0, _SEARCH_STEPS / 5, mode="nearest")
-            merit = sea * (ndimage.binary_opening(heights > 0))
+        heights = zoom.surface(points, 1000 * world.radius_km * step).height
+        sea = ndimage.gaussian_filter((heights <= 0) * 1.0, _SEARCH_STEPS / 5, mode="nearest")
+        merit = sea * (ndimage.binary_opening(heights > 0))
         best = merit.argmax()
         if merit.flat[best] > 0:
-            point, height = points.reshape(3, -1)[:, best], float(heights.flat[best])
-    return replace(spot, point=point, height_m=height)
+            point = points.reshape(3, -1)[:, best]
+    return replace(cape, point=point)
 
 
 def _peaks(known: Sequence[Feature], finder: Finder) -> Iterator[Feature]:
+    """Their heights depend on the map's scale, so they have no figure to print."""
     sheet, survey = finder.sheet, finder.survey
     apart = STYLES["peak"].least * sheet.em
     window = 2 * round(0.8 * apart / survey.step) + 1

@@ -152,11 +152,8 @@ class Typesetter:
             yield from self._in_area(subject, style, size)
         elif kind in _RADII or kind in ("cape", "river"):
             gap = sheet.em * max(self._radii.get(kind, 0), _RADII.get(kind, 0) + 0.42)
-            heights = (
-                (f"{feature.height_m:,.0f} m",)
-                if kind == "peak" and feature.height_m and not self._pictorial
-                else ()
-            )
+            is_measured = "elevation_m" in feature.figures and not self._pictorial
+            heights = (f"{feature.height_m:,.0f} m",) if is_measured else ()
             ground = sheet.is_sea if kind == "cape" else None
             for layout, cost in _layouts(feature.name, style, size, sheet.em, 2 - len(heights)):
                 layout = replace(layout, lines=layout.lines + heights, spacing=0)
