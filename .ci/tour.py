@@ -36,7 +36,7 @@ COMMANDS = [
     "config desert",
     "generate config.toml -o configured --no-images",
     f"generate pangaea --seed 1 {SMALL} --set noise.kind=opensimplex -o world",
-    f"generate {WORLD} --set planet.axial_tilt_deg=30 --no-images --force -o world",
+    f"generate {WORLD} --set planet.axial_tilt_deg=30 --no-images --force -o configured",
     f"generate --sketch {SKETCH} --seed 1 {SMALL} --no-images -o '{ABROAD}'",
     f"info {WORLD}",
     f"export {WORLD} --format heightmap --size-km 500 --width 64 --detail -o close",

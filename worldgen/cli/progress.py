@@ -10,7 +10,7 @@ from itertools import count
 
 from worldgen.core.errors import WorldgenWarning
 
-_PATIENCE_S = 3  # before a bar appears, and between a log's lines
+_INTERVAL_S = 3  # before a bar appears, and between a log's lines
 
 
 def say(message: str) -> None:
@@ -62,7 +62,7 @@ def long_work(label: str) -> Iterator[None]:
     def show(share: float) -> None:
         nonlocal last_shown, update
         with lock:
-            if not update and time.monotonic() - last_shown > _PATIENCE_S:
+            if not update and time.monotonic() - last_shown > _INTERVAL_S:
                 last_shown = time.monotonic()
                 if sys.stderr.isatty():
                     update = stack.enter_context(_bar(label))

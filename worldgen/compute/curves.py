@@ -1,4 +1,4 @@
-"""Smooth steps and limits. Sharp ones would draw lines on a map."""
+"""Smooth steps and soft limits. Hard ones would show as lines on a map."""
 
 import numpy as np
 

@@ -1,4 +1,4 @@
-"""Let long work say how far it has come, to whoever cares to listen."""
+"""Progress reports from long work, to a listener that the caller sets."""
 
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager

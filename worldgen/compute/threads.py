@@ -77,7 +77,7 @@ def in_parallel(work: Callable[[Item], Result], items: Iterable[Item]) -> list[R
 
 
 def ahead_of_time(work: Callable[[], Result]) -> Callable[[], Result]:
-    """Start work on a spare thread, if there is one. Call what this returns to get the result."""
+    """Start work on another thread, if there is one. Returns a function that gives its result."""
     if thread_count() == 1:
         return work
     future = _submit(work)

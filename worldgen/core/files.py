@@ -23,7 +23,7 @@ PARTIAL_PREFIX = ".partial-"
 
 _MACHINE = f"{zlib.crc32(platform.node().encode(errors='replace')):08x}"
 _PARTIAL = re.compile(rf"{re.escape(PARTIAL_PREFIX)}(?:(\w{{8}})-(\d{{1,9}})-)?[0-9a-f]{{12}}\b")
-_ABANDONED_AFTER_S = 86_400  # for a partial file whose writer ran on another machine
+_STALE_AFTER_S = 86_400  # for a partial file whose writer ran on another machine
 
 _inputs: ContextVar[MutableMapping[Path, str]] = ContextVar("inputs")
 
@@ -65,7 +65,7 @@ def check_readable(path: PathLike, what: str) -> Path:
 def check_writable(path: PathLike) -> Path:
     """Refuse a file that could not be written, or that is an input. This leaves nothing behind."""
     path = Path(path)
-    with _blaming(path):
+    with _write_errors_of(path):
         if path.is_dir():
             raise WorldgenError(f"{path} is a folder. Give a file's name.")
         if path.exists() and not path.is_file():
@@ -93,16 +93,16 @@ def atomic_write_all(paths: Iterable[Path]) -> Iterator[Mapping[Path, Path]]:
     partials = {path: _partial_in(target.parent, target.suffix) for path, target in targets.items()}
     try:
         for path, target in targets.items():
-            with _blaming(path):
+            with _write_errors_of(path):
                 target.parent.mkdir(parents=True, exist_ok=True)
-            _clear_abandoned(target.parent, int(time.monotonic()))
-        with _blaming(next(iter(targets), Path())):
+            _delete_stale_partials(target.parent, int(time.monotonic()))
+        with _write_errors_of(next(iter(targets), Path())):
             yield partials
         for path, partial in partials.items():
-            with _blaming(path):
-                _seal(partial)
+            with _write_errors_of(path):
+                _sync(partial)
         for path, partial in partials.items():
-            with _blaming(path):
+            with _write_errors_of(path):
                 partial.replace(targets[path])
     finally:
         for partial in partials.values():
@@ -113,7 +113,7 @@ def atomic_write_all(paths: Iterable[Path]) -> Iterator[Mapping[Path, Path]]:
 def discard(paths: Iterable[Path]) -> None:
     """Delete what an earlier run wrote and this one has outdated. An input is spared."""
     for path in paths:
-        with _blaming(path):
+        with _write_errors_of(path):
             if path.is_file() and not _as_input(path):
                 path.unlink()
 
@@ -149,7 +149,7 @@ def _partial_in(folder: Path, suffix: str = "") -> Path:
     return folder / f"{PARTIAL_PREFIX}{_MACHINE}-{os.getpid()}-{secrets.token_hex(6)}{suffix}"
 
 
-def _seal(partial: Path) -> None:
+def _sync(partial: Path) -> None:
     # Some C libraries take a short write for success. A file that was cut off so can't grow.
     with partial.open("rb+", buffering=0) as file:
         size = file.seek(0, os.SEEK_END)
@@ -159,27 +159,27 @@ def _seal(partial: Path) -> None:
 
 
 @lru_cache
-def _clear_abandoned(folder: Path, _second: int) -> None:
-    """Delete what killed writers left. Once a second will do, for a folder of many tiles."""
+def _delete_stale_partials(folder: Path, _second: int) -> None:
+    """Delete the temporary files of killed writers. `_second` limits this to once a second."""
     with suppress(OSError):
         for file in folder.glob(f"{PARTIAL_PREFIX}*"):
             with suppress(OSError):
-                if _is_abandoned(file):
+                if _is_stale(file):
                     file.unlink()
 
 
-def _is_abandoned(file: Path) -> bool:
+def _is_stale(file: Path) -> bool:
     from psutil import pid_exists
 
     if not (name := _PARTIAL.match(file.name)):
         return False
     machine, process = name.groups()
     has_died = machine == _MACHINE and not pid_exists(int(process))
-    return has_died or time.time() - file.stat().st_mtime > _ABANDONED_AFTER_S
+    return has_died or time.time() - file.stat().st_mtime > _STALE_AFTER_S
 
 
 @contextmanager
-def _blaming(path: Path) -> Iterator[None]:
+def _write_errors_of(path: Path) -> Iterator[None]:
     try:
         yield
     except WorldgenError:

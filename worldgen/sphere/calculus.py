@@ -22,8 +22,8 @@ def gradient(values: Array) -> Array:
     """The tangent vectors of steepest rise per radian, `(3, 6, n, n)`."""
     grid = Grid(values.shape[-1])
     result = np.empty((3, *grid.shape), np.float32)
-    dilated = with_halo(values)
-    over_blocks(_gradient, 6 * grid.n, dilated, grid.tangents(), result, block=_rows(grid))
+    padded = with_halo(values)
+    over_blocks(_gradient, 6 * grid.n, padded, grid.tangents(), result, block=_rows(grid))
     return result
 
 
@@ -52,12 +52,12 @@ def _rows(grid: Grid) -> int:
 
 
 @exact_kernel
-def _gradient(start: int, stop: int, dilated: Array, tangent: Array, result: Array) -> None:
-    """Fill rows of `result` `(3, 6, n, n)`, per radian, from `dilated` `(6, n + 2, n + 2)`."""
+def _gradient(start: int, stop: int, padded: Array, tangent: Array, result: Array) -> None:
+    """Fill rows of `result` `(3, 6, n, n)`, per radian, from `padded` `(6, n + 2, n + 2)`."""
     n = tangent.size
     for line in range(start, stop):
         face, y = line // n, line % n
-        above, here, below = dilated[face, y], dilated[face, y + 1], dilated[face, y + 2]
+        above, here, below = padded[face, y], padded[face, y + 1], padded[face, y + 2]
         for x in range(n):
             tan_x, tan_y = tangent[x], tangent[y]
             scale = sqrt(1 + tan_x * tan_x + tan_y * tan_y) * n / np.pi
@@ -74,17 +74,17 @@ def _gradient(start: int, stop: int, dilated: Array, tangent: Array, result: Arr
 
 @exact_kernel
 def _diffuse(
-    start: int, stop: int, dilated: Array, tangent: Array, time: float, result: Array
+    start: int, stop: int, padded: Array, tangent: Array, time: float, result: Array
 ) -> None:
     """One explicit step of the heat equation, with `time` in squared cells.
 
-    `dilated` is `(6, n + 2, n + 2)`, `tangent` `(n,)` and `result` `(6, n, n)`.
+    `padded` is `(6, n + 2, n + 2)`, `tangent` `(n,)` and `result` `(6, n, n)`.
     """
     # Both angles are harmonic on the sphere, so the Laplacian has no first-order terms.
     n, half, one, step = tangent.size, np.float32(0.5), np.float32(1), np.float32(time)
     for line in range(start, stop):
         face, y = line // n, line % n
-        above, here, below = dilated[face, y], dilated[face, y + 1], dilated[face, y + 2]
+        above, here, below = padded[face, y], padded[face, y + 1], padded[face, y + 2]
         for x in range(n):
             tan_x, tan_y = tangent[x], tangent[y]
             sec2_x, sec2_y = one + tan_x * tan_x, one + tan_y * tan_y

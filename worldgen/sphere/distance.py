@@ -42,7 +42,7 @@ def distance_transform(grid: Grid, sources: Array, radius: float = inf) -> Neare
 
 
 def dijkstra_transform(grid: Grid, sources: Array, radius: float = inf) -> Nearest:
-    """The same by a front that spreads from the sources, to within a quarter of a cell.
+    """The same by multi-source Dijkstra, to within a quarter of a cell.
 
     Each cell inherits a neighbour's source and measures straight to it: summing steps would draw
     octagons. It is serial, but visits only the cells within the radius.
@@ -50,7 +50,7 @@ def dijkstra_transform(grid: Grid, sources: Array, radius: float = inf) -> Neare
     cells = np.flatnonzero(sources).astype(np.int32)
     chord, source = np.full(grid.size, inf, np.float32), np.full(grid.size, -1, np.int32)
     points = grid.points.reshape(3, -1)
-    _spread(points, grid.neighbours, cells, grid.spacing / 2, _chord(radius), chord, source)
+    _dijkstra(points, grid.neighbours, cells, grid.spacing / 2, _chord(radius), chord, source)
     return _as_arcs(chord.reshape(grid.shape), source.reshape(grid.shape))
 
 
@@ -148,26 +148,26 @@ def _prune(
     x, y, z = xs[row, column], ys[row, column], zs[row, column]
     # No cell lies further from the middle than half a diagonal of the widest cells.
     reach = 0.75 * max(bottom - top, right - left) * np.pi / 2 / len(xs)
-    best, leader = inf, 0
+    best, nearest = inf, 0
     for k in inherited:
         squared = _squared_chord(x, y, z, places, np.uint32(k))
         if squared < best:
-            best, leader = squared, k
+            best, nearest = squared, k
     if sqrt(best) > limit + reach:
         return 0
-    leader_x, leader_y, leader_z = places[0, leader], places[1, leader], places[2, leader]
+    nearest_x, nearest_y, nearest_z = places[0, nearest], places[1, nearest], places[2, nearest]
     count = 0
     for k in inherited:
-        # A rival matters only if the plane midway between it and the leader cuts the block.
-        lag = _squared_chord(x, y, z, places, np.uint32(k)) - best
-        apart = _squared_chord(leader_x, leader_y, leader_z, places, np.uint32(k))
+        # Another source matters only if the plane midway between the two cuts the block.
+        excess = _squared_chord(x, y, z, places, np.uint32(k)) - best
+        apart = _squared_chord(nearest_x, nearest_y, nearest_z, places, np.uint32(k))
         kept[count] = k
-        count += lag * lag <= 4 * reach * reach * apart
+        count += excess * excess <= 4 * reach * reach * apart
     return count
 
 
 @exact_kernel
-def _spread(
+def _dijkstra(
     points: Array,
     neighbours: Array,
     cells: Array,
@@ -180,24 +180,24 @@ def _spread(
 
     `points` is `(3, cells)`, `neighbours` `(cells, 8)`, and `bucket_width` a chord.
     """
-    # A bucket queue: one linked list of cells for each narrow band of distance. A cell that is
-    # bettered while it waits keeps its place, and one that is bettered later queues again.
+    # A bucket queue: one linked list of cells for each narrow band of distance. A cell whose
+    # distance falls while it is queued keeps its place; one whose distance falls later is requeued.
     heads = np.full(int(2 / bucket_width) + 2, _END, np.int32)
-    behind = np.full(chord.size, _IDLE, np.int32)
+    next_in_bucket = np.full(chord.size, _IDLE, np.int32)
     for cell in cells:
         chord[cell], source[cell] = 0, cell
-        behind[cell], heads[0] = heads[0], cell
+        next_in_bucket[cell], heads[0] = heads[0], cell
     for bucket in range(heads.size):
         while heads[bucket] != _END:
             cell = np.uint32(heads[bucket])
-            heads[bucket], behind[cell] = behind[cell], _IDLE
+            heads[bucket], next_in_bucket[cell] = next_in_bucket[cell], _IDLE
             origin = np.uint32(source[cell])
             x, y, z = points[0, origin], points[1, origin], points[2, origin]
             for way in range(8):
                 other = np.uint32(neighbours[cell, way] if neighbours[cell, way] >= 0 else cell)
-                offer = np.sqrt(_squared_chord(x, y, z, points, other))
-                if (offer < chord[other]) & (offer <= limit):
-                    chord[other], source[other] = offer, origin
-                    if behind[other] == _IDLE:
-                        band = max(int(offer / bucket_width), bucket)
-                        behind[other], heads[band] = heads[band], other
+                candidate = np.sqrt(_squared_chord(x, y, z, points, other))
+                if (candidate < chord[other]) & (candidate <= limit):
+                    chord[other], source[other] = candidate, origin
+                    if next_in_bucket[other] == _IDLE:
+                        band = max(int(candidate / bucket_width), bucket)
+                        next_in_bucket[other], heads[band] = heads[band], other

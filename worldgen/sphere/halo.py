@@ -1,4 +1,4 @@
-"""Faces dilated by a halo, so that a stencil needs no special case at their edges."""
+"""Faces padded with a halo of ghost cells, so that stencils need no special case at edges."""
 
 from functools import lru_cache
 
@@ -16,13 +16,13 @@ def with_halo(values: Array, width: int = 1) -> Array:
     is interpolated there; a copy of the cells next door would be right to first order only.
     """
     *leading, _, _, n = values.shape
-    dilated = np.empty((*leading, 6, n + 2 * width, n + 2 * width), np.float32)
-    _dilate(flat_input(values), n, width, *_ghost_cells(n, width), dilated.reshape(-1))
-    return dilated
+    padded = np.empty((*leading, 6, n + 2 * width, n + 2 * width), np.float32)
+    _pad(flat_input(values), n, width, *_ghost_cells(n, width), padded.reshape(-1))
+    return padded
 
 
 @exact_kernel
-def _dilate(
+def _pad(
     values: Array,
     n: int,
     width: int,
@@ -30,9 +30,9 @@ def _dilate(
     first: Array,
     second: Array,
     share: Array,
-    dilated: Array,
+    padded: Array,
 ) -> None:
-    """Fill flat `dilated` from flat `values`. The other arrays are as from `_ghost_cells`."""
+    """Fill flat `padded` from flat `values`. The other arrays are as from `_ghost_cells`."""
     side = n + 2 * width
     for row in range(values.size // n):
         source, target = (
@@ -40,9 +40,9 @@ def _dilate(
             np.uint64((row // n * side + row % n + width) * side + width),
         )
         for x in range(np.uint64(n)):
-            dilated[target + x] = values[source + x]
+            padded[target + x] = values[source + x]
     for layer in range(values.size // (6 * n * n)):
-        cells, ring = values[layer * 6 * n * n :], dilated[layer * 6 * side * side :]
+        cells, ring = values[layer * 6 * n * n :], padded[layer * 6 * side * side :]
         for i in range(ghosts.size):
             ring[ghosts[i]] = cells[first[i]] + (cells[second[i]] - cells[first[i]]) * share[i]
 

@@ -22,7 +22,7 @@ class Stencil(NamedTuple):
         result = np.empty((*values.shape[:-1], len(self.cells)), np.float32)
         if result.size:
             terms = flat_input(self.cells, np.int32), flat_input(self.weights)
-            _weigh(*terms, flat_input(values), result.reshape(-1, len(self.cells)))
+            _weighted_sums(*terms, flat_input(values), result.reshape(-1, len(self.cells)))
         return result
 
 
@@ -45,7 +45,7 @@ def linear_stencil(n: int, sites: Sites) -> Stencil:
 
 
 @kernel
-def _weigh(cells: Array, weights: Array, values: Array, result: Array) -> None:
+def _weighted_sums(cells: Array, weights: Array, values: Array, result: Array) -> None:
     """Fill `result` `(layers, results)`. The rest are flat forms of a `Stencil` and its input."""
     layers, count = result.shape
     terms, size = np.uint64(cells.size // count), values.size // layers

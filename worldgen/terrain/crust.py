@@ -1,4 +1,4 @@
-"""What the terrain stages agree on: the drift's grid, and how crust floats."""
+"""What the terrain stages share: the drift's grid, isostasy and the cooling of sea floor."""
 
 import numpy as np
 
@@ -31,7 +31,7 @@ def landform_radius(radius_km: float) -> float:
 
 
 def floor_depth(age_myr: Array) -> Array:
-    """Metres of water over cooling sea floor."""
+    """Depth in m: 2600 + 365 sqrt(t) before 20 Myr, then 5651 - 2473 exp(-0.0278 t) (GDH1)."""
     young = CREST_DEPTH_M + SINKING_M_PER_ROOT_MYR * np.sqrt(np.maximum(age_myr, 0))
     old = OLD_DEPTH_M - LEFT_TO_SINK_M * np.exp(-COOLING_PER_MYR * age_myr)
     return np.where(age_myr < YOUNG_MYR, young, old)

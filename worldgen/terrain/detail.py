@@ -17,14 +17,14 @@ STAIR_STEP_CELLS = 0.8  # a blur that just hides the coarse grid
 
 
 def softened(coarse: Array, cells: float = STAIR_STEP_CELLS) -> Array:
-    """Blurred by so many of the drift's cells."""
+    """A field on the drift's grid, blurred by a Gaussian whose deviation is `cells`."""
     blurred = smooth(coarse, cells * DRIFT_GRID.spacing)
-    # Where cells are skewed, the blur can overshoot by a hair.
+    # Where cells are skewed, the blur can overshoot slightly.
     return blurred.clip(float(coarse.min()), float(coarse.max()), out=blurred)
 
 
 def depth_inside(mask: Array, radius_km: float) -> Array:
-    """Kilometres from a coarse mask's edge: positive inside it, and negative outside."""
+    """Signed distance in km from a coarse mask's edge, positive inside it."""
     distance = dijkstra_transform(DRIFT_GRID, outline(DRIFT_GRID, mask)).distance
     distance = np.minimum(distance, np.pi) + DRIFT_GRID.spacing / 2
     return softened(np.where(mask, distance, -distance) * radius_km)

@@ -1,4 +1,4 @@
-"""Units, bounds, doubts and memory."""
+"""Units, bounds, warnings and memory."""
 
 import sys
 import tracemalloc

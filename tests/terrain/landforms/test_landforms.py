@@ -46,8 +46,8 @@ def test_ranges_and_trenches_flank_converging_plates():
     ranges, trenches, elsewhere = [], [], []
     for seed in (1, 2, 3):
         fields = terrain_fields(seed)
-        offset, vigour = (resample(fields[name], 128) for name in ("front_offset", "subduction"))
-        height, lively = fields["elevation"], vigour > 0.7
+        offset, activity = (resample(fields[name], 128) for name in ("front_offset", "subduction"))
+        height, lively = fields["elevation"], activity > 0.7
         ranges.append(height[lively & (abs(offset - 250) < 40) & (fields["inland"] > 100)])
         trenches.append(height[lively & (abs(offset) < 25)])
         elsewhere.append(height[(height > 0) & (abs(offset) > 1500)])

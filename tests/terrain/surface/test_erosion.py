@@ -7,7 +7,7 @@ from worldgen.sphere.drainage.land import find_land
 from worldgen.sphere.drainage.routing import accumulate, route, step_lengths
 from worldgen.sphere.geometry import dot, east_north, great_circle_distance
 from worldgen.sphere.grid import Grid
-from worldgen.terrain.surface.erosion import incise, settle
+from worldgen.terrain.surface.erosion import deposit, incise
 
 
 def test_steady_uplift_gives_the_slope_area_law():
@@ -37,7 +37,7 @@ def test_sediment_fills_a_hollow_to_its_outlet_and_no_higher():
     filled, starved = crater.copy(), crater.copy()
     for height, supply in ((filled, 1e5), (starved, 0)):
         worn = np.full(grid.shape, supply)
-        settle(grid, drainage, step_lengths(grid, drainage), height, worn, slope=0)
+        deposit(grid, drainage, step_lengths(grid, drainage), height, worn, slope=0)
     np.testing.assert_allclose(filled.ravel(), drainage.level, atol=0.01)
     assert (starved - crater).max() < 20
 

@@ -10,7 +10,7 @@ from worldgen.terrain.crust import DRIFT_GRID, UNFOLDED_MYR
 from worldgen.terrain.landforms.hotspots import hotspot_track
 from worldgen.terrain.tectonics.contacts import find_contacts
 from worldgen.terrain.tectonics.drift.lithosphere import Lithosphere
-from worldgen.terrain.tectonics.drift.meridian import turn_to_open_sea, turned
+from worldgen.terrain.tectonics.drift.meridian import rotation_to_open_sea, turned
 from worldgen.terrain.tectonics.drift.parcels import REACH, Parcels, top_parcels
 
 X, Y, Z = POINTS = DRIFT_GRID.points.reshape(3, -1)
@@ -121,7 +121,7 @@ def test_there_are_as_many_plates_as_asked_and_each_is_one_piece(seed, count):
 
 def test_the_date_line_is_put_in_the_open_sea():
     land = (Y < -0.2).reshape(DRIFT_GRID.shape)  # centred on 90 W
-    centred = turned(land, turn_to_open_sea(land)).ravel()
+    centred = turned(land, rotation_to_open_sea(land)).ravel()
     assert (centred == (X > 0.2)).mean() > 0.97
 
 

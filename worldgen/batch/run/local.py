@@ -57,7 +57,7 @@ class LocalPool:
             worker.kill()
         self._waiters.shutdown(cancel_futures=True)
         for worker in self._idle:
-            _bury(worker)
+            _kill_and_wait(worker)
 
     def _run(self, task: Task) -> Outcome:
         status = 0
@@ -73,7 +73,7 @@ class LocalPool:
                 worker.stdin.flush()
                 outcome = pickle.load(worker.stdout)
             except (OSError, EOFError, pickle.UnpicklingError):
-                status = _bury(worker)
+                status = _kill_and_wait(worker)
                 continue
             self._idle.append(worker)
             return outcome
@@ -94,7 +94,7 @@ class LocalPool:
         return worker
 
 
-def _bury(worker: Worker) -> int:
+def _kill_and_wait(worker: Worker) -> int:
     # Leaving the block closes the pipes and collects the exit status.
     with suppress(OSError), worker:
         worker.kill()

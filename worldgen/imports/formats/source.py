@@ -1,4 +1,4 @@
-"""What a library finds in a file, before we ask what it means."""
+"""A decoded map: its raw pixels and metadata, not yet heights."""
 
 from math import prod
 from typing import NamedTuple
@@ -15,7 +15,7 @@ _SHRINK = "Scale it down: a width of 8 times the resolution holds all that a wor
 
 
 class Unfit(WorldgenError):
-    """What is wrong with a map and how to mend it, worded to follow the file's name."""
+    """What is wrong with a map and how to fix it, worded to follow the file's name."""
 
 
 def needs_extra(what: str, extra: str) -> Unfit:

@@ -12,9 +12,9 @@ from worldgen.core.stage import stage
 from worldgen.imports.formats import decode, opening
 from worldgen.imports.formats.description import read_description
 from worldgen.imports.heightmap.cells import LAND_KEY, with_recorded_land
-from worldgen.imports.heightmap.doubts import doubt
+from worldgen.imports.heightmap.diagnosis import likely_mistake
 from worldgen.imports.heightmap.gaps import with_sea_floor
-from worldgen.imports.heightmap.layout import coordinates_of, laid_out
+from worldgen.imports.heightmap.layout import coordinates_of, global_raster
 from worldgen.imports.heightmap.params import HeightmapParams
 from worldgen.imports.heightmap.regrid import raster_to_cells, regrid_heightmap
 from worldgen.imports.heightmap.scale import heights_of
@@ -33,13 +33,13 @@ def read_heightmap(heightmap: HeightmapParams, grid: Grid) -> Array:
         description = read_description(path, source.description)
         lat, lon = coordinates_of(source, description, heightmap.bounds)
         heights = heights_of(source, description, heightmap)
-        raster = laid_out(heights.metres, lat, lon, heightmap.bounds is not None, grid.n)
+        raster = global_raster(heights.metres, lat, lon, heightmap.bounds is not None, grid.n)
         cells = with_sea_floor(grid, raster_to_cells(raster, grid))
         is_as_exported = heightmap.min_m is None and not (heightmap.invert or heightmap.bounds)
         if LAND_KEY in description and is_as_exported:
             pixels = np.atleast_3d(np.ma.getdata(source.pixels))[..., 0]
             cells = with_recorded_land(cells, grid, description[LAND_KEY], pixels, lat, lon)
-    if found := doubt(heights, cells, grid, heightmap, source.is_lossy):
+    if found := likely_mistake(heights, cells, grid, heightmap, source.is_lossy):
         warnings.warn(f"The heightmap {path} {found}", WorldgenWarning, stacklevel=2)
     return cells
 

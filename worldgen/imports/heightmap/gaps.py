@@ -1,4 +1,4 @@
-"""What a map leaves out: pixels with no data, and the depth of a flat sea."""
+"""Fill what a map leaves out: pixels with no data, and the depth of a flat sea."""
 
 import numpy as np
 
@@ -7,8 +7,9 @@ from worldgen.sphere.distance import distance_transform
 from worldgen.sphere.grid import Grid
 
 _SMALLEST_SEA = 0.01  # share of the planet
-_POLDERS = 0.05  # less of a map than this below sea level is low land, not a charted sea floor
-AWASH_M = 0.5  # a sea that is no deeper than this has no depth
+# Less of a map than this below sea level is low land, not a charted sea floor.
+_LOW_LAND_SHARE = 0.05
+FLAT_SEA_M = 0.5  # a sea that is no deeper than this has no depth
 _FLAT_SHARE = 0.75  # of the sea; the rest may be a Dead Sea or a Caspian
 
 # A plain shelf, slope and abyss, by degrees of arc from the coast.
@@ -27,7 +28,7 @@ def fill_gaps(values: Array, lat: Array) -> None:
 def fill_with_sea(values: Array, lat: Array) -> None:
     """Carry the map's sea floor on into its gaps or, if it has none, leave a flat sea there."""
     missing = np.isnan(values)
-    if _share(values <= 0, lat) <= _POLDERS * (1 - _share(missing, lat)):
+    if _share(values <= 0, lat) <= _LOW_LAND_SHARE * (1 - _share(missing, lat)):
         np.fmax(values, 0, out=values)
         return
     depths = np.where(values > 0, np.float32(np.nan), values)
@@ -35,10 +36,10 @@ def fill_with_sea(values: Array, lat: Array) -> None:
     np.copyto(values, depths, where=missing)
 
 
-def with_sea_floor(grid: Grid, height: Array, awash_m: float = AWASH_M) -> Array:
+def with_sea_floor(grid: Grid, height: Array, flat_sea_m: float = FLAT_SEA_M) -> Array:
     """Give depth to a sea that has none, as on a map of land alone."""
     sea = height <= 0
-    if not sea.any() or (height[sea] >= -awash_m).mean() < _FLAT_SHARE:
+    if not sea.any() or (height[sea] >= -flat_sea_m).mean() < _FLAT_SHARE:
         return height
     degrees = np.degrees(distance_transform(grid, ~sea).distance)
     floor = np.interp(degrees, _FLOOR_DEGREES, _FLOOR_M).astype(np.float32)

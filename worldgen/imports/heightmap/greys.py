@@ -14,7 +14,7 @@ _MASK_BLUR = 0.08  # of the range: how far from black and white a mask's noise s
 _MARKERS = (-9999, -32767, -32768, -99999, -999999, 32767, 65535, -(2**31), 2**31, 2**32)
 
 
-class Spread(NamedTuple):
+class Distribution(NamedTuple):
     low: float
     high: float
     commonest: float
@@ -34,9 +34,9 @@ def grey_of(source: Source) -> Array:
     if channels in (2, 4):
         alpha = pixels[..., -1]
         grey[(alpha < alpha.max(initial=0) / 2) | (alpha == 0)] = np.nan
-    if channels >= 3 and (shown := thinned(colour)[np.isfinite(thinned(grey))]).size:
+    if channels >= 3 and (shown := subsample(colour)[np.isfinite(subsample(grey))]).size:
         tint = np.ptp(shown.astype(float), axis=1) / (source.white or float(abs(shown).max()) or 1)
-        if (tint > _CHANNEL_NOISE).sum() > _COLOURED_SHARE * thinned(grey).size:
+        if (tint > _CHANNEL_NOISE).sum() > _COLOURED_SHARE * subsample(grey).size:
             raise Unfit(
                 "is in colour, and colours do not say how high the ground is. Give a drawing "
                 "with --sketch, or export heights in greys, with black lowest and white highest."
@@ -45,7 +45,7 @@ def grey_of(source: Source) -> Array:
 
 
 def blank_markers(values: Array) -> None:
-    """Turn undeclared no-data into NaN. A marker is told from a real height by standing alone."""
+    """Turn undeclared no-data into NaN. A marker is an outlier, unlike a real height."""
     values[(values > 1e20) | (values < -1e20)] = np.nan
     for extreme in set(extremes(values)).intersection(_MARKERS):
         marked = values == extreme
@@ -57,16 +57,18 @@ def extremes(values: Array) -> tuple[float, float]:
     return float(np.fmin.reduce(values, None)), float(np.fmax.reduce(values, None))
 
 
-def spread_of(values: Array) -> Spread:
-    (low, high), some = extremes(values), thinned(values)
+def distribution_of(values: Array) -> Distribution:
+    (low, high), some = extremes(values), subsample(values)
     levels, counts = np.unique(np.append(some[~np.isnan(some)], low), return_counts=True)
     blur = _MASK_BLUR * (high - low)
     dark, light = counts[levels < low + blur].sum(), counts[levels > high - blur].sum()
     is_mask = 0 <= 2 * (counts.sum() - dark - light) < min(dark, light)
-    return Spread(low, high, float(levels[counts.argmax()]), counts.max() / some.size, is_mask)
+    return Distribution(
+        low, high, float(levels[counts.argmax()]), counts.max() / some.size, is_mask
+    )
 
 
-def thinned(values: Array) -> Array:
-    """Some 100,000 pixels that stand for all."""
+def subsample(values: Array) -> Array:
+    """An evenly spaced sample of about 100,000 pixels."""
     stride = len(values) // 256 + 1
     return values[::stride, ::stride]

@@ -58,7 +58,9 @@ def coordinates_of(
     return lat, lon
 
 
-def laid_out(values: Array, lat: Array, lon: Array, is_bounded: bool, resolution: int) -> Raster:
+def global_raster(
+    values: Array, lat: Array, lon: Array, is_bounded: bool, resolution: int
+) -> Raster:
     """The whole planet, with no gaps. Beyond the bounds that a user gave lies sea."""
     if lat[0] < lat[-1]:
         values, lat = values[::-1], lat[::-1]
@@ -109,7 +111,7 @@ def _by_shape(rows: int, columns: int) -> tuple[Array, Array]:
         return np.linspace(90, -90, rows), np.arange(columns) * 180 / (rows - 1) - 180
     if abs(columns / rows / 2 - 1) <= _SHAPE_TOLERANCE:
         return _centres(90, -90, rows), _centres(-180, 180, columns)
-    cure = (
+    advice = (
         "Turn it (transpose it) so that its rows are latitudes."
         if rows == 2 * columns
         else f"Give its west, south, east and north edges: {_SET_BOUNDS}-180,-90,180,90 stretches "
@@ -117,7 +119,7 @@ def _by_shape(rows: int, columns: int) -> tuple[Array, Array]:
     )
     raise Unfit(
         f"is {columns} by {rows} pixels, but an equirectangular map is 2:1, "
-        f"twice as wide as it is tall. {cure}"
+        f"twice as wide as it is tall. {advice}"
     )
 
 

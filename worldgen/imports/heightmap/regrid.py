@@ -79,7 +79,9 @@ def _catmull_rom(distance: float) -> float:
 
 
 @kernel
-def _uncreased(values: Array, layout: tuple, row: float, column: float, side: float) -> float:
+def _one_sided_bicubic(
+    values: Array, layout: tuple, row: float, column: float, side: float
+) -> float:
     """A bicubic height, in which the other side of the shore mirrors this side's mean.
 
     `values` is the flat map, in m. `layout` is its rows, its columns, and the latitude and the
@@ -133,5 +135,7 @@ def _sample_lines(
         result = side * abs(dry - wet) / (dry + wet)
         if samples == 1 and result != 0:
             # The bounds keep the cubic from moving the shore.
-            result *= min(max(_uncreased(values, layout, row, column, side) / result, 0.7), 1.3)
+            result *= min(
+                max(_one_sided_bicubic(values, layout, row, column, side) / result, 0.7), 1.3
+            )
         height[face, y, x], land[face, y, x] = result, is_land

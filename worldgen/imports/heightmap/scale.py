@@ -7,12 +7,12 @@ import numpy as np
 from worldgen.compute.arrays import Array
 from worldgen.imports.formats.source import Source, Unfit
 from worldgen.imports.heightmap.greys import (
-    Spread,
+    Distribution,
     blank_markers,
+    distribution_of,
     extremes,
     grey_of,
-    spread_of,
-    thinned,
+    subsample,
 )
 from worldgen.imports.heightmap.params import MAX_HEIGHT_M, HeightmapParams
 from worldgen.imports.heightmap.units import metres_per, not_a_length
@@ -38,7 +38,7 @@ class GreyScale(NamedTuple):
 class Heights(NamedTuple):
     metres: Array  # float32 (rows, columns), NaN where there is no data
     scale: GreyScale | None  # None if the file held heights
-    spread: Spread  # of the greys, or of the metres if there were none
+    spread: Distribution  # of the greys, or of the metres if there were none
 
 
 def heights_of(source: Source, description: dict[str, Any], heightmap: HeightmapParams) -> Heights:
@@ -53,7 +53,7 @@ def heights_of(source: Source, description: dict[str, Any], heightmap: Heightmap
     black, white = _grey_range(source, low, high, has_range or "white" in description)
     if heightmap.invert:
         np.subtract(black + white, values, out=values)
-    spread = spread_of(values)
+    spread = distribution_of(values)
     if white and (scale := _scale(black, white, description, heightmap)):
         for row in values:
             row[:] = scale.metres(row)
@@ -64,7 +64,7 @@ def heights_of(source: Source, description: dict[str, Any], heightmap: Heightmap
             "Leave heightmap.min_m and heightmap.max_m unset."
         )
     # A map of zeros and ones goes through, as land 1 m high, and is warned of.
-    if source.is_picture or (white > 1 or (white and np.unique(thinned(values)).size > 3)):
+    if source.is_picture or (white > 1 or (white and np.unique(subsample(values)).size > 3)):
         raise Unfit(f"holds greys from {black:g} to {white:g}, not in metres. {_advice(spread)}")
     if unit_m is None and not white:
         raise not_a_length(source.unit)
@@ -74,7 +74,7 @@ def heights_of(source: Source, description: dict[str, Any], heightmap: Heightmap
             f"runs from {low:g} to {high:g} {source.unit or 'm'}, and the limit is "
             f"{MAX_HEIGHT_M} m either way. Give metres above sea level, with NaN for no data."
         )
-    return Heights(values, None, spread_of(values))
+    return Heights(values, None, distribution_of(values))
 
 
 def _grey_range(source: Source, low: float, high: float, has_scale: bool) -> tuple[float, float]:
@@ -105,7 +105,7 @@ def _scale(
     return GreyScale(black, white, description["min_m"], description["max_m"], sea_grey)
 
 
-def _advice(spread: Spread) -> str:
+def _advice(spread: Distribution) -> str:
     on_black = "--set heightmap.min_m=0 --set heightmap.max_m=4000"
     if spread.is_mask:
         return (

@@ -58,8 +58,8 @@ def step_lengths(grid: Grid, drainage: Drainage) -> Array:
 
 def descend(grid: Grid, height: Array, land: Land) -> Array:
     """A lower neighbour for each cell of the land, or -1 in a pit. No two steps cross."""
-    receiver, way = filled(grid.size, -1, np.int32), np.empty(grid.size, np.int8)
-    ground = grid.neighbours, height, way, receiver
+    receiver, direction = filled(grid.size, -1, np.int32), np.empty(grid.size, np.int8)
+    ground = grid.neighbours, height, direction, receiver
     over_blocks(_descend, land.cells.size, land.cells, grid.tangents(), *ground)
     land.by_part(_merge_crossings, land.cells, *ground)
     return receiver
@@ -101,17 +101,17 @@ def _descend(
     tangent: Array,
     neighbours: Array,
     height: Array,
-    way: Array,
+    direction: Array,
     receiver: Array,
 ) -> None:
-    """Draw each way with odds in proportion to its drop, by dice that are fixed for each cell.
+    """Pick each cell's receiver at random, in proportion to the drop, from a hash of the cell.
 
-    The steepest of eight ways would comb a plain into parallel lines, up to 22 degrees off its
+    The steepest of eight (D8) would give a plain parallel streams, up to 22 degrees off its
     slope. Here the steps' weighted outer products sum to the inverse of the cells' metric, so the
     mean step on any plane points straight downhill.
     """
     n = np.uint32(tangent.size)
-    weight, odds = np.empty(8, np.float32), np.empty(8, np.float32)
+    weight, cumulative = np.empty(8, np.float32), np.empty(8, np.float32)
     for i in range(start, stop):
         cell = np.uint32(land[i])
         tan_x, tan_y = tangent[cell % n], tangent[cell // n % n]
@@ -126,24 +126,27 @@ def _descend(
             other = neighbours[cell, k]
             drop = height[cell] - height[np.uint32(other) if other >= 0 else cell]
             total += max(drop, np.float32(0)) * weight[k]
-            odds[k] = total
-        dice, chosen = total * np.float32(np.uint16(scramble(cell)) / 65536), 0
+            cumulative[k] = total
+        draw, chosen = total * np.float32(np.uint16(scramble(cell)) / 65536), 0
         for k in range(8):
-            chosen += odds[k] <= dice
-        way[cell] = chosen & 7
+            chosen += cumulative[k] <= draw
+        direction[cell] = chosen & 7
         receiver[cell] = neighbours[cell, chosen] if chosen < 8 else -1
 
 
 @kernel
 def _merge_crossings(
-    land: Array, neighbours: Array, height: Array, way: Array, receiver: Array
+    land: Array, neighbours: Array, height: Array, direction: Array, receiver: Array
 ) -> None:
-    """Reroute diagonal steps. `way` indexes `STEPS`; it, `height` and `receiver` are `(cells,)`."""
+    """Reroute diagonal steps that would cross another. `direction` indexes `STEPS`."""
     for i in range(land.size):
         cell = np.uint32(land[i])
-        if way[cell] < 4:
+        if direction[cell] < 4:
             continue
-        left, right = neighbours[cell, way[cell] - 4], neighbours[cell, (way[cell] - 3) & 3]
+        left, right = (
+            neighbours[cell, direction[cell] - 4],
+            neighbours[cell, (direction[cell] - 3) & 3],
+        )
         lower, higher = (left, right) if height[left] < height[right] else (right, left)
         target = height[receiver[cell]]
         # A stream turns aside if it would cross a lower one, or leap over a valley.

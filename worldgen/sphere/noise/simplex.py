@@ -90,7 +90,7 @@ def _find_cubes(
 
 @exact_kernel
 def _sum_end_corners(u: Array, v: Array, w: Array, keys: Array, ends: Array) -> None:
-    """Fill `ends` with the pull of each simplex's first and last corner. All are `(points,)`."""
+    """Fill `ends` with the contribution of each simplex's first and last corner."""
     for n in range(ends.size):
         x, y, z, far_key = u[n], v[n], w[n], int32(keys[n] + _STRIDE_X + _STRIDE_Y + _STRIDE_Z)
         ends[n] = _corner(keys[n], x, y, z) + _corner(far_key, x - _HALF, y - _HALF, z - _HALF)

@@ -19,8 +19,8 @@ from worldgen.terrain.patterns import Pattern, landform_noise
 CONE = np.linspace(1, 0, 33) ** 1.5
 SWELL = np.cos(np.linspace(0, np.pi / 2, 33)) ** 2
 
-# A chain. Its heights are for a plume of vigour 1, and fall from young to old as it sinks.
-PLUME_VIGOUR, THROUGH_CONTINENT = (0.45, 1.1), 0.3
+# A chain. Its heights are for a plume of activity 1, and fall from young to old as it sinks.
+PLUME_ACTIVITY, THROUGH_CONTINENT = (0.45, 1.1), 0.3
 LONGEST_LIFE_MYR, LIFE_SHARE, SINKING_MYR = 110.0, (0.2, 1), 26.0
 SPACING_KM, SPACING_EVENNESS = 75.0, 1.5  # the mean and shape of a gamma distribution
 MOST_VOLCANOES, SCATTER_KM, SLOWEST_KM_PER_MYR = 70, 42, 5
@@ -66,17 +66,17 @@ def volcanoes(
     bases_km = SEAMOUNT_BASE_KM + heights / SEAMOUNT_M_PER_KM
     splat(grid, peaks, places, bases_km / radius_km, heights, CONE)
 
-    places, age, vigour = _chains(
+    places, age, activity = _chains(
         hotspots.count, drifted_plate, plate_rotation, continent, drifted_age, radius_km, rng
     )
     youth, sizes = np.exp(-age / SINKING_MYR), rng.uniform(*VOLCANO_SIZES, age.size)
-    heights = vigour * (OLD_VOLCANO_M + YOUNG_EXTRA_M * youth) * sizes
+    heights = activity * (OLD_VOLCANO_M + YOUNG_EXTRA_M * youth) * sizes
     bases_km = VOLCANO_BASE_KM + heights / VOLCANO_M_PER_KM
     splat(grid, peaks, places, bases_km / radius_km, heights, CONE)
 
     ridge, swell = (np.full(age.size, km / radius_km) for km in (LAVA_RIDGE_KM, SWELL_KM))
-    splat(grid, peaks, places, ridge, LAVA_RIDGE_M * vigour, SWELL)
-    heights = vigour * (OLD_SWELL_M + YOUNG_SWELL_EXTRA_M * youth)
+    splat(grid, peaks, places, ridge, LAVA_RIDGE_M * activity, SWELL)
+    heights = activity * (OLD_SWELL_M + YOUNG_SWELL_EXTRA_M * youth)
     splat(DRIFT_GRID, swells, places, swell, heights, SWELL)
     return cell_by_cell(grid, lambda _points, peaks, swells: peaks + swells, peaks, swells)
 
@@ -99,16 +99,18 @@ def _chains(
     radius_km: float,
     rng: np.random.Generator,
 ) -> tuple[Array, Array, Array]:
-    """The place, age and vigour of every hotspot's volcanoes."""
+    """The place, age and activity of every hotspot's volcanoes."""
     chains = [np.empty((5, 0))]
     for hotspot in random_points(rng, count).T:
         carrier = plate.take(DRIFT_GRID.cells_of(hotspot[:, None])[0])
         places, age = hotspot_track(hotspot, rotation[:, carrier], radius_km, rng)
         cells = DRIFT_GRID.cells_of(places)
-        vigour = rng.uniform(*PLUME_VIGOUR) * np.where(continent.take(cells), THROUGH_CONTINENT, 1)
+        activity = rng.uniform(*PLUME_ACTIVITY) * np.where(
+            continent.take(cells), THROUGH_CONTINENT, 1
+        )
         # A chain ends where its plate does, and can't be older than the floor beneath it.
         carried = (plate.take(cells) == carrier) & (floor_age.take(cells) >= age)
-        chains.append(np.vstack([places, age, vigour])[:, np.logical_and.accumulate(carried)])
+        chains.append(np.vstack([places, age, activity])[:, np.logical_and.accumulate(carried)])
     table = np.hstack(chains)
     return table[:3], table[3], table[4]
 

@@ -14,7 +14,7 @@ from worldgen.terrain.detail import cell_by_cell, depth_inside, softened
 from worldgen.terrain.patterns import Pattern, finest_km, landform_noise
 
 # A margin is active where a trench is this vigorous and this near.
-ACTIVE_VIGOUR, ACTIVE_WITHIN_KM = (0.1, 0.5), (800, 400)
+ACTIVE_SUBDUCTION, ACTIVE_WITHIN_KM = (0.1, 0.5), (800, 400)
 FOREARC_KM = 85.0  # a continent ends this far short of its trench
 MOST_TRIMMED_KM = 1.3 * FOREARC_KM
 UPPER_PLATE_KM = (-250, -100)  # from the trench; crust further out is not trimmed
@@ -52,7 +52,9 @@ def margins(
     """Draw the edge of the continental crust: smooth beside a trench, and elsewhere ragged."""
     noise = landform_noise(noise)
     finest = finest_km(grid, noise)
-    active = smoothstep(subduction, *ACTIVE_VIGOUR) * smoothstep(front_distance, *ACTIVE_WITHIN_KM)
+    active = smoothstep(subduction, *ACTIVE_SUBDUCTION) * smoothstep(
+        front_distance, *ACTIVE_WITHIN_KM
+    )
     smooth_inland = depth_inside(continent, noise.radius_km)
     overhang = (smooth_inland - front_offset + FOREARC_KM).clip(0, MOST_TRIMMED_KM)
     smooth_inland -= overhang * active * smoothstep(front_offset, *UPPER_PLATE_KM)

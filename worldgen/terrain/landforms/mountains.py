@@ -29,7 +29,8 @@ FRONT_SLOPE_KM, BACK_SLOPE_KM = (0, 130), (50, -80)  # past its foot, and past i
 LOBES, LOBE_SHARE = Pattern("lobes", 1300, 300), 0.09  # of its width
 FRONT_RIM_KM, FRONT_RIM_WIDTH_KM, BACK_RIM_KM, BACK_RIM_WIDTH_KM = 120, 85, 90, 75
 PLATEAU_SHARE, RIM_SHARE = 0.85, 0.15  # of its height
-PLATEAU_M, PLATEAU_SMOOTHING = (1000, 2500), 0.62  # a high plateau's heart loses this much relief
+# A high plateau's interior loses this much relief.
+PLATEAU_M, PLATEAU_SMOOTHING = (1000, 2500), 0.62
 
 # Squeezed crust behind it breaks into outlying ranges, with high basins between them.
 BLOCKS, SQUEEZE_BIAS, RAISED_BLOCK = Pattern("blocks", 2300, 550, gain=0.55), 1.5, (1.1, 2.6)
@@ -108,8 +109,8 @@ def _mountain_height(noise: Noise, finest_km: float, points: Array, here: Uplift
     folds += (FOLDS(noise, along_range, finest_fold_km) - folds) * refolded
     ridges = FOLD_WEIGHT * folds + PEAK_WEIGHT * PEAKS(noise, points, finest_km)
 
-    heart = inside * (1 - rim) * smoothstep(here.range_height, *PLATEAU_M)
-    rugged = uplift + _ridge_height(uplift, heart) * ridges
+    interior = inside * (1 - rim) * smoothstep(here.range_height, *PLATEAU_M)
+    rugged = uplift + _ridge_height(uplift, interior) * ridges
     high_basins = HIGH_BASIN_M * here.range_squeeze * (1 - inside)
     return np.maximum(rugged, VALLEY_FLOOR * uplift) + high_basins
 
@@ -136,9 +137,9 @@ def _thrust_belt(here: Uplift, kink: Array) -> Array:
     return here.belt_height + (thrust - here.belt_height) * here.belt_youth
 
 
-def _ridge_height(uplift: Array, plateau_heart: Array) -> Array:
+def _ridge_height(uplift: Array, plateau_interior: Array) -> Array:
     full = RELIEF_PER_M * uplift + RELIEF_PER_ROOT_M * np.sqrt(uplift)
-    return full * (1 - PLATEAU_SMOOTHING * plateau_heart) * smoothstep(uplift, *FOOTHILLS_M)
+    return full * (1 - PLATEAU_SMOOTHING * plateau_interior) * smoothstep(uplift, *FOOTHILLS_M)
 
 
 def _along_strike(points: Array, across_km: Array, noise: Noise) -> Array:

@@ -18,7 +18,7 @@ SWELLS, HILLS = Pattern("swell", 900, gain=0.6), Pattern("hills", 320, gain=0.72
 # A plain climbs from the shore, quickly and then slowly: so many metres, over about so many km.
 COASTAL_RISE_M, COASTAL_RISE_KM, INLAND_RISE_M, INLAND_RISE_KM = 110, 190, 190, 1300
 PLAIN_M_PER_LIFT, PLAIN_SWELL_M = 40, 13
-INTERIOR_LIFT, INTERIOR_KM = 0.4, (200, 1600)  # a continent's heart stands higher
+INTERIOR_LIFT, INTERIOR_KM = 0.4, (200, 1600)  # a continent's interior stands higher
 SWELL_LIFT = 0.06  # frays a tableland's edge
 
 # Lifted land ramps up to a tableland: slowly at first, and then by so much for each unit of lift.

@@ -1,4 +1,4 @@
-"""Continents set into the sea floor, by way of slopes and trenches."""
+"""Join the continents to the sea floor, with continental slopes and trenches."""
 
 import numpy as np
 
@@ -13,7 +13,7 @@ from worldgen.terrain.detail import cell_by_cell
 from worldgen.terrain.landforms.plains import FAR_OFFSHORE_KM
 from worldgen.terrain.patterns import Pattern, landform_noise
 
-TRENCH_DEPTH_M, TRENCH_WIDTH_KM, TRENCH_VIGOUR = 3450.0, 42.0, (0.2, 0.95)
+TRENCH_DEPTH_M, TRENCH_WIDTH_KM, TRENCH_ACTIVITY = 3450.0, 42.0, (0.2, 0.95)
 
 # A steep slope below the shelf's edge, and then a long, gentle rise of sediment.
 SLOPE_KM, ACTIVE_SLOPE_KM = 120.0, 58.0
@@ -74,7 +74,7 @@ def relief(
         offshore = np.maximum(SHELF_EDGE_KM - inland, 0) / slope_km
         sunk = 1 - bump(offshore, np.sqrt(BRINK + offshore)) * smoothstep(inland, *RISE_ENDS_KM)
         surface = land + (floor - land) * sunk + volcanoes * smoothstep(floor, *VOLCANO_BASE_M)
-        trench = smoothstep(subduction, *TRENCH_VIGOUR) * bump(offset, TRENCH_WIDTH_KM)
+        trench = smoothstep(subduction, *TRENCH_ACTIVITY) * bump(offset, TRENCH_WIDTH_KM)
         return surface - TRENCH_DEPTH_M * trench * sunk
 
     surfaces = plain_height, rift_height, mountain_height, floor_height, volcano_height

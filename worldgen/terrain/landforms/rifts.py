@@ -15,12 +15,12 @@ from worldgen.terrain.patterns import Pattern, finest_km, landform_noise
 # Failed rifts follow parts of the lines where a smooth field is zero. Widths are in its units.
 FAILED_LINES = Pattern("failed", 11000, 1300, gain=0.3)
 FAILED_PARTS, FAILED_WHERE = Pattern("rifted", 4200, 2100), (0.7, 1.4)
-FAILED_VIGOUR, FAILED_DOME_WIDTH, FAILED_WIDTH, FAILED_SWAY = 0.7, 0.3, 0.25, 0.02
+FAILED_ACTIVITY, FAILED_DOME_WIDTH, FAILED_WIDTH, FAILED_SWAY = 0.7, 0.3, 0.25, 0.02
 
 # Hot mantle lifts a wide dome, whose crest then falls in. Faults break it into basins and blocks.
 FAULTS, BLOCKS = Pattern("faults", 800, gain=0.55), Pattern("blocks", 600, gain=0.62)
 DOME_M, DOME_BLOCKS, DOME_INLAND_KM = 520.0, 0.15, (60, 500)
-DOME_BLUR_CELLS, FAINTEST_DOME = 1.6, 0.002
+DOME_BLUR_CELLS, MIN_DOME = 1.6, 0.002
 SHOULDER_M, SHOULDER_INLAND_KM = 330.0, (60, 400)
 SHOULDER_MEAN, SHOULDER_BLOCKS = 0.7, 0.55
 DEPTH_M = 950.0
@@ -40,7 +40,7 @@ def rifts(
     noise = landform_noise(noise)
     finest = finest_km(grid, noise)
     beside_failed = FAILED_LINES(noise)
-    failed = FAILED_VIGOUR * smoothstep(FAILED_PARTS(noise), *FAILED_WHERE)
+    failed = FAILED_ACTIVITY * smoothstep(FAILED_PARTS(noise), *FAILED_WHERE)
     failed_dome = failed * smoothstep(abs(beside_failed), FAILED_DOME_WIDTH, 0)
     dome = softened(np.maximum(spreading, failed_dome), DOME_BLUR_CELLS)
 
@@ -62,7 +62,7 @@ def rifts(
         return height + spreading * _graben(interior, faults, shoulder_m)
 
     def height(points: Array, inland: Array, dome: Array, *values: Array) -> Array:
-        domed = (dome > FAINTEST_DOME) & (inland > -FAR_OFFSHORE_KM)
+        domed = (dome > MIN_DOME) & (inland > -FAR_OFFSHORE_KM)
         return where_chosen(domed, rifted, points, inland, dome, *values)
 
     causes = beside_failed, failed, spreading, plate_interior

@@ -1,4 +1,4 @@
-"""The sea floor: it sinks as it cools, silts up near land, and is scarred by faults and arcs."""
+"""The sea floor: thermal subsidence, sediment, abyssal hills, plateaus and island arcs."""
 
 import numpy as np
 
@@ -34,7 +34,7 @@ DEAD_ARC_SHARE = 0.8  # of the height at which its crust would float
 HIGHEST_PLATEAU_M, TOP_MEAN, TOP_CRAGS = -700, 0.93, 0.04
 
 # Across a trench, in km onto the upper plate: the sinking plate's bulge, the arc, and its base.
-TRENCH_VIGOUR = (0.15, 0.65)
+TRENCH_ACTIVITY = (0.15, 0.65)
 OUTER_RISE_M, OUTER_RISE_KM, OUTER_RISE_WIDTH_KM = 300, -190, 110
 ARC_BASE_M, ARC_BASE_KM, ARC_BASE_WIDTH_KM = 900, 260, 220
 ARC_CREST_M, ARC_KM, ARC_WIDTH_KM, ARC_SWAY_KM = -80.0, 190.0, 100.0, 10
@@ -88,21 +88,21 @@ def sea_floor(
         raised = dead_arcs * DEAD_ARC_SHARE + _plateaus(lava, age, hills, crags)
         floor += np.minimum(raised, HIGHEST_PLATEAU_M - floor) * (TOP_MEAN + TOP_CRAGS * crags)
 
-        vigour = smoothstep(subduction, *TRENCH_VIGOUR)
-        floor += vigour * _trench_flanks(offset_km)
-        arc = vigour * bump(offset_km - ARC_KM + ARC_SWAY_KM * hills, ARC_WIDTH_KM)
+        activity = smoothstep(subduction, *TRENCH_ACTIVITY)
+        floor += activity * _trench_flanks(offset_km)
+        arc = activity * bump(offset_km - ARC_KM + ARC_SWAY_KM * hills, ARC_WIDTH_KM)
         return floor + arc * (ARC_CREST_M + ARC_CRAG_M * crags + ARC_PER_SWELL * swells - floor)
 
     coarse_fields = silt, dead_arcs, swells, lava, front_offset, subduction
     return cell_by_cell(grid, height, floor_age, fracture, *coarse_fields)
 
 
-def _abyss(age: Array, swells: Array, silt: Array, scars_m: Array) -> Array:
+def _abyss(age: Array, swells: Array, silt: Array, roughness_m: Array) -> Array:
     silted = silt * smoothstep(age, *SILTING_MYR) * SILT_AT_COAST
     buried = np.minimum(silted + age / OOZE_MYR, MOST_BURIED)
     floor = swells - floor_depth(age) + SEDIMENT_M * buried * buried + ABOVE_COOLING_LAW_M
     steepness = OLD_STEEPNESS + FRESH_EXTRA * np.exp(-age / FRESH_MYR)
-    return floor + scars_m * steepness * (1 - buried) + CREST_M * np.exp(-age / CREST_MYR)
+    return floor + roughness_m * steepness * (1 - buried) + CREST_M * np.exp(-age / CREST_MYR)
 
 
 def _plateaus(lava: Array, age: Array, hills: Array, crags: Array) -> Array:

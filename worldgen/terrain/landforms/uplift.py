@@ -18,7 +18,7 @@ SLUMPING_MYR = 120  # a belt's youth falls by 1/e in this time
 LOW_HILL_M = 20  # keeps ratios of heights finite on a plain
 
 CORDILLERA_M, COLLISION_M = 3400.0, 5300.0
-CORDILLERA_VIGOUR, COLLISION_VIGOUR = (0.03, 0.5), (0.1, 0.75)  # from no range to a full one
+CORDILLERA_ACTIVITY, COLLISION_ACTIVITY = (0.03, 0.5), (0.1, 0.75)  # from no range to a full one
 # Weak crust and a long front make a range high, and spread it into a plateau.
 WEAKNESS, WEAK, LONG_FRONT = Pattern("weakness", 5000, 1200), (-0.4, 1.4), (0.25, 0.95)
 USUAL_HEIGHT, WEAK_EXTRA = 0.82, 0.3  # shares of the full height
@@ -36,7 +36,7 @@ SQUEEZE_BEGINS_KM, SQUEEZE_FADES_KM, SQUEEZING_WIDTH_KM = (-200, 50), (1200, 100
     writes=[fields.BELT_HEIGHT, fields.BELT_SUMMIT, fields.BELT_YOUTH, fields.BELT_ACROSS],
 )
 def belts(continent: Array, thickness: Array, belt_age: Array, fold: Array) -> dict[str, Array]:
-    """Float the thick crust that past collisions have left."""
+    """Raise the thick crust of past collisions, by Airy isostasy."""
     root = np.maximum(thickness - CONTINENTAL_KM - PLANED_ROOT_KM, 0) * continent
     height = softened(root, EDGE_BLUR_CELLS) * METRES_PER_KM_OF_CRUST
     return {
@@ -67,8 +67,8 @@ def active_ranges(
     front_bulk: Array,
 ) -> dict[str, Array]:
     """Lay out the cordilleras and plateaus that converging plates hold up today."""
-    colliding = smoothstep(collision, *COLLISION_VIGOUR)
-    coastal = smoothstep(subduction, *CORDILLERA_VIGOUR)
+    colliding = smoothstep(collision, *COLLISION_ACTIVITY)
+    coastal = smoothstep(subduction, *CORDILLERA_ACTIVITY)
     weak = WEAKNESS(landform_noise(noise))
     bulk = smoothstep(softened(front_bulk, BULK_BLUR_CELLS), *LONG_FRONT)
 

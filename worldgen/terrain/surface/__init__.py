@@ -1,1 +1,1 @@
-"""What rivers, waves and the sea make of that relief."""
+"""Surface processes: erosion, shelves, subsidence and sea level."""

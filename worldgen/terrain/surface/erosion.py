@@ -1,4 +1,4 @@
-"""Rivers cut valleys, slopes creep, and what they shed settles in the lowlands.
+"""Fluvial erosion by stream power, hillslope diffusion, and deposition in closed basins.
 
 Rain is taken to be even, so that a change of climate leaves the terrain as it was.
 """
@@ -19,18 +19,18 @@ from worldgen.terrain.crust import landform_radius
 from worldgen.terrain.detail import cell_by_cell
 from worldgen.terrain.surface.sea_level import keep_shore
 
-ROUNDS = 3
-INCISION = 0.27  # erodibility times the length of a round
+TIME_STEPS = 3
+INCISION = 0.27  # erodibility times the time step
 REBOUND, FLEXURE_KM = 0.7, 170.0  # crust rises as it is unloaded, over a region this wide
 CREEP_KM = 3.5
 GRADE_M_PER_KM = 0.09  # on a gentler slope a river carries its load and cuts nothing
 FAN_M_PER_KM = 0.05  # the slope at which it lays that load down
-SETTLING = 0.6  # of the rock worn from a basin's catchment, this much stays in the basin
-DUST_M = 14.0  # wind and weather level a hollow this shallow, even with no river
+DEPOSITED_SHARE = 0.6  # of the rock eroded from a basin's catchment, this much stays in the basin
+LEVELLED_M = 14.0  # wind and weather level a hollow this shallow, even with no river
 
 
 class ErosionParams(Params):
-    """Wear by rivers."""
+    """Erosion by rivers."""
 
     strength: float = param(1.0, ge=0, le=5, help="How deeply valleys are cut. 0 cuts none.")
 
@@ -39,19 +39,19 @@ class ErosionParams(Params):
 def river_erosion(
     grid: Grid, erosion: ErosionParams, radius_km: float, shelved_height: Array
 ) -> Array:
-    """Cut valleys by stream power, and fill hollows with what is worn away."""
+    """Cut valleys by stream power, and fill hollows with the sediment."""
     radius_km, sea = landform_radius(radius_km), shelved_height <= 0
     if erosion.strength == 0 or sea.all():
         return shelved_height
     land, height = find_land(grid, ~sea), np.maximum(shelved_height, 0)
     erodibility, grade = INCISION * erosion.strength, GRADE_M_PER_KM * radius_km
-    for remaining in reversed(range(ROUNDS)):
+    for remaining in reversed(range(TIME_STEPS)):
         drainage = route(grid, height, land)
         step = step_lengths(grid, drainage)
-        worn = incise(grid, drainage, step, height, erodibility, grade)
-        settle(grid, drainage, step, height, worn, FAN_M_PER_KM * radius_km)
+        eroded = incise(grid, drainage, step, height, erodibility, grade)
+        deposit(grid, drainage, step, height, eroded, FAN_M_PER_KM * radius_km)
         if remaining:
-            unloaded = smooth(worn, FLEXURE_KM / radius_km)
+            unloaded = smooth(eroded, FLEXURE_KM / radius_km)
             height = cell_by_cell(
                 grid, _rebounded, smooth(height, CREEP_KM / radius_km), unloaded, sea
             )
@@ -71,23 +71,23 @@ def incise(
 ) -> Array:
     """One implicit step, in place, of dh/dt = -K sqrt(area) (slope - grade).
 
-    The method is Braun and Willett's (2013): stable however long the step. Gives what is worn away.
+    The method is Braun and Willett's (2013): stable for any step. Returns the depth eroded.
     """
-    area, worn = accumulate(drainage, grid.cell_area), filled(grid.size, 0, np.float32)
+    area, eroded = accumulate(drainage, grid.cell_area), filled(grid.size, 0, np.float32)
     arguments = drainage.order, drainage.receiver, step, area, float(erodibility), float(grade)
-    drainage.land.by_part(_incise, *arguments, height.reshape(-1), worn)
-    return worn.reshape(grid.shape)
+    drainage.land.by_part(_incise, *arguments, height.reshape(-1), eroded)
+    return eroded.reshape(grid.shape)
 
 
-def settle(
-    grid: Grid, drainage: Drainage, step: Array, height: Array, worn: Array, slope: float
+def deposit(
+    grid: Grid, drainage: Drainage, step: Array, height: Array, eroded: Array, slope: float
 ) -> None:
     """Lay sediment in the hollows, in place, as plains of this slope, while the supply lasts."""
     area = flat_input(grid.cell_area, np.float64)
-    arguments = drainage.order, drainage.receiver, step, float(slope), area, flat_input(worn)
-    plain, room, load = np.empty((3, grid.size), np.float32)
+    arguments = drainage.order, drainage.receiver, step, float(slope), area, flat_input(eroded)
+    plain, capacity, load = np.empty((3, grid.size), np.float32)
     outlet = filled(grid.size, -1, np.int32)
-    drainage.land.by_part(_settle, *arguments, outlet, plain, room, load, height.reshape(-1))
+    drainage.land.by_part(_deposit, *arguments, outlet, plain, capacity, load, height.reshape(-1))
 
 
 @kernel
@@ -99,9 +99,12 @@ def _incise(
     erodibility: float,
     grade: float,
     height: Array,
-    worn: Array,
+    eroded: Array,
 ) -> None:
-    """Lower `height` and fill `worn`, both in m.
+    """Lower `height` and fill `eroded`, both in m, by the stream power law with n = 1, m = 1/2.
+
+    h' = (h + F b) / (1 + F), where F = K dt sqrt(A) / step and b is the receiver's new height plus
+    the grade (Braun and Willett 2013).
 
     `order` lists cells downstream first, and the rest are `(cells,)`. `step` is in radians, `area`
     in steradians and `grade` in m per radian.
@@ -112,43 +115,43 @@ def _incise(
             base = height[below] + grade * step[cell]
             if height[cell] > base:
                 power = erodibility * np.sqrt(area[cell]) / step[cell]
-                worn[cell] = (height[cell] - base) * power / (1 + power)
-                height[cell] -= worn[cell]
+                eroded[cell] = (height[cell] - base) * power / (1 + power)
+                height[cell] -= eroded[cell]
 
 
 @kernel
-def _settle(
+def _deposit(
     order: Array,
     receiver: Array,
     step: Array,
     slope: float,
     area: Array,
-    worn: Array,
+    eroded: Array,
     outlet: Array,
     plain: Array,
-    room: Array,
+    capacity: Array,
     load: Array,
     height: Array,
 ) -> None:
     """Raise `height`, in m. Shapes and units are as in `_incise`, and `slope` is in m per radian.
 
     The rest is scratch: each cell's `outlet` (-1 in the sea), the height of a full `plain`, and the
-    `room` in each hollow and the `load` that reaches it, in m times steradians.
+    `capacity` in each hollow and the `load` that reaches it, in m times steradians.
     """
     # A hollow now holds water only up to its outlet, which the river has just cut down.
     for cell in order:
         below = receiver[cell]
-        outlet[cell], plain[cell], room[cell], load[cell] = cell, height[cell], 0, 0
+        outlet[cell], plain[cell], capacity[cell], load[cell] = cell, height[cell], 0, 0
         if below >= 0 and outlet[below] >= 0 and plain[below] > height[cell]:
             outlet[cell], plain[cell] = outlet[below], plain[below] + slope * step[cell]
-            room[outlet[cell]] += (plain[cell] - height[cell]) * area[cell]
+            capacity[outlet[cell]] += (plain[cell] - height[cell]) * area[cell]
     for i in range(order.size - 1, -1, -1):
         cell = order[i]
-        load[cell] += SETTLING * worn[cell] * area[cell]
+        load[cell] += DEPOSITED_SHARE * eroded[cell] * area[cell]
         if receiver[cell] >= 0 and outlet[receiver[cell]] >= 0:
-            load[receiver[cell]] += max(load[cell] - room[cell], 0)
+            load[receiver[cell]] += max(load[cell] - capacity[cell], 0)
     for cell in order:
         if outlet[cell] != cell:
             depth = plain[cell] - height[cell]
-            share = load[outlet[cell]] / room[outlet[cell]]
-            height[cell] += min(depth * share + DUST_M, depth)
+            share = load[outlet[cell]] / capacity[outlet[cell]]
+            height[cell] += min(depth * share + LEVELLED_M, depth)

@@ -45,14 +45,14 @@ def shore(grid: Grid, height: Array, water_fraction: float) -> tuple[float, Arra
     wanted = water_fraction * 4 * np.pi
     low, high = _bracket(heights, area, water_fraction)
     sea = heights < low
-    doubtful, below = np.flatnonzero(~sea & (heights <= high)), area_of(grid, sea)
-    if not below <= wanted <= below + area[doubtful].sum():
-        sea, doubtful, below = np.zeros_like(sea), np.arange(grid.size), 0
-    doubtful = doubtful[_stable_order(heights[doubtful])]
-    middles = below + np.cumsum(area[doubtful]) - area[doubtful] / 2
+    near_level, below = np.flatnonzero(~sea & (heights <= high)), area_of(grid, sea)
+    if not below <= wanted <= below + area[near_level].sum():
+        sea, near_level, below = np.zeros_like(sea), np.arange(grid.size), 0
+    near_level = near_level[_stable_order(heights[near_level])]
+    middles = below + np.cumsum(area[near_level]) - area[near_level] / 2
     flooded = int(np.searchsorted(middles, wanted))
-    sea[doubtful[:flooded]] = True
-    return float(heights[doubtful[max(flooded - 1, 0)]]), sea.reshape(height.shape)
+    sea[near_level[:flooded]] = True
+    return float(heights[near_level[max(flooded - 1, 0)]]), sea.reshape(height.shape)
 
 
 def flood(grid: Grid, height: Array, water_fraction: float) -> Array:
@@ -62,7 +62,7 @@ def flood(grid: Grid, height: Array, water_fraction: float) -> Array:
 
 
 def keep_shore(elevation: Array, sea: Array) -> Array:
-    """Hold each cell on its side of the shore, so firmly that rounding can't move it across."""
+    """Clamp sea to 0 m or below, and land to at least one step of the stored `elevation`."""
     return np.where(sea, np.minimum(elevation, 0), np.maximum(elevation, ELEVATION.step or 0))
 
 

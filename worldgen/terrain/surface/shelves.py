@@ -1,4 +1,4 @@
-"""The sea shapes its margins: it planes shelves, and silts up the small basins cut off from it."""
+"""Wave-cut continental shelves, and the silting up of small basins cut off from the sea."""
 
 import numpy as np
 
@@ -25,15 +25,15 @@ def shelves(grid: Grid, sea: SeaParams, radius_km: float, raw_height: Array) -> 
     smallest = SMALLEST_SEA_KM2 / landform_radius(radius_km) ** 2
     level, wet = shore(grid, raw_height, sea.shaping_fraction)
     # The water that the pockets would have held stands in the open sea instead.
-    displaced = area_of(grid, _pockets(grid, wet, smallest)) / (4 * np.pi)
+    displaced = area_of(grid, _small_basins(grid, wet, smallest)) / (4 * np.pi)
     level, wet = shore(grid, raw_height, min(sea.shaping_fraction + displaced, 1))
 
-    def shaped(_points: Array, raw: Array, pocket: Array) -> Array:
+    def shaped(_points: Array, raw: Array, is_small_basin: Array) -> Array:
         height = raw - level
         depth = planed(np.maximum(-height, 0))
-        return np.where(height > 0, height, np.where(pocket, SILTED_M, -depth))
+        return np.where(height > 0, height, np.where(is_small_basin, SILTED_M, -depth))
 
-    return cell_by_cell(grid, shaped, raw_height, _pockets(grid, wet, smallest))
+    return cell_by_cell(grid, shaped, raw_height, _small_basins(grid, wet, smallest))
 
 
 def planed(depth: Array) -> Array:
@@ -42,7 +42,7 @@ def planed(depth: Array) -> Array:
     return shelf + (depth - shelf) * smoothstep(depth, *UNPLANED_M)
 
 
-def _pockets(grid: Grid, wet: Array, smallest: float) -> Array:
+def _small_basins(grid: Grid, wet: Array, smallest: float) -> Array:
     """The bodies of water too small to be seas, except for the largest."""
     labels, count = label_regions(grid, wet)
     areas = region_areas(grid, labels, count)

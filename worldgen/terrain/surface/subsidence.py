@@ -1,4 +1,4 @@
-"""Hollows too young for rivers to have drained or filled: the beds of lakes and salt flats."""
+"""Closed basins that are too young to have been drained or filled, where lakes will lie."""
 
 import numpy as np
 
@@ -17,7 +17,7 @@ from worldgen.terrain.surface.sea_level import keep_shore
 BASINS, SAGGING, FORELAND_BIAS = Pattern("basins", 1400, gain=0.6), (1.6, 3.4), 0.3
 SAG_M, LOWLAND_SAG = 750.0, 0.5  # the share of it at sea level
 HEIGHT_PER_SAG_M, HIGHEST_SAG_M = 1000, 1500  # that share grows by 1 in this height, up to that
-GOUGES, GOUGED, SCOUR_M = Pattern("gouges", 420, gain=0.66), (2.0, 3.2), 170.0
+SCOURS, SCOURED, SCOUR_M = Pattern("gouges", 420, gain=0.66), (2.0, 3.2), 170.0
 RIFT_SAG_M, RIFT_FLOOR_M = 500, (-100, -600)
 
 
@@ -37,7 +37,7 @@ def subsidence(
         basins = BASINS(noise, points, finest) + FORELAND_BIAS * foreland
         by_height = LOWLAND_SAG + np.minimum(height, HIGHEST_SAG_M) / HEIGHT_PER_SAG_M
         sag = SAG_M * smoothstep(basins, *SAGGING) * by_height
-        sag += SCOUR_M * ice_scour(points) * smoothstep(GOUGES(noise, points, finest), *GOUGED)
+        sag += SCOUR_M * ice_scour(points) * smoothstep(SCOURS(noise, points, finest), *SCOURED)
         sag += RIFT_SAG_M * smoothstep(rift, *RIFT_FLOOR_M)
         # However far the floor sinks, it stays above the sea.
         return height * -np.expm1(-np.minimum(sag / height, 3))

@@ -12,7 +12,7 @@ from worldgen.sphere.regions import outline, totals
 from worldgen.terrain.crust import DRIFT_GRID
 
 # Plates that meet within about 20 degrees of sliding past each other form a transform.
-GLANCING = 0.35
+TRANSFORM_SINE = 0.35
 AGE_STRIDE = 5  # one cell in so many is enough to tell a plate's mean age
 
 
@@ -30,11 +30,11 @@ class Contacts:
 
     @property
     def converging(self) -> Array:
-        return self.closing > GLANCING * self.speed
+        return self.closing > TRANSFORM_SINE * self.speed
 
     @property
     def diverging(self) -> Array:
-        return self.closing < -GLANCING * self.speed
+        return self.closing < -TRANSFORM_SINE * self.speed
 
     def on_grid(self, values: Array) -> Array:
         """The values on their cells, with zero elsewhere."""
@@ -52,14 +52,14 @@ def find_contacts(plate: Array, rotation: Array, grid: Grid = DRIFT_GRID) -> Con
 def contacts_among(
     cells: Array, plate: Array, rotation: Array, grid: Grid = DRIFT_GRID
 ) -> Contacts:
-    """Those at some cells only, given as flat indices."""
+    """The contacts at these cells only, given as flat indices."""
     plate, points = flat_input(plate, np.int32), grid.points.reshape(3, -1)
-    across, pull = np.empty(cells.size, np.int64), np.empty((3, cells.size), np.float32)
-    _look_across(cells, plate, points, grid.neighbours, across, pull)
+    across, towards = np.empty(cells.size, np.int64), np.empty((3, cells.size), np.float32)
+    _find_other_plates(cells, plate, points, grid.neighbours, across, towards)
     found = np.flatnonzero(across >= 0)
     cell, across = cells.take(found), across.take(found)
     place = points.take(cell, axis=1)
-    normal = normalised(tangent_part(pull.take(found, axis=1), place))
+    normal = normalised(tangent_part(towards.take(found, axis=1), place))
     here, there = (rotation.take(plate.take(side), axis=1) for side in (cell, across))
     velocity = cross(here - there, place)
     return Contacts(grid, cell, across, place, normal, dot(velocity, normal), length(velocity))
@@ -73,7 +73,7 @@ def buoyancy(plate: Array, continent: Array, age: Array, count: int) -> Array:
 def plate_ranks(plate: Array, continent: Array, age: Array, count: int) -> Array:
     """From 0 for the plate that sinks most readily: old floor, with no continent to float it.
 
-    Judged cell by cell, a trench would flip its sides all along its length.
+    Comparing single cells instead would flip the trench's polarity all along its length.
     """
     plates, floor_age = plate.ravel()[::AGE_STRIDE], (age * ~continent).ravel()[::AGE_STRIDE]
     weight = totals(plates, floor_age, count) / np.maximum(np.bincount(plates, minlength=count), 1)
@@ -81,12 +81,12 @@ def plate_ranks(plate: Array, continent: Array, age: Array, count: int) -> Array
 
 
 @exact_kernel
-def _look_across(
-    cells: Array, plate: Array, points: Array, neighbours: Array, across: Array, pull: Array
+def _find_other_plates(
+    cells: Array, plate: Array, points: Array, neighbours: Array, across: Array, towards: Array
 ) -> None:
     """For each of the `cells`, fill `across` with a side neighbour on another plate, or -1.
 
-    Where there is one, `pull` `(3, cells)` points towards the other plates, at any length.
+    Where there is one, `towards` `(3, cells)` points towards the other plates, at any length.
     """
     for i in range(cells.size):
         cell, found = np.uint32(cells[i]), -1
@@ -107,4 +107,4 @@ def _look_across(
                 x += foreign * (points[0, far] - points[0, cell])
                 y += foreign * (points[1, far] - points[1, cell])
                 z += foreign * (points[2, far] - points[2, cell])
-        pull[0, i], pull[1, i], pull[2, i] = x, y, z
+        towards[0, i], towards[1, i], towards[2, i] = x, y, z

@@ -1,4 +1,4 @@
-"""The continents before they drift, with the worn belts of still older collisions."""
+"""The continents before they drift, with the eroded belts of still older collisions."""
 
 import numpy as np
 
@@ -44,10 +44,10 @@ BEND_LENGTH, BEND_SHIFT, SHORTEST_BEND_KM, BEND_GAIN = 3, 0.17, 600, 0.42
 LOBE_LENGTH, LOBE_SHIFT, LOBE_LIMITS_KM, LOBE_GAIN = 1.5, 0.15, (400, 6000), 0.48
 
 CRATON_AREA_KM2 = 1.5e7
-SEAMS = Warp("seams", 5000, 1000, shift_km=380, gain=0.4)
-SEAM_YOUTH, YOUNG_SEAM = Pattern("youth", 6000, 3000), (-0.3, 1.2)
-SEAM_ROOT_KM, SEAM_WIDTH_KM = 22, 170
-OLDEST_SEAM_MYR, SEAM_AGES_MYR = 600, 400
+SUTURES = Warp("seams", 5000, 1000, shift_km=380, gain=0.4)
+SUTURE_YOUTH, YOUNG_SUTURE = Pattern("youth", 6000, 3000), (-0.3, 1.2)
+SUTURE_ROOT_KM, SUTURE_WIDTH_KM = 22, 170
+OLDEST_SUTURE_MYR, SUTURE_AGES_MYR = 600, 400
 
 
 class ContinentParams(Params):
@@ -71,7 +71,7 @@ class ContinentParams(Params):
 def starting_crust(
     continents: ContinentParams, sea: SeaParams, rng: np.random.Generator, noise: Noise
 ) -> dict[str, Array]:
-    """Scatter continents of unlike size and shape."""
+    """Scatter continents of different sizes and shapes."""
     noise = landform_noise(noise)
     share = continents.crust_fraction
     if share is None:
@@ -91,7 +91,7 @@ def starting_crust(
 
 
 def _continent_potential(count: int, share: float, rng: np.random.Generator, noise: Noise) -> Array:
-    """A field that is highest in the hearts of `count` continents of unlike size."""
+    """A field that is highest at the centres of `count` continents of different sizes."""
     sizes = np.sort(exact.exp(exact.uniform(rng, *SIZE_SPREADS) * exact.normal(rng, count)))[::-1]
     radii = exact.arccos(1 - 2 * np.clip(share, *SHARE_LIMITS) * sizes / sizes.sum())
     centres = _spread_out(radii, rng)
@@ -119,7 +119,7 @@ def _oval_distance(points: Array, centre: Array, radius: float, rng: np.random.G
 
 
 def _spread_out(radii: Array, rng: np.random.Generator) -> Array:
-    """A centre for each disc: the best of a few tries at clearing those before it."""
+    """A centre for each disc, by best-candidate sampling: the farthest from those before it."""
     centres = random_points(rng, radii.size)
     cos, sin = exact.cos_sin(np.radians(LARGEST_LATITUDE_DEG) * exact.normal(rng))
     centres[:, 0] = cos, 0, sin
@@ -131,10 +131,10 @@ def _spread_out(radii: Array, rng: np.random.Generator) -> Array:
 
 
 def old_belts(rng: np.random.Generator, noise: Noise) -> tuple[Array, Array, Array]:
-    """Extra crust along some of the seams between cratons, in km; its age; its folds."""
+    """Extra crust in km along sutures between cratons, its age, and the distance across them."""
     count = round(4 * np.pi * noise.radius_km * noise.radius_km / CRATON_AREA_KM2)
     centres = random_points(rng, count).astype(np.float32)
-    points = SEAMS(noise)
+    points = SUTURES(noise)
     best, second = np.full((2, *DRIFT_GRID.shape), -2, np.float32)
     first_craton, second_craton = np.zeros((2, *DRIFT_GRID.shape), np.int32)
     for craton, centre in enumerate(centres.T):
@@ -144,8 +144,8 @@ def old_belts(rng: np.random.Generator, noise: Noise) -> tuple[Array, Array, Arr
         first_craton[nearness > best] = craton
         best, second = np.maximum(best, nearness), np.maximum(second, np.minimum(best, nearness))
     to_second, to_best = exact.arccos(np.clip([second, best], -1, 1))
-    seam_km = (to_second - to_best) / 2 * noise.radius_km
-    youth = smoothstep(SEAM_YOUTH(noise, points), *YOUNG_SEAM)
-    fold = np.where(first_craton < second_craton, seam_km, -seam_km)
-    root_km = SEAM_ROOT_KM * youth * exact.exp(-np.square(seam_km / SEAM_WIDTH_KM))
-    return root_km, OLDEST_SEAM_MYR - SEAM_AGES_MYR * youth, fold
+    suture_km = (to_second - to_best) / 2 * noise.radius_km
+    youth = smoothstep(SUTURE_YOUTH(noise, points), *YOUNG_SUTURE)
+    fold = np.where(first_craton < second_craton, suture_km, -suture_km)
+    root_km = SUTURE_ROOT_KM * youth * exact.exp(-np.square(suture_km / SUTURE_WIDTH_KM))
+    return root_km, OLDEST_SUTURE_MYR - SUTURE_AGES_MYR * youth, fold

@@ -46,7 +46,7 @@ def _flow_cells() -> Array:
 
 
 def at_speed(rotation: Array, plate: Array, speed: float) -> Array:
-    """Motions with no net turn, scaled to the pace that the mantle's heat can keep up."""
+    """Motions in the no-net-rotation frame, scaled so that their root mean square is `speed`."""
     share = plate_areas(plate, rotation.shape[1])
     rotation = rotation - (rotation * share).sum(axis=1, keepdims=True)
     rate = np.sqrt(dot(rotation, rotation))

@@ -21,7 +21,7 @@ MAJOR_SHARE = 0.35  # of the plates, beyond the first two
 EARTH_RADIUS_KM, KM_PER_MYR_PER_CM_YR = 6371, 10
 
 OUTLINES = Warp("outlines", 9000, 500, shift_km=480, gain=0.45)
-HEAD_START = 1.2  # how unlike the plates are in size
+VORONOI_WEIGHT = 1.2  # the spread of the plates' sizes
 OUTFLOW, OWN_MOTION = 2.0, (0.3, 0.9)  # the weights of a plate's two first motions
 
 SHIELDS = Pattern("shields", 5000, 1000)
@@ -40,7 +40,7 @@ class PlateParams(Params):
 
     @property
     def majors(self) -> int:
-        """How many drive the drift. The rest are chips that break off near its end."""
+        """How many drive the drift. The rest are microplates that break off near its end."""
         return min(self.count, 2 + round(MAJOR_SHARE * self.count))
 
     @property
@@ -56,7 +56,7 @@ class PlateParams(Params):
 def starting_plates(
     plates: PlateParams, rng: np.random.Generator, noise: Noise, start_continent: Array
 ) -> dict[str, Array]:
-    """Break the shell into its major plates, and set them moving apart."""
+    """Break the lithosphere into its major plates, and set them moving apart."""
     noise = landform_noise(noise)
     plate = in_one_piece(_outlines(plates.majors, rng, noise))
     plate = np.unique(plate, return_inverse=True)[1].reshape(plate.shape).astype(np.int32)
@@ -68,16 +68,16 @@ def starting_plates(
 def _outlines(count: int, rng: np.random.Generator, noise: Noise) -> Array:
     """Weighted Voronoi cells of a warped sphere."""
     points = OUTLINES(noise)
-    centres, head_start = (
+    centres, weight = (
         random_points(rng, count),
-        exact.uniform(rng, 0, HEAD_START, count) / count,
+        exact.uniform(rng, 0, VORONOI_WEIGHT, count) / count,
     )
-    nearness = [dot(points, centres[:, i].astype(np.float32)) + head_start[i] for i in range(count)]
+    nearness = [dot(points, centres[:, i].astype(np.float32)) + weight[i] for i in range(count)]
     return np.argmax(nearness, axis=0).astype(np.int32)
 
 
 def _first_motions(plate: Array, continent: Array, rng: np.random.Generator) -> Array:
-    """Continents blanket the mantle, which wells up under them and carries their plates apart."""
+    """Continents insulate the mantle, which wells up under them and carries their plates apart."""
     count, area = plate.max() + 1, DRIFT_GRID.cell_area
     outflow = cross(DRIFT_GRID.points, -gradient(smooth(continent, 0.5))) * area
     apart = sum_by_plate(plate, outflow, count) / sum_by_plate(plate, area[None], count)

@@ -28,21 +28,22 @@ CREST_BLUR_MYR = 6.0  # what the coarse grid adds to the age at a crest
 CREST_PER_SPREADING = 1.5  # so even a slow ridge has a crest of age 0
 UNKNOWN_AGE_MYR = 100  # on a planet that has no floor
 
-# Of a blurred plate, from 0 to 1: the least that may win a cell, and the lead deep inside one.
-FAINTEST_CLAIM, FULL_LEAD = 0.004, 0.97
+# Of a blurred plate, from 0 to 1: the least that may win a cell, and its lead deep inside it.
+MIN_CLAIM, FULL_LEAD = 0.004, 0.97
 
 # A ridge's segments have log-normal lengths. Each is squared to the motion, and set to one side.
 SEGMENT_KM, SEGMENT_LOG, SEGMENT_SPREAD, SEGMENT_LIMITS = 330.0, -0.1, 0.5, (0.4, 2.5)
 SEGMENTS = 400  # enough to reach from pole to pole
 SQUARENESS, STAGGER_KM = 0.85, 60.0
 SWAY, SWAY_KM = Pattern("sway", 1800, 900), 14  # of the faults, off their small circles
-TRENCH_BERTH_KM, ROOM_KM, FROM_POLE_KM = 100, (30, 300), (800, 2000)  # where the pattern fades
+# Where the pattern fades.
+TRENCH_CLEARANCE_KM, CLEARANCE_KM, FROM_POLE_KM = 100, (30, 300), (800, 2000)
 
-# Each fault leaves a scar, from faint to 1, which sets its trough's depth and length.
-SCARS, FAINT_TROUGH = (0.1, 1), 0.35
+# Each fault leaves a fracture zone, whose strength, up to 1, sets its trough's depth and length.
+FRACTURE_STRENGTHS, FAINT_TROUGH = (0.1, 1), 0.35
 TROUGH_KM, NARROWEST_TROUGH_CELLS = 24.0, 0.8
-SHORTEST_SCAR_KM, SCAR_KM, FRESH_SCAR_KM = 900, 4500, 200
-HEALING, UNHEALED = Pattern("healed", 1500, 700), (-1.3, 0.6)
+SHORTEST_FRACTURE_KM, FRACTURE_KM, FRESH_FRACTURE_KM = 900, 4500, 200
+BURIAL, EXPOSED = Pattern("healed", 1500, 700), (-1.3, 0.6)
 
 
 @stage(
@@ -130,7 +131,7 @@ class _PlateOutlines:
         self.plate = plate.ravel()
         blurred = np.stack(in_parallel(lambda p: softened(plate == p, 1), range(plate.max() + 1)))
         self.claims = [Interpolator(claim) for claim in blurred]
-        self.reaches = (blurred > FAINTEST_CLAIM).reshape(len(blurred), -1)
+        self.reaches = (blurred > MIN_CLAIM).reshape(len(blurred), -1)
         self.contested = self.reaches.sum(axis=0) > 1
 
     def at(self, sites: Sites) -> tuple[Array, Array]:
@@ -178,12 +179,14 @@ class _Transforms:
         made_here = (source >= 0) & ((plate == first) | (plate == second))
         ridge = np.where(made_here, first * count + second, -1)
         clear = made_here & ~outline(DRIFT_GRID, ridge) & ~continent
-        room_km = np.minimum(depth_inside(clear, self.radius_km), front_distance - TRENCH_BERTH_KM)
+        clearance_km = np.minimum(
+            depth_inside(clear, self.radius_km), front_distance - TRENCH_CLEARANCE_KM
+        )
         coarse = (
-            smoothstep(room_km, *ROOM_KM),
+            smoothstep(clearance_km, *CLEARANCE_KM),
             np.minimum(distance, np.pi) * self.radius_km,
             SWAY_KM * SWAY(noise),
-            smoothstep(HEALING(noise), *UNHEALED),
+            smoothstep(BURIAL(noise), *EXPOSED),
         )
         self.fields = [Refiner(field, grid.n) for field in coarse]
 
@@ -193,14 +196,16 @@ class _Transforms:
         km = np.arange(int(np.pi * self.radius_km) + 2)
         segment = np.searchsorted(faults, km, side="right") - 1
         fault = segment + (km > faults[segment] + lengths[segment + 1] / 2)
-        scars = rng.uniform(*SCARS, faults.size) ** 2
+        strengths = rng.uniform(*FRACTURE_STRENGTHS, faults.size) ** 2
         by_km = (
             faults[segment] + lengths[segment + 1] / 2 - km,
             rng.normal(0, STAGGER_KM, faults.size)[segment],
             km - faults[fault],
-            scars[fault],
+            strengths[fault],
         )
-        self.to_middle, self.stagger, self.past_fault, self.scar = np.array(by_km, np.float32)
+        self.to_middle, self.stagger, self.past_fault, self.fracture_strength = np.array(
+            by_km, np.float32
+        )
 
     def shift(self, top: int, bottom: int) -> tuple[Array, Array]:
         """For some rows: where to read the coarse fields, and the fracture zones' relief."""
@@ -215,11 +220,11 @@ class _Transforms:
         return points, relief
 
     def _faulted(
-        self, points: Array, strength: Array, from_ridge_km: Array, sway_km: Array, unhealed: Array
+        self, points: Array, strength: Array, from_ridge_km: Array, sway_km: Array, exposed: Array
     ) -> tuple[Array, Array]:
         pole = self.pole.take(DRIFT_GRID.cells_of(points), axis=1)
         from_pole = np.arccos(np.clip(dot(points, pole), -1, 1)) * self.radius_km + sway_km
-        km = np.clip(from_pole.astype(np.intp), 0, self.scar.size - 1)
+        km = np.clip(from_pole.astype(np.intp), 0, self.fracture_strength.size - 1)
         from_either_pole = np.minimum(from_pole, np.pi * self.radius_km - from_pole)
         strength = strength * smoothstep(from_either_pole, *FROM_POLE_KM)
         outward = normalised(-tangent_part(pole, points))
@@ -228,9 +233,9 @@ class _Transforms:
 
         # A trough narrower than a cell is drawn wider and shallower, not as a dotted line.
         width = max(TROUGH_KM, NARROWEST_TROUGH_CELLS * self.grid.spacing * self.radius_km)
-        scar = self.scar.take(km)
-        ends_km = SHORTEST_SCAR_KM + SCAR_KM * scar
-        fading = smoothstep(from_ridge_km, ends_km, FRESH_SCAR_KM * scar) * unhealed
-        trough = bump(self.past_fault.take(km), width) * (FAINT_TROUGH + scar) * fading
+        fracture_strength = self.fracture_strength.take(km)
+        ends_km = SHORTEST_FRACTURE_KM + FRACTURE_KM * fracture_strength
+        fading = smoothstep(from_ridge_km, ends_km, FRESH_FRACTURE_KM * fracture_strength) * exposed
+        trough = bump(self.past_fault.take(km), width) * (FAINT_TROUGH + fracture_strength) * fading
         trough *= TROUGH_KM / width
         return points + step * (strength / self.radius_km), -trough * strength

@@ -19,27 +19,27 @@ from worldgen.terrain.patterns import Pattern, landform_noise
 from worldgen.terrain.tectonics.drift.accretion import accrete
 from worldgen.terrain.tectonics.drift.breakup import (
     CRACKS,
-    absorb_scraps,
-    founder,
+    absorb_fragments,
     rift,
     settle_count,
+    start_subduction,
     weld,
 )
 from worldgen.terrain.tectonics.drift.forces import update_motions
 from worldgen.terrain.tectonics.drift.fronts import fill_forearcs, straighten_fronts
 from worldgen.terrain.tectonics.drift.history import History
 from worldgen.terrain.tectonics.drift.lithosphere import Lithosphere
-from worldgen.terrain.tectonics.drift.meridian import NORTH, turn_to_open_sea, turned
+from worldgen.terrain.tectonics.drift.meridian import NORTH, rotation_to_open_sea, turned
 from worldgen.terrain.tectonics.drift.orogeny import build_mountains
 from worldgen.terrain.tectonics.drift.parcels import Parcels
 from worldgen.terrain.tectonics.drift.rollback import roll_back
 from worldgen.terrain.tectonics.pieces import in_one_piece
 from worldgen.terrain.tectonics.plates import PlateParams
 
-NEW_TRENCH_MYR = 28.0  # the mean wait for old floor to founder
+NEW_TRENCH_MYR = 28.0  # the mean wait for old floor to start sinking
 WEAKNESS, WEAK = Pattern("weakness", 5000, 1200), (-1.6, 1.6)  # where belts spread most readily
-CALM_STEPS, STRAIGHTEN_EVERY = 4, 6
-LAST_TRENCHES = 3  # tried as the calm begins: margins that are still active today
+FINAL_STEPS, STRAIGHTEN_EVERY = 4, 6
+LAST_TRENCHES = 3  # tried just before the final steps, so that some margins are active today
 CELLS_PER_STEP = 4.0  # at the typical speed
 CRUST_TODAY = [
     fields.DRIFTED_PLATE,
@@ -107,23 +107,23 @@ def continental_drift(
         history.record(step, shell)
         myr = drift.duration_myr / steps
         shell.advance(myr)
-        absorb_scraps(shell)
+        absorb_fragments(shell)
         contacts = shell.contacts()
         if (steps - step) % 2:  # a front rides on its upper plate, so belts can take longer steps
             build_mountains(shell, contacts, weakness, noise.radius_km, myr * min(step + 1, 2))
         if step % STRAIGHTEN_EVERY == (steps - 1) % STRAIGHTEN_EVERY:
             straighten_fronts(shell, contacts)
             accrete(shell, weakness)
-        # Late upheavals would leave boundaries with none of their landforms.
-        if steps - step > CALM_STEPS:
+        # Motions hold in the final steps, or new boundaries would lack their landforms.
+        if steps - step > FINAL_STEPS:
             update_motions(shell, contacts, speed, myr, rng)
-            if steps - step > 2 * CALM_STEPS:
+            if steps - step > 2 * FINAL_STEPS:
                 weld(shell, contacts)
             rift(shell, plates.majors, speed, rng, cracks)
             due = rng.random() < myr / NEW_TRENCH_MYR
-            for _ in range(LAST_TRENCHES if steps - step == CALM_STEPS + 1 else due):
-                founder(shell, speed, rng, cracks)
-        elif steps - step == CALM_STEPS // 2:
+            for _ in range(LAST_TRENCHES if steps - step == FINAL_STEPS + 1 else due):
+                start_subduction(shell, speed, rng, cracks)
+        elif steps - step == FINAL_STEPS // 2:
             settle_count(shell, plates.count, speed, rng, cracks)
     if steps:
         fill_forearcs(shell, shell.contacts(), noise.radius_km)
@@ -131,7 +131,7 @@ def continental_drift(
     settle_count(shell, plates.count, speed, rng, cracks)
     history.record(steps, shell)
 
-    angle = turn_to_open_sea(shell.continent) if steps else 0.0
+    angle = rotation_to_open_sea(shell.continent) if steps else 0.0
     return crust_today(shell, angle) | history.fields(_numbers(shell), angle)
 
 

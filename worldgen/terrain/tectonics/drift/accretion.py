@@ -1,4 +1,4 @@
-"""Continents win back the area that collisions fold away."""
+"""Continental growth by accretion, which replaces the area lost to shortening."""
 
 import numpy as np
 

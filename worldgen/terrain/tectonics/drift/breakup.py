@@ -1,4 +1,4 @@
-"""Plates are born and die: they rift, weld, crumble and chip."""
+"""Plates form and vanish: rifting, suturing, subduction initiation and microplates."""
 
 import numpy as np
 
@@ -20,18 +20,19 @@ WIDEST_PLATE = 2.7  # times the major plates' mean area
 # Functions take the grid's places warped by this, so that a straight cut becomes a natural one.
 CRACKS = Warp("crack", 6000, 350, shift_km=300, gain=0.47)
 
-# Kicks are the speeds at which new plates leave, against the typical speed.
-BLANKETING = 1.5  # heat builds up this much faster under a continent
-RIFT_BENDS, RIFT_SHARES, RIFT_KICK = (0.1, 0.6), (0.12, 0.88), 1.3  # radians; of the plate
+# Speeds are those at which new plates leave, relative to the typical speed.
+INSULATION = 1.5  # heat builds up this much faster under a continent
+RIFT_BENDS, RIFT_SHARES, RIFT_SPEED = (0.1, 0.6), (0.12, 0.88), 1.3  # radians; of the plate
 
-SMALLEST_SLAB, LARGEST_SLAB_SHARE, SLAB_KICK = 0.025, 0.9, 1.6  # of the sphere; of the plate
+SMALLEST_SLAB, LARGEST_SLAB_SHARE, SLAB_SPEED = 0.025, 0.9, 1.6  # of the sphere; of the plate
 MARGIN_BLUR_CELLS, OFFSHORE = 2.5, 0.42  # floor breaks off where less than this is continent
 LEADING_EDGE = 0.7  # how much the break favours the side towards which the plate moves
 
-LARGEST_CHIP, CHIP_WIDTHS, CHIP_KICK = 0.7, (0.08, 1), 0.7  # of the mean plate; of the largest chip
+# Of the mean plate; of the largest.
+LARGEST_MICROPLATE, MICROPLATE_WIDTHS, MICROPLATE_SPEED = 0.7, (0.08, 1), 0.7
 
 
-def absorb_scraps(shell: Lithosphere) -> None:
+def absorb_fragments(shell: Lithosphere) -> None:
     """Neighbours take over what is left of a subducted plate, and pieces cut off from theirs."""
     kept = np.where(shell.areas < SMALLEST_PLATE / 2, -1, np.arange(shell.slots, dtype=np.int32))
     shell.reassign(in_one_piece(kept.take(shell.plate)))
@@ -57,7 +58,7 @@ def rift(
     too_wide = areas.max() > WIDEST_PLATE / majors
     if np.count_nonzero(areas) >= majors and not too_wide:
         return
-    heat = np.where(shell.continent, BLANKETING, 1.0) * areas[plate] ** 2
+    heat = np.where(shell.continent, INSULATION, 1.0) * areas[plate] ** 2
     if too_wide:
         heat *= plate == areas.argmax()
     origin = rng.choice(plate.size, p=heat / heat.sum())
@@ -69,10 +70,12 @@ def rift(
     arms = [rotate(heading, centre, side * exact.uniform(rng, *RIFT_BENDS)) for side in (-1, 1)]
     beyond = cells[np.minimum(dot(points, arms[0]), dot(points, arms[1])) > 0]
     if RIFT_SHARES[0] < beyond.size / cells.size < RIFT_SHARES[1]:
-        _split(shell, parent, beyond, cross(centre, heading) * speed * RIFT_KICK)
+        _split(shell, parent, beyond, cross(centre, heading) * speed * RIFT_SPEED)
 
 
-def founder(shell: Lithosphere, speed: float, rng: np.random.Generator, cracks: Array) -> None:
+def start_subduction(
+    shell: Lithosphere, speed: float, rng: np.random.Generator, cracks: Array
+) -> None:
     """Old floor breaks from the continent that it is pushed ahead of, and starts to sink."""
     plate, continent = shell.plate, shell.continent
     land, floor = (totals(plate, kind, shell.slots) for kind in (continent, ~continent))
@@ -91,15 +94,15 @@ def founder(shell: Lithosphere, speed: float, rng: np.random.Generator, cracks: 
     )
     beyond = cells[offshore & (dot(points, heading) > 0)]
     if SMALLEST_SLAB * DRIFT_GRID.size < beyond.size < LARGEST_SLAB_SHARE * cells.size:
-        _split(shell, parent, beyond, cross(heading, centre) * speed * SLAB_KICK)
+        _split(shell, parent, beyond, cross(heading, centre) * speed * SLAB_SPEED)
 
 
 def settle_count(
     shell: Lithosphere, count: int, speed: float, rng: np.random.Generator, cracks: Array
 ) -> None:
-    """Merge the smallest plates, or chip small ones off the large, until there are `count`."""
+    """Merge the smallest plates, or break small ones off the large, until there are `count`."""
     while True:
-        absorb_scraps(shell)
+        absorb_fragments(shell)
         plate, areas = shell.plate, shell.areas
         if not (surplus := np.count_nonzero(areas) - count):
             return
@@ -110,13 +113,18 @@ def settle_count(
         parent = int(rng.choice(areas.size, p=areas**2 / (areas**2).sum()))
         cells = np.flatnonzero(plate == parent)
         points = cracks.reshape(3, -1).take(cells, axis=1)
-        # A corner of the plate breaks off. Small chips are commoner than large ones (Bird 2003).
+        # A corner of the plate breaks off. Small plates are commoner than large ones (Bird 2003).
         corner = points[:, _corner(plate, cells, rng)]
-        share = LARGEST_CHIP * np.square(exact.uniform(rng, *CHIP_WIDTHS)) / count
+        share = LARGEST_MICROPLATE * np.square(exact.uniform(rng, *MICROPLATE_WIDTHS)) / count
         share = min(share + SMALLEST_PLATE, areas[parent] / 3)
         nearest = np.argsort(-dot(points, corner), kind="stable")
         chip = cells[nearest[: max(int(share * DRIFT_GRID.size), 1)]]
-        _split(shell, parent, chip, cross(corner, random_points(rng, 1)[:, 0]) * speed * CHIP_KICK)
+        _split(
+            shell,
+            parent,
+            chip,
+            cross(corner, random_points(rng, 1)[:, 0]) * speed * MICROPLATE_SPEED,
+        )
 
 
 def _corner(plate: Array, cells: Array, rng: np.random.Generator) -> int:
@@ -126,13 +134,13 @@ def _corner(plate: Array, cells: Array, rng: np.random.Generator) -> int:
     return int((reach + 2 * on_rim).argmax())
 
 
-def _split(shell: Lithosphere, parent: int, cells: Array, kick: Array) -> None:
+def _split(shell: Lithosphere, parent: int, cells: Array, relative_motion: Array) -> None:
     plate = shell.plate.copy()
     drag = 1 + KEEL_DRAG * shell.continent
     share = drag[cells].sum() / drag[plate == parent].sum()
-    plate[cells] = shell.add_plate(parent, kick * (1 - share))
+    plate[cells] = shell.add_plate(parent, relative_motion * (1 - share))
     for motion in (shell.rotation, shell.mantle_flow):
-        motion[:, parent] -= kick * share
+        motion[:, parent] -= relative_motion * share
     shell.reassign(in_one_piece(plate))
 
 

@@ -1,4 +1,4 @@
-"""The planet's shell as it drifts: ridges make crust, and trenches take it."""
+"""The drifting lithosphere: ridges make crust, and trenches consume it."""
 
 from functools import cached_property
 
@@ -42,7 +42,7 @@ class Lithosphere:
         self.top: Array = np.arange(DRIFT_GRID.size)  # the parcel that each cell sees
         self._forget_views()
 
-    # What the grid sees. These are read-only, and are kept until the parcels change.
+    # The top parcels on the grid. These are read-only, and cached until the parcels change.
 
     @cached_property
     def plate(self) -> Array:
@@ -117,10 +117,12 @@ class Lithosphere:
         """The share of the sphere that was continent at the start, less that which is now."""
         return self.continent_share - self._continent_share(without)
 
-    def add_plate(self, parent: int, kick: Array) -> int:
-        """Make room for a plate that moves like `parent` but for a kick, and number it."""
-        self.rotation = np.column_stack([self.rotation, self.rotation[:, parent] + kick])
-        self.mantle_flow = np.column_stack([self.mantle_flow, self.mantle_flow[:, parent] + kick])
+    def add_plate(self, parent: int, relative_motion: Array) -> int:
+        """Add a plate with this motion relative to `parent`, and return its number."""
+        self.rotation = np.column_stack([self.rotation, self.rotation[:, parent] + relative_motion])
+        self.mantle_flow = np.column_stack(
+            [self.mantle_flow, self.mantle_flow[:, parent] + relative_motion]
+        )
         self.collided = np.append(self.collided, 0)
         self._forget_views()
         return self.slots - 1
@@ -130,7 +132,7 @@ class Lithosphere:
             vars(self).pop(name, None)
 
     def _fill(self, gaps: Array, fresh: Parcels, myr: float, stretch: bool) -> None:
-        """Turn copies into sea floor where plates have parted. In mere holes they stay alike."""
+        """Turn copies into sea floor where plates have parted. Other gaps keep the copy."""
         centres = DRIFT_GRID.points.reshape(3, -1).take(gaps, axis=1)
         from_edge = length(fresh.place - centres)
         fresh.place[...] = centres

@@ -1,4 +1,4 @@
-"""Where longitude is counted from: any meridian would do, so maps are cut through the sea."""
+"""The prime meridian, chosen so that the edge of a map crosses the least land."""
 
 import numpy as np
 
@@ -12,7 +12,7 @@ SEAM_WIDTH = 0.15  # radians
 MERIDIANS = 90  # that are tried
 
 
-def turn_to_open_sea(continent: Array) -> float:
+def rotation_to_open_sea(continent: Array) -> float:
     """The turn about the axis that brings the least land to the date line, in radians."""
     x, y, _ = DRIFT_GRID.points.reshape(3, -1)[:, continent.ravel()]
     land, edges = np.histogram(exact.arctan2(y, x), MERIDIANS, (-np.pi, np.pi))

@@ -71,7 +71,10 @@ def _thicken(
     fold: Array,
     myr: float,
 ) -> None:
-    """Wear down every parcel's root, and add to it behind a front.
+    """Erode every parcel's root, and thicken it behind a front.
+
+    d(root)/dt = gain(distance) * convergence - root / (32 Myr + 0.4 * belt age), with growth
+    slowing as the crust nears its greatest thickness (after Cortial et al. 2019).
 
     The first four arrays are `(contacts,)`. The rest are `(parcels,)`, and `front` is each one's
     nearest contact, or -1.

@@ -95,9 +95,9 @@ def _cover(
 
     `place` is `(3, parcels)`. The rest are `(parcels,)`, and the last three of them `Sites`.
     """
-    # A branch here would be a coin toss. So each cell keeps the highest bid by floor, and that by
-    # continent: the plate's rank, then the nearness, then the parcel, as one number.
-    bids, halves = np.full((top.size, 2), -1, np.int64), np.float32(2 * _N)
+    # A branch here would be unpredictable. So the plate's rank, the nearness and the parcel are
+    # packed into one integer, and each cell keeps the maximum for floor and for continent.
+    keys, halves = np.full((top.size, 2), -1, np.int64), np.float32(2 * _N)
     for parcel in range(np.uint64(rank.size)):
         row, column = (
             min(int(halves * y[parcel]), 2 * _N - 1),
@@ -112,9 +112,9 @@ def _cover(
             nearness = np.int64(
                 _STEPS - _PER_SQUARED_GAP * _squared_gap(points, cell, place, parcel)
             )
-            bids[cell, kind] = max(bids[cell, kind], label | nearness << _BITS)
+            keys[cell, kind] = max(keys[cell, kind], label | nearness << _BITS)
     for i in range(top.size):
-        floor, land = bids[i, 0], bids[i, 1]
+        floor, land = keys[i, 0], keys[i, 1]
         alone = (land >= 0) & (land >> 2 * _BITS != floor >> 2 * _BITS)
         best = land if alone else max(land, floor)
         top[i] = best & (1 << _BITS) - 1 if best >= 0 else -1
@@ -130,9 +130,9 @@ def _reach_into_gaps(
         changed = False
         for cell in gaps:
             for other in neighbours[cell]:
-                offer = top[other] if other >= 0 else -1
-                if offer < 0 or offer == top[cell]:
+                candidate = top[other] if other >= 0 else -1
+                if candidate < 0 or candidate == top[cell]:
                     continue
-                gap = _squared_gap(points, cell, place, offer)
+                gap = _squared_gap(points, cell, place, candidate)
                 if top[cell] < 0 or gap < 0.999 * _squared_gap(points, cell, place, top[cell]):
-                    top[cell], changed = offer, True
+                    top[cell], changed = candidate, True

@@ -26,9 +26,11 @@ class Arcs(NamedTuple):
 
 
 ISLAND_ARCS = Arcs((1600, 3400), (280, 400), (0.2, 0.3), -2)
-FESTOONS = Arcs((1400, 2700), (260, 400), (0.28, 0.42), -0.15)  # torn from a continent's edge
-HORSESHOES = Arcs((1000, 1700), (220, 320), (0.35, 0.5), 0.8)  # the last floor in a collision
-WIDEST_ARC_KM = max(kind.width_km[1] for kind in (ISLAND_ARCS, FESTOONS, HORSESHOES))
+# Rifted from a continent's edge, as Japan was.
+CONTINENTAL_ARCS = Arcs((1400, 2700), (260, 400), (0.28, 0.42), -0.15)
+# In the last floor of a collision, as in the Tyrrhenian Sea.
+COLLISION_ARCS = Arcs((1000, 1700), (220, 320), (0.35, 0.5), 0.8)
+WIDEST_ARC_KM = max(kind.width_km[1] for kind in (ISLAND_ARCS, CONTINENTAL_ARCS, COLLISION_ARCS))
 
 # A whole margin either retreats or holds, so that a cordillera runs on unbroken.
 RETREAT = Pattern("retreat", 12000, 6000, gain=0.3)
@@ -37,7 +39,7 @@ REMNANT_KM, REMNANT_THICKNESS_KM = 130, 27  # the ridge that an island arc leave
 # A strip that bows out is stretched until it parts. Volcanoes on thick floor link its pieces.
 PIECES, PARTED = Pattern("pieces", 1300, 600), 0.3
 SMALLEST_SLAB = 0.01  # of the sphere; a smaller plate does not roll back
-CONTINENTAL_ARC = 0.3  # the share of continent behind a stretch that makes it a continent's edge
+CONTINENTAL_SHARE = 0.3  # the share of continent behind a stretch that makes it a continent's edge
 ARC_SPACING, ARC_REACH = 1.5, 1.4  # in half lengths: to the next arc, and to all that this moves
 SWEEP = np.arange(5, -1, -1) / 5  # the shares of its way at which a moving arc is looked for
 
@@ -71,7 +73,7 @@ def roll_back(shell: Lithosphere, rng: np.random.Generator, noise: Noise) -> Non
         strip = (shell.plate == arc.upper) & (behind < arc.width)
         cells, origin = _swept(shell, arc, strip)
         source[cells] = np.where(strip[origin], origin, arc.cell)
-        age[cells], stretched[cells] = ~strip[origin] * arc.age_myr, arc.kind is FESTOONS
+        age[cells], stretched[cells] = ~strip[origin] * arc.age_myr, arc.kind is CONTINENTAL_ARCS
         rear = strip[cells] & (behind[cells] > arc.width - REMNANT_KM / radius_km)
         remnant[cells] = rear & (arc.kind is ISLAND_ARCS)
 
@@ -100,8 +102,12 @@ def _chosen_arcs(
         entry = rng.choice(np.flatnonzero(free))
         place, upper, lower = contacts.place[:, entry], uppers[entry], lowers[entry]
         nearness = np.where(uppers == upper, dot(contacts.place, place), -1)
-        kind = FESTOONS if ashore[nearness > close_by].mean() > CONTINENTAL_ARC else ISLAND_ARCS
-        kind = HORSESHOES if shell.continent[contacts.across[entry]] else kind
+        kind = (
+            CONTINENTAL_ARCS
+            if ashore[nearness > close_by].mean() > CONTINENTAL_SHARE
+            else ISLAND_ARCS
+        )
+        kind = COLLISION_ARCS if shell.continent[contacts.across[entry]] else kind
         half = exact.uniform(rng, *kind.length_km) / 2 / radius_km
         free &= nearness < exact.cos(ARC_SPACING * half)
         if retreat[entry] >= kind.retreat:
@@ -123,7 +129,9 @@ def _chosen_arcs(
 def _swept(shell: Lithosphere, arc: _Arc, strip: Array) -> tuple[Array, Array]:
     """The cells that an arc's strip passes over, and where each one's new crust would come from."""
     points, reach = DRIFT_GRID.points.reshape(3, -1), float(exact.cos(ARC_REACH * arc.half_length))
-    yields = strip | ((shell.plate == arc.lower) & (~shell.continent | (arc.kind is HORSESHOES)))
+    yields = strip | (
+        (shell.plate == arc.lower) & (~shell.continent | (arc.kind is COLLISION_ARCS))
+    )
     cells = np.flatnonzero(yields & (dot(points, arc.place) > reach))
     along = dot(points[:, cells], cross(arc.place, arc.seaward)) / arc.half_length
     shift = arc.seaward[:, None] * arc.bulge * np.maximum(1 - along * along, 0)
