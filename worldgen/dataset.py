@@ -14,12 +14,12 @@ from worldgen.compute.arrays import Array, CellValues
 from worldgen.core.errors import MissingField, WorldgenError, unknown
 from worldgen.core.fields import CELLS, FIELDS, Field
 from worldgen.core.fields.climate import MONTHS
-from worldgen.core.fields.geology import ROCK
+from worldgen.core.fields.geology import ROCK, SOIL
 from worldgen.core.fields.imported import SOURCES
 from worldgen.core.fields.terrain import ELEVATION
 from worldgen.core.limits import check_memory, check_month
 from worldgen.core.version import VERSION
-from worldgen.geology.classes import ROCK_SOURCES, rock_map
+from worldgen.geology.classes import ROCK_SOURCES, SOIL_SOURCES, rock_map, soil_map
 from worldgen.geology.model import Geology
 from worldgen.geology.setting import Plates
 from worldgen.sphere.grid import locate, read_only
@@ -66,12 +66,17 @@ def _has_rock(world: "Dataset") -> bool:
     return all(name in world._stored for name in needed)
 
 
+def _has_soil(world: "Dataset") -> bool:
+    return _has_rock(world) and all(name in world._stored for name in SOIL_SOURCES)
+
+
 class Dataset:
     """Read-only arrays by name, with the config that made them."""
 
     # A subclass in a higher layer may add to these.
     on_request: ClassVar[tuple[OnRequest, ...]] = (
         OnRequest(ROCK, _has_rock, lambda world: rock_map(geology_of(world), world)),
+        OnRequest(SOIL, _has_soil, lambda world: soil_map(geology_of(world), world)),
     )
 
     def __init__(

@@ -2,7 +2,7 @@
 
 From the top: alluvium, lava, sedimentary beds, and the crystalline basement. The beds lie in one
 sequence, so they crop out in bands: round domes and basins where they are flat, and along the
-strike where they are folded. Nothing here reads the climate, or ground over 1,500 km away.
+strike where they are folded. Nothing here reads the climate, or ground over 1,700 km away.
 """
 
 from typing import NamedTuple
@@ -11,20 +11,23 @@ import numpy as np
 
 from worldgen.compute.arrays import Array, CellValues
 from worldgen.compute.curves import smoothstep
-from worldgen.geology.relief import Relief
+from worldgen.geology.relief import Relief, along_strike, strike_of
 from worldgen.geology.setting import Setting
 from worldgen.sphere.calculus import smooth
 from worldgen.sphere.grid import Grid
 from worldgen.sphere.noise.fractal import Noise
 
-FOLDED_RUGGEDNESS_M = (45.0, 150.0)  # from flat beds to a fold belt
-FOLDED_HEIGHT_M = (1800, 3200)  # only shortened crust stands so high, however level its top
-FOLD_STRETCH_PER_LOG = 0.16  # how far noise is drawn out along the contours of a belt
-FORELAND_KM = 170.0  # how far from a range its debris spreads
+# Beds are folded where the land is more rugged than rivers alone would cut a tableland so high.
+DISSECTED_M, DISSECTED_PER_HEIGHT = 85.0, 0.075
+FOLDED_HEIGHT_M = (2200, 3400)  # only shortened crust stands so high, however level its top
+FOLD_LENGTH_KM = 260.0  # how far a fold runs either way along the strike
+CAPPED_HEIGHT_M = (900, 1500)  # of a region, over which its tablelands keep their beds
 SCOURED = (0.74, 0.88)  # sines of the latitudes between which past ice has stripped the beds
+BEDS_PER_CYCLE = 0.95  # of sandstone, shale and limestone, in the units of `Contacts`
+FAULT_SETS, FAULT_THROW = 2, 0.17  # old faults shift the beds by this much
 
-PLAIN_RUGGEDNESS_M, LOWLAND_M = 17.0, 130.0  # alluvium gathers on land flatter and lower than this
-BEDS_PER_CYCLE = 1.5  # of sandstone, shale and limestone, in units of `Contacts.beds`
+PLAIN_RUGGEDNESS_M, LOWLAND_M = 24.0, 110.0  # alluvium gathers on land flatter and lower than this
+FORELAND_KM = 170.0  # how far from a range its debris spreads
 
 
 class Bedrock(NamedTuple):
@@ -56,67 +59,93 @@ class Contacts(NamedTuple):
 
 
 def find_contacts(relief: Relief, setting: Setting, noise: Noise) -> Contacts:
-    grid = Grid(relief.height.shape[-1])
-    points, finest_km = grid.points, 3 * grid.spacing * noise.radius_km
-
-    def pattern(name: str, longest_km: float, gain: float = 0.5, at: Array = points) -> CellValues:
-        return noise.fbm(name, at, longest_km, min(finest_km, longest_km), gain)
-
-    folded = _folded(relief) + 0.12 * pattern("thrusts", 700)
-    folding = folding_of(folded)
-    # Noise on a shell whose radius grows with the belt is drawn out along the strike.
-    belt = smooth(np.log(relief.local + 200) + np.log(relief.ruggedness), 40 / noise.radius_km)
-    along_strike = points * (1 + FOLD_STRETCH_PER_LOG * (belt - 10).clip(0))
-    valleys, basins = np.tanh(relief.valleys), relief.basins
-
-    # Old, high or ice-scoured crust has lost its beds. Valleys cut down to older ones.
-    scoured = smoothstep(abs(points[2]), *SCOURED)
-    platform = 0.75 - 0.55 * setting.craton + 0.6 * pattern("basins", 2400, 0.45)
-    platform += 0.55 * basins - 0.1 * valleys - 0.5 * scoured
-    # A belt is most deeply eroded along its crest, so its oldest rock is there.
-    orogen = 0.65 + 0.9 * basins + 0.15 * valleys + 0.4 * pattern("nappes", 1500, 0.6, along_strike)
-    beds = platform + (orogen - platform) * folding
-
-    sequence = 2 * np.pi * beds / BEDS_PER_CYCLE
-    plutons = pattern("plutons", 600, 0.55, along_strike)
-    flat = 1 - folding
-    flood_basalt = pattern("traps", 3000, 0.5) - 2.35 + 0.25 * np.tanh(relief.local / 500 - 1)
-    vents = pattern("vents", 700, 0.55)
-    volcanic = 1.5 * setting.arc + 1.3 * setting.rift + 3 * setting.oceanic + 0.3 * folding
+    """The weights below are tuned to Earth's shares of each kind of rock."""
+    crust = _Crust(relief, setting, noise)
+    platform, flat = crust.platform(), 1 - crust.folding
+    sequence = 2 * np.pi * platform / BEDS_PER_CYCLE
+    thrust_slices = 0.55 * crust.lineated("slices", 300)
+    # Limestone is laid down in warm seas, so the polar lands have less.
+    carbonate = 0.15 * crust.pattern("reefs", 4000, 1500) - 0.2 - 0.15 * crust.scoured
     return Contacts(
-        alluvium=_alluvium(relief, folding, noise)
-        + 0.22 * pattern("fill", 1500)
-        - 0.4 * scoured
-        - 2 * setting.oceanic,
-        lava=np.maximum(volcanic - 1.45 + 0.4 * vents, flood_basalt - 0.12 * valleys * flat),
-        arc=setting.arc + 0.5 * folding * (1 - setting.oceanic) * (1 - setting.rift) - 0.3,
-        beds=beds,
-        folded=folded,
-        limestone=0.6 * (-np.sin(sequence) - 0.55 - 0.4 * scoured) + 0.25 * pattern("reefs", 3000),
-        sandstone=0.6 * np.cos(sequence - 0.9) + 0.2 * pattern("deltas", 3000),
-        granite=0.5 * (plutons - 0.6 + 0.7 * setting.arc),
+        alluvium=crust.alluvium(),
+        lava=crust.lava(),
+        arc=setting.arc - 0.1,
+        beds=platform * flat + crust.orogen() * crust.folding,
+        folded=crust.folded,
+        limestone=carbonate - 0.5 * np.sin(sequence) * flat + thrust_slices * crust.folding,
+        sandstone=0.5 * np.cos(sequence - 0.9) - 0.1 + 0.12 * crust.pattern("deltas", 4000, 1500),
+        granite=0.5 * crust.lineated("plutons", 560) + 0.3 * setting.arc - 0.18,
     )
-
-
-def _folded(relief: Relief) -> CellValues:
-    """From -1 on a platform to 1 in a belt, and beyond."""
-    low, high = np.log(FOLDED_RUGGEDNESS_M).tolist()
-    rugged = (2 * np.log(relief.ruggedness) - low - high) / (high - low)
-    return rugged + 1.5 * smoothstep(relief.local, *FOLDED_HEIGHT_M)
 
 
 def folding_of(folded: Array) -> Array:
     """How tightly the beds are folded, from 0 to 1."""
-    return smoothstep(folded, -0.7, 0.7)
+    return smoothstep(folded, -0.6, 0.6)
 
 
-def _alluvium(relief: Relief, folding: CellValues, noise: Noise) -> CellValues:
-    """Sediment gathers on low plains, in basins and valleys, and at the foot of ranges."""
-    foreland = smooth(folding, FORELAND_KM / noise.radius_km)
-    flatness = -np.log(relief.ruggedness / PLAIN_RUGGEDNESS_M)
-    lowland = np.exp(-relief.height / LOWLAND_M)
-    hollow = 0.9 * relief.basins + 0.2 * np.tanh(relief.valleys)
-    return 0.4 * np.minimum(flatness, 0.6) + 0.9 * lowland + hollow + 0.6 * foreland - 0.55
+class _Crust:
+    """What the units' rules share."""
+
+    def __init__(self, relief: Relief, setting: Setting, noise: Noise) -> None:
+        self.relief, self.setting, self.noise = relief, setting, noise
+        grid = Grid(relief.height.shape[-1])
+        self.points, self.finest_km = grid.points, 3 * grid.spacing * noise.radius_km
+        self.valleys, self.basins = np.tanh(relief.valleys), relief.basins
+        self.scoured = smoothstep(abs(self.points[2]), *SCOURED)
+        dissected = DISSECTED_M + DISSECTED_PER_HEIGHT * relief.regional
+        self.folded = 2 * np.log(relief.ruggedness / dissected)
+        self.folded += 2.5 * smoothstep(relief.local, *FOLDED_HEIGHT_M)
+        self.folding = folding_of(self.folded)
+        self.strike = strike_of(relief.grain, self.points)
+
+    def blurred(self, values: CellValues, km: float) -> CellValues:
+        return smooth(values, km / self.noise.radius_km)
+
+    def pattern(self, name: str, longest_km: float, shortest_km: float = 0) -> CellValues:
+        shortest_km = min(max(shortest_km, self.finest_km), longest_km)
+        return self.noise.fbm(name, self.points, longest_km, shortest_km)
+
+    def lineated(self, name: str, width_km: float) -> CellValues:
+        """Noise that is drawn out along the strike."""
+        values = self.noise.fbm(name, self.points, width_km, min(self.finest_km, width_km), 0.8)
+        return along_strike(values, self.strike, FOLD_LENGTH_KM / self.noise.radius_km)
+
+    def platform(self) -> CellValues:
+        """Old, raised or ice-scoured crust has lost its beds. Valleys cut down to older ones."""
+        beds = 0.38 - 0.5 * self.setting.craton + 0.42 * self.pattern("basins", 3200, 700)
+        beds += 0.6 * self.blurred(self.basins, 90) - 0.05 * self.valleys - 0.25 * self.scoured
+        # Only a cap of hard beds keeps a tableland level between deep valleys.
+        beds += 0.6 * smoothstep(self.relief.regional, *CAPPED_HEIGHT_M)
+        for number in range(FAULT_SETS):
+            side = np.tanh(25 * self.pattern(f"faults {number}", 3500, 3500))
+            beds += FAULT_THROW * side * np.tanh(self.pattern(f"throws {number}", 2500, 2500))
+        return beds
+
+    def orogen(self) -> CellValues:
+        """A belt is most deeply eroded along its crest, so its oldest rock is there."""
+        crest = self.blurred(self.basins, 35)
+        return 0.24 + 0.6 * crest + 0.05 * self.valleys + 0.35 * self.lineated("nappes", 500)
+
+    def alluvium(self) -> CellValues:
+        """Sediment gathers on low plains, in basins and valleys, and at the foot of ranges."""
+        flatness = np.minimum(-np.log(self.relief.ruggedness / PLAIN_RUGGEDNESS_M), 0.5)
+        lowland = np.exp(-self.relief.height / LOWLAND_M) * (1 - self.folding)
+        hollow = 0.75 * self.basins + 0.25 * self.valleys + 0.5 * self.relief.enclosed
+        foreland = self.blurred(self.folding, FORELAND_KM)
+        stripped = 0.35 * self.scoured + 2 * self.setting.oceanic
+        level = 0.45 * flatness + 0.8 * lowland + hollow + 0.7 * foreland - stripped - 0.43
+        return level + 0.25 * self.pattern("fill", 3000, 700)
+
+    def lava(self) -> CellValues:
+        """Arcs, rifts and ocean islands erupt today. Flood basalts cap some tablelands."""
+        setting = self.setting
+        active = 1.35 * setting.arc + 1.35 * setting.rift + 3 * setting.oceanic - 1.3
+        active += 0.4 * self.lineated("vents", 600)
+        tableland = np.tanh(self.relief.local / 400 - 1) - 2 * self.folding
+        traps = np.minimum(0.8 * self.pattern("traps", 4200, 1000) - 1.5 + 0.3 * tableland, 0.25)
+        # Rivers have eaten into them, and left outliers on the hills.
+        traps += 0.13 * self.pattern("flows", 500) - 0.25 * self.valleys
+        return np.maximum(active, traps)
 
 
 def shares(contacts: Contacts, blend: float) -> Bedrock:

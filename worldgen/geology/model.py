@@ -11,7 +11,7 @@ from worldgen.compute.curves import smoothstep
 from worldgen.core.fields.geology import ROCK
 from worldgen.geology import sand
 from worldgen.geology.bedrock import Bedrock, Contacts, find_contacts, folding_of, shares
-from worldgen.geology.relief import measure_relief, strike_of, structure_tensor
+from worldgen.geology.relief import measure_relief, strike_of
 from worldgen.geology.setting import Plates, from_plates, from_sea_floor
 from worldgen.sphere.calculus import smooth
 from worldgen.sphere.geometry import tangent_part
@@ -23,7 +23,7 @@ from worldgen.sphere.resample import resample
 FINEST_GRID = 256  # provinces are far wider than its cells, so a finer world adds nothing
 PROVINCE_RADII_KM = (4500.0, 9000.0)  # past these radii, provinces keep their share of the globe
 CONTACT_BLEND, SAND_BLEND, SHARP = 0.1, 0.15, 1e-6  # in the units of `Contacts`
-STRETCHED_HEIGHT_M = (700, 1400)  # crust this high behind an arc spreads under its own weight
+STRETCHED_HEIGHT_M = (700, 1400)  # weak crust this high spreads under its own weight
 CLIMATE_FIELDS = (
     *("annual_precipitation", "potential_evaporation", "ice_sheet"),
     *("coarse_wind_east", "coarse_wind_north"),
@@ -48,7 +48,7 @@ class Geology:
     """Smooth functions of place. Only `dunes`, and the sand in `rock`, depend on the climate."""
 
     def __init__(self, fields: Fields, seed: int, radius_km: float, has_plates: bool) -> None:
-        self._fields = fields
+        self._fields, self.radius_km = fields, radius_km
         self._grid = grid = Grid(min(fields["elevation"].shape[-1], FINEST_GRID))
         radius_km = float(np.clip(radius_km, *PROVINCE_RADII_KM))
         self._noise = noise = Noise(seed, radius_km)
@@ -71,7 +71,7 @@ class Geology:
         faulting, volcanism, *tensor = self._structure_reader(points)
         layered = rock.sandstone + rock.shale + rock.limestone + rock.basalt
         return Structure(
-            folding=folding * (1 - rock.alluvium),
+            folding=folding * (1 - rock.alluvium - rock.basalt - rock.andesite).clip(0),
             faulting=faulting.clip(0, 1),
             bedding=layered * (1 - folding),
             volcanism=volcanism.clip(0, 1) * (rock.andesite + rock.basalt),
@@ -79,23 +79,36 @@ class Geology:
         )
 
     def dunes(self, points: Points) -> sand.Dunes:
-        share = smoothstep(self._sand_reader(points)[0], -SAND_BLEND, SAND_BLEND)
+        share = smoothstep(self.sand_depth(points), -SAND_BLEND, SAND_BLEND)
         return sand.dunes_of(share, tangent_part(np.stack(self._drift_reader(points)), points))
 
     def rock(self, points: Points) -> PointValues:
         """The class of `ROCK` on land, with sharp contacts."""
         bedrock = np.argmax(shares(Contacts(*self._contact_reader(points)), SHARP), axis=0)
         classes = np.array([ROCK.classes.index(name) for name in Bedrock._fields], np.uint8)
-        is_sand = self._sand_reader(points)[0] > 0
+        is_sand = self.sand_depth(points) > 0
         return np.where(is_sand, np.uint8(ROCK.classes.index("sand")), classes[bedrock])
+
+    def sand_depth(self, points: Points) -> PointValues:
+        """0 on the edge of a sand sea, and near 1 in its heart."""
+        return self._sand_reader(points)[0]
+
+    def terrain(self, points: Points) -> list[PointValues]:
+        """The ruggedness in metres, and the wetness: from -1 on a hill to 1 in a valley."""
+        return self._terrain_reader(points)
+
+    @cached_property
+    def _terrain_reader(self) -> "_Reader":
+        return _Reader([self.relief.ruggedness, np.tanh(self.relief.valleys)])
 
     @cached_property
     def _structure_reader(self) -> "_Reader":
         setting, relief = self._setting, self.relief
-        stretched = setting.back_arc * smoothstep(relief.local, *STRETCHED_HEIGHT_M)
+        weak = self._noise.fbm("extension", self._grid.points, 2500, 1200) + 2 * setting.back_arc
+        stretched = smoothstep(weak, 0.1, 0.8) * smoothstep(relief.regional, *STRETCHED_HEIGHT_M)
+        stretched *= smoothstep(self._contacts.folded, 1.5, 0.5)
         volcanism = np.maximum.reduce([setting.arc, setting.rift, setting.oceanic])
-        tensor = structure_tensor(relief.height, self._noise.radius_km)
-        return _Reader([np.maximum(setting.rift, stretched), volcanism, *tensor])
+        return _Reader([np.maximum(setting.rift, stretched), volcanism, *relief.grain])
 
     @cached_property
     def _sand_reader(self) -> "_Reader":
@@ -103,7 +116,7 @@ class Geology:
         speed = resample(np.hypot(*self._winds).mean(axis=0), self._grid.n)
         # Sand travels, so it answers to the climate of its region.
         aridity = smooth(np.minimum((rain + 1) / (demand + 1), 0.5), 60 / self._noise.radius_km)
-        supply = sand.sand_supply(self.relief, self._contacts.alluvium, self._noise)
+        supply = sand.sand_supply(self.relief, self._noise)
         return _Reader([sand.sand_seas(supply, aridity, speed * (1 - ice))])
 
     @cached_property

@@ -5,13 +5,18 @@ from typing import NamedTuple
 import numpy as np
 
 from worldgen.compute.arrays import Array, CellValues, Points
-from worldgen.sphere.calculus import gradient, smooth
+from worldgen.compute.curves import smoothstep
+from worldgen.sphere.calculus import blurred, gradient, smooth
 from worldgen.sphere.geometry import cross, east_north
 from worldgen.sphere.grid import Grid
+from worldgen.sphere.interpolate import interpolate
 
 # Deviations of Gaussian blurs. The widest bounds how far an edit to the ground is felt.
 LOCAL_KM, RUGGED_KM, STRIKE_KM, REGIONAL_KM = 50.0, 60.0, 130.0, 260.0
 HURST_EXPONENT = 0.55  # relief grows as this power of the distance over which it is measured
+# Single cells' bumps, averaged over the first and scaled up to the second, cap the ruggedness.
+BUMPS_KM, BUMP_SPAN_KM = 35.0, 700.0
+ENCLOSED_DEPTH_M = (50, 500)  # of a basin below the land around it
 SMOOTHEST_M = 3.0  # no plain is flatter, though a painted map's may be
 _PAIRS = ((0, 0), (1, 1), (2, 2), (0, 1), (0, 2), (1, 2))
 
@@ -23,6 +28,7 @@ class Relief(NamedTuple):
     local: CellValues  # the mean height over a range's width
     regional: CellValues  # the mean height over a basin's width
     ruggedness: CellValues  # the root mean square of the height about its local mean
+    grain: list[CellValues]  # the structure tensor, for `strike_of`
 
     @property
     def valleys(self) -> CellValues:
@@ -34,6 +40,11 @@ class Relief(NamedTuple):
         """From 1 in a basin to -1 on a dome or a range, against the land around it."""
         return np.tanh((self.regional - self.local) / (3 * self.ruggedness + 30))
 
+    @property
+    def enclosed(self) -> CellValues:
+        """1 on the floor of a deep basin between ranges."""
+        return smoothstep(self.regional - self.local - 2 * self.ruggedness, *ENCLOSED_DEPTH_M)
+
 
 def measure_relief(elevation: CellValues, radius_km: float) -> Relief:
     height = np.maximum(elevation, 0)
@@ -42,11 +53,15 @@ def measure_relief(elevation: CellValues, radius_km: float) -> Relief:
     local = smooth(height, local_km / radius_km)
     variance = smooth(np.square(height - local), max(RUGGED_KM, cell_km / 2) / radius_km)
     ruggedness = np.sqrt(np.maximum(variance, 0)) * (LOCAL_KM / local_km) ** HURST_EXPONENT
+    # That spills from a range onto the plain at its foot, where single cells are far smoother.
+    bumps = smooth(abs(height - blurred(height)), max(BUMPS_KM, cell_km / 2) / radius_km)
+    ruggedness = np.minimum(ruggedness, bumps.clip(0) * (BUMP_SPAN_KM / cell_km) ** HURST_EXPONENT)
     regional = smooth(height, max(REGIONAL_KM, 2 * cell_km) / radius_km)
-    return Relief(height, local, regional, ruggedness + SMOOTHEST_M)
+    grain = _structure_tensor((height + 2 * local) / 3, radius_km)
+    return Relief(height, local, regional, ruggedness + SMOOTHEST_M, grain)
 
 
-def structure_tensor(surface: CellValues, radius_km: float) -> list[CellValues]:
+def _structure_tensor(surface: CellValues, radius_km: float) -> list[CellValues]:
     """The mean outer product of the gradient with itself, as its six distinct components.
 
     Unlike the gradient, it is the same on both flanks of a ridge, so it can be averaged.
@@ -65,3 +80,15 @@ def strike_of(tensor: list[Array], points: Points) -> Points:
     east, north = east_north(points)
     angle = np.arctan2(2 * form(east, north), form(east, east) - form(north, north)) / 2
     return cross(points, east * np.cos(angle) + north * np.sin(angle)).astype(np.float32)
+
+
+def along_strike(values: CellValues, strike: Points, reach: float) -> CellValues:
+    """Average a field along the strike, over `reach` radians either way.
+
+    This is line integral convolution (Cabral and Leedom 1993), by steps that halve.
+    """
+    points = Grid(values.shape[-1]).points
+    for step in (reach / 2, reach / 4, reach / 8):
+        ahead, behind = (interpolate(values, points + way * strike) for way in (step, -step))
+        values = (ahead + behind) / 2
+    return values

@@ -7,12 +7,13 @@ import numpy as np
 from worldgen.compute.arrays import Array, CellValues, Points
 from worldgen.compute.curves import smoothstep
 from worldgen.geology.relief import Relief
+from worldgen.sphere.calculus import smooth
 from worldgen.sphere.geometry import east_north, length
 from worldgen.sphere.grid import Grid
 from worldgen.sphere.noise.fractal import Noise
 
-MOBILE_ARIDITY = (0.2, 0.07)  # rain over potential evaporation, from held by plants to bare
-HAMADA_RUGGEDNESS_M = 45.0  # sand does not gather on ground much rougher than this
+MOBILE_ARIDITY = (0.24, 0.07)  # rain over potential evaporation, from held by plants to bare
+HAMADA_RUGGEDNESS_M = 42.0  # sand does not gather on ground much rougher than this
 GUST_M_S, GUSTS = 2.5, 6  # each day's wind strays about so far from its month's, in any direction
 CALM_M_S = (0.05, 0.5)  # of the mean wind, below which no sand moves
 
@@ -23,12 +24,13 @@ class Dunes(NamedTuple):
     steadiness: Array  # the resultant over the total drift: near 1 if the wind never turns
 
 
-def sand_supply(relief: Relief, alluvium: CellValues, noise: Noise) -> CellValues:
+def sand_supply(relief: Relief, noise: Noise) -> CellValues:
     """Positive where sand would gather in a dry climate: on smooth ground, in wide hollows."""
     points = Grid(relief.height.shape[-1]).points
-    smoothness = np.minimum(-np.log(relief.ruggedness / HAMADA_RUGGEDNESS_M), 0.8)
-    sheets = noise.fbm("ergs", points, 1100, 130, 0.55)
-    return 0.6 * smoothness + relief.basins + 0.2 * np.tanh(alluvium) + 0.15 * sheets - 0.35
+    smoothness = -np.log(relief.ruggedness / HAMADA_RUGGEDNESS_M).clip(-1, 1)
+    hollow = smooth(relief.basins + 0.6 * relief.enclosed, 50 / noise.radius_km)
+    margins = noise.fbm("ergs", points, 400, 100)
+    return 0.75 * smoothness + hollow + 0.05 * margins - 0.5
 
 
 def sand_seas(supply: CellValues, aridity: CellValues, free_wind: CellValues) -> CellValues:

@@ -14,14 +14,14 @@ from worldgen.sphere.noise.fractal import Noise
 from worldgen.sphere.resample import resample
 
 # Distances from a trench. Volcanoes stand where the slab lies about 100 km down.
-ARC_BEGINS_KM, ARC_ENDS_KM = (60, 170), (430, 260)
+ARC_BEGINS_KM, ARC_ENDS_KM = (60, 170), (470, 280)
 BACK_ARC_BEGINS_KM, BACK_ARC_ENDS_KM = (300, 500), (1000, 650)
 RIFT_KM = (260, 40)  # from a divergent boundary
 FARTHEST_KM = 1000.0
 TYPICAL_AGE_MYR, AGE_SPREAD_MYR = 1700.0, 750.0  # of continental crust
 
-# Without plates: a trench is this deep, and this far below the floor around it.
-TRENCH_M, TRENCH_RELIEF_M, SURROUNDINGS_KM = -4800, 1400, 150.0
+# Without plates: a trench lies this far below the abyssal floor around it.
+ABYSS_M, TRENCH_RELIEF_M, SURROUNDINGS_KM = -3000, 1050, 150.0
 OCEAN_FLOOR_M = (-1500, -2600)  # an island stands on oceanic crust if its surroundings are so deep
 
 
@@ -62,7 +62,8 @@ def from_plates(plates: Plates, grid: Grid, radius_km: float) -> Setting:
 def from_sea_floor(elevation: CellValues, noise: Noise) -> Setting:
     """A map shows its trenches and its ocean islands. The age of its crust is left to the seed."""
     around = smooth(elevation, SURROUNDINGS_KM / noise.radius_km)
-    trench = (elevation < TRENCH_M) & (elevation < around - TRENCH_RELIEF_M)
+    abyss = smooth(np.minimum(elevation, ABYSS_M), SURROUNDINGS_KM / noise.radius_km)
+    trench = elevation < abyss - TRENCH_RELIEF_M
     return Setting(
         smoothstep(around, *OCEAN_FLOOR_M),
         *_behind_trench(_km_to(trench, noise.radius_km)),

@@ -18,18 +18,41 @@ CLIMATE_CELLS = ("face", "climate_y", "climate_x")
 
 @dataclass(frozen=True)
 class Field:
-    """An array that a stage writes. A user's has a name, and a unit, description or classes."""
+    """An array that a stage writes.
+
+    For a field of your own, give only `name`, and any of `unit`, `description` and `classes`.
+
+    Parameters
+    ----------
+    name : str
+        Small letters, digits and underscores, beginning with a letter.
+    dtype : str
+        The NumPy type in which it is kept. A field with classes is always ``"u1"``.
+    dims : tuple of str
+        The names of its dimensions. The default is the world's grid.
+    unit : str
+        As UDUNITS spells it, or empty for classes and indices.
+    description : str
+        One line, for legends and exported files.
+    step : float or None
+        Values are rounded to multiples of this power of two, so that they compress well.
+    classes : tuple of str
+        The name of each value, from 0, each as one word.
+    standard_name : str
+        Its name in the CF conventions, if it has one.
+    stored : bool
+        False for what stages only pass to one another.
+    """
 
     name: str
     dtype: str = "f4"
     dims: tuple[str, ...] = CELLS
-    unit: str = ""  # as UDUNITS spells it; empty for classes and indices
+    unit: str = ""
     description: str = ""
-    # Values are whole multiples of this power of two, so their low bits compress to nothing.
     step: float | None = None
-    classes: tuple[str, ...] = ()  # the name of each value, from 0
-    standard_name: str = ""  # from the CF conventions
-    stored: bool = True  # False for what stages only pass to one another
+    classes: tuple[str, ...] = ()
+    standard_name: str = ""
+    stored: bool = True
 
     def __post_init__(self) -> None:
         if isinstance(self.classes, list):
