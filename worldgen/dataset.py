@@ -10,7 +10,7 @@ from typing import Any, ClassVar, NamedTuple, TypeVar
 import numpy as np
 
 from worldgen.climate.refine import ALL_MONTHS, MONTHLY, Refinement, monthly_fields
-from worldgen.compute.arrays import Array, CellValues
+from worldgen.compute.arrays import Array, CellValues, Mask
 from worldgen.core.errors import MissingField, WorldgenError, unknown
 from worldgen.core.fields import CELLS, FIELDS, Field
 from worldgen.core.fields.climate import MONTHS
@@ -25,6 +25,7 @@ from worldgen.geology.setting import Plates
 from worldgen.sphere.grid import locate, read_only
 from worldgen.sphere.interpolate import Interpolator
 from worldgen.sphere.stencil import linear_stencil
+from worldgen.water.liquid import seas_are_dry
 
 Result = TypeVar("Result")
 
@@ -56,6 +57,10 @@ def geology_of(world: "Dataset") -> Geology:
     return Geology(world, world.seed, world.radius_km, _has_plates(world))
 
 
+def _land(world: "Dataset") -> Mask:
+    return (world[ELEVATION.name] > 0) | seas_are_dry(world)
+
+
 def _has_plates(world: "Dataset") -> bool:
     """Judged by the config, so that a world stored without them does not get other rock."""
     return "file" not in world._settings.get("heightmap", {})
@@ -75,8 +80,8 @@ class Dataset:
 
     # A subclass in a higher layer may add to these.
     on_request: ClassVar[tuple[OnRequest, ...]] = (
-        OnRequest(ROCK, _has_rock, lambda world: rock_map(geology_of(world), world)),
-        OnRequest(SOIL, _has_soil, lambda world: soil_map(geology_of(world), world)),
+        OnRequest(ROCK, _has_rock, lambda world: rock_map(geology_of(world), world, _land(world))),
+        OnRequest(SOIL, _has_soil, lambda world: soil_map(geology_of(world), world, _land(world))),
     )
 
     def __init__(

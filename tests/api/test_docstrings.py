@@ -13,7 +13,7 @@ METHODS = {
     if not name.startswith("_")
 }
 PUBLIC = {name: getattr(worldgen, name) for name in worldgen.__all__} | METHODS
-PENDING = {"Field", "render_map", "render_globe", "export_world"}
+PENDING = {"render_map", "render_globe", "export_world"}
 
 
 def section(docstring, title):

@@ -74,7 +74,7 @@ def find_contacts(relief: Relief, setting: Setting, noise: Noise) -> Contacts:
         folded=crust.folded,
         limestone=carbonate - 0.5 * np.sin(sequence) * flat + thrust_slices * crust.folding,
         sandstone=0.5 * np.cos(sequence - 0.9) - 0.1 + 0.12 * crust.pattern("deltas", 4000, 1500),
-        granite=0.5 * crust.lineated("plutons", 560) + 0.3 * setting.arc - 0.18,
+        granite=0.5 * crust.lineated("plutons", 560) + 0.3 * setting.arc - 0.13,
     )
 
 
@@ -107,12 +107,13 @@ class _Crust:
 
     def lineated(self, name: str, width_km: float) -> CellValues:
         """Noise that is drawn out along the strike."""
-        values = self.noise.fbm(name, self.points, width_km, min(self.finest_km, width_km), 0.8)
+        width_km = max(width_km, 2 * self.finest_km)
+        values = self.noise.fbm(name, self.points, width_km, self.finest_km, 0.8)
         return along_strike(values, self.strike, FOLD_LENGTH_KM / self.noise.radius_km)
 
     def platform(self) -> CellValues:
         """Old, raised or ice-scoured crust has lost its beds. Valleys cut down to older ones."""
-        beds = 0.38 - 0.5 * self.setting.craton + 0.42 * self.pattern("basins", 3200, 700)
+        beds = 0.4 - 0.5 * self.setting.craton + 0.42 * self.pattern("basins", 3200, 700)
         beds += 0.6 * self.blurred(self.basins, 90) - 0.05 * self.valleys - 0.25 * self.scoured
         # Only a cap of hard beds keeps a tableland level between deep valleys.
         beds += 0.6 * smoothstep(self.relief.regional, *CAPPED_HEIGHT_M)
@@ -133,7 +134,7 @@ class _Crust:
         hollow = 0.75 * self.basins + 0.25 * self.valleys + 0.5 * self.relief.enclosed
         foreland = self.blurred(self.folding, FORELAND_KM)
         stripped = 0.35 * self.scoured + 2 * self.setting.oceanic
-        level = 0.45 * flatness + 0.8 * lowland + hollow + 0.7 * foreland - stripped - 0.43
+        level = 0.45 * flatness + 0.8 * lowland + hollow + 0.7 * foreland - stripped - 0.38
         return level + 0.25 * self.pattern("fill", 3000, 700)
 
     def lava(self) -> CellValues:

@@ -4,7 +4,7 @@ from collections.abc import Callable
 
 import numpy as np
 
-from worldgen.compute.arrays import Array, CellValues, Indices, Points
+from worldgen.compute.arrays import Array, CellValues, Indices, Mask, Points
 from worldgen.compute.threads import over_blocks
 from worldgen.core.fields.geology import ROCK
 from worldgen.core.fields.water import BIOME
@@ -19,11 +19,11 @@ ASHEN_VOLCANISM = 0.8
 DEEP_SAND = 0.55  # desert soils lie between the dunes of a sand sea's margin
 
 
-def rock_map(geology: Geology, fields: Fields) -> CellValues:
-    return _on_land(fields, lambda cells, points: _rock(geology, fields, cells, points))
+def rock_map(geology: Geology, fields: Fields, land: Mask) -> CellValues:
+    return _on_land(land, lambda cells, points: _rock(geology, fields, cells, points))
 
 
-def soil_map(geology: Geology, fields: Fields) -> CellValues:
+def soil_map(geology: Geology, fields: Fields, land: Mask) -> CellValues:
     cell_km = Grid(fields["elevation"].shape[-1]).spacing * geology.radius_km
 
     def soil(cells: Indices, points: Points) -> Array:
@@ -50,7 +50,7 @@ def soil_map(geology: Geology, fields: Fields) -> CellValues:
         )
         return classify_soil(site)
 
-    return _on_land(fields, soil)
+    return _on_land(land, soil)
 
 
 def _rock(geology: Geology, fields: Fields, cells: Indices, points: Points) -> Array:
@@ -58,11 +58,10 @@ def _rock(geology: Geology, fields: Fields, cells: Indices, points: Points) -> A
     return np.where(is_salt, np.uint8(ROCK.classes.index("salt")), geology.rock(points))
 
 
-def _on_land(fields: Fields, classify: Callable[[Indices, Points], Array]) -> CellValues:
+def _on_land(is_land: Mask, classify: Callable[[Indices, Points], Array]) -> CellValues:
     """Classes on the cells of land, and 0 in the sea."""
-    elevation = fields["elevation"]
-    points, land = Grid(elevation.shape[-1]).points.reshape(3, -1), np.flatnonzero(elevation > 0)
-    classes = np.zeros(elevation.size, np.uint8)
+    points, land = Grid(is_land.shape[-1]).points.reshape(3, -1), np.flatnonzero(is_land)
+    classes = np.zeros(is_land.size, np.uint8)
 
     def fill(start: int, stop: int) -> None:
         cells = land[start:stop]
@@ -70,4 +69,4 @@ def _on_land(fields: Fields, classify: Callable[[Indices, Points], Array]) -> Ce
 
     fill(0, 1)  # the work that all blocks share is done first, on all threads
     over_blocks(fill, land.size)
-    return classes.reshape(elevation.shape)
+    return classes.reshape(is_land.shape)

@@ -18,7 +18,7 @@ ARC_BEGINS_KM, ARC_ENDS_KM = (60, 170), (470, 280)
 BACK_ARC_BEGINS_KM, BACK_ARC_ENDS_KM = (300, 500), (1000, 650)
 RIFT_KM = (260, 40)  # from a divergent boundary
 FARTHEST_KM = 1000.0
-TYPICAL_AGE_MYR, AGE_SPREAD_MYR = 1700.0, 750.0  # of continental crust
+TYPICAL_AGE_MYR, AGE_SPREAD_MYR = 1850.0, 850.0  # of continental crust
 
 # Without plates: a trench lies this far below the abyssal floor around it.
 ABYSS_M, TRENCH_RELIEF_M, SURROUNDINGS_KM = -3000, 1050, 150.0
