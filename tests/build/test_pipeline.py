@@ -16,11 +16,11 @@ from worldgen.core.fields import FIELDS
 from worldgen.dataset import stored_fields
 from worldgen.sphere.grid import Grid
 
-# The keys of a heightmap and of a sketch are tested with the maps that they read.
+# The keys of a heightmap, a sketch and the history have tests of their own.
 KEYS = {
     key: info
     for key, info in config_keys().items()
-    if not key.startswith(("heightmap.", "sketch."))
+    if not key.startswith(("heightmap.", "sketch.", "history"))
 }
 LONGEST_DRIFT_KM = 15_000
 

@@ -114,7 +114,7 @@ def test_a_stored_world_gets_a_change_of_ground_once(plain, stored):
         without = worldgen.generate(stored)
     np.testing.assert_array_equal(without["elevation"], ground)
     assert "frost_depth" not in without
-    with pytest.warns(WorldgenWarning, match=r"new planet.*plateau\.height_m"):
+    with pytest.warns(WorldgenWarning, match=r"built again.*plateau\.height_m"):
         level = worldgen.generate(stored, stages=every, settings={"plateau.height_m": "0"})
     np.testing.assert_array_equal(level["elevation"], plain["elevation"])
 
@@ -233,3 +233,30 @@ def test_a_digest_follows_the_code_and_what_it_uses():
     assert digest(text) == digest(f"# a comment\nunused = 1\n{text}")
     edits = [text.replace("[1]", "[3]"), text.replace("+ 2", "- 2"), text.replace("f.n", "f.m")]
     assert len({digest(each) for each in (text, *edits)}) == 4
+
+
+def test_a_batch_gives_stages_the_months_and_tabulates_their_fields(tmp_path):
+    maps = [tmp_path / "private" / name / "map.npy" for name in ("warm", "cold")]
+    for file, top in zip(maps, (100, 6000), strict=True):
+        file.parent.mkdir(parents=True)
+        np.save(file, np.linspace(-900, top, 128).reshape(8, 16))
+    table = worldgen.run_batch(
+        output=tmp_path / "batch",
+        stages=frost,
+        vary={"heightmap.file": maps, "water.incision": [0, 1]},
+        where="frost_depth > 0",
+        resolution=8,
+        images=False,
+        workers=1,
+    )
+    assert list(table["status"]) == 4 * ["ok"]
+    assert set(table["heightmap.file"]) == {"warm/map.npy", "cold/map.npy"}
+    for row in table:
+        world = worldgen.load(row["path"])
+        mean = np.average(world["frost_depth"], weights=world["cell_area"])
+        assert row["frost_depth_mean"] == world.statistics["frost_depth_mean"]
+        assert row["frost_depth_mean"] == pytest.approx(mean, rel=1e-4)
+        assert row["soil_rock_percent"] + row["soil_sand_percent"] == pytest.approx(100)
+    assert "frost_depth_mean" in (tmp_path / "batch/plots/water.incision.svg").read_text()
+    files = [file for file in (tmp_path / "batch").rglob("*") if file.is_file()]
+    assert [file.name for file in files if b"private" in file.read_bytes()] == []

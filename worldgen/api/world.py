@@ -10,10 +10,10 @@ from numpy.typing import ArrayLike
 from worldgen.api.validation import public
 from worldgen.compute.arrays import Array, Points
 from worldgen.core.errors import MissingField, WorldgenError, unknown
-from worldgen.core.fields import FIELDS
 from worldgen.core.limits import MAX_IMAGE_WIDTH
-from worldgen.core.statistics import climate_warning, measure_user_fields, read_gazetteer
+from worldgen.core.statistics import climate_warning
 from worldgen.dataset import Dataset, field_table, stored_fields
+from worldgen.gazetteer.statistics import statistics_of
 from worldgen.sphere.geometry import from_lat_lon
 
 if TYPE_CHECKING:
@@ -59,8 +59,7 @@ class World(Dataset):
     @property
     def statistics(self) -> dict[str, float]:
         """The summary figures by name, as in a batch's index: `"land_percent"` and the rest."""
-        own = [field for field in field_table(self).values() if field != FIELDS.get(field.name)]
-        return read_gazetteer(self["gazetteer"])["statistics"] | measure_user_fields(self, own)
+        return statistics_of(self)
 
     @property
     def climate_warning(self) -> str:
@@ -173,7 +172,7 @@ class World(Dataset):
                 f"width is {width!r:.60}. Choose an even number from 2 to {MAX_IMAGE_WIDTH}."
             )
         if not find_spec("xarray"):
-            raise WorldgenError("to_xarray needs xarray. Install it with: pip install xarray")
+            raise WorldgenError('to_xarray needs xarray: pip install "worldgen[xarray]"')
         from worldgen.api.labelled import to_xarray
 
         return to_xarray(self, width and int(width))

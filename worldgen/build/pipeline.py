@@ -7,7 +7,8 @@ from typing import Any
 
 import numpy as np
 
-from worldgen import climate, terrain, water
+from worldgen import climate, water
+from worldgen.build.history import ground_stages, has_own_coast, step_stages
 from worldgen.compute.arrays import Array
 from worldgen.compute.threads import ahead_of_time
 from worldgen.config.schema import Config
@@ -20,32 +21,39 @@ from worldgen.core.fields.terrain import DRAWING, EDITS, ELEVATION
 from worldgen.core.planet import PlanetParams
 from worldgen.core.stage import Stage
 from worldgen.dataset import MONTHLY, Dataset
-from worldgen.imports.heightmap import imported_relief
 from worldgen.plugins.order import in_order
 from worldgen.plugins.user_stage import UserStage
 from worldgen.sphere.grid import Grid
 from worldgen.sphere.noise.fractal import Noise
-from worldgen.terrain.drawn.edits import edit_stage
 from worldgen.terrain.drawn.lakes import springs
+from worldgen.terrain.surface.sea_level import SeaParams
 from worldgen.water.flow import rivers_and_lakes
 from worldgen.water.springs import rivers_and_drawn_lakes
 
 Fields = Mapping[str, Array]
 StageRunner = Callable[[Stage, Config, Grid, Fields], Fields]
 
+_NOT_SETTINGS = ("history", "heightmap.file", "sketch.file", "sketch.edits")
+
 
 def relief_stages(config: Config) -> list[Stage]:
-    """Our stages that make the ground."""
-    ground = terrain.SKETCH_STAGES if config.sketch.file else terrain.STAGES
-    edits = map(edit_stage, range(len(config.sketch.edits)))
-    return [*([imported_relief] if config.heightmap.file else ground), *edits]
+    """The stages that make the ground, and then those that change it."""
+    return [*ground_stages(config), *step_stages(config)]
 
 
 def stages_for(config: Config) -> list[Stage]:
-    ours = [*relief_stages(config), coordinates, *climate.STAGES, *_water_stages(config)]
-    if not config.user_stages:
-        return ours
-    stages = in_order(ours, [_with_months(stage) for stage in config.user_stages])
+    """Every stage of a world, in the order in which they run."""
+    ground, steps = ground_stages(config), step_stages(config)
+    stages = [*ground, coordinates, *climate.STAGES, *_water_stages(config)]
+    if config.user_stages:
+        users = [stage for stage in (*steps, *config.user_stages) if isinstance(stage, UserStage)]
+        stages = in_order(stages, list(dict.fromkeys(users)))
+    # An edit or a change of sea level comes straight after the last change to `elevation`.
+    latest = ground[-1]
+    for stage in steps:
+        if not isinstance(stage, UserStage):
+            stages.insert(stages.index(latest) + 1, stage)
+        latest = stage if ELEVATION in stage.writes else latest
     files = config.heightmap.file, config.sketch.file, config.sketch.edits
     check_inputs(stages, [field.name for field, file in zip(SOURCES, files, strict=True) if file])
     return stages
@@ -95,7 +103,7 @@ def run_stages(
         try:
             fields.update(run(stage, config, grid, fields))
         except ArithmeticError as error:
-            _blame_users(stages[:done], error)
+            _blame_user_stage(stages[:done], error)
             raise
         spent = passing - {field.name for later in stages[done:] for field in later.reads}
         fields = {name: fields[name] for name in fields if name not in spent}
@@ -114,7 +122,21 @@ def deciding_settings(stage: Stage, config: Config) -> dict[str, object]:
         arguments -= stage.keys.keys()
         names = {stage.name, f"stages.{stage.name}", "resolution"}
     names |= {key for name in arguments for key in behind.get(name, [name, f"planet.{name}"])}
-    return {key: value for key, value in config.flat().items() if {key, key.split(".")[0]} & names}
+    return {k: value for k, value in effective(config).items() if {k, k.split(".")[0]} & names}
+
+
+def effective(config: Config) -> dict[str, object]:
+    """The config's values as stages see them.
+
+    The ground's stages see the sea before any step changed it, and files come to them as fields.
+    """
+    sea = {f"sea.{key}": value for key, value in _original_sea(config)}
+    return {key: value for key, value in (config.flat() | sea).items() if key not in _NOT_SETTINGS}
+
+
+def _original_sea(config: Config) -> SeaParams:
+    original = {"water_fraction": config.sea.shaping_fraction, "original_fraction": None}
+    return config.sea.model_copy(update=original)
 
 
 def idle_keys(config: Config) -> dict[str, str]:
@@ -123,12 +145,12 @@ def idle_keys(config: Config) -> dict[str, str]:
     idle = {}
     if config.heightmap.file or config.sketch.file:
         used = {key for stage in stages_for(config) for key in deciding_settings(stage, config)}
-        unused = [key for key in keys if key not in {*used, "seed"}] + ["sea.original_fraction"]
+        unused = [key for key in keys if key not in {*used, *_NOT_SETTINGS, "seed"}]
         source = "heightmap" if config.heightmap.file else "sketch"
         idle = dict.fromkeys(unused, f"its ground comes from a {source}")
     if not config.heightmap.file:
         idle |= {key: "it has no heightmap" for key in keys if key.startswith("heightmap.")}
-    elif not config.heightmap.flood:
+    elif has_own_coast(config):
         idle["sea.water_fraction"] = "a heightmap keeps its sea, unless heightmap.flood is true"
     if not (config.sketch.file or config.sketch.edits):
         idle["sketch.coast_freedom_km"] = "it has no sketch"
@@ -160,6 +182,8 @@ def _argument(name: str, stage: Stage, config: Config, grid: Grid, fields: Field
     stream = (config.seed or 0) << 32 | zlib.crc32(stage.stream.encode())
     if name == "grid":
         return grid
+    if name == "sea":
+        return _original_sea(config)
     if name == "rng":
         return np.random.default_rng(stream)
     if name == "noise":
@@ -167,15 +191,7 @@ def _argument(name: str, stage: Stage, config: Config, grid: Grid, fields: Field
     return getattr(config.planet if name in PlanetParams.model_fields else config, name)
 
 
-def _with_months(stage: UserStage) -> UserStage:
-    """A monthly field is worked out from the climate's results, so a reader waits for those."""
-    if not any(field.name in MONTHLY for field in stage.reads):
-        return stage
-    behind = [field for each in climate.STAGES for field in each.writes if field.stored]
-    return replace(stage, reads=(*stage.reads, ELEVATION, *behind))
-
-
-def _blame_users(stages: Sequence[Stage], error: Exception) -> None:
+def _blame_user_stage(stages: Sequence[Stage], error: Exception) -> None:
     for stage in reversed(stages):
         changed = [field.name for field in stage.writes if field.name in FIELDS]
         if isinstance(stage, UserStage) and changed:

@@ -1,30 +1,37 @@
-"""A stored world is the authority on its own ground, whichever release or processor made it."""
+"""How much of a stored world's ground a new world keeps, and how much it builds again.
 
-from collections.abc import Collection, Mapping
-from dataclasses import dataclass
+The file is the authority on its own ground, whichever release or processor made it. Steps that
+the two worlds begin with are kept, and the rest are undone by subtracting their recorded changes.
+Only another resolution needs the seed, and only if the seed still gives the file's ground.
+"""
+
+from collections.abc import Collection, Mapping, Sequence
 from functools import cached_property
 from itertools import takewhile
 from pathlib import Path
-from typing import NamedTuple, cast
+from typing import NamedTuple
 
-from worldgen import store
-from worldgen.build.pipeline import Fields, deciding_settings, relief_stages, run_stages, stages_for
-from worldgen.compute.arrays import Array
-from worldgen.config.reading import parse_settings
+import numpy as np
+
+from worldgen.build.history import ground_fields, ground_stages, step_stages, steps_of
+from worldgen.build.pipeline import Fields, deciding_settings, effective, run_stages, stages_for
+from worldgen.build.stored import StoredWorld, stored_settings
+from worldgen.compute.arrays import Array, CellValues
+from worldgen.config.history import Step, subjects
 from worldgen.config.schema import Config
 from worldgen.config.settings import Setting, to_config
+from worldgen.core.errors import WorldgenError
 from worldgen.core.fields import CELLS, Field
-from worldgen.core.fields.imported import IMPORTED_HEIGHT, SOURCES
+from worldgen.core.fields.imported import IMPORTED_HEIGHT, SOURCES, STEP_CHANGE
 from worldgen.core.fields.terrain import EDITS, ELEVATION
 from worldgen.core.stage import Stage
 from worldgen.imports.heightmap import regrid_heightmap
-from worldgen.plugins.user_stage import UserStage
+from worldgen.plugins.stand_in import StandIn
 from worldgen.sphere.grid import Grid, locate
 from worldgen.sphere.interpolate import Interpolator
-from worldgen.terrain.surface.sea_level import flood
+from worldgen.sphere.resample import resample
 
-# These reach the terrain's stages, and leave the planet the same one.
-_SAME_PLANET = {"resolution", "sea.water_fraction", "sea.original_fraction", "drift.snapshots"}
+_SAME_PLANET = {"resolution", "drift.snapshots"}  # though they reach the terrain's stages
 _ROUNDING_M = 100  # how far another processor's arithmetic may move a cell of the same ground
 
 
@@ -32,163 +39,177 @@ class Start(NamedTuple):
     """What a world has before its first stage runs."""
 
     fields: Fields
-    done: Collection[str] = ()  # the stages whose results those are
-    notice: str = ""  # for the user
+    done: Collection[Stage] = ()  # the stages whose results those are
+    notices: Sequence[str] = ()  # for the user
 
 
-def stored_settings(text: str, source: str, schema: type[Config] = Config) -> list[Setting]:
-    """A world's settings, less those of users' stages and keys that the schema lacks."""
-    settings = parse_settings(text, source)
-    stages = {key.partition(".")[2] for key, *_ in settings if key.startswith("stages.")}
-    keys = schema().flat()
-    return [s for s in settings if s.key in keys or s.key.split(".")[0] not in {"stages", *stages}]
+def reshaping_keys(stored: StoredWorld, config: Config) -> list[str]:
+    """The keys that make this config another planet than the file's."""
+    return _changed_keys(stored, config, _through(config, ground_stages(config)[-1]))
 
 
-@dataclass(frozen=True)
-class StoredWorld:
-    """A world file, as the start of another world."""
-
-    path: Path
-
-    @cached_property
-    def text(self) -> str:
-        return store.load_fields(self.path, []).config
-
-    @cached_property
-    def values(self) -> dict[str, object]:
-        """Its config by dotted key, with the sections of its users' stages."""
-        ours = to_config(stored_settings(self.text, str(self.path))).flat()
-        return {key: value for key, value, _ in parse_settings(self.text, "")} | ours
-
-    @property
-    def edits(self) -> tuple[str, ...]:
-        return cast(tuple[str, ...], self.values["sketch.edits"])
-
-    @property
-    def user_stages(self) -> list[str]:
-        return [key.partition(".")[2] for key in self.values if key.startswith("stages.")]
-
-    def with_its_continents(self, config: Config) -> Config:
-        """The config, so that another water fraction floods the land and does not reshape it."""
-        kept = self.values["sea.original_fraction"]
-        original = self.values["sea.water_fraction"] if kept is None else kept
-        if config.sea.original_fraction not in (kept, original):
-            return config
-        floods = config.sea.water_fraction != original and not _has_own_coast(config)
-        value = original if floods and not self._reshaping(config) else kept
-        sea = config.sea.model_copy(update={"original_fraction": value})
-        return config.model_copy(update={"sea": sea})
-
-    def start(self, config: Config) -> Start:
-        """The file's ground, or its map, on the config's grid. Newer edits are still to come."""
-        pairs = zip(config.sketch.edits, self.edits, strict=False)
-        edits = tuple(name for name, _ in takewhile(lambda pair: pair[0] == pair[1], pairs))
-        sketch = config.sketch.model_copy(update={"edits": edits})
-        config = config.model_copy(update={"sketch": sketch})
-        sources = self._held(SOURCES)
-        given = _on_grid(sources, config.resolution)
-        if edits != self.edits:
-            held_edits = given.pop(EDITS.name)[: len(edits)]
-            notice = f"The ground of {self.path} is built again, since sketch.edits changed."
-            return Start(given | ({EDITS.name: held_edits} if edits else {}), notice=notice)
-        if keys := self._reshaping(config):
-            notice = f"This is a new planet, not that of {self.path}, since {keys[0]} changed."
-            return Start(given, notice="" if _has_own_coast(config) else notice)
-
-        stages = self._ground_stages(config)
-        held, missing = self._held_ground(stages, config)
-        falls_short = missing or config.resolution != self.values["resolution"]
-        if falls_short and self._repeats(stages, config, sources, held[ELEVATION]):
-            return Start(given)
-        ground = _on_grid(held, config.resolution)
-        ground[ELEVATION.name] = self._flooded(ground[ELEVATION.name], config)
-        return Start(given | ground, {s.name for s in stages}, self._loss(config, missing))
-
-    def _held(self, fields: Collection[Field]) -> dict[Field, Array]:
-        """Those of the fields that the file has."""
-        world = store.load_fields(self.path, [field.name for field in fields])
-        return {field: world[field.name] for field in fields if field.name in world}
-
-    def _held_ground(
-        self, stages: list[Stage], config: Config
-    ) -> tuple[dict[Field, Array], list[str]]:
-        """What the file has of the stages' results, and the names of those that it lacks."""
-        written = dict.fromkeys(field for stage in stages for field in stage.writes if field.stored)
-        history = [field for field in written if "snapshot" in field.dims]
-        outdated = history if self.values["drift.snapshots"] != config.drift.snapshots else []
-        held = self._held([field for field in written if field not in outdated])
-        missing = written.keys() - held.keys() - set([] if config.drift.snapshots else history)
-        return held, sorted(field.name for field in missing)
-
-    def _flooded(self, elevation: Array, config: Config) -> Array:
-        """The file's ground, with its sea where the config wants it."""
-        fraction = config.sea.water_fraction
-        keeps_coast = _has_own_coast(config) and not config.heightmap.flood
-        if keeps_coast or fraction == self.values["sea.water_fraction"]:
-            return elevation
-        return ELEVATION.finished(flood(Grid(config.resolution), elevation, fraction))
-
-    def _loss(self, config: Config, missing: list[str]) -> str:
-        """A notice of what the kept ground lacks, if anything."""
-        losses = []
-        if config.resolution > cast(int, self.values["resolution"]):
-            losses.append("it is interpolated, with no new detail")
-        if missing:
-            losses.append(f"it has no {', '.join(missing)}")
-        kept = f"The ground of {self.path} is kept. Its seed gives other ground here"
-        return f"{kept}, so {', and '.join(losses)}." if losses else ""
-
-    def _ground_stages(self, config: Config) -> list[Stage]:
-        """The stages whose work the file's ground already holds, in their order."""
-        relief = relief_stages(config)
-        stages: list[Stage] = []
-        wanted = {field.name for stage in relief for field in stage.writes}
-        for stage in reversed(stages_for(config)):
-            shapes = any(field.name in wanted for field in stage.writes)
-            was_run = isinstance(stage, UserStage) and stage.name in self.user_stages
-            if stage in relief or (was_run and shapes):
-                stages.insert(0, stage)
-                wanted |= {field.name for field in stage.reads}
-        return stages
-
-    def _reshaping(self, config: Config) -> list[str]:
-        """The keys that shape the terrain, and differ from the file's."""
-        deciding: dict[str, object] = {}
-        for stage in self._ground_stages(config):
-            deciding |= deciding_settings(stage, config)
-        fractions = self.values["sea.water_fraction"], self.values["sea.original_fraction"]
-        harmless = _SAME_PLANET - (
-            set() if config.sea.original_fraction in fractions else {"sea.original_fraction"}
-        )
-        return [k for k, v in deciding.items() if k not in harmless and v != self.values.get(k)]
-
-    def _repeats(
-        self, stages: list[Stage], config: Config, sources: Mapping[Field, Array], elevation: Array
-    ) -> bool:
-        """Whether this program makes the file's ground from the file's config."""
-        then = {key: self.values[key] for key in _SAME_PLANET - {"drift.snapshots"}}
-        settings = (Setting(*pair) for pair in (config.flat() | then).items())
-        config = to_config(settings, type(config))
-        ordered = stages_for(config)
-        last = max(i for i, stage in enumerate(ordered) if stage.name == stages[-1].name)
-        names = {stage.name for stage in stages}
-        again = [s for s in ordered[: last + 1] if s.name in names or not isinstance(s, UserStage)]
-        fields = run_stages(again, config, _on_grid(sources, config.resolution))
-        return bool(abs(fields[ELEVATION.name] - elevation).max() < _ROUNDING_M)
-
-
-def _has_own_coast(config: Config) -> bool:
-    return bool(config.heightmap.file or config.sketch.file)
-
-
-def _on_grid(fields: Mapping[Field, Array], resolution: int) -> dict[str, Array]:
+def on_grid(fields: Mapping[Field, Array], resolution: int) -> dict[str, Array]:
     grid = Grid(resolution)
     return {field.name: _regridded(field, values, grid) for field, values in fields.items()}
 
 
-def _regridded(field: Field, values: Array, grid: Grid) -> Array:
-    if field.dims != CELLS or values.shape == grid.shape:
+class Rebuild:
+    """The start of a world with this config. `sources` are its map, drawing and edits."""
+
+    def __init__(self, stored: StoredWorld, config: Config, sources: Fields) -> None:
+        self._stored, self._config, self._sources = stored, config, sources
+        self._path: Path = stored.path
+        self._steps, self._stages = steps_of(config), step_stages(config)
+        # An older file's steps name even those of its stages that left the ground alone.
+        idle = {stage.name for stage in config.user_stages if stage not in self._stages}
+        records = [
+            (step, change)
+            for step, change in zip(stored.steps, stored.changes, strict=True)
+            if step.subject not in idle or (change is not None and change.any())
+        ]
+        self._old_steps = [step for step, _ in records]
+        self._changes = [change for _, change in records if change is not None]
+        self._fixed = len(records) - len(self._changes)  # leading steps that can't be subtracted
+
+    def start(self) -> Start:
+        config, old = self._config, self._stored.config
+        if keys := reshaping_keys(self._stored, config):
+            notice = f"This is a new planet, not that of {self._path}, since {keys[0]} changed."
+            is_seeds = not (config.heightmap.file or config.sketch.file)
+            return Start(self._sources, notices=[notice] * is_seeds)
+        shared, undone = self._shared, self._old_steps[self._shared :]
+        # A stage may have changed other fields than `elevation`, which only the seed restores.
+        if shared >= self._fixed and not subjects(undone, "stage"):
+            ground, missing = self._ground_after(shared)
+            if config.resolution == old.resolution and not missing:
+                return self._keeping(ground, shared)
+        if self._fixed_stage_changed() or self._seed_repeats():
+            return Start(self._sources, notices=self._replay_notices(0))
+        if shared < self._fixed:
+            raise WorldgenError(
+                f"The step '{undone[0]}' of {self._path} can't be changed or undone: an earlier "
+                "release took it, and this one can't make the ground under it again. Give any "
+                "stage that made it (--stage), or start from the world before that step."
+            )
+        return self._interpolated()
+
+    @cached_property
+    def _shared(self) -> int:
+        """How many steps the two histories begin with, under the same settings."""
+        edits = self._stored.fields([EDITS]).get(EDITS, np.empty(0))
+
+        def is_same(place: int) -> bool:
+            step = self._steps[place]
+            if step != self._old_steps[place] or self._keys_changed_in([self._stages[place]]):
+                return False
+            return step.kind != "edit" or np.array_equal(
+                edits[step.subject - 1], self._sources[EDITS.name][step.subject - 1]
+            )
+
+        return len(list(takewhile(is_same, range(min(len(self._steps), len(self._old_steps))))))
+
+    def _keys_changed_in(self, stages: Sequence[Stage]) -> list[str]:
+        return _changed_keys(self._stored, self._config, stages)
+
+    def _ground_after(self, count: int) -> tuple[dict[Field, Array], list[str]]:
+        """The file's ground as it was after so many steps, and the names of fields it lacks."""
+        stages = [*ground_stages(self._config), *self._stages[:count]]
+        written = {f: None for s in stages for f in s.writes if f.stored and f not in SOURCES}
+        snapshots = self._config.drift.snapshots
+        of_drift = [field for field in written if "snapshot" in field.dims]
+        outdated = of_drift if self._stored.config.drift.snapshots != snapshots else []
+        ground = dict(self._stored.fields([field for field in written if field not in outdated]))
+        missing = written.keys() - ground.keys() - set([] if snapshots else of_drift)
+        if later := self._changes[count - self._fixed :]:
+            ground[ELEVATION] = ELEVATION.finished(ground[ELEVATION] - sum(later))
+        if earlier := self._changes[: count - self._fixed]:
+            ground[STEP_CHANGE] = np.stack(earlier)
+        return ground, sorted(field.name for field in missing)
+
+    def _keeping(self, ground: Mapping[Field, Array], count: int, *notices: str) -> Start:
+        fields = {**self._sources, **on_grid(ground, self._config.resolution)}
+        done = [*ground_stages(self._config), *self._stages[:count]]
+        return Start(fields, done, [*self._replay_notices(count), *notices])
+
+    def _interpolated(self) -> Start:
+        """The file's own ground on the new grid. The steps that can be are replayed there."""
+        others = ground_fields(self._config) - {ELEVATION.name}
+        unrepeatable = [
+            place + 1
+            for place, stage in enumerate(self._stages[: self._shared])
+            if any(field.name in others for field in stage.writes)
+        ]
+        count = max([self._fixed, *unrepeatable])
+        ground, missing = self._ground_after(count)
+        losses = [f"it has no {', '.join(missing)}"] * bool(missing)
+        if self._config.resolution > self._stored.config.resolution:
+            losses.insert(0, "it is interpolated, with no new detail")
+        notice = (
+            f"This version does not make the ground of {self._path} from its config. "
+            f"The file's ground is kept, so {', and '.join(losses)}."
+        )
+        return self._keeping(ground, count, *[notice] * bool(losses))
+
+    def _replay_notices(self, kept: int) -> list[str]:
+        """What the user should know of the old steps that run again."""
+        again = [s for s in self._stages[kept:] if self._step_of(s) in self._old_steps]
+        notices = [
+            f"The ground of {self._path} is built again, since {key} changed."
+            for key in self._keys_changed_in(again)[:1]
+        ]
+        return notices + [
+            f"The stage {stage.name} was not given, so the change in height that it once made is "
+            f"added as it was, with no new detail. To run it, give --stage MODULE:{stage.name}."
+            for stage in again
+            if isinstance(stage, StandIn) and self._moved_ground(self._step_of(stage))
+        ]
+
+    def _step_of(self, stage: Stage) -> Step:
+        return self._steps[self._stages.index(stage)]
+
+    def _moved_ground(self, step: Step) -> bool:
+        place = self._old_steps.index(step) - self._fixed
+        return place >= 0 and bool(self._changes[place].any())
+
+    def _fixed_stage_changed(self) -> bool:
+        """Whether an older file's stage is gone or rewritten, so that it can't be replayed."""
+        now, then = self._config.flat(), self._stored.values
+        keys = [f"stages.{name}" for name in subjects(self._old_steps[: self._fixed], "stage")]
+        changed = any(now.get(key) != then[key] for key in keys)
+        fixed = (self._step_of(s) for s in self._stages if isinstance(s, StandIn))
+        return changed and not any(step in self._old_steps[: self._fixed] for step in fixed)
+
+    def _seed_repeats(self) -> bool:
+        """Whether this program makes the file's ground, under its fixed steps, from its config."""
+        stored, steps = self._stored, self._old_steps
+        schema = stored.schema(self._config.user_stages, steps)
+        history = Setting("history", tuple(map(str, steps)))
+        config = to_config([*stored_settings(stored.text, "", schema), history], schema)
+        shaping = [ground_stages(config)[-1], *step_stages(config)[: self._fixed]]
+        last = [stage for stage in shaping if ELEVATION in stage.writes][-1]
+        sources = on_grid(stored.fields(SOURCES), config.resolution)
+        built = run_stages(_through(config, last), config, sources)[ELEVATION.name]
+        expected = stored.fields([ELEVATION])[ELEVATION] - sum(self._changes)
+        return bool(abs(built - expected).max() < _ROUNDING_M)
+
+
+def _through(config: Config, last: Stage) -> list[Stage]:
+    """The stages up to this one, with any of the user's that come before it."""
+    stages = stages_for(config)
+    return stages[: stages.index(last) + 1]
+
+
+def _changed_keys(stored: StoredWorld, config: Config, stages: Sequence[Stage]) -> list[str]:
+    then = stored.values | effective(stored.config)
+    now = {k: v for stage in stages for k, v in deciding_settings(stage, config).items()}
+    return [key for key, value in now.items() if key not in _SAME_PLANET and value != then.get(key)]
+
+
+def _regridded(field: Field, values: Array, grid: Grid) -> CellValues:
+    if field.dims[-3:] != CELLS or values.shape[-3:] == grid.shape:
         return values
+    if field is STEP_CHANGE:
+        return field.finished(np.stack([resample(change, grid.n) for change in values]))
     if field in (ELEVATION, IMPORTED_HEIGHT):
         return field.finished(regrid_heightmap(values, grid))
     # The rest are classes, or have steps as the crust's age does.

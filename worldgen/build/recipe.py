@@ -9,7 +9,10 @@ from functools import cached_property
 from pathlib import Path
 from typing import Any
 
+import numpy as np
+
 from worldgen import store
+from worldgen.build.history import step_stages
 from worldgen.build.pipeline import (
     Fields,
     StageRunner,
@@ -20,26 +23,44 @@ from worldgen.build.pipeline import (
     stages_for,
     user_fields,
 )
-from worldgen.build.rebuild import Start, StoredWorld, stored_settings
+from worldgen.build.rebuild import Rebuild, Start
+from worldgen.build.resolving import GROUND_FILES, resolve
+from worldgen.build.sources import read_sources
+from worldgen.build.stored import StoredWorld
+from worldgen.compute.arrays import CellValues
 from worldgen.compute.threads import thread_limit
 from worldgen.config.presets import PRESETS, find_preset
 from worldgen.config.reading import read_settings
 from worldgen.config.schema import Config, schema_of
-from worldgen.config.settings import Setting, flattened, tidy_key, to_config
+from worldgen.config.settings import Setting, flattened, tidy_key
 from worldgen.config.text import to_toml
 from worldgen.core.errors import WorldgenError, WorldgenWarning, unknown
-from worldgen.core.fields.imported import IMPORTED_HEIGHT
+from worldgen.core.fields.imported import SOURCES, STEP_CHANGE
+from worldgen.core.fields.terrain import ELEVATION
 from worldgen.core.files import PathLike, check_readable
 from worldgen.core.limits import BYTES_PER_CELL, check_memory
 from worldgen.core.stage import Stage
+from worldgen.core.statistics import with_user_statistics
 from worldgen.dataset import Dataset, fingerprint
-from worldgen.imports.heightmap import HeightmapParams, read_heightmap
-from worldgen.imports.sketch import is_edit, read_sketches
 from worldgen.plugins.loading import StagesLike, find_stages
-from worldgen.plugins.user_stage import adopted
+from worldgen.plugins.stand_in import StandIn
+from worldgen.plugins.user_stage import checked_stages
 from worldgen.sphere.grid import Grid
+from worldgen.store.privacy import without_folders
 
-_GROUND_FILES = ("heightmap.file", "sketch.file")
+_BYTES_PER_STEP = 12  # for each cell: a step's change is held as read, as made and as stacked
+
+
+@dataclass(frozen=True)
+class Request:
+    """What the user asked for: a stored world or none, and settings in their order."""
+
+    stored: StoredWorld | None
+    settings: tuple[Setting, ...]
+    schema: type[Config]
+
+    def recipe(self, home: Path = Path()) -> "Recipe":
+        return Recipe(*resolve(self.stored, self.settings, self.schema), home, self)
 
 
 @dataclass(frozen=True)
@@ -49,18 +70,14 @@ class Recipe:
     config: Config
     stored: StoredWorld | None = None  # where the config came from, if its ground may be kept
     home: Path = Path()  # where the config's paths start from
+    request: Request | None = None
 
     def changed(self, changes: Iterable[Setting]) -> "Recipe":
-        changes, edits = _apart_from_edits(changes)
-        new_ground = any(tidy_key(change.key) in _GROUND_FILES for change in changes)
-        before = self.config.flat()
-        if self.stored and new_ground:
-            before |= {**dict.fromkeys(_GROUND_FILES), "sketch.edits": ()}
-        config = _configured([*flattened(before), *changes], edits, type(self.config))
-        same_map = _reading(config.heightmap) == _reading(self.config.heightmap)
-        if self.stored and not new_ground and (same_map or not config.heightmap.file):
-            return replace(self, config=self.stored.with_its_continents(config))
-        return replace(self, config=config, stored=None)
+        """The recipe that the user would have got by giving these settings too."""
+        request = self.request or Request(
+            None, (*flattened(self.config.flat()),), type(self.config)
+        )
+        return replace(request, settings=(*request.settings, *changes)).recipe(self.home)
 
     def seeded(self) -> "Recipe":
         """This recipe, with a seed chosen if it has none."""
@@ -68,11 +85,12 @@ class Recipe:
             return self
         # One map has one climate, so a rerun should count as the same world.
         seed = 0 if self.config.heightmap.file else secrets.randbelow(10**9)
-        return replace(self, config=self.config.model_copy(update={"seed": seed}))
+        return self.changed([Setting("seed", seed)])
 
     def check_memory(self) -> None:
-        n = self.config.resolution
-        check_memory(6 * n * n * BYTES_PER_CELL, f"Resolution {n}", "Choose a lower resolution.")
+        n, steps = self.config.resolution, len(self.config.history)
+        needed = 6 * n * n * (BYTES_PER_CELL + _BYTES_PER_STEP * steps)
+        check_memory(needed, f"Resolution {n}", "Choose a lower resolution.")
 
     def warn(self, varied: Collection[str] = ()) -> None:
         """Tell the user of all that will not turn out as they may expect."""
@@ -81,35 +99,29 @@ class Recipe:
         changed = [key for key in idle if key in varied or now[key] != before[key]]
         notices = [f"{key} has no effect on this world: {idle[key]}." for key in changed]
         if self.stored:
+            given = {s.name for s in self.config.user_stages if not isinstance(s, StandIn)}
             notices += [
                 f"{self.stored.path} was made with the stage {name}, which will not run. "
-                f"To run it, give --stage MODULE:{name} (stages=)."
+                + "Its changes to the ground are kept. " * (f"stages.{name}" in now)
+                + f"To run it, give --stage MODULE:{name} (stages=)."
                 for name in self.stored.user_stages
-                if f"stages.{name}" not in now
+                if name not in given
             ]
-            notices.append(self.start.notice)
-        elif not any(now[key] for key in _GROUND_FILES) and "edits" in self.given:
+            notices += self.start.notices
+        elif not any(now[key] for key in GROUND_FILES) and "edits" in self.given:
             notices.append(
                 f"{self.config.sketch.edits[0]} is partly transparent, so it edits the planet of "
                 f"seed {self.config.seed}. For a planet of its own, fill its sea with blue."
             )
-        for notice in filter(None, notices):
+        for notice in notices:
             warnings.warn(notice, WorldgenWarning, stacklevel=4)
 
     @cached_property
     def start(self) -> Start:
         """The fields that come from files, and not from stages."""
         self.check_memory()
-        start = self.stored.start(self.config) if self.stored else Start(self._heightmap())
-        sketches = read_sketches(self.config.sketch, start.fields, self.home)
-        return start._replace(fields={**start.fields, **sketches})
-
-    def _heightmap(self) -> Fields:
-        if not (file := self.config.heightmap.file):
-            return {}
-        heightmap = self.config.heightmap.model_copy(update={"file": str(self.home / file)})
-        height = read_heightmap(heightmap, Grid(self.config.resolution))
-        return {IMPORTED_HEIGHT.name: IMPORTED_HEIGHT.finished(height)}
+        sources = read_sources(self.config, self.stored, self.home)
+        return Rebuild(self.stored, self.config, sources).start() if self.stored else Start(sources)
 
     @property
     def given(self) -> Fields:
@@ -118,37 +130,56 @@ class Recipe:
     @property
     def stages(self) -> list[Stage]:
         """Those that remain to be run."""
-        stages = [stage for stage in stages_for(self.config) if stage.name not in self.start.done]
+        stages = [stage for stage in stages_for(self.config) if stage not in self.start.done]
         check_inputs(stages, self.given)
         return stages
 
     @property
+    def text(self) -> str:
+        """The config as the world will keep it."""
+        return without_folders(to_toml(self.config))
+
+    @property
     def fingerprint(self) -> str:
-        return fingerprint(to_toml(self.config), self.given)
+        return fingerprint(self.text, self.given)
 
     def build(self, run: StageRunner = run_stage, threads: int | None = None) -> Dataset:
+        steps = [stage for stage in step_stages(self.config) if stage not in self.start.done]
+        changes: dict[Stage, CellValues] = {}
+
+        def run_and_record(stage: Stage, config: Config, grid: Grid, fields: Fields) -> Fields:
+            results = run(stage, config, grid, fields)
+            if stage in steps and ELEVATION.name in results:
+                changes[stage] = results[ELEVATION.name] - fields[ELEVATION.name]
+            return results
+
         with thread_limit(threads):
-            fields = run_stages(self.stages, self.config, self.given, run)
-        return Dataset(to_toml(self.config), fields, user_fields=user_fields(self.config))
+            fields = dict(run_stages(self.stages, self.config, self.given, run_and_record))
+        # A user's stage may have changed a source, and will do so again in a replay.
+        fields |= {f.name: self.given[f.name] for f in SOURCES if f.name in self.given}
+        if steps:
+            nothing = np.zeros_like(fields[ELEVATION.name])
+            rows = [*fields.get(STEP_CHANGE.name, ()), *(changes.get(s, nothing) for s in steps)]
+            fields[STEP_CHANGE.name] = STEP_CHANGE.finished(np.stack(rows))
+        if own := user_fields(self.config):
+            fields["gazetteer"] = with_user_statistics(fields, own)
+        return Dataset(self.text, fields, user_fields=own)
 
 
 def read_recipe(
     source: PathLike | None, changes: Iterable[Setting] = (), schema: type[Config] = Config
 ) -> Recipe:
     """The recipe in a preset, a TOML file or a world file, with some changes."""
-    if source is None:
-        return Recipe(_configured(*_apart_from_edits(changes), schema))
-    path = find_config(source)
-    if path.is_file() and store.is_hdf5(path):
-        stored = StoredWorld(path)
-        settings = stored_settings(stored.text, str(path), schema)
-        return Recipe(to_config(settings, schema), stored).changed(changes)
-    return read_recipe(None, [*beside(path, read_settings(path)), *changes], schema)
+    path = None if source is None else find_config(source)
+    if path and path.is_file() and store.is_hdf5(path):
+        return Request(StoredWorld(path), (*changes,), schema).recipe()
+    in_file = beside(path, read_settings(path)) if path else []
+    return Request(None, (*in_file, *changes), schema).recipe()
 
 
 def schema_for(stages: StagesLike) -> type[Config]:
     """The config's keys, with those of the user's own stages. This may import their code."""
-    return schema_of(adopted(find_stages(stages), Config.model_fields))
+    return schema_of(checked_stages(find_stages(stages), Config.model_fields))
 
 
 def find_config(source: PathLike) -> Path:
@@ -170,7 +201,7 @@ def beside(config_file: Path, settings: Iterable[Setting]) -> list[Setting]:
             return list(map(placed, file))
         return str(config_file.parent / file) if isinstance(file, str) and file else file
 
-    paths = (*_GROUND_FILES, "sketch.edits")
+    paths = (*GROUND_FILES, "sketch.edits")
     return [s._replace(value=placed(s.value)) if tidy_key(s.key) in paths else s for s in settings]
 
 
@@ -182,33 +213,3 @@ def shortcuts(
     for what, file in (("heightmap", heightmap), ("sketch", sketch)):
         values[f"{what}.file"] = None if file is None else str(check_readable(file, what))
     return [Setting(key, value) for key, value in values.items() if value is not None]
-
-
-def _apart_from_edits(settings: Iterable[Setting]) -> tuple[list[Setting], list[str]]:
-    """A sketch with transparent parts replaces nothing, but goes on top as an edit."""
-    others, edits = [], []
-    for setting in settings:
-        names_file = isinstance(setting.value, str | os.PathLike) and setting.value
-        if tidy_key(setting.key) == "sketch.file" and names_file and is_edit(setting.value):
-            edits.append(os.fspath(setting.value))
-        else:
-            others.append(setting)
-    return others, edits
-
-
-def _configured(settings: list[Setting], more_edits: list[str], schema: type[Config]) -> Config:
-    config = to_config(settings, schema)
-    if config.heightmap.file and config.sketch.file:
-        raise WorldgenError(
-            f"The heightmap {config.heightmap.file} and the sketch {config.sketch.file} each give "
-            "the whole ground. Choose one, or make the sketch transparent but for its changes."
-        )
-    if not more_edits:
-        return config
-    edits = Setting("sketch.edits", [*config.sketch.edits, *more_edits])
-    return to_config([*settings, edits], schema)
-
-
-def _reading(heightmap: HeightmapParams) -> dict[str, Any]:
-    """The keys that decide how a map's file is read."""
-    return heightmap.model_dump(exclude={"flood"})

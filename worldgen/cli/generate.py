@@ -95,9 +95,9 @@ def command(
 
 def _summary(world: "Dataset") -> str:
     """Enough to tell at a glance whether this is the world that was meant."""
-    from worldgen.core.statistics import read_gazetteer
+    from worldgen.gazetteer.statistics import statistics_of
 
-    figures = read_gazetteer(world["gazetteer"])["statistics"]
+    figures = statistics_of(world)
     return (
         f"{figures['land_percent']:.1f}% land, highest peak {figures['highest_peak_m']:,.0f} m, "
         f"mean temperature {figures['mean_temperature_c']:.1f} °C"

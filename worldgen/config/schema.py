@@ -4,9 +4,11 @@ from collections.abc import Iterator
 from functools import cache
 from typing import ClassVar, Literal
 
+from pydantic import field_validator
 from pydantic.fields import FieldInfo
 
 from worldgen.climate import ClimateParams
+from worldgen.config.history import checked_history
 from worldgen.core.limits import MAX_RESOLUTION, MAX_SEED, MIN_RESOLUTION
 from worldgen.core.params import Params, param
 from worldgen.core.planet import PlanetParams
@@ -40,6 +42,11 @@ class Config(Params):
     resolution: int = param(
         256, ge=MIN_RESOLUTION, le=MAX_RESOLUTION, help="Cells along the edge of a cube face."
     )
+    history: tuple[str, ...] = param(
+        (),
+        help="The steps that changed the ground, oldest first, such as 'edit 1', 'sea 0.8' and "
+        "'stage craters'. worldgen keeps this list; shorten it to undo a step.",
+    )
     planet: PlanetParams = PlanetParams()
     sea: SeaParams = SeaParams()
     continents: ContinentParams = ContinentParams()
@@ -52,6 +59,8 @@ class Config(Params):
     sketch: SketchParams = SketchParams()
     climate: ClimateParams = ClimateParams()
     water: WaterParams = WaterParams()
+
+    _check_history = field_validator("history")(checked_history)
 
     def flat(self) -> dict[str, object]:
         """Every value by its dotted key."""

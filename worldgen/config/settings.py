@@ -80,9 +80,21 @@ def cleaned(setting: Setting, schema: type[Config] = Config) -> Setting:
     annotation = keys[key].annotation
     if {int, float} & {annotation, *get_args(annotation)}:
         return setting._replace(value=_number(setting))
+    if isinstance(value, str) and get_origin(annotation) is tuple:
+        return setting._replace(value=as_list(value))
     if isinstance(value, str) and (annotation is bool or get_origin(annotation) is Literal):
         return setting._replace(value=value.strip().lower())
     return setting
+
+
+def as_list(text: str) -> list[str]:
+    """The items of text such as `[]` or `["a.png", b.png]`. With no brackets, it is one item."""
+    text = text.strip()
+    if not (text.startswith("[") and text.endswith("]")):
+        return [text] if text else []
+    # Not as TOML: shells strip the quotes, and a Windows path is full of backslashes.
+    items = re.findall(r"""\s*(?:"([^"]*)"|'([^']*)'|([^,]+))""", text[1:-1])
+    return [item for groups in items if (item := "".join(groups).strip())]
 
 
 def tidy_key(key: str) -> str:

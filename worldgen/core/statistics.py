@@ -11,6 +11,7 @@ import numpy as np
 from worldgen.compute.arrays import Array
 from worldgen.core.errors import WorldgenWarning
 from worldgen.core.fields import Field
+from worldgen.sphere.grid import read_only
 
 
 class Statistic(NamedTuple):
@@ -77,15 +78,13 @@ def user_statistics(fields: Iterable[Field]) -> dict[str, Statistic]:
     return {name: Statistic(about) for name, about, *_ in _user_columns(fields)}
 
 
-def measure_user_fields(world: Fields, fields: Iterable[Field]) -> dict[str, float]:
-    """The values of `user_statistics`, weighted by area, for the fields that the world holds."""
-    figures = {}
+def with_user_statistics(world: Fields, fields: Iterable[Field]) -> Array:
+    """The world's gazetteer, with the values of `user_statistics`, weighted by area."""
+    gazetteer, area = read_gazetteer(world["gazetteer"]), world["cell_area"].astype(float)
     for name, _, field, number in _user_columns(fields):
-        if field.name in world:
-            values = world[field.name] if number is None else 100.0 * (world[field.name] == number)
-            mean = np.average(values, weights=world["cell_area"].astype(float))
-            figures[name] = float(f"{mean:.6g}")
-    return figures
+        values = world[field.name] if number is None else 100.0 * (world[field.name] == number)
+        gazetteer["statistics"][name] = float(f"{np.average(values, weights=area):.6g}")
+    return read_only(np.frombuffer(json.dumps(gazetteer).encode(), np.uint8))
 
 
 def _user_columns(fields: Iterable[Field]) -> Iterator[tuple[str, str, Field, int | None]]:

@@ -5,14 +5,18 @@ import re
 import traceback
 from collections.abc import Collection, Iterable, Mapping
 from dataclasses import dataclass
+from pathlib import Path
 from typing import Any
 
 import numpy as np
 
+from worldgen import climate
+from worldgen.climate.refine import MONTHLY
 from worldgen.compute.arrays import Array
 from worldgen.core.errors import WorldgenError, unknown
 from worldgen.core.fields import CELLS, FIELDS, Field
 from worldgen.core.fields.field import PLAIN_NAME
+from worldgen.core.fields.terrain import ELEVATION
 from worldgen.core.layers import ANTIQUE, HEIGHT_LAYERS, LAYER_NAMES
 from worldgen.core.planet import PlanetParams
 from worldgen.core.stage import Stage
@@ -22,7 +26,7 @@ _SERVICES = ("grid", "rng", "noise", *PlanetParams.model_fields)
 _NAME = re.compile(PLAIN_NAME)
 _DIMENSIONS = {dim for field in FIELDS.values() for dim in field.dims}
 _TAKEN_NAMES = {*_SERVICES, *_DIMENSIONS, *LAYER_NAMES, ANTIQUE, *HEIGHT_LAYERS, "crs"}
-_THE_GRID = ("lat", "lon", "cell_area")
+_READ_ONLY = ("lat", "lon", "cell_area", "step_change")
 _MOST_CLASSES = 255
 _HIGHEST_M = 100_000
 
@@ -59,7 +63,7 @@ class UserStage(Stage):
             raise
         except Exception as error:
             line = traceback.extract_tb(error.__traceback__)[:2][-1]
-            place = f"{line.filename}, line {line.lineno}"
+            place = f"{Path(line.filename).name}, line {line.lineno}"
             raise self.error(f"failed in {place}: {type(error).__name__}: {error}") from error
         names = [field.name for field in self.writes]
         if not isinstance(results, Mapping) and len(names) == 1:
@@ -86,7 +90,7 @@ class UserStage(Stage):
         return field.finished(values)
 
 
-def adopted(stages: Iterable[Stage], sections: Collection[str]) -> tuple[UserStage, ...]:
+def checked_stages(stages: Iterable[Stage], sections: Collection[str]) -> tuple[UserStage, ...]:
     """The stages, with what they declare checked. `sections` are the config's own."""
     stages, taken, result = list(stages), {*sections, "batch", "stages"}, []
     offered = {name: f for name, f in FIELDS.items() if f.stored or f.dims == ("month", *CELLS)}
@@ -101,10 +105,19 @@ def adopted(stages: Iterable[Stage], sections: Collection[str]) -> tuple[UserSta
         taken.add(stage.name)
         reads = tuple(_looked_up(stage, "reads", field, offered) for field in stage.reads)
         writes = tuple(_looked_up(stage, "writes", field, offered) for field in stage.writes)
-        own = UserStage(stage.function, reads, writes, stage.stream, code_digest(stage.function))
+        digest = code_digest(stage.function)
+        own = UserStage(stage.function, _with_sources(reads), writes, stage.stream, digest)
         _check_signature(own)
         result.append(own)
     return tuple(result)
+
+
+def _with_sources(reads: tuple[Field, ...]) -> tuple[Field, ...]:
+    """A monthly field is worked out from the climate's results, so its reader reads those too."""
+    if not any(field.name in MONTHLY for field in reads):
+        return reads
+    sources = (field for stage in climate.STAGES for field in stage.writes if field.stored)
+    return tuple(dict.fromkeys([*reads, ELEVATION, *sources]))
 
 
 def _checked_field(stage: Stage, field: Field) -> Field:
@@ -135,7 +148,7 @@ def _looked_up(stage: Stage, verb: str, field: Field, offered: Mapping[str, Fiel
         )
     # Kernels trust indices and coordinates, and monthly fields are never held whole.
     changeable = known.stored and "face" in known.dims and (known.is_numeric or known.classes)
-    if verb == "writes" and (not changeable or known.name in _THE_GRID):
+    if verb == "writes" and (not changeable or known.name in _READ_ONLY):
         coarse = f"coarse_{known.name}"
         cure = f"Write {coarse}." if coarse in offered else "Write a new field."
         raise WorldgenError(f"Stage {stage.name} can't change {known.name}. {cure}")

@@ -47,8 +47,8 @@ def past_worlds(world: Dataset, count: int | None) -> tuple[Array, Iterator[Data
 
 def _replayed(world: Dataset, count: int) -> Dataset | None:
     """The drift again, with snapshots, or None if it turns out differently here."""
-    from worldgen.build.rebuild import stored_settings
     from worldgen.build.recipe import Recipe
+    from worldgen.build.stored import stored_settings
     from worldgen.config.settings import Setting, to_config
 
     recipe = Recipe(to_config(stored_settings(world.config, "the world's config")))

@@ -16,8 +16,9 @@ from worldgen.core.files import PathLike, check_readable
 from worldgen.core.limits import check_memory
 from worldgen.dataset import Dataset
 from worldgen.sphere.grid import read_only
+from worldgen.store.privacy import without_folders
 
-FORMAT_VERSION = 2
+FORMAT_VERSION = 3
 USER_FIELD = "user_field"  # the attribute that marks a field from a user's stage
 
 _SIGNATURE = b"\x89HDF\r\n\x1a\n"
@@ -32,7 +33,8 @@ def load(path: PathLike) -> Dataset:
 def load_fields(path: PathLike, names: Collection[str] | None) -> Dataset:
     """A world with only those of `names` that the file holds, which is quicker than all."""
     with _opened(path) as file:
-        config, version = _text(file, "config"), _text(file, "worldgen_version")
+        # Formats 1 and 2 kept the folders of the user's files.
+        config, version = without_folders(_text(file, "config")), _text(file, "worldgen_version")
         n = Dataset(config, {}).resolution
         wanted = _fields(file, names)
         datasets = {field.name: _dataset(file, field, n) for field in wanted}
@@ -134,7 +136,8 @@ def _dataset(file: h5py.File, field: Field, n: int) -> h5py.Dataset:
     setup, plain = dataset.id.get_create_plist(), range(1, h5py.h5z.FILTER_FLETCHER32 + 1)
     if any(setup.get_filter(i)[0] not in plain for i in range(setup.get_nfilters())):
         raise TypeError(f"{field.name} has a foreign filter")
-    fits = dataset.shape == (6, n, n) if field.dims == CELLS else dataset.ndim == len(field.dims)
+    on_grid = field.dims[-3:] == CELLS
+    fits = dataset.ndim == len(field.dims) and (dataset.shape[-3:] == (6, n, n) or not on_grid)
     if not fits or dataset.dtype != field.dtype:
         raise TypeError(f"{field.name} has the wrong shape or type")
     return dataset

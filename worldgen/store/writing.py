@@ -55,7 +55,8 @@ class Writer:
             for name, values in fields.items():
                 field = table[name]
                 on_grid = field.dims == CELLS and field not in (LAT, LON, CELL_AREA)
-                chunks = self._packing.pop(name)[1]() if name in self._packing else None
+                packed_values, packing = self._packing.pop(name, (None, dict))
+                chunks = packing() if packed_values is values else None
                 notes = (located if on_grid else {}) | (
                     {} if field == FIELDS.get(name) else {USER_FIELD: "true"}
                 )

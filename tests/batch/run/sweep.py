@@ -19,4 +19,4 @@ def assert_complete(folder, stages=None):
 
 
 def is_building(folder):
-    return list(folder.glob(".partial-*/shelf-*/*.npz"))
+    return list(folder.glob(".partial-*/cache-*/*.npz"))

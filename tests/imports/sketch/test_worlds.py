@@ -195,7 +195,7 @@ def test_stored_edits_can_be_replayed_and_undone(edited, folder):
         finer = worldgen.generate(folder / "twice.h5", resolution=112)
     assert finer.sample("elevation", -50, 130) > 0
     undo = {"sketch.edits": [folder / "edit.png"]}
-    with pytest.warns(worldgen.WorldgenWarning, match="built again"):
+    with warnings.catch_warnings(action="error"):
         undone = worldgen.generate(folder / "twice.h5", settings=undo)
     np.testing.assert_array_equal(undone["elevation"], edited[1]["elevation"])
 

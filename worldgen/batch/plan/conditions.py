@@ -2,7 +2,7 @@
 
 import operator
 import re
-from collections.abc import Iterable, Mapping
+from collections.abc import Collection, Iterable, Mapping
 from math import isfinite
 from typing import NamedTuple
 
@@ -42,10 +42,10 @@ class Condition(NamedTuple):
         return _COMPARE[self.relation](nearest, self.bound)
 
 
-def parse_conditions(setting: Setting) -> list[Condition]:
+def parse_conditions(setting: Setting, names: Collection[str] = STATISTICS) -> list[Condition]:
     texts = [setting.value] if isinstance(setting.value, str) else listed(setting)
     parts = (part for text in texts for part in re.split(_BETWEEN, str(text)))
-    conditions = [each for part in parts if part.strip() for each in _parsed(part, setting)]
+    conditions = [each for part in parts if part.strip() for each in _parsed(part, setting, names)]
     for low in (each for each in conditions if ">" in each.relation):
         for high in (each for each in conditions if "<" in each.relation):
             possible = low.holds(high.bound) and high.holds(low.bound)
@@ -61,7 +61,7 @@ def all_hold(conditions: Iterable[Condition], figures: Mapping[str, float]) -> b
     )
 
 
-def _parsed(text: str, setting: Setting) -> list[Condition]:
+def _parsed(text: str, setting: Setting, names: Collection[str]) -> list[Condition]:
     plain = " ".join(text.lower().replace("%", "").split())[:200]
     for spelling, meaning in _SPELLINGS.items():
         plain = plain.replace(spelling, meaning)
@@ -72,8 +72,10 @@ def _parsed(text: str, setting: Setting) -> list[Condition]:
             "as in 'desert_percent < 20' or '3 <= continents <= 5'."
         )
     name = tidy_key(found["name"])
-    if name not in STATISTICS:
-        raise setting.error(str(unknown("statistic", name, STATISTICS)))
+    if name not in names and f"{name}_mean" in names:  # a user's field stands for its mean
+        name = f"{name}_mean"
+    if name not in names:
+        raise setting.error(str(unknown("statistic", name, names)))
     sides = (_MIRRORED.get(found["before"]), found["left"]), (found["after"], found["right"])
     return [
         Condition(name, each, _bound(number, setting))

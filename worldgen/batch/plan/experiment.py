@@ -153,7 +153,7 @@ def _outputs(keys: Keys, available: Mapping[str, Field], home: Path) -> outputs.
 
 def _read_search(keys: Keys, plan: Plan) -> None:
     if "where" in keys:
-        plan.conditions = tuple(parse_conditions(keys["where"]))
+        plan.conditions = tuple(parse_conditions(keys["where"], plan.statistics))
     if "preview" in keys:
         plan.preview = yes_or_no(keys["preview"])
     if "stop_after" in keys:

@@ -13,7 +13,7 @@ from worldgen.config.settings import Setting, tidy_key
 from worldgen.core.errors import WorldgenError, unknown
 from worldgen.core.fields import CELLS, FIELDS, Field, mappable
 from worldgen.core.fields.climate import MONTHLY_SOURCES
-from worldgen.core.fields.imported import SOURCES
+from worldgen.core.fields.imported import SOURCES, STEP_CHANGE
 from worldgen.core.layers import ANTIQUE, HEIGHT_LAYERS
 from worldgen.core.text import read_number, tidy_name
 from worldgen.dataset import Dataset, field_table, stored_fields
@@ -24,7 +24,10 @@ WORLD_FILE, THUMBNAIL = "world.h5", "thumbnail.jpg"
 
 _THUMBNAIL_WIDTH = 480
 # Without these a file would not be a world, or could not be built again.
-_ALWAYS_KEPT = ("lat", "lon", "cell_area", "elevation", "gazetteer", *(f.name for f in SOURCES))
+_ALWAYS_KEPT = (
+    *("lat", "lon", "cell_area", "elevation", "gazetteer"),
+    *(field.name for field in (*SOURCES, STEP_CHANGE)),
+)
 
 
 @dataclass(frozen=True)

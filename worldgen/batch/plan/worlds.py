@@ -4,7 +4,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import asdict, dataclass, field
 from functools import cached_property
-from itertools import product
+from itertools import product, takewhile
 from math import prod
 from pathlib import Path
 from typing import Any
@@ -15,8 +15,9 @@ from worldgen.batch.plan.axes import Axis
 from worldgen.batch.plan.conditions import Condition
 from worldgen.batch.plan.inputs import InputFile, input_file
 from worldgen.batch.plan.outputs import Outputs
-from worldgen.build.pipeline import deciding_settings, stages_for
+from worldgen.build.pipeline import deciding_settings, stages_for, user_fields
 from worldgen.build.recipe import Recipe
+from worldgen.build.sources import read_sources
 from worldgen.climate.refine import MONTHLY
 from worldgen.config.settings import Setting
 from worldgen.core.errors import WorldgenError
@@ -25,13 +26,15 @@ from worldgen.core.files import check_readable, guarding_inputs
 from worldgen.core.limits import MIN_RESOLUTION
 from worldgen.core.params import Params
 from worldgen.core.stage import Stage
+from worldgen.core.statistics import STATISTICS, Statistic, user_statistics
 from worldgen.core.version import VERSION
-from worldgen.imports.sketch import read_sketch
 from worldgen.plugins.loading import packed
+from worldgen.plugins.stand_in import StandIn
 
 MAX_WORLDS = 10_000_000
 # The keys behind the fields that come from files.
 _READING = ("heightmap.", "sketch.", "resolution")
+_FILE_KEYS = ("heightmap.file", "sketch.file", "sketch.edits")
 
 
 @dataclass
@@ -65,7 +68,28 @@ class Plan:
     def values(self, number: int) -> dict[str, Any]:
         """A world's seed and varied keys, as its config has them."""
         config = self.recipe(number).config.flat()
-        return {key: config[key] for key in ("seed", *self.varied)}
+        return {key: self._shown(key, config[key]) for key in ("seed", *self.varied)}
+
+    def _shown(self, key: str, value: Any) -> Any:
+        """A value as the batch records it. A path keeps only what tells it from the others."""
+        if key not in _FILE_KEYS or not value:
+            return value
+        if not isinstance(value, str):
+            return [self._shown(key, each) for each in value]
+        return "/".join(Path(value).absolute().parts[self._shared_folders.get(key, -1) :])
+
+    @cached_property
+    def _shared_folders(self) -> dict[str, int]:
+        """For each varied file, how many leading folders all its paths have in common."""
+        counts = {}
+        for axis in (axis for axis in self.axes if axis.keys[0] in _FILE_KEYS):
+            levels = zip(*(Path(f).absolute().parent.parts for f in axis.identity), strict=False)
+            counts[axis.keys[0]] = len(list(takewhile(lambda names: len({*names}) == 1, levels)))
+        return counts
+
+    @cached_property
+    def statistics(self) -> dict[str, Statistic]:
+        return STATISTICS | user_statistics(user_fields(self.base.config))
 
     def folder_name(self, number: int) -> str:
         seed = next(setting.value for setting in self.settings(number) if setting.key == "seed")
@@ -94,15 +118,15 @@ class Plan:
 
     @cached_property
     def packed_stages(self) -> bytes:
-        return packed(self.base.config.user_stages)
+        return packed(s for s in self.base.config.user_stages if not isinstance(s, StandIn))
 
     def identity(self) -> dict[str, Any]:
         """All that decides what a batch holds. Its name and where it stops may change."""
         varied = {key: axis.identity for axis in self.axes for key in axis.keys}
+        values = self.base.config.flat() | varied
         return {
             "worldgen version": VERSION,
-            **self.base.config.flat(),
-            **varied,
+            **{key: self._shown(key, value) for key, value in values.items()},
             "order of the varied keys": list(varied),
             "input file": [file.digest for file in self.inputs],
             "batch.where": sorted(self.conditions),
@@ -173,8 +197,5 @@ def _files_read(base: Recipe, axes: Sequence[Axis]) -> list[Path]:
             recipe = base.changed([*settings, Setting("resolution", MIN_RESOLUTION)])
             if recipe.stored:
                 check_readable(recipe.stored.path, "world file")
-                for edit in recipe.config.sketch.edits[len(recipe.stored.edits) :]:
-                    read_sketch(edit)
-            else:
-                _ = recipe.given
+            read_sources(recipe.config, recipe.stored, recipe.home)
     return list(files)

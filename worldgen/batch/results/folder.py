@@ -21,7 +21,7 @@ from worldgen.batch.run.locks import locked
 from worldgen.batch.run.task import Outcome
 from worldgen.core.errors import WorldgenError
 from worldgen.core.files import PARTIAL_PREFIX, check_writable
-from worldgen.core.statistics import STATISTICS, read_gazetteer
+from worldgen.core.statistics import read_gazetteer
 from worldgen.core.version import VERSION
 
 _WORLDS = "worlds"
@@ -50,7 +50,7 @@ class Folder:
                 "path": self._file(number) if outcome.status == "ok" else "",
                 "status": outcome.status,
                 **(outcome.statistics or {}),
-                "error": outcome.error,
+                "error": self._without_folders(outcome.error),
                 "warning": outcome.warning,
             }
         self.ledger.record(number, outcome.status, row)
@@ -70,6 +70,12 @@ class Folder:
             shutil.rmtree(leftover, ignore_errors=True)
             with suppress(OSError):
                 leftover.unlink()
+
+    def _without_folders(self, message: str) -> str:
+        folders = {self.path, Path.cwd(), *(file.path.parent for file in self._plan.inputs)}
+        for folder in sorted(folders, key=lambda folder: -len(folder.parts)):
+            message = message.replace(f"{folder}{os.sep}", "")
+        return message
 
     def _file(self, number: int) -> str:
         return f"{_WORLDS}/{self._plan.folder_name(number)}/{WORLD_FILE}"
@@ -110,9 +116,8 @@ def open_folder(path: Path, plan: Plan) -> Iterator[Folder]:
             folder = Folder(path.resolve(), plan, ledger)
             folder.sweep()
             ledger.set_about("experiment", _identity(plan))
-            ledger.set_about(
-                "columns", ["seed", *plan.varied, "path", "status", *STATISTICS, "warning", "error"]
-            )
+            results = "path", "status", *plan.statistics, "warning", "error"
+            ledger.set_about("columns", ["seed", *plan.varied, *results])
             with ledger.together():
                 folder.reconcile()
             folder.scratch.mkdir()
@@ -123,7 +128,10 @@ def open_folder(path: Path, plan: Plan) -> Iterator[Folder]:
 
 
 def _identity(plan: Plan) -> dict[str, Any]:
-    return json.loads(json.dumps(plan.identity(), default=str))
+    def as_text(value: object) -> str:
+        return value.name if isinstance(value, Path) else str(value)
+
+    return json.loads(json.dumps(plan.identity(), default=as_text))
 
 
 def _check_same(path: Path, plan: Plan, ledger: Ledger) -> None:

@@ -8,7 +8,6 @@ from worldgen.batch.plan.outputs import THUMBNAIL
 from worldgen.batch.plan.worlds import Plan
 from worldgen.batch.results.ledger import Ledger
 from worldgen.core.files import atomic_write
-from worldgen.core.statistics import STATISTICS
 
 MAX_SHOWN = 20_000
 
@@ -25,7 +24,7 @@ def write_gallery(folder: Path, plan: Plan, ledger: Ledger) -> None:
         "counts": ledger.counts(),
         "conditions": list(map(str, plan.conditions)),
         "varied": plan.varied,
-        "statistics": {name: statistic.description for name, statistic in STATISTICS.items()},
+        "statistics": {name: each.description for name, each in plan.statistics.items()},
         "pictures": pictures,
         "thumbnail": THUMBNAIL if pictures else None,
         "plots": {key: plot_file(key) for key in plan.varied if (folder / plot_file(key)).exists()},

@@ -26,7 +26,7 @@ def write_index(folder: Folder, plan: Plan, *, final: bool) -> None:
         from worldgen.batch.results.plots import write_plots
 
         with _unless_held(warn=final):
-            write_plots(folder.path, plan.varied, ledger)
+            write_plots(folder.path, plan.varied, list(plan.statistics), ledger)
     with _unless_held(warn=final):
         write_gallery(folder.path, plan, ledger)
 

@@ -14,7 +14,6 @@ from matplotlib.figure import Figure
 from worldgen.batch.results.gallery import plot_file
 from worldgen.batch.results.ledger import Ledger, Row
 from worldgen.core.files import atomic_write
-from worldgen.core.statistics import STATISTICS
 
 _MOST_POINTS, _MOST_LINES, _ACROSS = 1000, 30, 4
 _STYLE: Any = {
@@ -29,7 +28,7 @@ _STYLE: Any = {
 }
 
 
-def write_plots(folder: Path, varied: Sequence[str], ledger: Ledger) -> None:
+def write_plots(folder: Path, varied: Sequence[str], names: Sequence[str], ledger: Ledger) -> None:
     count = ledger.counts().get("ok", 0)
     good = (row for _, row in ledger.rows() if row["status"] == "ok")
     # Taking every nth world would skip whole values of a key that changes fast.
@@ -39,10 +38,10 @@ def write_plots(folder: Path, varied: Sequence[str], ledger: Ledger) -> None:
         with rc_context(_STYLE), atomic_write(folder / plot_file(key)) as partial:
             others = ["seed", *(other for other in varied if other != key)]
             with warnings.catch_warnings(action="ignore"):  # of glyphs, which the browser supplies
-                _figure(rows, key, others).savefig(partial, metadata={"Date": None})
+                _figure(rows, key, others, names).savefig(partial, metadata={"Date": None})
 
 
-def _figure(rows: list[Row], key: str, others: list[str]) -> Figure:
+def _figure(rows: list[Row], key: str, others: list[str], names: Sequence[str]) -> Figure:
     """A dot for each world, a thin line through worlds that differ in `key` alone, and the mean."""
     values = [row[key] for row in rows]
     is_named = isinstance(values[0], str | bool)
@@ -53,10 +52,10 @@ def _figure(rows: list[Row], key: str, others: list[str]) -> Figure:
     for i in np.argsort(level, kind="stable"):
         series[tuple(rows[i][other] for other in others)].append(i)
 
-    down = ceil(len(STATISTICS) / _ACROSS)
+    down = ceil(len(names) / _ACROSS)
     figure = Figure(figsize=(3.2 * _ACROSS, 2.1 * down))
     figure.subplots_adjust(left=0.055, right=0.985, top=0.975, bottom=0.04, wspace=0.27, hspace=0.6)
-    for position, name in enumerate(STATISTICS, 1):
+    for position, name in enumerate(names, 1):
         axes = figure.add_subplot(down, _ACROSS, position)
         figures = np.array([row[name] for row in rows])
         for members in series.values() if len(series) <= _MOST_LINES else ():

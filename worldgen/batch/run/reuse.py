@@ -20,17 +20,17 @@ _PATIENCE_S = 900  # for a worker that is building the same stage; after that we
 
 
 class Reuse:
-    """A stage runner for one world. `shelves` has a folder for each stage that others share."""
+    """A stage runner for one world. `caches` has a folder for each stage that others share."""
 
-    def __init__(self, shelves: Mapping[str, Path]) -> None:
-        self._shelves = shelves
+    def __init__(self, caches: Mapping[str, Path]) -> None:
+        self._caches = caches
         self._keys: dict[str, str] = {}
 
     def __call__(self, stage: Stage, config: Config, grid: Grid, fields: Fields) -> Fields:
-        key = self.key(stage, config, fields) if self._shelves else ""
-        if stage.name not in self._shelves:
+        key = self.key(stage, config, fields) if self._caches else ""
+        if stage.name not in self._caches:
             return run_stage(stage, config, grid, fields)
-        path = self._shelves[stage.name] / f"{key}.npz"
+        path = self._caches[stage.name] / f"{key}.npz"
         path.parent.mkdir(exist_ok=True)
         with locked(path.with_suffix(".lock"), _PATIENCE_S):
             # The archive's checksums expose one whose writer was cut off.
@@ -48,6 +48,7 @@ class Reuse:
         inputs = [
             self._keys.get(field.name) or hashlib.sha256(fields[field.name].data).hexdigest()
             for field in stage.reads
+            if field.name in fields  # a monthly field is decided by others among them
         ]
         causes = [VERSION, stage.name, deciding_settings(stage, config), inputs]
         key = hashlib.sha256(json.dumps(causes).encode()).hexdigest()

@@ -57,8 +57,8 @@ def run_plan(
             open_folder(path, plan) as folder,
         ):
             progress = _Run(plan, folder, pool, tell).finish()
-            if doubted := sum(bool(row.get("warning")) for _, row in folder.ledger.rows()):
-                notice = f"Don't rely on the climate of {doubted} of the worlds: see `warning`."
+            if warned := sum(bool(row.get("warning")) for _, row in folder.ledger.rows()):
+                notice = f"Don't rely on the climate of {warned} of the worlds: see `warning`."
                 warnings.warn(notice, WorldgenWarning, stacklevel=3)
             return progress
     except OSError as error:
@@ -87,7 +87,7 @@ class _Run:
         self._wanted = plan.stop_after or plan.count
         self._running: dict[Future[Outcome], int] = {}
         self._held: dict[int, Outcome] = {}  # good worlds that earlier ones may yet displace
-        self._shelves: set[int] = set()
+        self._caches: set[int] = set()
         self._index_due = 0.0
 
     def finish(self) -> Progress:
@@ -122,7 +122,7 @@ class _Run:
             done, _ = wait(self._running, 1, FIRST_COMPLETED)
             with self._folder.ledger.together():
                 self._take({self._running.pop(future): future.result() for future in done})
-            self._clear_shelves(min(self._running.values(), default=upcoming or 0))
+            self._clear_caches(min(self._running.values(), default=upcoming or 0))
 
     def _pending(self) -> Iterator[int]:
         status = self._folder.ledger.status
@@ -130,16 +130,16 @@ class _Run:
 
     def _task(self, number: int) -> Task:
         plan, scratch, recipe = self._plan, self._folder.scratch, self._plan.recipe(number)
-        # A shelf is named for the number past the last world that can use it.
+        # A cache's folder is named for the number past the last world that can use it.
         ends = {name: (number // run + 1) * run for name, run in plan.sharing.items() if run > 1}
-        self._shelves.update(ends.values())
+        self._caches.update(ends.values())
         return Task(
             settings=recipe.config.flat(),
             stages=plan.packed_stages,
             world_file=recipe.stored.path.resolve() if recipe.stored else None,
             home=Path.cwd(),
             scratch=scratch,
-            shelves={name: scratch / f"shelf-{end}" for name, end in ends.items()},
+            caches={name: scratch / f"cache-{end}" for name, end in ends.items()},
             outputs=plan.outputs,
             conditions=plan.conditions,
             preview=plan.preview,
@@ -179,10 +179,10 @@ class _Run:
             self._progress.latest = news
             self._tell(self._progress)
 
-    def _clear_shelves(self, first_unfinished: int) -> None:
-        for end in [end for end in self._shelves if end <= first_unfinished]:
-            shutil.rmtree(self._folder.scratch / f"shelf-{end}", ignore_errors=True)
-            self._shelves.remove(end)
+    def _clear_caches(self, first_unfinished: int) -> None:
+        for end in [end for end in self._caches if end <= first_unfinished]:
+            shutil.rmtree(self._folder.scratch / f"cache-{end}", ignore_errors=True)
+            self._caches.remove(end)
 
     def _refresh_index(self) -> None:
         start = time.monotonic()

@@ -11,9 +11,10 @@ from worldgen.batch.plan.conditions import Condition, all_hold
 from worldgen.batch.plan.outputs import Outputs
 from worldgen.batch.run.reuse import Reuse
 from worldgen.build.pipeline import Fields
-from worldgen.build.rebuild import StoredWorld
 from worldgen.build.recipe import Recipe
+from worldgen.build.stored import StoredWorld
 from worldgen.compute.threads import thread_limit
+from worldgen.config.history import parse_step
 from worldgen.config.schema import Config, schema_of
 from worldgen.config.settings import flattened, to_config
 from worldgen.core.errors import WorldgenError
@@ -35,15 +36,16 @@ class Task:
     world_file: Path | None  # as `stored` in `Recipe`
     home: Path  # where the config's paths start from
     scratch: Path  # the run's folder for what is not finished
-    shelves: dict[str, Path]  # as in `Reuse`
+    caches: dict[str, Path]  # as in `Reuse`
     outputs: Outputs
     conditions: tuple[Condition, ...]
     preview: bool
     threads: int
 
     def recipe(self) -> Recipe:
-        schema = schema_of(unpacked(self.stages, self.home))
+        stages, steps = unpacked(self.stages, self.home), self.settings["history"]
         stored = StoredWorld(self.world_file) if self.world_file else None
+        schema = stored.schema(stages, [*map(parse_step, steps)]) if stored else schema_of(stages)
         return Recipe(to_config(flattened(self.settings), schema), stored, self.home)
 
 
@@ -81,7 +83,7 @@ def _attempt(task: Task, draft: Path) -> Outcome:
     recipe = task.recipe()
     if task.preview and not _could_pass(task, recipe):
         raise _Rejected
-    reuse = Reuse(task.shelves)
+    reuse = Reuse(task.caches)
     *_, last_of_relief = (
         stage.name for stage in recipe.stages if RELIEF_FIELDS & {f.name for f in stage.writes}
     )
@@ -105,12 +107,13 @@ def _attempt(task: Task, draft: Path) -> Outcome:
 
 def _could_pass(task: Task, recipe: Recipe) -> bool:
     """False if a coarse copy of the world misses a condition by more than resolution explains."""
-    margins = {each: STATISTICS[each.statistic].preview_margin for each in task.conditions}
+    ours = (each for each in task.conditions if each.statistic in STATISTICS)
+    margins = {each: STATISTICS[each.statistic].preview_margin for each in ours}
     telling = {each: margin for each, margin in margins.items() if margin is not None}
     if not telling or recipe.config.resolution < PREVIEW_FROM:
         return True
     coarse = recipe.config.model_copy(update={"resolution": PREVIEW_RESOLUTION})
-    world = replace(recipe, config=coarse).build(Reuse(task.shelves))
+    world = replace(recipe, config=coarse).build(Reuse(task.caches))
     figures = read_gazetteer(world["gazetteer"])["statistics"]
     return all(each.holds(figures[each.statistic], margin) for each, margin in telling.items())
 

@@ -1,4 +1,4 @@
-"""Fields of a world whose relief came from a heightmap or a sketch."""
+"""Fields that record what users brought to a world, and how they changed it."""
 
 from worldgen.core.fields.field import CELLS, Field
 from worldgen.core.fields.terrain import DRAWING, EDITS, ELEVATION
@@ -9,6 +9,14 @@ IMPORTED_HEIGHT = Field(
     CELLS,
     "m",
     "The heightmap on this grid, above its own sea level",
+    step=ELEVATION.step,
+)
+STEP_CHANGE = Field(
+    "step_change",
+    "f4",
+    ("history_step", *CELLS),
+    "m",
+    "What each step of the config's history added to the elevation",
     step=ELEVATION.step,
 )
 

@@ -1,33 +1,19 @@
 """A user's drawing, as paints on the grid on which worlds keep them."""
 
-from collections.abc import Mapping
 from functools import cache, lru_cache
 from pathlib import Path
 
 import numpy as np
 
 from worldgen.compute.arrays import Array
-from worldgen.core.fields.terrain import DRAWING, EDITS
 from worldgen.core.files import PathLike
 from worldgen.imports.formats import Unfit, opening, read_rgba
 from worldgen.sphere.grid import Grid, read_only
-from worldgen.terrain.drawn.coast import SketchParams
 from worldgen.terrain.drawn.paint import DRAWING_GRID, Drawn
 
 WIDTH = 4 * DRAWING_GRID.n  # of the raster from which the grid is filled
 SHAPE_TOLERANCE = 0.02  # pictures that were cropped by hand are a few pixels out
 LEAST_CLEAR = 0.005  # of an edit; a whole drawing may have a transparent seam or two
-
-
-def read_sketches(sketch: SketchParams, held: Mapping[str, Array], home: Path) -> dict[str, Array]:
-    """The drawing and the edits that a config names. Those that a world holds need no file."""
-    fields = {}
-    if sketch.file and DRAWING.name not in held:
-        fields[DRAWING.name] = read_sketch(home / sketch.file)
-    edits = list(held.get(EDITS.name, ()))
-    if new := sketch.edits[len(edits) :]:
-        fields[EDITS.name] = read_only(np.stack(edits + [read_sketch(home / f) for f in new]))
-    return fields
 
 
 def read_sketch(file: PathLike) -> Array:

@@ -1,0 +1,64 @@
+"""A world's heightmap, drawing and edits, from the user's files or from a stored world."""
+
+from pathlib import Path
+
+import numpy as np
+
+from worldgen.build.pipeline import Fields
+from worldgen.build.rebuild import on_grid
+from worldgen.build.stored import StoredWorld
+from worldgen.compute.arrays import Array
+from worldgen.config.schema import Config
+from worldgen.core.errors import WorldgenError
+from worldgen.core.fields.imported import IMPORTED_HEIGHT, SOURCES
+from worldgen.core.fields.terrain import DRAWING, EDITS
+from worldgen.imports.heightmap import read_heightmap
+from worldgen.imports.sketch import read_sketch
+from worldgen.sphere.grid import Grid, read_only
+from worldgen.store.privacy import file_name
+
+_NOT_READING = ("heightmap.flood",)
+
+
+def read_sources(config: Config, stored: StoredWorld | None, home: Path) -> Fields:
+    """The fields in `SOURCES` that the config calls for. Paths start from `home`."""
+    held = on_grid(stored.fields(SOURCES), config.resolution) if stored else {}
+    sources = {}
+    if file := config.heightmap.file:
+        if stored and _reads_alike(stored, config, "heightmap", home / file):
+            sources[IMPORTED_HEIGHT.name] = held[IMPORTED_HEIGHT.name]
+        else:
+            heightmap = config.heightmap.model_copy(update={"file": str(home / file)})
+            height = read_heightmap(heightmap, Grid(config.resolution))
+            sources[IMPORTED_HEIGHT.name] = IMPORTED_HEIGHT.finished(height)
+    if file := config.sketch.file:
+        sources[DRAWING.name] = held[DRAWING.name] if stored else read_sketch(home / file)
+    if files := config.sketch.edits:
+        names = stored.config.sketch.edits if stored else ()
+        kept = list(zip(names, held.get(EDITS.name, ()), strict=True))
+        sources[EDITS.name] = read_only(np.stack([_edit(file, kept, home) for file in files]))
+    return sources
+
+
+def _reads_alike(stored: StoredWorld, config: Config, section: str, file: Path) -> bool:
+    """Whether the keys that say how a file is read are the stored world's. If not, it is needed."""
+    keys = (
+        key for key in config.flat() if key.startswith(f"{section}.") and key not in _NOT_READING
+    )
+    changed = [key for key in keys if config.flat()[key] != stored.values[key]]
+    if changed and not file.is_file():
+        raise WorldgenError(
+            f"{stored.path} keeps {file.name} only as it was read, so changing {changed[0]} needs "
+            f"that file. Give it with --{section} ({section}=)."
+        )
+    return not changed
+
+
+def _edit(file: str, kept: list[tuple[str, Array]], home: Path) -> Array:
+    """A bare name, or a path to no file, takes the next of the kept edits that has that name."""
+    name = file_name(file)
+    if name == file or not (home / file).exists():
+        for place, (kept_name, _) in enumerate(kept):
+            if kept_name == name:
+                return kept.pop(place)[1]
+    return read_sketch(home / file)
