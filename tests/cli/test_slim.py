@@ -8,10 +8,11 @@ from tests.batch.helpers import QUICK
 from worldgen.batch.plan.outputs import Outputs, read_fields
 from worldgen.build.recipe import Recipe
 from worldgen.config.settings import Setting
+from worldgen.core.fields import FIELDS
 from worldgen.dataset import stored_fields
 from worldgen.render import viewer
 
-KEPT = read_fields(Setting("batch.fields", "koppen"), ["koppen"])
+KEPT = read_fields(Setting("batch.fields", "koppen"), FIELDS)
 
 
 @pytest.fixture(scope="module")

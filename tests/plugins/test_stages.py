@@ -260,3 +260,22 @@ def test_a_batch_gives_stages_the_months_and_tabulates_their_fields(tmp_path):
     assert "frost_depth_mean" in (tmp_path / "batch/plots/water.incision.svg").read_text()
     files = [file for file in (tmp_path / "batch").rglob("*") if file.is_file()]
     assert [file.name for file in files if b"private" in file.read_bytes()] == []
+
+
+def test_a_users_field_wins_over_a_newer_one_of_ours_with_its_name(tmp_path):
+    names = "temperature_high", "temperature_low", "rock", "soil", "population_density"
+
+    @stage(reads=["lat"], writes=map(Field, names))
+    def own(lat):
+        return dict.fromkeys(names, lat)
+
+    @stage(reads=["temperature_high"], writes=[Field("doubled")])
+    def double(temperature_high):
+        return 2 * temperature_high
+
+    worldgen.save(worldgen.generate(**SMALL, stages=[own, double]), tmp_path / "world.h5")
+    world = worldgen.load(tmp_path / "world.h5")
+    np.testing.assert_array_equal(world["doubled"], 2 * world["lat"])
+    for name in names:
+        for values in (world[name], world.field(name), world.to_xarray()[name]):
+            np.testing.assert_array_equal(values, world["lat"])

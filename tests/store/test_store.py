@@ -61,7 +61,7 @@ def test_xarray_reads_the_contract(world, world_file):
         assert {"Af", "BWh", "EF"} <= set(dataset.koppen.flag_meanings.split())
         assert float(dataset.cell_area.sum()) == pytest.approx(4 * np.pi * 6371**2, rel=1e-5)
     with netCDF4.Dataset(world_file) as dataset:
-        assert (dataset.format_version, dataset.config) == (2, world.config)
+        assert (dataset.format_version, dataset.config) == (3, world.config)
 
 
 @given(

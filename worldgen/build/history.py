@@ -10,11 +10,11 @@ from worldgen import terrain
 from worldgen.compute.arrays import CellValues
 from worldgen.config.history import Step, parse_step, subjects
 from worldgen.config.schema import Config
-from worldgen.core.fields import FIELDS
 from worldgen.core.fields.imported import SOURCES
 from worldgen.core.fields.terrain import ELEVATION
 from worldgen.core.stage import Stage
 from worldgen.imports.heightmap import imported_relief
+from worldgen.plugins.user_stage import is_users
 from worldgen.sphere.grid import Grid
 from worldgen.terrain.drawn.edits import edit_stage
 from worldgen.terrain.surface.sea_level import flood
@@ -93,5 +93,5 @@ def _shaping_stages(config: Config) -> list[str]:
         for stage in config.user_stages:
             if any(field.name in wanted for field in stage.writes):
                 names.add(stage.name)
-                wanted |= {f.name for f in stage.reads if f != FIELDS.get(f.name)}
+                wanted |= {f.name for f in stage.reads if is_users(f)}
     return [stage.name for stage in config.user_stages if stage.name in names]

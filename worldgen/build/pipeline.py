@@ -15,14 +15,14 @@ from worldgen.config.schema import Config
 from worldgen.config.text import to_toml
 from worldgen.core.coordinates import coordinates
 from worldgen.core.errors import WorldgenError
-from worldgen.core.fields import FIELDS, Field
+from worldgen.core.fields import Field
 from worldgen.core.fields.imported import SOURCES
 from worldgen.core.fields.terrain import DRAWING, EDITS, ELEVATION
 from worldgen.core.planet import PlanetParams
 from worldgen.core.stage import Stage
 from worldgen.dataset import MONTHLY, Dataset
 from worldgen.plugins.order import in_order
-from worldgen.plugins.user_stage import UserStage
+from worldgen.plugins.user_stage import UserStage, is_users
 from worldgen.sphere.grid import Grid
 from worldgen.sphere.noise.fractal import Noise
 from worldgen.terrain.drawn.lakes import springs
@@ -64,7 +64,7 @@ def check_inputs(stages: Iterable[Stage], given: Iterable[str]) -> None:
     known = {*given, *MONTHLY}
     for stage in stages:
         if isinstance(stage, UserStage):
-            changed = (field for field in stage.writes if field.name in FIELDS)
+            changed = (field for field in stage.writes if not is_users(field))
             for field in (*stage.reads, *changed):
                 if field.name not in known:
                     raise stage.error(f"needs {field.name}, which this world does not have.")
@@ -74,7 +74,7 @@ def check_inputs(stages: Iterable[Stage], given: Iterable[str]) -> None:
 def user_fields(config: Config) -> list[Field]:
     """The fields that users' stages add."""
     written = (field for stage in config.user_stages for field in stage.writes)
-    return list({field.name: field for field in written if field.name not in FIELDS}.values())
+    return list({field.name: field for field in written if is_users(field)}.values())
 
 
 def run_stage(stage: Stage, config: Config, grid: Grid, fields: Fields) -> Fields:
@@ -175,7 +175,7 @@ def _water_stages(config: Config) -> list[Stage]:
 
 def _argument(name: str, stage: Stage, config: Config, grid: Grid, fields: Fields) -> Any:
     if any(field.name == name for field in stage.reads):
-        return Dataset(to_toml(config), fields)[name] if name in MONTHLY else fields[name]
+        return fields[name] if name in fields else Dataset(to_toml(config), fields)[name]
     if isinstance(stage, UserStage) and name in stage.keys:
         return getattr(getattr(config, stage.name), name)
     # A stream of its own means that adding or changing one stage disturbs no other.
@@ -193,7 +193,7 @@ def _argument(name: str, stage: Stage, config: Config, grid: Grid, fields: Field
 
 def _blame_user_stage(stages: Sequence[Stage], error: Exception) -> None:
     for stage in reversed(stages):
-        changed = [field.name for field in stage.writes if field.name in FIELDS]
+        changed = [field.name for field in stage.writes if not is_users(field)]
         if isinstance(stage, UserStage) and changed:
             raise WorldgenError(
                 f"After stage {stage.name} changed {', '.join(changed)}, {error}. "

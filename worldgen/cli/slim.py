@@ -34,10 +34,12 @@ def _rebuilt(path: Path, needed: str) -> "Dataset | None":
     from worldgen.build.pipeline import stages_for
     from worldgen.build.recipe import read_recipe
     from worldgen.climate.refine import MONTHLY
+    from worldgen.dataset import Dataset
 
     recipe = read_recipe(path)
     written = {field.name for stage in stages_for(recipe.config) for field in stage.writes}
-    if needed not in {*written, *MONTHLY} or (recipe.stored and recipe.stored.user_stages):
+    derived = {*MONTHLY, *(each.field.name for each in Dataset.on_request)}
+    if needed not in written | derived or (recipe.stored and recipe.stored.user_stages):
         return None
     say(f"{path} was stored without {needed}. Working it out again.")
     with compile_notice():

@@ -25,6 +25,8 @@ from worldgen.plugins.digest import code_digest
 _SERVICES = ("grid", "rng", "noise", *PlanetParams.model_fields)
 _NAME = re.compile(PLAIN_NAME)
 _DIMENSIONS = {dim for field in FIELDS.values() for dim in field.dims}
+# These fields are ours unless a stage declares its own.
+_SHARED_NAMES = {"temperature_high", "temperature_low", "rock", "soil", "population_density"}
 _TAKEN_NAMES = {*_SERVICES, *_DIMENSIONS, *LAYER_NAMES, ANTIQUE, *HEIGHT_LAYERS, "crs"}
 _READ_ONLY = ("lat", "lon", "cell_area", "step_change")
 _MOST_CLASSES = 255
@@ -90,14 +92,21 @@ class UserStage(Stage):
         return field.finished(values)
 
 
+def is_users(field: Field) -> bool:
+    return field != FIELDS.get(field.name)
+
+
 def checked_stages(stages: Iterable[Stage], sections: Collection[str]) -> tuple[UserStage, ...]:
     """The stages, with what they declare checked. `sections` are the config's own."""
     stages, taken, result = list(stages), {*sections, "batch", "stages"}, []
     offered = {name: f for name, f in FIELDS.items() if f.stored or f.dims == ("month", *CELLS)}
+    declared: dict[str, Field] = {}
     for stage in stages:
         for field in stage.writes:
-            if field.dims and field.name not in FIELDS:
-                offered.setdefault(field.name, _checked_field(stage, field))
+            is_free = field.name not in FIELDS or field.name in _SHARED_NAMES
+            if is_users(field) and field.dims and is_free and field.name not in declared:
+                declared[field.name] = _checked_field(stage, field)
+    offered |= declared
     for stage in stages:
         if stage.name in taken or not _NAME.fullmatch(stage.name) or "model_" in stage.name[:6]:
             problem = "is taken" if stage.name in taken else "must be in plain lower case"
@@ -114,7 +123,7 @@ def checked_stages(stages: Iterable[Stage], sections: Collection[str]) -> tuple[
 
 def _with_sources(reads: tuple[Field, ...]) -> tuple[Field, ...]:
     """A monthly field is worked out from the climate's results, so its reader reads those too."""
-    if not any(field.name in MONTHLY for field in reads):
+    if not any(field.name in MONTHLY and not is_users(field) for field in reads):
         return reads
     sources = (field for stage in climate.STAGES for field in stage.writes if field.stored)
     return tuple(dict.fromkeys([*reads, ELEVATION, *sources]))
@@ -125,7 +134,7 @@ def _checked_field(stage: Stage, field: Field) -> Field:
     plain = Field(field.name, unit=field.unit, description=field.description, classes=field.classes)
     if field != plain or not all(isinstance(t, str) for t in (field.unit, field.description)):
         raise WorldgenError(f"{start}. Declare it as Field(name, unit='...', description='...').")
-    if not _NAME.fullmatch(str(field.name)) or field.name in _TAKEN_NAMES:
+    if not _NAME.fullmatch(str(field.name)) or field.name in _TAKEN_NAMES - _SHARED_NAMES:
         raise WorldgenError(f"{start}. Choose another name, of small letters, digits and _.")
     listed = isinstance(field.classes, tuple) and len(field.classes) <= _MOST_CLASSES
     if not listed or len(set(" ".join(map(str, field.classes)).split())) != len(field.classes):
@@ -141,7 +150,7 @@ def _looked_up(stage: Stage, verb: str, field: Field, offered: Mapping[str, Fiel
         problem = unknown("field", field.name, offered)
         raise WorldgenError(f"Stage {stage.name} {verb} what no stage makes. {problem}{cure}")
     known = offered[field.name]
-    if field.dims and field != known:
+    if field.dims and field != known and is_users(field):
         raise WorldgenError(
             f"Stage {stage.name} declares {field.name}, which another stage has declared. "
             f"Rename it, or to change that field list it as {field.name!r}."

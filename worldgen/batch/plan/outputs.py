@@ -88,12 +88,14 @@ class Outputs:
         ]
 
 
-def read_fields(setting: Setting, available: Collection[str]) -> tuple[str, ...]:
+def read_fields(setting: Setting, available: Mapping[str, Field]) -> tuple[str, ...]:
     """The stored fields behind those that are asked for."""
     kept = set(_ALWAYS_KEPT)
     for name in _names(setting, "field", available):
-        if name in MONTHLY:
+        if "month" in available[name].dims and name in MONTHLY:
             kept.update(field.name for field in MONTHLY_SOURCES)
+        elif any(each.field == available[name] for each in Dataset.on_request):
+            kept.update(available)  # it is worked out from most of the others
         elif name.startswith("river_"):
             kept.update(other for other in available if other.startswith("river_"))
         else:

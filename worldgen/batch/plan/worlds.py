@@ -28,6 +28,7 @@ from worldgen.core.params import Params
 from worldgen.core.stage import Stage
 from worldgen.core.statistics import STATISTICS, Statistic, user_statistics
 from worldgen.core.version import VERSION
+from worldgen.dataset import Dataset
 from worldgen.plugins.loading import packed
 from worldgen.plugins.stand_in import StandIn
 
@@ -114,7 +115,8 @@ class Plan:
 
     def available_fields(self) -> dict[str, Field]:
         written = (field for stage in stages_for(self.base.config) for field in stage.writes)
-        return {f.name: f for f in written if f.stored} | {name: FIELDS[name] for name in MONTHLY}
+        derived = [*map(FIELDS.__getitem__, MONTHLY), *(each.field for each in Dataset.on_request)]
+        return {f.name: f for f in (*derived, *(f for f in written if f.stored))}
 
     @cached_property
     def packed_stages(self) -> bytes:

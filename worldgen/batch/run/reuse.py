@@ -11,6 +11,7 @@ import numpy as np
 
 from worldgen.batch.run.locks import locked
 from worldgen.build.pipeline import Fields, deciding_settings, run_stage
+from worldgen.climate.refine import MONTHLY
 from worldgen.config.schema import Config
 from worldgen.core.stage import Stage
 from worldgen.core.version import VERSION
@@ -48,7 +49,7 @@ class Reuse:
         inputs = [
             self._keys.get(field.name) or hashlib.sha256(fields[field.name].data).hexdigest()
             for field in stage.reads
-            if field.name in fields  # a monthly field is decided by others among them
+            if field.name in self._keys or field.name not in MONTHLY  # others decide the months
         ]
         causes = [VERSION, stage.name, deciding_settings(stage, config), inputs]
         key = hashlib.sha256(json.dumps(causes).encode()).hexdigest()
