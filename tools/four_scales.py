@@ -7,7 +7,7 @@ from PIL import Image, ImageDraw
 from scipy import ndimage
 
 from worldgen import World, render_globe, render_map
-from worldgen.raster.frames import Region
+from worldgen.raster.frames import region
 from worldgen.render.globes import RADIUS
 from worldgen.sphere.calculus import blurred
 from worldgen.sphere.geometry import to_lat_lon
@@ -39,9 +39,9 @@ def green_range(world: World) -> tuple[float, float]:
 
 def finest_valley(world: World, lat: float, lon: float) -> dict[str, float]:
     """The place nearby whose closest view best mixes woods, snow and a lake."""
-    region = Region(SCOUTING_PIXELS, SCOUTING_PIXELS, lat, lon, SCOUTING_KM / world.radius_km)
-    pixels, pixel_km = np.arange(SCOUTING_PIXELS), SCOUTING_KM / SCOUTING_PIXELS
-    lats, lons = to_lat_lon(region.points(pixels[:, None], pixels))
+    frame = region(lat, lon, SCOUTING_KM / world.radius_km, SCOUTING_PIXELS)
+    pixel_km = SCOUTING_KM / SCOUTING_PIXELS
+    lats, lons = to_lat_lon(frame.grid())
     summer, depth = (
         world.sample(name, lats, lons, detail_m=1000 * pixel_km)
         for name in ("summer_temperature", "lake_depth")

@@ -8,12 +8,12 @@ from worldgen.core.version import VERSION
 
 if TYPE_CHECKING:
     from worldgen.api.batches import load_batch, run_batch
+    from worldgen.api.exports import export_world
+    from worldgen.api.pictures import render_globe, render_map
     from worldgen.api.stages import stage
     from worldgen.api.world import World
     from worldgen.api.worlds import generate, load, save
     from worldgen.core.fields import Field
-    from worldgen.export.api import export_world
-    from worldgen.render import render_globe, render_map
 
 __version__ = VERSION
 __all__ = [
@@ -36,12 +36,12 @@ __all__ = [
 _MODULES = {
     "Field": "core.fields",
     "World": "api.world",
-    "export_world": "export.api",
+    "export_world": "api.exports",
     "generate": "api.worlds",
     "load": "api.worlds",
     "load_batch": "api.batches",
-    "render_globe": "render",
-    "render_map": "render",
+    "render_globe": "api.pictures",
+    "render_map": "api.pictures",
     "run_batch": "api.batches",
     "save": "api.worlds",
     "stage": "api.stages",
@@ -51,12 +51,7 @@ _MODULES = {
 def __getattr__(name: str) -> Any:
     if name not in _MODULES:
         raise AttributeError(f"module 'worldgen' has no attribute {name!r}")
-    found = getattr(import_module(f"worldgen.{_MODULES[name]}"), name)
-    if _MODULES[name].startswith(("render", "export")):
-        from worldgen.api.validation import public
-
-        return public(found)
-    return found
+    return getattr(import_module(f"worldgen.{_MODULES[name]}"), name)
 
 
 def __dir__() -> list[str]:

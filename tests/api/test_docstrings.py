@@ -13,7 +13,6 @@ METHODS = {
     if not name.startswith("_")
 }
 PUBLIC = {name: getattr(worldgen, name) for name in worldgen.__all__} | METHODS
-PENDING = {"render_map", "render_globe", "export_world"}
 
 
 def section(docstring, title):
@@ -24,8 +23,6 @@ def section(docstring, title):
 
 @pytest.mark.parametrize("name", PUBLIC)
 def test_a_docstring_describes_every_argument_and_the_result(name):
-    if name in PENDING and "Parameters" not in PUBLIC[name].__doc__:
-        pytest.xfail("not yet written")
     member = PUBLIC[name]
     docstring = inspect.cleandoc(member.__doc__)
     assert docstring.splitlines()[0].endswith(".")
@@ -40,6 +37,6 @@ def test_a_docstring_describes_every_argument_and_the_result(name):
 
 
 def test_public_functions_live_in_the_api_and_check_their_arguments():
-    for name in {name for name in worldgen.__all__ if name.islower()} - PENDING:
+    for name in {name for name in worldgen.__all__ if name.islower()}:
         assert PUBLIC[name].__module__.startswith("worldgen.api."), name
         assert hasattr(PUBLIC[name], "__wrapped__"), name

@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 
 from tests.climate.planets import GRID, X, Y, Z, climate, fine
-from worldgen.sphere.raster import to_raster
+from worldgen.raster import frames
 
 # How far rounding may move each field. Files keep them to about this precision.
 ROUNDING = {
@@ -47,7 +47,7 @@ def test_south_is_like_north_half_a_year_later(name):
 def test_an_all_sea_planet_is_uniform_along_each_latitude(planet):
     sea = fine("sea", **planet)
     temperature, rain = (
-        np.stack([to_raster(month, 360) for month in sea.refined(name)])
+        np.stack([frames.planet(360).sample(month) for month in sea.refined(name)])
         for name in ("temperature", "precipitation")
     )
     assert np.ptp(temperature, axis=-1).max() < 0.5

@@ -13,7 +13,7 @@ from worldgen.core.errors import WorldgenWarning
 from worldgen.core.fields.climate import KOPPEN
 from worldgen.core.fields.water import BIOME
 from worldgen.core.planet import PlanetParams
-from worldgen.sphere.raster import to_raster
+from worldgen.raster import frames
 
 GROUPS = np.array([name[0] for name in KOPPEN.classes])
 CHANGES = {
@@ -69,7 +69,7 @@ def test_every_key_changes_the_climate_of_a_fixed_map(tmp_path):
     assert set(CHANGES) == {
         f"{s}.{key}" for s, keys in sections.items() for key in keys.model_fields
     }
-    np.save(file := tmp_path / "map.npy", to_raster(make_world()["elevation"], 128))
+    np.save(file := tmp_path / "map.npy", frames.planet(128).sample(make_world()["elevation"]))
 
     def temperature(settings):
         return worldgen.generate(heightmap=file, resolution=16, settings=settings)["temperature"]

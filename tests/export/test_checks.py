@@ -9,9 +9,7 @@ import worldgen
 from tests.support import ROOT
 from worldgen.cli.export import command
 from worldgen.compute.threads import thread_limit
-from worldgen.export.checks import check_export
-from worldgen.export.formats import FORMATS
-from worldgen.export.request import OPTIONS
+from worldgen.export.formats import FORMATS, OPTIONS, check_export
 
 
 @pytest.mark.parametrize("format", FORMATS)
@@ -98,7 +96,7 @@ def test_what_does_not_fit_the_world_writes_nothing(
 @pytest.mark.parametrize(("format", "package"), [("geotiff", "rasterio"), ("geojson", "shapely")])
 def test_a_missing_extra_gives_the_install_command(monkeypatch, format, package):
     monkeypatch.setitem(sys.modules, package, None)
-    with pytest.raises(worldgen.WorldgenError, match=r"pip install 'worldgen\[gis\]'"):
+    with pytest.raises(worldgen.WorldgenError, match=r'pip install "worldgen\[gis\]"'):
         check_export(format, {})
 
 
@@ -137,5 +135,7 @@ def test_the_function_and_the_command_take_the_same_options():
 
 
 def test_checking_a_request_loads_no_numpy():
-    code = "import sys, worldgen.export.checks as c; c.check_export('glb', {}); print(*sys.modules)"
+    code = (
+        "import sys, worldgen.export.formats as c; c.check_export('glb', {}); print(*sys.modules)"
+    )
     assert b"numpy" not in subprocess.check_output([sys.executable, "-c", code], cwd=ROOT)

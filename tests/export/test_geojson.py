@@ -11,10 +11,11 @@ from shapely.geometry import shape
 import worldgen
 from tests.export.reading import on_land
 from worldgen.core.fields import FIELDS
-from worldgen.export.formats import FEATURE_LAYERS
-from worldgen.export.vectors.cells import cut_at_date_line
-from worldgen.export.vectors.outlines import traced
-from worldgen.raster.frames import Window
+from worldgen.export.request import FEATURE_LAYERS
+from worldgen.export.vectors.features import cut_at_date_line
+from worldgen.export.vectors.outlines import Outlines
+from worldgen.raster.frames import planet
+from worldgen.surface.votes import voted_regions
 
 
 def read(path):
@@ -125,7 +126,8 @@ def test_planets_with_no_coast(export, imported):
 @given(st.integers(0, 1000), st.integers(2, 6), st.integers(8, 24))
 def test_any_classes_tile_the_map(seed, count, rows):
     classes = np.random.default_rng(seed).integers(count, size=(6, 8, 8))
-    outlines = traced(Window(rows + 1, 2 * rows + 1, -180, -90, 180, 90, on_bounds=True), classes)
+    frame = planet(2 * rows + 1, on_bounds=True)
+    outlines = Outlines(frame, voted_regions(frame, classes))
     areas = [geometry for _, geometry in outlines.areas()]
     assert shapely.is_valid(areas).all()
     assert shapely.area(areas).sum() == pytest.approx(360 * 180)

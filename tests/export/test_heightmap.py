@@ -18,7 +18,7 @@ from tests.export.reading import (
 )
 from tests.render.worlds import changed
 from tests.support import ROOT
-from worldgen.export.greys import greys_for
+from worldgen.export.greys import planet_greys
 from worldgen.sphere.distance import distance_transform
 from worldgen.sphere.grid import Grid
 from worldgen.surface.zoom.ground import zoom_of
@@ -78,7 +78,7 @@ def test_engines_get_settings_that_they_take_and_the_scale_that_undoes_them(expo
 def test_unreal_finds_a_raw_files_size_beside_it(export):
     raw, sidecar, _ = export("heightmap", "h.raw", preset="unreal", width=253)
     assert sidecar.name == "h.json"
-    assert description([sidecar]) == {"width": 253, "height": 127, "bbp": 16}
+    assert description([sidecar]) == {"width": 253, "height": 127, "bpp": 16, "bbp": 16}
     assert raw.stat().st_size == 253 * 127 * 2
 
 
@@ -170,7 +170,7 @@ def test_a_part_of_a_world_is_not_taken_for_a_whole_one(export, options):
 @given(st.floats(-1e5, 1e5), st.floats(-1e5, 1e5), st.sampled_from([None, "unreal", "azgaar"]))
 def test_greys_keep_order_and_the_shore(one, other, preset):
     heights = np.sort(np.append(np.linspace(one, other, 99), [0, 1e-6, -1e-6]))
-    scale = greys_for(heights, preset)
+    scale = planet_greys(heights, preset)
     values = scale.of(heights).astype(int)
     assert (np.diff(values) >= 0).all()
     assert np.array_equal(values > scale.sea_grey, heights > 0)

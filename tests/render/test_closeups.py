@@ -9,7 +9,7 @@ from tests.export.reading import river_mouth
 from tests.render.worlds import island, land_in, pixels, world_of
 from worldgen import WorldgenError, render_map
 from worldgen.render.layers import layers_of
-from worldgen.render.sampling import tiles
+from worldgen.surface.zoomed import ZoomSurface
 
 SIZE_KM, WIDTH = 320, 160
 
@@ -43,7 +43,7 @@ def test_a_close_map_has_the_zooms_shore_unless_a_filter_is_chosen(world, window
 
 def test_every_layer_draws_a_close_up_in_which_no_block_shows(world, window, monkeypatch):
     whole = {layer: pixels(render_map(world, layer, **window)) for layer in layers_of(world)}
-    monkeypatch.setattr(tiles, "TILE_COLUMNS", 56)
+    monkeypatch.setattr(ZoomSurface, "block_shape", (256, 28))
     for layer, picture in whole.items():
         differs = abs(pixels(render_map(world, layer, **window)) - picture).max(axis=2) > 3
         assert differs.mean() < 0.001, layer
@@ -55,7 +55,7 @@ def test_every_layer_draws_a_close_up_in_which_no_block_shows(world, window, mon
     [
         ({"size_km": 0}, "size in km"),
         ({"size_km": 30_000}, "size in km"),
-        ({"size_km": "50"}, "number of km"),
+        ({"size_km": "fifty"}, "size_km is"),
         ({"size_km": 50, "region": (0, 0, 5, 5)}, "Leave one out"),
         ({"size_km": 50, "projection": "cube"}, "cube"),
     ],

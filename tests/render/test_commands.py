@@ -9,12 +9,11 @@ from hypothesis import strategies as st
 from PIL import Image, ImageSequence
 
 import worldgen
-from tests.render.worlds import island, land_in, middle_of, pixels, world_of
+from tests.render.worlds import changed, island, land_in, middle_of, pixels, world_of
 from worldgen import World, WorldgenError, render_globe, render_map
 from worldgen.render.atlas.charts import typical_cell, zonal_mean
 from worldgen.render.history import past_worlds
 from worldgen.render.output import png
-from worldgen.sphere.grid import Grid
 
 
 def frames_of(path):
@@ -133,7 +132,7 @@ def test_the_function_refuses_values_of_the_wrong_kind(world, options):
 
 def test_a_path_in_place_of_a_world_is_refused(world_file):
     for draw in (render_map, render_globe):
-        with pytest.raises(WorldgenError, match="load"):
+        with pytest.raises(WorldgenError, match="takes World"):
             draw(world_file)
 
 
@@ -171,20 +170,10 @@ def test_past_worlds_run_up_to_today_with_the_same_share_of_sea():
         assert (past["elevation"] <= 0).mean() == pytest.approx(0.71, abs=0.03)
 
 
-def test_a_drift_that_cannot_be_replayed_is_turned_back_at_todays_speeds(world):
-    lat, lon = world["lat"], world["lon"]
-    fields = {
-        "elevation": np.where(np.hypot(lat, lon) < 20, np.float32(500), np.float32(-4000)),
-        "cell_area": world["cell_area"],
-        "plate": (abs(lon) > 60).astype(np.int16),
-        "plate_rotation": np.array([[0, 0], [0, 0], [np.radians(0.8), 0]], np.float32),
-    }
-    with pytest.warns(worldgen.WorldgenWarning, match="turned back"):
-        times, (past, today) = past_worlds(World(world.config, fields), 2)
-    assert list(times) == [50, 0]
-    assert today["elevation"] is fields["elevation"]
-    longitudes = Grid(past["elevation"].shape[-1]).lat_lon[1]
-    assert longitudes[past["elevation"] > 0].mean() == pytest.approx(-40, abs=2)
+def test_a_drift_that_cannot_be_replayed_is_not_invented(world):
+    other = changed(world, plate_rotation=-world["plate_rotation"])
+    with pytest.raises(WorldgenError, match="no drift to show"):
+        past_worlds(other, 2)
 
 
 def test_a_map_has_no_drift(world):

@@ -7,15 +7,15 @@ from hypothesis import strategies as st
 from tests.render.worlds import island, land_in, middle_of, pixels, world_of
 from worldgen import render_map
 from worldgen.compute.threads import thread_limit
-from worldgen.render.baking import layer_colours
-from worldgen.render.cartography.canvas import make_canvas
+from worldgen.raster.pixels import Pixels
+from worldgen.raster.projections import PROJECTIONS
+from worldgen.render.cartography.framing import map_frame
 from worldgen.render.cartography.graticule import graticule_labels
-from worldgen.render.cartography.projections import PROJECTIONS
 from worldgen.render.colour import LIGHT_OF_BYTE, palette
 from worldgen.render.layers import Look, make_layer
 from worldgen.render.layers.palettes import CLASS_COLOURS
-from worldgen.render.sampling import tiles
 from worldgen.sphere.geometry import from_lat_lon, great_circle_distance
+from worldgen.surface.grid import GridSurface
 
 ISLAND = world_of(96, elevation=island(30, 40, 5))
 
@@ -83,8 +83,7 @@ def test_pictures_depend_on_neither_threads_nor_tiles(world, monkeypatch):
     usual = draw()
     with thread_limit(3):
         assert (draw() == usual).all()
-    monkeypatch.setattr(tiles, "TILE_ROWS", 56)
-    monkeypatch.setattr(tiles, "TILE_COLUMNS", 104)
+    monkeypatch.setattr(GridSurface, "block_shape", (56, 104))
     assert abs(draw() - usual).max() <= 8  # the lattice of exact points moves with the tiles
 
 
@@ -123,12 +122,12 @@ def test_a_region_may_cross_the_date_line():
 
 @given(st.sampled_from(PROJECTIONS), st.floats(-90, 90), st.floats(-360, 360), st.integers(16, 90))
 def test_any_centre_is_in_the_middle(projection, lat, lon, width):
-    canvas = make_canvas(projection, width, 6371, lat, lon)
+    frame = map_frame(projection, width, 6371, lat, lon)
     x = width * (3 / 8 if projection == "cube" else 1 / 2)
-    middle = canvas.points(np.array([canvas.height / 2]), np.array([x]))[:, 0]
+    middle = frame.points(np.array([frame.height / 2]), np.array([x]))[:, 0]
     assert middle == pytest.approx(from_lat_lon(lat, lon), abs=1e-6)
     picture = render_map(ISLAND, projection=projection, width=width, lat=lat, lon=lon)
-    assert picture.size == (width, canvas.height)
+    assert picture.size == (width, frame.height)
 
 
 def test_the_graticule_and_its_labels_lie_on_round_degrees():
@@ -136,7 +135,7 @@ def test_the_graticule_and_its_labels_lie_on_round_degrees():
     changed = np.flatnonzero(abs(ruled - plain)[150, 60:].sum(axis=1) > 8) + 60.5
     assert set(np.round(changed / 60)) >= set(range(1, 12))
     assert abs(changed - 60 * np.round(changed / 60)).max() <= 1
-    labels = graticule_labels(make_canvas("equirectangular", 720, 6371), Look(0.01))
+    labels = graticule_labels(map_frame("equirectangular", 720, 6371), Look(0.01))
     places = {text: (x, y) for x, y, text, _ in labels}
     assert places["60°E"][0] == pytest.approx(480, abs=7)
     assert places["30°S"][1] == pytest.approx(240, abs=7)
@@ -154,6 +153,7 @@ def test_a_title_and_a_legend_frame_the_same_map(world):
 def test_colours_at_points_are_the_maps(world):
     lat, lon = 90 - (np.arange(150) + 0.5) * 1.2, (np.arange(300) + 0.5) * 1.2 - 180
     points = from_lat_lon(lat[:, None], lon)
-    colours = layer_colours(make_layer(world, "koppen", Look(np.radians(1.2), pen=0.7)))(points)
+    look = Look(np.radians(1.2), pen=0.7)
+    colours = make_layer(GridSurface(world, look.pixel), "koppen", look).srgb(Pixels(points))
     picture = render_map(world, "koppen", width=300, hillshade=False)
     assert abs(colours - pixels(picture))[1:-1, 1:-1].mean() < 0.1

@@ -6,35 +6,36 @@ import pytest
 from tests.render.worlds import pixels
 from worldgen import render_map
 from worldgen.gazetteer import Gazetteer
-from worldgen.raster.frames import Region
-from worldgen.render.cartography.canvas import make_canvas
+from worldgen.raster.frame import Block
+from worldgen.raster.frames import region
+from worldgen.raster.lattice import pixels_of
+from worldgen.raster.pixels import Pixels
 from worldgen.render.cartography.contents import Contents
+from worldgen.render.cartography.framing import map_frame
 from worldgen.render.colour import to_bytes, to_pixels
 from worldgen.render.composing import compose_together
-from worldgen.render.layers import Look
-from worldgen.render.layers.satellite import natural_waters
-from worldgen.render.layers.waters import Waters
-from worldgen.render.sampling.pixels import Pixels
+from worldgen.render.layers.waters import CHARTED, NATURAL, styled_rivers
 from worldgen.render.viewer.pictures import draw_pictures
 from worldgen.sphere.geometry import length, to_lat_lon
 from worldgen.surface.zoom.ground import zoom_of
 from worldgen.surface.zoom.surface import river_width_m
+from worldgen.surface.zoomed import ZoomSurface
 
 
 @pytest.mark.parametrize("projection", ["robinson", "orthographic", "cube", "+proj=igh"])
 def test_a_lattice_puts_every_pixel_nearly_where_the_projection_does(projection):
-    canvas = make_canvas(projection, 600, 6371)
-    y, x = np.arange(canvas.height) + 0.5, np.arange(canvas.width) + 0.5
-    points, exact = canvas.tile(y, x)[0], canvas.points(y[:, None], x)
+    frame = map_frame(projection, 600, 6371)
+    block = pixels_of(Block(frame, *frame.shown, 0))
+    points, exact = block.points, frame.grid()
     on_map = np.isfinite(exact[0])
-    assert np.isfinite(points[:, on_map]).all()
-    assert length(points - exact)[on_map].max() < 0.25 * canvas.pixel
+    assert block.on_ground[on_map].all()
+    assert length(points - exact)[on_map].max() < 0.25 * frame.pixel
 
 
 def test_maps_painted_together_are_those_painted_apart(world):
     layers = "relief", "satellite", "plates", "basins"
     maps = [Contents(layer, graticule=True) for layer in layers]
-    together = compose_together(world, make_canvas("mollweide", 120, world.radius_km), maps)
+    together = compose_together(world, map_frame("mollweide", 120, world.radius_km), maps)
     for layer, drawing in zip(layers, together, strict=True):
         apart = render_map(world, layer, projection="mollweide", width=120, graticule=True)
         assert np.array_equal(drawing.picture, apart)
@@ -64,13 +65,12 @@ def test_a_block_finds_all_its_streams_and_satellite_draws_them_no_wider_than_th
     river, pixel_m = next(Gazetteer(world).of("river")).course, 400
     centre = river[:3, river.shape[1] // 2].astype(float)
     centre /= length(centre)
-    look = Look(pixel_m / (1000 * world.radius_km), closeup=True)
-    frame = Region(100, 100, *map(float, to_lat_lon(centre)), 100 * look.pixel)
-    block = Pixels(frame.points(np.arange(100)[:, None], np.arange(100)))
-    charted = Waters(world, look).rivers_near(block)
+    surface = ZoomSurface(world, pixel_m / (1000 * world.radius_km))
+    block = Pixels(region(*map(float, to_lat_lon(centre)), 100 * surface.pixel, 100).grid())
+    charted = styled_rivers(surface, 1, CHARTED, lambda lines: lines)(block, block.on_ground)
     within = zoom_of(world).streams(centre, 48 * pixel_m, pixel_m, charted.flow.min())
     assert set() < set(map(tuple, within.start.T)) <= set(map(tuple, charted.starts.T))
-    natural = natural_waters(world, look).rivers_near(block)
+    natural = styled_rivers(surface, 1, NATURAL, lambda lines: lines)(block, block.on_ground)
     assert (
         natural.flow.size
         and (natural.widths * pixel_m <= 1.001 * river_width_m(natural.flow)).all()

@@ -3,7 +3,7 @@
 import numpy as np
 
 from worldgen import World
-from worldgen.core.fields import FIELDS
+from worldgen.dataset import stored_fields
 from worldgen.sphere.geometry import from_lat_lon
 from worldgen.sphere.grid import Grid
 
@@ -17,7 +17,7 @@ def world_of(n, **formulas):
 
 
 def changed(world, **fields):
-    stored = {name: world[name] for name in world if name in FIELDS}
+    stored = dict(stored_fields(world))
     return World(world.config, stored | fields)
 
 

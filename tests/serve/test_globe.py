@@ -36,3 +36,14 @@ def test_the_served_globe_sharpens_down_to_the_valleys(browser, address, world, 
         page.wait_for_function(f"() => height.textContent.startsWith('{round(height):,} ')")
         assert number(page, "height") == round(height)
     assert (tab.errors, tab.requests) == ([], [])
+
+
+def test_an_open_tab_starts_again_when_another_server_has_its_port(browser, address):
+    with new_tab(browser) as tab:
+        page = tab.page
+        page.goto(address)
+        show(page, "relief")
+        page.evaluate("document.querySelector('meta[name=session]').content = 'earlier'")
+        with page.expect_event("load"):
+            page.evaluate("location.hash = 'layer=relief&zoom=12'")
+        assert page.get_attribute("meta[name=session]", "content") != "earlier"

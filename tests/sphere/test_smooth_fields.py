@@ -6,10 +6,9 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from worldgen.sphere.calculus import gradient, smooth
-from worldgen.sphere.geometry import from_lat_lon, random_points, tangent_part
+from worldgen.sphere.geometry import random_points, tangent_part
 from worldgen.sphere.grid import Grid, face_points, locate
 from worldgen.sphere.interpolate import Interpolator, interpolate
-from worldgen.sphere.raster import pixel_centres, to_raster
 from worldgen.sphere.resample import resample
 
 PLACES = random_points(np.random.default_rng(0), 20_000)
@@ -78,11 +77,3 @@ def test_coarsening_keeps_the_total(n, factor):
 def test_resampling_keeps_a_smooth_field(source_n, n):
     result = resample(harmonic(Grid(source_n).points), n)
     np.testing.assert_allclose(result, harmonic(Grid(n).points), atol=0.02)
-
-
-@pytest.mark.parametrize("width", [100, 720])
-def test_rasters_run_from_north_and_from_180_west(width):
-    lat, lon = pixel_centres(width)
-    assert (lat[0], lon[0]) == pytest.approx((90 - 180 / width, 180 / width - 180))
-    expected = waves(from_lat_lon(lat[:, None], lon))
-    np.testing.assert_allclose(to_raster(waves(Grid(64).points), width), expected, atol=0.02)

@@ -11,7 +11,7 @@ from tests.export.reading import highest_place
 from tests.render.worlds import changed
 from worldgen.climate.downscaling import Downscaling
 from worldgen.core.fields import FIELDS
-from worldgen.raster.frames import Region
+from worldgen.raster.frames import region
 from worldgen.surface.closeup import FINE_FIELDS, Closeup
 from worldgen.surface.zoom.ground import zoom_of
 from worldgen.surface.zoom.surface import DRY
@@ -21,10 +21,8 @@ PIXEL_M, SIDE = 2000, 128
 
 @pytest.fixture(scope="module")
 def points(world):
-    region = Region(
-        SIDE, SIDE, **highest_place(world), side=SIDE * PIXEL_M / 1000 / world.radius_km
-    )
-    return region.points(np.arange(SIDE)[:, None], np.arange(SIDE))
+    side = SIDE * PIXEL_M / 1000 / world.radius_km
+    return region(**highest_place(world), side=side, width=SIDE).grid()
 
 
 @pytest.fixture(scope="module")
@@ -88,11 +86,11 @@ def test_thick_ice_hides_the_valleys_and_thin_ice_only_fills_them(world, points,
         return Closeup(changed(world, ice_thickness=thickness), points, PIXEL_M)
 
     thin, thick = under(200), under(4000)
-    assert np.diff(thick.top, 2).std() < 0.1 * np.diff(thick.surface.height, 2).std()
-    assert (thin.top >= thin.surface.height).all()
-    hollow = ndimage.laplace(thin.surface.height) > 0
+    assert np.diff(thick.top, 2).std() < 0.1 * np.diff(thick.ground.height, 2).std()
+    assert (thin.top >= thin.ground.height).all()
+    hollow = ndimage.laplace(thin.ground.height) > 0
     assert thin.ice_thickness[hollow].mean() > thin.ice_thickness[~hollow].mean()
-    assert (thick.field("ice_sheet")[thick.surface.height > 100] == 1).all()
+    assert (thick.field("ice_sheet")[thick.ground.height > 100] == 1).all()
 
 
 def test_no_lake_or_low_ground_makes_a_pit_in_an_ice_sheet(world, points):
@@ -102,7 +100,7 @@ def test_no_lake_or_low_ground_makes_a_pit_in_an_ice_sheet(world, points):
     icy = changed(world, elevation=plain, ice_thickness=400 * plain, **water)
     near = Closeup(icy, points, PIXEL_M)
     assert near.top == pytest.approx(2005, abs=1)
-    assert (near.surface.water == DRY).all()
+    assert (near.ground.water == DRY).all()
 
 
 @settings(max_examples=10)

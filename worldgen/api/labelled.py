@@ -13,7 +13,7 @@ from worldgen.core.fields import CELLS, Field, mappable
 from worldgen.core.fields.climate import MONTHS
 from worldgen.core.limits import check_memory
 from worldgen.dataset import Dataset, field_table
-from worldgen.sphere.raster import pixel_centres, to_raster
+from worldgen.raster.frames import pixel_centres, planet
 from worldgen.store import netcdf
 
 _MONTHS = np.arange(1, MONTHS + 1)
@@ -77,5 +77,5 @@ class _FieldArray(BackendArray):
         values = self._world.field(self._field.name, month)
         if not self._width:
             return values
-        raster = to_raster(values, self._width, nearest=not self._field.is_numeric)
+        raster = planet(self._width).sample(values, nearest=not self._field.is_numeric)
         return raster.astype(self.dtype, copy=False)

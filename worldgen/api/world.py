@@ -139,9 +139,11 @@ class World(Dataset):
         is_number = isinstance(detail_m, Real) and not isinstance(detail_m, bool)
         if not (is_number and 0 < detail_m < np.inf):
             raise WorldgenError(f"detail_m is {detail_m!r}. Give a pixel's width in metres.")
-        from worldgen.surface.closeup import sample
+        from worldgen.surface.zoomed import ZoomSurface
 
-        return sample(self, name, points, float(detail_m), month)[()]
+        surface = ZoomSurface(self, detail_m / (1000 * self.radius_km))
+        values = surface.read(points, lambda patch: patch.field(name, month))
+        return values.astype(field_table(self)[name].dtype)[()]
 
     def to_xarray(self, width: int | None = None) -> "xarray.Dataset":
         """Give the fields as an xarray dataset, with CF attributes. This needs xarray.

@@ -10,12 +10,12 @@ from worldgen.cli.progress import long_work, say
 from worldgen.cli.slim import with_world
 from worldgen.core.errors import WorldgenError
 from worldgen.core.files import check_readable
-from worldgen.core.layers import LAYER_NAMES
+from worldgen.core.layers import LAYERS
 
 if TYPE_CHECKING:
     from worldgen.dataset import Dataset
 
-LAYER_HELP = f"{', '.join(LAYER_NAMES)}, or a field's name."
+LAYER_HELP = f"{', '.join(LAYERS)}, or a field's name."
 
 Output = Annotated[
     Path,
@@ -95,7 +95,7 @@ def write_picture(
     options: dict[str, Any],
 ) -> None:
     """Draw a "map" or a "globe". The options are the rest of `render_map`'s or `render_globe`'s."""
-    from worldgen.render import render_globe, render_map
+    from worldgen.render import draw_globe, draw_map
     from worldgen.render.animations import animate
     from worldgen.render.cartography.view import choose_view
     from worldgen.render.documents import DOCUMENTS, write_document
@@ -113,7 +113,7 @@ def write_picture(
     check_picture(
         output, side, animated=animation is not None, transparent=style.transparent, also=documents
     )
-    draw: Any = render_map if kind == "map" else render_globe
+    draw: Any = draw_map if kind == "map" else draw_globe
 
     def write(world: "Dataset | None") -> None:
         with long_work("Drawing"):

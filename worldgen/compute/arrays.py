@@ -11,4 +11,4 @@ CellValues: TypeAlias = Array  # one value for each cell of the cube grid, (6, n
 PointValues: TypeAlias = Array  # one value for each of some points
 Mask: TypeAlias = Array  # booleans
 Indices: TypeAlias = Array  # whole numbers that index another array
-Pixels: TypeAlias = Array  # a raster, (rows, columns) or (rows, columns, channels)
+Raster: TypeAlias = Array  # (rows, columns) or (rows, columns, channels)

@@ -24,3 +24,7 @@ def smoothstep(values: Array, start: float | Array, end: float | Array) -> Array
     """0 at `start` and 1 at `end`, level beyond them and smooth between."""
     share = ((values - start) * (1 / (end - start))).clip(0, 1)
     return share * share * (3 - 2 * share)
+
+
+def mix(under: Array | float, over: Array | float, share: Array | float) -> Array:
+    return np.add(under, (over - under) * share)

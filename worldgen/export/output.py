@@ -12,6 +12,7 @@ from worldgen.compute.arrays import Array
 from worldgen.core.errors import WorldgenError
 from worldgen.core.files import atomic_write_all, check_writable, discard
 from worldgen.core.limits import check_memory
+from worldgen.core.statistics import climate_warning
 from worldgen.dataset import Dataset
 from worldgen.export.earlier import earlier_files
 from worldgen.export.request import Request
@@ -52,8 +53,8 @@ def described(world: Dataset, request: Request) -> Description:
         "format": request.format,
         "seed": world.seed,
         "planet_radius_km": world.radius_km,
-        **({"detail": True} if request.detail else {}),
-        **({"ice": True} if request.ice else {}),
+        **{name: True for name in ("detail", "ice") if getattr(request, name, False)},
+        **({"climate_warning": warning} if (warning := climate_warning(world)) else {}),
     }
 
 

@@ -8,6 +8,7 @@ class Preset(NamedTuple):
     width: int | None = None
     widths: tuple[int, ...] = ()  # the only ones that the tool takes, if it is particular
     on_bounds: bool = False  # whether the edge pixels are vertices on the terrain's very edge
+    tiles_share_edges: bool = True  # whether neighbours both have the row between them
     square: bool = False
     raw_south_first: bool = False
     normal_green: str = "up"
@@ -20,6 +21,7 @@ PRESETS = {
         width=2017,
         widths=(253, 505, 1009, 2017, 4033, 8129),
         on_bounds=True,
+        tiles_share_edges=False,
         normal_green="down",
     ),
     "unity": Preset(

@@ -1,77 +1,252 @@
-"""An export's options, each checked on its own."""
+"""What an export is asked for. Each class here is a group of options that several formats take.
 
-import os
-import re
-from collections.abc import Collection, Mapping
+This imports no NumPy, so that a mistake is refused before any world is opened.
+"""
+
+from collections.abc import Collection
 from dataclasses import dataclass
 from importlib import import_module
-from numbers import Integral, Real
+from importlib.util import find_spec
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Annotated, ClassVar, NoReturn, TypeVar, cast, dataclass_transform
 
-from worldgen.core.errors import MissingField, WorldgenError, unknown
-from worldgen.core.files import check_readable
-from worldgen.core.limits import MAX_IMAGE_WIDTH, check_range
-from worldgen.core.text import tidy_name
-from worldgen.export.formats import SHAPES
+from worldgen.core.errors import MissingField, WorldgenError
+from worldgen.core.files import check_writable
+from worldgen.core.limits import MAX_IMAGE_WIDTH
+from worldgen.export.option import Option, flag, parse_height_range, parse_texture
 from worldgen.export.presets import PLAIN, PRESETS, Preset
 
 if TYPE_CHECKING:
-    from worldgen.compute.arrays import Array
     from worldgen.dataset import Dataset
 
+Class = TypeVar("Class", bound=type)
+
 MIN_WIDTH = 16
-MIN_SEGMENTS, MAX_SEGMENTS = 8, 2048
+CONTENT, PLACE, ENGINES, MESHES = "What is shown", "Where", "Game engines", "Meshes"  # help panels
+FEATURE_LAYERS = ("coasts", "lakes", "rivers", "plate_boundaries", "climate_zones")
 
-_WHOLE_NUMBERS = {
-    "width": (MIN_WIDTH, MAX_IMAGE_WIDTH),
-    "month": (1, 12),
-    "tiles": (1, 16),
-    "segments": (MIN_SEGMENTS, MAX_SEGMENTS),
-}
-_NUMBERS = {
-    "lat": (-90, 90),
-    "lon": (-360, 360),
-    "size_km": (1, 130_000),
-    "bearing": (-360, 360),
-    "exaggeration": (0, 1000),
-}
-_CHOICES: dict[str, Collection[str]] = {
-    "preset": PRESETS,
-    "normal_green": ("up", "down"),
-    "shape": SHAPES,
-    "tessellation": ("cube", "latlon", "icosahedron"),
-}
-_SWITCHES = ("sea_floor", "detail", "ice")
-OPTIONS = (*_WHOLE_NUMBERS, *_NUMBERS, *_CHOICES, *_SWITCHES, "layer", "field", "texture", "zooms")
+_PICTURES = (".png", ".jpg", ".jpeg", ".tif", ".tiff", ".webp", ".ktx", ".dds")
+_PLANET_EXAGGERATION = 20.0
+_KM_PER_EXAGGERATION = 250  # mountains of 5 km then stand a fiftieth as tall as the view is wide
 
 
-@dataclass(frozen=True)
+@dataclass_transform(frozen_default=True, kw_only_default=True)
+def options(group: Class) -> Class:
+    return cast(Class, dataclass(frozen=True, kw_only=True)(group))
+
+
+@options
 class Request:
-    """What to write and where. None leaves the choice to the format."""
+    """A format's class names its module in `formats/`. An option of None is left to the format."""
 
-    format: str
-    path: Path
-    width: int | None = None
-    layer: str | None = None
-    texture: Path | None = None
-    field: str | None = None
-    month: int | None = None
-    lat: float = 0.0
-    lon: float = 0.0
-    size_km: float | None = None
-    bearing: float = 90.0
-    preset: str | None = None
-    tiles: int | None = None
-    normal_green: str | None = None
-    exaggeration: float | None = None
-    shape: str = "globe"
-    tessellation: str = "cube"
-    segments: int | None = None
-    sea_floor: bool = False
-    detail: bool = False
-    zooms: tuple[int, int] | None = None  # the first and the last
-    ice: bool = False
+    stem: ClassVar[str] = "world"  # of the usual name
+    suffixes: ClassVar[tuple[str, ...]] = ()  # empty for a folder
+    needs: ClassVar[str] = ""  # a package of the `gis` extra
+
+    path: Path = Path()
+    width: Annotated[
+        int | None,
+        Option(
+            "Pixels across a map, a tile, a face or a mesh's texture.",
+            "W",
+            limits=(MIN_WIDTH, MAX_IMAGE_WIDTH),
+        ),
+    ] = None
+
+    @property
+    def format(self) -> str:
+        return type(self).__name__.lower()
+
+    @property
+    def allowed_suffixes(self) -> tuple[str, ...]:
+        return self.suffixes
+
+    @property
+    def is_whole_map(self) -> bool:
+        """Whether the width is that of a map of the planet, twice as wide as it is tall."""
+        return False
+
+    def check(self, given: Collection[str]) -> None:  # noqa: ARG002
+        """Refuse options that don't go together. A group that adds to this calls `super()`."""
+        if self.needs and not find_spec(self.needs):
+            raise WorldgenError(
+                f"The {self.format} format needs {self.needs}. "
+                'Install it with: pip install "worldgen[gis]"'
+            )
+        if self.is_whole_map and (self.width or 0) % 2:
+            raise WorldgenError(
+                f"--width is {self.width}, but a map is twice as wide as it is tall. "
+                "Choose an even width."
+            )
+
+    def destination(self, path: Path) -> Path:
+        """A path that suits the format, and can be written."""
+        suffix, wanted = path.suffix.lower(), self.allowed_suffixes
+        if not wanted and suffix in _PICTURES:
+            raise WorldgenError(
+                f"The {self.format} format writes several files. Give a folder's name."
+            )
+        if wanted and suffix and suffix not in wanted:
+            tool = "" if wanted == self.suffixes else " for this preset"
+            raise WorldgenError(
+                f"The {self.format} format{tool} does not write {suffix} files. "
+                f"End the name with {' or '.join(wanted)}."
+            )
+        check_writable(path if wanted else path / "file")
+        return path.with_suffix(wanted[0]) if wanted and not suffix else path
+
+    def write(self, world: "Dataset") -> list[Path]:
+        return import_module(f"worldgen.export.formats.{self.format}").export(world, self)
+
+
+@options
+class Placed(Request):
+    lat: Annotated[
+        float, Option("Latitude of a region's, cap's or section's centre.", "D", PLACE, (-90, 90))
+    ] = 0.0
+    lon: Annotated[float, Option("Longitude of that centre.", "D", PLACE, (-360, 360))] = 0.0
+    size_km: Annotated[
+        float | None,
+        Option(
+            "A square region's side, a cap's diameter or a section's length.",
+            "KM",
+            PLACE,
+            (1, 130_000),
+        ),
+    ] = None
+
+
+@options
+class PlanetOrRegion(Placed):
+    @property
+    def is_whole_map(self) -> bool:
+        return not self.size_km
+
+    def check(self, given: Collection[str]) -> None:
+        super().check(given)
+        if {"lat", "lon"} & set(given) and not self.size_km:
+            raise WorldgenError(
+                "--lat and --lon place a region. Give its side too, with --size-km."
+            )
+
+
+@options
+class Detailed(Placed):
+    detail: Annotated[
+        bool,
+        Option("Work out valleys, shores and streams finer than the world's cells.", panel=CONTENT),
+    ] = False
+
+
+@options
+class Heights(Detailed):
+    ice: Annotated[bool, Option("Give ice sheets' surface, not their bed.", panel=CONTENT)] = False
+
+    def write(self, world: "Dataset") -> list[Path]:
+        if self.ice and "ice_thickness" not in world:
+            raise MissingField("ice_thickness", " Leave out --ice.")
+        return super().write(world)
+
+
+@options
+class Exaggerated(Request):
+    exaggeration: Annotated[
+        float | None,
+        Option(
+            "Multiplies heights (default 20 for a planet, less for a part).", "X", MESHES, (0, 1000)
+        ),
+    ] = None
+
+    def exaggeration_for(self, size_km: float | None) -> float:
+        if self.exaggeration is not None:
+            return self.exaggeration
+        return (
+            float(max(round(size_km / _KM_PER_EXAGGERATION), 1))
+            if size_km
+            else _PLANET_EXAGGERATION
+        )
+
+
+@options
+class Section(Detailed, Exaggerated):
+    bearing: Annotated[
+        float,
+        Option("A section's heading, clockwise from north (default 90).", "D", PLACE, (-360, 360)),
+    ] = 90.0
+
+
+@options
+class Layered(Request):
+    layer: Annotated[
+        str | None,
+        Option(
+            "Any layer that `map` draws (default satellite). A cubemap also takes height, and "
+            f"tiles take terrarium. For geojson, one of: {', '.join(FEATURE_LAYERS)} "
+            "(default all).",
+            "L",
+            CONTENT,
+        ),
+    ] = None
+
+
+@options
+class Monthly(Request):
+    month: Annotated[
+        int | None, Option("From 1 to 12 (default all year).", "M", CONTENT, (1, 12))
+    ] = None
+
+    def refuse_month(self, name: str) -> NoReturn:
+        raise WorldgenError(f"{name} does not change with the month. Leave out --month.")
+
+
+@options
+class Drawn(Layered, Monthly):
+    def check(self, given: Collection[str]) -> None:
+        super().check(given)
+        if self.layer and self.month:
+            from worldgen.render.layers import has_months
+
+            if not has_months(self.layer):
+                self.refuse_month(self.layer)
+
+
+@options
+class Coloured(Drawn):
+    texture: Annotated[
+        Path | None,
+        Option(
+            "Your own equirectangular image, for the colours.", "FILE", CONTENT, parse=parse_texture
+        ),
+    ] = None
+
+    def check(self, given: Collection[str]) -> None:
+        for other in ("layer", "month"):
+            if self.texture and other in given:
+                raise WorldgenError(
+                    f"--texture takes the place of a layer. Leave out {flag(other)}."
+                )
+        super().check(given)
+
+
+@options
+class ForEngine(PlanetOrRegion, Heights):
+    preset: Annotated[
+        str | None,
+        Option(f"Sizes and conventions for: {', '.join(PRESETS)}.", "P", ENGINES, choices=PRESETS),
+    ] = None
+    tiles: Annotated[
+        int | None,
+        Option("Cut a heightmap or textures into N rows of square tiles.", "N", ENGINES, (1, 16)),
+    ] = None
+    height_range: Annotated[
+        tuple[float, float] | None,
+        Option(
+            "The heights of black and white, in metres (default: fitted to the export).",
+            "MIN,MAX",
+            ENGINES,
+            parse=parse_height_range,
+        ),
+    ] = None
 
     @property
     def conventions(self) -> Preset:
@@ -79,70 +254,13 @@ class Request:
         return PRESETS[self.preset] if self.preset else PLAIN
 
     @property
-    def green(self) -> str:
-        """Which way the green of normal and flow maps points."""
-        return self.normal_green or self.conventions.normal_green
+    def is_whole_map(self) -> bool:
+        return not (self.size_km or self.tiles or self.conventions.widths)
 
-    def elevation(self, world: "Dataset") -> "Array":
-        """The cells' heights that are asked for."""
-        from worldgen.surface.heights import ice_surface
-
-        return ice_surface(world) if self.ice else world["elevation"]
-
-    def write(self, world: "Dataset") -> list[Path]:
-        if self.ice and "ice_thickness" not in world:
-            raise MissingField("ice_thickness", " Leave out --ice.")
-        return import_module(f"worldgen.export.formats.{self.format}").export(world, self)
-
-
-def flag(option: str) -> str:
-    return "--" + option.replace("_", "-")
-
-
-def checked_options(options: Mapping[str, Any]) -> dict[str, Any]:
-    """The options that are set, each of its proper type and within its range."""
-    for name in options:
-        if name not in OPTIONS:
-            raise unknown("export option", name, OPTIONS)
-    return {
-        name: _checked(name, value)
-        for name, value in options.items()
-        if value is not None and not (name in _SWITCHES and value is False)
-    }
-
-
-def _checked(name: str, value: Any) -> Any:
-    if name in _SWITCHES:
-        _require(name, value, bool, "true or false")
-        return value
-    if name == "texture":
-        _require(name, value, (str, os.PathLike), "an image's path")
-        return check_readable(value, "texture")
-    if name == "zooms":
-        return _zooms(value)
-    if name in _WHOLE_NUMBERS:
-        _require(name, value, Integral, "a whole number")
-        check_range(flag(name), value, *_WHOLE_NUMBERS[name])
-        return int(value)
-    if name in _NUMBERS:
-        _require(name, value, Real, "a number")
-        check_range(flag(name), value, *_NUMBERS[name])
-        return float(value)
-    _require(name, value, str, "a name")
-    value = tidy_name(value)
-    if name in _CHOICES and value not in _CHOICES[name]:
-        raise unknown(flag(name), value, _CHOICES[name])
-    return value
-
-
-def _zooms(value: Any) -> tuple[int, int]:
-    text = "-".join(map(str, value)) if isinstance(value, tuple | list) else str(value)
-    found = re.fullmatch(r"\s*(\d{1,2})(?:\s*(?:[-:\N{EN DASH}]|\.\.)\s*(\d{1,2}))?\s*", text)
-    if not found or int(found[1]) > int(found[2] or found[1]):
-        raise WorldgenError(f"--zooms is {value!r:.60}. Give one zoom, or a range such as 0-8.")
-    return int(found[1]), int(found[2] or found[1])
-
-
-def _require(name: str, value: Any, kind: Any, wanted: str) -> None:
-    if not isinstance(value, kind) or (isinstance(value, bool) and kind is not bool):
-        raise WorldgenError(f"{flag(name)} is {value!r:.60}. Give {wanted}.")
+    def check(self, given: Collection[str]) -> None:
+        super().check(given)
+        if self.width and (widths := self.conventions.widths) and self.width not in widths:
+            raise WorldgenError(
+                f"--width is {self.width}, which {self.preset} does not take. "
+                f"Choose from: {', '.join(map(str, widths))}."
+            )

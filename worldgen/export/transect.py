@@ -1,20 +1,17 @@
 """The ground along a great circle, and the rock that a cut through it shows."""
 
 from dataclasses import dataclass
+from operator import methodcaller
 
 import numpy as np
 
 from worldgen.compute.arrays import Array
 from worldgen.core.errors import WorldgenError
 from worldgen.dataset import Dataset
+from worldgen.export.framing import export_surface
 from worldgen.export.output import Description
-from worldgen.export.request import Request
-from worldgen.export.scale import exaggeration_for
+from worldgen.export.request import Section
 from worldgen.sphere.geometry import from_lat_lon, from_speed_bearing, to_lat_lon
-from worldgen.sphere.grid import locate
-from worldgen.sphere.interpolate import Interpolator
-from worldgen.surface.closeup import sample
-from worldgen.surface.heights import between_cells
 
 WATER_COLOUR = (46, 110, 168)
 TEXTURE_REPEATS = 8  # along the whole cut
@@ -37,7 +34,7 @@ class Transect:
         return min(float(self.ground.min()), 0) - 2 * _MARGIN
 
 
-def transect(world: Dataset, request: Request, x: Array, steps: int) -> Transect:
+def transect(world: Dataset, request: Section, x: Array, steps: int) -> Transect:
     """At places `x`, with as much detail as `steps` along the whole length can show."""
     circle_km = 2 * np.pi * world.radius_km
     size_km = request.size_km or circle_km
@@ -49,17 +46,12 @@ def transect(world: Dataset, request: Request, x: Array, steps: int) -> Transect
     centre = from_lat_lon(request.lat, request.lon)
     heading, arc = from_speed_bearing(centre, 1, request.bearing), x * size_km / world.radius_km / 2
     points = np.outer(centre, np.cos(arc)) + np.outer(heading, np.sin(arc))
-    if request.detail:
-        step_m = 1000 * size_km / steps
-        ground, water = (
-            sample(world, name, points, step_m) for name in ("elevation", "water_level")
-        )
-    else:
-        ground = between_cells(world["elevation"], smooth=True)(points)
-        lakes = np.where(world["lake_depth"] > 0, world["water_level"], 0)
-        water = np.maximum(ground, Interpolator(lakes).nearest(locate(points)) * (ground > 0))
-    ground, water = ground.astype(float), water.astype(float)
-    exaggeration = exaggeration_for(request, size_km)
+    surface = export_surface(world, request, size_km / steps / world.radius_km, smooth=True)
+    ground, water = (
+        surface.read(points, methodcaller("heights", ice=False, water=wet)) for wet in (False, True)
+    )
+    ground, water = ground.astype(float), np.maximum(water, ground, dtype=float)
+    exaggeration = request.exaggeration_for(size_km)
     per_metre = exaggeration / (500 * size_km)
     description = {
         "centre_deg": {"lat": request.lat, "lon": request.lon},

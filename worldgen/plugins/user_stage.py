@@ -17,7 +17,7 @@ from worldgen.core.errors import WorldgenError, unknown
 from worldgen.core.fields import CELLS, FIELDS, Field
 from worldgen.core.fields.field import PLAIN_NAME
 from worldgen.core.fields.terrain import ELEVATION
-from worldgen.core.layers import ANTIQUE, HEIGHT_LAYERS, LAYER_NAMES
+from worldgen.core.layers import ANTIQUE, HEIGHT_LAYERS, LAYERS
 from worldgen.core.planet import PlanetParams
 from worldgen.core.stage import Stage
 from worldgen.plugins.digest import code_digest
@@ -27,7 +27,7 @@ _NAME = re.compile(PLAIN_NAME)
 _DIMENSIONS = {dim for field in FIELDS.values() for dim in field.dims}
 # These fields are ours unless a stage declares its own.
 _SHARED_NAMES = {"temperature_high", "temperature_low", "rock", "soil", "population_density"}
-_TAKEN_NAMES = {*_SERVICES, *_DIMENSIONS, *LAYER_NAMES, ANTIQUE, *HEIGHT_LAYERS, "crs"}
+_TAKEN_NAMES = {*_SERVICES, *_DIMENSIONS, *LAYERS, ANTIQUE, *HEIGHT_LAYERS, "crs"}
 _READ_ONLY = ("lat", "lon", "cell_area", "step_change")
 _MOST_CLASSES = 255
 _HIGHEST_M = 100_000

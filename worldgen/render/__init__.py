@@ -2,27 +2,27 @@
 
 from pathlib import Path
 
+from worldgen.compute.sharing import sharing
 from worldgen.dataset import Dataset
-from worldgen.render.globes import render_globe
+from worldgen.render.globes import draw_globe
 from worldgen.render.layers import layers_of
-from worldgen.render.maps import render_map
+from worldgen.render.maps import draw_map
 from worldgen.render.output.files import save_picture
 from worldgen.render.output.png import png_bytes
-from worldgen.render.sampling.sharing import sharing
 
-__all__ = ["notebook_picture", "render_globe", "render_map", "save_pictures"]
+__all__ = ["draw_globe", "draw_map", "notebook_picture", "save_pictures"]
 
 
 def save_pictures(world: Dataset, folder: Path) -> None:
     """Write a world's standard pictures into a folder."""
     with sharing():
-        save_picture(render_map(world), folder / "map.png")
-        save_picture(render_globe(world), folder / "globe.png")
+        save_picture(draw_map(world), folder / "map.png")
+        save_picture(draw_globe(world), folder / "globe.png")
 
 
 def notebook_picture(world: Dataset) -> bytes:
     """A small map, as PNG."""
-    picture = render_map(
+    picture = draw_map(
         world, layers_of(world)[0], projection="equal_earth", width=900, transparent=True
     )
     return png_bytes(picture)

@@ -7,6 +7,7 @@ import numpy as np
 from PIL import Image
 
 from worldgen.compute.progress import in_turn
+from worldgen.compute.sharing import sharing
 from worldgen.core.errors import WorldgenError, unknown
 from worldgen.core.files import PathLike
 from worldgen.core.limits import check_memory, check_range
@@ -16,7 +17,6 @@ from worldgen.render.history import past_worlds
 from worldgen.render.layers import has_months
 from worldgen.render.layers.layer import MONTH_NAMES
 from worldgen.render.output.files import save_animation
-from worldgen.render.sampling.sharing import sharing
 
 MOST_FRAMES = 720
 _TURN_MS, _MONTH_MS, _DRIFT_MS, _PAUSE_MS = 9000, 450, 6000, 2000
@@ -28,7 +28,7 @@ _TRIAL_SIDE = 128  # pixels
 Options = dict[str, Any]
 
 
-class _Frame(NamedTuple):
+class _Shot(NamedTuple):
     world: Dataset | None
     changes: Options
     ms: float
@@ -42,7 +42,7 @@ def animate(
     path: PathLike,
     options: Options,
 ) -> None:
-    """Write a GIF or WebP of `draw`, which is `render_map` or `render_globe`, with its options."""
+    """Write a GIF or WebP of `draw`, which is `draw_map` or `draw_globe`, with its options."""
     kinds = {"spin": _spin, "seasons": _seasons, "drift": _drift}
     if kind.lower() not in kinds:
         raise unknown("animation", kind, kinds)
@@ -78,7 +78,7 @@ def _check_room(
     check_memory(needed, "This animation", "Choose a smaller size, or fewer frames.")
 
 
-Plan = tuple[int, Iterator[_Frame]]
+Plan = tuple[int, Iterator[_Shot]]
 
 
 def _spin(world: Dataset | None, count: int | None, options: Options) -> Plan:
@@ -88,11 +88,11 @@ def _spin(world: Dataset | None, count: int | None, options: Options) -> Plan:
     # Seen from a fixed place in space, the longitude below falls as a planet turns eastwards.
     step = -360 / count * (1 if world is None else spin_of(world))
 
-    def frame(index: int) -> _Frame:
+    def frame(index: int) -> _Shot:
         changes: Options = {"lon": ((options["lon"] or 0) + index * step) % 360}
         if sun := options.get("sun"):
             changes["sun"] = sun[0], (sun[1] + index * step) % 360
-        return _Frame(world, changes, _TURN_MS / count)
+        return _Shot(world, changes, _TURN_MS / count)
 
     return count, map(frame, range(count))
 
@@ -106,7 +106,7 @@ def _seasons(world: Dataset | None, count: int | None, options: Options) -> Plan
             "precipitation, winds or currents."
         )
     return len(MONTH_NAMES), (
-        _Frame(world, {"month": month, "title": _captioned(options, name)}, _MONTH_MS)
+        _Shot(world, {"month": month, "title": _captioned(options, name)}, _MONTH_MS)
         for month, name in enumerate(MONTH_NAMES, 1)
     )
 
@@ -125,7 +125,7 @@ def _drift(world: Dataset | None, count: int | None, options: Options) -> Plan:
     durations[-1] = _PAUSE_MS
     captions = [f"{time:.0f} million years ago" if time else "Today" for time in times]
     return len(times), (
-        _Frame(past, {"title": _captioned(options, caption)}, ms)
+        _Shot(past, {"title": _captioned(options, caption)}, ms)
         for past, caption, ms in zip(worlds, captions, durations, strict=True)
     )
 

@@ -6,6 +6,7 @@ from functools import cached_property
 import numpy as np
 
 from worldgen.compute.arrays import Array
+from worldgen.compute.curves import mix
 from worldgen.compute.jit import kernel
 from worldgen.sphere.grid import flat_input
 
@@ -69,10 +70,6 @@ def colour_code(colour: Array) -> str:
 def rgb(code: str) -> Array:
     """One colour, shaped to broadcast over an image."""
     return palette(code)[..., None]
-
-
-def mix(under: Array | float, over: Array | float, share: Array | float) -> Array:
-    return np.add(under, (over - under) * share)
 
 
 def inked(colour: Array, ink: Array, cover: Array) -> Array:

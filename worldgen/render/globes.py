@@ -10,28 +10,25 @@ from worldgen.compute.arrays import Array
 from worldgen.core.errors import WorldgenError
 from worldgen.core.files import PathLike
 from worldgen.dataset import Dataset
+from worldgen.raster import frames
+from worldgen.raster.frame import Block
+from worldgen.raster.pixels import Pixels, Subset
+from worldgen.raster.projections import facing, turned
 from worldgen.render.cartography.graticule import with_graticule
 from worldgen.render.cartography.page import SPACE, Page
-from worldgen.render.cartography.view import (
-    check_place,
-    check_side,
-    check_world,
-    choose_view,
-    facing,
-    is_locked,
-    turned,
-)
+from worldgen.render.cartography.view import check_place, check_side, choose_view, is_locked
 from worldgen.render.layers import Layer, Look, make_layer, pen_for
-from worldgen.render.sampling.pixels import Pixels, Subset
-from worldgen.render.sampling.tiles import draw_tiles
+from worldgen.render.output.blocks import paste_block
 from worldgen.render.sunlight import AIR_DEPTH, charted, halo, photographed
 from worldgen.sphere.geometry import dot, from_lat_lon
+from worldgen.surface.grid import GridSurface
 
 RADIUS = 0.47  # of the picture's side
+_LIMB_PIXELS = 0.51
 _USUAL_SUN = from_lat_lon(15, -20)  # over the viewer's left shoulder
 
 
-def render_globe(
+def draw_globe(
     world: Dataset | None,
     layer: str = "satellite",
     *,
@@ -49,19 +46,13 @@ def render_globe(
     title: str | None = None,
     transparent: bool = False,
 ) -> Image.Image:
-    """Draw a layer, or any field by its name, on a globe in a square of `size` pixels.
-
-    The view is from above `lat` and `lon`, by default on the side with most land. `sun` is the
-    latitude and longitude where the sun is overhead; a locked planet's is over 0 N 0 E. With a
-    `texture`, `world` may be None. The other arguments are those of `render_map`.
-    """
-    if world is not None:
-        check_world(world)
+    """The options are those of `render_globe`."""
     globe = Globe(size, hillshade, graticule, legend, title, transparent)
     view = choose_view(world, lat, lon)
     sunwards = sun_seen_from(view, sun)
     look = globe.look(month, clouds, filter)
-    drawn = make_layer(world, layer, look, texture)
+    surface = None if world is None else GridSurface(world, look.pixel, filter)
+    drawn = make_layer(surface, layer, look, texture)
     if sun is None and drawn.natural and is_locked(world):
         sunwards = sun_seen_from(view, (0, 0))
     return globe.draw(drawn, look, view, sunwards)
@@ -96,33 +87,36 @@ class Globe:
         return Look(pixel, pen, month=month, clouds=clouds, filter=filter)
 
     def draw(self, layer: Layer, look: Look, view: tuple[float, float], sun: Array) -> Image.Image:
-        radius, rotation = RADIUS * self.size, facing(*view).astype(np.float32)
-        sun = sun.astype(np.float32)
+        radius, sun = RADIUS * self.size, sun.astype(np.float32)
+        # The sphere is a shade too large, so that pixels which the limb crosses have ground.
+        frame = frames.globe(*view, self.size, radius + _LIMB_PIXELS)
+        rotation, size = frame.rotation.astype(np.float32), (self.size, self.size)
+        page = Page(size, self.title, layer if self.legend else None, SPACE, self.transparent)
 
-        def shade(y: Array, x: Array) -> tuple[Array, Array] | None:
-            right, up = (x - self.size / 2) / radius, (self.size / 2 - y[:, None]) / radius
-            right, up = np.broadcast_arrays(right.astype(np.float32), up.astype(np.float32))
+        def paint(block: Block) -> None:
+            plane = (part.astype(np.float32) for part in frame.plane(block.y[:, None], block.x))
+            x, y = np.broadcast_arrays(*plane)
+            right, up = (part * (1 + _LIMB_PIXELS / radius) for part in (x, y))
             out = np.sqrt(right * right + up * up)
             if out.min() > 1 + AIR_DEPTH + 1 / radius:
-                return None
+                return
             cover = np.clip((1 - out) * radius + 0.5, 0, 1)
             light, opacity = np.zeros((3, *out.shape), np.float32), cover.copy()
             if cover.any():
-                light = cover * self._ground(
-                    layer, look, rotation, _normals(right, up, radius), sun
-                )
+                normals = frame.projection.inverse(x, y)
+                light = cover * self._ground(layer, look, rotation, normals, sun)
             if limb := Subset((cover < 1) & (out < 1 + AIR_DEPTH)):
-                glow, density = halo(limb.of(right), limb.of(up), limb.of(out), sun, layer.natural)
+                haze, density = halo(limb.of(right), limb.of(up), limb.of(out), sun, layer.natural)
                 clear = 1 - limb.of(cover)
-                limb.put(light, limb.of(light) + glow * clear)
+                limb.put(light, limb.of(light) + haze * clear)
                 limb.put(opacity, limb.of(cover) + density * clear)
             if self.transparent:
-                return light / np.maximum(opacity, 1e-6), opacity
-            return light, np.clip(light.max(axis=0) * 400, cover, 1)
+                light = light / np.maximum(opacity, 1e-6)
+            else:
+                opacity = np.clip(light.max(axis=0) * 400, cover, 1)
+            paste_block(page.image, page.corner, block, light, opacity)
 
-        size = self.size, self.size
-        page = Page(size, self.title, layer if self.legend else None, SPACE, self.transparent)
-        draw_tiles(page.image, *size, shade, page.corner)
+        frame.each_block(paint)
         return page.image
 
     def _ground(
@@ -142,11 +136,3 @@ class Globe:
         if layer.natural:
             return photographed(colour, water, normal, sun)
         return charted(colour, normal, sun, has_night=not np.allclose(sun, _USUAL_SUN))
-
-
-def _normals(right: Array, up: Array, radius: float) -> Array:
-    """The sphere's normals, NaN off it. It is a shade too large, to fill the limb's part pixels."""
-    right, up = (part * (radius / (radius + 0.51)) for part in (right, up))
-    with np.errstate(invalid="ignore"):
-        near = np.sqrt(1 - right * right - up * up)
-    return np.stack([near, right + 0 * near, up + 0 * near])

@@ -5,9 +5,8 @@ from collections.abc import Callable, Sequence
 import numpy as np
 
 from worldgen.core.errors import WorldgenError
-from worldgen.dataset import Dataset
 from worldgen.gazetteer.places_file import Place, read_places
-from worldgen.render.cartography.canvas import Canvas
+from worldgen.raster.frame import Frame
 from worldgen.render.cartography.contents import Contents
 from worldgen.render.cartography.graticule import graticule_labels
 from worldgen.render.cartography.page import Box, Caption, Page, touches
@@ -20,6 +19,7 @@ from worldgen.render.layers import Look
 from worldgen.render.layers.relief import WATER_LINE
 from worldgen.render.vector.lines import water_lines
 from worldgen.render.vector.marks import Drawing, Mark, Shape, rectangle
+from worldgen.surface.base import Surface
 
 EM_PENS = 14  # the size of a small name on a world map
 _REGIONAL_SIZE = 1.15  # of names, against a world map's
@@ -31,15 +31,15 @@ def enlargement(look: Look, regional: float) -> float:
 
 
 def modern_overlay(
-    world: Dataset,
-    canvas: Canvas,
+    surface: Surface,
+    frame: Frame,
     look: Look,
     contents: Contents,
     places: Sequence[Place],
     blank: Page,
 ) -> Callable[[Page, bool], Drawing]:
     """Lay out a map's lettering. What this gives inks it, and maybe the lines, to suit a page."""
-    survey = Survey(world, canvas, look)
+    survey = Survey(surface, frame, look)
     em = EM_PENS * look.pen * enlargement(look, _REGIONAL_SIZE)
     lettering = Lettering(Sheet(survey, em), contents, places)
     lettering.add_scale_bar(ON_LIGHT, panel_opacity=0.8)
@@ -71,16 +71,16 @@ class Lettering:
 
     def corner_for(self, size: complex) -> complex | None:
         """Reserve a box in the corner where it hides least, if the map has room for it."""
-        sheet, canvas = self.sheet, self.sheet.survey.canvas
+        sheet, frame = self.sheet, self.sheet.survey.frame
         inset = self._border + 0.8 * sheet.em
-        far = complex(canvas.width - inset, canvas.height - inset) - size
+        far = complex(frame.width - inset, frame.height - inset) - size
         corners = [complex(x, y) for y in (far.imag, inset) for x in (inset, far.real)]
-        towns = canvas.places(np.reshape([each.point for each in self._places], (-1, 3)).T)
+        towns = frame.places(np.reshape([each.point for each in self._places], (-1, 3)).T)
         costs = {}
         for order, corner in enumerate(corners if min(far.real, far.imag) >= inset else []):
             if not any(touches(_box(corner, size), other) for other in self._boxes):
                 cells = sheet.under(rectangle(corner, size))
-                hidden = np.isin(sheet.cells(towns[canvas.holds(towns)]), cells).sum()
+                hidden = np.isin(sheet.cells(towns[frame.holds(towns)]), cells).sum()
                 hidden += 2 * sheet.is_land.flat[cells].mean() + sheet.on_map.flat[cells].mean()
                 costs[corner] = hidden + 0.05 * order
         return self.reserve(min(costs, key=costs.__getitem__), size) if costs else None
@@ -94,7 +94,7 @@ class Lettering:
         if not self._contents.scale_bar:
             return
         sheet, survey = self.sheet, self.sheet.survey
-        scale = scale_bar.measure(survey.canvas, survey.world.radius_km, sheet.em)
+        scale = scale_bar.measure(survey.frame, survey.world.radius_km, sheet.em)
         size = scale_bar.size_of(scale, sheet.em)
         if (corner := self.corner_for(size)) is None:
             raise WorldgenError("This map is too small for a scale bar. Choose a larger width.")
@@ -108,7 +108,7 @@ class Lettering:
     def add_graticule_figures(self, page: Page) -> list[Caption]:
         """Those that have room, for the page to write."""
         survey = self.sheet.survey
-        figures = graticule_labels(survey.canvas, survey.look, self._border)
+        figures = graticule_labels(survey.frame, survey.look, self._border)
         kept = page.fitting(figures if self._contents.graticule else (), self._boxes)
         for left, top, right, bottom in kept.values():
             self.sheet.take(rectangle(complex(left, top), complex(right - left, bottom - top)))

@@ -10,21 +10,21 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from worldgen.compute.arrays import Array
+from worldgen.compute.arrays import Array, Raster
 from worldgen.compute.curves import smoothstep
-from worldgen.compute.threads import in_parallel
 from worldgen.core.errors import WorldgenError
 from worldgen.dataset import Dataset
-from worldgen.render.baking import painted
+from worldgen.raster import frames
+from worldgen.raster.frame import Block, Frame, Images
+from worldgen.raster.pixels import UPPER_LEFT, Pixels
 from worldgen.render.layers import Layer, Look, make_layer
 from worldgen.render.output.png import png_bytes
-from worldgen.render.sampling.pixels import UPPER_LEFT, Pixels
 from worldgen.sphere.geometry import from_lat_lon
-from worldgen.surface.closeup import is_closeup
-from worldgen.surface.zoom.ground import zoom_of
+from worldgen.surface.selection import surface_for
 from worldgen.surface.zoom.surface import FINEST_PIXEL_M
+from worldgen.surface.zoomed import ZoomSurface
 
-SIDE = 256  # pixels
+SIDE = frames.WEB_TILE_SIDE
 TERRARIUM = "terrarium"
 LAT_LIMIT = float(np.degrees(np.arctan(np.sinh(pi))))
 WHOLE_MAP = (-180.0, -LAT_LIMIT, 180.0, LAT_LIMIT)
@@ -76,11 +76,12 @@ class Pyramid:
 
     def png(self, layer: str, tile: MapTile, month: int | None = None) -> bytes:
         self.check(tile)
-        points, levels = _points(tile), _levels(tile)
+        frame = frames.web_map(tile.z).tile(tile.y * SIDE, tile.x * SIDE, SIDE, SIDE)
+        levels = _levels(tile)
         total: Any = 0
         for level in range(int(levels.min()), ceil(levels.max()) + 1):
             share = np.maximum(1 - abs(levels - level), 0)[:, None, None]
-            total = total + share * self._drawn(layer, month, level, points)
+            total = total + share * self._drawn(layer, month, level, frame)
         return png_bytes(_terrarium(total) if layer == TERRARIUM else total.round().astype("u1"))
 
     def tile_json(
@@ -104,45 +105,35 @@ class Pyramid:
             **({"encoding": TERRARIUM} if layer == TERRARIUM else {}),
         }
 
-    def _drawn(self, layer: str, month: int | None, level: int, points: Array) -> Array:
+    def _drawn(self, name: str, month: int | None, level: int, frame: Frame) -> Raster:
         """`(rows, columns, channels)`: heights in metres, or sRGB bytes."""
-        inner = slice(_MARGIN, -_MARGIN)
-        if layer != TERRARIUM:
-            drawing = self._layer(layer, month, level)
-            if is_closeup(self._world, pixel_at(level)):
-                zoom_of(self._world).prepare(points, self.pixel_m(level))
+        if name == TERRARIUM:
+            self.title(name, month)
+            patch = ZoomSurface(self._world, pixel_at(level)).at(frame.grid())
+            return patch.heights(ice=False, water=False)[..., None]
+        layer = self._layer(name, month, level)
+        surface_for(self._world, pixel_at(level)).prepare(frame.grid(_MARGIN))
 
-            def strip(top: int) -> Array:
-                rows = np.ascontiguousarray(points[:, top : top + _STRIP + 2 * _MARGIN])
-                return painted(drawing, Pixels(rows, UPPER_LEFT))[inner, inner]
+        def paint(block: Block) -> Images:
+            return {name: layer.srgb(Pixels(block.points, UPPER_LEFT))}
 
-            return np.concatenate(in_parallel(strip, range(0, SIDE, _STRIP)))
-        self.title(layer, month)
-        places = np.ascontiguousarray(points[:, inner, inner])
-        return zoom_of(self._world).surface(places, self.pixel_m(level)).height[..., None]
+        return frame.images(paint, _MARGIN, (_STRIP, SIDE))[name]
 
     def _new_layer(self, name: str, month: int | None, level: int) -> Layer:
         pixel, reach = pixel_at(level), pi if level <= _LAST_ARROWED_LEVEL else 0
-        look = Look(pixel, reach=reach, month=month, closeup=is_closeup(self._world, pixel))
-        return make_layer(self._world, name, look)
+        return make_layer(
+            surface_for(self._world, pixel), name, Look(pixel, reach=reach, month=month)
+        )
 
 
 def pixel_at(level: int) -> float:
     """In radians, at the equator."""
-    return 2 * pi / SIDE / 2**level
+    return frames.web_map(level).pixel
 
 
 def map_place(lat: float, lon: float) -> tuple[float, float]:
-    """Shares of the way across the map and down it."""
-    return lon / 360 + 0.5, 0.5 - float(np.arcsinh(np.tan(np.radians(lat)))) / (2 * pi)
-
-
-def _points(tile: MapTile) -> Array:
-    """The centres of a tile's pixels and of its margin's, `(3, rows, columns)`."""
-    steps = (np.arange(-_MARGIN, SIDE + _MARGIN) + 0.5) / SIDE
-    across, down = ((first + steps) / 2**tile.z for first in (tile.x, tile.y))
-    lat = np.degrees(np.arctan(np.sinh(pi * (1 - 2 * down))))
-    return from_lat_lon(lat[:, None], 360 * across - 180)
+    """Shares of the way across the map and down it. Longitudes may pass 180 degrees."""
+    return lon / 360 + 0.5, float(frames.web_map(0).places(from_lat_lon(lat, 0)).imag) / SIDE
 
 
 def _levels(tile: MapTile) -> Array:

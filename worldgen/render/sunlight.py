@@ -3,8 +3,8 @@
 import numpy as np
 
 from worldgen.compute.arrays import Array
-from worldgen.compute.curves import smoothstep
-from worldgen.render.colour import mix, palette, rgb
+from worldgen.compute.curves import mix, smoothstep
+from worldgen.render.colour import palette, rgb
 from worldgen.sphere.geometry import dot, normalised
 
 AIR_DEPTH = 0.06  # radii, past which the halo is too faint to see

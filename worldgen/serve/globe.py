@@ -9,7 +9,8 @@ from worldgen.render.viewer import page
 from worldgen.render.viewer.contents import Json, contents
 from worldgen.render.viewer.pictures import full_width
 from worldgen.sphere.geometry import from_lat_lon
-from worldgen.surface.closeup import Closeup, is_closeup
+from worldgen.surface.closeup import Closeup
+from worldgen.surface.selection import is_closeup
 
 _LEAST_ZOOM = 3  # a coarser tile would curve too much for its patch
 _MOST_STRETCH = 2  # of the finest tiles' pixels
@@ -36,4 +37,4 @@ def facts_at(world: Dataset, lat: float, lon: float, pixel_m: float) -> Json:
         for name in ("temperature", "precipitation")
     )
     classes = {name: near.field(name).item() for name in ("koppen", "biome")}
-    return {"height": near.surface.height.item(), **classes, "warmth": warmth, "rain": rain}
+    return {"height": near.ground.height.item(), **classes, "warmth": warmth, "rain": rain}

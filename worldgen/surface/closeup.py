@@ -1,7 +1,6 @@
 """The world's fields on the zoom's ground: climate, ice and plants follow its height and slope."""
 
-from collections.abc import Callable
-from functools import cached_property
+from collections.abc import Callable, Iterator
 from math import pi
 from types import EllipsisType
 
@@ -10,22 +9,18 @@ import numpy as np
 from worldgen.climate import koppen
 from worldgen.climate.downscaling import Downscaling
 from worldgen.climate.surface import snow
-from worldgen.compute.arrays import Array
+from worldgen.compute.arrays import Array, PointValues
 from worldgen.compute.curves import smoothstep
-from worldgen.compute.progress import with_progress
-from worldgen.compute.threads import BLOCK
+from worldgen.compute.lazy import lazy
 from worldgen.core.fields.climate import MONTHS
 from worldgen.dataset import Dataset, field_table
 from worldgen.sphere.grid import Sites, locate
 from worldgen.sphere.noise.fractal import Noise
-from worldgen.surface import grids
+from worldgen.surface import interpolators
+from worldgen.surface.base import Patch
 from worldgen.surface.zoom.ground import zoom_of
 from worldgen.surface.zoom.surface import DRY, FINEST_PIXEL_M, LAKE, SEA, Ground
 from worldgen.water.biomes import Habitat, classify, plant_cover, usable_moisture
-
-_PIXELS_PER_CELL = 5
-_COARSEST_GRID = 256  # so that a rough draft's world map stays as quick as the draft
-_DISTRICT_PIXELS = 512
 
 _EVAPORATION_PER_K = 0.05  # its growth with warmth
 _SLOPE_EXPONENT = 0.22  # slopes flatten as this power of the step that they are measured over
@@ -37,60 +32,25 @@ _SHORE_ICE_RISE = 40  # m of ice for each that the shore has risen
 _INLAND = (0.9, 1.0)  # shares of land around, between which ice stops feeling the shore
 _MARGIN_M = (2200, 300)  # the mean thickness around, where lobes begin and where they are full
 _LOBE_CELLS, _LOBE_GAIN = 2.2, 0.48  # the first is their longest wave
-_MARGIN_STRAY_CELLS, _SALT_STRAY_CELLS = 0.2, 0.36
+_MARGIN_WARP_CELLS, _SALT_WARP_CELLS = 0.2, 0.36
 _SOIL_SPREAD, _SHELTER_K = 0.1, 0.35  # how far moisture and summers stray from place to place
 _EXPOSURE_K_PER_KM = 2.0  # wind and late snow, on summits above their surroundings
 _MARSH_SLOPE = 0.004
 
 
-def is_closeup(world: Dataset, pixel: float, *, regional: bool = False) -> bool:
-    """Whether pixels of this width, in radians, are much finer than the world's cells."""
-    cell = pi / 2 / max(world.resolution, 0 if regional else _COARSEST_GRID)
-    return "downstream" in world and pixel * _PIXELS_PER_CELL <= cell
-
-
-def sample(
-    world: Dataset, name: str, points: Array, pixel_m: float, month: int | None = None
-) -> Array:
-    """`Closeup.field` at any places."""
-    values = read_closely(world, lambda near: near.field(name, month), points, pixel_m)
-    return values.astype(field_table(world)[name].dtype)
-
-
-def read_closely(
-    world: Dataset, read: Callable[["Closeup"], Array], points: Array, pixel_m: float
-) -> Array:
-    """What `read` finds at any number of places in any order, in bounded memory."""
-    places = points.reshape(3, -1)
-    # The zoom keeps only the ground nearby, so the places are visited district by district.
-    face, y, x = locate(places)
-    districts = (
-        np.pi / 2 * 1000 * world.radius_km / (_DISTRICT_PIXELS * max(pixel_m, FINEST_PIXEL_M))
-    )
-    order = np.lexsort(((x * districts).astype(int), (y * districts).astype(int), face))
-    values = np.empty(order.size)
-
-    def fill(start: int) -> None:
-        chosen = order[start : start + BLOCK]
-        values[chosen] = read(Closeup(world, places[:, chosen], pixel_m))
-
-    with_progress(fill, range(0, order.size, BLOCK))
-    return values.reshape(points.shape[1:])
-
-
-class Closeup:
+class Closeup(Patch):
     """Some places, as float64 unit vectors `(3, ...)`, seen in pixels of `pixel_m`.
 
     All is worked out when first asked for, and depends only on the place and the pixel.
     """
 
     def __init__(self, world: Dataset, points: Array, pixel_m: float) -> None:
-        self._world, self.points, self.pixel_m = world, points, pixel_m
-        self._bare, self._rules = zoom_of(world).surface(points, pixel_m), Downscaling.of(world)
+        self.world, self.points, self.pixel_m = world, points, pixel_m
+        self._bare = zoom_of(world).surface(points, pixel_m)
         self._smoothed: dict[str, Array] = {}
 
-    @cached_property
-    def surface(self) -> Ground:
+    @lazy
+    def ground(self) -> Ground:
         """The zoom's, but no lake or river lies open where ice has covered it."""
         bare = self._bare
         buried = bare.height + self.ice_thickness > bare.water_level + _OPAQUE_ICE_M
@@ -102,83 +62,95 @@ class Closeup:
             water_level=np.where(buried, bare.height, bare.water_level),
         )
 
+    @property
+    def water(self) -> PointValues:
+        return self.ground.water
+
+    def frozen(self, month: int | None) -> PointValues:
+        return np.maximum(self.field("sea_ice", month), self.field("snow", month))
+
+    def class_shares(self, name: str) -> Iterator[tuple[int, PointValues]]:
+        classes = self.field(name)
+        for kind in np.flatnonzero(np.bincount(classes.ravel())).tolist():
+            yield kind, classes == kind
+
     def field(self, name: str, month: int | None = None) -> Array:
         """As `Dataset.field`. One that owes nothing to the fine ground is interpolated."""
         if name in _FINE:
             return _FINE[name](self, month)
-        grid = grids.field(self._world, name, month)
+        grid = interpolators.field(self.world, name, month)
         values = (
             grid.linear(self._sites)
-            if field_table(self._world)[name].is_numeric
+            if field_table(self.world)[name].is_numeric
             else grid.nearest(self._sites)
         )
-        return values * (self.surface.water == SEA) if name in AT_SEA else values
+        return values * (self.ground.water == SEA) if name in AT_SEA else values
 
-    @cached_property
+    @lazy
     def ice_thickness(self) -> Array:
         """In m. Ice fills the valleys first, and peaks stand out of it until it is thick."""
         ground = self._bare.height
-        if "ice_thickness" not in self._world:
+        if "ice_thickness" not in self.world:
             return np.zeros_like(ground)
-        around_m = grids.ice_around(self._world).linear(self._sites)
+        around_m = interpolators.ice_around(self.world).linear(self._sites)
         if not around_m.any():
             return around_m
         margin = smoothstep(around_m, 0, _OPAQUE_ICE_M) * smoothstep(around_m, *_MARGIN_M)
-        sites = self._strayed(_MARGIN_STRAY_CELLS * margin)
-        sheets = grids.field(self._world, "ice_thickness")
+        sites = self._warped(_MARGIN_WARP_CELLS * margin)
+        sheets = interpolators.field(self.world, "ice_thickness")
         thickness = np.clip(sheets.cubic(sites), 0, 2 * sheets.linear(sites))
         # A cell's thin ice stands for glaciers on its summits, which `ice_cover` finds by itself.
         thickness *= smoothstep(thickness, *_SHEET_M)
-        hidden = grids.field(self._world, "elevation").cubic(sites) - ground
+        hidden = interpolators.field(self.world, "elevation").cubic(sites) - ground
         thickness += hidden * smoothstep(thickness, 0, _BURYING_ICE_M)
         # Its edge comes down to the shore, where a cliff would show the sea's pixels.
         at_shore = np.minimum(thickness, _SHORE_ICE_RISE * np.maximum(self._bare.water_level, 0))
-        inland = smoothstep(grids.land_around(self._world).linear(self._sites), *_INLAND)
+        inland = smoothstep(interpolators.land_around(self.world).linear(self._sites), *_INLAND)
         return np.maximum(at_shore + (thickness - at_shore) * inland, 0)
 
-    def _strayed(self, cells: Array | float) -> Sites:
-        """The places, moved by noise of about so many cells, which gives an outline lobes."""
-        cell = pi / 2 / self._world.resolution
-        longest_km = _LOBE_CELLS * cell * self._world.radius_km
+    def _warped(self, cells: Array | float) -> Sites:
+        """The points, displaced by noise of about so many cells, which gives an outline lobes."""
+        cell = pi / 2 / self.world.resolution
+        longest_km = _LOBE_CELLS * cell * self.world.radius_km
         shifts = np.stack([self.patches(f"lobes {axis}", longest_km, _LOBE_GAIN) for axis in "xyz"])
         return locate(self.points + shifts * (cells * cell))
 
     def heights(self, *, ice: bool, water: bool) -> Array:
         """Of the ground in m, or of the ice or the water that lies on it."""
         solid = self._bare.height + self.ice_thickness if ice else self._bare.height
-        return np.maximum(solid, self.surface.water_level) if water else solid
+        return np.maximum(solid, self.ground.water_level) if water else solid
 
-    @cached_property
+    @lazy
     def top(self) -> Array:
         """The height in m of what meets the air: ground, water or ice."""
         return self.heights(ice=True, water=True)
 
-    @cached_property
+    @lazy
     def steepness(self) -> Array:
         """The slope underfoot, which is steeper than a coarse pixel shows. Ice has none."""
         finer = max(self.pixel_m / FINEST_PIXEL_M, 1) ** _SLOPE_EXPONENT
-        return self.surface.slope * finer * smoothstep(self.ice_thickness, 3 * _OPAQUE_ICE_M, 0)
+        return self.ground.slope * finer * smoothstep(self.ice_thickness, 3 * _OPAQUE_ICE_M, 0)
 
-    @cached_property
+    @lazy
     def riverside(self) -> Array:
         """From 0 to 1: how well a stream waters the ground. It climbs no valley's wall."""
-        wet = self.surface.riverside * smoothstep(self.steepness, 0.45, 0.05)
+        wet = self.ground.riverside * smoothstep(self.steepness, 0.45, 0.05)
         # A floodplain ends at a ragged bluff, and has dry bars and wet swales within.
         wet = wet * np.exp(0.35 * self.patches("floods", 8, 0.85))
         return np.minimum(wet * (0.35 + smoothstep(wet, 0.2, 0.38)), 1)
 
-    @cached_property
+    @lazy
     def habitat(self) -> Habitat:
         """With no Köppen classes, which only biomes need and which are slow."""
-        surface, mean_c = self.surface, self.field("annual_temperature")
+        ground, mean_c = self.ground, self.field("annual_temperature")
         soils = self.patches("soils", 60)
         water = self.field("annual_precipitation") * np.exp(_SOIL_SPREAD * soils)
         demand, summer_c = self.field("potential_evaporation"), self.field("summer_temperature")
         moisture = usable_moisture(water, np.maximum(demand, 0), summer_c)
-        salt = (saline := grids.saline(self._world)).spline(self._sites)
+        salt = (saline := interpolators.saline(self.world)).spline(self._sites)
         if salt.any():  # or every small flat would be a disc
-            strayed = saline.spline(self._strayed(_SALT_STRAY_CELLS)) * (salt > 0)
-            salt = np.where(surface.water == LAKE, salt, strayed)
+            warped = saline.spline(self._warped(_SALT_WARP_CELLS)) * (salt > 0)
+            salt = np.where(ground.water == LAKE, salt, warped)
         exposure = _EXPOSURE_K_PER_KM * np.maximum(self._rise_km, 0)
         exposure += _SHELTER_K * self.patches("shelter", 12)
         is_flat = self.steepness < 5 * _MARSH_SLOPE
@@ -189,12 +161,12 @@ class Closeup:
             winter_c=self.field("winter_temperature"),
             koppen=np.zeros(mean_c.shape, np.uint8),
             ice=self.ice_cover,
-            lake=surface.water == LAKE,
-            saline=(salt * (1 + 0.15 * soils) > 0.3) & (is_flat | (surface.water == LAKE)),
+            lake=ground.water == LAKE,
+            saline=(salt * (1 + 0.15 * soils) > 0.3) & (is_flat | (ground.water == LAKE)),
             waterlogged=(self.steepness < _MARSH_SLOPE) & (self.riverside + 0.1 * soils > 0.8),
         )
 
-    @cached_property
+    @lazy
     def plant_cover(self) -> Array:
         """Carried on under water, so that a shore's pixels can be blended."""
         land = self.habitat._replace(lake=np.zeros_like(self.habitat.lake))
@@ -202,30 +174,34 @@ class Closeup:
 
     def patches(self, name: str, longest_km: float, gain: float = 0.75) -> Array:
         """Noise of about 1 either way, to which finer pixels only add."""
-        noise = Noise(self._world.seed, self._world.radius_km)
+        noise = Noise(self.world.seed, self.world.radius_km)
         shortest_km = 2.5 * max(self.pixel_m, FINEST_PIXEL_M / 4) / 1000
         return noise.fbm(name, self.points, longest_km, shortest_km, gain) * (1 - gain**2) ** 0.5
 
-    @cached_property
+    @lazy
+    def _rules(self) -> Downscaling:
+        return Downscaling.of(self.world)
+
+    @lazy
     def _sites(self) -> Sites:
         return locate(self.points)
 
-    @cached_property
+    @lazy
     def _rise_km(self) -> Array:
         """How far the places lie above the world's own smooth surface."""
-        smooth = grids.top(self._world)
+        smooth = interpolators.top(self.world)
         height_km = self._rules.height_km
         return (height_km(self.top) - height_km(smooth.cubic(self._sites))).astype(np.float32)
 
-    @cached_property
+    @lazy
     def _warming(self) -> Array:
         return -self._rules.lapse_rate * self._rise_km
 
-    @cached_property
+    @lazy
     def _annual_temperature(self) -> Array:
         return self._smooth("annual_temperature") + self._warming
 
-    @cached_property
+    @lazy
     def _annual_rain(self) -> Array:
         rain = np.maximum(self._smooth("annual_precipitation"), 0)
         return rain * (1 + np.tanh(self._rules.height_rain * self._rise_km))
@@ -240,16 +216,18 @@ class Closeup:
 
     def _year(self, at: Array | EllipsisType) -> tuple[Array, Array]:
         """Temperature and rain, each `(months, places)`."""
-        warmth, rain = grids.seasons(self._world).at(Sites(*(part[at] for part in self._sites)))
+        warmth, rain = interpolators.seasons(self.world).at(
+            Sites(*(part[at] for part in self._sites))
+        )
         warmth += self._annual_temperature[at].ravel()
         rain *= self._annual_rain[at].ravel()
         return warmth, rain
 
-    @cached_property
+    @lazy
     def _whole_year(self) -> tuple[Array, Array]:
         return self._year(...)
 
-    @cached_property
+    @lazy
     def ice_cover(self) -> Array:
         """The share of the ground under ice that lasts the year."""
         share = smoothstep(self.ice_thickness, 0, 30).astype(np.float32)
@@ -260,7 +238,7 @@ class Closeup:
             share[cold] = np.maximum(share[cold], lasting)
         return share
 
-    @cached_property
+    @lazy
     def _snow_of_months(self) -> Array:
         return snow.snow_cover(*self._whole_year, self._rules).reshape(MONTHS, *self.top.shape)
 
@@ -268,7 +246,7 @@ class Closeup:
         cover = self._snow_of_months[month - 1] if month else self._snow_of_months.mean(axis=0)
         return np.maximum(cover * smoothstep(self.steepness, *_HOLDS_SNOW), self.ice_cover)
 
-    @cached_property
+    @lazy
     def _koppen(self) -> Array:
         return koppen.classify(*self._whole_year, self.points[2].ravel() >= 0).reshape(
             self.top.shape
@@ -278,20 +256,20 @@ class Closeup:
         return classify(self.habitat._replace(koppen=self._koppen))
 
     def _ashore(self, values: Array) -> Array:
-        return values * (self.surface.water != SEA)
+        return values * (self.ground.water != SEA)
 
     def _smooth(self, name: str) -> Array:
         if name not in self._smoothed:
-            self._smoothed[name] = grids.field(self._world, name).cubic(self._sites)
+            self._smoothed[name] = interpolators.field(self.world, name).cubic(self._sites)
         return self._smoothed[name]
 
 
 AT_SEA = ("sea_ice", "sea_temperature", "current_east", "current_north")
 _FINE: dict[str, Callable[[Closeup, int | None], Array]] = {
-    "elevation": lambda at, _: at.surface.height,
-    "water_level": lambda at, _: at.surface.water_level,
+    "elevation": lambda at, _: at.ground.height,
+    "water_level": lambda at, _: at.ground.water_level,
     "lake_depth": lambda at, _: (
-        (at.surface.water_level - at.surface.height) * (at.surface.water == LAKE)
+        (at.ground.water_level - at.ground.height) * (at.ground.water == LAKE)
     ),
     "ice_thickness": lambda at, _: at.ice_thickness,
     "temperature": Closeup._temperature,
@@ -308,6 +286,6 @@ _FINE: dict[str, Callable[[Closeup, int | None], Array]] = {
     "ice_sheet": lambda at, _: at._ashore(at.ice_cover),
     "koppen": lambda at, _: at._ashore(at._koppen),
     "biome": lambda at, _: at._ashore(at._biome()),
-    "vegetation": lambda at, _: at.plant_cover * (at.surface.water == DRY),
+    "vegetation": lambda at, _: at.plant_cover * (at.ground.water == DRY),
 }
 FINE_FIELDS = tuple(_FINE)

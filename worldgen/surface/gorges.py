@@ -5,11 +5,11 @@ from math import ceil, floor, sqrt
 
 import numpy as np
 
-from worldgen.compute.arrays import Array
+from worldgen.compute.arrays import Array, Raster
 from worldgen.compute.jit import kernel
 from worldgen.core.fields.terrain import ELEVATION
 from worldgen.dataset import Dataset
-from worldgen.raster.frames import Frame, MapFrame, Planet
+from worldgen.raster.frame import Block, Frame
 from worldgen.sphere.geometry import from_lat_lon, length, normalised
 from worldgen.sphere.grid import Grid
 from worldgen.sphere.interpolate import interpolate
@@ -24,13 +24,14 @@ class Gorges:
     It is worked out for the whole frame, so that tiles agree along their edges.
     """
 
-    def __init__(self, world: Dataset, frame: MapFrame, ground: Callable[[Array, Array], Array]):
+    def __init__(self, world: Dataset, frame: Frame, ground: Callable[[Array, Array], Array]):
         grid = Grid(world.resolution)
         points, river = _traced(world, frame, grid)
-        y, x = frame.place(points)
+        places = np.nan_to_num(frame.places(points)) - (0.5 + 0.5j)  # from the first pixel's centre
+        y, x = places.imag, places.real
         water, depth = (interpolate(world[name], points) for name in ("water_level", "lake_depth"))
         # A river crosses a lake on its surface, and a bed below the sea would move the coast.
-        bed = np.minimum(ground(y.round(), x.round()) + depth, water)
+        bed = np.minimum(ground(y.round() + 0.5, x.round() + 0.5) + depth, water)
         bed = np.maximum(bed, ELEVATION.step or 0).astype(float)
         _never_rise(np.argsort(bed), _following(points, river, grid.spacing), bed)
 
@@ -39,22 +40,22 @@ class Gorges:
         self._reach = self._floor + max(_BANK_CELLS * cell, 0.5)
         start = np.flatnonzero(river[:-1] == river[1:])
         reaches = np.stack([part[at] for at in (start, start + 1) for part in (y, x, bed)], axis=1)
-        self._reaches = _wrapped(reaches, frame.steps[1]) if isinstance(frame, Planet) else reaches
+        self._reaches = _wrapped(reaches, frame.steps[1]) if frame.wraps else reaches
 
-    def cut(self, heights: Array, tile: Frame) -> Array:
-        cut, (rows, columns) = heights.copy(), tile.shown
-        _carve(self._reaches, self._floor, self._reach, rows[0], columns[0], heights, cut)
+    def cut(self, heights: Raster, block: Block) -> Raster:
+        top, left = (span.start - block.margin for span in (block.rows, block.columns))
+        cut = heights.copy()
+        _carve(self._reaches, self._floor, self._reach, top, left, heights, cut)
         return cut
 
 
-def _traced(world: Dataset, frame: MapFrame, grid: Grid) -> tuple[Array, Array]:
+def _traced(world: Dataset, frame: Frame, grid: Grid) -> tuple[Array, Array]:
     """Points along the rivers, closer together than pixels, and the river that each is on."""
     counts = world["river_point_count"]
     river = np.repeat(np.arange(counts.size), counts)
     points = from_lat_lon(world["river_lat"].astype(float), world["river_lon"].astype(float))
     ahead = np.where(river == np.roll(river, -1), np.roll(points, -1, axis=1) - points, 0)
-    margin = 2 * grid.spacing / (frame.pixel * frame.columns)
-    in_view = (abs(np.stack(frame.shares(points)) - 0.5) < 0.5 + margin).all(axis=0)
+    in_view = frame.holds(frame.places(points), -2 * grid.spacing / frame.pixel)
     step = max(frame.pixel / 2, grid.spacing / 16)
     pieces = np.maximum(np.ceil(length(ahead) / step).astype(int) * in_view, 1)
     source = np.repeat(np.arange(river.size), pieces)

@@ -15,10 +15,10 @@ from tests.terrain.statistics import earth, unlike_earth
 from worldgen.batch.plan.experiment import read_experiment
 from worldgen.config.settings import Setting
 from worldgen.imports.sketch import read_sketch
+from worldgen.raster.frames import planet
 from worldgen.sphere.distance import distance_transform
 from worldgen.sphere.geometry import from_lat_lon, great_circle_distance
 from worldgen.sphere.grid import Grid
-from worldgen.sphere.raster import to_raster
 from worldgen.sphere.regions import label_regions, outline
 from worldgen.sphere.resample import resample
 from worldgen.terrain.drawn.paint import HIGHLAND_M, MOUNTAINS_M, Drawn
@@ -135,7 +135,7 @@ def test_a_picture_of_one_colour_is_a_planet_too(colour, settings, tmp_path):
 @needs_earth
 def test_earth_in_four_colours_has_earths_landforms(tmp_path):
     colours = np.array([(0, 0, 255), (0, 160, 0), (230, 230, 0), (130, 60, 20)], np.uint8)
-    picture = colours[np.digitize(to_raster(earth(), 720, nearest=True), (0.1, 800, 2000))]
+    picture = colours[np.digitize(planet(720).sample(earth(), nearest=True), (0.1, 800, 2000))]
     height = ground(saved(Image.fromarray(picture), tmp_path / "earth.png"), 1, 128)["elevation"]
     assert overlap(height > 0, earth() > 0, Grid(128).cell_area) > 0.93
     assert len(unlike_earth([height])) <= 2

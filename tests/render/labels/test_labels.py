@@ -10,8 +10,8 @@ from tests.render.worlds import island, pixels, world_of
 from tests.support import make_world
 from worldgen.gazetteer import Gazetteer
 from worldgen.gazetteer.listing import listing
-from worldgen.render.cartography.canvas import make_canvas
 from worldgen.render.cartography.contents import Contents
+from worldgen.render.cartography.framing import map_frame
 from worldgen.render.composing import compose
 from worldgen.render.labels.scale_bar import draw, measure, size_of
 from worldgen.render.vector.marks import Shape, Text
@@ -32,9 +32,9 @@ def drawn(view):
     world = make_world()
     lat, lon = map(float, to_lat_lon(next(Gazetteer(world).of("river")).point))
     centre = (lat, lon) if view in ("hemisphere", "kingdom") else (None, None)
-    canvas = make_canvas(projection, width, world.radius_km, *centre, size_km=size_km)
+    frame = map_frame(projection, width, world.radius_km, *centre, size_km=size_km)
     contents = Contents(layer, labels=True, scale_bar=True, graticule=True)
-    return canvas, compose(world, canvas, replace(contents, as_lines=True))
+    return frame, compose(world, frame, replace(contents, as_lines=True))
 
 
 def letters(text):
@@ -46,7 +46,7 @@ def letters(text):
 
 @pytest.mark.parametrize("view", VIEWS)
 def test_no_text_touches_another_or_is_cut_off_or_upside_down(view):
-    canvas, drawing = drawn(view)
+    frame, drawing = drawn(view)
     texts = list(drawing.texts())
     shapes = [letters(text) for text in texts]
     first, second = shapely.STRtree(shapes).query(shapes, "intersects")
@@ -57,13 +57,13 @@ def test_no_text_touches_another_or_is_cut_off_or_upside_down(view):
     for text in drawing.layers["names"]:
         if isinstance(text, Text):
             x, y = shapely.get_coordinates(letters(text)).T
-            assert canvas.holds(x + 1j * y).all(), text.text
-            assert np.isfinite(canvas.points(y, x)).all(), text.text
+            assert frame.holds(x + 1j * y).all(), text.text
+            assert np.isfinite(frame.points(y, x)).all(), text.text
             assert (text.baseline[-1] - text.baseline[0]).real > 0
 
 
 def test_water_is_in_italics_and_each_name_lies_at_its_feature():
-    (canvas, drawing), world = drawn("poster"), make_world()
+    (frame, drawing), world = drawn("poster"), make_world()
     texts = [mark for mark in drawing.layers["names"] if isinstance(mark, Text)]
     seen = set()
     for feature in drawing.named:
@@ -83,22 +83,22 @@ def test_water_is_in_italics_and_each_name_lies_at_its_feature():
         )
         assert found[0].font.italic == is_wet
         if feature.kind in ("ocean", "sea"):
-            assert (world.sample("elevation", *to_lat_lon(canvas.points(y, x))) <= 0).mean() > 0.8
+            assert (world.sample("elevation", *to_lat_lon(frame.points(y, x))) <= 0).mean() > 0.8
         if feature.kind == "river":
-            course = canvas.places(feature.course[:3])
+            course = frame.places(feature.course[:3])
             assert abs((x + 1j * y)[:, None] - course).min(axis=1).max() < 3 * found[0].size
         seen.add(feature.kind)
     assert {"river", "continent"} <= seen
 
 
 def test_a_larger_map_has_more_names(world):
-    small = compose(world, make_canvas("robinson", 500, world.radius_km), Contents(labels=True))
+    small = compose(world, map_frame("robinson", 500, world.radius_km), Contents(labels=True))
     assert 0 < len(small.named) < len(drawn("poster")[1].named) / 1.5
 
 
 def test_lines_follow_the_shore_that_is_painted():
-    world, canvas = world_of(48, elevation=island(10, 20, 25)), make_canvas(None, 400, 6371)
-    (coast,) = compose(world, canvas, Contents(as_lines=True)).layers["coasts"]
+    world, frame = world_of(48, elevation=island(10, 20, 25)), map_frame(None, 400, 6371)
+    (coast,) = compose(world, frame, Contents(as_lines=True)).layers["coasts"]
     painted = pixels(worldgen.render_map(world, width=400, hillshade=False))
     ring = shapely.Polygon(np.stack([coast.lines[0].real, coast.lines[0].imag], axis=1))
     y, x = np.mgrid[:200, :400] + 0.5
@@ -122,16 +122,16 @@ def test_lines_follow_the_shore_that_is_painted():
 )
 @pytest.mark.parametrize("radius_km", [6371, 1500])
 def test_the_scale_bar_is_true_where_it_says(projection, window, latitudes, radius_km):
-    canvas = make_canvas(projection, 1200, radius_km, **window)
-    scale = measure(canvas, radius_km, em=14)
+    frame = map_frame(projection, 1200, radius_km, **window)
+    scale = measure(frame, radius_km, em=14)
     assert len(scale.bars) == len(latitudes or [0])
     for bar, lat in zip(scale.bars, latitudes or [None], strict=True):
-        y = canvas.height / 2
+        y = frame.height / 2
         if lat is not None:
-            rows = np.linspace(0.01, canvas.height - 0.01, 20_001)
-            y = rows[abs(to_lat_lon(canvas.points(rows, 600 + 0 * rows))[0] - lat).argmin()]
+            rows = np.linspace(0.01, frame.height - 0.01, 20_001)
+            y = rows[abs(to_lat_lon(frame.points(rows, 600 + 0 * rows))[0] - lat).argmin()]
             assert bar.label.startswith(f"{abs(lat)}°")
-        ticks = canvas.points(y + 0 * bar.ticks, 600 + bar.ticks - bar.ticks[-1] / 2)
+        ticks = frame.points(y + 0 * bar.ticks, 600 + bar.ticks - bar.ticks[-1] / 2)
         if lat is None:
             km = radius_km * great_circle_distance(ticks[:, :1], ticks)
         else:
@@ -156,10 +156,10 @@ def test_antique_mountains_stand_on_the_mountains():
         ridge = 4000 * np.exp(-(((lat - 10) / 4) ** 2) - (lon / 30) ** 4)
         return island(0, 0, 60)(points).clip(max=50) + ridge.astype("f4")
 
-    canvas = make_canvas(None, 600, 6371)
-    drawing = compose(world_of(48, elevation=heights), canvas, Contents("antique"))
+    frame = map_frame(None, 600, 6371)
+    drawing = compose(world_of(48, elevation=heights), frame, Contents("antique"))
     ink = np.concatenate([line for mark in drawing.layers["scenery"] for line in mark.lines])
-    lat, lon = to_lat_lon(canvas.points(ink.imag, ink.real))
+    lat, lon = to_lat_lon(frame.points(ink.imag, ink.real))
     assert np.median(lat) == pytest.approx(10, abs=3)
     assert np.ptp(lon) > 40
     assert abs(lat - 10).max() < 25
@@ -174,7 +174,7 @@ def test_antique_refuses_what_it_cannot_show(world, options):
 
 @pytest.mark.parametrize("window", [{}, {"size_km": 70_000 / 9}, {"size_km": 2}])
 def test_the_scale_bar_s_figures_keep_clear_of_its_box(window):
-    scale = measure(make_canvas(None, 1000, 30_000, **window), 30_000, em=14)
+    scale = measure(map_frame(None, 1000, 30_000, **window), 30_000, em=14)
     for text in draw(scale, 0j, 14, "black", "white"):
         if isinstance(text, Text):
             ink = path_of(text).get_extents()
@@ -184,6 +184,6 @@ def test_the_scale_bar_s_figures_keep_clear_of_its_box(window):
 @pytest.mark.parametrize("size_km", [30, 600])
 def test_the_highest_peak_has_its_listed_height_on_any_map(world, size_km):
     peak = listing(world)["highest_peak"]
-    canvas = make_canvas(None, 300, world.radius_km, peak["lat"], peak["lon"], size_km=size_km)
-    texts = [text.text for text in compose(world, canvas, Contents(labels=True)).texts()]
+    frame = map_frame(None, 300, world.radius_km, peak["lat"], peak["lon"], size_km=size_km)
+    texts = [text.text for text in compose(world, frame, Contents(labels=True)).texts()]
     assert texts[texts.index(peak["name"]) + 1] == f"{peak['elevation_m']:,.0f} m"

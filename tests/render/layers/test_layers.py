@@ -7,17 +7,19 @@ from tests.render.worlds import changed, colour, middle_of, pixels, world_of
 from worldgen import render_globe, render_map
 from worldgen.cli.pictures import LAYER_HELP
 from worldgen.core.fields import FIELDS
+from worldgen.core.layers import LAYERS
+from worldgen.raster.frames import pixel_centres
+from worldgen.raster.pixels import Pixels
 from worldgen.render.cartography.borders import borders
 from worldgen.render.cartography.streamlines import streamlines
 from worldgen.render.cartography.strokes import Strokes
 from worldgen.render.colour import LIGHT_OF_BYTE, to_bytes
-from worldgen.render.layers import LAYERS, Look, layers_of, make_layer
+from worldgen.render.layers import Look, layers_of, make_layer
 from worldgen.render.layers.palettes import CLASS_COLOURS
 from worldgen.render.layers.tectonics import plate_velocity
-from worldgen.render.sampling.pixels import Pixels
 from worldgen.sphere.geometry import cross, from_lat_lon, great_circle_distance, length
 from worldgen.sphere.grid import Grid
-from worldgen.sphere.raster import pixel_centres
+from worldgen.surface.grid import GridSurface
 
 pytestmark = pytest.mark.filterwarnings("error::RuntimeWarning")
 
@@ -77,7 +79,7 @@ def test_scales_are_fixed_and_match_their_legends():
                 16, annual_temperature=lambda p, a=degrees, b=spread: a + b * p[1].astype("f4")
             )
             shown = pixels(render_map(world, "annual_temperature", width=362))[90, 180:182].mean(0)
-            scale = make_layer(world, "annual_temperature", Look(0.01)).scales[0]
+            scale = make_layer(GridSurface(world, 0.01), "annual_temperature", Look(0.01)).scales[0]
             assert scale.label.endswith("(°C)")
             assert shown == pytest.approx(to_bytes(scale.bar(101))[:, degrees + 50], abs=2)
 
@@ -87,7 +89,7 @@ def test_a_month_shows_that_months_values(world):
         flat_map(world, "precipitation", month=7),
         world.sample("precipitation", LAT, LON, 7),
     )
-    scale = make_layer(world, "precipitation", Look(0.01, month=7)).scales[0]
+    scale = make_layer(GridSurface(world, 0.01), "precipitation", Look(0.01, month=7)).scales[0]
     assert scale.label == "Precipitation (mm a month)"
     assert np.median(abs(picture - np.moveaxis(to_bytes(scale.ramp(truth)), 0, -1))) <= 1
 

@@ -11,8 +11,8 @@ from tests.render.viewer.driving import MIDDLE, RADIUS, number, place_at, place_
 from tests.render.worlds import colour
 from worldgen.cli import view
 from worldgen.core.fields import FIELDS
+from worldgen.core.layers import LAYERS
 from worldgen.dataset import Dataset, stored_fields
-from worldgen.render.layers import LAYERS
 from worldgen.render.layers.palettes import CLASS_COLOURS
 from worldgen.render.viewer.contents import contents
 from worldgen.render.viewer.packing import packed_pictures

@@ -12,7 +12,7 @@ import worldgen
 from tests.support import ROOT, make_world
 from worldgen.compute.threads import in_parallel, thread_limit
 from worldgen.dataset import Dataset, stored_fields
-from worldgen.raster.frames import Region
+from worldgen.raster.frames import region
 from worldgen.sphere.geometry import from_lat_lon, normalised, to_lat_lon
 from worldgen.sphere.grid import Grid
 from worldgen.surface.zoom.ground import Zoom, zoom_of
@@ -24,8 +24,7 @@ from worldgen.surface.zoom.surface import DRY, LAKE, RIVER, SEA, river_width_m
 
 def window(world, centre, pixel_m, width):
     lat, lon = map(float, to_lat_lon(centre))
-    frame = Region(width, width, lat, lon, pixel_m * width / 1000 / world.radius_km)
-    return frame.points(np.arange(width)[:, None], np.arange(width))
+    return region(lat, lon, pixel_m * width / 1000 / world.radius_km, width).grid()
 
 
 def highest(world, values):

@@ -18,6 +18,7 @@ from worldgen.core.errors import unknown
 from worldgen.core.fields import Field
 from worldgen.core.files import PathLike
 from worldgen.core.limits import MAX_IMAGE_WIDTH, MAX_SEED
+from worldgen.export.request import Coloured
 from worldgen.imports.sketch import is_edit
 from worldgen.plugins.loading import StagesLike
 
@@ -62,7 +63,11 @@ def read_experiment(
     plan = make_plan(recipe, axes)
     plan.name = str(keys["name"].value) if "name" in keys else ""
     plan.outputs = _outputs(keys, plan.available_fields(), home)
-    plan.inputs += [input_file(each.texture) for each in plan.outputs.exports if each.texture]
+    plan.inputs += [
+        input_file(each.texture)
+        for each in plan.outputs.exports
+        if isinstance(each, Coloured) and each.texture
+    ]
     _read_search(keys, plan)
     recipe.warn(plan.varied)
     return plan

@@ -14,11 +14,11 @@ from worldgen.core.errors import WorldgenError, unknown
 from worldgen.core.fields import CELLS, FIELDS, Field, mappable
 from worldgen.core.fields.climate import MONTHLY_SOURCES
 from worldgen.core.fields.imported import SOURCES, STEP_CHANGE
-from worldgen.core.layers import ANTIQUE, HEIGHT_LAYERS
+from worldgen.core.layers import ANTIQUE, HEIGHT_LAYERS, LAYERS
 from worldgen.core.text import read_number, tidy_name
 from worldgen.dataset import Dataset, field_table, stored_fields
-from worldgen.export.checks import check_export
-from worldgen.export.request import Request
+from worldgen.export.formats import GeoTiff, check_export
+from worldgen.export.request import Drawn, Request
 
 WORLD_FILE, THUMBNAIL = "world.h5", "thumbnail.jpg"
 
@@ -57,14 +57,14 @@ class Outputs:
             replace(request, path=folder / request.path).write(world)
 
     def _draw(self, world: Dataset, folder: Path) -> None:
-        from worldgen.render import render_globe, render_map
+        from worldgen.compute.sharing import sharing
+        from worldgen.render import draw_globe, draw_map
         from worldgen.render.output.files import save_picture
-        from worldgen.render.sampling.sharing import sharing
 
         width, first = self.image_width, None
         kinds: list[tuple[str, Any, Any, Any]] = [
-            ("map", render_map, self.maps, {"width": width} if width else {}),
-            ("globe", render_globe, self.globes, {"size": width // 2} if width else {}),
+            ("map", draw_map, self.maps, {"width": width} if width else {}),
+            ("globe", draw_globe, self.globes, {"size": width // 2} if width else {}),
         ]
         with sharing():
             for kind, render, layers, size in kinds:
@@ -73,7 +73,7 @@ class Outputs:
                     save_picture(picture, folder / f"{'-'.join([kind, *layer])}.png")
                     first = first or picture
             if self.maps is None:  # natural colour shows a change of climate, and relief does not
-                first = render_map(world, "satellite", width=_THUMBNAIL_WIDTH)
+                first = draw_map(world, "satellite", width=_THUMBNAIL_WIDTH)
         if first:
             first.thumbnail((_THUMBNAIL_WIDTH, _THUMBNAIL_WIDTH // 2))
             save_picture(first.convert("RGB"), folder / THUMBNAIL)
@@ -107,9 +107,7 @@ def read_layers(
     setting: Setting, available: Mapping[str, Field], *, flat: bool = False
 ) -> tuple[str, ...]:
     """`flat` says that they are for maps."""
-    from worldgen.render.layers import LAYERS
-
-    named = [name for name, (_, needed) in LAYERS.items() if needed in available]
+    named = [name for name, kind in LAYERS.items() if kind.needs in available]
     named += [ANTIQUE] if flat else []
     for name in _names(setting, "layer", [*named, *LAYERS, *FIELDS, *available]):
         if name in LAYERS and name not in named:
@@ -132,10 +130,10 @@ def read_exports(
             request = check_export(options.pop("format", ""), options)
         except WorldgenError as error:
             raise setting.error(f"In {setting.key}: {error}") from None
-        is_height = HEIGHT_LAYERS.get(request.layer or "") == request.format
-        if request.layer and request.format != "geojson" and not is_height:
-            read_layers(setting._replace(value=request.layer), available)
-        if request.field:
+        layer = request.layer if isinstance(request, Drawn) else None
+        if layer and HEIGHT_LAYERS.get(layer) != request.format:
+            read_layers(setting._replace(value=layer), available)
+        if isinstance(request, GeoTiff):
             _names(setting._replace(value=request.field), "field", mappable(available.values()))
         used[request.path] += 1
         suffix = f"-{used[request.path]}" if used[request.path] > 1 else ""

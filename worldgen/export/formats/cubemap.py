@@ -7,32 +7,34 @@ import numpy as np
 
 from worldgen.compute.arrays import Array
 from worldgen.dataset import Dataset
+from worldgen.export.formats import CubeMap
 from worldgen.export.framing import default_width
-from worldgen.export.greys import greys_for
-from worldgen.export.models.model import Y_UP, Y_UP_AXES
+from worldgen.export.greys import planet_greys
+from worldgen.export.maps import colour, colour_source, draw_maps
+from worldgen.export.models.model import Y_UP_AXES
 from worldgen.export.output import Description, check_room, described, save_json, save_png, writing
-from worldgen.export.request import Request
-from worldgen.export.surface import colour_source, painter
 from worldgen.imports.formats.description import description_file
-from worldgen.raster.frames import CubeFace, Frame
+from worldgen.raster.frame import Frame
+from worldgen.raster.frames import cube_face
+from worldgen.surface.grid import GridSurface
 
-# Each face's outward, s and t directions, and its row and column in the cross.
+# The latitude and longitude of each face's centre, and its row and column in the cross.
 _FACES = {
-    "px": ([[1, 0, 0], [0, 0, -1], [0, -1, 0]], (1, 2)),
-    "nx": ([[-1, 0, 0], [0, 0, 1], [0, -1, 0]], (1, 0)),
-    "py": ([[0, 1, 0], [1, 0, 0], [0, 0, 1]], (0, 1)),
-    "ny": ([[0, -1, 0], [1, 0, 0], [0, 0, -1]], (2, 1)),
-    "pz": ([[0, 0, 1], [1, 0, 0], [0, -1, 0]], (1, 1)),
-    "nz": ([[0, 0, -1], [-1, 0, 0], [0, -1, 0]], (1, 3)),
+    "px": ((0, 90), (1, 2)),
+    "nx": ((0, -90), (1, 0)),
+    "py": ((90, 0), (0, 1)),
+    "ny": ((-90, 0), (2, 1)),
+    "pz": ((0, 0), (1, 1)),
+    "nz": ((0, 180), (1, 3)),
 }
 
 
-def export(world: Dataset, request: Request) -> list[Path]:
+def export(world: Dataset, request: CubeMap) -> list[Path]:
     side = request.width or default_width(world) // 4
     is_cross = request.path.suffix.lower() == ".png"
     check_room(side * side * (100 if is_cross else 24))
-    frames = [CubeFace(side, side, np.array(axes) @ Y_UP) for axes, _ in _FACES.values()]
-    draw, content = _content(world, request, frames[0].pixel)
+    faces = [cube_face(*centre, side) for centre, _ in _FACES.values()]
+    draw, content = _content(world, request, faces[0].pixel)
     description = {
         **described(world, request),
         "convention": "OpenGL; the first row is at the top",
@@ -44,23 +46,25 @@ def export(world: Dataset, request: Request) -> list[Path]:
         paths = [request.path, description_file(request.path)]
         places = {name: {"row": y, "column": x} for name, (_, (y, x)) in _FACES.items()}
         with writing(paths) as partial:
-            save_png(partial[request.path], _cross([draw(frame) for frame in frames]))
+            save_png(partial[request.path], _cross([draw(frame) for frame in faces]))
             save_json(partial[paths[-1]], description | {"faces": places})
         return paths
     paths = [*(request.path / f"{name}.png" for name in _FACES), request.path / "cubemap.json"]
     with writing(paths) as partial:
-        for path, frame in zip(paths[:-1], frames, strict=True):
+        for path, frame in zip(paths[:-1], faces, strict=True):
             save_png(partial[path], draw(frame))
         save_json(partial[paths[-1]], description | {"faces": [path.name for path in paths[:-1]]})
     return paths
 
 
 def _content(
-    world: Dataset, request: Request, pixel: float
+    world: Dataset, request: CubeMap, pixel: float
 ) -> tuple[Callable[[Frame], Array], Description]:
     if request.layer != "height":
-        return painter(world, request, pixel), colour_source(request)
-    greys = greys_for(world["elevation"])
+        surface = GridSurface(world, pixel)
+        drawers = [colour(surface, request)]
+        return lambda frame: draw_maps(surface, frame, drawers)["colour"], colour_source(request)
+    greys = planet_greys(world["elevation"])
     description = {"layer": "height", **greys.described()}
     return lambda frame: greys.of(frame.sample(world["elevation"])), description
 

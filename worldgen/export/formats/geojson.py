@@ -8,29 +8,31 @@ import numpy as np
 import shapely
 from pyproj import Geod
 
-from worldgen.compute.arrays import Array
+from worldgen.compute.arrays import Array, Raster
 from worldgen.core.errors import MissingField, WorldgenError
 from worldgen.dataset import Dataset
-from worldgen.export.framing import default_width, frame_for
+from worldgen.export.formats import GeoJson
+from worldgen.export.framing import crs, default_width, export_surface, frame_for
 from worldgen.export.output import Description, check_room, described, writing
-from worldgen.export.request import Request
-from worldgen.export.vectors.cells import LAYERS, Features, rounded
-from worldgen.export.vectors.closeups import CloseFeatures
+from worldgen.export.vectors.features import FEATURES, Features, View, rounded
 from worldgen.export.vectors.outlines import Outlines, decimals_for
-from worldgen.raster.frames import Planet, Region, Window
+from worldgen.raster import frames
+from worldgen.raster.frame import Block, Frame
 from worldgen.sphere.geometry import from_lat_lon, to_lat_lon
+from worldgen.surface.base import Regions
+from worldgen.surface.grid import GridSurface
 
 _BYTES_PER_PIXEL = 48
 _MARGIN = 2  # pixels by which a region's windows overreach it
 
 
-def export(world: Dataset, request: Request) -> list[Path]:
+def export(world: Dataset, request: GeoJson) -> list[Path]:
     if request.layer == "plate_boundaries" and "plate" not in world:
         if "imported_height" not in world:
             raise MissingField("plate")
         raise WorldgenError("A world made from a heightmap has no plates. Choose another --layer.")
-    layers = [request.layer] if request.layer else list(LAYERS)
-    about = described(world, request) | {"crs": Planet(1, 2).crs(world.radius_km)}
+    layers = [request.layer] if request.layer else list(FEATURES)
+    about = described(world, request) | {"crs": crs(frames.planet(2), world.radius_km)}
     if request.size_km:
         about |= {
             "centre_deg": {"lat": request.lat, "lon": request.lon},
@@ -49,63 +51,68 @@ def _as_text(properties: Description, geometry: shapely.Geometry) -> str:
     return json.dumps(feature, separators=(",", ":"))
 
 
-def _planetary(world: Dataset, request: Request, layers: list[str]) -> Features:
+def _planetary(world: Dataset, request: GeoJson, layers: list[str]) -> Features:
     rows = (request.width or default_width(world)) // 2
-    frame = Window(rows + 1, 2 * rows + 1, -180, -90, 180, 90, on_bounds=True)
-    check_room(frame.rows * frame.columns * _BYTES_PER_PIXEL)
+    frame = frames.planet(2 * rows + 1, on_bounds=True)
+    check_room(frame.width * frame.height * _BYTES_PER_PIXEL)
+    view = View(GridSurface(world, frame.pixel), frame, frame)
     for layer in layers:
-        for properties, geometry in LAYERS[layer](world, frame):
+        for properties, geometry in FEATURES[layer](view):
             yield {"layer": layer, **properties}, geometry
 
 
-def _regional(world: Dataset, request: Request, layers: list[str]) -> Features:
+def _regional(world: Dataset, request: GeoJson, layers: list[str]) -> Features:
     """Features cut to the region's square. Their sizes are those of what is left."""
     region = frame_for(world, request)
-    assert isinstance(region, Region)
     windows = _windows(region)
-    check_room(sum(window.rows * window.columns for window in windows) * 2 * _BYTES_PER_PIXEL)
+    check_room(sum(window.width * window.height for window in windows) * 2 * _BYTES_PER_PIXEL)
     squares = [_square(region, window) for window in windows]
-    close = [CloseFeatures(world, region, window) for window in windows]
+    surface = export_surface(world, request, region.pixel, smooth=False)
     for layer in layers:
-        for window, square, closely in zip(windows, squares, close, strict=True):
-            features = closely(layer) if request.detail else LAYERS[layer](world, window)
-            for properties, whole in features:
+        for window, square in zip(windows, squares, strict=True):
+            for properties, whole in FEATURES[layer](View(surface, window, region)):
                 if not (shape := _cut(whole, square, decimals_for(window))).is_empty:
                     yield {"layer": layer, **_remeasured(properties, shape, world.radius_km)}, shape
 
 
-def _windows(region: Region) -> list[Window]:
+def _windows(region: Frame) -> list[Frame]:
     """Maps in longitude and latitude that hold a region: two if it lies across the date line."""
-    edge = np.linspace(-_MARGIN, region.columns + _MARGIN, 257)
+    edge, (centre_lat, centre_lon) = (
+        np.linspace(-_MARGIN, region.width + _MARGIN, 257),
+        region.centre,
+    )
     lat, lon = to_lat_lon(region.points(edge[:, None], edge))
-    away = (lon - region.lon + 180) % 360 - 180
-    middle = (region.lon + 180) % 360 - 180
+    away = (lon - centre_lon + 180) % 360 - 180
+    middle = (centre_lon + 180) % 360 - 180
     spans = [(middle + away.min() + turn, middle + away.max() + turn) for turn in (-360, 0, 360)]
     south, north = lat.min(), lat.max()
     for pole in (-90, 90):
         with np.errstate(all="ignore"):
-            place = np.array(region.place(from_lat_lon(pole, 0)))
-        if ((place >= edge[0]) & (place <= edge[-1])).all() and abs(pole - region.lat) < 135:
+            is_shown = region.holds(region.places(from_lat_lon(pole, 0)), -_MARGIN)
+        if is_shown and abs(pole - centre_lat) < 135:
             spans, south, north = [(-180, 180)], min(south, pole), max(north, pole)
     step = np.degrees(region.pixel)
     lon_step = step / np.cos(np.radians(np.clip(0, south, north)))
     spans = [(max(west, -180), min(east, 180)) for west, east in spans]
     rows = ceil((north - south) / step) + 1
     return [
-        Window(rows, ceil((east - west) / lon_step) + 1, west, south, east, north, on_bounds=True)
+        frames.window(
+            (west, south, east, north), ceil((east - west) / lon_step) + 1, rows, on_bounds=True
+        )
         for west, east in spans
         if east > west
     ]
 
 
-def _square(region: Region, window: Window) -> shapely.Geometry:
+def _square(region: Frame, window: Frame) -> shapely.Geometry:
     """The part of a window that the region covers."""
 
-    def inside(y: Array, x: Array) -> Array:
-        return 0.5 - abs(np.stack(region.shares(window.points(y, x))) - 0.5).max(axis=0)
+    def inside(block: Block) -> Raster:
+        away = region.places(block.points) / region.width - (0.5 + 0.5j)
+        return (0.5 - np.maximum(abs(away.real), abs(away.imag))).astype(np.float32)
 
-    level = window.in_strips(inside, np.float32)
-    shapes = [shape for _, shape in Outlines(window, level > 0, level).areas()]
+    level = window.image(inside)
+    shapes = [shape for _, shape in Outlines(window, Regions(level > 0, level, 1, {})).areas()]
     shapely.prepare(square := shapes[0] if shapes else shapely.MultiPolygon())
     return square
 

@@ -9,17 +9,17 @@ import pygltflib as gltf
 
 from worldgen.compute.arrays import Array
 from worldgen.dataset import Dataset
+from worldgen.export.formats import Glb
 from worldgen.export.models import model_for
 from worldgen.export.models.model import Material, Part
 from worldgen.export.output import Description, described, writing
-from worldgen.export.request import Request
 from worldgen.render.colour import LIGHT_OF_BYTE
 from worldgen.render.output.png import png_bytes
 
 _COMPONENTS = {"uint16": gltf.UNSIGNED_SHORT, "uint32": gltf.UNSIGNED_INT, "float32": gltf.FLOAT}
 
 
-def export(world: Dataset, request: Request) -> list[Path]:
+def export(world: Dataset, request: Glb) -> list[Path]:
     with writing([request.path]) as partial:
         parts, description = model_for(world, request)
         _Asset(parts, described(world, request) | description).save(partial[request.path])

@@ -1,7 +1,6 @@
 """Heights as a grey PNG, RAW or OpenEXR, in one piece or in tiles."""
 
 import json
-from collections.abc import Callable
 from math import floor, log10
 from pathlib import Path
 
@@ -10,79 +9,88 @@ import numpy as np
 from worldgen.compute.arrays import Array
 from worldgen.compute.progress import in_turn
 from worldgen.dataset import Dataset
-from worldgen.export.framing import frame_for, listed, tiles_of
-from worldgen.export.greys import Greys, greys_for
+from worldgen.export.formats import Heightmap
+from worldgen.export.framing import (
+    described_frame,
+    described_tiles,
+    export_surface,
+    pixel_size_m,
+    tiles_for,
+)
+from worldgen.export.greys import Greys, HeightScale, cell_heights, set_aside, taken_back
+from worldgen.export.maps import draw_maps
 from worldgen.export.output import Description, check_room, described, save_json, save_png, writing
-from worldgen.export.request import Request
 from worldgen.imports.formats.description import DESCRIPTION_KEY, description_file
 from worldgen.imports.heightmap.cells import land_record
-from worldgen.raster.frames import Frame, Images, MapFrame
-from worldgen.surface.closeup import Closeup
-from worldgen.surface.heights import GridHeights
+from worldgen.raster.frame import Frame
 
+_BYTES_PER_PIXEL = 12
 _UNITY_SIZE = {"x": 100_000, "y": 10_000, "z": 100_000}  # the most that its inspector takes
 _TERRAIN3D_SPACING = (0.25, 100)
 
 
-def export(world: Dataset, request: Request) -> list[Path]:
-    path, frame, elevation = request.path, frame_for(world, request), request.elevation(world)
-    greys = greys_for(elevation, request.preset, request.detail)
-    tiles = {path.with_stem(path.stem + end): t for end, t in tiles_of(frame, request).items()}
-    tile = next(iter(tiles.values()))
-    rows, columns = tile.shape
-    check_room(rows * columns * (8 if request.detail else 28))
-    suffix = path.suffix.lower()
-    is_raw, is_exr = suffix in (".r16", ".raw"), suffix == ".exr"
-    south_first = is_raw and request.conventions.raw_south_first
-    in_metres = {"unit": "m", "min_m": greys.min_m, "max_m": greys.max_m}
-    description = {
-        **described(world, request),
-        **tile.described(world.radius_km),
-        "first_row": "south" if south_first else "north",
-        **(in_metres if is_exr else greys.described()),
-        **({"byte_order": "little-endian"} if is_raw else {}),
-        **_settings(request.preset, tile, greys, world.radius_km),
-    }
+def export(world: Dataset, request: Heightmap) -> list[Path]:
+    path, scale = request.path, HeightScale(world, request)
+    tiles = {path.with_stem(path.stem + end): t for end, t in tiles_for(world, request).items()}
+    first = next(iter(tiles.values()))
+    check_room(first.shape[0] * first.shape[1] * _BYTES_PER_PIXEL)
+    surface = export_surface(world, request, first.pixel, smooth=not first.wraps)
     # Unreal learns a RAW file's size from a file of the same stem.
-    needs_sidecars = is_raw and request.preset == "unreal"
+    needs_sidecars = _is_raw(path) and request.preset == "unreal"
     sidecars = [name.with_suffix(".json") for name in tiles if needs_sidecars]
-    draw = _drawer(world, request, frame, np.asarray if is_exr else greys.of)
     paths = [*tiles, *sidecars, description_file(path)]
     with writing(paths) as partial:
 
-        def write(name: Path) -> None:
-            pixels = draw(tiles[name])[:: -1 if south_first else 1]
+        def draw(name: Path) -> None:
+            ground = [lambda _, patch: {"height": scale.ground_and_water(patch)[0]}]
+            set_aside(partial[name], draw_maps(surface, tiles[name], ground)["height"])
+
+        in_turn(draw, list(tiles))
+        greys = scale.greys()
+        description = _described(world, request, first, greys)
+        for name in tiles:
+            pixels = taken_back(partial[name], first)[:: -1 if _is_south_first(request) else 1]
+            pixels = pixels if _is_exr(path) else greys.of(pixels)
             if not (request.tiles or request.size_km):
-                description.update(land_record(elevation, pixels))
-            if is_raw:
+                description |= land_record(cell_heights(world, request), pixels)
+            if _is_raw(path):
                 partial[name].write_bytes(pixels.astype("<u2").data)
             else:
-                as_tile = {"coverage": "tile"} if request.tiles else {}
-                (_save_exr if is_exr else save_png)(partial[name], pixels, description | as_tile)
-
-        in_turn(write, list(tiles))
+                own = description | ({"coverage": "tile"} if request.tiles else {})
+                (_save_exr if _is_exr(path) else save_png)(partial[name], pixels, own)
         for sidecar in sidecars:
-            save_json(partial[sidecar], {"width": columns, "height": rows, "bbp": 16})
-        by_name = {name.name: tile for name, tile in tiles.items()}
-        listing = {"tiles": listed(by_name, "file", world.radius_km)} if request.tiles else {}
-        save_json(partial[paths[-1]], description | listing)
+            # Unreal reads `bpp`. Other exporters write `bbp`, so some tools look for that.
+            size = {"width": first.shape[1], "height": first.shape[0]}
+            save_json(partial[sidecar], size | {"bpp": 16, "bbp": 16})
+        if request.tiles:
+            by_name = {name.name: tile for name, tile in tiles.items()}
+            description["tiles"] = described_tiles(by_name, "file", world.radius_km)
+        save_json(partial[paths[-1]], description)
     return paths
 
 
-def _drawer(
-    world: Dataset, request: Request, frame: MapFrame, encode: Callable[[Array], Array]
-) -> Callable[[Frame], Array]:
-    """A function that gives the encoded heights of the frame, or of any of its tiles."""
-    if not request.detail:
-        ground = GridHeights(world, frame, ice=request.ice)
-        return lambda tile: encode(ground.heights(tile))
-    pixel_m = frame.pixel_m(world.radius_km)
+def _is_raw(path: Path) -> bool:
+    return path.suffix.lower() in (".r16", ".raw")
 
-    def block(points: Array) -> Images:
-        heights = Closeup(world, points, pixel_m).heights(ice=request.ice, water=False)
-        return {"height": encode(heights)}
 
-    return lambda tile: tile.in_blocks(block)["height"]
+def _is_exr(path: Path) -> bool:
+    return path.suffix.lower() == ".exr"
+
+
+def _is_south_first(request: Heightmap) -> bool:
+    return _is_raw(request.path) and request.conventions.raw_south_first
+
+
+def _described(world: Dataset, request: Heightmap, tile: Frame, greys: Greys) -> Description:
+    in_metres = {"unit": "m", "min_m": greys.min_m, "max_m": greys.max_m}
+    return {
+        **described(world, request),
+        **described_frame(tile, world.radius_km),
+        "first_row": "south" if _is_south_first(request) else "north",
+        **(in_metres if _is_exr(request.path) else greys.described()),
+        **({"byte_order": "little-endian"} if _is_raw(request.path) else {}),
+        **_settings(request.preset, tile, greys, world.radius_km),
+    }
 
 
 def _save_exr(path: Path, metres: Array, description: Description) -> None:
@@ -97,13 +105,16 @@ def _save_exr(path: Path, metres: Array, description: Description) -> None:
         raise OSError(str(error)) from error
 
 
-def _settings(preset: str | None, tile: MapFrame, greys: Greys, radius_km: float) -> Description:
+def _settings(preset: str | None, tile: Frame, greys: Greys, radius_km: float) -> Description:
     """What to type into the tool's import dialog, for ground as near its true size as it takes."""
-    (across, down), (rows, columns) = tile.pixel_size_m(radius_km), tile.shape
+    (across, down), (rows, columns) = pixel_size_m(tile, radius_km), tile.shape
     span = round(greys.max_m - greys.min_m, 6)
     if preset == "unreal":
-        scale_z = round(-2 * greys.min_m * 100 / 512, 6)
-        return {preset: {"scale_x": across * 100, "scale_y": down * 100, "scale_z": scale_z}}
+        # In cm. Grey 32768 lies at the landscape's own Z, and a grey is 1/128 of its Z scale.
+        step = 100 * span / greys.white
+        heights = {"scale_z": 128 * step, "location_z": (32768 - greys.sea_grey) * step}
+        heights = {name: round(value, 4) for name, value in heights.items()}
+        return {preset: {"scale_x": across * 100, "scale_y": down * 100, **heights}}
     if preset == "unity":
         size = {"x": across * (columns - 1), "y": span, "z": down * (rows - 1)}
         unit = _round_up(max(1, *(size[axis] / most for axis, most in _UNITY_SIZE.items())))

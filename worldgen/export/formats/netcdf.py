@@ -9,35 +9,30 @@ from worldgen.compute.arrays import Array
 from worldgen.core.fields import CELLS, mappable
 from worldgen.core.fields.climate import MONTHS
 from worldgen.dataset import Dataset, field_table
+from worldgen.export.formats import NetCdf
 from worldgen.export.output import check_destinations, check_room
-from worldgen.export.request import Request
-from worldgen.sphere.raster import pixel_centres, to_raster
+from worldgen.raster.frames import pixel_centres, planet
 from worldgen.store import netcdf
 
 _MONTHS = range(1, MONTHS + 1)
 _DEFAULT_WIDTH = 720
 
 
-def export(world: Dataset, request: Request) -> list[Path]:
+def export(world: Dataset, request: NetCdf) -> list[Path]:
     width = request.width or _DEFAULT_WIDTH
     check_destinations([request.path])
     check_room(width * width / 2 * 120)
-    attributes = {
-        "title": f"worldgen world, seed {world.seed}",
-        "source": f"worldgen {world.version}",
-        "config": world.config,
-    }
-    with netcdf.create(request.path, attributes) as file:
+    with netcdf.create(request.path, netcdf.world_attributes(world)) as file:
         _add_grid(file, width, world.radius_km)
         for field in mappable(field_table(world)[name] for name in world).values():
             if field.dims == CELLS:
                 dims: tuple[str, ...] = ("lat", "lon")
-                values = to_raster(world[field.name], width, nearest=not field.is_numeric)
+                values = planet(width).sample(world[field.name], nearest=not field.is_numeric)
             else:
                 dims = ("month", "lat", "lon")
                 values = np.empty((MONTHS, width // 2, width), np.float32)
                 for month in _MONTHS:
-                    values[month - 1] = to_raster(world.field(field.name, month), width)
+                    values[month - 1] = planet(width).sample(world.field(field.name, month))
                 _drop_noise(values)
             netcdf.add_variable(file, field, dims, values, grid_mapping="crs")
     return [request.path]

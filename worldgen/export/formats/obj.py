@@ -9,16 +9,16 @@ import numpy as np
 
 from worldgen.compute.arrays import Array
 from worldgen.dataset import Dataset
+from worldgen.export.formats import Obj
 from worldgen.export.models import model_for
 from worldgen.export.models.model import Part
 from worldgen.export.output import described, save_json, save_png, writing
-from worldgen.export.request import Request
 from worldgen.imports.formats.description import description_file
 
 _LINES_AT_ONCE = 1 << 14
 
 
-def export(world: Dataset, request: Request) -> list[Path]:
+def export(world: Dataset, request: Obj) -> list[Path]:
     path, stem = request.path, _plain(request.path.stem)
     library, image = path.with_name(f"{stem}.mtl"), path.with_name(f"{stem}_colour.png")
     paths = [path, library, image, description_file(path)]

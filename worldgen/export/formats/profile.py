@@ -9,9 +9,9 @@ from PIL import Image
 from worldgen.core.errors import WorldgenError
 from worldgen.core.limits import MAX_IMAGE_WIDTH
 from worldgen.dataset import Dataset
+from worldgen.export.formats import Profile
+from worldgen.export.maps import as_bytes
 from worldgen.export.output import check_room, described, save_json, save_png, writing
-from worldgen.export.request import Request
-from worldgen.export.surface import as_bytes
 from worldgen.export.transect import TEXTURE_REPEATS, WATER_COLOUR, rock_texture, transect
 from worldgen.imports.formats.description import description_file
 
@@ -20,7 +20,7 @@ _SAMPLES = 4  # across a pixel, to smooth steep slopes
 _SKY = 0.02
 
 
-def export(world: Dataset, request: Request) -> list[Path]:
+def export(world: Dataset, request: Profile) -> list[Path]:
     width = request.width or _DEFAULT_WIDTH
     places = (np.arange(width * _SAMPLES) + 0.5) * 2 / width / _SAMPLES - 1
     cut = transect(world, request, places, width)

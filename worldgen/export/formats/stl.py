@@ -5,9 +5,9 @@ from pathlib import Path
 import numpy as np
 
 from worldgen.dataset import Dataset
+from worldgen.export.formats import Stl
 from worldgen.export.models import solid_for
 from worldgen.export.output import described, save_json, writing
-from worldgen.export.request import Request
 from worldgen.imports.formats.description import description_file
 
 _MM_PER_UNIT = 50  # STL has no unit, and slicers read it as millimetres
@@ -15,7 +15,7 @@ _HEADER = b"worldgen, in millimetres".ljust(80)
 _FACET = np.dtype([("normal", "<f4", 3), ("corners", "<f4", (3, 3)), ("attributes", "<u2")])
 
 
-def export(world: Dataset, request: Request) -> list[Path]:
+def export(world: Dataset, request: Stl) -> list[Path]:
     paths = [request.path, description_file(request.path)]
     with writing(paths) as partial:
         mesh, description = solid_for(world, request)

@@ -15,9 +15,9 @@ from worldgen.core.files import atomic_write, free_disk
 from worldgen.core.limits import check_memory
 from worldgen.core.version import VERSION
 from worldgen.dataset import Dataset
+from worldgen.export.formats import Tiles
 from worldgen.export.framing import region_for
 from worldgen.export.output import save_json, writing
-from worldgen.export.request import Request
 from worldgen.render.pyramid import LAT_LIMIT, SIDE, WHOLE_MAP, MapTile, Pyramid, map_place
 from worldgen.sphere.geometry import to_lat_lon
 
@@ -32,7 +32,7 @@ Bounds = tuple[float, float, float, float]  # west, south, east, north; may pass
 class TilePlan:
     """Which tiles are asked for, and which of them are still to be drawn."""
 
-    def __init__(self, world: Dataset, request: Request) -> None:
+    def __init__(self, world: Dataset, request: Tiles) -> None:
         self.pyramid, self.layer = Pyramid(world), request.layer or "satellite"
         self.listing, self._folder = request.path / f"{self.layer}.json", request.path / self.layer
         self.pyramid.title(self.layer, request.month)
@@ -70,7 +70,7 @@ class TilePlan:
             )
 
     def _described(
-        self, world: Dataset, request: Request, zooms: tuple[int, int], bounds: Bounds
+        self, world: Dataset, request: Tiles, zooms: tuple[int, int], bounds: Bounds
     ) -> dict[str, Any]:
         """TileJSON for these tiles and any that are there, which must be of the same world."""
         digest = hashlib.sha256(world.config.encode() + world["elevation"].tobytes()).hexdigest()
@@ -100,7 +100,7 @@ class TilePlan:
         )
 
 
-def export(world: Dataset, request: Request) -> list[Path]:
+def export(world: Dataset, request: Tiles) -> list[Path]:
     check_memory(_WORKING_BYTES, "Drawing tiles", "Close other programs.")
     plan = TilePlan(world, request)
     # First, so that a run which is cut short leaves word of whose tiles these are.
@@ -116,16 +116,16 @@ def export(world: Dataset, request: Request) -> list[Path]:
     return [plan.listing, *map(plan.path, plan.tiles)]
 
 
-def _bounds(world: Dataset, request: Request) -> Bounds:
+def _bounds(world: Dataset, request: Tiles) -> Bounds:
     """What holds the square region that the other formats would show."""
     if not request.size_km:
         return WHOLE_MAP
     region = region_for(world, request, request.size_km, 64)
-    lat, lon = to_lat_lon(region.at(*np.meshgrid(*[np.linspace(0, 1, 65)] * 2)))
+    lat, lon = to_lat_lon(region.points(*np.indices((65, 65))))
     south, north = max(float(lat.min()), -LAT_LIMIT), min(float(lat.max()), LAT_LIMIT)
     if south >= north:
         raise WorldgenError(f"Web Mercator ends at {LAT_LIMIT:.0f} degrees. Choose a lower --lat.")
-    if abs(request.lat) + degrees(region.side / 2) >= 90:
+    if abs(request.lat) + degrees(request.size_km / world.radius_km / 2) >= 90:
         return -180, south, 180, north
     middle = (request.lon + 180) % 360 - 180
     half = float(((lon - request.lon + 180) % 360).max()) - 180

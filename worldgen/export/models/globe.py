@@ -3,42 +3,42 @@
 import numpy as np
 
 from worldgen.dataset import Dataset
+from worldgen.export.formats import Model3D, Solid3D
 from worldgen.export.framing import default_width
+from worldgen.export.greys import cell_heights
+from worldgen.export.maps import colour_source
 from worldgen.export.models.model import Y_UP, Y_UP_AXES, Model, Solid
 from worldgen.export.models.relief import draped, radii, segments_for
-from worldgen.export.request import Request
-from worldgen.export.scale import exaggeration_for
-from worldgen.export.surface import colour_source
 from worldgen.mesh import TESSELLATIONS, Mesh, globe
-from worldgen.raster.frames import Planet
+from worldgen.raster.frames import planet
 from worldgen.sphere.geometry import from_lat_lon
 from worldgen.sphere.interpolate import interpolate
 
 
-def model(world: Dataset, request: Request) -> Model:
+def model(world: Dataset, request: Model3D) -> Model:
     width = _width(world, request)
     sphere = globe(request.tessellation, segments_for(request, width))
     mesh, description = _raised(world, request, sphere)
     assert sphere.uv is not None
     # Taken from u, because each copy of a pole has its own east.
     east = from_lat_lon(np.zeros(1), 360 * sphere.uv[0] - 90)
-    frame, exaggeration = Planet(width // 2, width), description["exaggeration"]
+    frame, exaggeration = planet(width), description["exaggeration"]
     part = draped(world, request, frame, exaggeration, mesh, sphere.points, east)
     return Model([part.turned(Y_UP)], description | {"axes": Y_UP_AXES} | colour_source(request))
 
 
-def solid(world: Dataset, request: Request) -> Solid:
+def solid(world: Dataset, request: Solid3D) -> Solid:
     segments = segments_for(request, _width(world, request))
     return _raised(world, request, TESSELLATIONS[request.tessellation](segments))
 
 
-def _width(world: Dataset, request: Request) -> int:
+def _width(world: Dataset, request: Solid3D) -> int:
     return request.width or min(max(default_width(world), 1024), 4096)
 
 
-def _raised(world: Dataset, request: Request, sphere: Mesh) -> Solid:
-    exaggeration = exaggeration_for(request, None)
-    heights = interpolate(request.elevation(world), sphere.points)
+def _raised(world: Dataset, request: Solid3D, sphere: Mesh) -> Solid:
+    exaggeration = request.exaggeration_for(None)
+    heights = interpolate(cell_heights(world, request), sphere.points)
     points = sphere.points * radii(world, request, heights, exaggeration)
     description = {
         "shape": "globe",

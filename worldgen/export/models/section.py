@@ -3,9 +3,9 @@
 import numpy as np
 
 from worldgen.dataset import Dataset
+from worldgen.export.formats import Model3D, Solid3D
 from worldgen.export.models.model import Material, Model, Part, Solid
 from worldgen.export.output import Description
-from worldgen.export.request import Request
 from worldgen.export.transect import (
     TEXTURE_REPEATS,
     WATER_COLOUR,
@@ -19,7 +19,7 @@ _USUAL_SEGMENTS = 1024
 _SLAB_THICKNESS = 0.1
 
 
-def model(world: Dataset, request: Request) -> Model:
+def model(world: Dataset, request: Model3D) -> Model:
     cut = _cut(world, request)
     # With a point on each shore, the sea's surface stays level up to the land.
     x, ground = with_crossings(cut.x, cut.ground)
@@ -38,13 +38,13 @@ def model(world: Dataset, request: Request) -> Model:
     return Model(parts, _described(cut))
 
 
-def solid(world: Dataset, request: Request) -> Solid:
+def solid(world: Dataset, request: Solid3D) -> Solid:
     cut = _cut(world, request)
     mesh = slab(cut.x, cut.ground, np.full_like(cut.x, cut.base), _SLAB_THICKNESS)
     return Solid(mesh, _described(cut))
 
 
-def _cut(world: Dataset, request: Request) -> Transect:
+def _cut(world: Dataset, request: Solid3D) -> Transect:
     segments = request.segments or request.width or _USUAL_SEGMENTS
     return transect(world, request, np.linspace(-1, 1, segments + 1), segments)
 

@@ -11,56 +11,30 @@ import numpy as np
 import shapely
 
 from worldgen.compute.arrays import Array
-from worldgen.raster.frames import Window
+from worldgen.raster.frame import Frame
 from worldgen.sphere.grid import Sites, locate
-from worldgen.sphere.stencil import linear_stencil
-
-OUTSIDE = -1
+from worldgen.surface.base import Regions
+from worldgen.surface.votes import OUTSIDE
 
 _CLEARANCE = 0.02  # of a step: borders that came closer to a node could touch once rounded
 _TOLERANCE = 0.2  # of a step
 _LONGEST_EDGE_DEG = 5
 
 
-def vote(classes: Array, sites: Sites) -> tuple[Array, Array]:
-    """The class with most bilinear weight at each site, and its lead. OUTSIDE has no vote."""
-    cells, weights = linear_stencil(classes.shape[-1], sites)
-    found = classes.reshape(-1)[cells]
-    winner, lead = found[:, 0].astype(np.int32), np.ones(len(found), np.float32)
-    mixed = np.flatnonzero((found != found[:, :1]).any(axis=1))
-    found, weights = found[mixed], weights[mixed]
-    totals = ((found[:, None] == found[..., None]) * weights[:, None]).sum(axis=2)
-    totals[found == OUTSIDE] = 0
-    winner[mixed] = found[np.arange(mixed.size), totals.argmax(axis=1)]
-    lead[mixed] = totals.max(axis=1) - (totals * (found != winner[mixed, None])).max(axis=1)
-    return winner.reshape(sites.face.shape), lead.reshape(sites.face.shape)
-
-
-def decimals_for(frame: Window) -> int:
+def decimals_for(frame: Frame) -> int:
     """How many a degree needs, for borders that keep their clearance not to touch."""
     return max(5, ceil(-log10(np.degrees(frame.pixel) * _CLEARANCE / 20)))
-
-
-def traced(frame: Window, classes: Array, shore: Array | None = None) -> "Outlines":
-    """The outlines of a field of classes, which end where the field `shore` falls to zero."""
-
-    def voted(y: Array, x: Array) -> Array:
-        return np.stack(vote(classes, locate(frame.points(y, x))), axis=-1)
-
-    votes = frame.in_strips(voted, np.float32, 2)
-    level = np.ones(frame.shape, np.float32) if shore is None else frame.sample(shore)
-    return Outlines(frame, votes[..., 0], level, votes[..., 1])
 
 
 class Outlines:
     """Marching squares for any number of classes. A place is `x + iy`, in steps of the map."""
 
-    def __init__(
-        self, frame: Window, classes: Array, shore: Array, lead: Array | float = 1
-    ) -> None:
-        """Rasters: the classes, a level that is positive inside them, and how sure each one is."""
-        self._frame, self._shore, self._lead = frame, shore, np.broadcast_to(lead, frame.shape)
-        self._class = np.where(shore > 0, classes.astype(np.int32), np.int32(OUTSIDE))
+    def __init__(self, frame: Frame, regions: Regions) -> None:
+        self._frame, self._shore = frame, regions.level
+        self._lead = np.broadcast_to(regions.lead, frame.shape)
+        self._class = np.where(
+            regions.level > 0, regions.labels.astype(np.int32), np.int32(OUTSIDE)
+        )
 
     def borders(self) -> tuple[Array, Array]:
         """Short segments, `(count, 2)` places, and the two classes beside each, in order."""
@@ -108,7 +82,7 @@ class Outlines:
         return shapely.multilinestrings(shapely.get_parts(shapely.transform(simple, self._degrees)))
 
     def sites(self, places: Array) -> Sites:
-        return locate(self._frame.points(places.imag, places.real))
+        return locate(self._frame.points(places.imag + 0.5, places.real + 0.5))
 
     @property
     def _longest_edge(self) -> int:
@@ -117,7 +91,8 @@ class Outlines:
     @property
     def _span(self) -> tuple[float, float]:
         """In degrees, rightwards and downwards."""
-        return self._frame.east - self._frame.west, self._frame.south - self._frame.north
+        west, south, east, north = self._frame.bounds
+        return east - west, south - north
 
     def _crossings(self, y0: Array, x0: Array, y1: Array, x1: Array) -> Array:
         """Where the class changes, on the way from some nodes to their neighbours."""
@@ -148,7 +123,7 @@ class Outlines:
 
     def _degrees(self, xy: Array) -> Array:
         down, across = self._frame.steps
-        corner = self._frame.west, self._frame.north
+        corner = self._frame.bounds[::3]
         return (xy / (across, down) * self._span + corner).round(decimals_for(self._frame))
 
 

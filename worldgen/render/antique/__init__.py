@@ -10,12 +10,13 @@ from scipy import ndimage
 
 from worldgen.compute.arrays import Array
 from worldgen.core.errors import WorldgenError
-from worldgen.dataset import Dataset
+from worldgen.dataset import Dataset as Dataset
+from worldgen.raster.frame import Frame
+from worldgen.raster.texture import check_filter
 from worldgen.render.antique import ornaments
 from worldgen.render.antique.glyphs import glyphs_of
 from worldgen.render.antique.paper import INK, PARCHMENT, paint_paper
 from worldgen.render.antique.scenery import Scenery, Symbol
-from worldgen.render.cartography.canvas import Canvas
 from worldgen.render.cartography.contents import Contents
 from worldgen.render.cartography.page import PAPER, Page
 from worldgen.render.cartography.survey import Survey
@@ -24,31 +25,32 @@ from worldgen.render.labels import colours_under
 from worldgen.render.labels.sheet import Sheet
 from worldgen.render.labels.styles import Inks
 from worldgen.render.layers import Look
+from worldgen.render.layers.waters import RiverStyle
 from worldgen.render.overlays import EM_PENS, Lettering, enlargement, places_of
-from worldgen.render.sampling.texture import check_filter
 from worldgen.render.vector.fonts import ROMAN, needs_shaping
 from worldgen.render.vector.lines import water_lines
 from worldgen.render.vector.marks import Drawing, Mark, Shape, Text
+from worldgen.surface.base import Surface
 
 _INKS = Inks(INK, "#7a2a14", INK, "#2b3a3a", "#2b3a3a", PARCHMENT, 0.92)
-_RIVER_FLOW_SCALE = 3, 30  # on a world map, and in a close-up: only the main rivers are drawn
+_RIVERS = RiverStyle(flow=3, stream_flow=10)  # only the main rivers are drawn
 _REGIONAL_SIZE = 1.45  # of letters and symbols, against a world map's
 _WATER_LINES = ((2.6, 0.75), (5.6, 0.55), (9.4, 0.4), (14.4, 0.27), (21, 0.15))  # pens, opacity
 _ROSE_EMS, _LEAST_WATER_EMS = 4.6, 0.25
 _SHADOW = np.array([0.8, 0.74, 0.64])  # of the paper's red, green and blue
 
 
-def antique_map(world: Dataset, canvas: Canvas, look: Look, contents: Contents) -> Drawing:
+def antique_map(surface: Surface, frame: Frame, look: Look, contents: Contents) -> Drawing:
     places = places_of(contents)
     check_filter(look.filter)
     if contents.month is not None or contents.clouds or contents.legend:
         raise WorldgenError("The antique layer has no months, clouds or legend. Leave them out.")
     size = enlargement(look, _REGIONAL_SIZE)
     em = EM_PENS * look.pen * size
-    survey = Survey(world, canvas, look, _RIVER_FLOW_SCALE[look.closeup], _LEAST_WATER_EMS * em)
-    border = ornaments.BORDER_EMS * em * canvas.is_full
+    survey = Survey(surface, frame, look, _RIVERS, _LEAST_WATER_EMS * em)
+    border = ornaments.BORDER_EMS * em * frame.is_full
     page = Page(
-        (canvas.width, canvas.height), contents.title, None, PAPER, contents.transparent, True
+        (frame.width, frame.height), contents.title, None, PAPER, contents.transparent, True
     )
     offshore = _offshore(survey)
     paint_paper(page, survey, offshore, contents.graticule)
@@ -58,7 +60,7 @@ def antique_map(world: Dataset, canvas: Canvas, look: Look, contents: Contents) 
     lettering.add_scale_bar(_INKS, panel_opacity=1)
     sea, decoration = _water_lining(survey, offshore, size**2), ornaments.border(survey, em)
     # North is one way only on a map of a small part of the planet.
-    has_rose = look.reach < 0.7 and canvas.is_full and min(canvas.width, canvas.height) > 30 * em
+    has_rose = look.reach < 0.7 and frame.is_full and min(frame.width, frame.height) > 30 * em
     if has_rose and (middle := _rose_place(lettering, sheet, offshore)) is not None:
         decoration += ornaments.compass_rose(survey, middle, _ROSE_EMS * em)
         sea += ornaments.rhumbs(survey, middle, survey.is_sea)
@@ -79,7 +81,7 @@ def antique_map(world: Dataset, canvas: Canvas, look: Look, contents: Contents) 
 
 def _rose_place(lettering: Lettering, sheet: Sheet, offshore: Array) -> complex | None:
     """In open sea, as far out of the way as can be, or else in a corner."""
-    canvas, radius = sheet.survey.canvas, _ROSE_EMS * sheet.em
+    frame, radius = sheet.survey.frame, _ROSE_EMS * sheet.em
     size = radius * (2 + 2.3j)
     room = ndimage.distance_transform_edt(~sheet.taken) * sheet.cell
     clear = sheet.places[
@@ -87,7 +89,7 @@ def _rose_place(lettering: Lettering, sheet: Sheet, offshore: Array) -> complex 
     ]
     to_middle = radius * (1 + 1.25j)
     if clear.size:
-        middle = clear[abs(clear - complex(canvas.width, canvas.height) / 2).argmax()]
+        middle = clear[abs(clear - complex(frame.width, frame.height) / 2).argmax()]
         return lettering.reserve(middle - to_middle, size) + to_middle
     corner = lettering.corner_for(size)
     return None if corner is None else corner + to_middle

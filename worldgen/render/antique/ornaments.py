@@ -18,9 +18,9 @@ _BAND_EMS = 4  # the length of each dark or light part of the border
 
 def border(survey: Survey, em: float) -> list[Mark]:
     """A chequered band round a map that fills its rectangle, and a plain line round any other."""
-    canvas, wide, pen = survey.canvas, BORDER_EMS * em, survey.look.pen
-    size = complex(canvas.width, canvas.height)
-    if not canvas.is_full:
+    frame, wide, pen = survey.frame, BORDER_EMS * em, survey.look.pen
+    size = complex(frame.width, frame.height)
+    if not frame.is_full:
         return [Shape(survey.outline(), INK, 2 * pen)]
 
     def inset(by: float) -> Array:
@@ -63,11 +63,11 @@ def compass_rose(survey: Survey, middle: complex, radius: float) -> list[Mark]:
 
 def rhumbs(survey: Survey, middle: complex, open_water: Array) -> list[Mark]:
     """The lines that a sea chart rules from its rose."""
-    reach = np.array([0, survey.canvas.width + survey.canvas.height])
+    reach = np.array([0, survey.frame.width + survey.frame.height])
     lines = []
     for bearing in _north(survey, middle) * np.exp(2j * np.pi * np.arange(32) / 32):
         ray = evenly(middle + bearing * reach, 2)
-        kept = survey.canvas.holds(ray) & survey.at(open_water, ray)
+        kept = survey.frame.holds(ray) & survey.at(open_water, ray)
         lines += [run[[0, -1]] for run in runs(ray, kept)]
     return [Shape(lines, INK, 0.5 * survey.look.pen, opacity=0.25)] if lines else []
 
@@ -76,4 +76,4 @@ def _north(survey: Survey, place: complex) -> complex:
     """Its direction on the page."""
     point = survey.points(np.array([place]))
     step = normalised(point + east_north(point)[1] * survey.look.pixel)
-    return np.exp(1j * np.angle(survey.canvas.places(step)[0] - place))
+    return np.exp(1j * np.angle(survey.frame.places(step)[0] - place))

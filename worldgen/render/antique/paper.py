@@ -4,12 +4,14 @@ import numpy as np
 from scipy import ndimage
 
 from worldgen.compute.arrays import Array
+from worldgen.compute.curves import mix
+from worldgen.raster.frame import Block
+from worldgen.raster.lattice import pixels_of
 from worldgen.render.cartography.graticule import with_graticule
 from worldgen.render.cartography.page import Page
 from worldgen.render.cartography.survey import Survey
-from worldgen.render.colour import mix, rgb
-from worldgen.render.sampling.pixels import Pixels
-from worldgen.render.sampling.tiles import draw_tiles
+from worldgen.render.colour import rgb
+from worldgen.render.output.blocks import paste_block
 from worldgen.sphere.noise.fractal import Noise
 
 INK, PARCHMENT = "#3a2716", "#efe1bd"
@@ -20,30 +22,32 @@ _BROWNING = 0.07  # the share of the page over which its edge fades
 
 def paint_paper(page: Page, survey: Survey, offshore: Array, graticule: bool) -> None:
     """`offshore` is each sample's distance from the coast in pixels, negative on land."""
-    canvas, pen, (width, height) = survey.canvas, survey.look.pen, page.image.size
+    frame, pen, (width, height) = survey.frame, survey.look.pen, page.image.size
     noise, side = Noise(survey.world.seed, radius_km=1), max(width, height)
 
-    def shade(y: Array, x: Array) -> tuple[Array, Array | None]:
+    def paint(block: Block) -> None:
+        y, x = block.y + page.corner[1], block.x + page.corner[0]
         sheet = np.stack(np.broadcast_arrays(x, y[:, None], 0)).astype(np.float32)
         blots = noise.fbm("parchment", sheet, side / 2.5, 10 * pen, gain=0.66)
         grain = noise.fbm("grain", sheet, 6 * pen, 2.5 * pen, gain=0.9)
         from_edges = np.minimum(x, width - x), np.minimum(y, height - y)[:, None]
         edge = sum(np.exp(-away / (_BROWNING * side)) for away in from_edges)
-        y, x = y - page.corner[1], x - page.corner[0]
+        y, x = block.y, block.x
         at = np.broadcast_arrays(y[:, None] / survey.step - 0.5, x / survey.step - 0.5)
         away = ndimage.map_coordinates(offshore, at, order=1, mode="nearest")
-        tile = canvas.tile(y, x)
-        shown = 0.0 if tile is None else 1.0 if tile[1] is None else tile[1]
-        shown = shown * canvas.holds(x + 1j * y[:, None])
+        pixels = pixels_of(block)
+        shown = 0.0 if pixels is None else 1.0 if pixels.opacity is None else pixels.opacity
+        shown = shown * frame.holds(x + 1j * y[:, None])
         sea = mix(_SEA, _SHALLOWS, 0.8 * np.exp(-abs(away) / (_SHALLOWS_PENS * pen)))
         land = mix(rgb(PARCHMENT), _SHORE, 0.55 * np.exp(-abs(away) / (_SHORE_PENS * pen)))
         colour = mix(land, sea, np.clip(away + 0.5, 0, 1))
-        if graticule and tile is not None:
-            ruled = with_graticule(colour, Pixels(tile[0]), survey.look)
+        if graticule and pixels is not None:
+            ruled = with_graticule(colour, pixels, survey.look)
             colour = mix(colour, colour * ruled[0] / colour[0], 0.8)
         colour = mix(rgb(PARCHMENT), colour, shown)
         age = np.clip(0.07 + 0.035 * blots + 0.022 * grain + edge * (0.26 + 0.05 * blots), 0, 1)
         colour = colour * mix(1, _STAIN / rgb(PARCHMENT), age)
-        return colour, shown.astype(np.float32) if page.image.mode == "RGBA" else None
+        opacity = shown.astype(np.float32) if page.image.mode == "RGBA" else None
+        paste_block(page.image, page.corner, block, colour, opacity)
 
-    draw_tiles(page.image, width, height, shade)
+    frame.tile(-page.corner[1], -page.corner[0], height, width).each_block(paint)

@@ -1,6 +1,7 @@
 """Where mountains, hills and woods are drawn: on the ground's own, and clear of water and names."""
 
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from typing import NamedTuple
 
 import numpy as np
@@ -13,7 +14,6 @@ from worldgen.render.labels.sheet import Sheet
 from worldgen.render.labels.typesetter import DRAWN_PEAK_EMS, Label
 from worldgen.sphere.grid import Grid
 from worldgen.sphere.noise.fractal import Noise
-from worldgen.surface.closeup import Closeup
 
 # Land is mountainous if its heights spread this much within 1 km. It takes more over more ground.
 _MOUNTAIN_M, _RELIEF_EXPONENT = 85, 0.28
@@ -122,11 +122,11 @@ class Scenery:
             "woods", points, 20 * em_km, 4 * em_km, 0.55
         )
         biomes = world["biome"].flat[Grid(world.resolution).cells_of(points)]
-        if survey.look.closeup:
-            near = Closeup(world, survey.points(sheet.places.flat[cells]), 250 * em_km)
-            # A district that is named for its marshes should show them, between its woods.
-            is_marsh = (biomes == BIOME.classes.index("wetland")) & (patches < _WOOD.patchy)
-            biomes = np.where(is_marsh, biomes, near.field("biome"))
+        # A district that is named for its marshes should show them, between its woods.
+        is_marsh = (biomes == BIOME.classes.index("wetland")) & (patches < _WOOD.patchy)
+        surface = replace(survey.surface, pixel=self._em / 4 * survey.look.pixel)
+        near = surface.at(survey.points(sheet.places.flat[cells]))
+        biomes = np.where(is_marsh, biomes, near.field("biome"))
         self._occupied[:] = False
         for name, plant in _PLANTS.items():
             grows = (biomes == BIOME.classes.index(name)) & (patches > plant.patchy)

@@ -6,21 +6,22 @@ from dataclasses import replace
 import matplotlib
 from matplotlib.figure import Figure
 
+from worldgen.compute.sharing import sharing
 from worldgen.core.files import PathLike, atomic_write
 from worldgen.core.limits import check_range
 from worldgen.dataset import Dataset
+from worldgen.raster.frame import Frame
 from worldgen.render.atlas import charts
 from worldgen.render.atlas.sheets import STYLE, sheet
-from worldgen.render.cartography.canvas import Canvas, make_canvas
 from worldgen.render.cartography.contents import Contents
+from worldgen.render.cartography.framing import map_frame
 from worldgen.render.cartography.page import SPACE, tidy_title
 from worldgen.render.cartography.view import choose_view
 from worldgen.render.composing import compose_together
-from worldgen.render.globes import render_globe
+from worldgen.render.globes import draw_globe
 from worldgen.render.layers import layers_of
 from worldgen.render.layers.layer import MONTH_NAMES
 from worldgen.render.output.files import check_output
-from worldgen.render.sampling.sharing import sharing
 from worldgen.render.vector.marks import Drawing
 from worldgen.render.vector.pdf import Plate, document_of
 
@@ -53,22 +54,22 @@ def write_atlas(
     """Pages are A4, on their side, and each map is `width` pixels wide."""
     check_output(path, (".pdf",), "the atlas")
     check_range("The width", width, *_WIDTHS)
-    canvas = make_canvas(projection, width, world.radius_km)
+    frame = map_frame(projection, width, world.radius_km)
     title = tidy_title(title or f"World {world.seed}")
     with matplotlib.rc_context(STYLE), sharing():
-        document = document_of(_pages(world, title, canvas, projection, places), title)
+        document = document_of(_pages(world, title, frame, projection, places), title)
     with atomic_write(path) as unfinished:
         document.write(unfinished)
 
 
 def _pages(
-    world: Dataset, title: str, canvas: Canvas, projection: str, places: PathLike | None
+    world: Dataset, title: str, frame: Frame, projection: str, places: PathLike | None
 ) -> Iterator[Figure]:
-    pages = [*_maps(world, canvas, places), _seasons(world, projection, canvas.width)]
-    yield _cover(world, title, canvas.width)
+    pages = [*_maps(world, frame, places), _seasons(world, projection, frame.width)]
+    yield _cover(world, title, frame.width)
     pages.append(charts.summary(world))
     if (world["koppen"] > 0).any():
-        pages.append(charts.stations(world, projection, canvas.width))
+        pages.append(charts.stations(world, projection, frame.width))
     for number, page in enumerate(pages, 2):
         page.text(0.95, 0.035, f"{title}  ·  {number}", ha="right", color="#77818c")
         yield page
@@ -78,7 +79,7 @@ def _cover(world: Dataset, title: str, width: int) -> Figure:
     page = sheet(background=SPACE)
     (lat, lon), side = choose_view(world, None, None), width // 2
     for left, view in ((0.03, (lat, lon)), (0.5, (-lat, lon + 180))):
-        globe = render_globe(world, lat=view[0], lon=view[1], size=side, clouds=True)
+        globe = draw_globe(world, lat=view[0], lon=view[1], size=side, clouds=True)
         page.add_artist(Plate(Drawing(globe), (left, 0.13, 0.47, 0.68)))
     size = min(44, 1100 / max(len(title), 1))
     page.text(0.5, 0.86, title, ha="center", color="white", size=size)
@@ -86,7 +87,7 @@ def _cover(world: Dataset, title: str, width: int) -> Figure:
     return page
 
 
-def _maps(world: Dataset, canvas: Canvas, places: PathLike | None) -> Iterator[Figure]:
+def _maps(world: Dataset, frame: Frame, places: PathLike | None) -> Iterator[Figure]:
     plain = Contents(graticule=True, legend=True)
     named = replace(plain, labels=True, places=places)
     maps = [
@@ -94,7 +95,7 @@ def _maps(world: Dataset, canvas: Canvas, places: PathLike | None) -> Iterator[F
         for layer in _MAPS
         if layer in layers_of(world)
     ]
-    for contents, drawing in zip(maps, compose_together(world, canvas, maps), strict=True):
+    for contents, drawing in zip(maps, compose_together(world, frame, maps), strict=True):
         page = sheet(*_MAPS[contents.layer])
         page.add_artist(Plate(drawing, (0.03, 0.07, 0.94, 0.79)))
         yield page
@@ -107,9 +108,7 @@ def _seasons(world: Dataset, projection: str, width: int) -> Figure:
         page.text(left + 0.23, 0.845, MONTH_NAMES[month - 1], ha="center", size=12)
         for bottom, layer in ((0.45, "temperature"), (0.06, "precipitation")):
             boxes[Contents(layer, month, legend=True)] = left, bottom, 0.46, 0.39
-    drawings = compose_together(
-        world, make_canvas(projection, width // 2, world.radius_km), [*boxes]
-    )
+    drawings = compose_together(world, map_frame(projection, width // 2, world.radius_km), [*boxes])
     for drawing, box in zip(drawings, boxes.values(), strict=True):
         page.add_artist(Plate(drawing, box))
     return page

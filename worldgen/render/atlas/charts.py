@@ -8,11 +8,11 @@ from worldgen.compute.arrays import Array
 from worldgen.core.fields.climate import KOPPEN, MONTHS
 from worldgen.dataset import Dataset
 from worldgen.render.atlas.sheets import sheet
-from worldgen.render.cartography.canvas import make_canvas
+from worldgen.render.cartography.framing import map_frame
 from worldgen.render.cartography.graticule import degrees_text
 from worldgen.render.layers.layer import MONTH_NAMES
 from worldgen.render.layers.palettes import CLASS_COLOURS, class_label
-from worldgen.render.maps import render_map
+from worldgen.render.maps import draw_map
 from worldgen.render.vector.marks import Drawing
 from worldgen.render.vector.pdf import Plate
 from worldgen.sphere.geometry import from_lat_lon
@@ -95,17 +95,17 @@ def stations(world: Dataset, projection: str, width: int) -> Figure:
         name = class_label("koppen", KOPPEN.classes[kind])
         axes.set_title(f"{index + 1}  {name}\n{where}, {height:,.0f} m", size=10)
         _climograph(axes, warmth, rain, index)
-    picture = render_map(world, projection=projection, width=width // 3)
+    picture = draw_map(world, projection=projection, width=width // 3)
     box = 0.355, 0.335, 0.29, 0.25
     page.add_artist(Plate(Drawing(picture), box))
     locator = page.add_axes(box, xlim=(0, picture.width), ylim=(picture.height, 0), aspect=1)
     locator.set_axis_off()
-    canvas = make_canvas(projection, picture.width, world.radius_km)
+    frame = map_frame(projection, picture.width, world.radius_km)
     places, ring = (
-        canvas.places(from_lat_lon(lat, lon)),
+        frame.places(from_lat_lon(lat, lon)),
         {"boxstyle": "circle,pad=0.15", "fc": "w", "lw": 0.5},
     )
-    for index in np.flatnonzero(canvas.holds(places)).tolist():  # a projection may show only some
+    for index in np.flatnonzero(frame.holds(places)).tolist():  # a projection may show only some
         at = places[index]
         locator.text(at.real, at.imag, str(index + 1), size=6, ha="center", va="center", bbox=ring)
     return page

@@ -6,10 +6,11 @@ from functools import partial
 import numpy as np
 
 from worldgen.compute.arrays import Array
-from worldgen.render.cartography.canvas import Canvas
-from worldgen.render.colour import inked, mix, palette
+from worldgen.compute.curves import mix
+from worldgen.raster.frame import Frame
+from worldgen.raster.pixels import Pixels, Subset
+from worldgen.render.colour import inked, palette
 from worldgen.render.layers import Look
-from worldgen.render.sampling.pixels import Pixels, Subset
 from worldgen.sphere.geometry import to_lat_lon
 
 _SPACINGS_DEG = (0.1, 0.25, 0.5, 1, 2, 5, 10, 15, 30)
@@ -57,25 +58,23 @@ def with_outline(colour: Array, pixels: Pixels, opacity: Array) -> Array:
 
 
 def graticule_labels(
-    canvas: Canvas, look: Look, border: float = 0
+    frame: Frame, look: Look, border: float = 0
 ) -> Iterator[tuple[float, float, str, str]]:
     """The x, y, text and Pillow anchor of each label: at a full map's edges, or else across it."""
     spacing, inset = spacing_for(look), 5 * look.pen + border
-    width, height = canvas.width, canvas.height
-    column = inset if canvas.is_full else width / 2 + inset
+    width, height = frame.width, frame.height
+    column = inset if frame.is_full else width / 2 + inset
     y = np.arange(height) + 0.5
-    for at, degrees in _crossings(
-        to_lat_lon(canvas.points(y, np.full_like(y, column)))[0], spacing
-    ):
-        if degrees or canvas.is_full:
+    for at, degrees in _crossings(to_lat_lon(frame.points(y, np.full_like(y, column)))[0], spacing):
+        if degrees or frame.is_full:
             yield column, at - 2.5 * look.pen, degrees_text(degrees, "N", "S"), "ls"
     x = np.arange(width) + 0.5
-    y, anchor = np.full_like(x, height - inset if canvas.is_full else height * 0.53), "ls"
-    if abs(canvas.points(np.array([height / 2]), np.array([width / 2]))[2, 0]) > 0.97:
+    y, anchor = np.full_like(x, height - inset if frame.is_full else height * 0.53), "ls"
+    if abs(frame.points(np.array([height / 2]), np.array([width / 2]))[2, 0]) > 0.97:
         # Meridians fan out from a pole, so their labels go round it.
         angle, radius, anchor, inset = np.linspace(0.1, 6.4, 4 * width), min(width, height), "mm", 0
         y, x = height / 2 + 0.46 * radius * np.sin(angle), width / 2 + 0.46 * radius * np.cos(angle)
-    for at, degrees in _crossings(to_lat_lon(canvas.points(y, x))[1], spacing):
+    for at, degrees in _crossings(to_lat_lon(frame.points(y, x))[1], spacing):
         yield x[at] + min(inset, 5 * look.pen), y[at], degrees_text(degrees, "E", "W"), anchor
 
 

@@ -5,8 +5,8 @@ from collections.abc import Callable
 import numpy as np
 
 from worldgen.compute.arrays import Array
+from worldgen.raster.projections import facing, turned
 from worldgen.render.cartography.strokes import Strokes
-from worldgen.render.cartography.view import facing, turned
 from worldgen.render.layers.layer import Look
 from worldgen.sphere.geometry import cross, dot, length, normalised
 from worldgen.sphere.grid import locate

@@ -10,7 +10,7 @@ from numpy import uint64
 
 from worldgen.compute.arrays import Array
 from worldgen.compute.jit import Scalar, inlined, kernel
-from worldgen.render.sampling.pixels import Pixels
+from worldgen.raster.pixels import Pixels
 from worldgen.sphere.geometry import length
 
 _BLOCK = 8  # pixels each way that share one search for the segments near them

@@ -1,15 +1,12 @@
 """Which way a picture faces, and how its planet turns."""
 
 import tomllib
-from numbers import Integral, Real
 
 import numpy as np
 
-from worldgen.compute.arrays import Array
-from worldgen.core.errors import WorldgenError
 from worldgen.core.limits import MAX_IMAGE_WIDTH, check_range
 from worldgen.dataset import Dataset
-from worldgen.sphere.geometry import from_lat_lon, to_lat_lon
+from worldgen.sphere.geometry import to_lat_lon
 from worldgen.sphere.grid import Grid
 
 MIN_SIDE = 16
@@ -18,35 +15,11 @@ _DAY_SIDE = 12.0, 28.0  # of a locked planet, with a sliver of its night
 
 def check_place(lat: float | None, lon: float | None, name: str = "") -> None:
     for part, degrees, most in (("lat", lat, 90), ("lon", lon, 360)):
-        if not isinstance(degrees, Real | None):
-            raise WorldgenError(f"{name}{part} is {degrees!r}. Give a number of degrees.")
         check_range(f"{name}{part}", degrees or 0, -most, most)
 
 
 def check_side(name: str, pixels: int) -> None:
-    if not isinstance(pixels, Integral):
-        raise WorldgenError(f"{name} is {pixels!r}. Give a whole number of pixels.")
     check_range(name, pixels, MIN_SIDE, MAX_IMAGE_WIDTH)
-
-
-def check_world(world: object) -> None:
-    if not isinstance(world, Dataset):
-        raise WorldgenError(f"{world!r} is not a World. Open a file with worldgen.load first.")
-
-
-def facing(lat: float, lon: float) -> Array:
-    """The rotation that takes 0 N 0 E to a place, with north still up.
-
-    Its columns point to the viewer, to the right and up.
-    """
-    axes = from_lat_lon(lat, lon), from_lat_lon(0, lon + 90), from_lat_lon(lat + 90, lon)
-    return np.stack(axes, axis=1)
-
-
-def turned(rotation: Array, points: Array) -> Array:
-    return np.stack(
-        [row[0] * points[0] + row[1] * points[1] + row[2] * points[2] for row in rotation]
-    )
 
 
 def choose_view(world: Dataset | None, lat: float | None, lon: float | None) -> tuple[float, float]:

@@ -9,6 +9,7 @@ from PIL import Image
 from scipy.ndimage import binary_dilation
 
 from worldgen.compute.arrays import Array
+from worldgen.compute.sharing import shared
 from worldgen.core.errors import WorldgenWarning
 from worldgen.dataset import Dataset
 from worldgen.gazetteer import Feature, Gazetteer
@@ -21,7 +22,6 @@ from worldgen.render.labels.sheet import Sheet
 from worldgen.render.labels.styles import ON_DARK, ON_LIGHT, STYLES, InkChoice, Inks
 from worldgen.render.labels.subjects import MOST_ENLARGEMENT, Finder, Subject
 from worldgen.render.labels.typesetter import Label, Typesetter
-from worldgen.render.sampling.sharing import shared
 from worldgen.sphere.grid import Grid
 
 _DARK = 116  # of 255: the grey below which a picture takes light letters
@@ -38,8 +38,10 @@ def set_names(
     world, finder = sheet.survey.world, Finder(sheet)
     look = sheet.survey.look
     # A user may rename any feature, and a close-up's own names must differ from all.
-    names, features = _names_of(world, 0 if places or look.closeup else sheet.em * look.pixel)
-    if look.closeup:
+    names, features = _names_of(
+        world, 0 if places or sheet.survey.surface.has_own_features else sheet.em * look.pixel
+    )
+    if sheet.survey.surface.has_own_features:
         features = with_local(features, finder, names.namer)
     reach = Grid(world.resolution).spacing
     subjects = list(finder.subjects(renamed(features, places, reach, keep_others=invented)))

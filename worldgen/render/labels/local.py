@@ -17,7 +17,6 @@ from worldgen.render.labels.subjects import Finder
 from worldgen.render.vector.marks import distances_along
 from worldgen.sphere.geometry import east_north, normalised
 from worldgen.sphere.grid import Grid
-from worldgen.surface.zoom.ground import zoom_of
 
 _BLOCK_KM, _KEY_REACH_KM = 1, (1.5, 5)  # a name belongs to one of the blocks near its feature
 _SEARCH_STEPS = 33  # each way, across the cell where a cape lies
@@ -29,8 +28,8 @@ def with_local(features: Sequence[Feature], finder: Finder, namer: Namer) -> lis
     """Move capes onto the fine shore, and add what else the fine ground shows."""
     survey = finder.survey
     capes = [each for each in features if each.kind == "cape"]
-    near = survey.canvas.places(np.reshape([each.point for each in capes], (-1, 3)).T)
-    is_near = survey.canvas.holds(near, -_cell(finder) / survey.look.pixel)
+    near = survey.frame.places(np.reshape([each.point for each in capes], (-1, 3)).T)
+    is_near = survey.frame.holds(near, -_cell(finder) / survey.look.pixel)
     features = [each for each in features if each.kind != "cape"]
     features += [_on_headland(cape, finder) for cape in compress(capes, is_near)]
     taken = {word for each in features for word in each.name.split()}
@@ -56,15 +55,15 @@ def _cell(finder: Finder) -> float:
 
 def _on_headland(cape: Feature, finder: Finder) -> Feature:
     """The most seaward ground in its cell, the same for any window."""
-    world, cell = finder.survey.world, _cell(finder)
-    zoom, pixel = zoom_of(world), finder.survey.look.pixel
+    cell = _cell(finder)
+    surface, pixel = finder.survey.surface, finder.survey.look.pixel
     point = cape.point
     # The second search is at the map's own scale.
     for reach, step in ((0.8 * cell, cell / 20), (cell / 16, pixel)):
         steps = np.linspace(-reach, reach, _SEARCH_STEPS)
         east, north = (axis[:, None, None] for axis in east_north(point))
         points = normalised(point[:, None, None] + east * steps + north * steps[:, None])
-        heights = zoom.surface(points, 1000 * world.radius_km * step).height
+        heights = replace(surface, pixel=step).at(points).heights(ice=False, water=False)
         sea = ndimage.gaussian_filter((heights <= 0) * 1.0, _SEARCH_STEPS / 5, mode="nearest")
         merit = sea * (ndimage.binary_opening(heights > 0))
         best = merit.argmax()
@@ -84,11 +83,11 @@ def _peaks(known: Sequence[Feature], finder: Finder) -> Iterator[Feature]:
     places = survey.step * (columns + 1j * rows + 0.5 + 0.5j)
     rises = height[is_top] - ndimage.uniform_filter(height, window)[is_top]
     others = [each.point for each in known if each.kind == "peak"]
-    taken = survey.canvas.places(np.reshape(others, (-1, 3)).T)
+    taken = survey.frame.places(np.reshape(others, (-1, 3)).T)
     for place, rise, top in zip(places, rises, height[is_top], strict=True):
         # The highest ground at the map's edge is the flank of something beyond it.
         is_clear = (
-            survey.canvas.holds(place, 2 * sheet.em) and not (abs(taken - place) < apart).any()
+            survey.frame.holds(place, 2 * sheet.em) and not (abs(taken - place) < apart).any()
         )
         if rise > _PEAK_RISE_M and is_clear:
             size = apart * survey.look.pixel * (1 + rise / 2000)
@@ -123,7 +122,7 @@ def _streams(known: Sequence[Feature], finder: Finder) -> Iterator[Feature]:
         if (
             size > _STREAM_EMS * em
             and count < 0.2 * places.size
-            and survey.canvas.holds(places[-1], em / 2)
+            and survey.frame.holds(places[-1], em / 2)
         ):
             course = np.vstack([np.nan_to_num(survey.points(places)), flow])
             yield Feature("river", course[:3, -1], size * survey.look.pixel, course=course)

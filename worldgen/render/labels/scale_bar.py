@@ -8,7 +8,7 @@ import numpy as np
 
 from worldgen.compute.arrays import Array
 from worldgen.core.errors import WorldgenError
-from worldgen.render.cartography.canvas import Canvas
+from worldgen.raster.frame import Frame
 from worldgen.render.cartography.graticule import degrees_text
 from worldgen.render.vector.fonts import ITALIC, ROMAN, Font
 from worldgen.render.vector.marks import Mark, Shape, Text, level, rectangle
@@ -33,21 +33,21 @@ class ScaleBar(NamedTuple):
     note: str
 
 
-def measure(canvas: Canvas, radius_km: float, em: float) -> ScaleBar:
+def measure(frame: Frame, radius_km: float, em: float) -> ScaleBar:
     """One bar if the scale is even. Otherwise one for each of some parallels, if those are level,
     or else one for the middle of the map."""
     # The cube's middle is a corner of its faces.
-    middle = canvas.width * (0.375 if canvas.projection.name == "cube" else 0.5)
-    rows, note = {"": canvas.height / 2}, ""
-    if not _is_even(canvas):
-        parallels = _level_parallels(canvas, middle)
+    middle = frame.width * (0.375 if frame.projection.name == "cube" else 0.5)
+    rows, note = {"": frame.height / 2}, ""
+    if not _is_even(frame):
+        parallels = _level_parallels(frame, middle)
         rows = parallels or rows
         note = "along the parallels" if parallels else "true across the middle of the map"
-    room = min(_LONGEST_EMS * em, _LONGEST_SHARE * canvas.width)
+    room = min(_LONGEST_EMS * em, _LONGEST_SHARE * frame.width)
     x = np.linspace(-room / 2, room / 2, 401)
     along = {}
     for label, y in rows.items():
-        points = canvas.points(np.full_like(x, y), middle + x)
+        points = frame.points(np.full_like(x, y), middle + x)
         steps = great_circle_distance(points[:, :-1], points[:, 1:]) * radius_km
         if np.isfinite(steps).all():
             along[label] = np.append(0, np.cumsum(steps)) - steps[: x.size // 2].sum()
@@ -61,21 +61,21 @@ def measure(canvas: Canvas, radius_km: float, em: float) -> ScaleBar:
     return ScaleBar(km, [Bar(label, at - at[0]) for label, at in ticks.items()], note)
 
 
-def _is_even(canvas: Canvas) -> bool:
+def _is_even(frame: Frame) -> bool:
     share = np.linspace(0.02, 0.98, 9)
-    y, x = share[:, None] * canvas.height, share * canvas.width
-    here = canvas.points(y, x)
+    y, x = share[:, None] * frame.height, share * frame.width
+    here = frame.points(y, x)
     moves = ((0, 0.1), (0.1, 0), (0.06, 0.08), (0.06, -0.08))
-    steps = np.stack([great_circle_distance(here, canvas.points(y + a, x + b)) for a, b in moves])
+    steps = np.stack([great_circle_distance(here, frame.points(y + a, x + b)) for a, b in moves])
     return bool(np.all(abs(steps / steps[0, 4, 4] - 1) < _EVEN))
 
 
-def _level_parallels(canvas: Canvas, middle: float) -> dict[str, float]:
+def _level_parallels(frame: Frame, middle: float) -> dict[str, float]:
     """A few round latitudes and their rows, if each row of the map is a parallel."""
-    y = np.linspace(0, canvas.height, 2001)[1:-1]
+    y = np.linspace(0, frame.height, 2001)[1:-1]
     lat, aside = (
-        to_lat_lon(canvas.points(y, np.full_like(y, x)))[0]
-        for x in (middle, middle + canvas.width / 9)
+        to_lat_lon(frame.points(y, np.full_like(y, x)))[0]
+        for x in (middle, middle + frame.width / 9)
     )
     y, lat, aside = (part[np.isfinite(lat + aside)] for part in (y, lat, aside))
     if y.size < 2 or abs(lat - aside).max() > 1e-4 * np.ptp(lat) or np.any(np.diff(lat) >= 0):

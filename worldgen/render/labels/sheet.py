@@ -23,7 +23,7 @@ class Sheet:
         self.survey, self.em, self.cell = survey, em, em / _CELLS_PER_EM
         rows, columns = (
             np.arange(ceil(side / self.cell)) + 0.5
-            for side in (survey.canvas.height, survey.canvas.width)
+            for side in (survey.frame.height, survey.frame.width)
         )
         self.places = self.cell * (columns + 1j * rows[:, None])
         self.on_map, self.is_sea, self.is_dry, self.is_lake = (

@@ -39,9 +39,9 @@ class Finder:
 
     def subjects(self, features: Sequence[Feature]) -> Iterator[Subject]:
         """Those that are in view."""
-        canvas, pixel = self.survey.canvas, self.survey.look.pixel
-        places = canvas.places(np.reshape([each.point for each in features], (-1, 3)).T)
-        places[~canvas.holds(places)] = np.nan
+        frame, pixel = self.survey.frame, self.survey.look.pixel
+        places = frame.places(np.reshape([each.point for each in features], (-1, 3)).T)
+        places[~frame.holds(places)] = np.nan
         lines = self.river_lines([each for each in features if each.course.size])
         for feature, place in zip(features, places.tolist(), strict=True):
             if feature.course.size:
@@ -111,8 +111,8 @@ class Finder:
         assert feature.area
         grid = Grid(feature.area.labels.shape[-1])
         own = np.flatnonzero(feature.area.labels == feature.area.label)[::7]
-        places = self.survey.canvas.places(grid.points.reshape(3, -1)[:, own])
-        return bool(cells.size and self.survey.canvas.holds(places).mean() > _CONTINENT_SHOWN)
+        places = self.survey.frame.places(grid.points.reshape(3, -1)[:, own])
+        return bool(cells.size and self.survey.frame.holds(places).mean() > _CONTINENT_SHOWN)
 
     def river_lines(self, rivers: Sequence[Feature]) -> dict[Feature, list[Array]]:
         """The stretches of the drawn rivers that run where each of these does, with its flow."""

@@ -5,20 +5,21 @@ from collections.abc import Callable
 import numpy as np
 
 from worldgen.compute.arrays import Array
-from worldgen.compute.curves import smoothstep
+from worldgen.compute.curves import mix, smoothstep
 from worldgen.core.fields import FIELDS
 from worldgen.dataset import Dataset, field_table
-from worldgen.render.colour import inked, mix, palette, rgb
-from worldgen.render.layers.ground import Terrain, Topography, closeup_at, coarsened, outline
+from worldgen.raster.classes import ClassTexture
+from worldgen.raster.pixels import Pixels
+from worldgen.raster.texture import coarsened, cube_texture, for_weights, mipmap_for
+from worldgen.render.colour import inked, palette, rgb
+from worldgen.render.layers.ground import outline
 from worldgen.render.layers.layer import Layer, Look, Paint, Scale, Swatch
 from worldgen.render.layers.palettes import class_colours, class_label, numbered_colours
 from worldgen.render.layers.scales import fitted_scale, scale_of
 from worldgen.render.layers.waters import Waters
-from worldgen.render.sampling.classes import ClassTexture
-from worldgen.render.sampling.pixels import Pixels
-from worldgen.render.sampling.texture import cube_texture, for_weights
 from worldgen.sphere.resample import resample
-from worldgen.surface.closeup import AT_SEA, FINE_FIELDS
+from worldgen.surface.base import Surface, Terrain
+from worldgen.surface.closeup import AT_SEA
 
 PLAIN_SEA, PLAIN_LAND = "#dde9f1", "#d9d5cb"
 INK = rgb("#1f2933")
@@ -39,8 +40,31 @@ def on_ground(colour: Array, terrain: Terrain, look: Look, sea_relief: float = 0
     return inked(colour, INK, 0.62 * outline(terrain.inland, look.pen)) if look.lines else colour
 
 
-def field_layer(world: Dataset, look: Look, name: str, title: str | None = None) -> Layer:
+def temperature(surface: Surface, look: Look) -> Layer:
+    name = "temperature" if look.month else "annual_temperature"
+    return field_layer(surface, look, name, "Temperature")
+
+
+def precipitation(surface: Surface, look: Look) -> Layer:
+    name = "precipitation" if look.month else "annual_precipitation"
+    return field_layer(surface, look, name, "Precipitation")
+
+
+def koppen(surface: Surface, look: Look) -> Layer:
+    return field_layer(surface, look, "koppen", "Köppen climates")
+
+
+def biomes(surface: Surface, look: Look) -> Layer:
+    return field_layer(surface, look, "biome", "Biomes")
+
+
+def basins(surface: Surface, look: Look) -> Layer:
+    return field_layer(surface, look, "basin", "Drainage basins")
+
+
+def field_layer(surface: Surface, look: Look, name: str, title: str | None = None) -> Layer:
     """Any field that covers the planet."""
+    world = surface.world
     field, values = field_table(world)[name], _values(world, name, look.month)
     title = title or name.replace("_", " ").capitalize()
     shown = None
@@ -63,10 +87,10 @@ def field_layer(world: Dataset, look: Look, name: str, title: str | None = None)
         else:
             values, table = _numbered(values, look, 60 if name == "basin" else 0)
         colours = ClassTexture(values, table, look.filter)
-    if look.closeup and name in FINE_FIELDS:
-        colours = _close_colours(world, look, name, scales[0] if field.is_numeric else table)
-    ground = Topography(world, look)
-    waters = Waters(world, look) if name in ("basin", "biome") else None
+    if name in surface.own_fields:
+        colours = _own_colours(surface, look, name, scales[0] if field.is_numeric else table)
+    ground = surface.terrain()
+    waters = Waters(surface, look) if name in ("basin", "biome") else None
 
     def paint(pixels: Pixels) -> Paint:
         terrain, colour = ground(pixels), colours(pixels)
@@ -87,12 +111,12 @@ def field_layer(world: Dataset, look: Look, name: str, title: str | None = None)
     return Layer(title, paint, scales, swatches)
 
 
-def _close_colours(world: Dataset, look: Look, name: str, key: Scale | Array) -> Colours:
-    """A field that follows the zoom's ground, on a scale or in a table of classes' colours."""
-    month = look.month if field_table(world)[name].dims[0] == "month" else None
+def _own_colours(surface: Surface, look: Look, name: str, key: Scale | Array) -> Colours:
+    """A field that the surface works out for each pixel, on a scale or in a table of colours."""
+    month = look.month if field_table(surface.world)[name].dims[0] == "month" else None
 
     def colours(pixels: Pixels) -> Array:
-        values = closeup_at(world, look, pixels).field(name, month)
+        values = surface.under(pixels).field(name, month)
         return (
             _with_contours(values, key, pixels, look) if isinstance(key, Scale) else key[:, values]
         )
@@ -115,7 +139,7 @@ def number_colours(values: Array, scale: Scale, look: Look, shown: Array | None 
     """Numbers are filtered before they are coloured, so every colour is one on the scale."""
     if values.shape[-1] < _SMOOTH_GRID and shown is None and look.filter == "auto":
         values = resample(values, _SMOOTH_GRID)
-    n = look.cells(values.shape[-1])
+    n = mipmap_for(values.shape[-1], look.pixel, look.filter)
     if shown is None:
         texture = cube_texture(coarsened(values, n), filter=look.filter)
         return lambda pixels: _with_contours(texture(pixels)[0], scale, pixels, look)

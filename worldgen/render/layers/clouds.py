@@ -5,15 +5,15 @@ from dataclasses import replace
 import numpy as np
 
 from worldgen.compute.arrays import Array
-from worldgen.compute.curves import smoothstep
+from worldgen.compute.curves import mix, smoothstep
 from worldgen.dataset import Dataset
+from worldgen.raster.hillshade import hillshade
+from worldgen.raster.pixels import Pixels
+from worldgen.raster.texture import cube_texture
 from worldgen.render.cartography.view import is_locked, spin_of
-from worldgen.render.colour import mix, rgb
+from worldgen.render.colour import rgb
 from worldgen.render.layers.flows import flow, yearly
-from worldgen.render.layers.ground import hillshade
 from worldgen.render.layers.layer import Layer, Look, Paint
-from worldgen.render.sampling.pixels import Pixels
-from worldgen.render.sampling.texture import cube_texture
 from worldgen.sphere.geometry import cross, dot, east_north, from_lat_lon, normalised
 from worldgen.sphere.grid import Grid
 from worldgen.sphere.interpolate import interpolate

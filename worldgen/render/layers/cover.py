@@ -1,14 +1,13 @@
 """What covers the zoom's ground, as a picture shows it: woods, bare rock and snow."""
 
-from functools import cached_property
-
 import numpy as np
 
 from worldgen.compute.arrays import Array
-from worldgen.compute.curves import smoothstep
-from worldgen.render.colour import mix
-from worldgen.render.layers.ground import Terrain
-from worldgen.render.sampling.pixels import Subset
+from worldgen.compute.curves import mix, smoothstep
+from worldgen.compute.lazy import lazy
+from worldgen.raster.pixels import Subset
+from worldgen.surface.base import Terrain
+from worldgen.surface.closeup import Closeup
 from worldgen.surface.zoom.surface import FINEST_PIXEL_M
 from worldgen.water.biomes import TREE_LINE_C, plant_cover
 
@@ -24,9 +23,8 @@ class LandCover:
     Without a month, every place is shown in its own summer.
     """
 
-    def __init__(self, terrain: Terrain, ashore: Subset, month: int | None) -> None:
-        assert terrain.closeup and terrain.hollow is not None
-        near, of = terrain.closeup, ashore.of
+    def __init__(self, near: Closeup, terrain: Terrain, ashore: Subset, month: int | None) -> None:
+        of = ashore.of
         self.near, self.of, self.month = near, of, month
         self.summer_c, self.steep = of(near.habitat.summer_c), of(near.steepness)
         self.hollow, self.hilly = of(terrain.hollow), smoothstep(self.steep, 0.02, 0.4)
@@ -36,7 +34,7 @@ class LandCover:
         # A coarse pixel holds both sides of a wood's or a snowfield's edge.
         self._blur = min(0.1 * max(near.pixel_m / FINEST_PIXEL_M, 1) ** 0.4, 0.7)
 
-    @cached_property
+    @lazy
     def watered(self) -> Array:
         """The plant cover that the place's water would allow, in any warmth."""
         land = self.near.habitat
@@ -45,13 +43,13 @@ class LandCover:
         )
         return self.of(plant_cover(warm))
 
-    @cached_property
+    @lazy
     def valley_floor(self) -> Array:
         flat = smoothstep(self.steep + 0.04 * self.grain, 0.4, 0.12)
         flooded = smoothstep(self.of(self.near.riverside), 0.02, 0.25)
         return flat * flooded * smoothstep(self.hollow + 0.08 * self.stands, 0, 0.25)
 
-    @cached_property
+    @lazy
     def crags(self) -> Array:
         shattered = smoothstep(self.summer_c + 1.5 * self.hollow, _SCREE_C + 3, _SCREE_C - 1.5)
         roots = self.watered * smoothstep(self.summer_c, TREE_LINE_C - 1, _TIMBER_C)
@@ -60,7 +58,7 @@ class LandCover:
         edge = 0.15 + self._blur / 2
         return smoothstep(bareness, _CLIFF - edge, _CLIFF + edge)
 
-    @cached_property
+    @lazy
     def wooded(self) -> Array:
         """Slopes and hollows hold woods where plains hold grass, and floods keep meadows open."""
         woodland = self.watered - 0.93 + 0.13 * self.hilly + 0.08 * self.hollow
@@ -71,7 +69,7 @@ class LandCover:
         timber = smoothstep(warmth - _TIMBER_C + 1, -0.3 - 2 * self._blur, 0.3 + 2 * self._blur)
         return smoothstep(woodland, -edge, edge) * timber * (1 - self.crags)
 
-    @cached_property
+    @lazy
     def snow(self) -> Array:
         """It lingers in hollows, and slides off the steepest faces."""
         if self.month:

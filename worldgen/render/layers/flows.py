@@ -3,18 +3,19 @@
 import numpy as np
 
 from worldgen.compute.arrays import Array
+from worldgen.compute.curves import mix
 from worldgen.dataset import Dataset
+from worldgen.raster.pixels import Pixels
 from worldgen.render.cartography.streamlines import streamlines
-from worldgen.render.colour import inked, mix, rgb
+from worldgen.render.colour import inked, rgb
 from worldgen.render.layers.charts import INK, PLAIN_LAND, number_colours, on_ground
-from worldgen.render.layers.ground import Topography
 from worldgen.render.layers.layer import Layer, Look, Paint
 from worldgen.render.layers.scales import even_scale
-from worldgen.render.sampling.pixels import Pixels
 from worldgen.sphere.geometry import east_north, length, tangent_part
 from worldgen.sphere.grid import Grid, locate
 from worldgen.sphere.interpolate import Interpolator
 from worldgen.sphere.resample import resample
+from worldgen.surface.base import Surface
 
 WIND_SPEED = even_scale(
     "Wind speed (m/s)",
@@ -28,9 +29,10 @@ CURRENT_SPEED = even_scale(
 )
 
 
-def winds(world: Dataset, look: Look) -> Layer:
+def winds(surface: Surface, look: Look) -> Layer:
+    world = surface.world
     velocity = _smooth_flow(world, "wind", look)
-    ground, speed = Topography(world, look), number_colours(length(velocity), WIND_SPEED, look)
+    ground, speed = surface.terrain(), number_colours(length(velocity), WIND_SPEED, look)
     parts = [Interpolator(part) for part in velocity]
     lines = streamlines(lambda points: _read(parts, points), look, slow=0.3, fast=7)
 
@@ -42,9 +44,10 @@ def winds(world: Dataset, look: Look) -> Layer:
     return Layer("Winds", paint, [WIND_SPEED])
 
 
-def currents(world: Dataset, look: Look) -> Layer:
+def currents(surface: Surface, look: Look) -> Layer:
+    world = surface.world
     velocity = _smooth_flow(world, "current", look)
-    ground, speed = Topography(world, look), number_colours(length(velocity), CURRENT_SPEED, look)
+    ground, speed = surface.terrain(), number_colours(length(velocity), CURRENT_SPEED, look)
     parts, elevation = [Interpolator(part) for part in velocity], Interpolator(world["elevation"])
 
     def at_sea(points: Array) -> Array:

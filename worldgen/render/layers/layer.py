@@ -7,9 +7,9 @@ from typing import NamedTuple
 
 import numpy as np
 
-from worldgen.compute.arrays import Array
-from worldgen.render.colour import Ramp
-from worldgen.render.sampling.pixels import Pixels
+from worldgen.compute.arrays import Array, Raster
+from worldgen.raster.pixels import Pixels
+from worldgen.render.colour import Ramp, to_pixels
 
 MonthlyField = Callable[[str, int], Array]  # reads a field by its name and month
 
@@ -40,14 +40,7 @@ class Look:
     month: int | None = None
     clouds: bool = False
     filter: str = "auto"
-    closeup: bool = False  # whether to draw on the zoom's ground, and not on the world's cells
     lines: bool = True  # whether to ink shores and rivers, which a vector file draws by itself
-
-    def cells(self, resolution: int) -> int:
-        """The resolution to draw from: the world's, halved while cells stay under a pixel."""
-        while self.filter == "auto" and resolution >= 64 and resolution * self.pixel >= 0.999 * pi:
-            resolution //= 2
-        return resolution
 
 
 def pen_for(width: float) -> float:
@@ -87,3 +80,7 @@ class Layer:
     scales: list[Scale] = field(default_factory=list)
     swatches: list[Swatch] = field(default_factory=list)
     natural: bool = False  # whether a globe shows it as a photograph would, and not as a chart
+
+    def srgb(self, pixels: Pixels) -> Raster:
+        """A block as bytes, `(rows, columns, 3)`."""
+        return to_pixels(self.paint(pixels).colour)[..., :3]

@@ -2,15 +2,13 @@
 
 import numpy as np
 
-from worldgen.compute.arrays import Array
-from worldgen.compute.curves import smoothstep
-from worldgen.dataset import Dataset
-from worldgen.render.colour import Ramp, inked, mix, palette
-from worldgen.render.layers.cover import LandCover
-from worldgen.render.layers.ground import Terrain, Topography, land_texture, outline, shaded, tidal
+from worldgen.compute.curves import mix, smoothstep
+from worldgen.raster.pixels import Pixels, Subset
+from worldgen.render.colour import Ramp, inked, palette
+from worldgen.render.layers.ground import outline, shaded
 from worldgen.render.layers.layer import Layer, Look, Paint, Scale, Swatch
 from worldgen.render.layers.waters import Waters
-from worldgen.render.sampling.pixels import Pixels, Subset
+from worldgen.surface.base import Surface
 
 LAND = Ramp(
     {
@@ -41,16 +39,13 @@ SEA = Ramp(
 WATER_LINE, LAKE = "#4f86b0", "#a9d3ec"
 _ICE = Ramp({0: "#dfeaf1", 1500: "#ecf2f6", 3500: "#f8fafc"})
 _ICE_SHADOW = palette("#55739c")
-_PASTURE, _WOODS, _ROCK = palette("#c3d29a"), palette("#7fa877"), palette("#b9b4ac")
-_WASHED_M = (2000, 150)  # pixels at which they begin to show, and show in full
 _HEIGHTS = (0, 200, 500, 1000, 2000, 3000, 4000, 5000, 6000)
 _DEPTHS = (-8000, -6000, -4000, -2000, -500, -100, 0)
 
 
-def relief(world: Dataset, look: Look) -> Layer:
-    ground, waters = Topography(world, look, crags=True), Waters(world, look)
-    has_ice = "ice_sheet" in world and not look.closeup
-    ice = land_texture(world, look, [world["ice_sheet"]]) if has_ice else None
+def relief(surface: Surface, look: Look) -> Layer:
+    ground, waters = surface.terrain(crags=True), Waters(surface, look)
+    ice = surface.ice_cover()
 
     def paint(pixels: Pixels) -> Paint:
         terrain = ground(pixels)
@@ -59,19 +54,14 @@ def relief(world: Dataset, look: Look) -> Layer:
         if ashore := Subset(terrain.land > 0):
             wet, height = waters(pixels, terrain.land), ashore.of(terrain.height)
             shade = ashore.of(terrain.shade)
-            tint, icy = LAND(height), np.zeros_like(height)
-            if terrain.closeup:
-                tint, icy = _with_cover(tint, terrain, ashore)
-            elif ice:
-                icy = smoothstep(ice(pixels, ashore)[0], 0.3, 0.7)
-            land = shaded(tint, shade)
+            land, icy = shaded(LAND(height), shade), smoothstep(ice(pixels, ashore), 0.3, 0.7)
             if icy.any():
                 white = mix(_ICE(height), _ICE_SHADOW, np.clip(0.08 - 1.1 * shade, 0, 1))
                 land = mix(land, white, icy)
-            fresh = palette(LAKE)
-            if terrain.closeup:
-                fresh = mix(fresh, ashore.of(colour), ashore.of(tidal(terrain.closeup)))
-            land = mix(land, fresh, ashore.of(wet.lake))
+            if (in_lake := ashore.of(wet.lake) > 0).any():
+                lakes = ashore.where(in_lake)
+                fresh = mix(palette(LAKE), lakes.of(colour), lakes.of(wet.tidal))
+                land[:, in_lake] = mix(land[:, in_lake], fresh, lakes.of(wet.lake))
             ashore.blend(colour, land, ashore.of(terrain.land))
             ink = np.maximum(ink, np.maximum(0.5 * outline(wet.in_lake, look.pen), 0.9 * wet.river))
             if icy.any():  # streams run under the ice
@@ -81,17 +71,3 @@ def relief(world: Dataset, look: Look) -> Layer:
     scales = [Scale("Sea floor (m)", SEA, _DEPTHS), Scale("Land (m)", LAND, _HEIGHTS)]
     keys = [Swatch("River", WATER_LINE, True), Swatch("Lake", LAKE), Swatch("Ice sheet", "#ecf2f6")]
     return Layer("Relief", paint, scales, keys)
-
-
-def _with_cover(tint: Array, terrain: Terrain, ashore: Subset) -> tuple[Array, Array]:
-    """Heights' tints with woods and rock washed over them at large scales, and the share of ice."""
-    assert terrain.closeup
-    ice = smoothstep(ashore.of(terrain.closeup.ice_cover), 0.3, 0.7)
-    wash = float(smoothstep(np.log(terrain.closeup.pixel_m), *np.log(_WASHED_M)))
-    if not wash:
-        return tint, ice
-    land = LandCover(terrain, ashore, month=None)
-    grassy = ashore.of(land.near.plant_cover) * smoothstep(land.watered, 0.5, 0.9)
-    tint = mix(tint, _PASTURE, 0.45 * wash * grassy)
-    tint = mix(mix(tint, _WOODS, 0.55 * wash * land.wooded), _ROCK, 0.7 * wash * land.crags)
-    return tint, mix(ice, land.snow, wash)

@@ -2,12 +2,12 @@
 
 import numpy as np
 
-from worldgen.dataset import Dataset
-from worldgen.render.colour import mix, palette, rgb
-from worldgen.render.layers.ground import Topography
+from worldgen.compute.curves import mix
+from worldgen.raster.pixels import Pixels
+from worldgen.render.colour import palette, rgb
 from worldgen.render.layers.layer import Layer, Look, Paint, Swatch
 from worldgen.render.layers.waters import Waters
-from worldgen.render.sampling.pixels import Pixels
+from worldgen.surface.base import Surface
 from worldgen.terrain.drawn.paint import HIGHLAND_M, MOUNTAINS_M
 
 SEA, LAKE = Swatch("Sea", "#3c6ec8"), Swatch("Lake", "#40dcdc")
@@ -15,8 +15,8 @@ LAND = Swatch("Lowland", "#5aaa50"), Swatch("Highland", "#dcc85a"), Swatch("Moun
 SHADING = 0.35  # it only lightens and darkens, which leaves each hue its meaning
 
 
-def sketch(world: Dataset, look: Look) -> Layer:
-    ground, waters = Topography(world, look), Waters(world, look)
+def sketch(surface: Surface, look: Look) -> Layer:
+    ground, waters = surface.terrain(), Waters(surface, look)
     tints = palette(*(swatch.colour for swatch in LAND))
 
     def paint(pixels: Pixels) -> Paint:

@@ -3,22 +3,23 @@
 import numpy as np
 
 from worldgen.compute.arrays import Array
+from worldgen.compute.curves import mix
 from worldgen.core.fields import FIELDS
 from worldgen.dataset import Dataset
+from worldgen.raster.classes import ClassTexture
+from worldgen.raster.pixels import Pixels
+from worldgen.raster.texture import coarsened, cube_texture, mipmap_for
 from worldgen.render.cartography.borders import borders
 from worldgen.render.cartography.streamlines import arrowheads, spread_points
 from worldgen.render.cartography.strokes import Strokes
-from worldgen.render.colour import inked, mix, rgb
+from worldgen.render.colour import inked, rgb
 from worldgen.render.layers.charts import INK, PLAIN_LAND, number_colours, on_ground
-from worldgen.render.layers.ground import Topography, coarsened
 from worldgen.render.layers.layer import Layer, Look, Paint, Swatch
 from worldgen.render.layers.palettes import CLASS_COLOURS, numbered_colours
 from worldgen.render.layers.scales import scale_of
-from worldgen.render.sampling.classes import ClassTexture
-from worldgen.render.sampling.pixels import Pixels
-from worldgen.render.sampling.texture import cube_texture
 from worldgen.sphere.geometry import cross, length, normalised
 from worldgen.sphere.grid import Grid
+from worldgen.surface.base import Surface
 from worldgen.surface.shore import shore_level
 
 _ARROW_SPACING, _ARROW_LENGTH = 58, 22  # in pens; the length is that of 5 cm a year
@@ -27,10 +28,11 @@ _DARK = "#1f2933"
 _BOUNDARY = Swatch("Plate boundary", _DARK, True)
 
 
-def plates(world: Dataset, look: Look) -> Layer:
+def plates(surface: Surface, look: Look) -> Layer:
+    world = surface.world
     plate, table = world["plate"], numbered_colours()
     ground, colours = (
-        Topography(world, look),
+        surface.terrain(),
         ClassTexture(plate % table.shape[1], table, look.filter),
     )
     edges = borders(plate)
@@ -56,11 +58,12 @@ def plates(world: Dataset, look: Look) -> Layer:
     return Layer("Plates", paint, swatches=list(lines))
 
 
-def crust_age(world: Dataset, look: Look) -> Layer:
+def crust_age(surface: Surface, look: Look) -> Layer:
     """The sea floor's age. Continents are far older, and are left plain."""
+    world = surface.world
     scale = scale_of(FIELDS["crust_age"], "Age of the oceanic crust")
-    oceanic, n = world["crust"] == 0, look.cells(world.resolution)
-    ground, ages = Topography(world, look), number_colours(world["crust_age"], scale, look, oceanic)
+    oceanic, n = world["crust"] == 0, mipmap_for(world.resolution, look.pixel, look.filter)
+    ground, ages = surface.terrain(), number_colours(world["crust_age"], scale, look, oceanic)
     level = coarsened(shore_level(np.where(oceanic, np.float32(-80), np.float32(80))), n)
     continent, edges = cube_texture(level, filter=look.filter), borders(world["plate"])
     lines = Strokes(edges.starts, edges.ends, 1.2 * look.pen)

@@ -5,12 +5,12 @@ import json
 import re
 from importlib.resources import files
 
+from worldgen.compute.sharing import sharing
 from worldgen.compute.threads import ahead_of_time
 from worldgen.core.files import PathLike, atomic_write
 from worldgen.dataset import Dataset
 from worldgen.render.layers.layer import MonthlyField
 from worldgen.render.output.files import check_output
-from worldgen.render.sampling.sharing import sharing
 from worldgen.render.viewer.contents import Json, contents
 from worldgen.render.viewer.packing import packed_pictures
 from worldgen.render.viewer.pictures import draw_pictures, widths_of

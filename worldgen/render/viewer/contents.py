@@ -9,16 +9,16 @@ from worldgen.compute.threads import in_parallel
 from worldgen.core.fields import FIELDS
 from worldgen.core.fields.climate import MONTHS
 from worldgen.dataset import Dataset
+from worldgen.raster.texture import coarsened
 from worldgen.render.cartography.view import choose_view, is_locked
 from worldgen.render.colour import to_bytes
-from worldgen.render.layers import has_months, layers_of, make_layer
+from worldgen.render.layers import has_months, layers_of
 from worldgen.render.layers.flows import CURRENT_SPEED, WIND_SPEED, flow
-from worldgen.render.layers.ground import coarsened
 from worldgen.render.layers.layer import MONTH_NAMES, MonthlyField, Scale
 from worldgen.render.layers.palettes import class_label
 from worldgen.render.layers.scales import scale_of
 from worldgen.render.viewer.packing import packed_bytes, packed_field
-from worldgen.render.viewer.pictures import COLOURED_LIVE, look_for
+from worldgen.render.viewer.pictures import COLOURED_LIVE, picture_layer
 from worldgen.sphere.resample import resample
 
 _LEGEND_WIDTH = 256  # a layer is quickest to make for a small map, and has the same legend
@@ -50,7 +50,7 @@ def contents(world: Dataset, field: MonthlyField) -> Json:
 def _layer(world: Dataset, name: str) -> Json:
     if name in COLOURED_LIVE:
         return _LIVE_LEGENDS[name]()
-    layer = make_layer(world, name, look_for(_LEGEND_WIDTH))
+    layer = picture_layer(world, name, _LEGEND_WIDTH)
     scales = [_scale(scale) for scale in layer.scales]
     legend = {"scales": scales, "swatches": layer.swatches}
     return {"title": layer.title, "natural": layer.natural, **legend}

@@ -21,7 +21,7 @@ function pictureOf({ pictures }, name) {
 }
 
 async function fetchPicture(url) {
-  const answer = await fetch(url).catch(() => null);
+  const answer = await askServer(url);
   if (!answer?.ok) throw new Error("The server does not answer. Start worldgen serve, and reload this page.");
   return createImageBitmap(await answer.blob());
 }

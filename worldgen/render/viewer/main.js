@@ -87,7 +87,7 @@ class Viewer {
     if (!url || url === this.fetched?.url) return;
     // Close up, the cells' values would not be those of the ground that is shown.
     this.rest = setTimeout(async () => {
-      const answer = await fetch(url).catch(() => null);
+      const answer = await askServer(url);
       if (!answer?.ok) return;
       this.fetched = { url, facts: await answer.json() };
       this.showPlace();

@@ -1,7 +1,6 @@
 """The whole-planet pictures that the globe wears."""
 
 from collections.abc import Mapping
-from functools import partial
 
 import numpy as np
 from PIL import Image
@@ -10,16 +9,17 @@ from worldgen.compute.arrays import Array
 from worldgen.compute.threads import in_parallel
 from worldgen.core.fields.climate import MONTHS
 from worldgen.dataset import Dataset
-from worldgen.render.cartography.canvas import Canvas, make_canvas
+from worldgen.raster import frames
+from worldgen.raster.frame import Block
+from worldgen.raster.lattice import pixels_of
+from worldgen.raster.pixels import UPPER_LEFT, Pixels
 from worldgen.render.colour import to_pixels
 from worldgen.render.layers import Layer, Look, Paint, layers_of, make_layer, pen_for
 from worldgen.render.layers.charts import on_ground
 from worldgen.render.layers.clouds import with_clouds
-from worldgen.render.layers.ground import Topography
 from worldgen.render.layers.layer import MonthlyField
 from worldgen.render.layers.satellite import Satellite
-from worldgen.render.sampling.pixels import UPPER_LEFT, Pixels
-from worldgen.render.sampling.tiles import for_each_tile
+from worldgen.surface.grid import GridSurface
 
 # The browser colours these from their numbers, which take less room than twelve pictures.
 COLOURED_LIVE = ("temperature", "precipitation", "winds", "currents")
@@ -55,38 +55,41 @@ def draw_pictures(
     world: Dataset, field: MonthlyField, widths: Mapping[str, int]
 ) -> dict[str, Image.Image]:
     """Those of one width are painted together, so that they share the ground under them."""
-    layers = {name: _layer(world, name, widths[name]) for name in widths if name not in _SEASONS}
+    layers = {
+        name: picture_layer(world, name, widths[name]) for name in widths if name not in _SEASONS
+    }
     if seasons := [name for name in widths if name in _SEASONS]:
-        views = Satellite(world, look_for(widths[seasons[0]]), field)
+        look = look_for(widths[seasons[0]])
+        views = Satellite(GridSurface(world, look.pixel), look, field)
         layers |= zip(seasons, in_parallel(views.layer, map(_SEASONS.get, seasons)), strict=True)
     pictures = {name: np.empty((width // 2, width, 4), np.uint8) for name, width in widths.items()}
 
-    def paint(canvas: Canvas, top: int, left: int, y: Array, x: Array) -> None:
-        if tile := canvas.tile(y, x):
-            pixels = Pixels(tile[0], UPPER_LEFT)
-            for name in (name for name in widths if widths[name] == canvas.width):
-                block = pictures[name][top : top + y.size - 2, left : left + x.size - 2]
-                block[:] = to_pixels(layers[name].paint(pixels).colour, margin=1)
+    def paint(block: Block) -> None:
+        if pixels := pixels_of(block, UPPER_LEFT):
+            for name in (name for name in widths if widths[name] == block.frame.width):
+                pictures[name][block.slices] = to_pixels(
+                    layers[name].paint(pixels).colour, margin=1
+                )
 
     for width in set(widths.values()):
-        canvas = make_canvas("equirectangular", width, world.radius_km)
-        for_each_tile(canvas.width, canvas.height, partial(paint, canvas))
+        frames.planet(width).each_block(paint)
     return {
         name: Image.frombuffer("RGBX", rows.shape[1::-1], rows, "raw", "RGBX", 0, 1)
         for name, rows in pictures.items()
     }
 
 
-def _layer(world: Dataset, name: str, width: int) -> Layer:
+def picture_layer(world: Dataset, name: str, width: int) -> Layer:
     look = look_for(width)
     if name == "clouds":
         return with_clouds(Layer("", lambda at: Paint(_grey(at, 0))), world, look)
-    ground = Topography(world, look)
+    surface = GridSurface(world, look.pixel)
+    ground = surface.terrain()
     if name == "ground":
         return Layer("", lambda at: Paint(on_ground(_grey(at, 0.8), ground(at), look)))
     if name == "sea":
         return Layer("", lambda at: Paint(_grey(at, 1 - ground(at).land)))
-    return make_layer(world, name, look)
+    return make_layer(surface, name, look)
 
 
 def _grey(pixels: Pixels, light: Array | float) -> Array:

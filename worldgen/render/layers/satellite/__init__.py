@@ -1,39 +1,44 @@
 """Natural colour: soil, plants, snow, ice and water, as they look from above."""
 
+from typing import Any
+
 import numpy as np
 
-from worldgen.compute.arrays import Array
-from worldgen.dataset import Dataset
-from worldgen.render.colour import mix, palette
-from worldgen.render.layers.ground import Terrain, Topography, tidal
+from worldgen.compute.arrays import Array as Array
+from worldgen.compute.curves import mix
+from worldgen.dataset import Dataset as Dataset
+from worldgen.raster.pixels import Pixels, Subset
+from worldgen.render.colour import palette as palette
 from worldgen.render.layers.layer import Layer, Look, MonthlyField, Paint
 from worldgen.render.layers.satellite.close import CloseLand
 from worldgen.render.layers.satellite.colours import PACK_ICE
 from worldgen.render.layers.satellite.land import DistantLand
-from worldgen.render.layers.satellite.sea import Sea
-from worldgen.render.layers.waters import RiverStyle, Waters
-from worldgen.render.sampling.pixels import Pixels, Subset
+from worldgen.render.layers.satellite.sea import CloseSea, Sea
+from worldgen.render.layers.waters import NATURAL, Waters
+from worldgen.render.layers.waters import RiverStyle as RiverStyle
+from worldgen.surface.base import Surface
+from worldgen.surface.base import Terrain as Terrain
+from worldgen.surface.grid import GridSurface
+from worldgen.surface.zoomed import ZoomSurface
 
-_FRESH_WATER, _SHALLOWS = palette("#12344c"), palette("#4d7f86")
-_CLEAR_M = 6  # how far down a lake's or a river's bed shows
+# From afar, noise stands in for what the cells hide. Close by, there is ground to paint.
+_PAINTERS: dict[type[Surface], Any] = {
+    GridSurface: (DistantLand, Sea),
+    ZoomSurface: (CloseLand, CloseSea),
+}
 
 
-def natural_waters(world: Dataset, look: Look) -> Waters:
-    """Fewer and finer rivers than a chart draws."""
-    return Waters(world, look, RiverStyle(width=0.6, flow=6, is_true=True))
-
-
-def satellite(world: Dataset, look: Look) -> Layer:
-    return Satellite(world, look, world.field).layer(look.month)
+def satellite(surface: Surface, look: Look) -> Layer:
+    return Satellite(surface, look, surface.world.field).layer(look.month)
 
 
 class Satellite:
     """A world's views in any month. Painted on one block, they share all that lasts the year."""
 
-    def __init__(self, world: Dataset, look: Look, field: MonthlyField) -> None:
-        self._ground, self._sea = Topography(world, look, crags=True), Sea(world, look)
-        self._waters = natural_waters(world, look)
-        self._land = CloseLand(world) if look.closeup else DistantLand(world, look, field)
+    def __init__(self, surface: Surface, look: Look, field: MonthlyField) -> None:
+        land, sea = _PAINTERS[type(surface)]
+        self._ground, self._sea = surface.terrain(crags=True), sea(surface)
+        self._waters, self._land = Waters(surface, look, NATURAL), land(surface, field)
 
     def layer(self, month: int | None) -> Layer:
         """Without a month, every place is shown in its own summer."""
@@ -50,20 +55,12 @@ class Satellite:
                     lake = fresh.of(wet.lake)
                     open_water = np.maximum(lake, 0.8 * fresh.of(wet.river)) * (1 - frost)
                     under = mix(soil[:, is_wet], PACK_ICE, lake * frost)
-                    soil[:, is_wet] = mix(
-                        under, _fresh_water(terrain, fresh, lake, colour), open_water
-                    )
+                    # A river's mouth takes the sea's colour.
+                    tint = self._sea.fresh_water(pixels, fresh)
+                    tint = mix(tint, fresh.of(colour), fresh.of(wet.tidal) * lake)
+                    soil[:, is_wet] = mix(under, tint, open_water)
                     fresh.put(water, fresh.of(water) + open_water)
                 ashore.blend(colour, soil, ashore.of(terrain.land))
             return Paint(colour, water)
 
         return Layer("Satellite view", paint, natural=True)
-
-
-def _fresh_water(terrain: Terrain, fresh: Subset, lake: Array, sea: Array) -> Array:
-    """Its colour. From close by its bed shows, and a river's mouth takes that of the `sea`."""
-    if not (near := terrain.closeup):
-        return _FRESH_WATER
-    depth = fresh.of(near.surface.water_level) - fresh.of(near.surface.height)
-    colour = mix(_FRESH_WATER, _SHALLOWS, np.exp(-depth / _CLEAR_M))
-    return mix(colour, fresh.of(sea), fresh.of(tidal(near)) * lake)

@@ -5,15 +5,16 @@ from functools import partial
 import numpy as np
 
 from worldgen.compute.arrays import Array
-from worldgen.compute.curves import smoothstep
-from worldgen.dataset import Dataset
-from worldgen.render.colour import Ramp, mix, palette
+from worldgen.compute.curves import mix, smoothstep
+from worldgen.raster.pixels import Pixels, Subset
+from worldgen.render.colour import Ramp, palette
 from worldgen.render.layers.cover import LandCover
-from worldgen.render.layers.ground import Terrain
+from worldgen.render.layers.layer import MonthlyField
 from worldgen.render.layers.satellite import colours
 from worldgen.render.layers.satellite.land import LandPainter
-from worldgen.render.sampling.pixels import Pixels, Subset
 from worldgen.sphere.noise.fractal import Noise
+from worldgen.surface.base import Terrain
+from worldgen.surface.zoomed import ZoomSurface
 
 _CRAG = Ramp({-10: "#66635d", 2: "#7b786c", 12: "#7d7461", 25: "#85694f"})  # by mean temperature
 _MEADOW, _BEACH, _SKYLIGHT = palette("#748447"), palette("#c9bc9c"), palette("#0d1219")
@@ -21,8 +22,8 @@ _BEACH_M, _CANOPY_LIGHT = 60, 0.3
 
 
 class CloseLand:
-    def __init__(self, world: Dataset) -> None:
-        self._noise = Noise(world.seed, world.radius_km)
+    def __init__(self, surface: ZoomSurface, _field: MonthlyField) -> None:
+        self._surface, self._noise = surface, Noise(surface.world.seed, surface.world.radius_km)
 
     def in_month(self, month: int | None) -> LandPainter:
         return partial(self._paint, month)
@@ -30,7 +31,8 @@ class CloseLand:
     def _paint(
         self, month: int | None, pixels: Pixels, terrain: Terrain, ashore: Subset
     ) -> tuple[Array, Array]:
-        land, shade = LandCover(terrain, ashore, month), ashore.of(terrain.shade)
+        land = LandCover(self._surface.under(pixels), terrain, ashore, month)
+        shade = ashore.of(terrain.shade)
         near, mean_c = land.near, ashore.of(land.near.habitat.mean_c)
         # Plants gather in hollows, and thin out in patches where water or warmth runs short.
         cover = ashore.of(near.plant_cover)

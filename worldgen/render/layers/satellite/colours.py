@@ -3,8 +3,8 @@
 import numpy as np
 
 from worldgen.compute.arrays import Array
-from worldgen.compute.curves import smoothstep
-from worldgen.render.colour import Ramp, mix, palette
+from worldgen.compute.curves import mix, smoothstep
+from worldgen.render.colour import Ramp, palette
 from worldgen.render.layers.layer import MonthlyField
 from worldgen.sphere.noise.fractal import Noise
 

@@ -6,16 +6,17 @@ from typing import NamedTuple
 import numpy as np
 
 from worldgen.compute.arrays import Array
-from worldgen.compute.curves import smoothstep
+from worldgen.compute.curves import mix, smoothstep
 from worldgen.core.fields.water import BIOME
 from worldgen.dataset import Dataset
-from worldgen.render.colour import mix
-from worldgen.render.layers.ground import Terrain, coarsened, land_texture
-from worldgen.render.layers.layer import Look, MonthlyField
+from worldgen.raster.pixels import Pixels, Subset
+from worldgen.raster.texture import coarsened
+from worldgen.render.layers.layer import MonthlyField
 from worldgen.render.layers.satellite import colours
-from worldgen.render.sampling.pixels import Pixels, Subset
 from worldgen.sphere.calculus import blurred
 from worldgen.sphere.noise.fractal import Noise
+from worldgen.surface.base import Terrain
+from worldgen.surface.grid import GridSurface
 
 # Gives the colour of the pixels ashore, and how far their waters are frozen.
 LandPainter = Callable[[Pixels, Terrain, Subset], tuple[Array, Array]]
@@ -37,12 +38,12 @@ class _Perennial(NamedTuple):
 
 
 class DistantLand:
-    def __init__(self, world: Dataset, look: Look, field: MonthlyField) -> None:
-        self._world, self._look, self._field = world, look, field
+    def __init__(self, surface: GridSurface, field: MonthlyField) -> None:
+        self._surface, self._field, world = surface, field, surface.world
         elevation, cover = world["elevation"], world["vegetation"]
         self._noise = Noise(world.seed, world.radius_km)
-        self._finest_km = max(2.5 * look.pixel * world.radius_km, 1)
-        above = coarsened(np.maximum(elevation, 0), look.cells(world.resolution))
+        self._finest_km = max(2.5 * surface.pixel * world.radius_km, 1)
+        above = coarsened(np.maximum(elevation, 0), surface.mipmap)
         hollow = blurred(above) - above
         hollow /= blurred(abs(hollow)) + 4
         # A lake's cells have no plants to lend its shore, but they alone know whether it freezes.
@@ -51,16 +52,16 @@ class DistantLand:
         )
         is_salt = world["biome"] == BIOME.classes.index("salt_flat")
         fields = [cover, world["annual_temperature"], hollow, is_salt]
-        self._read = land_texture(world, look, fields, self._weights)
+        self._read = surface.land_texture(fields, self._weights)
 
     def in_month(self, month: int | None) -> LandPainter:
-        world, field = self._world, self._field
+        world, field = self._surface.world, self._field
         fields = (
             [field("snow", month), colours.greenness(field, month)]
             if month
             else [_summer_snow(world)]
         )
-        read = land_texture(world, self._look, fields, self._weights)
+        read = self._surface.land_texture(fields, self._weights)
 
         def paint(pixels: Pixels, terrain: Terrain, ashore: Subset) -> tuple[Array, Array]:
             land = pixels.once(self, lambda _: self._perennial(pixels, terrain, ashore))

@@ -5,8 +5,8 @@ import numpy as np
 from worldgen.compute.arrays import Array
 from worldgen.compute.curves import smoothstep
 from worldgen.compute.jit import inlined, kernel
-from worldgen.render.sampling.pixels import Pixels, Subset
-from worldgen.render.sampling.texture import cube_texture
+from worldgen.raster.pixels import Pixels, Subset
+from worldgen.raster.texture import cube_texture
 from worldgen.sphere.grid import Grid
 
 _SHRUNK = 0.7, 1.1  # cells to a pixel, over which the vote gives way to the mean
@@ -28,13 +28,19 @@ class ClassTexture:
         self._mean = cube_texture(*(self._colours[:, classes] * shown), shown, filter=filter)
 
     def __call__(self, pixels: Pixels) -> Array:
-        spots = pixels.on_cube
-        cells = self._n * np.sqrt(np.einsum("i...,i...", spots[3:], spots[3:]) / 2)  # to a pixel
+        footprints = pixels.on_cube
+        cells = self._n * np.sqrt(
+            np.einsum("i...,i...", footprints[3:], footprints[3:]) / 2
+        )  # to a pixel
         if not self._votes or cells.min() >= _SHRUNK[1]:
             return self._blended(pixels)
         voted = np.empty((3, *pixels.shape), np.float32)
         _vote(
-            self._ringed, self._colours, spots.reshape(7, -1), cells.ravel(), voted.reshape(3, -1)
+            self._ringed,
+            self._colours,
+            footprints.reshape(7, -1),
+            cells.ravel(),
+            voted.reshape(3, -1),
         )
         if shrunk := Subset(cells > _SHRUNK[0]):
             shrunk.blend(
@@ -54,16 +60,16 @@ def _weight(offset: int, t: float) -> float:
 
 
 @kernel
-def _vote(ringed: Array, colours: Array, spots: Array, cells: Array, result: Array) -> None:
-    """Fill `result`, `(3, count)`, with the light of the class that wins at each spot.
+def _vote(ringed: Array, colours: Array, footprints: Array, cells: Array, result: Array) -> None:
+    """Fill `result`, `(3, count)`, with the light of the class that wins in each pixel.
 
-    `ringed` is `(6, n + 2, n + 2)` indices into `colours`, `(3, classes)`. `spots` is `(7, count)`,
-    and `cells` is each pixel's width in cells.
+    `ringed` is `(6, n + 2, n + 2)` indices into `colours`, `(3, classes)`. `footprints` is
+    `(7, count)`, and `cells` is each pixel's width in cells.
     """
     n = ringed.shape[1] - 2
     candidates, votes = np.empty(9, np.int32), np.empty(9)
     for i in range(cells.size):
-        face, y, x = int(spots[0, i]), spots[1, i] * n, spots[2, i] * n
+        face, y, x = int(footprints[0, i]), footprints[1, i] * n, footprints[2, i] * n
         row, column, count, best = min(int(y), n - 1), min(int(x), n - 1), 0, 0.0
         own, is_agreed = ringed[face, row + 1, column + 1], True
         for k in range(9):

@@ -10,23 +10,20 @@ from math import pi
 
 import numpy as np
 
-from worldgen.compute.arrays import Array
+from worldgen.compute.arrays import Array, Points
 from worldgen.core.errors import WorldgenError, unknown
-from worldgen.sphere.geometry import from_lat_lon, to_lat_lon
+from worldgen.sphere.geometry import from_lat_lon, normalised, to_lat_lon
 from worldgen.sphere.grid import face_points, locate
 
 Bounds = tuple[float, float, float, float]  # left, bottom, right, top
 
-# The PROJ string of each, on the unit sphere, and its half width and half height.
+# Those that PROJ draws: the string for each, and its half width and height on the unit sphere.
 _NAMED = {
     "equal_earth": ("+proj=eqearth", 2.70663, 1.31737),
     "mollweide": ("+proj=moll", 8**0.5, 2**0.5),
     "robinson": ("+proj=robin", 0.8487 * pi, 1.3523),
-    "mercator": ("+proj=merc", pi, pi),
-    "orthographic": ("+proj=ortho", 1.0, 1.0),
     "polar_stereographic": ("+proj=stere", 2.0, 2.0),
 }
-PROJECTIONS = ("equirectangular", *_NAMED, "azimuthal_equidistant", "cube")
 
 _CUBE_FACES = np.array([[-1, 4, -1, -1], [3, 0, 1, 2], [-1, 5, -1, -1]])
 _MOST_STRETCH = 6  # a projection with no edge of its own ends where its scale has grown this much
@@ -43,12 +40,8 @@ class Projection:
 def find_projection(name: str, radius_km: float, *, windowed: bool = False) -> Projection:
     """A projection by its name or its PROJ string. A window may reach past its usual bounds."""
     key = re.sub(r"[- ]", "_", name.strip().lower())
-    if key == "equirectangular":
-        return Projection(key, _plate_carree, _to_plate_carree, (-pi, -pi / 2, pi, pi / 2))
-    if key == "azimuthal_equidistant":
-        return Projection(key, _equidistant, _to_equidistant, (-pi, -pi, pi, pi))
-    if key == "cube":
-        return Projection(key, _unfolded_cube, _to_unfolded_cube, (0, 0, 4, 3))
+    if key in _OWN:
+        return _OWN[key]
     if key in _NAMED:
         definition, x, y = _NAMED[key]
         hemisphere = key == "polar_stereographic" and not windowed
@@ -61,13 +54,56 @@ def find_projection(name: str, radius_km: float, *, windowed: bool = False) -> P
     return Projection(name, inverse, forward, _natural_bounds(name, forward))
 
 
-def _plate_carree(x: Array, y: Array) -> Array:
-    return from_lat_lon(np.degrees(y), np.degrees(x))
+def facing(lat: float, lon: float) -> Array:
+    """The rotation that takes 0 N 0 E to a place, with north still up.
+
+    Its columns point to the viewer, to the right and up.
+    """
+    axes = from_lat_lon(lat, lon), from_lat_lon(0, lon + 90), from_lat_lon(lat + 90, lon)
+    return np.stack(axes, axis=1)
 
 
-def _to_plate_carree(points: Array) -> tuple[Array, Array]:
+def turned(rotation: Array, points: Array) -> Array:
+    return np.stack(
+        [row[0] * points[0] + row[1] * points[1] + row[2] * points[2] for row in rotation]
+    )
+
+
+def _plate_carree(lon: Array, lat: Array) -> Points:
+    return from_lat_lon(lat, (lon + 180) % 360 - 180)  # both ends of a map are the very same points
+
+
+def _to_plate_carree(points: Points) -> tuple[Array, Array]:
     lat, lon = to_lat_lon(points)
-    return np.radians(lon), np.radians(lat)
+    return lon, lat
+
+
+def _mercator(x: Array, y: Array) -> Points:
+    return from_lat_lon(np.degrees(np.arctan(np.sinh(y))), np.degrees(x))
+
+
+def _to_mercator(points: Points) -> tuple[Array, Array]:
+    lat, lon = np.radians(to_lat_lon(points))
+    return lon, np.arcsinh(np.tan(lat))
+
+
+def _orthographic(x: Array, y: Array) -> Points:
+    with np.errstate(invalid="ignore"):
+        near = np.sqrt(1 - x * x - y * y)
+    return np.stack([near, x + 0 * near, y + 0 * near])
+
+
+def _to_orthographic(points: Points) -> tuple[Array, Array]:
+    return np.where(points[0] >= 0, points[1], np.nan), points[2]
+
+
+def _gnomonic(x: Array, y: Array) -> Points:
+    return normalised(np.stack(np.broadcast_arrays(1.0, x, y)))
+
+
+def _to_gnomonic(points: Points) -> tuple[Array, Array]:
+    near = np.where(points[0] > 0, points[0], np.nan)
+    return points[1] / near, points[2] / near
 
 
 def _equidistant(x: Array, y: Array) -> Array:
@@ -96,6 +132,23 @@ def _to_unfolded_cube(points: Array) -> tuple[Array, Array]:
     face, y, x = locate(points)
     rows, columns = np.divmod(np.argsort(_CUBE_FACES, axis=None)[-6:], 4)
     return columns[face] + x, 3 - rows[face] - y
+
+
+EQUIRECTANGULAR = Projection(
+    "equirectangular", _plate_carree, _to_plate_carree, (-180, -90, 180, 90)
+)
+MERCATOR = Projection("mercator", _mercator, _to_mercator, (-pi, -pi, pi, pi))
+ORTHOGRAPHIC = Projection("orthographic", _orthographic, _to_orthographic, (-1, -1, 1, 1))
+GNOMONIC = Projection("gnomonic", _gnomonic, _to_gnomonic, (-1, -1, 1, 1))
+AZIMUTHAL_EQUIDISTANT = Projection(
+    "azimuthal_equidistant", _equidistant, _to_equidistant, (-pi, -pi, pi, pi)
+)
+_CUBE = Projection("cube", _unfolded_cube, _to_unfolded_cube, (0, 0, 4, 3))
+_OWN = {
+    each.name: each
+    for each in (EQUIRECTANGULAR, MERCATOR, ORTHOGRAPHIC, AZIMUTHAL_EQUIDISTANT, _CUBE)
+}
+PROJECTIONS = (*_OWN, *_NAMED)
 
 
 def _through_proj(

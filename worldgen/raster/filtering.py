@@ -31,29 +31,34 @@ def sample(
     edge_y: int,
     edge_x: int,
     how: int,
-    spots: Array,
+    footprints: Array,
     chosen: Array,
     result: Array,
 ) -> None:
-    """Add the channels at the `chosen` spots, or else at all, to `result`, `(channels, count)`.
+    """Add the channels at the `chosen` footprints, or at all, to `result`, `(channels, count)`.
 
     `texels` is flat: by channel, mipmap, sheet, row and column. A row of `levels` is a mipmap's
-    start, height and width, in texels. `spots` is `(7, spots)`, as `Texture.sample` describes.
+    start, height and width, in texels. `Texture.sample` describes `footprints`.
     """
     plane = texels.size // len(result)
     rows, columns = float32(levels[0, 1]), float32(levels[0, 2])
     row_stride, sheet_rows = levels[0, 2] + 2 * BORDER, levels[0, 1] + 2 * BORDER
     for i in range(result.shape[1]):
         at = uint64(chosen[i] if chosen.size else i)
-        a_y, a_x, b_y, b_x = spots[3, at], spots[4, at], spots[5, at], spots[6, at]
-        y, x = spots[1, at], spots[2, at]
+        a_y, a_x, b_y, b_x = (
+            footprints[3, at],
+            footprints[4, at],
+            footprints[5, at],
+            footprints[6, at],
+        )
+        y, x = footprints[1, at], footprints[2, at]
         yy, xx = (a_y * a_y + b_y * b_y) * rows * rows, (a_x * a_x + b_x * b_x) * columns * columns
         xy = (a_y * a_x + b_y * b_x) * rows * columns
         enlarged = max(yy, xx) + abs(xy) <= float32(_SHARP)
         one_tap = how != SUPERSAMPLED and (enlarged or how in (NEAREST, BILINEAR, BICUBIC))
         # Most pixels take this short cut.
         if one_tap and abs(y - _HALF) <= _HALF and abs(x - _HALF) <= _HALF:
-            first = int(spots[0, at]) * sheet_rows * row_stride
+            first = int(footprints[0, at]) * sheet_rows * row_stride
             v, u = y * rows + float32(BORDER - 0.5), x * columns + float32(BORDER - 0.5)
             _add_tap(texels, plane, first, row_stride, v, u, how, _ONE, result, i)
             continue
@@ -70,9 +75,9 @@ def sample(
         for row in range(count_b):
             for column in range(count_a):
                 along_a, along_b = (column + 0.5) / count_a - 0.5, (row + 0.5) / count_b - 0.5
-                y = spots[1, at] + a_y * along_a + b_y * along_b
-                x = spots[2, at] + a_x * along_a + b_x * along_b
-                sheet = int(spots[0, at])
+                y = footprints[1, at] + a_y * along_a + b_y * along_b
+                x = footprints[2, at] + a_x * along_a + b_x * along_b
+                sheet = int(footprints[0, at])
                 if not (0 <= y <= 1 and 0 <= x <= 1):
                     sheet, y, x = _past_edge(sheet, y, x, edge_y, edge_x)
                 for level in range(int(depth), ceil(depth) + 1):

@@ -8,8 +8,8 @@ from PIL import Image, ImageOps
 from worldgen.core.errors import WorldgenError
 from worldgen.core.files import PathLike, check_readable
 from worldgen.core.limits import MAX_IMAGE_WIDTH, check_memory
+from worldgen.raster.texture import Texture, map_texture
 from worldgen.render.colour import LIGHT_OF_BYTE
-from worldgen.render.sampling.texture import Texture, map_texture
 
 _FORMATS = ("PNG", "JPEG", "WEBP", "TIFF", "BMP", "GIF")
 _ASPECT_TOLERANCE = 0.02

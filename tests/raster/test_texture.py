@@ -7,11 +7,11 @@ from scipy import ndimage
 
 from tests.render.worlds import pixels
 from worldgen import render_globe, render_map
+from worldgen.raster.classes import ClassTexture
+from worldgen.raster.filtering import BORDER, CLAMP, FILTERS, REPEAT
+from worldgen.raster.pixels import Pixels
+from worldgen.raster.texture import Layout, Texture, cube_texture, map_texture
 from worldgen.render.colour import LIGHT_OF_BYTE, to_bytes
-from worldgen.render.sampling.classes import ClassTexture
-from worldgen.render.sampling.filtering import BORDER, CLAMP, FILTERS, REPEAT
-from worldgen.render.sampling.pixels import Pixels
-from worldgen.render.sampling.texture import Layout, Texture, cube_texture, map_texture
 from worldgen.sphere.geometry import from_lat_lon
 from worldgen.sphere.grid import Grid
 
@@ -35,8 +35,8 @@ def flat_spots(y, x):
 
 
 def resized(image, count, filter, **options):
-    spots = flat_spots(centres(count)[:, None], centres(count))
-    return flat_texture(image[None], filter, **options).sample(spots)[0]
+    footprints = flat_spots(centres(count)[:, None], centres(count))
+    return flat_texture(image[None], filter, **options).sample(footprints)[0]
 
 
 def checkerboard(rows, columns, square=1):

@@ -2,14 +2,14 @@
 
 from collections.abc import Callable, Hashable
 from copy import copy
-from functools import cached_property
 from typing import Any, TypeVar
 
 import numpy as np
 
-from worldgen.compute.arrays import Array
+from worldgen.compute.arrays import Array, Points, Raster
 from worldgen.compute.jit import Scalar, inlined, kernel
-from worldgen.sphere.geometry import dot, length
+from worldgen.compute.lazy import lazy
+from worldgen.sphere.geometry import dot, length, normalised
 from worldgen.sphere.grid import flat_input, locate
 
 Result = TypeVar("Result")
@@ -26,21 +26,45 @@ class Pixels:
     """Unit vectors, `(3, rows, columns)`, with NaN where the picture shows no ground.
 
     Sizes and slopes come from the differences between neighbours, so they are right in any
-    projection. `light` points to the lamp, rightwards and downwards; None leaves relief unlit.
+    projection. `light` points to the light, rightwards and downwards; None leaves relief unlit.
+    `opacity` is the share of each pixel that shows ground, where a map's edge crosses the block.
     """
 
-    def __init__(self, points: Array, light: Light | None = None) -> None:
+    def __init__(
+        self, points: Points, light: Light | None = None, opacity: Raster | None = None
+    ) -> None:
         self.on_ground = np.ascontiguousarray(np.isfinite(points[0]))
         self.points = points.astype(np.float32, order="C")
         self._is_whole = bool(self.on_ground.all())
         if not self._is_whole:
             np.copyto(self.points, _ANYWHERE, where=~self.on_ground)
         self.shape = points.shape[1:]
-        self.light = light
-        self.given, self._known = points, dict[Hashable, Any]()
-        self.across, self.down = self.steps(self.points)
-        if self._is_whole and abs(self.across[:, 0, 0]).max() < _FINE_PIXEL:
-            self.across, self.down = self.steps(points - points[:, :1, :1])
+        self.light, self.opacity = light, opacity
+        self._given, self._known = points, dict[Hashable, Any]()
+
+    @property
+    def exact_points(self) -> Points:
+        """As float64. A pixel that shows no ground is given the point of one that does."""
+        points, on_ground = self._given.astype(float), self.on_ground
+        if not self._is_whole:
+            points[:, ~on_ground] = points[:, on_ground][:, :1] if on_ground.any() else 1
+        return normalised(points)
+
+    @property
+    def across(self) -> Array:
+        """The vector from one column to the next."""
+        return self._sides[0]
+
+    @property
+    def down(self) -> Array:
+        return self._sides[1]
+
+    @lazy
+    def _sides(self) -> Array:
+        sides = self.steps(self.points)
+        if self._is_whole and abs(sides[0, :, 0, 0]).max() < _FINE_PIXEL:
+            return self.steps(self._given - self._given[:, :1, :1])
+        return sides
 
     def once(self, key: Hashable, make: Callable[["Pixels"], Result]) -> Result:
         """What `make` finds on this block, shared by all who give the key."""
@@ -74,32 +98,32 @@ class Pixels:
         across, down = self.steps(level)
         return level / np.sqrt(across * across + down * down + 1e-12)
 
-    @cached_property
+    @lazy
     def on_cube(self) -> Array:
         """Footprints on the cube's faces, as `Texture.sample` takes them."""
-        spots = np.empty((7, *self.shape), np.float32)
-        spots[0], spots[1], spots[2] = locate(self.points)
+        footprints = np.empty((7, *self.shape), np.float32)
+        footprints[0], footprints[1], footprints[2] = locate(self.points)
         points, across, down = (
             part.reshape(3, -1) for part in (self.points, self.across, self.down)
         )
-        _footprints_on_faces(points, across, down, spots.reshape(7, -1))
-        return spots
+        _footprints_on_faces(points, across, down, footprints.reshape(7, -1))
+        return footprints
 
-    @cached_property
+    @lazy
     def on_map(self) -> Array:
         """Footprints on an equirectangular image."""
         x, y, z = self.points
         squared = np.maximum(x * x + y * y, 1e-12)
         radius = np.sqrt(squared)
-        spots = [
+        footprints = [
             np.zeros_like(x),
             np.arctan2(radius, z) / np.pi,
             np.arctan2(y, x) / 2 / np.pi + 0.5,
         ]
         for step in (self.across, self.down):
             southwards = z * (x * step[0] + y * step[1]) / radius - radius * step[2]
-            spots += [southwards / np.pi, (x * step[1] - y * step[0]) / squared / (2 * np.pi)]
-        return np.stack(spots)
+            footprints += [southwards / np.pi, (x * step[1] - y * step[0]) / squared / (2 * np.pi)]
+        return np.stack(footprints)
 
 
 class Subset:
@@ -171,18 +195,18 @@ def _turn(a: Scalar, b: Scalar, step_a: Scalar, step_b: Scalar) -> Scalar:
 
 
 @kernel
-def _footprints_on_faces(points: Array, across: Array, down: Array, spots: Array) -> None:
-    """Fill rows 3 to 6 of `spots`, `(7, count)`, with each pixel's sides in widths of its face.
+def _footprints_on_faces(points: Array, across: Array, down: Array, footprints: Array) -> None:
+    """Fill rows 3 to 6 of `footprints`, `(7, count)`, with each pixel's sides in face widths.
 
     The vectors are `(3, count)`: places, and steps in radians a pixel. A face's y and x are angles
     about two of the planet's three axes.
     """
     for row, step in ((3, across), (5, down)):
-        for i in range(spots.shape[1]):
-            face, x, y, z = spots[0, i], points[0, i], points[1, i], points[2, i]
+        for i in range(footprints.shape[1]):
+            face, x, y, z = footprints[0, i], points[0, i], points[1, i], points[2, i]
             about_x = _turn(y, z, step[1, i], step[2, i])
             about_y = _turn(z, x, step[2, i], step[0, i])
             about_z = _turn(x, y, step[0, i], step[1, i])
             downwards = about_x if (face == 1) | (face == 3) else about_y
-            spots[row, i] = -downwards if (face == 1) | (face == 2) else downwards
-            spots[row + 1, i] = about_z if face < 4 else (about_x if face == 5 else -about_x)
+            footprints[row, i] = -downwards if (face == 1) | (face == 2) else downwards
+            footprints[row + 1, i] = about_z if face < 4 else (about_x if face == 5 else -about_x)

@@ -1,14 +1,10 @@
 """A world's fields, made ready once for all its close-ups to interpolate."""
 
-from collections.abc import Callable
-from threading import RLock
-from typing import Any, Concatenate, ParamSpec, TypeVar
-from weakref import WeakKeyDictionary
-
 import numpy as np
 
 from worldgen.compute.arrays import Array
 from worldgen.compute.jit import kernel
+from worldgen.compute.lazy import once
 from worldgen.core.fields.climate import MONTHS
 from worldgen.core.fields.water import BIOME
 from worldgen.dataset import Dataset
@@ -19,54 +15,33 @@ from worldgen.sphere.interpolate import Interpolator
 from worldgen.sphere.resample import resample
 from worldgen.surface.heights import ice_surface
 
-Arguments = ParamSpec("Arguments")
-Made = TypeVar("Made")
-
 _SEASONS_GRID = 256  # the year's cycle is smooth, and twelve finer fields would be large
 
-_ready: WeakKeyDictionary[Dataset, dict[object, Any]] = WeakKeyDictionary()
-_making = RLock()
 
-
-def _kept(
-    make: Callable[Concatenate[Dataset, Arguments], Made],
-) -> Callable[Concatenate[Dataset, Arguments], Made]:
-    """Keep each result for as long as its world lives."""
-
-    def kept(world: Dataset, /, *arguments: Arguments.args, **named: Arguments.kwargs) -> Made:
-        with _making:
-            known, key = _ready.setdefault(world, {}), (make, *arguments, *named.items())
-            if key not in known:
-                known[key] = make(world, *arguments, **named)
-            return known[key]
-
-    return kept
-
-
-@_kept
+@once
 def field(world: Dataset, name: str, month: int | None = None) -> Interpolator:
     return Interpolator(world.field(name, month))
 
 
-@_kept
+@once
 def top(world: Dataset) -> Interpolator:
     """The height in m of what meets the air."""
     return Interpolator(np.maximum(ice_surface(world), 0))
 
 
-@_kept
+@once
 def land_around(world: Dataset) -> Interpolator:
     """The share of each cell and its neighbours that is land."""
     return Interpolator(blurred((world["elevation"] > 0).astype(np.float32)))
 
 
-@_kept
+@once
 def ice_around(world: Dataset) -> Interpolator:
     """The mean thickness in m of each cell's ice and its neighbours'."""
     return Interpolator(blurred(world["ice_thickness"]))
 
 
-@_kept
+@once
 def saline(world: Dataset) -> Interpolator:
     kinds = [BIOME.classes.index(name) for name in ("salt_flat", "salt_lake")]
     return Interpolator(np.isin(world["biome"], kinds).astype(np.float32))
@@ -93,7 +68,7 @@ class Seasons:
         return found.reshape(2, MONTHS, -1)
 
 
-seasons = _kept(Seasons)
+seasons = once(Seasons)
 
 
 @kernel

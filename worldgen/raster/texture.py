@@ -11,9 +11,9 @@ import numpy as np
 from worldgen.compute.arrays import Array
 from worldgen.compute.threads import in_parallel
 from worldgen.core.errors import unknown
-from worldgen.render.sampling import filtering
-from worldgen.render.sampling.filtering import BORDER, CLAMP, FILTERS, NEXT_FACE, REPEAT
-from worldgen.render.sampling.pixels import Pixels, Subset
+from worldgen.raster import filtering
+from worldgen.raster.filtering import BORDER, CLAMP, FILTERS, NEXT_FACE, REPEAT
+from worldgen.raster.pixels import Pixels, Subset
 from worldgen.sphere.halo import with_halo
 from worldgen.sphere.resample import resample
 
@@ -33,8 +33,21 @@ def check_filter(name: str) -> str:
     return name
 
 
+def mipmap_for(resolution: int, pixel: float, filter: str) -> int:
+    """The resolution to draw from: halved while its cells stay under a pixel of so many radians."""
+    while filter == "auto" and resolution >= 64 and resolution * pixel >= 0.999 * np.pi:
+        resolution //= 2
+    return resolution
+
+
+def coarsened(values: Array, n: int) -> Array:
+    """A field as float32, averaged onto a grid of `n` if its own is finer."""
+    values = values.astype(np.float32, copy=False)
+    return values if values.shape[-1] <= n else resample(values, n)
+
+
 def for_weights(filter: str) -> str:
-    """The likest filter for a sum that is to be divided by its weight: a cubic could make it 0."""
+    """The nearest filter that suits a sum to be divided by its weight: a cubic could give 0."""
     return {"auto": "anisotropic", "bicubic": "bilinear"}.get(filter, filter)
 
 
@@ -67,17 +80,20 @@ class Texture:
         """The channels of a texture that covers the sphere, on the first axis."""
         return self.sample(pixels.on_cube if self._layout is _CUBE else pixels.on_map, subset)
 
-    def sample(self, spots: Array, subset: Subset | None = None) -> Array:
-        """The channels at spots. Those have seven values on their first axis: the sheet, y and x
-        from 0 to 1 across it, the change of y and x over a pixel's width, and over its height."""
-        shape = spots.shape[1:] if subset is None else subset.places.shape
+    def sample(self, footprints: Array, subset: Subset | None = None) -> Array:
+        """The channels under pixels' footprints.
+
+        Those have seven values on their first axis: the sheet, y and x from 0 to 1 across it, the
+        change of y and x over a pixel's width, and their change over its height.
+        """
+        shape = footprints.shape[1:] if subset is None else subset.places.shape
         result = np.zeros((len(self._texels), *shape), np.float32)
         filtering.sample(
             self._texels.ravel(),
             self._levels,
             *self._layout.edges,
             self._filter,
-            np.require(spots, np.float32, ["C", "W"]).reshape(7, -1),
+            np.require(footprints, np.float32, ["C", "W"]).reshape(7, -1),
             np.empty(0, np.intp) if subset is None else subset.places,
             result.reshape(len(result), -1),
         )

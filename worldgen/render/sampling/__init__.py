@@ -1,1 +1,0 @@
-"""From a world's cells to a picture's pixels."""
