@@ -1,6 +1,5 @@
 """The paper round a picture, with its title and its legend."""
 
-import unicodedata
 from collections.abc import Iterable, Sequence
 from math import ceil
 
@@ -11,8 +10,8 @@ from worldgen.core.errors import WorldgenError
 from worldgen.core.limits import check_memory
 from worldgen.render.colour import to_bytes
 from worldgen.render.layers.layer import Layer, Scale, Swatch
-from worldgen.render.vector.fonts import SANS, SERIF, Font, sized
-from worldgen.render.vector.marks import Mark, Text, level
+from worldgen.render.vector.fonts import SANS, SERIF, Font, needs_shaping, sized
+from worldgen.render.vector.marks import Drawing, Mark, Text, level
 
 PAPER, SPACE = "#ffffff", "#020308"
 _LONGEST_TITLE = 500
@@ -100,35 +99,38 @@ class Page:
         font: Font = SANS,
         halo: bool = False,
     ) -> None:
+        font = font.with_letters(text)
         ink, face = _INK[PAPER] if halo else self._ink, sized(font, size)
-        if not self._keeps_text:
+        is_plain = text.isascii() or (font.letters.issuperset(text) and not needs_shaping(text))
+        if is_plain and not self._keeps_text:
             stroke = max(self._em // 16, 1) if halo else 0
             self._draw.text(place, text, ink, face, anchor, stroke_width=stroke, stroke_fill=_HALO)
         elif text:
-            here, centred = (complex(*face.getbbox(text, anchor=at)[:2]) for at in (anchor, "ms"))
-            middle = complex(*place) - complex(*self.corner) + here - centred
-            self.texts.append(
-                Text(text, font, size, level(middle), ink, 0, _HALO if halo else None)
-            )
+            across = (1 - "lmr".index(anchor[0])) * size * font.width(text) / 2
+            down = face.getbbox(text, anchor=anchor)[1] - face.getbbox(text, anchor="ms")[1]
+            middle = complex(*place) - complex(*self.corner) + complex(across, down)
+            mark = Text(text, font, size, level(middle), ink, 0, _HALO if halo else None)
+            if self._keeps_text:
+                self.texts.append(mark)
+            else:  # Pillow shapes text only on some systems, and draws a missing letter as a box
+                from worldgen.render.vector.painter import flattened
+
+                flattened(Drawing(self.image, self.corner, {"captions": [mark]}))
 
     def _arrange(self, swatches: list[Swatch]) -> tuple[int, float]:
         """How many columns of swatches there are, in even rows, and how wide each is."""
         if not swatches:
             return 1, 0
-        width = (
-            max(sized(SANS, self._em).getlength(swatch.label) for swatch in swatches)
-            + 3.6 * self._em
-        )
+        width = self._em * (max(SANS.width(swatch.label) for swatch in swatches) + 3.6)
         rows = ceil(len(swatches) / max(self._width // width, 1))
         return ceil(len(swatches) / rows), width
 
     def _draw_title(self, title: str) -> None:
-        usual = 2 * self._em
-        size = usual * min(self._width / max(sized(SERIF, usual).getlength(title), 1), 1)
-        size = max(int(size), 8)
-        while len(title) > 1 and sized(SERIF, size).getlength(title) > self._width + self._em:
+        font = SERIF.with_letters(title)
+        size = max(int(min(self._width / max(font.width(title), 0.1), 2 * self._em)), 8)
+        while len(title) > 1 and size * font.width(title) > self._width + self._em:
             title = title[:-2] + "…"
-        self._write((self.image.width / 2, 2.6 * self._em), title, size, "mm", SERIF)
+        self._write((self.image.width / 2, 2.6 * self._em), title, size, "mm", font)
 
     def _draw_scale(self, scale: Scale, top: int, row: int, column: int) -> None:
         em = self._em
@@ -161,13 +163,14 @@ class Page:
 
 def tidy_title(title: str) -> str:
     """The title on one line. It is refused if some letter would be drawn as an empty box."""
-    title, font = " ".join(title.split())[:_LONGEST_TITLE], sized(SERIF, 16)
-    missing = bytes(font.getmask("\uffff"))
-    for letter in dict.fromkeys(title):
-        if unicodedata.category(letter) == "Cs" or bytes(font.getmask(letter)) == missing:
-            raise WorldgenError(
-                f"The title's font has no letter {letter!r}. Use Latin, Greek or Cyrillic letters."
-            )
+    title = " ".join(title.split())[:_LONGEST_TITLE]
+    if not title.isascii() or not title.isprintable():
+        font = SERIF.with_letters(title)
+        for letter in sorted(title, key=SANS.letters.__contains__):
+            if letter not in font.letters:
+                raise WorldgenError(
+                    f"The title's font has no letter {letter!r}. Spell it otherwise."
+                )
     return title
 
 
