@@ -68,13 +68,13 @@ def command(line: str) -> None:
             raise
 
 
-def piped(line: str) -> str:
+def piped(line: str, stream: str = "stdout") -> str:
     """What a command prints, as a program of its own with pipes for all its streams."""
     print(f"worldgen {line!a} |", flush=True)
     program = [sys.executable, "-m", "worldgen", *shlex.split(line)]
     done = subprocess.run(program, input=b"", capture_output=True, timeout=1200)
     assert done.returncode == 0, done.stderr
-    return done.stdout.decode()
+    return getattr(done, stream).decode()
 
 
 def commands() -> None:
@@ -82,8 +82,8 @@ def commands() -> None:
     Path("config.toml").write_text(config, encoding="cp1252")
     for line in COMMANDS:
         command(line)
-    assert "°" in piped(f"info '{ABROAD}/world.h5'")
-    assert json.loads(piped(f"info {WORLD} --json"))
+    assert json.loads(piped(f"info '{ABROAD}/world.h5' --json"))
+    assert ABROAD in piped(f"map {WORLD} --width 64 -o '{ABROAD}/map.png'", "stderr")
 
 
 def imports() -> None:

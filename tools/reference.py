@@ -89,6 +89,8 @@ def fields() -> Iterator[str]:
     yield "## Worked out on request"
     yield "These are refined from the coarse fields. `world.field(name, month)` gives one month."
     yield table(header, (_field(FIELDS[name]) for name in MONTHLY))
+    yield "These follow from the others, and are never stored."
+    yield table(header, (_field(each.field) for each in worldgen.World.on_request))
 
 
 def _field(field: Any) -> tuple[str, ...]:

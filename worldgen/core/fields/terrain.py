@@ -75,6 +75,14 @@ THICKNESS = _coarse("thickness", "f4", "km", "Crust's thickness after the drift"
 DRIFTED_AGE = _coarse("drifted_age", "f4", "Myr", "Crust's age after the drift")
 BELT_AGE = _coarse("belt_age", "f4", "Myr", "Time since mountains last rose")
 FOLD = _coarse("fold", "f4", "km", "Distance across a belt; level lines follow its strike")
+PRESENT_PLACE = Field(
+    "present_place",
+    "f4",
+    ("xyz", *DRIFT_CELLS),
+    "",
+    "Where this crust lies at the end of the drift, as a unit vector",
+    stored=False,
+)
 
 # A front is a boundary where plates converge: a trench, or a collision.
 FRONT_OFFSET = _coarse(

@@ -35,6 +35,7 @@ TRENCH_SMOOTHING = 0.85  # the share of the breakage that a trench has swept awa
         fields.FRONT_DISTANCE,
         fields.SUBDUCTION,
         fields.FLOOR_AGE,
+        fields.PRESENT_PLACE,
     ],
     writes=[fields.INLAND, fields.ACTIVE_MARGIN, fields.CRUST, fields.CRUST_AGE],
     stream="margins",
@@ -48,6 +49,7 @@ def margins(
     front_distance: Array,
     subduction: Array,
     floor_age: Array,
+    present_place: Array,
 ) -> dict[str, Array]:
     """Draw the edge of the continental crust: smooth beside a trench, and elsewhere ragged."""
     noise = landform_noise(noise)
@@ -58,7 +60,7 @@ def margins(
     smooth_inland = depth_inside(continent, noise.radius_km)
     overhang = (smooth_inland - front_offset + FOREARC_KM).clip(0, MOST_TRIMMED_KM)
     smooth_inland -= overhang * active * smoothstep(front_offset, *UPPER_PLATE_KM)
-    broken = smoothstep(BREAKAGE(noise), *BROKEN) * (1 - TRENCH_SMOOTHING * active)
+    broken = smoothstep(BREAKAGE(noise, present_place), *BROKEN) * (1 - TRENCH_SMOOTHING * active)
 
     def ragged(points: Array, inland: Array, broken: Array) -> Array:
         shift_km = CLEAN_EDGE_KM + BROKEN_EDGE_KM * broken * bump(inland, BROKEN_ZONE_KM)

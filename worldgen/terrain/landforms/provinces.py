@@ -31,16 +31,22 @@ SHOULDERS, SHOULDERED = Pattern("shoulders", 3800, 1800), (0.4, 1.8)
 
 
 @stage(
-    reads=[fields.INLAND, fields.ACTIVE_MARGIN, fields.FORELAND],
+    reads=[fields.INLAND, fields.ACTIVE_MARGIN, fields.FORELAND, fields.PRESENT_PLACE],
     writes=[fields.ASHORE, fields.LIFT, fields.SHOULDER, fields.ROUGHNESS],
     stream="plains",
 )
 def provinces(
-    grid: Grid, noise: Noise, inland: Array, active_margin: Array, foreland: Array
+    grid: Grid,
+    noise: Noise,
+    inland: Array,
+    active_margin: Array,
+    foreland: Array,
+    present_place: Array,
 ) -> dict[str, Array]:
     """Choose where shelves are wide, and where the land is lifted, shouldered or rough."""
     noise = landform_noise(noise)
-    places, passive = OUTLINES(noise), 1 - active_margin
+    # Read where the crust ends up, so that in the past a continent has the same provinces.
+    places, passive = OUTLINES(noise, present_place), 1 - active_margin
     shelf_km = shelf_width(noise, places) * passive
     block_lift, block_roughness = _blocks(places, noise)
     lift = MANTLE_LIFT * LIFT(noise, places) + block_lift

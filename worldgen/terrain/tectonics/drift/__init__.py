@@ -6,6 +6,7 @@ The drift is chaotic, so all that feeds it must round alike on every processor: 
 from math import ceil
 
 import numpy as np
+from pydantic import ValidationInfo, field_validator
 
 from worldgen.compute.arrays import Array
 from worldgen.compute.curves import smoothstep
@@ -32,7 +33,8 @@ from worldgen.terrain.tectonics.drift.lithosphere import Lithosphere
 from worldgen.terrain.tectonics.drift.meridian import NORTH, rotation_to_open_sea, turned
 from worldgen.terrain.tectonics.drift.orogeny import build_mountains
 from worldgen.terrain.tectonics.drift.parcels import Parcels
-from worldgen.terrain.tectonics.drift.rollback import roll_back
+from worldgen.terrain.tectonics.drift.past import Past
+from worldgen.terrain.tectonics.drift.rollback import random_arcs, roll_back, younger_arcs
 from worldgen.terrain.tectonics.pieces import in_one_piece
 from worldgen.terrain.tectonics.plates import PlateParams
 
@@ -41,6 +43,7 @@ WEAKNESS, WEAK = Pattern("weakness", 5000, 1200), (-1.6, 1.6)  # where belts spr
 FINAL_STEPS, STRAIGHTEN_EVERY = 4, 6
 LAST_TRENCHES = 3  # tried just before the final steps, so that some margins are active today
 CELLS_PER_STEP = 4.0  # at the typical speed
+SAME_ARCS_MYR = 20  # for this long before the present, the arcs are today's
 CRUST_TODAY = [
     fields.DRIFTED_PLATE,
     fields.PLATE_ROTATION,
@@ -49,6 +52,7 @@ CRUST_TODAY = [
     fields.DRIFTED_AGE,
     fields.BELT_AGE,
     fields.FOLD,
+    fields.PRESENT_PLACE,
 ]
 
 
@@ -58,9 +62,23 @@ class DriftParams(Params):
     duration_myr: float = param(
         200.0, ge=0, le=1000, help="Millions of years of drift. 0 keeps the starting crust."
     )
+    myr_ago: float = param(
+        0.0,
+        ge=0,
+        le=1000,
+        help="Build the same planet as it was this long before the end of its drift, in the same "
+        "frame of longitude. At most duration_myr.",
+    )
     snapshots: int = param(
         0, ge=0, le=200, help="How many views of the history to store, for the drift animation."
     )
+
+    @field_validator("myr_ago")
+    @classmethod
+    def _within_the_drift(cls, myr: float, info: ValidationInfo) -> float:
+        if myr > (duration := info.data.get("duration_myr", myr)):
+            raise ValueError(f"the drift lasts only {duration:g} Myr (drift.duration_myr)")
+        return myr
 
 
 @stage(
@@ -102,15 +120,23 @@ def continental_drift(
     weakness, cracks = smoothstep(WEAKNESS(noise), *WEAK), CRACKS(noise)
 
     steps = ceil(drift.duration_myr * speed / (CELLS_PER_STEP * DRIFT_GRID.spacing))
-    history = History(drift.snapshots, steps, drift.duration_myr)
+    myr = drift.duration_myr / max(steps, 1)
+    until_myr, built_myr, past = drift.duration_myr - drift.myr_ago, 0.0, None
+    last_step = min(ceil(until_myr / myr), steps) if steps else 0
+    history = History(drift.snapshots, last_step)
     for step in range(steps):
-        history.record(step, shell)
-        myr = drift.duration_myr / steps
+        if step < last_step:
+            history.record(step, shell, drift.duration_myr - step * myr)
+        if drift.myr_ago and step == max(last_step - 1, 0):
+            past = Past(shell, until_myr - step * myr, until_myr - built_myr)
+        if past:
+            past.follow(shell, myr)
         shell.advance(myr)
         absorb_fragments(shell)
         contacts = shell.contacts()
         if (steps - step) % 2:  # a front rides on its upper plate, so belts can take longer steps
             build_mountains(shell, contacts, weakness, noise.radius_km, myr * min(step + 1, 2))
+            built_myr = (step + 1) * myr
         if step % STRAIGHTEN_EVERY == (steps - 1) % STRAIGHTEN_EVERY:
             straighten_fronts(shell, contacts)
             accrete(shell, weakness)
@@ -127,12 +153,34 @@ def continental_drift(
             settle_count(shell, plates.count, speed, rng, cracks)
     if steps:
         fill_forearcs(shell, shell.contacts(), noise.radius_km)
-        roll_back(shell, rng, noise)
+        roll_back(shell, arcs := list(random_arcs(shell, rng, noise)), noise)
     settle_count(shell, plates.count, speed, rng, cracks)
-    history.record(steps, shell)
-
     angle = rotation_to_open_sea(shell.continent) if steps else 0.0
-    return crust_today(shell, angle) | history.fields(_numbers(shell), angle)
+
+    if past:
+        shell = past.shell
+        _finish_fronts(shell, weakness, noise.radius_km, past.unbuilt_myr)
+        if drift.myr_ago < SAME_ARCS_MYR:
+            roll_back(shell, list(younger_arcs(shell, arcs, drift.myr_ago)), noise)
+        else:
+            roll_back(shell, list(random_arcs(shell, rng, noise)), noise)
+        settle_count(shell, plates.count, speed, rng, cracks)
+    history.record(last_step, shell, drift.myr_ago)
+    crust = crust_today(shell, angle)
+    if past:
+        tracers = rotate(past.tracers, NORTH, angle).reshape(DRIFT_GRID.points.shape)
+        crust["present_place"] = turned(tracers, angle)
+    return crust | history.fields(_numbers(shell), angle)
+
+
+def _finish_fronts(shell: Lithosphere, weakness: Array, radius_km: float, myr: float) -> None:
+    """Do to a past lithosphere what the last step does to the present's."""
+    absorb_fragments(shell)
+    contacts = shell.contacts()
+    build_mountains(shell, contacts, weakness, radius_km, myr)
+    straighten_fronts(shell, contacts)
+    accrete(shell, weakness)
+    fill_forearcs(shell, shell.contacts(), radius_km)
 
 
 def crust_today(shell: Lithosphere, angle: float = 0.0) -> dict[str, Array]:
@@ -148,6 +196,7 @@ def crust_today(shell: Lithosphere, angle: float = 0.0) -> dict[str, Array]:
         "drifted_age": now.age,
         "belt_age": now.belt_age,
         "fold": now.fold,
+        "present_place": DRIFT_GRID.points,
     }
 
 

@@ -21,19 +21,18 @@ BLUR_CELLS = 0.6
 class History:
     """Keeps up to `count` evenly spaced steps, and always the last."""
 
-    def __init__(self, count: int, steps: int, duration_myr: float) -> None:
+    def __init__(self, count: int, steps: int) -> None:
         self.wanted = set(np.linspace(steps, 0, count).round().astype(int).tolist())
-        self.myr_left = np.linspace(0, duration_myr, steps + 1)[::-1]
-        self.snapshots: list[tuple[Array, Array, Array]] = []
+        self.snapshots: list[tuple[float, Array, Array]] = []
 
-    def record(self, step: int, shell: Lithosphere) -> None:
+    def record(self, step: int, shell: Lithosphere, myr_ago: float) -> None:
         if step not in self.wanted:
             return
         crust = shell.parcels.take(shell.top.reshape(DRIFT_GRID.shape))
         land = FREEBOARD_M + (crust.thickness - CONTINENTAL_KM) * METRES_PER_KM_OF_CRUST
         floor = (crust.thickness - OCEANIC_KM) * METRES_PER_KM_OF_CRUST - floor_depth(crust.age)
         height = smooth(np.where(crust.continent, land, floor), BLUR_CELLS * DRIFT_GRID.spacing)
-        self.snapshots.append((self.myr_left[step], height, crust.plate))
+        self.snapshots.append((myr_ago, height, crust.plate))
 
     def fields(self, final_number: Array, angle: float) -> dict[str, Array]:
         """Times, heights and plates, with the plate numbers and longitudes of the present."""

@@ -1,12 +1,12 @@
 """Trenches roll back into arcs, and open young seas behind them."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 import numpy as np
 
 from worldgen.compute import exact
-from worldgen.compute.arrays import Array
+from worldgen.compute.arrays import Array, Mask
 from worldgen.sphere.distance import dijkstra_transform
 from worldgen.sphere.geometry import cross, dot, normalised
 from worldgen.sphere.noise.fractal import Noise
@@ -15,21 +15,22 @@ from worldgen.terrain.patterns import Pattern
 from worldgen.terrain.tectonics.contacts import Contacts
 from worldgen.terrain.tectonics.drift.lithosphere import Lithosphere
 from worldgen.terrain.tectonics.drift.parcels import Parcels
+from worldgen.terrain.tectonics.drift.past import carried
 from worldgen.terrain.tectonics.pieces import in_one_piece
 
 
-class Arcs(NamedTuple):
+class ArcKind(NamedTuple):
     length_km: tuple[float, float]
     width_km: tuple[float, float]  # of the strip that the trench takes along
     bulge: tuple[float, float]  # of its length
     retreat: float  # it rolls back where `RETREAT` is above this
 
 
-ISLAND_ARCS = Arcs((1600, 3400), (280, 400), (0.2, 0.3), -2)
+ISLAND_ARCS = ArcKind((1600, 3400), (280, 400), (0.2, 0.3), -2)
 # Rifted from a continent's edge, as Japan was.
-CONTINENTAL_ARCS = Arcs((1400, 2700), (260, 400), (0.28, 0.42), -0.15)
+CONTINENTAL_ARCS = ArcKind((1400, 2700), (260, 400), (0.28, 0.42), -0.15)
 # In the last floor of a collision, as in the Tyrrhenian Sea.
-COLLISION_ARCS = Arcs((1000, 1700), (220, 320), (0.35, 0.5), 0.8)
+COLLISION_ARCS = ArcKind((1000, 1700), (220, 320), (0.35, 0.5), 0.8)
 WIDEST_ARC_KM = max(kind.width_km[1] for kind in (ISLAND_ARCS, CONTINENTAL_ARCS, COLLISION_ARCS))
 
 # A whole margin either retreats or holds, so that a cordillera runs on unbroken.
@@ -44,10 +45,10 @@ ARC_SPACING, ARC_REACH = 1.5, 1.4  # in half lengths: to the next arc, and to al
 SWEEP = np.arange(5, -1, -1) / 5  # the shares of its way at which a moving arc is looked for
 
 
-class _Arc(NamedTuple):
+class Arc(NamedTuple):
     """One stretch of trench that rolls back. Lengths are in radians."""
 
-    kind: Arcs
+    kind: ArcKind
     cell: int  # at its middle
     upper: int  # the plates
     lower: int
@@ -59,17 +60,15 @@ class _Arc(NamedTuple):
     age_myr: Array  # of the sea that it opens
 
 
-def roll_back(shell: Lithosphere, rng: np.random.Generator, noise: Noise) -> None:
+def roll_back(shell: Lithosphere, arcs: Sequence[Arc], noise: Noise) -> None:
     """Bow stretches of trench seaward. Each takes its arc along, even a strip of continent."""
-    contacts, lightness, radius_km = shell.contacts(), shell.lightness, noise.radius_km
-    trench = contacts.converging & (lightness[contacts.cell] > lightness[contacts.across])
-    trench &= shell.areas[shell.plate[contacts.across]] > SMALLEST_SLAB
+    (contacts, trench), radius_km = _trenches(shell), noise.radius_km
     nearest = dijkstra_transform(DRIFT_GRID, contacts.on_grid(trench), WIDEST_ARC_KM / radius_km)
     behind = nearest.distance.ravel()
 
     source, age = np.arange(DRIFT_GRID.size), np.zeros(DRIFT_GRID.size)
     remnant, stretched = np.zeros((2, DRIFT_GRID.size), bool)
-    for arc in _chosen_arcs(shell, contacts, trench, rng, noise):
+    for arc in arcs:
         strip = (shell.plate == arc.upper) & (behind < arc.width)
         cells, origin = _swept(shell, arc, strip)
         source[cells] = np.where(strip[origin], origin, arc.cell)
@@ -90,10 +89,32 @@ def roll_back(shell: Lithosphere, rng: np.random.Generator, noise: Noise) -> Non
     shell.reassign(in_one_piece(shell.plate))
 
 
-def _chosen_arcs(
-    shell: Lithosphere, contacts: Contacts, trench: Array, rng: np.random.Generator, noise: Noise
-) -> Iterator[_Arc]:
+def younger_arcs(shell: Lithosphere, arcs: Sequence[Arc], myr: float) -> Iterator[Arc]:
+    """Today's arcs on the lithosphere of `myr` ago, as far as they had rolled back by then."""
+    contacts, trench = _trenches(shell)
+    for arc in arcs:
+        own = np.flatnonzero(trench & (shell.plate[contacts.cell] == arc.upper))
+        if own.size and arc.age_myr > myr:
+            vectors = np.column_stack([arc.place, arc.seaward])
+            place, seaward = carried(vectors, np.full(2, arc.upper), shell.rotation, -myr).T
+            cell = contacts.cell[own[dot(contacts.place[:, own], place).argmax()]]
+            age_myr = arc.age_myr - myr
+            bulge = arc.bulge * age_myr / arc.age_myr
+            yield arc._replace(
+                cell=cell, place=place, seaward=seaward, bulge=bulge, age_myr=age_myr
+            )
+
+
+def _trenches(shell: Lithosphere) -> tuple[Contacts, Mask]:
+    """The contacts, and which of them lie above a slab that is large enough to roll back."""
+    contacts, lightness = shell.contacts(), shell.lightness
+    trench = contacts.converging & (lightness[contacts.cell] > lightness[contacts.across])
+    return contacts, trench & (shell.areas[shell.plate[contacts.across]] > SMALLEST_SLAB)
+
+
+def random_arcs(shell: Lithosphere, rng: np.random.Generator, noise: Noise) -> Iterator[Arc]:
     """Try places along the trenches at random, each clear of those before it."""
+    contacts, trench = _trenches(shell)
     uppers, lowers = shell.plate[contacts.cell], shell.plate[contacts.across]
     free, radius_km, widest = trench.copy(), noise.radius_km, WIDEST_ARC_KM / noise.radius_km
     ashore = shell.continent[DRIFT_GRID.cells_of(contacts.place - widest * contacts.normal)]
@@ -112,7 +133,7 @@ def _chosen_arcs(
         free &= nearness < exact.cos(ARC_SPACING * half)
         if retreat[entry] >= kind.retreat:
             stretch = (lowers == lower) & (nearness > exact.cos(half))
-            yield _Arc(
+            yield Arc(
                 kind,
                 contacts.cell[entry],
                 upper,
@@ -126,7 +147,7 @@ def _chosen_arcs(
             )
 
 
-def _swept(shell: Lithosphere, arc: _Arc, strip: Array) -> tuple[Array, Array]:
+def _swept(shell: Lithosphere, arc: Arc, strip: Array) -> tuple[Array, Array]:
     """The cells that an arc's strip passes over, and where each one's new crust would come from."""
     points, reach = DRIFT_GRID.points.reshape(3, -1), float(exact.cos(ARC_REACH * arc.half_length))
     yields = strip | (
