@@ -60,3 +60,13 @@ def test_classes_come_with_the_maps_colours(export):
         names, table = file.tags()["flag_meanings"].split(), file.colormap(1)
     assert table[names.index("Af")] == (0, 0, 255, 255)
     assert table[names.index("BWh")] == (255, 0, 0, 255)
+
+
+@pytest.mark.parametrize("field", ["elevation", "koppen"])
+def test_it_is_cloud_optimised_and_its_overviews_mix_no_classes(export, field):
+    (path,) = export("geotiff", field=field, width=1100)
+    with rasterio.open(path) as file:
+        assert file.tags(ns="IMAGE_STRUCTURE")["LAYOUT"] == "COG"
+        assert file.overviews(1) == [2, 4]
+        small, full = file.read(1, out_shape=(275, 550)), file.read(1)
+    assert field == "elevation" or set(small.flat) <= set(full.flat)

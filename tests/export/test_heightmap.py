@@ -18,7 +18,7 @@ from tests.export.reading import (
 )
 from tests.render.worlds import changed
 from tests.support import ROOT
-from worldgen.export.greys import planet_greys
+from worldgen.export.greys import greys_between, planet_greys
 from worldgen.sphere.distance import distance_transform
 from worldgen.sphere.grid import Grid
 from worldgen.surface.zoom.ground import zoom_of
@@ -196,3 +196,51 @@ def test_ice_adds_its_thickness_when_asked_and_moves_no_shore(export, world, opt
 def test_a_world_whose_ice_has_no_thickness_says_so(export):
     with pytest.raises(worldgen.WorldgenError, match="Leave out --ice"):
         export("heightmap", of=worldgen.load(ROOT / "tests/store/formats/1.h5"), ice=True)
+
+
+@pytest.mark.parametrize("preset", [None, "unreal", "unity"])
+@pytest.mark.parametrize("detail", [False, True])
+def test_a_regions_greys_span_its_own_heights(export, world, preset, detail):
+    place = highest_place(world) | {"size_km": 8, "detail": detail, "preset": preset}
+    width = 253 if preset == "unreal" else 33
+    about = description(paths := export("heightmap", width=width, **place))
+    values = greys(paths[0], about)
+    assert np.ptp(values) > 0.8 * 65535
+    if preset == "unity":
+        assert about["unity"]["metres_per_unit"] == 1
+    if preset == "unreal":
+        settings = about["unreal"]
+        centimetres = (values - 32768.0) / 128 * settings["scale_z"] + settings["location_z"]
+        np.testing.assert_allclose(centimetres / 100, metres(values, about), atol=0.01)
+
+
+def test_exports_share_a_height_range_that_must_hold_them(export, world):
+    place = highest_place(world) | {"size_km": 300, "width": 32}
+    fitted = description(paths := export("heightmap", **place))
+    heights = metres(pixels(paths[0]), fitted)
+    for wanted in ("-500,9000", (-500, 9000)):
+        about = description(paths := export("heightmap", height_range=wanted, **place))
+        assert (about["min_m"], about["max_m"]) == pytest.approx((-500, 9000), abs=7)
+        np.testing.assert_allclose(metres(pixels(paths[0]), about), heights, atol=0.2)
+    with pytest.raises(worldgen.WorldgenError, match="does not hold"):
+        export("heightmap", height_range=(0, heights.mean()), **place)
+    assert description(paths) == about
+
+
+@given(st.floats(-1e4, 1e4), st.floats(0, 1e4))
+def test_any_range_gives_back_its_heights_to_a_grey_and_keeps_the_shore(low, span):
+    heights, scale = np.linspace(low, low + span, 50), greys_between(low, low + span)
+    values, step = scale.of(heights), (scale.max_m - scale.min_m) / scale.white
+    assert abs(metres(values, scale.described()) - heights).max() <= 1.01 * step
+    assert np.array_equal(values.astype(int) > scale.sea_grey, heights > 0)
+
+
+@pytest.mark.parametrize("window", [{}, {"size_km": 6000}])
+def test_unreals_tiles_butt_together_with_no_shared_row(export, world, window):
+    paths = export("heightmap", "t.png", preset="unreal", tiles=2, width=253, **window)
+    about, tile = description(paths), {path.stem: pixels(path) for path in paths[:-1]}
+    whole = np.block([[tile[f"t_x{x}_y{y}"] for x in range(len(tile) // 2)] for y in range(2)])
+    lat, lon = places(about | {"height": whole.shape[0], "width": whole.shape[1]})
+    assert close_up_error(world, metres(whole, about), lat, lon) < 0.05
+    assert (whole[252] != whole[253]).mean() > 0.9
+    assert about["tiles"][-1]["south_m"] == pytest.approx(253 * about["pixel_size_m"][1])

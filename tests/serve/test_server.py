@@ -254,7 +254,7 @@ def test_an_export_on_a_full_disk_leaves_no_cut_off_tile(world, tmp_path):
 def test_an_export_crosses_the_date_line_and_never_mixes_pyramids(world, tmp_path):
     options = {"layer": "temperature", "zooms": (2, 2), "lat": 20, "lon": 180, "size_km": 500}
     paths = worldgen.export_world(world, tmp_path, "tiles", **options)
-    assert [path.parts[-3:] for path in paths[1:]] == [("2", "3", "1.png"), ("2", "0", "1.png")]
+    assert [path.parts[-3:] for path in paths[2:]] == [("2", "3", "1.png"), ("2", "0", "1.png")]
     with pytest.raises(worldgen.WorldgenError, match="would be mixed"):
         worldgen.export_world(world, tmp_path, "tiles", month=1, **options)
 

@@ -9,6 +9,7 @@ import numpy as np
 
 from worldgen import climate, water
 from worldgen.build.history import ground_stages, has_own_coast, step_stages
+from worldgen.climate.refine import MONTHLY
 from worldgen.compute.arrays import Array
 from worldgen.compute.threads import ahead_of_time
 from worldgen.config.schema import Config
@@ -20,7 +21,7 @@ from worldgen.core.fields.imported import SOURCES
 from worldgen.core.fields.terrain import DRAWING, EDITS, ELEVATION
 from worldgen.core.planet import PlanetParams
 from worldgen.core.stage import Stage
-from worldgen.dataset import MONTHLY, Dataset
+from worldgen.dataset import Dataset
 from worldgen.plugins.order import in_order
 from worldgen.plugins.user_stage import UserStage, is_users
 from worldgen.sphere.grid import Grid

@@ -33,7 +33,7 @@ def once(
     @wraps(make)
     def kept(owner: Owner, /, *arguments: Arguments.args, **named: Arguments.kwargs) -> Made:
         key = make, *arguments, *named.items()
-        making, made = vars(owner).setdefault("_once", {}).setdefault(key, (Lock(), []))
+        making, made = vars(owner).setdefault("_kept", {}).setdefault(key, (Lock(), []))
         with making:
             if not made:
                 made.append(make(owner, *arguments, **named))

@@ -89,9 +89,13 @@ def waters(surface: Surface, request: Coloured) -> Drawer:
 
     rivers_near = styled_rivers(surface, look_for(request, surface.pixel).pen, NATURAL, strokes)
 
+    fresh_water = surface.fresh_water()
+
     def draw(pixels: Pixels, patch: Patch) -> Images:
         is_still = (patch.water == SEA) | (patch.water == LAKE)
-        is_river = (rivers_near(pixels, pixels.on_ground)(pixels) > 0.5) | (patch.water == RIVER)
+        flowing = fresh_water(pixels, ~is_still * np.float32(1)).flowing
+        lines = rivers_near(pixels, pixels.on_ground)(pixels) * flowing
+        is_river = (lines > 0.5) | (patch.water == RIVER)
         return {"water": as_bytes(is_still), "river": as_bytes(is_river & ~is_still)}
 
     return draw

@@ -57,7 +57,7 @@ class FreshWater(NamedTuple):
 
     inside: Raster  # pixels from the shore, negative outside; true only near it
     is_lake: Mask
-    ice_free: Raster  # from 0, where ice hides any stream, to 1
+    flowing: Raster  # 1 where a stream can run, and 0 under ice or where no water is liquid
     tidal: Raster  # from 0 to 1: how much the water looks like the sea's, at a river's mouth
 
 

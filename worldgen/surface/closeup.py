@@ -9,7 +9,7 @@ import numpy as np
 from worldgen.climate import koppen
 from worldgen.climate.downscaling import Downscaling
 from worldgen.climate.surface import snow
-from worldgen.compute.arrays import Array, PointValues
+from worldgen.compute.arrays import Array, Mask, PointValues
 from worldgen.compute.curves import smoothstep
 from worldgen.compute.lazy import lazy
 from worldgen.core.fields.climate import MONTHS
@@ -18,6 +18,7 @@ from worldgen.sphere.grid import Sites, locate
 from worldgen.sphere.noise.fractal import Noise
 from worldgen.surface import interpolators
 from worldgen.surface.base import Patch
+from worldgen.surface.waters import has_seas
 from worldgen.surface.zoom.ground import zoom_of
 from worldgen.surface.zoom.surface import DRY, FINEST_PIXEL_M, LAKE, SEA, Ground
 from worldgen.water.biomes import Habitat, classify, plant_cover, usable_moisture
@@ -26,7 +27,7 @@ _EVAPORATION_PER_K = 0.05  # its growth with warmth
 _SLOPE_EXPONENT = 0.22  # slopes flatten as this power of the step that they are measured over
 _HOLDS_SNOW, _HOLDS_SOIL = (2.2, 1.0), (2.0, 1.0)  # slopes that hold none, and all
 _SHEET_M = (100, 400)  # ice begins to spread as a sheet, and is all sheet
-_OPAQUE_ICE_M = 10
+_OPAQUE_ICE_M, _HIDING_ICE_M = 10, 30  # ice this thick hides the ground, and a stream
 _BURYING_ICE_M = 900  # ice this thick has a level surface, whatever lies under it
 _SHORE_ICE_RISE = 40  # m of ice for each that the shore has risen
 _INLAND = (0.9, 1.0)  # shares of land around, between which ice stops feeling the shore
@@ -51,16 +52,29 @@ class Closeup(Patch):
 
     @lazy
     def ground(self) -> Ground:
-        """The zoom's, but no lake or river lies open where ice has covered it."""
+        """The zoom's, without the water that ice has covered or that can't be liquid."""
         bare = self._bare
-        buried = bare.height + self.ice_thickness > bare.water_level + _OPAQUE_ICE_M
-        if not buried.any():
+        is_dry = bare.height + self.ice_thickness > bare.water_level + _OPAQUE_ICE_M
+        is_dry |= (bare.water > SEA) & ~self._can_be_liquid | (not has_seas(self.world))
+        if not is_dry.any():
             return bare
         return bare._replace(
-            water=np.where(buried, np.uint8(DRY), bare.water),
-            cover=bare.cover * ~buried,
-            water_level=np.where(buried, bare.height, bare.water_level),
+            water=np.where(is_dry, np.uint8(DRY), bare.water),
+            cover=bare.cover * ~is_dry,
+            water_level=np.where(is_dry, bare.height, bare.water_level),
         )
+
+    @lazy
+    def flowing(self) -> PointValues:
+        """As in `FreshWater`."""
+        return smoothstep(self.ice_thickness, _HIDING_ICE_M, 0) * self._can_be_liquid
+
+    @lazy
+    def _can_be_liquid(self) -> Mask:
+        """By the cells' climate, since the height of each pixel would cut up lakes."""
+        if (share := interpolators.thawed(self.world)) is None:
+            return np.ones(self.points.shape[1:], bool)
+        return share.linear(self._sites) > 0.5
 
     @property
     def water(self) -> PointValues:

@@ -16,7 +16,6 @@ _EXAGGERATION, _EXAGGERATION_EXPONENT, _USUAL_PIXEL_M = 0.8, 0.38, 30.0
 _DISTANT_M = 6000  # pixels this coarse need twice that, to match the maps from the cells
 _DEEPEST_SHADE = 0.7
 _TIDE_M, _CHANNEL_M = 3, 8  # how high the sea's colour reaches up a river, and its depth there
-_HIDING_ICE_M = 30  # ice this thick hides a stream
 _BROAD = 6  # pixels that the large forms are measured over
 
 
@@ -35,8 +34,9 @@ def _tidal(near: Closeup) -> Array:
 
 
 def closeup_water(near: Closeup, pixels: Pixels) -> FreshWater:
-    ice_free = smoothstep(near.ice_thickness, _HIDING_ICE_M, 0)
-    return FreshWater(_shores(near, pixels)[1], near.ground.water == LAKE, ice_free, _tidal(near))
+    return FreshWater(
+        _shores(near, pixels)[1], near.ground.water == LAKE, near.flowing, _tidal(near)
+    )
 
 
 def closeup_terrain(near: Closeup, pixels: Pixels) -> Terrain:

@@ -29,9 +29,9 @@ from worldgen.surface.base import (
 )
 from worldgen.surface.grid_patch import Cells, GridPatch
 from worldgen.surface.grid_terrain import GridTerrain
-from worldgen.surface.heights import open_lakes
 from worldgen.surface.shore import shore_level
 from worldgen.surface.votes import OUTSIDE, voted_regions
+from worldgen.surface.waters import land_cells, open_lakes, open_rivers, shore_of
 
 _LEAST_FLOW_PER_KM2 = 0.7  # m3/s that a river must carry to be drawn, for each km2 of a pixel
 _LEAST_FLOW = 20  # m3/s, at any scale
@@ -100,7 +100,7 @@ class GridSurface(Surface):
         self, fields: Sequence[CellValues], weights: CellValues | None = None
     ) -> Callable[[Pixels, Subset], Array]:
         """Read fields at some pixels. Only cells on land count, or as `weights` has it."""
-        counts = self.world["elevation"] > 0 if weights is None else weights
+        counts = land_cells(self.world) if weights is None else weights
         weight = coarsened(counts, self.mipmap)
 
         def weighted(field: CellValues) -> CellValues:
@@ -126,7 +126,7 @@ class GridSurface(Surface):
         margin: float,  # noqa: ARG002 (every block is given all the rivers)
         make: Callable[[Reaches], Made],
     ) -> Callable[[Pixels, Mask], Made]:
-        counts, lat, lon, flow = self._courses
+        counts, lat, lon, flow = open_rivers(self.world)
         # Points lie half a cell apart, and a reach need be no shorter than two pixels.
         stride = max(int(2 * self.pixel / (np.pi / 4 / self.world.resolution)), 1)
         to_go = np.repeat(np.cumsum(counts) - 1, counts) - np.arange(flow.size)
@@ -138,18 +138,11 @@ class GridSurface(Surface):
         return lambda _pixels, _where: made
 
     def river_courses(self, frame: Frame) -> Courses:  # noqa: ARG002
-        return self._courses
-
-    @property
-    def _courses(self) -> Courses:
-        if "river_lat" not in self.world:
-            return Courses(np.zeros(0, int), *np.zeros((3, 0), np.float32))
-        names = "point_count", "lat", "lon", "discharge"
-        return Courses(*(self.world[f"river_{name}"] for name in names))
+        return open_rivers(self.world)
 
     def land_masses(self, frame: Frame) -> Regions:
-        labels, areas = self._bodies(self.world["elevation"] > 0)
-        return voted_regions(frame, labels, shore_level(self.world["elevation"]), areas)
+        labels, areas = self._bodies(land_cells(self.world))
+        return voted_regions(frame, labels, shore_of(self.world), areas)
 
     def lakes(self, frame: Frame) -> Regions:
         labels, areas = self._bodies(wet := open_lakes(self.world))
@@ -158,9 +151,8 @@ class GridSurface(Surface):
         return voted_regions(frame, labels, wet - np.float32(0.5), figures)
 
     def zones(self, frame: Frame, name: str) -> Regions:
-        elevation = self.world["elevation"]
-        classes = np.where(elevation > 0, self.world[name].astype(np.int32), OUTSIDE)
-        return voted_regions(frame, classes, shore_level(elevation))
+        classes = np.where(land_cells(self.world), self.world[name].astype(np.int32), OUTSIDE)
+        return voted_regions(frame, classes, shore_of(self.world))
 
     def _bodies(self, mask: Mask) -> tuple[CellValues, dict[str, Array]]:
         grid = Grid(self.world.resolution)

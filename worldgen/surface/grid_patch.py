@@ -14,7 +14,8 @@ from worldgen.sphere.interpolate import Interpolator
 from worldgen.sphere.stencil import linear_stencil
 from worldgen.surface.base import Patch
 from worldgen.surface.gorges import Gorges
-from worldgen.surface.heights import between_cells, ice_surface, open_lakes
+from worldgen.surface.heights import between_cells, ice_surface
+from worldgen.surface.waters import has_seas, land_cells, open_lakes
 from worldgen.surface.zoom.surface import DRY, LAKE, SEA
 from worldgen.terrain.surface.sea_level import keep_shore
 
@@ -40,6 +41,10 @@ class Cells:
     def frozen(self, month: int | None) -> Interpolator:
         covers = (self.world.field(name, month) for name in ("sea_ice", "snow"))
         return Interpolator(np.maximum(np.maximum(*covers), self.world["ice_sheet"]))
+
+    @once
+    def land(self) -> Mask:
+        return land_cells(self.world)
 
     @once
     def lakes(self) -> tuple[Interpolator, Interpolator]:
@@ -76,11 +81,13 @@ class GridPatch(Patch):
     @lazy
     def water(self) -> PointValues:
         kinds = np.where(self._lakes[0], np.uint8(LAKE), np.uint8(DRY))
-        return np.where(self.uncut > 0, kinds, np.uint8(SEA))
+        return np.where(self._is_land, kinds, np.uint8(SEA))
 
     def heights(self, *, ice: bool, water: bool) -> PointValues:
         solid = self._top if ice else self._ground
-        return np.where(self.water == LAKE, self._lakes[1], solid.clip(0)) if water else solid
+        if not water:
+            return solid
+        return np.where(self.water == LAKE, self._lakes[1], solid * self._is_land)
 
     def field(self, name: str, month: int | None = None) -> PointValues:
         cube = self._cells.field(name, month)
@@ -95,7 +102,7 @@ class GridPatch(Patch):
         """They blend into each other over a cell, and end sharply at the ground's own coast."""
         classes = self._cells.world[name].reshape(-1)
         cells, weights = linear_stencil(self._cells.world.resolution, self._sites)
-        found, weights = classes[cells], weights * (self._cells.world["elevation"].flat[cells] > 0)
+        found, weights = classes[cells], weights * self._cells.land().flat[cells]
 
         def weight(chosen: Mask | bool) -> PointValues:
             return self._samples.mean(
@@ -103,7 +110,7 @@ class GridPatch(Patch):
             )
 
         land = weight(True)
-        is_dry = (self.uncut > 0) & (land > 0)
+        is_dry = self._is_land & (land > 0)
         yield 0, ~is_dry
         for kind in np.flatnonzero(np.bincount(found[weights > 0])).tolist():
             yield kind, np.divide(weight(found == kind), land, np.zeros_like(land), where=is_dry)
@@ -112,6 +119,10 @@ class GridPatch(Patch):
     def uncut(self) -> PointValues:
         """The ground without the rivers' gorges."""
         return self._heights_of(ice=False)
+
+    @lazy
+    def _is_land(self) -> Mask:
+        return (self.uncut > 0) | (not has_seas(self._cells.world))
 
     @lazy
     def _ground(self) -> PointValues:

@@ -13,7 +13,7 @@ from worldgen.sphere.calculus import blurred
 from worldgen.sphere.noise.fractal import Noise
 from worldgen.surface.base import Terrain
 from worldgen.surface.heights import ice_surface
-from worldgen.surface.shore import shore_level
+from worldgen.surface.waters import has_seas, land_cells, shore_of
 
 _SHELF_M = 300
 
@@ -23,6 +23,7 @@ class GridTerrain:
 
     def __init__(self, world: Dataset, pixel: float, filter: str, crags: bool) -> None:
         n = mipmap_for(world["elevation"].shape[-1], pixel, filter)
+        self._lowest_land = 0 if has_seas(world) else -np.inf
         self._texture, self._shallows = _ground_textures(world, n, filter)
         self._noise = Noise(world.seed, world.radius_km)
         self._cell_km, pixel_km = np.pi / 2 / n * world.radius_km, pixel * world.radius_km
@@ -54,7 +55,7 @@ class GridTerrain:
         )
 
     def _with_crags(self, pixels: Pixels, height: Array, rugged: Array) -> Array:
-        height = np.maximum(height, 0)
+        height = np.maximum(height, self._lowest_land)
         if self._crags:
             rough = Subset(rugged > 0)
             points, longest_km = rough.of(pixels.points), 2 * self._cell_km
@@ -67,13 +68,10 @@ class GridTerrain:
 def _ground_textures(world: Dataset, n: int, filter: str) -> tuple[Texture, Texture]:
     elevation = world["elevation"]
     height = coarsened(ice_surface(world), n)
-    if n < elevation.shape[-1]:
-        # A mean of heights would drown every low coast.
-        shore = 2 * coarsened(elevation > 0, n) - 1
-    else:
-        shore = shore_level(elevation)
+    # A mean of heights would drown every low coast.
+    shore = 2 * coarsened(land_cells(world), n) - 1 if n < elevation.shape[-1] else shore_of(world)
     cell_km = np.pi / 2 / n * world.radius_km
-    above = np.maximum(height, 0)
+    above = np.maximum(height, 0) if has_seas(world) else height
     rugged = blurred(abs(above - blurred(above))) / np.float32(16 * cell_km**0.6)
     shallows = cube_texture(np.clip(height, -_SHELF_M, 0), filter=filter)
     return cube_texture(height, shore, np.minimum(rugged, 1.5), filter=filter), shallows

@@ -4,8 +4,7 @@ from collections.abc import Callable
 
 import numpy as np
 
-from worldgen.compute.arrays import Array, CellValues, Mask, PointValues
-from worldgen.core.fields.climate import UNDER_ICE
+from worldgen.compute.arrays import Array, CellValues, PointValues
 from worldgen.dataset import Dataset
 from worldgen.sphere.grid import Sites
 from worldgen.sphere.interpolate import Interpolator
@@ -49,9 +48,3 @@ def ice_surface(world: Dataset) -> Array:
     if "ice_thickness" not in world:
         return elevation
     return elevation + world["ice_thickness"] * (elevation > 0)
-
-
-def open_lakes(world: Dataset) -> Mask:
-    """The cells of lakes that no ice sheet covers."""
-    lakes = world["lake_depth"] > 0
-    return lakes & (world["ice_sheet"] <= UNDER_ICE) if "ice_sheet" in world else lakes

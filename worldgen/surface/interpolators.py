@@ -14,6 +14,7 @@ from worldgen.sphere.halo import with_halo
 from worldgen.sphere.interpolate import Interpolator
 from worldgen.sphere.resample import resample
 from worldgen.surface.heights import ice_surface
+from worldgen.water.liquid import liquid
 
 _SEASONS_GRID = 256  # the year's cycle is smooth, and twelve finer fields would be large
 
@@ -39,6 +40,16 @@ def land_around(world: Dataset) -> Interpolator:
 def ice_around(world: Dataset) -> Interpolator:
     """The mean thickness in m of each cell's ice and its neighbours'."""
     return Interpolator(blurred(world["ice_thickness"]))
+
+
+@once
+def thawed(world: Dataset) -> Interpolator | None:
+    """1 where the climate lets water be liquid, whatever ice lies there; None if all of it does."""
+    seasons = {
+        name: world[name] for name in ("elevation", "winter_temperature", "summer_temperature")
+    }
+    allowed = liquid(Dataset(world.config, seasons))
+    return None if allowed.all() else Interpolator(allowed.astype(np.float32))
 
 
 @once

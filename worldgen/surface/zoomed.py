@@ -110,6 +110,8 @@ class ZoomSurface(Surface):
         found = zoom_of(self.world).streams(
             centre, radius * self.pixel_m, self.pixel_m, self.least_flow(pen=1)
         )
+        is_open = self.read(found.start, lambda patch: cast(Closeup, patch).flowing) > 0.5
+        found = type(found)(*(part[..., is_open] for part in found))
         starts, ends = ([each.tobytes() for each in part.T] for part in (found.start, found.end))
         rivers = chains(starts, ends, found.discharge)
         counts = np.array([len(river) + 1 for river in rivers], int)

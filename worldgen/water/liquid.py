@@ -90,7 +90,9 @@ def river_lines(world: StoredWorld) -> tuple[Array, Array, Array, Array]:
         world[f"river_{name}"] for name in ("point_count", "lat", "lon", "discharge")
     )
     allowed = liquid(world)
-    wet = allowed.flat[Grid(allowed.shape[-1]).cells_of(from_lat_lon(lat, lon))]
+    cells = Grid(allowed.shape[-1]).cells_of(from_lat_lon(lat, lon))
+    at_sea = world["elevation"].flat[cells] <= 0
+    wet = allowed.flat[cells] & ~at_sea
     # Rounding a line's corners can move two or three of its points over the next cell.
     line = np.repeat(np.arange(counts.size), counts)
     kept = wet.copy()
@@ -98,6 +100,7 @@ def river_lines(world: StoredWorld) -> tuple[Array, Array, Array, Array]:
         same = line[step:] == line[:-step]
         kept[step:] |= wet[:-step] & same
         kept[:-step] |= wet[step:] & same
+    kept |= at_sea & np.isin(line, line[wet])  # a mouth goes with its river
     if kept.all():
         return counts, lat, lon, flow
     pieces = (line + np.cumsum(~kept))[kept]

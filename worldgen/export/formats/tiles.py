@@ -3,21 +3,22 @@
 import hashlib
 import json
 from collections.abc import Iterator
+from contextlib import suppress
 from math import ceil, degrees, floor, log2
 from pathlib import Path
-from typing import Any
+from urllib.parse import quote
 
 import numpy as np
 
 from worldgen.compute.progress import with_progress
 from worldgen.core.errors import WorldgenError
-from worldgen.core.files import atomic_write, free_disk
+from worldgen.core.files import atomic_write, discard, free_disk
 from worldgen.core.limits import check_memory
 from worldgen.core.version import VERSION
 from worldgen.dataset import Dataset
 from worldgen.export.formats import Tiles
 from worldgen.export.framing import region_for
-from worldgen.export.output import save_json, writing
+from worldgen.export.output import Description, save_json, writing
 from worldgen.render.pyramid import LAT_LIMIT, SIDE, WHOLE_MAP, MapTile, Pyramid, map_place
 from worldgen.sphere.geometry import to_lat_lon
 
@@ -34,7 +35,8 @@ class TilePlan:
 
     def __init__(self, world: Dataset, request: Tiles) -> None:
         self.pyramid, self.layer = Pyramid(world), request.layer or "satellite"
-        self.listing, self._folder = request.path / f"{self.layer}.json", request.path / self.layer
+        self._folder = request.path / self.layer
+        self.listing_files = [request.path / f"{self.layer}{end}.json" for end in ("", "-2")]
         self.pyramid.title(self.layer, request.month)
         bounds = _bounds(world, request)
         across = (request.width or _USUAL_WIDTH) * 360 / (bounds[2] - bounds[0])
@@ -49,7 +51,10 @@ class TilePlan:
                 "Choose lower --zooms, or a region with --lat, --lon and --size-km."
             )
         self.tiles = [tile for z, block in blocks.items() for tile in _in_squares(z, *block)]
-        self.description = self._described(world, request, (first, last), bounds)
+        digest = hashlib.sha256(world.config.encode() + world["elevation"].tobytes()).hexdigest()
+        self.source = {"version": VERSION, "world": digest[:16], "month": request.month}
+        self._check_source()
+        self.listings = self._listings(request, (first, last), bounds)
         self.missing = [tile for tile in self.tiles if not self.path(tile).is_file()]
         self._bytes = len(self.missing) * _TILE_BYTES
         self._check_room()
@@ -69,31 +74,42 @@ class TilePlan:
                 f"{self.size()}. Only {free / 1e6:,.0f} MB is free. Choose lower --zooms."
             )
 
-    def _described(
-        self, world: Dataset, request: Tiles, zooms: tuple[int, int], bounds: Bounds
-    ) -> dict[str, Any]:
-        """TileJSON for these tiles and any that are there, which must be of the same world."""
-        digest = hashlib.sha256(world.config.encode() + world["elevation"].tobytes()).hexdigest()
-        source = {"version": VERSION, "world": digest[:16], "month": request.month}
-        west, south, east, north = bounds
-        if west < -180 or east > 180:  # TileJSON's bounds may not cross the date line
-            west, east = -180, 180
-        if self.listing.exists() or self._folder.exists():
-            old = self._earlier(source)
-            zooms = min(zooms[0], old["minzoom"]), max(zooms[1], old["maxzoom"])
-            west, south = min(west, old["bounds"][0]), min(south, old["bounds"][1])
-            east, north = max(east, old["bounds"][2]), max(north, old["bounds"][3])
-        url, edges = f"{self.layer}/{{z}}/{{x}}/{{y}}.png", (west, south, east, north)
-        listed = self.pyramid.tile_json(self.layer, request.month, url, zooms, edges)
-        return listed | {"worldgen": source}
+    def _listings(
+        self, request: Tiles, zooms: tuple[int, int], bounds: Bounds
+    ) -> dict[Path, Description]:
+        """TileJSON promises tiles within its bounds at each of its zooms, so it lists no others.
 
-    def _earlier(self, source: dict[str, Any]) -> dict[str, Any]:
-        try:
-            old = json.loads(self.listing.read_bytes())
-            if old["worldgen"] == source:
-                return old
-        except (OSError, ValueError, LookupError, TypeError):
-            pass
+        Bounds may not cross the date line, so a region that does has a listing for each side.
+        """
+
+        def is_drawn(z: int) -> bool:
+            return all(self.path(tile).is_file() for tile in _in_squares(z, *_block(bounds, z)))
+
+        first, last = zooms
+        while first > 0 and is_drawn(first - 1):
+            first -= 1
+        while is_drawn(last + 1):
+            last += 1
+        west, south, east, north = bounds
+        sides = [(max(west + turn, -180), min(east + turn, 180)) for turn in (0, 360, -360)]
+        url = f"{request.url}/{quote(self.layer)}/{{z}}/{{x}}/{{y}}.png"
+        return {
+            path: self.pyramid.tile_json(
+                self.layer, request.month, url, (first, last), (left, south, right, north)
+            )
+            for path, (left, right) in zip(
+                self.listing_files, [side for side in sides if side[0] < side[1]], strict=False
+            )
+        }
+
+    def _check_source(self) -> None:
+        """Any tiles that are there must be of the same world."""
+        listing = self.listing_files[0]
+        if not (listing.exists() or self._folder.exists()):
+            return
+        with suppress(OSError, ValueError, LookupError, TypeError):
+            if json.loads(listing.read_bytes())["worldgen"] == self.source:
+                return
         raise WorldgenError(
             f"{self._folder} or its .json is not of this world, month and version of worldgen, and "
             "their tiles would be mixed. Remove both, or choose another folder."
@@ -103,9 +119,11 @@ class TilePlan:
 def export(world: Dataset, request: Tiles) -> list[Path]:
     check_memory(_WORKING_BYTES, "Drawing tiles", "Close other programs.")
     plan = TilePlan(world, request)
-    # First, so that a run which is cut short leaves word of whose tiles these are.
-    with writing([plan.listing]) as partial:
-        save_json(partial[plan.listing], plan.description)
+    # First, so that a run which is cut short has recorded which world its tiles show.
+    with writing(list(plan.listings)) as partial:
+        for path, listing in plan.listings.items():
+            save_json(partial[path], listing | {"worldgen": plan.source})
+    discard(plan.listing_files[len(plan.listings) :])
 
     def draw(tile: MapTile) -> None:
         picture = plan.pyramid.png(plan.layer, tile, request.month)
@@ -113,7 +131,7 @@ def export(world: Dataset, request: Tiles) -> list[Path]:
             file.write_bytes(picture)
 
     with_progress(draw, plan.missing)
-    return [plan.listing, *map(plan.path, plan.tiles)]
+    return [*plan.listings, *map(plan.path, plan.tiles)]
 
 
 def _bounds(world: Dataset, request: Tiles) -> Bounds:

@@ -69,7 +69,7 @@ def _cap(world: Dataset, request: Solid3D) -> _Cap:
     heights = surface.read(
         places, methodcaller("heights", ice=request.ice, water=not request.sea_floor)
     )
-    raised = radii(world, request, heights, exaggeration)
+    raised = radii(world, heights, exaggeration)
     rim_radius = np.sin(size_km / world.radius_km / 2)
     top = flat._replace(points=_east_north_up(region) @ places * raised / rim_radius)
     base = plinth(top.points, rim_of(flat))

@@ -13,6 +13,7 @@ from worldgen.mesh import TESSELLATIONS, Mesh, globe
 from worldgen.raster.frames import planet
 from worldgen.sphere.geometry import from_lat_lon
 from worldgen.sphere.interpolate import interpolate
+from worldgen.surface.waters import has_seas
 
 
 def model(world: Dataset, request: Model3D) -> Model:
@@ -39,7 +40,9 @@ def _width(world: Dataset, request: Solid3D) -> int:
 def _raised(world: Dataset, request: Solid3D, sphere: Mesh) -> Solid:
     exaggeration = request.exaggeration_for(None)
     heights = interpolate(cell_heights(world, request), sphere.points)
-    points = sphere.points * radii(world, request, heights, exaggeration)
+    if has_seas(world) and not request.sea_floor:
+        heights = np.maximum(heights, 0)
+    points = sphere.points * radii(world, heights, exaggeration)
     description = {
         "shape": "globe",
         "tessellation": request.tessellation,

@@ -1,7 +1,5 @@
 """What globes and caps share: a piece of a sphere, raised by its heights and draped in maps."""
 
-import numpy as np
-
 from worldgen.compute.arrays import Array
 from worldgen.core.errors import WorldgenError
 from worldgen.dataset import Dataset
@@ -24,9 +22,8 @@ def segments_for(request: Solid3D, width: int) -> int:
     return segments
 
 
-def radii(world: Dataset, request: Solid3D, heights: Array, exaggeration: float) -> Array:
+def radii(world: Dataset, heights: Array, exaggeration: float) -> Array:
     """Distances from the planet's centre, where sea level is 1."""
-    heights = heights if request.sea_floor else np.maximum(heights, 0)
     raised = 1 + heights.astype(float) * exaggeration / (1000 * world.radius_km)
     if raised.min() < 0.1:
         raise WorldgenError("The sea floor would reach the planet's centre. Lower --exaggeration.")

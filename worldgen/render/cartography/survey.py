@@ -94,7 +94,7 @@ class Survey:
             rivers, starts = rivers_near(pixels, pixels.on_ground)
             corner, is_open = (
                 (block.rows.start, block.columns.start),
-                block.inner(fresh.ice_free > 0.5),
+                block.inner(fresh.flowing > 0.5),
             )
             row, column = starts - np.array(corner)[:, None]
             is_own = (row >= 0) & (column >= 0) & (row < len(is_open)) & (column < is_open.shape[1])

@@ -9,6 +9,7 @@ from worldgen.render.layers.ground import outline, shaded
 from worldgen.render.layers.layer import Layer, Look, Paint, Scale, Swatch
 from worldgen.render.layers.waters import Waters
 from worldgen.surface.base import Surface
+from worldgen.surface.waters import has_seas
 
 LAND = Ramp(
     {
@@ -36,16 +37,28 @@ SEA = Ramp(
         -9000: "#335f96",
     }
 )
+# For a planet with no sea, whose 0 m is only a datum.
+_DRY = Ramp(
+    {
+        -8000: "#54506e",
+        -3000: "#8b8296",
+        0: "#cdb9a0",
+        3000: "#c08a5e",
+        6000: "#e6d5c3",
+        9000: "#fbfbfb",
+    }
+)
 WATER_LINE, LAKE = "#4f86b0", "#a9d3ec"
 _ICE = Ramp({0: "#dfeaf1", 1500: "#ecf2f6", 3500: "#f8fafc"})
 _ICE_SHADOW = palette("#55739c")
 _HEIGHTS = (0, 200, 500, 1000, 2000, 3000, 4000, 5000, 6000)
+_DRY_HEIGHTS = (-8000, -6000, -4000, -2000, 0, 2000, 4000, 6000, 8000)
 _DEPTHS = (-8000, -6000, -4000, -2000, -500, -100, 0)
 
 
 def relief(surface: Surface, look: Look) -> Layer:
     ground, waters = surface.terrain(crags=True), Waters(surface, look)
-    ice = surface.ice_cover()
+    ice, tints = surface.ice_cover(), LAND if has_seas(surface.world) else _DRY
 
     def paint(pixels: Pixels) -> Paint:
         terrain = ground(pixels)
@@ -54,7 +67,7 @@ def relief(surface: Surface, look: Look) -> Layer:
         if ashore := Subset(terrain.land > 0):
             wet, height = waters(pixels, terrain.land), ashore.of(terrain.height)
             shade = ashore.of(terrain.shade)
-            land, icy = shaded(LAND(height), shade), smoothstep(ice(pixels, ashore), 0.3, 0.7)
+            land, icy = shaded(tints(height), shade), smoothstep(ice(pixels, ashore), 0.3, 0.7)
             if icy.any():
                 white = mix(_ICE(height), _ICE_SHADOW, np.clip(0.08 - 1.1 * shade, 0, 1))
                 land = mix(land, white, icy)
@@ -68,6 +81,8 @@ def relief(surface: Surface, look: Look) -> Layer:
                 ashore.put(ink, ashore.of(ink) * (1 - icy * ashore.of(wet.river > 0)))
         return Paint(inked(colour, palette(WATER_LINE), ink) if look.lines else colour)
 
+    if tints is _DRY:
+        return Layer("Relief", paint, [Scale("Height (m)", _DRY, _DRY_HEIGHTS)])
     scales = [Scale("Sea floor (m)", SEA, _DEPTHS), Scale("Land (m)", LAND, _HEIGHTS)]
     keys = [Swatch("River", WATER_LINE, True), Swatch("Lake", LAKE), Swatch("Ice sheet", "#ecf2f6")]
     return Layer("Relief", paint, scales, keys)

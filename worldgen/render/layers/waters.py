@@ -57,7 +57,7 @@ class Waters:
 
     def _wet(self, pixels: Pixels, land: Raster) -> Wet:
         fresh, river = self._fresh(pixels, land), np.zeros_like(land)
-        lake, land = np.clip(fresh.inside + 0.5, 0, 1), land * fresh.ice_free
+        lake, land = np.clip(fresh.inside + 0.5, 0, 1), land * fresh.flowing
         if (ashore := land > 0).any():
             river = self._rivers(pixels, ashore)(pixels, ashore) * (land * (1 - lake))
         return Wet(lake * land, fresh.inside, river, fresh.tidal)
