@@ -13,7 +13,7 @@ _results: ContextVar[dict[Any, Any] | None] = ContextVar("shared_results", defau
 
 @contextmanager
 def sharing(results: dict[Any, Any] | None = None) -> Iterator[None]:
-    """Keep the latest result of each `shared` function meanwhile, and no longer: they are large."""
+    """Keep the latest result of each `shared` function until the block ends: they are large."""
     outer = _results.get() if results is None else results
     token = _results.set({} if outer is None else outer)
     try:

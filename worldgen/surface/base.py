@@ -170,7 +170,7 @@ class Surface(ABC):
         """Work out on all threads what a few blocks over these points will need."""
 
     def sweeping(self) -> AbstractContextManager[None]:
-        """Meanwhile keep only what one pass over the planet needs, to spare memory."""
+        """Within it, keep only what one pass over the planet needs, to spare memory."""
         return nullcontext()
 
 

@@ -100,7 +100,9 @@ def river_lines(world: StoredWorld) -> tuple[Array, Array, Array, Array]:
         same = line[step:] == line[:-step]
         kept[step:] |= wet[:-step] & same
         kept[:-step] |= wet[step:] & same
-    kept |= at_sea & np.isin(line, line[wet])  # a mouth goes with its river
+    # A mouth goes with the last of its river that lies on land.
+    ashore = np.maximum.accumulate(np.where(at_sea, 0, np.arange(line.size)))
+    kept |= at_sea & kept[ashore] & (line[ashore] == line)
     if kept.all():
         return counts, lat, lon, flow
     pieces = (line + np.cumsum(~kept))[kept]
