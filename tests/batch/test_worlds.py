@@ -15,6 +15,7 @@ from worldgen.batch.run import task
 from worldgen.batch.run.reuse import Reuse
 from worldgen.build.pipeline import stages_for
 from worldgen.build.recipe import read_recipe
+from worldgen.build.stage_keys import StageKeys
 from worldgen.config.settings import Setting
 from worldgen.core.coordinates import coordinates
 from worldgen.core.stage import Stage
@@ -62,8 +63,8 @@ def test_a_sweep_builds_each_terrain_and_each_climate_once(inline, world, built,
 
 
 def keys(*changes):
-    config, reuse = read_recipe(None, [Setting("seed", 1), *changes]).config, Reuse({})
-    return {stage.name: reuse.key(stage, config, {}) for stage in stages_for(config)}
+    config, keys = read_recipe(None, [Setting("seed", 1), *changes]).config, StageKeys()
+    return {stage.name: keys.key(stage, config, {}) for stage in stages_for(config)}
 
 
 @pytest.mark.parametrize(

@@ -1,7 +1,5 @@
 """Build once the stages that several worlds have in common, whichever workers those fall to."""
 
-import hashlib
-import json
 from collections.abc import Mapping
 from contextlib import suppress
 from pathlib import Path
@@ -10,11 +8,10 @@ from zipfile import BadZipFile
 import numpy as np
 
 from worldgen.batch.run.locks import locked
-from worldgen.build.pipeline import Fields, deciding_settings, run_stage
-from worldgen.climate.refine import MONTHLY
+from worldgen.build.pipeline import Fields, run_stage
+from worldgen.build.stage_keys import StageKeys
 from worldgen.config.schema import Config
 from worldgen.core.stage import Stage
-from worldgen.core.version import VERSION
 from worldgen.sphere.grid import Grid, read_only
 
 _PATIENCE_S = 900  # for a worker that is building the same stage; after that we build it too
@@ -25,10 +22,10 @@ class Reuse:
 
     def __init__(self, caches: Mapping[str, Path]) -> None:
         self._caches = caches
-        self._keys: dict[str, str] = {}
+        self._keys = StageKeys()
 
     def __call__(self, stage: Stage, config: Config, grid: Grid, fields: Fields) -> Fields:
-        key = self.key(stage, config, fields) if self._caches else ""
+        key = self._keys.key(stage, config, fields) if self._caches else ""
         if stage.name not in self._caches:
             return run_stage(stage, config, grid, fields)
         path = self._caches[stage.name] / f"{key}.npz"
@@ -43,15 +40,3 @@ class Reuse:
                 np.savez(partial, **results)  # type: ignore[arg-type]
                 partial.replace(path)
             return results
-
-    def key(self, stage: Stage, config: Config, fields: Fields) -> str:
-        """A digest of all that decides a stage's result. An input stands for its writer's key."""
-        inputs = [
-            self._keys.get(field.name) or hashlib.sha256(fields[field.name].data).hexdigest()
-            for field in stage.reads
-            if field.name in self._keys or field.name not in MONTHLY  # others decide the months
-        ]
-        causes = [VERSION, stage.name, deciding_settings(stage, config), inputs]
-        key = hashlib.sha256(json.dumps(causes).encode()).hexdigest()
-        self._keys.update({field.name: key for field in stage.writes})
-        return key
