@@ -85,7 +85,7 @@ def test_a_key_changes_with_what_reaches_its_stage_and_nothing_else(key, value, 
 
 def test_a_key_changes_with_the_version(monkeypatch):
     before = keys()
-    monkeypatch.setattr("worldgen.batch.run.reuse.VERSION", "99")
+    monkeypatch.setattr("worldgen.build.stage_keys.VERSION", "99")
     assert not set(before.values()) & set(keys().values())
 
 
