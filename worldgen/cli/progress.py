@@ -5,7 +5,7 @@ import threading
 import time
 import warnings
 from collections.abc import Callable, Iterator
-from contextlib import ExitStack, contextmanager
+from contextlib import ExitStack, closing, contextmanager
 from itertools import count
 
 from worldgen.core.errors import WorldgenWarning
@@ -87,13 +87,17 @@ def _bar(label: str) -> Iterator[Callable[[float], None]]:
 
 @contextmanager
 def compile_notice() -> Iterator[None]:
-    """Explain the wait, once, if a kernel turns out not to be in the cache."""
+    """If a kernel turns out not to be in the cache, explain the wait, and shorten it."""
     from numba.core import event
+
+    from worldgen.cli.precompile import Helpers
+    from worldgen.compute.threads import thread_count
 
     class Notice(event.Listener):
         told = False
 
-        def on_start(self, _event: event.Event) -> None:
+        def on_start(self, started: event.Event) -> None:
+            helpers.start(started.data["dispatcher"].py_func, threads)
             if not self.told:
                 self.told = True
                 say("First run: compiling kernels. They are cached, so later runs are fast.")
@@ -101,5 +105,6 @@ def compile_notice() -> Iterator[None]:
         def on_end(self, _event: event.Event) -> None:
             pass
 
-    with event.install_listener("numba:compile", Notice()):
+    threads = thread_count()
+    with closing(Helpers()) as helpers, event.install_listener("numba:compile", Notice()):
         yield

@@ -25,6 +25,8 @@ _FAST_MATH = "arcp", "contract", "nsz"
 
 _first_call = threading.Lock()
 
+CALLED: list["_Kernel"] = []  # from Python, in the order of their first calls
+
 
 def kernel(function: Function) -> Function:
     """Compile a serial function that releases the GIL; `threads` spreads it over the cores."""
@@ -56,7 +58,7 @@ class _Kernel:
         update_wrapper(self, function)
 
     def __call__(self, *args: Any, **kwargs: Any) -> Any:
-        return (self._dispatcher or self._dispatch())(*args, **kwargs)
+        return (self._dispatcher or self.dispatcher())(*args, **kwargs)
 
     @cached_property
     def _numba_type_(self) -> Any:
@@ -64,12 +66,13 @@ class _Kernel:
         self._callee = self._jitted(no_cpython_wrapper=True)  # numba's type holds it only weakly
         return self._callee._numba_type_
 
-    def _dispatch(self) -> Any:
+    def dispatcher(self) -> Any:
         with _first_call:
             if not self._dispatcher:
                 dispatcher = self._jitted()
                 enable_cache(dispatcher, self.digest)
                 self._dispatcher = dispatcher
+                CALLED.append(self)
         return self._dispatcher
 
     def _jitted(self, **options: bool) -> Any:
