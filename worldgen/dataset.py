@@ -1,16 +1,16 @@
 """A finished world's fields, by name."""
 
 import hashlib
-import threading
 import tomllib
 from collections.abc import Callable, Iterable, Iterator, Mapping
-from functools import cached_property, wraps
-from typing import Any, ClassVar, NamedTuple, TypeVar
+from functools import cached_property
+from typing import Any, ClassVar, NamedTuple
 
 import numpy as np
 
 from worldgen.climate.refine import ALL_MONTHS, MONTHLY, Refinement, monthly_fields
 from worldgen.compute.arrays import Array, CellValues, Mask
+from worldgen.compute.lazy import once
 from worldgen.core.errors import MissingField, WorldgenError, unknown
 from worldgen.core.fields import CELLS, FIELDS, Field
 from worldgen.core.fields.climate import MONTHS
@@ -27,8 +27,6 @@ from worldgen.sphere.interpolate import Interpolator
 from worldgen.sphere.stencil import linear_stencil
 from worldgen.water.liquid import seas_are_dry
 
-Result = TypeVar("Result")
-
 
 class OnRequest(NamedTuple):
     """A field that is worked out when it is first asked for, and is never stored.
@@ -41,17 +39,7 @@ class OnRequest(NamedTuple):
     compute: Callable[["Dataset"], CellValues]
 
 
-def per_world(compute: Callable[["Dataset"], Result]) -> Callable[["Dataset"], Result]:
-    """Run a function of a world once, however many threads ask, and keep its result there."""
-
-    @wraps(compute)
-    def cached(world: "Dataset") -> Result:
-        return world._once(compute, lambda: compute(world))
-
-    return cached
-
-
-@per_world
+@once
 def geology_of(world: "Dataset") -> Geology:
     """The world's rock, structure and sand seas, to be read at any points."""
     return Geology(world, world.seed, world.radius_km, _has_plates(world))
@@ -96,18 +84,15 @@ class Dataset:
         self._stored = dict(fields)
         ours = {each.field.name: each.field for each in self.on_request}
         self._table = FIELDS | ours | {field.name: field for field in user_fields}
-        self._results: dict[object, Any] = {}
-        self._locks: dict[object, threading.Lock] = {}
 
     def __reduce__(self) -> tuple[Any, ...]:
         """A copy or a pickle leaves out what was worked out, and the locks that guard it."""
         return type(self), (self.config, self._stored, self.version, tuple(self._table.values()))
 
-    def _once(self, key: object, compute: Callable[[], Result]) -> Result:
-        with self._locks.setdefault(key, threading.Lock()):
-            if key not in self._results:
-                self._results[key] = compute()
-        return self._results[key]
+    @once
+    def _worked_out(self, name: str) -> CellValues:
+        field, _, compute = next(each for each in self.on_request if each.field.name == name)
+        return field.finished(compute(self))
 
     @cached_property
     def _settings(self) -> dict[str, Any]:
@@ -148,8 +133,7 @@ class Dataset:
         if name in self._stored:
             return self._stored[name]
         if name not in self._monthly_names:
-            field, _, compute = next(each for each in self.on_request if each.field.name == name)
-            return self._once(name, lambda: field.finished(compute(self)))
+            return self._worked_out(name)
         needed = 4 * MONTHS * self[ELEVATION.name].size
         check_memory(needed, f"A year of {name}", "Ask for one month with world.field.")
         return read_only(self._monthly.field(name, ALL_MONTHS))
@@ -213,6 +197,11 @@ def stored_fields(world: Dataset) -> Mapping[str, Array]:
 def field_table(world: Dataset) -> Mapping[str, Field]:
     """What is known of every field by name: ours, and those that users' stages gave this world."""
     return world._table
+
+
+def is_users(world: Dataset, name: str) -> bool:
+    """Whether a field is a user's own, even if one of ours has its name."""
+    return name in world._stored and world._table[name] != FIELDS.get(name)
 
 
 def fingerprint(config: str, fields: Mapping[str, Array], version: str = VERSION) -> str:

@@ -9,8 +9,9 @@ import pytest
 
 import worldgen
 from tests.support import ROOT
+from worldgen.compute.lazy import once
 from worldgen.core.errors import MissingField
-from worldgen.dataset import Dataset, OnRequest, per_world, stored_fields
+from worldgen.dataset import Dataset, OnRequest, stored_fields
 
 
 @pytest.mark.parametrize("name", ["rock", "soil"])
@@ -55,7 +56,7 @@ def test_a_users_own_field_takes_the_place_of_ours(tmp_path):
 def test_a_higher_layer_adds_one_and_threads_share_its_work(world):
     calls = []
 
-    @per_world
+    @once
     def fertile(dataset):
         calls.append(dataset)
         return dataset["soil"] == 9

@@ -34,6 +34,8 @@ LAYERS = {
     "koppen": LayerKind("charts:koppen", "koppen"),
     "biomes": LayerKind("charts:biomes", "biome"),
     "basins": LayerKind("charts:basins", "basin"),
+    "rock": LayerKind("charts:rock", "rock"),
+    "soil": LayerKind("charts:soil", "soil"),
     "sketch": LayerKind("sketch:sketch", "elevation", is_listed=False),
 }
 ANTIQUE = "antique"  # of flat maps only

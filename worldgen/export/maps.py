@@ -17,11 +17,15 @@ from worldgen.render.layers.layer import Look, pen_for
 from worldgen.render.layers.waters import NATURAL, Rivers, styled_rivers
 from worldgen.sphere.geometry import normalised
 from worldgen.surface.base import Patch, Surface
+from worldgen.surface.materials import cover_of
+from worldgen.surface.materials.rules import Materials
 from worldgen.surface.zoom.surface import DRY, LAKE, RIVER, SEA
 
 _WATER_ROUGHNESS, _ICE_ROUGHNESS, _LAND_ROUGHNESS = 0.3, 0.55, 0.95
 _WIDEST_PEN_MAP = 8192  # pixels round the planet, past which lines grow no wider
 _LEAST_RIVER_PIXELS = 1.1  # wide enough for a river's pixels to join up
+
+SPLATS = tuple(f"splat_{name}" for name in Materials._fields)
 
 # From a block and the surface under it to some maps, by name.
 Drawer = Callable[[Pixels, Patch], Images]
@@ -104,6 +108,12 @@ def waters(surface: Surface, request: Coloured) -> Drawer:
 def biomes(_: Pixels, patch: Patch) -> Images:
     shares = patch.class_shares("biome")
     return weights((f"biome_{BIOME.classes[kind]}", share) for kind, share in shares)
+
+
+def splats(surface: Surface, month: int | None) -> Drawer:
+    """One for each material."""
+    materials = cover_of(surface).materials(month)
+    return lambda pixels, _: weights(zip(SPLATS, materials(pixels), strict=True))
 
 
 def weights(shares: Iterable[tuple[str, Raster]]) -> Images:

@@ -11,7 +11,7 @@ import numpy as np
 
 from worldgen.compute.arrays import Array, CellValues
 from worldgen.compute.curves import smoothstep
-from worldgen.geology.relief import Relief, along_strike, strike_of
+from worldgen.geology.relief import AlongStrike, Relief
 from worldgen.geology.setting import Setting
 from worldgen.sphere.calculus import smooth
 from worldgen.sphere.grid import Grid
@@ -28,6 +28,7 @@ FAULT_SETS, FAULT_THROW = 2, 0.17  # old faults shift the beds by this much
 
 PLAIN_RUGGEDNESS_M, LOWLAND_M = 24.0, 110.0  # alluvium gathers on land flatter and lower than this
 FORELAND_KM = 170.0  # how far from a range its debris spreads
+PER_VALLEY = {"alluvium": 0.4, "lava": -0.25, "beds": -0.14, "limestone": -0.25, "sandstone": -0.25}
 
 
 class Bedrock(NamedTuple):
@@ -96,7 +97,7 @@ class _Crust:
         self.folded = 2 * np.log(relief.ruggedness / dissected)
         self.folded += 2.5 * smoothstep(relief.local, *FOLDED_HEIGHT_M)
         self.folding = folding_of(self.folded)
-        self.strike = strike_of(relief.grain, self.points)
+        self.along_strike = AlongStrike(relief, FOLD_LENGTH_KM / noise.radius_km)
 
     def blurred(self, values: CellValues, km: float) -> CellValues:
         return smooth(values, km / self.noise.radius_km)
@@ -108,8 +109,7 @@ class _Crust:
     def lineated(self, name: str, width_km: float) -> CellValues:
         """Noise that is drawn out along the strike."""
         width_km = max(width_km, 2 * self.finest_km)
-        values = self.noise.fbm(name, self.points, width_km, self.finest_km, 0.8)
-        return along_strike(values, self.strike, FOLD_LENGTH_KM / self.noise.radius_km)
+        return self.along_strike(self.noise.fbm(name, self.points, width_km, self.finest_km, 0.8))
 
     def platform(self) -> CellValues:
         """Old, raised or ice-scoured crust has lost its beds. Valleys cut down to older ones."""
@@ -147,6 +147,15 @@ class _Crust:
         # Rivers have eaten into them, and left outliers on the hills.
         traps += 0.13 * self.pattern("flows", 500) - 0.25 * self.valleys
         return np.maximum(active, traps)
+
+
+def in_valleys(contacts: Contacts, valleys: Array) -> Contacts:
+    """The contacts on ground that lies below the smooth relief (1), or above it (-1).
+
+    Valleys fill with alluvium, and cut through lavas and beds, so contacts follow the contours.
+    """
+    moved = {name: getattr(contacts, name) + by * valleys for name, by in PER_VALLEY.items()}
+    return contacts._replace(**moved)
 
 
 def shares(contacts: Contacts, blend: float) -> Bedrock:

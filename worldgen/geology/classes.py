@@ -8,15 +8,13 @@ from worldgen.compute.arrays import Array, CellValues, Indices, Mask, Points
 from worldgen.compute.threads import over_blocks
 from worldgen.core.fields.geology import ROCK
 from worldgen.core.fields.water import BIOME
-from worldgen.geology.model import CLIMATE_FIELDS, Fields, Geology
+from worldgen.geology.model import ASHEN_VOLCANISM, CLIMATE_FIELDS, DEEP_SAND, Fields, Geology
 from worldgen.geology.soil import Site, classify_soil
 from worldgen.sphere.grid import Grid
 
 ROCK_SOURCES = ("elevation", "biome", *CLIMATE_FIELDS)
 SOIL_SOURCES = ("annual_temperature", "summer_temperature", "discharge")  # and those of the rock
 FLOODPLAIN_KM_PER_ROOT_FLOW = 0.15  # its width, for each square root of a m3/s
-ASHEN_VOLCANISM = 0.8
-DEEP_SAND = 0.55  # desert soils lie between the dunes of a sand sea's margin
 
 
 def rock_map(geology: Geology, fields: Fields, land: Mask) -> CellValues:

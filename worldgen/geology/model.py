@@ -23,6 +23,8 @@ from worldgen.sphere.resample import resample
 FINEST_GRID = 256  # provinces are far wider than its cells, so a finer world adds nothing
 PROVINCE_RADII_KM = (4500.0, 9000.0)  # past these radii, provinces keep their share of the globe
 CONTACT_BLEND, SAND_BLEND, SHARP = 0.1, 0.15, 1e-6  # in the units of `Contacts`
+ASHEN_VOLCANISM = 0.8  # soils form in ash where volcanoes are this active
+DEEP_SAND = 0.55  # desert soils lie between the dunes of a sand sea's margin
 STRETCHED_HEIGHT_M = (700, 1400)  # weak crust this high spreads under its own weight
 CLIMATE_FIELDS = (
     *("annual_precipitation", "potential_evaporation", "ice_sheet"),
@@ -61,12 +63,19 @@ class Geology:
         self._setting, self._contacts = setting, find_contacts(self.relief, setting, noise)
         self._contact_reader = _Reader(self._contacts)
 
+    def contacts(self, points: Points) -> Contacts:
+        return Contacts(*self._contact_reader(points))
+
     def bedrock(self, points: Points) -> Bedrock:
         """Each rock's share, blended over some tens of kilometres at a contact."""
-        return shares(Contacts(*self._contact_reader(points)), CONTACT_BLEND)
+        return shares(self.contacts(points), CONTACT_BLEND)
+
+    def bedrock_of_cells(self) -> Bedrock:
+        """The same on a whole grid, of at most `FINEST_GRID`."""
+        return shares(self._contacts, CONTACT_BLEND)
 
     def structure(self, points: Points) -> Structure:
-        contacts = Contacts(*self._contact_reader(points))
+        contacts = self.contacts(points)
         rock, folding = shares(contacts, CONTACT_BLEND), folding_of(contacts.folded)
         faulting, volcanism, *tensor = self._structure_reader(points)
         layered = rock.sandstone + rock.shale + rock.limestone + rock.basalt
@@ -84,10 +93,7 @@ class Geology:
 
     def rock(self, points: Points) -> PointValues:
         """The class of `ROCK` on land, with sharp contacts."""
-        bedrock = np.argmax(shares(Contacts(*self._contact_reader(points)), SHARP), axis=0)
-        classes = np.array([ROCK.classes.index(name) for name in Bedrock._fields], np.uint8)
-        is_sand = self.sand_depth(points) > 0
-        return np.where(is_sand, np.uint8(ROCK.classes.index("sand")), classes[bedrock])
+        return rock_class(self.contacts(points), self.sand_depth(points))
 
     def sand_depth(self, points: Points) -> PointValues:
         """0 on the edge of a sand sea, and near 1 in its heart."""
@@ -126,6 +132,12 @@ class Geology:
     @property
     def _winds(self) -> list[Array]:
         return [self._fields[name] for name in CLIMATE_FIELDS[3:]]
+
+
+def rock_class(contacts: Contacts, sand_depth: PointValues) -> PointValues:
+    classes = np.array([ROCK.classes.index(name) for name in Bedrock._fields], np.uint8)
+    bedrock = classes[np.argmax(shares(contacts, SHARP), axis=0)]
+    return np.where(sand_depth > 0, np.uint8(ROCK.classes.index("sand")), bedrock)
 
 
 class _Reader:

@@ -8,8 +8,8 @@ from worldgen.compute.arrays import Array, CellValues, Points
 from worldgen.compute.curves import smoothstep
 from worldgen.sphere.calculus import blurred, gradient, smooth
 from worldgen.sphere.geometry import cross, east_north
-from worldgen.sphere.grid import Grid
-from worldgen.sphere.interpolate import interpolate
+from worldgen.sphere.grid import Grid, locate
+from worldgen.sphere.interpolate import Interpolator
 
 # Deviations of Gaussian blurs. The widest bounds how far an edit to the ground is felt.
 LOCAL_KM, RUGGED_KM, STRIKE_KM, REGIONAL_KM = 50.0, 60.0, 130.0, 260.0
@@ -82,13 +82,20 @@ def strike_of(tensor: list[Array], points: Points) -> Points:
     return cross(points, east * np.cos(angle) + north * np.sin(angle)).astype(np.float32)
 
 
-def along_strike(values: CellValues, strike: Points, reach: float) -> CellValues:
-    """Average a field along the strike, over `reach` radians either way.
+class AlongStrike:
+    """Averages fields along the strike, over `reach` radians either way.
 
     This is line integral convolution (Cabral and Leedom 1993), by steps that halve.
     """
-    points = Grid(values.shape[-1]).points
-    for step in (reach / 2, reach / 4, reach / 8):
-        ahead, behind = (interpolate(values, points + way * strike) for way in (step, -step))
-        values = (ahead + behind) / 2
-    return values
+
+    def __init__(self, relief: Relief, reach: float) -> None:
+        points = Grid(relief.height.shape[-1]).points
+        strike = strike_of(relief.grain, points)
+        steps = (strike * (reach / parts) for parts in (2, 4, 8))
+        self._steps = [(locate(points + step), locate(points - step)) for step in steps]
+
+    def __call__(self, values: CellValues) -> CellValues:
+        for ahead, behind in self._steps:
+            field = Interpolator(values)
+            values = (field.linear(ahead) + field.linear(behind)) / 2
+        return values

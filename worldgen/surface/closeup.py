@@ -9,15 +9,16 @@ import numpy as np
 from worldgen.climate import koppen
 from worldgen.climate.downscaling import Downscaling
 from worldgen.climate.surface import snow
-from worldgen.compute.arrays import Array, Mask, PointValues
+from worldgen.compute.arrays import Array, Mask, Points, PointValues
 from worldgen.compute.curves import smoothstep
 from worldgen.compute.lazy import lazy
 from worldgen.core.fields.climate import MONTHS
-from worldgen.dataset import Dataset, field_table
+from worldgen.dataset import Dataset, field_table, is_users
 from worldgen.sphere.grid import Sites, locate
 from worldgen.sphere.noise.fractal import Noise
 from worldgen.surface import interpolators
 from worldgen.surface.base import Patch
+from worldgen.surface.closeup_geology import CloseGeology
 from worldgen.surface.waters import has_seas
 from worldgen.surface.zoom.ground import zoom_of
 from worldgen.surface.zoom.surface import DRY, FINEST_PIXEL_M, LAKE, SEA, Ground
@@ -36,7 +37,8 @@ _LOBE_CELLS, _LOBE_GAIN = 2.2, 0.48  # the first is their longest wave
 _MARGIN_WARP_CELLS, _SALT_WARP_CELLS = 0.2, 0.36
 _SOIL_SPREAD, _SHELTER_K = 0.1, 0.35  # how far moisture and summers stray from place to place
 _EXPOSURE_K_PER_KM = 2.0  # wind and late snow, on summits above their surroundings
-_MARSH_SLOPE = 0.004
+_MARSH_SLOPE, _PLAYA_SLOPES = 0.004, (0.04, 0.005)
+_BROAD_PIXELS = 6
 
 
 class Closeup(Patch):
@@ -90,7 +92,7 @@ class Closeup(Patch):
 
     def field(self, name: str, month: int | None = None) -> Array:
         """As `Dataset.field`. One that owes nothing to the fine ground is interpolated."""
-        if name in _FINE:
+        if name in _FINE and not is_users(self.world, name):
             return _FINE[name](self, month)
         grid = interpolators.field(self.world, name, month)
         values = (
@@ -110,7 +112,7 @@ class Closeup(Patch):
         if not around_m.any():
             return around_m
         margin = smoothstep(around_m, 0, _OPAQUE_ICE_M) * smoothstep(around_m, *_MARGIN_M)
-        sites = self._warped(_MARGIN_WARP_CELLS * margin)
+        sites = locate(self.warped(_MARGIN_WARP_CELLS * margin))
         sheets = interpolators.field(self.world, "ice_thickness")
         thickness = np.clip(sheets.cubic(sites), 0, 2 * sheets.linear(sites))
         # A cell's thin ice stands for glaciers on its summits, which `ice_cover` finds by itself.
@@ -122,12 +124,18 @@ class Closeup(Patch):
         inland = smoothstep(interpolators.land_around(self.world).linear(self._sites), *_INLAND)
         return np.maximum(at_shore + (thickness - at_shore) * inland, 0)
 
-    def _warped(self, cells: Array | float) -> Sites:
+    def warped(self, cells: Array | float) -> Points:
         """The points, displaced by noise of about so many cells, which gives an outline lobes."""
-        cell = pi / 2 / self.world.resolution
-        longest_km = _LOBE_CELLS * cell * self.world.radius_km
-        shifts = np.stack([self.patches(f"lobes {axis}", longest_km, _LOBE_GAIN) for axis in "xyz"])
-        return locate(self.points + shifts * (cells * cell))
+        return self.points + self._lobes * (cells * pi / 2 / self.world.resolution)
+
+    @lazy
+    def _lobes(self) -> Points:
+        longest_km = _LOBE_CELLS * pi / 2 / self.world.resolution * self.world.radius_km
+        return np.stack([self.patches(f"lobes {axis}", longest_km, _LOBE_GAIN) for axis in "xyz"])
+
+    @lazy
+    def geology(self) -> CloseGeology:
+        return CloseGeology(self)
 
     def heights(self, *, ice: bool, water: bool) -> Array:
         """Of the ground in m, or of the ice or the water that lies on it."""
@@ -138,6 +146,13 @@ class Closeup(Patch):
     def top(self) -> Array:
         """The height in m of what meets the air: ground, water or ice."""
         return self.heights(ice=True, water=True)
+
+    @lazy
+    def broad_top(self) -> Array:
+        """`top` without its finest forms: those that hollows and ridges are measured against."""
+        return Closeup(
+            self.world, self.points, _BROAD_PIXELS * max(self.pixel_m, FINEST_PIXEL_M)
+        ).top
 
     @lazy
     def steepness(self) -> Array:
@@ -154,29 +169,44 @@ class Closeup(Patch):
         return np.minimum(wet * (0.35 + smoothstep(wet, 0.2, 0.38)), 1)
 
     @lazy
+    def _soils(self) -> Array:
+        return self.patches("soils", 60)
+
+    @lazy
+    def rain_moisture(self) -> Array:
+        """The rain over the potential evaporation, without what streams add."""
+        water = self.field("annual_precipitation") * np.exp(_SOIL_SPREAD * self._soils)
+        demand, summer_c = self.field("potential_evaporation"), self.field("summer_temperature")
+        return usable_moisture(water, np.maximum(demand, 0), summer_c)
+
+    @lazy
+    def salt(self) -> Array:
+        """From 0 to 1: over a half in a salt lake, or on the level floor of a salt flat."""
+        salt = (saline := interpolators.saline(self.world)).spline(self._sites)
+        if not salt.any():
+            return salt
+        # Without the warp, every small flat would be a disc.
+        warped = saline.spline(locate(self.warped(_SALT_WARP_CELLS))) * (salt > 0)
+        flat = warped * smoothstep(self.steepness, *_PLAYA_SLOPES)
+        salt = np.where(self.ground.water == LAKE, salt, flat)
+        return smoothstep(salt * (1 + 0.15 * self._soils), 0.1, 0.5)
+
+    @lazy
     def habitat(self) -> Habitat:
         """With no Köppen classes, which only biomes need and which are slow."""
         ground, mean_c = self.ground, self.field("annual_temperature")
-        soils = self.patches("soils", 60)
-        water = self.field("annual_precipitation") * np.exp(_SOIL_SPREAD * soils)
-        demand, summer_c = self.field("potential_evaporation"), self.field("summer_temperature")
-        moisture = usable_moisture(water, np.maximum(demand, 0), summer_c)
-        salt = (saline := interpolators.saline(self.world)).spline(self._sites)
-        if salt.any():  # or every small flat would be a disc
-            warped = saline.spline(self._warped(_SALT_WARP_CELLS)) * (salt > 0)
-            salt = np.where(ground.water == LAKE, salt, warped)
-        exposure = _EXPOSURE_K_PER_KM * np.maximum(self._rise_km, 0)
+        soils, summer_c = self._soils, self.field("summer_temperature")
+        exposure = _EXPOSURE_K_PER_KM * np.maximum(self.rise_km, 0)
         exposure += _SHELTER_K * self.patches("shelter", 12)
-        is_flat = self.steepness < 5 * _MARSH_SLOPE
         return Habitat(
-            moisture=moisture + 0.8 * self.riverside,
+            moisture=self.rain_moisture + 0.8 * self.riverside,
             mean_c=mean_c,
             summer_c=summer_c - exposure,
             winter_c=self.field("winter_temperature"),
             koppen=np.zeros(mean_c.shape, np.uint8),
             ice=self.ice_cover,
             lake=ground.water == LAKE,
-            saline=(salt * (1 + 0.15 * soils) > 0.3) & (is_flat | (ground.water == LAKE)),
+            saline=self.salt > 0.5,
             waterlogged=(self.steepness < _MARSH_SLOPE) & (self.riverside + 0.1 * soils > 0.8),
         )
 
@@ -201,7 +231,7 @@ class Closeup(Patch):
         return locate(self.points)
 
     @lazy
-    def _rise_km(self) -> Array:
+    def rise_km(self) -> Array:
         """How far the places lie above the world's own smooth surface."""
         smooth = interpolators.top(self.world)
         height_km = self._rules.height_km
@@ -209,7 +239,7 @@ class Closeup(Patch):
 
     @lazy
     def _warming(self) -> Array:
-        return -self._rules.lapse_rate * self._rise_km
+        return -self._rules.lapse_rate * self.rise_km
 
     @lazy
     def _annual_temperature(self) -> Array:
@@ -218,7 +248,7 @@ class Closeup(Patch):
     @lazy
     def _annual_rain(self) -> Array:
         rain = np.maximum(self._smooth("annual_precipitation"), 0)
-        return rain * (1 + np.tanh(self._rules.height_rain * self._rise_km))
+        return rain * (1 + np.tanh(self._rules.height_rain * self.rise_km))
 
     def _temperature(self, month: int | None) -> Array:
         mean = self._annual_temperature
@@ -300,6 +330,8 @@ _FINE: dict[str, Callable[[Closeup, int | None], Array]] = {
     "ice_sheet": lambda at, _: at._ashore(at.ice_cover),
     "koppen": lambda at, _: at._ashore(at._koppen),
     "biome": lambda at, _: at._ashore(at._biome()),
+    "rock": lambda at, _: at.geology.rock,
+    "soil": lambda at, _: at.geology.soil,
     "vegetation": lambda at, _: at.plant_cover * (at.ground.water == DRY),
 }
 FINE_FIELDS = tuple(_FINE)

@@ -16,7 +16,6 @@ _EXAGGERATION, _EXAGGERATION_EXPONENT, _USUAL_PIXEL_M = 0.8, 0.38, 30.0
 _DISTANT_M = 6000  # pixels this coarse need twice that, to match the maps from the cells
 _DEEPEST_SHADE = 0.7
 _TIDE_M, _CHANNEL_M = 3, 8  # how high the sea's colour reaches up a river, and its depth there
-_BROAD = 6  # pixels that the large forms are measured over
 
 
 def _shores(near: Closeup, pixels: Pixels) -> tuple[Array, Array]:
@@ -52,7 +51,7 @@ def closeup_terrain(near: Closeup, pixels: Pixels) -> Terrain:
     if is_lit and is_sea.any():
         shade = hillshade(pixels, pixels.steps(floor), 2 * per_radius)
     if land.any():
-        broad = Closeup(world, near.points, _BROAD * pixel_m).top
+        broad = near.broad_top
         hollow = np.tanh((broad - top) * (exaggeration / pixel_m))
     if is_lit and land.any():
         fine, large = pixels.steps(top), pixels.steps(broad)

@@ -57,9 +57,9 @@ def test_strange_worlds_draw(settings):
 
 
 @pytest.mark.parametrize("name", CLASS_COLOURS)
-def test_each_class_has_a_colour_of_its_own(name):
-    assert tuple(CLASS_COLOURS[name]) == FIELDS[name].classes
-    assert len(set(CLASS_COLOURS[name].values())) == len(FIELDS[name].classes)
+def test_each_class_has_a_colour_of_its_own(world, name):
+    assert tuple(CLASS_COLOURS[name]) == world.classes(name)
+    assert len(set(CLASS_COLOURS[name].values())) == len(world.classes(name))
 
 
 def test_koppen_shows_the_files_classes_in_the_customary_colours(world):

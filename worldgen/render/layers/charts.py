@@ -7,7 +7,7 @@ import numpy as np
 from worldgen.compute.arrays import Array
 from worldgen.compute.curves import mix, smoothstep
 from worldgen.core.fields import FIELDS
-from worldgen.dataset import Dataset, field_table
+from worldgen.dataset import Dataset, field_table, is_users
 from worldgen.raster.classes import ClassTexture
 from worldgen.raster.pixels import Pixels
 from worldgen.raster.texture import coarsened, cube_texture, for_weights, mipmap_for
@@ -20,11 +20,12 @@ from worldgen.render.layers.waters import Waters
 from worldgen.sphere.resample import resample
 from worldgen.surface.base import Surface, Terrain
 from worldgen.surface.closeup import AT_SEA
+from worldgen.surface.waters import land_cells
 
 PLAIN_SEA, PLAIN_LAND = "#dde9f1", "#d9d5cb"
 INK = rgb("#1f2933")
 _LAND_ONLY = {
-    *("koppen", "biome", "vegetation", "snow", "ice_sheet", "ice_thickness"),
+    *("koppen", "biome", "vegetation", "rock", "soil", "snow", "ice_sheet", "ice_thickness"),
     *("basin", "downstream", "drainage_area", "stream_order", "runoff", "discharge"),
     *("water_level", "lake_depth"),
 }
@@ -62,17 +63,29 @@ def basins(surface: Surface, look: Look) -> Layer:
     return field_layer(surface, look, "basin", "Drainage basins")
 
 
+def rock(surface: Surface, look: Look) -> Layer:
+    return field_layer(surface, look, "rock")
+
+
+def soil(surface: Surface, look: Look) -> Layer:
+    return field_layer(surface, look, "soil")
+
+
 def field_layer(surface: Surface, look: Look, name: str, title: str | None = None) -> Layer:
     """Any field that covers the planet."""
     world = surface.world
     field, values = field_table(world)[name], _values(world, name, look.month)
     title = title or name.replace("_", " ").capitalize()
-    shown = None
-    if name in _LAND_ONLY or name in AT_SEA:
-        shown = (world["elevation"] > 0) == (name in _LAND_ONLY)
+    is_ours = not is_users(world, name)
+    on_land, at_sea = is_ours and name in _LAND_ONLY, name in AT_SEA
+    shown = land_cells(world) == on_land if on_land or at_sea else None
     scales, swatches = [], []
     if field.is_numeric or name == "stream_order":
-        scales = [scale_of(field, title) if name in FIELDS else fitted_scale(field, title, values)]
+        scales = [
+            scale_of(field, title)
+            if is_ours and name in FIELDS
+            else fitted_scale(field, title, values)
+        ]
     if field.is_numeric:
         colours = number_colours(values, scales[0], look, shown)
     else:
@@ -81,27 +94,29 @@ def field_layer(surface: Surface, look: Look, name: str, title: str | None = Non
             codes = class_colours(field)
             table = palette(*codes.values())
             swatches = [Swatch(class_label(name, kind), code) for kind, code in codes.items()]
-            swatches = swatches[shown is not None :]
+            swatches = [each for each in swatches if not (on_land and each.colour == PLAIN_SEA)]
         elif scales:
             table = scales[0].ramp(np.arange(256))
         else:
             values, table = _numbered(values, look, 60 if name == "basin" else 0)
         colours = ClassTexture(values, table, look.filter)
-    if name in surface.own_fields:
+    if is_ours and name in surface.own_fields:
         colours = _own_colours(surface, look, name, scales[0] if field.is_numeric else table)
     ground = surface.terrain()
-    waters = Waters(surface, look) if name in ("basin", "biome") else None
+    waters = (
+        Waters(surface, look) if on_land and name in ("basin", "biome", "rock", "soil") else None
+    )
 
     def paint(pixels: Pixels) -> Paint:
         terrain, colour = ground(pixels), colours(pixels)
-        if name in _LAND_ONLY:
+        if on_land:
             colour = mix(rgb(PLAIN_SEA), colour, terrain.land)
-        if name in AT_SEA:
+        if at_sea:
             colour = mix(colour, rgb(PLAIN_LAND), terrain.land)
         if waters:
             wet = waters(pixels, terrain.land)
-            if name == "basin":
-                colour = mix(colour, rgb("#7fb4dc"), wet.lake)
+            if name != "biome":
+                colour = mix(colour, rgb("#7fb4dc" if name == "basin" else PLAIN_SEA), wet.lake)
             if look.lines:
                 colour = inked(
                     colour, rgb("#2a62a0"), wet.river * (0.95 if name == "basin" else 0.6)

@@ -66,6 +66,39 @@ CLASS_COLOURS = {
         "tropical_seasonal_forest": "#6b9e35",
         "tropical_rainforest": "#1f6e2e",
     },
+    # As geological maps have them: red and pink for the basement, blue for limestone, and yellow
+    # for what is loose.
+    "rock": {
+        "sea": "#dde9f1",
+        "gneiss": "#e3a1b4",
+        "schist": "#a487bd",
+        "granite": "#dd5c58",
+        "folded_beds": "#84a573",
+        "sandstone": "#d8a66a",
+        "shale": "#b3bfa6",
+        "limestone": "#7ab6d8",
+        "andesite": "#e3853c",
+        "basalt": "#64527a",
+        "alluvium": "#f6f1c8",
+        "sand": "#f4da68",
+        "salt": "#fbeff4",
+    },
+    # Close to those of the USDA's map of the world's soils.
+    "soil": {
+        "none": "#e4e4e0",
+        "gelisol": "#8ba3d4",
+        "histosol": "#8a5242",
+        "spodosol": "#c9a2ca",
+        "andisol": "#8d4ca0",
+        "oxisol": "#e0736a",
+        "vertisol": "#4a67a8",
+        "aridisol": "#f3dfb6",
+        "ultisol": "#edd354",
+        "mollisol": "#4f9c5c",
+        "alfisol": "#b9d894",
+        "inceptisol": "#eba65e",
+        "entisol": "#98d2cf",
+    },
     "boundary": {
         "none": "#eeeae0",
         "convergent": "#1d2a6b",
@@ -78,7 +111,7 @@ CLASS_COLOURS = {
 
 def class_colours(field: Field) -> dict[str, str]:
     """Each class's colour. A user's field gets the numbered ones."""
-    if field.name in CLASS_COLOURS:
+    if tuple(CLASS_COLOURS.get(field.name, ())) == field.classes:
         return CLASS_COLOURS[field.name]
     colours = to_bytes(numbered_colours(len(field.classes))).T
     return dict(zip(field.classes, map(colour_code, colours), strict=True))

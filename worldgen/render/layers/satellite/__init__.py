@@ -4,28 +4,19 @@ from typing import Any
 
 import numpy as np
 
-from worldgen.compute.arrays import Array as Array
 from worldgen.compute.curves import mix
-from worldgen.dataset import Dataset as Dataset
-from worldgen.raster.pixels import Pixels, Subset
-from worldgen.render.colour import palette as palette
+from worldgen.raster.pixels import Pixels
 from worldgen.render.layers.layer import Layer, Look, MonthlyField, Paint
-from worldgen.render.layers.satellite.close import CloseLand
 from worldgen.render.layers.satellite.colours import PACK_ICE
-from worldgen.render.layers.satellite.land import DistantLand
+from worldgen.render.layers.satellite.land import LandPainter
 from worldgen.render.layers.satellite.sea import CloseSea, Sea
 from worldgen.render.layers.waters import NATURAL, Waters
-from worldgen.render.layers.waters import RiverStyle as RiverStyle
 from worldgen.surface.base import Surface
-from worldgen.surface.base import Terrain as Terrain
 from worldgen.surface.grid import GridSurface
+from worldgen.surface.materials import cover_of
 from worldgen.surface.zoomed import ZoomSurface
 
-# From afar, noise stands in for what the cells hide. Close by, there is ground to paint.
-_PAINTERS: dict[type[Surface], Any] = {
-    GridSurface: (DistantLand, Sea),
-    ZoomSurface: (CloseLand, CloseSea),
-}
+_SEAS: dict[type[Surface], Any] = {GridSurface: Sea, ZoomSurface: CloseSea}
 
 
 def satellite(surface: Surface, look: Look) -> Layer:
@@ -36,19 +27,18 @@ class Satellite:
     """A world's views in any month. Painted on one block, they share all that lasts the year."""
 
     def __init__(self, surface: Surface, look: Look, field: MonthlyField) -> None:
-        land, sea = _PAINTERS[type(surface)]
-        self._ground, self._sea = surface.terrain(crags=True), sea(surface)
-        self._waters, self._land = Waters(surface, look, NATURAL), land(surface, field)
+        self._cover, self._waters = cover_of(surface, field), Waters(surface, look, NATURAL)
+        self._land, self._sea = LandPainter(self._cover), _SEAS[type(surface)](surface)
 
     def layer(self, month: int | None) -> Layer:
         """Without a month, every place is shown in its own summer."""
         sea, land = self._sea.in_month(month), self._land.in_month(month)
 
         def paint(pixels: Pixels) -> Paint:
-            terrain = self._ground(pixels)
+            terrain = self._cover.terrain(pixels)
             colour, water = sea(pixels, terrain)
-            if ashore := Subset(terrain.land > 0):
-                soil, frost = land(pixels, terrain, ashore)
+            if ashore := self._cover.ashore(pixels):
+                soil, frost = land(pixels)
                 wet = self._waters(pixels, terrain.land)
                 if (is_wet := ashore.of(wet.lake + wet.river) > 0).any():
                     fresh, frost = ashore.where(is_wet), frost[is_wet]

@@ -1,119 +1,126 @@
-"""The land's natural colour from far away, where noise stands in for what the cells hide."""
+"""The land's natural colour: that of each material, by its share."""
 
 from collections.abc import Callable
 from typing import NamedTuple
 
 import numpy as np
 
-from worldgen.compute.arrays import Array
+from worldgen.compute.arrays import Array, Points, PointValues
 from worldgen.compute.curves import mix, smoothstep
-from worldgen.core.fields.water import BIOME
-from worldgen.dataset import Dataset
-from worldgen.raster.pixels import Pixels, Subset
-from worldgen.raster.texture import coarsened
-from worldgen.render.layers.layer import MonthlyField
+from worldgen.raster.pixels import Pixels
+from worldgen.render.colour import palette
 from worldgen.render.layers.satellite import colours
-from worldgen.sphere.calculus import blurred
-from worldgen.sphere.noise.fractal import Noise
-from worldgen.surface.base import Terrain
-from worldgen.surface.grid import GridSurface
+from worldgen.render.layers.satellite.scatter import Scatter
+from worldgen.sphere.geometry import normalised
+from worldgen.surface.materials.cover import Cover
+from worldgen.surface.materials.rules import Land
 
-# Gives the colour of the pixels ashore, and how far their waters are frozen.
-LandPainter = Callable[[Pixels, Terrain, Subset], tuple[Array, Array]]
+_TREES, _SHRUBS, _BOULDERS = Scatter(10.0, 0.6), Scatter(7.0, 0.36), Scatter(5.5, 0.4)
+_UNDERSTOREY = 0.5  # the light in the gaps of a closed canopy
+_SKYLIGHT = palette("#0d1219")  # it fills the shadows, from close by
+_NEAR_M = 8000.0  # in finer pixels, hillshade is deeper and a canopy lighter
+_CANOPY_LIGHT = 0.3
 
 
 class _Perennial(NamedTuple):
-    """What the pixels ashore are like all year."""
+    """What some pixels are like all year. Colours are the square roots of light."""
 
-    mean_c: Array
-    soil: Array
-    cover: Array  # of plants
-    lush: Array
-    wooded: Array
-    light: Array  # multiplies the colour
-    drifts: Array  # how much a patchy snow is thicker here
-    snowcap: Array  # the snow that peaks add
-    white: Array  # the colour of snow
-    whitened: Array  # the most of a pixel that it hides
+    bare: Array  # the sum of the colours that no month changes, each times its share
+    grass: PointValues  # its share, times the root of its brightness
+    forest: PointValues
+    trees: PointValues  # the share of a pixel in which they hide the snow
+    light: PointValues  # multiplies all but the snow
 
 
-class DistantLand:
-    def __init__(self, surface: GridSurface, field: MonthlyField) -> None:
-        self._surface, self._field, world = surface, field, surface.world
-        elevation, cover = world["elevation"], world["vegetation"]
-        self._noise = Noise(world.seed, world.radius_km)
-        self._finest_km = max(2.5 * surface.pixel * world.radius_km, 1)
-        above = coarsened(np.maximum(elevation, 0), surface.mipmap)
-        hollow = blurred(above) - above
-        hollow /= blurred(abs(hollow)) + 4
-        # A lake's cells have no plants to lend its shore, but they alone know whether it freezes.
-        self._weights = (elevation > 0) * np.where(
-            world["lake_depth"] > 0, np.float32(0.01), np.float32(1)
-        )
-        is_salt = world["biome"] == BIOME.classes.index("salt_flat")
-        fields = [cover, world["annual_temperature"], hollow, is_salt]
-        self._read = surface.land_texture(fields, self._weights)
+class LandPainter:
+    """Colours are mixed as roots, since a little dark green already looks like much."""
 
-    def in_month(self, month: int | None) -> LandPainter:
-        world, field = self._surface.world, self._field
-        fields = (
-            [field("snow", month), colours.greenness(field, month)]
-            if month
-            else [_summer_snow(world)]
-        )
-        read = self._surface.land_texture(fields, self._weights)
+    def __init__(self, cover: Cover) -> None:
+        self._cover, self._pixel_m = cover, cover.surface.pixel_m
+        self._bedrock = cover.over_bedrock(colours.BEDROCK)
+        self._nearness = 1 / (1 + self._pixel_m / _NEAR_M)
 
-        def paint(pixels: Pixels, terrain: Terrain, ashore: Subset) -> tuple[Array, Array]:
-            land = pixels.once(self, lambda _: self._perennial(pixels, terrain, ashore))
-            snow, *green = read(pixels, ashore)
-            plants = colours.plant_colour(land.mean_c, land.lush, land.wooded, *green)
-            colour = colours.overgrown(land.soil, plants, land.cover) * land.light
-            snow = snow + land.drifts * np.minimum(3 * snow, 1.2 - snow) + land.snowcap
-            if (frost := smoothstep(snow, 0.15, 0.95)).any():
-                colour = mix(colour, land.white, frost * frost * land.whitened)
-            return colour, np.maximum(frost, smoothstep(land.mean_c, -16, -22))
+    def in_month(self, month: int | None) -> Callable[[Pixels], tuple[Array, PointValues]]:
+        """What gives the colour of the pixels ashore, and how far their waters are frozen."""
+        cover, season_at = self._cover, self._cover.season(month)
+
+        def paint(pixels: Pixels) -> tuple[Array, PointValues]:
+            land, season = cover.land(pixels), season_at(pixels)
+            all_year = pixels.once(self, self._perennial)
+            root = all_year.bare + all_year.grass * np.sqrt(colours.grass(land, season.greenness))
+            root += all_year.forest * np.sqrt(colours.forest(land, season.greenness))
+            colour = root * root * all_year.light + _SKYLIGHT * self._nearness**2
+            if season.snow.max() > 0:
+                shade = cover.ashore(pixels).of(cover.terrain(pixels).shade)
+                if pixels.light is not None:  # level snow is grey, to leave white for sunny slopes
+                    shade = shade - 0.28 * self._nearness * land.hilly
+                white = colours.snow(shade, all_year.trees)
+                colour = mix(colour, white, land.snow(season) ** 2 * (1 - all_year.trees))
+            return colour, season.frozen
 
         return paint
 
-    def _perennial(self, pixels: Pixels, terrain: Terrain, ashore: Subset) -> _Perennial:
-        cover, warmth, hollow, salt = self._read(pixels, ashore)
-        points, height, rugged = map(ashore.of, (pixels.points, terrain.height, terrain.rugged))
-        grain = self._noise.fbm("grain", points, 130, self._finest_km, gain=0.8) * 0.6
-        regions = colours.provinces(self._noise, points, self._finest_km)
-        # Flat ground is even, and broken ground is mottled.
-        rough = np.sqrt(rugged)
-        patches = 0.5 * regions + grain * (0.35 + rough)
+    def _perennial(self, pixels: Pixels) -> _Perennial:
+        cover = self._cover
+        land, ashore = cover.land(pixels), cover.ashore(pixels)
+        bare, grass, forest = _bare(land, self._bedrock(pixels)), *land.snowless[4:6]
+        shade = ashore.of(cover.terrain(pixels).shade)
+        stony = land.snowless.rock + land.snowless.scree
+        speckle = 0.05 + self._nearness * (0.1 * forest + 0.07 * stony) - 0.04 * land.snowless.sand
+        light = 1 + 0.05 * (1 + forest) * land.stands + speckle * land.grain
+        # A canopy seen from close by has less shadow in it than a whole forest has.
+        light *= 1 + _CANOPY_LIGHT / (1 + self._pixel_m / 1000) * forest
+        light *= np.exp(shade * mix(0.95 + 0.7 * forest, 1.8, self._nearness))
+        trees = forest * np.clip(0.65 + 0.08 * land.grain, 0, 0.9)
+        return self._with_things(pixels, land, _Perennial(bare, grass, forest, trees, light))
 
-        stony = smoothstep(rough + 0.14 * (grain - regions) - 0.11 * hollow * rough, 0.15, 1.15)
-        weathered = smoothstep(regions + 0.2 * grain + 3 * cover - 0.15 * hollow, -1.1, 1.9)
-        soil = colours.soil_colour(warmth, weathered, stony)
-        soil = mix(soil, colours.SALT, 0.5 * smoothstep(salt * (1 + 0.45 * grain), 0.4, 1.2))
+    def _with_things(self, pixels: Pixels, land: Land, mean: _Perennial) -> _Perennial:
+        """Break the means up into boulders, shrubs and trees, as far as the pixels show them."""
+        if not (seen := _TREES.visibility(self._pixel_m)):
+            return mean
+        ashore, shares = self._cover.ashore(pixels), land.snowless
+        places_m = ashore.of(pixels.exact_points) * (1000 * self._cover.surface.world.radius_km)
+        view = places_m, ashore.of(_to_light(pixels))
 
-        # Plants gather in hollows, and thin out in patches where water or warmth runs short.
-        cover = cover + (0.2 * patches + 0.3 * hollow * rough) * (cover + 0.03) * (1.15 - cover)
-        # Hills hold woods where plains hold grass, and the highest crags are bare.
-        wooded = smoothstep(cover + 0.2 * np.minimum(rough, 0.7) - 0.07 + 0.02 * grain, 0.72, 1.02)
-        peaks = rugged * (0.9 + 0.45 * grain - 0.4 * hollow) * smoothstep(height, 800, 3000)
-        cover *= 1 - smoothstep(peaks, 0.25, 1.3) * smoothstep(warmth, 14, 0)
+        boulders = _BOULDERS(*view, 0.6 * shares.scree + 0.5 * shares.rock, self._pixel_m)
+        light = mix(1, boulders.light, 0.5 * _BOULDERS.visibility(self._pixel_m) * boulders.cover)
 
-        # Trees stand out of the snow, and it slides off the steepest faces.
-        shade = ashore.of(terrain.shade)
-        trees = wooded * np.clip(0.6 + 0.07 * patches + 0.06 * hollow, 0, 0.9)
-        cliffs = smoothstep(rugged * (0.45 + 0.3 * grain - 0.8 * shade), 0.2, 1.1)
+        # Shrubs dot the lands that are too dry for turf, and stand thickest along their washes.
+        scrub = smoothstep(land.plants, 0, 0.35) * smoothstep(land.watered, 1.05, 0.5)
+        scrub *= (1 - shares.rock - shares.mud - 0.8 * shares.sand) * (0.6 + 0.3 * land.grain)
+        shrubs = _SHRUBS(*view, scrub, self._pixel_m)
+        hidden = 0.8 * _SHRUBS.visibility(self._pixel_m) * shrubs.cover
+        bare = mix(mean.bare, np.sqrt(colours.SHRUBS * shrubs.light.clip(0.3)), hidden)
+
+        crowns = _TREES(*view, 1.3 * mean.forest, self._pixel_m)
+        gaps = (1 - crowns.cover) * smoothstep(mean.forest, 0.3, 1)
+        canopy = mix(mean.forest, crowns.cover + gaps, seen)
+        lit = crowns.cover * np.sqrt(1.2 * crowns.light.clip(0.2)) + gaps * _UNDERSTOREY**0.5
+        open_ground = (1 - canopy) / np.maximum(1 - mean.forest, 1e-6)
         return _Perennial(
-            mean_c=warmth,
-            soil=soil,
-            cover=cover,
-            lush=smoothstep(cover, 0.35, 0.85),
-            wooded=wooded,
-            light=(1 + 0.07 * patches) * np.exp(shade * (1.2 + 0.5 * wooded)),
-            drifts=0.2 * regions + 0.1 * grain - 0.2 * hollow * rough,
-            snowcap=0.8 * np.tanh(peaks) * smoothstep(warmth, 7, -5),
-            white=colours.snow_colour(shade, trees),
-            whitened=(1 - trees) * (1 - 0.7 * cliffs),
+            bare=bare * np.minimum(open_ground, 1) + mean.bare * np.maximum(open_ground - 1, 0),
+            grass=mean.grass * (1 - hidden) * open_ground,
+            forest=mix(mean.forest * (1 - hidden), lit, seen),
+            trees=mix(mean.trees, crowns.cover, seen),
+            light=mean.light * light,
         )
 
 
-def _summer_snow(world: Dataset) -> Array:
-    snowy_peaks = smoothstep(world["summer_temperature"], 5, -1)
-    return np.maximum(world["ice_sheet"], snowy_peaks * (world["annual_precipitation"] > 20))
+def _bare(land: Land, bedrock: Array) -> Array:
+    shares = land.snowless
+    rock, soil = np.sqrt(colours.rock(land, bedrock)), np.sqrt(colours.soil(land, bedrock))
+    # Scree is broken rock with dust between.
+    bare = rock * (0.92 * shares.rock + 0.65 * shares.scree) + soil * (
+        shares.soil + 0.38 * shares.scree
+    )
+    if shares.sand.any():
+        bare += np.sqrt(colours.sand(land)) * shares.sand
+    if shares.mud.any():
+        bare += np.sqrt(colours.mud(land)) * shares.mud
+    return bare
+
+
+def _to_light(pixels: Pixels) -> Points:
+    """Unit tangents, or zeros in an unlit picture."""
+    right, down = pixels.light or (0, 0)
+    return normalised(pixels.across * right + pixels.down * down)
