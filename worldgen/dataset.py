@@ -21,11 +21,11 @@ from worldgen.core.limits import check_memory, check_month
 from worldgen.core.version import VERSION
 from worldgen.geology.classes import ROCK_SOURCES, SOIL_SOURCES, rock_map, soil_map
 from worldgen.geology.model import Geology
-from worldgen.geology.setting import Plates
+from worldgen.geology.origin import Origin
 from worldgen.sphere.grid import locate, read_only
 from worldgen.sphere.interpolate import Interpolator
 from worldgen.sphere.stencil import linear_stencil
-from worldgen.water.liquid import seas_are_dry
+from worldgen.water.liquid import liquid, seas_are_dry
 
 
 class OnRequest(NamedTuple):
@@ -42,20 +42,23 @@ class OnRequest(NamedTuple):
 @once
 def geology_of(world: "Dataset") -> Geology:
     """The world's rock, structure and sand seas, to be read at any points."""
-    return Geology(world, world.seed, world.radius_km, _has_plates(world))
+    return Geology(world, world.seed, world.radius_km, Origin.of(world._settings))
 
 
 def _land(world: "Dataset") -> Mask:
     return (world[ELEVATION.name] > 0) | seas_are_dry(world)
 
 
-def _has_plates(world: "Dataset") -> bool:
-    """Judged by the config, so that a world stored without them does not get other rock."""
-    return "file" not in world._settings.get("heightmap", {})
+def _rock(world: "Dataset") -> CellValues:
+    return rock_map(geology_of(world), world, _land(world))
+
+
+def _soil(world: "Dataset") -> CellValues:
+    return soil_map(geology_of(world), world, _land(world), liquid(world))
 
 
 def _has_rock(world: "Dataset") -> bool:
-    needed = *ROCK_SOURCES, *(Plates._fields if _has_plates(world) else ())
+    needed = *ROCK_SOURCES, *Origin.of(world._settings).sources
     return all(name in world._stored for name in needed)
 
 
@@ -68,8 +71,8 @@ class Dataset:
 
     # A subclass in a higher layer may add to these.
     on_request: ClassVar[tuple[OnRequest, ...]] = (
-        OnRequest(ROCK, _has_rock, lambda world: rock_map(geology_of(world), world, _land(world))),
-        OnRequest(SOIL, _has_soil, lambda world: soil_map(geology_of(world), world, _land(world))),
+        OnRequest(ROCK, _has_rock, _rock),
+        OnRequest(SOIL, _has_soil, _soil),
     )
 
     def __init__(

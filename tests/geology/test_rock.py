@@ -9,7 +9,9 @@ from tests.support import make_world
 from worldgen.core.fields.geology import ROCK
 from worldgen.dataset import Dataset, geology_of, stored_fields
 from worldgen.geology.model import Geology
+from worldgen.geology.origin import Origin
 from worldgen.geology.sand import sand_drift
+from worldgen.sphere.calculus import blurred
 from worldgen.sphere.geometry import dot, east_north, from_lat_lon, great_circle_distance, length
 from worldgen.sphere.grid import Grid
 
@@ -35,7 +37,7 @@ def km_from(lat, lon, grid=GRID):
 
 
 def of_relief(elevation):
-    return Geology({"elevation": elevation.astype(np.float32)}, 1, 6371.0, has_plates=False)
+    return Geology({"elevation": elevation.astype(np.float32)}, 1, 6371.0, Origin())
 
 
 def steering(geology, points):
@@ -99,6 +101,27 @@ def test_the_bedrock_reads_no_climate(world):
     ground = {name: world[name] for name in ("elevation", "boundary", "crust", "crust_age")}
     points, bare = Grid(16).points, geology_of(Dataset(world.config, ground))
     np.testing.assert_array_equal(steering(bare, points), steering(geology_of(world), points))
+
+
+def test_continents_keep_their_rock_when_the_sea_lies_far_below_them(world):
+    """As on a desert world, where all land is some kilometres high."""
+    high = {**stored_fields(world), "elevation": world["elevation"] + 4000}
+    drained = Geology(high, world.seed, world.radius_km, Origin("plates", water_fraction=0.2))
+    inland = Grid(world.resolution).points[:, blurred(world["elevation"] > 0) == 1]
+    before, after = (each.structure(inland).folding for each in (geology_of(world), drained))
+    assert after.mean() == pytest.approx(before.mean(), abs=0.15)
+
+
+@pytest.mark.parametrize(
+    ("origin", "plains", "highlands"),
+    [(Origin("rock", 0), "basalt", "anorthosite"), (Origin("ice", 0), "ice", "ice")],
+)
+def test_a_dry_lid_has_only_its_lavas_and_its_first_crust(origin, plains, highlands):
+    grid = Grid(32)
+    flooded = (km_from(0, 0, grid) < 3000).astype(np.float32)
+    lid = Geology({"elevation": 3000 - 2000 * flooded, "resurfaced": flooded}, 1, 1737.0, origin)
+    rock = lid.bedrock(from_lat_lon([0, 40], [0, 120]))
+    assert getattr(rock, plains)[0] == getattr(rock, highlands)[1] == 1
 
 
 def test_sand_seas_need_drought_and_wind(world):

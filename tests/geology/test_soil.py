@@ -28,13 +28,15 @@ from worldgen.geology.soil import Site, classify_soil
         ("alfisol", "gneiss", 26, 30, 0.55, {}),
         ("inceptisol", "folded_beds", 8, 18, 1.2, {"ruggedness_m": 300}),
         ("entisol", "sand", 25, 35, 0.02, {"shifting": True}),
-        ("none", "basalt", -60, -30, 0, {}),
+        ("none", "basalt", -60, -30, 0, {"thaws": False}),
         ("none", "shale", 10, 20, 1, {"biome": BIOME.classes.index("lake")}),
     ],
 )
 def test_textbook_sites(expected, rock, mean_c, summer_c, humidity, others):
     climate = BIOME.classes.index("grassland"), mean_c, summer_c, humidity
-    site = Site(ROCK.classes.index(rock), *climate, 400, 30, 0, False, False)._replace(**others)
+    site = Site(ROCK.classes.index(rock), *climate, 400, 30, 0, True, False, False)._replace(
+        **others
+    )
     assert SOIL.classes[classify_soil(Site(*map(np.atleast_1d, site)))[0]] == expected
 
 

@@ -25,6 +25,7 @@ CAPPED_HEIGHT_M = (900, 1500)  # of a region, over which its tablelands keep the
 SCOURED = (0.74, 0.88)  # sines of the latitudes between which past ice has stripped the beds
 BEDS_PER_CYCLE = 0.95  # of sandstone, shale and limestone, in the units of `Contacts`
 FAULT_SETS, FAULT_THROW = 2, 0.17  # old faults shift the beds by this much
+LID_BEDS = 0.7  # a lid never sags, so its beds are this much thinner
 
 PLAIN_RUGGEDNESS_M, LOWLAND_M = 24.0, 110.0  # alluvium gathers on land flatter and lower than this
 FORELAND_KM = 170.0  # how far from a range its debris spreads
@@ -44,6 +45,8 @@ class Bedrock(NamedTuple):
     andesite: Array
     basalt: Array
     alluvium: Array
+    anorthosite: Array  # the first crust of a world without plates
+    ice: Array  # a crust of it, and not a glacier
 
 
 class Contacts(NamedTuple):
@@ -57,6 +60,8 @@ class Contacts(NamedTuple):
     limestone: Array  # among the beds
     sandstone: Array  # among the other beds
     granite: Array  # in the basement
+    primordial: Array  # no plate has ever reworked the basement
+    ice: Array  # it takes the place of all else
 
 
 def find_contacts(relief: Relief, setting: Setting, noise: Noise) -> Contacts:
@@ -76,6 +81,22 @@ def find_contacts(relief: Relief, setting: Setting, noise: Noise) -> Contacts:
         limestone=carbonate - 0.5 * np.sin(sequence) * flat + thrust_slices * crust.folding,
         sandstone=0.5 * np.cos(sequence - 0.9) - 0.1 + 0.12 * crust.pattern("deltas", 4000, 1500),
         granite=0.5 * crust.lineated("plutons", 560) + 0.3 * setting.arc - 0.13,
+        primordial=np.full_like(flat, -1),
+        ice=np.full_like(flat, -1),
+    )
+
+
+def on_lid(contacts: Contacts, resurfaced: CellValues, *, is_ice: bool, is_wet: bool) -> Contacts:
+    """A stagnant lid has lavas on its first crust, no folds, and sediments only if it has seas."""
+    always = np.ones_like(resurfaced)
+    return contacts._replace(
+        alluvium=contacts.alluvium if is_wet else -always,
+        lava=2 * resurfaced - 1,
+        arc=-always,
+        beds=contacts.beds - LID_BEDS if is_wet else -always,
+        folded=-always,
+        primordial=always,
+        ice=always if is_ice else -always,
     )
 
 
@@ -130,7 +151,7 @@ class _Crust:
     def alluvium(self) -> CellValues:
         """Sediment gathers on low plains, in basins and valleys, and at the foot of ranges."""
         flatness = np.minimum(-np.log(self.relief.ruggedness / PLAIN_RUGGEDNESS_M), 0.5)
-        lowland = np.exp(-self.relief.height / LOWLAND_M) * (1 - self.folding)
+        lowland = np.exp(-self.relief.height.clip(0) / LOWLAND_M) * (1 - self.folding)
         hollow = 0.75 * self.basins + 0.25 * self.valleys + 0.5 * self.relief.enclosed
         foreland = self.blurred(self.folding, FORELAND_KM)
         stripped = 0.35 * self.scoured + 2 * self.setting.oceanic
@@ -161,19 +182,23 @@ def in_valleys(contacts: Contacts, valleys: Array) -> Contacts:
 def shares(contacts: Contacts, blend: float) -> Bedrock:
     """Each unit hides those below it. A contact is blurred over `blend` either side of its zero."""
     is_ = Contacts(*(smoothstep(level, -blend, blend) for level in contacts))
-    lava = (1 - is_.alluvium) * is_.lava
-    beds = (1 - is_.alluvium) * (1 - is_.lava) * is_.beds
-    basement = (1 - is_.alluvium) * (1 - is_.lava) * (1 - is_.beds)
-    clastic, metamorphic = beds * (1 - is_.limestone), basement * (1 - is_.granite)
+    alluvium, solid = split(1 - is_.ice, is_.alluvium)
+    lava, older = split(solid, is_.lava)
+    andesite, basalt = split(lava, is_.arc)
+    beds, basement = split(older, is_.beds)
+    limestone, clastic = split(beds, is_.limestone)
+    folded_beds, flat_beds = split(clastic, is_.folded)
+    sandstone, shale = split(flat_beds, is_.sandstone)
+    anorthosite, reworked = split(basement, is_.primordial)
+    granite, metamorphic = split(reworked, is_.granite)
+    schist, gneiss = split(metamorphic, is_.folded)
     return Bedrock(
-        gneiss=metamorphic * (1 - is_.folded),
-        schist=metamorphic * is_.folded,
-        granite=basement * is_.granite,
-        folded_beds=clastic * is_.folded,
-        sandstone=clastic * (1 - is_.folded) * is_.sandstone,
-        shale=clastic * (1 - is_.folded) * (1 - is_.sandstone),
-        limestone=beds * is_.limestone,
-        andesite=lava * is_.arc,
-        basalt=lava * (1 - is_.arc),
-        alluvium=is_.alluvium,
+        *(gneiss, schist, granite, folded_beds, sandstone, shale, limestone),
+        *(andesite, basalt, alluvium, anorthosite, is_.ice),
     )
+
+
+def split(whole: Array, share: Array) -> tuple[Array, Array]:
+    """That share of the whole, and the rest."""
+    part = whole * share
+    return part, whole - part

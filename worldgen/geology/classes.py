@@ -13,7 +13,7 @@ from worldgen.geology.soil import Site, classify_soil
 from worldgen.sphere.grid import Grid
 
 ROCK_SOURCES = ("elevation", "biome", *CLIMATE_FIELDS)
-SOIL_SOURCES = ("annual_temperature", "summer_temperature", "discharge")  # and those of the rock
+SOIL_SOURCES = ("annual_temperature", "summer_temperature", "winter_temperature", "discharge")
 FLOODPLAIN_KM_PER_ROOT_FLOW = 0.15  # its width, for each square root of a m3/s
 
 
@@ -21,7 +21,7 @@ def rock_map(geology: Geology, fields: Fields, land: Mask) -> CellValues:
     return _on_land(land, lambda cells, points: _rock(geology, fields, cells, points))
 
 
-def soil_map(geology: Geology, fields: Fields, land: Mask) -> CellValues:
+def soil_map(geology: Geology, fields: Fields, land: Mask, liquid: Mask) -> CellValues:
     cell_km = Grid(fields["elevation"].shape[-1]).spacing * geology.radius_km
 
     def soil(cells: Indices, points: Points) -> Array:
@@ -43,6 +43,7 @@ def soil_map(geology: Geology, fields: Fields, land: Mask) -> CellValues:
             height_m=at("elevation"),
             ruggedness_m=ruggedness_m,
             wetness=wetness,
+            thaws=liquid.flat[cells],
             shifting=flooded | (geology.sand_depth(points) > DEEP_SAND),
             ash=geology.structure(points).volcanism > ASHEN_VOLCANISM,
         )

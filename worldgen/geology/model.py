@@ -10,7 +10,8 @@ from worldgen.compute.arrays import Array, CellValues, Points, PointValues
 from worldgen.compute.curves import smoothstep
 from worldgen.core.fields.geology import ROCK
 from worldgen.geology import sand
-from worldgen.geology.bedrock import Bedrock, Contacts, find_contacts, folding_of, shares
+from worldgen.geology.bedrock import Bedrock, Contacts, find_contacts, folding_of, on_lid, shares
+from worldgen.geology.origin import Origin
 from worldgen.geology.relief import measure_relief, strike_of
 from worldgen.geology.setting import Plates, from_plates, from_sea_floor
 from worldgen.sphere.calculus import smooth
@@ -26,6 +27,9 @@ CONTACT_BLEND, SAND_BLEND, SHARP = 0.1, 0.15, 1e-6  # in the units of `Contacts`
 ASHEN_VOLCANISM = 0.8  # soils form in ash where volcanoes are this active
 DEEP_SAND = 0.55  # desert soils lie between the dunes of a sand sea's margin
 STRETCHED_HEIGHT_M = (700, 1400)  # weak crust this high spreads under its own weight
+BARE_FLOOR = (0.0, 0.05)  # shares of the planet, over which the sea leaves the continents' shelves
+ISLAND_RUGGEDNESS_M = (40, 160)  # oceanic crust has volcanoes where it is as rugged as an island
+RIVERLESS_SAND = 0.7  # without rivers to bring it, sand is this much scarcer
 CLIMATE_FIELDS = (
     *("annual_precipitation", "potential_evaporation", "ice_sheet"),
     *("coarse_wind_east", "coarse_wind_north"),
@@ -49,18 +53,21 @@ class Structure(NamedTuple):
 class Geology:
     """Smooth functions of place. Only `dunes`, and the sand in `rock`, depend on the climate."""
 
-    def __init__(self, fields: Fields, seed: int, radius_km: float, has_plates: bool) -> None:
-        self._fields, self.radius_km = fields, radius_km
+    def __init__(self, fields: Fields, seed: int, radius_km: float, origin: Origin) -> None:
+        self._fields, self._origin, self.radius_km = fields, origin, radius_km
         self._grid = grid = Grid(min(fields["elevation"].shape[-1], FINEST_GRID))
-        radius_km = float(np.clip(radius_km, *PROVINCE_RADII_KM))
-        self._noise = noise = Noise(seed, radius_km)
+        self._noise = noise = Noise(seed, float(np.clip(radius_km, *PROVINCE_RADII_KM)))
         elevation = resample(fields["elevation"], grid.n)
-        self.relief = measure_relief(elevation, radius_km)
-        if has_plates:
-            setting = from_plates(Plates(*(fields[f] for f in Plates._fields)), grid, radius_km)
+        self.relief = measure_relief(elevation, noise.radius_km, _drained(fields, origin))
+        if origin.crust == "plates":
+            plates = Plates(*(fields[name] for name in Plates._fields))
+            self._setting = from_plates(plates, elevation, noise.radius_km)
         else:
-            setting = from_sea_floor(elevation, noise)
-        self._setting, self._contacts = setting, find_contacts(self.relief, setting, noise)
+            self._setting = from_sea_floor(elevation.clip(0) if origin.is_lid else elevation, noise)
+        self._contacts = find_contacts(self.relief, self._setting, noise)
+        if origin.is_lid:
+            kind = {"is_ice": origin.crust == "ice", "is_wet": bool(origin.water_fraction)}
+            self._contacts = on_lid(self._contacts, resample(fields["resurfaced"], grid.n), **kind)
         self._contact_reader = _Reader(self._contacts)
 
     def contacts(self, points: Points) -> Contacts:
@@ -113,7 +120,8 @@ class Geology:
         weak = self._noise.fbm("extension", self._grid.points, 2500, 1200) + 2 * setting.back_arc
         stretched = smoothstep(weak, 0.1, 0.8) * smoothstep(relief.regional, *STRETCHED_HEIGHT_M)
         stretched *= smoothstep(self._contacts.folded, 1.5, 0.5)
-        volcanism = np.maximum.reduce([setting.arc, setting.rift, setting.oceanic])
+        islands = setting.oceanic * smoothstep(relief.ruggedness, *ISLAND_RUGGEDNESS_M)
+        volcanism = np.maximum.reduce([setting.arc, setting.rift, islands])
         return _Reader([np.maximum(setting.rift, stretched), volcanism, *relief.grain])
 
     @cached_property
@@ -123,6 +131,7 @@ class Geology:
         # Sand travels, so it answers to the climate of its region.
         aridity = smooth(np.minimum((rain + 1) / (demand + 1), 0.5), 60 / self._noise.radius_km)
         supply = sand.sand_supply(self.relief, self._noise)
+        supply -= RIVERLESS_SAND * (self._origin.is_lid and not self._origin.water_fraction)
         return _Reader([sand.sand_seas(supply, aridity, speed * (1 - ice))])
 
     @cached_property
@@ -132,6 +141,17 @@ class Geology:
     @property
     def _winds(self) -> list[Array]:
         return [self._fields[name] for name in CLIMATE_FIELDS[3:]]
+
+
+def _drained(fields: Fields, origin: Origin) -> float:
+    """From 0 to 1: how far the sea lies below the continents. No edit can change it."""
+    if origin.is_lid:
+        return 1.0
+    if origin.water_fraction is None:
+        return 0.0
+    crust = fields["crust"]
+    continents = np.average(crust.mean(axis=0), weights=Grid(crust.shape[-1]).face_area)
+    return float(smoothstep(1 - origin.water_fraction - continents, *BARE_FLOOR))
 
 
 def rock_class(contacts: Contacts, sand_depth: PointValues) -> PointValues:
@@ -145,7 +165,11 @@ class _Reader:
 
     def __init__(self, fields: Iterable[CellValues]) -> None:
         self._fields = [Interpolator(values.astype(np.float32)) for values in fields]
+        self._is_level = [np.ptp(field.values) == 0 for field in self._fields]
 
     def __call__(self, points: Points) -> list[PointValues]:
         sites = locate(points)
-        return [field.cubic(sites) for field in self._fields]
+        return [
+            np.full_like(sites.x, field.values.flat[0]) if is_level else field.cubic(sites)
+            for field, is_level in zip(self._fields, self._is_level, strict=True)
+        ]

@@ -17,6 +17,7 @@ HURST_EXPONENT = 0.55  # relief grows as this power of the distance over which i
 # Single cells' bumps, averaged over the first and scaled up to the second, cap the ruggedness.
 BUMPS_KM, BUMP_SPAN_KM = 35.0, 700.0
 ENCLOSED_DEPTH_M = (50, 500)  # of a basin below the land around it
+TYPICAL_HEIGHT_M = 1100.0  # of land whose rivers run down to a far sea: it is cut as a tableland is
 SMOOTHEST_M = 3.0  # no plain is flatter, though a painted map's may be
 _PAIRS = ((0, 0), (1, 1), (2, 2), (0, 1), (0, 2), (1, 2))
 
@@ -46,7 +47,11 @@ class Relief(NamedTuple):
         return smoothstep(self.regional - self.local - 2 * self.ruggedness, *ENCLOSED_DEPTH_M)
 
 
-def measure_relief(elevation: CellValues, radius_km: float) -> Relief:
+def measure_relief(elevation: CellValues, radius_km: float, drained: float) -> Relief:
+    """`drained` is 0 if the sea laps the continents, and 1 if it lies far below them or is gone.
+
+    Height above such a sea says nothing of the rock, so each region is then given a typical one.
+    """
     height = np.maximum(elevation, 0)
     cell_km = Grid(height.shape[-1]).spacing * radius_km
     local_km = max(LOCAL_KM, 0.8 * cell_km)
@@ -58,6 +63,8 @@ def measure_relief(elevation: CellValues, radius_km: float) -> Relief:
     ruggedness = np.minimum(ruggedness, bumps.clip(0) * (BUMP_SPAN_KM / cell_km) ** HURST_EXPONENT)
     regional = smooth(height, max(REGIONAL_KM, 2 * cell_km) / radius_km)
     grain = _structure_tensor((height + 2 * local) / 3, radius_km)
+    lowering = drained * (regional - TYPICAL_HEIGHT_M)
+    height, local, regional = (each - lowering for each in (height, local, regional))
     return Relief(height, local, regional, ruggedness + SMOOTHEST_M, grain)
 
 

@@ -16,6 +16,7 @@ from worldgen.sphere.resample import resample
 # Distances from a trench. Volcanoes stand where the slab lies about 100 km down.
 ARC_BEGINS_KM, ARC_ENDS_KM = (60, 170), (470, 280)
 BACK_ARC_BEGINS_KM, BACK_ARC_ENDS_KM = (300, 500), (1000, 650)
+UPPER_PLATE_M = (-300, 200)  # how much higher it stands than the floor across the trench
 RIFT_KM = (260, 40)  # from a divergent boundary
 FARTHEST_KM = 1000.0
 TYPICAL_AGE_MYR, AGE_SPREAD_MYR = 1850.0, 850.0  # of continental crust
@@ -43,18 +44,25 @@ class Plates(NamedTuple):
     crust_age: CellValues
 
 
-def from_plates(plates: Plates, grid: Grid, radius_km: float) -> Setting:
+def from_plates(plates: Plates, elevation: CellValues, radius_km: float) -> Setting:
+    grid = Grid(elevation.shape[-1])
+
     def beside(kind: str) -> Mask:
         return resample(plates.boundary == BOUNDARY.classes.index(kind), grid.n) > 0
 
     oceanic = smooth(resample(plates.crust == 0, grid.n), 60 / radius_km)
     # Where two continents meet there is no slab, and so no arc.
-    trench_km = _km_to(beside("convergent") & (oceanic > 0.3), radius_km)
+    trench = beside("convergent") & (oceanic > 0.3)
+    rift = distance_transform(grid, beside("divergent"), RIFT_KM[0] / radius_km).distance
     age = np.where(plates.crust == 0, TYPICAL_AGE_MYR - AGE_SPREAD_MYR, plates.crust_age)
+    arc, back_arc = _behind_trench(
+        trench, smooth(elevation, SURROUNDINGS_KM / radius_km), radius_km
+    )
     return Setting(
         smoothstep(oceanic, 0.5, 0.9),
-        *_behind_trench(trench_km),
-        rift=smoothstep(_km_to(beside("divergent"), radius_km), *RIFT_KM),
+        arc,
+        back_arc,
+        rift=smoothstep(rift * radius_km, *RIFT_KM),
         craton=(smooth(resample(age, grid.n), 80 / radius_km) - TYPICAL_AGE_MYR) / AGE_SPREAD_MYR,
     )
 
@@ -64,19 +72,24 @@ def from_sea_floor(elevation: CellValues, noise: Noise) -> Setting:
     around = smooth(elevation, SURROUNDINGS_KM / noise.radius_km)
     abyss = smooth(np.minimum(elevation, ABYSS_M), SURROUNDINGS_KM / noise.radius_km)
     trench = elevation < abyss - TRENCH_RELIEF_M
+    arc, back_arc = _behind_trench(trench, around, noise.radius_km)
     return Setting(
         smoothstep(around, *OCEAN_FLOOR_M),
-        *_behind_trench(_km_to(trench, noise.radius_km)),
+        arc,
+        back_arc,
         rift=np.zeros_like(around),
         craton=0.8 * noise.fbm("cratons", Grid(elevation.shape[-1]).points, 4500, 1000),
     )
 
 
-def _behind_trench(km: CellValues) -> tuple[CellValues, CellValues]:
-    arc = smoothstep(km, *ARC_BEGINS_KM) * smoothstep(km, *ARC_ENDS_KM)
-    return arc, smoothstep(km, *BACK_ARC_BEGINS_KM) * smoothstep(km, *BACK_ARC_ENDS_KM)
-
-
-def _km_to(mask: Mask, radius_km: float) -> CellValues:
-    nearest = distance_transform(Grid(mask.shape[-1]), mask, FARTHEST_KM / radius_km)
-    return np.minimum(nearest.distance * radius_km, FARTHEST_KM)
+def _behind_trench(trench: Mask, around: CellValues, radius_km: float) -> list[CellValues]:
+    """The arc and the back-arc. They lie on the trench's higher side, which is the upper plate."""
+    grid = Grid(trench.shape[-1])
+    distance, source = distance_transform(grid, trench, FARTHEST_KM / radius_km)
+    near, points = np.flatnonzero(source >= 0), grid.points.reshape(3, -1)
+    opposite = grid.cells_of(2 * points[:, source.flat[near]] - points[:, near])
+    upper = np.zeros(grid.shape, np.float32)
+    upper.flat[near] = smoothstep(around.flat[near] - around.flat[opposite], *UPPER_PLATE_M)
+    km = np.minimum(distance * radius_km, FARTHEST_KM)
+    zones = (ARC_BEGINS_KM, ARC_ENDS_KM), (BACK_ARC_BEGINS_KM, BACK_ARC_ENDS_KM)
+    return [upper * smoothstep(km, *begins) * smoothstep(km, *ends) for begins, ends in zones]

@@ -15,7 +15,6 @@ COOL_C = 6.0
 SUBTROPICAL_C = 14.5
 TROPICAL_C = 20.0
 PODZOL_SUMMER_C = 17.0  # of the warmest month: conifers and heath, whose litter is acid
-LIFELESS_SUMMER_C, LIFELESS_MEAN_C = -5.0, 60.0  # colder or hotter ground stays bare regolith
 
 # Of the leaching: the rain over the potential evaporation, scaled by the rock and the slope.
 ARID = 0.38
@@ -49,6 +48,7 @@ class Site(NamedTuple):
     height_m: Array
     ruggedness_m: Array
     wetness: Array  # from -1 on a hilltop to 1 on a valley's floor
+    thaws: Mask  # water can be liquid, without which the ground stays bare regolith
     shifting: Mask  # floods or the wind bury the ground faster than soil can form
     ash: Mask  # volcanoes dust it
 
@@ -68,12 +68,11 @@ def classify_soil(site: Site) -> Array:
     arid = leaching < np.interp(mean_c, (COOL_C, SUBTROPICAL_C), (COLD_ARID, ARID))
     steppe = leaching < np.interp(mean_c, (BOREAL_C, SUBTROPICAL_C), (COLD_STEPPE, STEPPE))
     cool, warm, tropical = mean_c < COOL_C, mean_c > SUBTROPICAL_C, mean_c > TROPICAL_C
-    lifeless = (site.summer_c < LIFELESS_SUMMER_C) | (mean_c > LIFELESS_MEAN_C)
     bottomland = on("alluvium") & (site.wetness > VALLEY_FLOOR)
     ancient = (rugged < np.interp(site.height_m, UPLAND_M, STABLE_M)) & ~bottomland
     acid = on("granite", "gneiss") | (site.summer_c < PODZOL_SUMMER_C)
     rules = [
-        ("none", under("sea", "lake", "salt_lake", "ice_sheet") | lifeless),
+        ("none", under("sea", "lake", "salt_lake", "ice_sheet") | on("ice") | ~site.thaws),
         ("gelisol", mean_c < PERMAFROST_C),
         ("entisol", site.shifting | (rugged > STEEP_M) & (leaching < HUMID)),
         ("histosol", (under("wetland") | bottomland & (leaching > 1)) & (mean_c < BOREAL_C)),

@@ -48,6 +48,7 @@ class CloseGeology:
             height_m=near.ground.height,
             ruggedness_m=0.5 * self._ruggedness_m + _STEEP_RUGGEDNESS_M * near.steepness,
             wetness=self._valleys,
+            thaws=near.flowing > 0.5,
             shifting=(self._sand_depth > DEEP_SAND) | (near.riverside > 0.8),
             ash=self._geology.structure(self._points).volcanism > ASHEN_VOLCANISM,
         )

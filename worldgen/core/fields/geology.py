@@ -4,10 +4,10 @@ from worldgen.core.fields.field import Field
 
 ROCK = Field(
     "rock",
-    description="The rock or loose sediment under the soil and any ice",
+    description="The rock or loose sediment under the soil and any ice sheet",
     classes=(
         *("sea", "gneiss", "schist", "granite", "folded_beds", "sandstone", "shale", "limestone"),
-        *("andesite", "basalt", "alluvium", "sand", "salt"),
+        *("andesite", "basalt", "alluvium", "sand", "salt", "anorthosite", "ice"),
     ),
 )
 SOIL = Field(

@@ -82,6 +82,8 @@ CLASS_COLOURS = {
         "alluvium": "#f6f1c8",
         "sand": "#f4da68",
         "salt": "#fbeff4",
+        "anorthosite": "#c9b8a6",
+        "ice": "#cfe8e6",
     },
     # Close to those of the USDA's map of the world's soils.
     "soil": {

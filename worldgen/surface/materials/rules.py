@@ -8,6 +8,7 @@ import numpy as np
 from worldgen.compute.arrays import Array, PointValues
 from worldgen.compute.curves import mix, smoothstep
 from worldgen.compute.lazy import lazy
+from worldgen.geology.bedrock import split
 from worldgen.water.biomes import TREE_LINE_C
 
 # Of the warmest month: where woods begin to thin, where frost shatters the ground, and where half
@@ -83,11 +84,11 @@ class Land:
     def snowless(self) -> Materials:
         """Each material takes its share of what those before it have left."""
         rock, left = self._rock, 1 - self._rock
-        sand, left = _take(left, self._sand)
-        mud, left = _take(left, self._mud)
-        forest, left = _take(left, self._forest)
-        scree, left = _take(left, self._scree)
-        grass, soil = _take(left, smoothstep(self.plants, -0.02, 0.7))
+        sand, left = split(left, self._sand)
+        mud, left = split(left, self._mud)
+        forest, left = split(left, self._forest)
+        scree, left = split(left, self._scree)
+        grass, soil = split(left, smoothstep(self.plants, -0.02, 0.7))
         return Materials(rock, scree, sand, soil, grass, forest, np.zeros_like(rock), mud)
 
     def snow(self, season: Season) -> PointValues:
@@ -174,7 +175,7 @@ class Land:
 def under_water(depth_m: Array, slope: Array) -> Materials:
     """Beds are sand in the shallows, mud in the deeps, and rock where they are steep."""
     rock, none = smoothstep(slope, 0.5, 1), np.zeros_like(depth_m)
-    mud, sand = _take(1 - rock, smoothstep(depth_m, SANDY_M, MUDDY_M))
+    mud, sand = split(1 - rock, smoothstep(depth_m, SANDY_M, MUDDY_M))
     return Materials(rock, none, sand, none, none, none, none, mud)
 
 
@@ -182,8 +183,3 @@ def summer_snow(summer_c: Array, precipitation_mm: Array) -> Array:
     """The share of level ground on which the winter's snow outlasts the warmest month."""
     lasts = smoothstep(summer_c, SNOW_LINE_C + 4, SNOW_LINE_C - 4)
     return lasts * smoothstep(precipitation_mm, 10, 150)
-
-
-def _take(left: Array, share: Array) -> tuple[Array, Array]:
-    taken = left * share
-    return taken, left - taken

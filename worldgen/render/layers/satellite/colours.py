@@ -20,6 +20,8 @@ _ROCKS = {
     "andesite": "#77665a",
     "basalt": "#514943",
     "alluvium": "#ad9572",
+    "anorthosite": "#9c978f",
+    "ice": "#d5dadb",
 }
 BEDROCK = palette(*(_ROCKS[name] for name in Bedrock._fields))
 # By the year's mean temperature. Warmth turns iron to red oxides.
