@@ -59,7 +59,7 @@ def test_earth_has_its_own_soils_sand_seas_and_shares_of_rock(tmp_path):
     real = survey["soil_order_approx"]
     right = earth.sample("soil", lat, lon) == real
     scored = (survey["land_percent"] > 50) & (real > 0) & (real < SOIL.classes.index("entisol"))
-    tuned = (lon > -20) & (lat > -36) & ~((lat < -10) & (lon > 110))
+    tuned = np.where(lon > -20, (lat > -36) & ((lat > -10) | (lon < 110)), lat > 12)
     sand = earth.sample("rock", lat, lon) == ROCK.classes.index("sand")
     desert = np.char.startswith(np.array(earth.classes("koppen")), "BW")
     soils = [per_cent(right, scored & where) for where in (True, tuned, ~tuned)]

@@ -126,13 +126,17 @@ class Geology:
 
     @cached_property
     def _sand_reader(self) -> "_Reader":
+        return _Reader([self.sand_depth_of_cells])
+
+    @cached_property
+    def sand_depth_of_cells(self) -> CellValues:
         rain, demand, ice = (resample(self._fields[f], self._grid.n) for f in CLIMATE_FIELDS[:3])
         speed = resample(np.hypot(*self._winds).mean(axis=0), self._grid.n)
         # Sand travels, so it answers to the climate of its region.
         aridity = smooth(np.minimum((rain + 1) / (demand + 1), 0.5), 60 / self._noise.radius_km)
         supply = sand.sand_supply(self.relief, self._noise)
         supply -= RIVERLESS_SAND * (self._origin.is_lid and not self._origin.water_fraction)
-        return _Reader([sand.sand_seas(supply, aridity, speed * (1 - ice))])
+        return sand.sand_seas(supply, aridity, speed * (1 - ice))
 
     @cached_property
     def _drift_reader(self) -> "_Reader":

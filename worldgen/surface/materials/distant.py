@@ -11,8 +11,8 @@ from worldgen.dataset import geology_of
 from worldgen.raster.pixels import Pixels
 from worldgen.raster.texture import coarsened, cube_texture
 from worldgen.sphere.calculus import blurred
-from worldgen.sphere.grid import Grid
 from worldgen.sphere.noise.fractal import Noise
+from worldgen.sphere.resample import resample
 from worldgen.surface.grid import GridSurface
 from worldgen.surface.materials.cover import Cover, MonthlyField, greenness
 from worldgen.surface.materials.rules import Deposits, Land, Season, summer_snow
@@ -39,7 +39,7 @@ class DistantCover(Cover):
         )
         watered = np.minimum(world["vegetation"] / (smoothstep(summer_c, 0, 15) + 1e-3), 1)
         is_salt = world["biome"] == BIOME.classes.index("salt_flat")
-        sand = geology_of(world).sand_depth(Grid(surface.mipmap).points)
+        sand = resample(geology_of(world).sand_depth_of_cells, surface.mipmap)
         fields = [world["annual_temperature"], summer_c, watered, hollow, is_salt, sand]
         self._read = surface.land_texture(fields, self._weights)
 
