@@ -6,7 +6,7 @@ import numpy as np
 
 from worldgen.compute.arrays import Array
 from worldgen.compute.curves import mix, smoothstep
-from worldgen.core.fields import FIELDS
+from worldgen.core.fields import FIELDS, Field
 from worldgen.dataset import Dataset, field_table, is_users
 from worldgen.raster.classes import ClassTexture
 from worldgen.raster.pixels import Pixels
@@ -29,6 +29,10 @@ _LAND_ONLY = {
     *("basin", "downstream", "drainage_area", "stream_order", "runoff", "discharge"),
     *("water_level", "lake_depth"),
 }
+# The layers that show waters: the colour of their lakes, and how dark their rivers are.
+_WATERS = {"basin": ("#7fb4dc", 0.95), "biome": (None, 0.6)}
+_WATERS |= dict.fromkeys(("rock", "soil"), (PLAIN_SEA, 0.6))
+_RARE_ROCKS = "anorthosite", "ice"  # a legend lists them only for a world that has them
 _SMOOTH_GRID = 128  # a coarser field is splined to this, or its cells would show
 
 Colours = Callable[[Pixels], Array]
@@ -81,20 +85,15 @@ def field_layer(surface: Surface, look: Look, name: str, title: str | None = Non
     shown = land_cells(world) == on_land if on_land or at_sea else None
     scales, swatches = [], []
     if field.is_numeric or name == "stream_order":
-        scales = [
-            scale_of(field, title)
-            if is_ours and name in FIELDS
-            else fitted_scale(field, title, values)
-        ]
+        has_scale = is_ours and name in FIELDS
+        scales = [scale_of(field, title) if has_scale else fitted_scale(field, title, values)]
     if field.is_numeric:
         colours = number_colours(values, scales[0], look, shown)
     else:
         values = values.astype(np.int32) if shown is None else np.where(shown, values, np.int32(-1))
         if field.classes:
-            codes = class_colours(field)
-            table = palette(*codes.values())
-            swatches = [Swatch(class_label(name, kind), code) for kind, code in codes.items()]
-            swatches = [each for each in swatches if not (on_land and each.colour == PLAIN_SEA)]
+            table = palette(*class_colours(field).values())
+            swatches = _swatches(field, values, on_land)
         elif scales:
             table = scales[0].ramp(np.arange(256))
         else:
@@ -103,9 +102,7 @@ def field_layer(surface: Surface, look: Look, name: str, title: str | None = Non
     if is_ours and name in surface.own_fields:
         colours = _own_colours(surface, look, name, scales[0] if field.is_numeric else table)
     ground = surface.terrain()
-    waters = (
-        Waters(surface, look) if on_land and name in ("basin", "biome", "rock", "soil") else None
-    )
+    waters = Waters(surface, look) if is_ours and name in _WATERS else None
 
     def paint(pixels: Pixels) -> Paint:
         terrain, colour = ground(pixels), colours(pixels)
@@ -114,16 +111,22 @@ def field_layer(surface: Surface, look: Look, name: str, title: str | None = Non
         if at_sea:
             colour = mix(colour, rgb(PLAIN_LAND), terrain.land)
         if waters:
-            wet = waters(pixels, terrain.land)
-            if name != "biome":
-                colour = mix(colour, rgb("#7fb4dc" if name == "basin" else PLAIN_SEA), wet.lake)
+            wet, (lakes, river_ink) = waters(pixels, terrain.land), _WATERS[name]
+            if lakes:
+                colour = mix(colour, rgb(lakes), wet.lake)
             if look.lines:
-                colour = inked(
-                    colour, rgb("#2a62a0"), wet.river * (0.95 if name == "basin" else 0.6)
-                )
+                colour = inked(colour, rgb("#2a62a0"), river_ink * wet.river)
         return Paint(on_ground(colour, terrain, look))
 
     return Layer(title, paint, scales, swatches)
+
+
+def _swatches(field: Field, values: Array, on_land: bool) -> list[Swatch]:
+    def is_listed(number: int, kind: str) -> bool:
+        return not on_land or (kind != "sea" and (kind not in _RARE_ROCKS or number in values))
+
+    listed = (pair for k, pair in enumerate(class_colours(field).items()) if is_listed(k, pair[0]))
+    return [Swatch(class_label(field.name, kind), code) for kind, code in listed]
 
 
 def _own_colours(surface: Surface, look: Look, name: str, key: Scale | Array) -> Colours:
