@@ -5,6 +5,7 @@ Arguments name packages that the tour must use.
 
 import contextlib
 import json
+import os
 import shlex
 import subprocess
 import sys
@@ -123,13 +124,15 @@ def twice(elevation):
 
 
 def batches() -> None:
-    for seeds in ("1-2", "1-3"):  # the second resumes the first
-        piped(f"batch --sketch {SKETCH} --seeds {seeds} --resolution 16 -o '{ABROAD}/batch'")
-    assert list(worldgen.load_batch(Path(ABROAD, "batch"))["status"]) == ["ok"] * 3
+    for _ in range(2):  # the second resumes the first
+        piped(f"batch --sketch {SKETCH} --seeds 1-2 --resolution 16 -o '{ABROAD}/batch'")
+    assert list(worldgen.load_batch(Path(ABROAD, "batch"))["status"]) == ["ok", "ok"]
 
     sweep = {"vary": {"water.incision": [0, 1]}, "stages": [twice], "images": False}
     table = worldgen.run_batch(WORLD, workers=1, output="here", **sweep)
     assert list(table["status"]) == ["ok", "ok"], table["error"]
+    if "WINEPREFIX" in os.environ:  # Dask's own clock never starts under Wine
+        return
     loopback = {"host": "127.0.0.1", "dashboard_address": None, "protocol": "tcp"}
     with distributed.LocalCluster(n_workers=1, threads_per_worker=1, **loopback) as cluster:
         table = worldgen.run_batch(

@@ -41,7 +41,7 @@ def provinces(
     inland: Array,
     active_margin: Array,
     foreland: Array,
-    present_place: Array,
+    present_place: Array | None = None,
 ) -> dict[str, Array]:
     """Choose where shelves are wide, and where the land is lifted, shouldered or rough."""
     noise = landform_noise(noise)
