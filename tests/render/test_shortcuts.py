@@ -14,9 +14,12 @@ from worldgen.render.cartography.contents import Contents
 from worldgen.render.cartography.framing import map_frame
 from worldgen.render.colour import to_bytes, to_pixels
 from worldgen.render.composing import compose_together
+from worldgen.render.layers import Look, make_layer, pen_for
 from worldgen.render.layers.waters import CHARTED, NATURAL, styled_rivers
 from worldgen.render.viewer.pictures import draw_pictures
+from worldgen.render.viewer.quadtree import CubeTile, lit_pixels, tile_pixel
 from worldgen.sphere.geometry import length, to_lat_lon
+from worldgen.surface.grid import GridSurface
 from worldgen.surface.zoom.ground import zoom_of
 from worldgen.surface.zoom.surface import river_width_m
 from worldgen.surface.zoomed import ZoomSurface
@@ -42,10 +45,15 @@ def test_maps_painted_together_are_those_painted_apart(world):
 
 
 def test_the_viewers_months_are_the_maps_of_those_months(world):
-    pictures = draw_pictures(world, world.field, {"satellite 1": 512, "satellite 7": 512})
+    pictures = draw_pictures(world, world.field, {"satellite 1": 128, "satellite 7": 128})
+    block, pixel = Block(CubeTile(0, 2).frame(128), range(128), range(128), 1), tile_pixel(0, 128)
     for month in (1, 7):
-        apart = pixels(render_map(world, "satellite", width=512, month=month))
-        assert abs(pixels(pictures[f"satellite {month}"])[..., :3] - apart).mean() < 0.05
+        look = Look(pixel, pen_for(512), month=month)
+        apart = make_layer(GridSurface(world, pixel), "satellite", look).srgb(lit_pixels(block))
+        assert (
+            abs(pixels(pictures[f"satellite {month}/2"])[..., :3] - block.inner(apart)).mean()
+            < 0.05
+        )
 
 
 def test_a_block_of_light_takes_the_bytes_that_single_colours_do():

@@ -100,15 +100,19 @@ def test_a_month_has_its_own_tiles(address):
         "/tiles/river_lat/0/0/0.png",
         "/tiles/dragons.json",
         "/tiles/relief/0/0/0.jpg",
-        "/globe/pictures/dragons.webp",
-        "/globe/place?lat=nan&lon=0&level=3",
-        "/globe/place",
+        *(f"GLOBE/pictures/relief/{at}" for at in ("0/6/0/0", "1/0/2/0", "40/0/0/0", "-1/0/0/0")),
+        *(f"GLOBE/cells?{ask}" for ask in ("at=nan,0&level=3", "at=0&level=3", "at=0,0&level=40")),
+        "GLOBE/pictures/dragons/0/0/0/0",
+        "GLOBE/legends/relief?month=7",
+        "GLOBE/heights/0/0/0/x",
+        "GLOBE/flows/lava",
+        "/globe/code/index.html",
         "/world.h5",
         "/tiles/../pyproject.toml",
     ],
 )
 def test_a_bad_address_gets_a_4xx_in_plain_text(address, path):
-    answer = get(address, path)
+    answer = get(address, path.replace("GLOBE", globe_path(address)))
     assert answer.status in (400, 404)
     assert answer.getheader("Content-Type").startswith("text/plain")
 
@@ -144,11 +148,20 @@ def test_small_answers_are_not_held_back_by_nagles_algorithm():
         assert asyncio.run(accept())
 
 
+def globe_path(address):
+    return "/globe/" + re.search(rb'"id":"(\w+)"', get(address, "/").body)[1].decode()
+
+
 def test_a_page_from_an_earlier_server_gets_nothing_of_this_world(address):
-    session = re.search(rb'name="session" content="(\w+)"', get(address, "/").body)[1].decode()
-    for path in ("/tiles/relief/0/0/0.png?", "/globe/place?lat=0&lon=0&level=3&"):
-        assert get(address, f"{path}session={session}").status == 200
-        assert get(address, f"{path}session=earlier").status == 409
+    for part in ("pictures/relief/0/0/0/0", "cells?at=0,0&level=1"):
+        assert get(address, f"{globe_path(address)}/{part}").status == 200
+        assert get(address, f"/globe/earlier/{part}").status == 409
+
+
+def test_the_command_prints_the_climates_warning(cli, world_file, monkeypatch):
+    monkeypatch.setattr("worldgen.core.statistics.climate_warning", lambda _: "It runs away.")
+    monkeypatch.setattr("worldgen.cli.serve.run_server", lambda *_: None)
+    assert "It runs away." in cli("serve", world_file).err
 
 
 ENDLESS_TILES = """

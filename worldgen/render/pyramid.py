@@ -37,8 +37,6 @@ _OVERZOOM = 3  # levels that only interpolate, for clients that can't enlarge th
 _BAND_EDGES_DEG = (45.0, 69.0, 80.0)
 _BLEND_PIXELS = 32  # across a band's edge
 _FIRST_BANDED_ZOOM = 4
-# Streamlines and arrows are laid out for the whole planet at once, which finer levels can't afford.
-_LAST_ARROWED_LEVEL = 4
 _LAYERS_KEPT = 8
 
 
@@ -120,7 +118,8 @@ class Pyramid:
         return frame.images(paint, _MARGIN, (_STRIP, SIDE))[name]
 
     def _new_layer(self, name: str, month: int | None, level: int) -> Layer:
-        pixel, reach = pixel_at(level), pi if level <= _LAST_ARROWED_LEVEL else 0
+        # Long streamlines are laid out for the whole planet, which only coarse levels afford.
+        pixel, reach = pixel_at(level), pi if level < _FIRST_BANDED_ZOOM else 0
         return make_layer(
             surface_for(self._world, pixel), name, Look(pixel, reach=reach, month=month)
         )

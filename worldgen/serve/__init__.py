@@ -3,6 +3,7 @@
 import socket
 
 import uvicorn
+from starlette.types import ASGIApp
 
 from worldgen.core.errors import WorldgenError
 from worldgen.dataset import Dataset
@@ -26,8 +27,10 @@ def listen(port: int) -> socket.socket:
 
 
 def make_server(world: Dataset) -> uvicorn.Server:
+    return server_for(make_app(world))
+
+
+def server_for(app: ASGIApp) -> uvicorn.Server:
     """Start it with `run(sockets=[listen(port)])`."""
-    config = uvicorn.Config(
-        make_app(world), log_level="error", lifespan="off", ws="none", proxy_headers=False
-    )
+    config = uvicorn.Config(app, log_level="error", lifespan="off", ws="none", proxy_headers=False)
     return uvicorn.Server(config)

@@ -2,27 +2,36 @@
 
 import io
 import re
+from math import hypot
 
 from PIL import Image
 
 from tests.render.worlds import pixels
 
-MIDDLE, RADIUS = (450, 320), 0.44 * 640
+MIDDLE, FOCAL_LENGTH = (450, 320), 1.25 * 640
+DISTANCE = hypot(1, 1.25 / 0.44) - 1  # in radii at zoom 1, where the disc spans 0.88 of the height
+RADIUS = FOCAL_LENGTH / DISTANCE  # pixels to a radian, in the middle
 
 
 def show(page, layer="satellite", month=0, **view):
     """Go to a view by its address, and wait until it is drawn."""
-    page.wait_for_selector("#status", state="hidden")
-    asked = {"layer": layer, "month": month, "lat": 0, "lon": 0} | view
+    page.wait_for_selector("#notice", state="hidden")
+    asked = {"layer": layer, "month": month, "lat": 0, "lon": 0, "names": 0} | view
     page.evaluate(
         """hash => new Promise(done => {
-            delete document.getElementById("globe").dataset.shown;
             addEventListener("hashchange", done, {once: true});
             location.hash = hash + "&" + Math.random();
         })""",
         "&".join(f"{key}={value}" for key, value in asked.items()),
     )
-    page.wait_for_selector(f'#globe[data-shown="{layer} {month}"][aria-busy=false]')
+    page.wait_for_selector(f'#globe[data-shown="{layer} {month}"]')
+    settle(page)
+
+
+def settle(page):
+    """Wait until the picture and the readout have caught up."""
+    page.wait_for_selector("#globe[aria-busy=false]")
+    page.wait_for_selector("#readout:not([aria-busy=true])", state="attached")
 
 
 def seen(page, side=200):
@@ -31,11 +40,13 @@ def seen(page, side=200):
 
 
 def number(page, name):
+    settle(page)
     text = page.inner_text(f"#{name}").replace("\N{MINUS SIGN}", "-").replace(",", "")
     return float(text.split()[0])
 
 
 def place_shown(page):
+    settle(page)
     parts = re.findall(r"([\d.]+)°(\w)", page.inner_text("#place"))
     return [float(value) * (-1 if side in "SW" else 1) for value, side in parts]
 

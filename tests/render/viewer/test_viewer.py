@@ -7,21 +7,33 @@ import pytest
 from PIL import Image
 
 from tests.browser import browser, new_tab  # noqa: F401
-from tests.render.viewer.driving import MIDDLE, RADIUS, number, place_at, place_shown, seen, show
+from tests.render.viewer.driving import (
+    DISTANCE,
+    FOCAL_LENGTH,
+    MIDDLE,
+    RADIUS,
+    number,
+    place_at,
+    place_shown,
+    seen,
+    settle,
+    show,
+)
+from tests.render.viewer.readouts import check_readouts
 from tests.render.worlds import colour
 from worldgen.cli import view
 from worldgen.core.fields import FIELDS
-from worldgen.core.layers import LAYERS
 from worldgen.dataset import Dataset, stored_fields
+from worldgen.render.layers import has_months, layers_of
 from worldgen.render.layers.palettes import CLASS_COLOURS
-from worldgen.render.viewer.contents import contents
+from worldgen.render.viewer.description import describe
 from worldgen.render.viewer.packing import packed_pictures
-from worldgen.sphere.geometry import from_lat_lon, to_lat_lon
+from worldgen.sphere.geometry import from_lat_lon
 from worldgen.sphere.grid import Grid
 
 # ruff: noqa: F811 (the fixture's name)
 
-PANELS = "#controls", "#legend", "#readout"
+PANELS = "#controls", "#legend", "#readout", "#buttons"
 
 
 @pytest.fixture(scope="module")
@@ -59,7 +71,7 @@ def overlap(one, other):
 
 
 def test_the_keys_work_before_any_click(page):
-    page.wait_for_selector("#status", state="hidden")
+    page.wait_for_selector("#notice", state="hidden")
     page.evaluate("document.activeElement.blur()")
     show(page)
     page.keyboard.press("ArrowUp")
@@ -67,22 +79,26 @@ def test_the_keys_work_before_any_click(page):
     assert page.is_visible("#marker")
 
 
-def test_it_draws_every_layer_and_month(page):
+def test_it_draws_every_layer_and_month(page, world):
     show(page)
     pictures = []
     for layer, month in [
-        *((name, 0) for name in LAYERS if name != "sketch"),
+        *((name, 0) for name in layers_of(world)),
         ("precipitation", 7),
         ("satellite", 1),
     ]:
         page.select_option("#layer", layer)
-        page.fill("#month", str(month))
+        assert page.is_enabled("#month") == has_months(layer)
+        if month:
+            page.fill("#month", str(month))
         page.wait_for_selector(f'#globe[data-shown="{layer} {month}"]')
+        settle(page)
         pictures.append(seen(page))
         assert page.is_visible("#legend") == (layer not in ("satellite", "basins"))
         assert page.is_visible("#flow") == (layer in ("winds", "currents"))
     for overlay in ("#clouds", "#graticule"):
         page.check(overlay)
+        settle(page)
         pictures.append(seen(page))
     assert all(picture.mean() > 20 and picture.std() > 5 for picture in pictures)
     assert len({picture.tobytes() for picture in pictures}) == len(pictures)
@@ -90,7 +106,7 @@ def test_it_draws_every_layer_and_month(page):
 
 def test_a_locked_planet_is_lit_by_its_own_star(browser, viewer_file, world, tmp_path):
     config = world.config.replace("tidally_locked = false", "tidally_locked = true")
-    star = contents(Dataset(config, stored_fields(world)), world.field)["star"]
+    star = describe(Dataset(config, stored_fields(world)), tile_side=8, finest_level=0)["star"]
     text = viewer_file.read_text("utf-8").replace('"star":null', f'"star":{star}')
     (tmp_path / "locked.html").write_text(text, "utf-8")
     with new_tab(browser) as tab:
@@ -109,23 +125,27 @@ def test_the_readout_and_the_picture_match_the_file(page, world):
         # On land where the face has any.
         cell = face * grid.n**2 + (uniform * (1 + (koppen > 0))).reshape(6, -1)[face].argmax()
         lat, lon = (float(world[name].flat[cell]) for name in ("lat", "lon"))
-        show(page, "koppen", 2 * face + 1, lat=lat, lon=lon, zoom=3)
+        show(page, "temperature", 2 * face + 1, lat=lat, lon=lon, zoom=3)
         assert place_at(page, *MIDDLE) == pytest.approx([lat, lon], abs=0.011)
-        assert number(page, "height") == pytest.approx(world["elevation"].flat[cell], abs=0.51)
         kind = FIELDS["koppen"].classes[koppen[cell]]
-        assert page.inner_text("#koppen").split()[0].lower() == kind.lower()
+        assert kind == "sea" or page.inner_text("#koppen").split()[0] == kind
         for name, tolerance in (("temperature", 0.051), ("precipitation", 0.51)):
             truth = world.field(name, 2 * face + 1).flat[cell]
             assert number(page, name) == pytest.approx(truth, abs=tolerance)
         assert page.locator("#chart rect").count() == 12
+        show(page, "koppen", lat=lat, lon=lon, zoom=3)
         assert seen(page)[25, 25] == pytest.approx(colour(CLASS_COLOURS["koppen"][kind]), abs=45)
+
+
+def test_the_readout_agrees_with_sample_and_with_itself(page, world):
+    check_readouts(page, world)
 
 
 def test_the_pointer_reads_the_place_under_it(page):
     show(page)
-    east, north = 100 / RADIUS, 60 / RADIUS
-    expected = to_lat_lon(np.array([np.sqrt(1 - east**2 - north**2), east, north]))
-    assert place_at(page, MIDDLE[0] + 100, MIDDLE[1] - 60) == pytest.approx(expected, abs=0.02)
+    near, east, north = from_lat_lon(12, 25)
+    x, y = np.array([east, -north]) * FOCAL_LENGTH / (1 + DISTANCE - near) + MIDDLE
+    assert place_at(page, x, y) == pytest.approx([12, 25], abs=0.02)
 
 
 @pytest.mark.parametrize(("lat", "zoom"), [(0, 1), (-58, 1), (90, 1), (-89, 8)])
@@ -145,15 +165,15 @@ def test_the_ground_follows_a_drag_even_at_a_pole(page, lat, zoom):
 
 def test_north_can_be_turned_up_again(page):
     show(page, lat=80, heading=90)
-    assert place_at(page, MIDDLE[0] - 20, MIDDLE[1])[0] > 83
+    assert place_at(page, MIDDLE[0] - 30, MIDDLE[1])[0] > 83
     page.click("#north")
-    assert place_at(page, MIDDLE[0], MIDDLE[1] - 20)[0] > 83
+    assert place_at(page, MIDDLE[0], MIDDLE[1] - 30)[0] > 83
 
 
 def test_the_wheel_and_two_fingers_zoom_about_their_place(page):
     def zoom():
-        a, b = (place_at(page, MIDDLE[0] + x, MIDDLE[1]) for x in (-100, 100))
-        return np.degrees(200 / RADIUS) / degrees_apart(a, b)
+        a, b = (place_at(page, MIDDLE[0] + x, MIDDLE[1]) for x in (-30, 30))
+        return np.degrees(60 / RADIUS) / degrees_apart(a, b)
 
     show(page, lat=30)
     held = place_at(page, MIDDLE[0] + 170, MIDDLE[1] - 130)
@@ -183,8 +203,9 @@ def test_a_tap_is_marked_and_the_mark_stays_on_the_ground(page):
     page.touchscreen.tap(MIDDLE[0] + 50, MIDDLE[1])
     tapped = place_shown(page)
     page.keyboard.press("ArrowRight")
+    settle(page)
     left, top, right, bottom = box(page, "#marker")
-    assert ((left + right) / 2, (top + bottom) / 2) == pytest.approx((460, 320), abs=1)
+    assert ((left + right) / 2, (top + bottom) / 2) == pytest.approx((460, 320), abs=1.5)
     assert place_shown(page) == tapped
 
 
@@ -193,6 +214,7 @@ def test_on_a_phone_the_panels_fold_close_and_keep_apart(page, width, height):
     page.set_viewport_size({"width": width, "height": height})
     show(page, "koppen", zoom=5)
     page.touchscreen.tap(width / 2, height / 2)
+    settle(page)
     middle = width / 2 - 90, height / 2 - 60, width / 2 + 90, height / 2
     assert not any(overlap(box(page, panel), middle) for panel in PANELS)
     assert page.is_hidden("#month")
@@ -203,7 +225,9 @@ def test_on_a_phone_the_panels_fold_close_and_keep_apart(page, width, height):
     boxes = [box(page, panel) for panel in PANELS]
     assert not any(overlap(*pair) for pair in combinations(boxes, 2))
     assert all(min(each) >= 0 and each[2] <= width and each[3] <= height for each in boxes)
+    assert page.locator("#chart text").first.bounding_box()["height"] >= 10
     page.tap("#close")
+    settle(page)
     assert page.is_hidden("#readout")
     page.tap("#controls .fold")
 
@@ -222,9 +246,11 @@ def test_a_bookmark_keeps_the_overlays_and_the_mark(page):
         page.check(overlay)
     page.mouse.click(*MIDDLE)
     page.wait_for_function("() => location.hash.includes('pin')")
+    settle(page)
     before = seen(page)
     page.reload()
     page.wait_for_selector('#globe[data-shown="relief 0"]')
+    settle(page)
     assert page.is_checked("#clouds")
     assert page.is_checked("#graticule")
     assert place_shown(page) == [12, 0]

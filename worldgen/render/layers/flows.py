@@ -29,12 +29,16 @@ CURRENT_SPEED = even_scale(
 )
 
 
-def winds(surface: Surface, look: Look) -> Layer:
+def winds(surface: Surface, look: Look, *, arrows: bool = True) -> Layer:
     world = surface.world
     velocity = _smooth_flow(world, "wind", look)
     ground, speed = surface.terrain(), number_colours(length(velocity), WIND_SPEED, look)
     parts = [Interpolator(part) for part in velocity]
-    lines = streamlines(lambda points: _read(parts, points), look, slow=0.3, fast=7)
+    lines = (
+        streamlines(lambda points: _read(parts, points), look, slow=0.3, fast=7)
+        if arrows
+        else _blank
+    )
 
     def paint(pixels: Pixels) -> Paint:
         terrain = ground(pixels)
@@ -44,7 +48,7 @@ def winds(surface: Surface, look: Look) -> Layer:
     return Layer("Winds", paint, [WIND_SPEED])
 
 
-def currents(surface: Surface, look: Look) -> Layer:
+def currents(surface: Surface, look: Look, *, arrows: bool = True) -> Layer:
     world = surface.world
     velocity = _smooth_flow(world, "current", look)
     ground, speed = surface.terrain(), number_colours(length(velocity), CURRENT_SPEED, look)
@@ -53,7 +57,7 @@ def currents(surface: Surface, look: Look) -> Layer:
     def at_sea(points: Array) -> Array:
         return _read(parts, points) * (elevation.nearest(locate(points)) <= 0)
 
-    lines = streamlines(at_sea, look, slow=0.003, fast=0.25)
+    lines = streamlines(at_sea, look, slow=0.003, fast=0.25) if arrows else _blank
 
     def paint(pixels: Pixels) -> Paint:
         terrain = ground(pixels)
@@ -72,6 +76,10 @@ def flow(world: Dataset, name: str, month: int | None) -> Array:
     east, north = (yearly(world[f"coarse_{name}_{way}"], month) for way in ("east", "north"))
     to_east, to_north = east_north(Grid(east.shape[-1]).points)
     return east * to_east + north * to_north
+
+
+def _blank(pixels: Pixels) -> Array:
+    return np.zeros(pixels.shape, np.float32)
 
 
 def _smooth_flow(world: Dataset, name: str, look: Look) -> Array:

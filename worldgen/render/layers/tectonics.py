@@ -10,7 +10,7 @@ from worldgen.raster.classes import ClassTexture
 from worldgen.raster.pixels import Pixels
 from worldgen.raster.texture import coarsened, cube_texture, mipmap_for
 from worldgen.render.cartography.borders import borders
-from worldgen.render.cartography.streamlines import arrowheads, spread_points
+from worldgen.render.cartography.streamlines import Ink, arrowheads, scattered
 from worldgen.render.cartography.strokes import Strokes
 from worldgen.render.colour import inked, rgb
 from worldgen.render.layers.charts import INK, PLAIN_LAND, number_colours, on_ground
@@ -84,10 +84,13 @@ def plate_velocity(world: Dataset, points: Array) -> Array:
     return cross(world["plate_rotation"][:, plate], points) * world.radius_km
 
 
-def _arrows(world: Dataset, look: Look) -> Strokes:
+def _arrows(world: Dataset, look: Look) -> Ink:
     pen = min(look.pen * look.pixel, 0.008)
-    middles = spread_points(look, _ARROW_SPACING * pen)
-    span = plate_velocity(world, middles) * (_ARROW_LENGTH * pen / _FIVE_CM_A_YEAR)
-    tails, tips = normalised(middles - span / 2), normalised(middles + span / 2)
-    barbs = arrowheads(tips, normalised(span), np.minimum(0.5 * length(span), 6 * pen))
-    return Strokes(np.hstack([tails, barbs[0]]), np.hstack([tips, barbs[1]]), 1.3 * look.pen)
+
+    def draw(middles: Array) -> Strokes:
+        span = plate_velocity(world, middles) * (_ARROW_LENGTH * pen / _FIVE_CM_A_YEAR)
+        tails, tips = normalised(middles - span / 2), normalised(middles + span / 2)
+        barbs = arrowheads(tips, normalised(span), np.minimum(0.5 * length(span), 6 * pen))
+        return Strokes(np.hstack([tails, barbs[0]]), np.hstack([tips, barbs[1]]), 1.3 * look.pen)
+
+    return scattered(look, _ARROW_SPACING * pen, draw)

@@ -1,9 +1,9 @@
-"""A page that shows a world as a WebGL2 globe: one file that needs nothing else, or a server's."""
+"""The interactive globe. `page/` holds its scripts; the rest prepares what they show.
 
-import html
+`write_viewer` packs all of it into one file, and `serve/globe.py` sends each part on request.
+"""
+
 import json
-import re
-from importlib.resources import files
 
 from worldgen.compute.sharing import sharing
 from worldgen.compute.threads import ahead_of_time
@@ -11,48 +11,40 @@ from worldgen.core.files import PathLike, atomic_write
 from worldgen.dataset import Dataset
 from worldgen.render.layers.layer import MonthlyField
 from worldgen.render.output.files import check_output
-from worldgen.render.viewer.contents import Json, contents
-from worldgen.render.viewer.packing import packed_pictures
-from worldgen.render.viewer.pictures import draw_pictures, widths_of
+from worldgen.render.viewer.description import describe, legends
+from worldgen.render.viewer.document import offline_page
+from worldgen.render.viewer.fields import packed_fields
+from worldgen.render.viewer.names import features_of, packed_names
+from worldgen.render.viewer.packing import Json, packed_pictures
+from worldgen.render.viewer.pictures import draw_pictures, face_side, picture_sides
 
-_SCRIPTS = ("data.js", "camera.js", "globe.js", "tiles.js", "flow.js", "panels.js", "main.js")
-_SHADERS = ("globe.vert", "globe.frag")
-_FINEST_YEAR = 512  # the resolution at which three monthly fields take 230 MB
-_MOST_BYTES = 14_500_000  # of fields and pictures; the rest of the page is a third of a megabyte
+_MAX_YEAR_RESOLUTION = 512  # at which three monthly fields take 230 MB
+_MAX_DATA_BYTES = 14_600_000  # the scripts add a fifth of a megabyte
 
 
 def write_viewer(world: Dataset, path: PathLike) -> None:
     check_output(path, (".html", ".htm"), "the viewer")
-    field = _every_month(world)
-    described = ahead_of_time(lambda: contents(world, field))
+    field = _monthly_reader(world)
+
+    def all_but_pictures() -> Json:
+        return {
+            "about": describe(world, tile_side=face_side(world), finest_level=0),
+            "legends": legends(world),
+            "fields": packed_fields(world, field),
+            "names": packed_names(features_of(world)),
+        }
+
+    described = ahead_of_time(all_but_pictures)
     with sharing():
-        pictures, data = draw_pictures(world, field, widths_of(world)), described()
-    room = _MOST_BYTES - sum(len(field["bytes"]) for field in data["fields"].values())
-    text = page(world, data | {"pictures": packed_pictures(pictures, room)})
+        pictures, data = draw_pictures(world, field, picture_sides(world)), described()
+    data["pictures"] = packed_pictures(pictures, _MAX_DATA_BYTES - len(json.dumps(data)))
     with atomic_write(path) as partial:
-        partial.write_text(text, encoding="utf-8")
+        partial.write_text(offline_page(data), encoding="utf-8")
 
 
-def _every_month(world: Dataset) -> MonthlyField:
+def _monthly_reader(world: Dataset) -> MonthlyField:
     """`Dataset.field`, from whole years where they are small: a year costs about as a month."""
-    if world.resolution > _FINEST_YEAR:
+    if world.resolution > _MAX_YEAR_RESOLUTION:
         return world.field
     years = {name: world[name] for name in ("temperature", "precipitation", "snow")}
     return lambda name, month: years[name][month - 1]
-
-
-def page(world: Dataset, data: Json) -> str:
-    """`data` is the world's `contents`, with either its "pictures" or its "server"."""
-    data = data | {"shaders": {name: _source(name) for name in _SHADERS}}
-    parts = {
-        "title": html.escape(f"World {world.seed}"),
-        "connect": "'self'" if "server" in data else "'none'",
-        "style": _source("style.css"),
-        "data": json.dumps(data, separators=(",", ":")).replace("<", "\\u003c"),
-        "script": "\n".join(map(_source, _SCRIPTS)),
-    }
-    return re.sub(r"\{\{(\w+)\}\}", lambda slot: parts[slot[1]], _source("page.html"))
-
-
-def _source(name: str) -> str:
-    return files(__package__).joinpath(name).read_text(encoding="utf-8")

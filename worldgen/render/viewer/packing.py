@@ -1,9 +1,10 @@
-"""Arrays and pictures as text that `data.js` reads back."""
+"""Arrays and pictures as text that page/fields.js reads back."""
 
+import json
 import zlib
 from base64 import b64encode
 from collections.abc import Mapping
-from functools import partial
+from functools import lru_cache, partial
 from io import BytesIO
 from itertools import product
 from typing import Any
@@ -11,20 +12,27 @@ from typing import Any
 import numpy as np
 from PIL import Image
 
-from worldgen.compute.arrays import Array
+from worldgen.compute.arrays import Array, Indices
 from worldgen.compute.threads import in_parallel
+from worldgen.sphere.grid import Grid, face_points
 from worldgen.sphere.halo import with_halo
 
-# From the quickest to the smallest. Effort takes time, and costs no quality.
+Json = dict[str, Any]
+
+# WebP's settings, from the quickest to the smallest. Effort takes time, and costs no quality.
 _QUALITIES_AND_EFFORTS = (80, 0), (80, 2), (72, 2), (55, 2), (25, 2), (5, 2)
-_AT_ONCE = 4  # pictures that are compressed again before the size is checked
+_AT_ONCE = 24  # pictures that are compressed again before the size is checked
 
 
-def packed_bytes(array: Array) -> str:
-    return b64encode(zlib.compress(array.tobytes(), 4)).decode()
+def packed_bytes(data: bytes) -> str:
+    return b64encode(zlib.compress(data, 4)).decode()
 
 
-def packed_field(values: Array, step: float = 1) -> dict[str, Any]:
+def packed_json(value: object) -> str:
+    return packed_bytes(json.dumps(value, separators=(",", ":")).encode())
+
+
+def packed_field(values: Array, step: float = 1) -> Json:
     """Layers of cube faces, `(layers, 6, n, n)`, with a halo of one, as 16-bit multiples of `step`.
 
     What is stored is the change from the layer before and from the cell before, which is small.
@@ -33,13 +41,21 @@ def packed_field(values: Array, step: float = 1) -> dict[str, Any]:
         step = max(step, float(abs(values).max()) / 32000)
         whole = np.rint(with_halo(values) / step).astype(np.int16)
     else:
-        whole = np.pad(values, ((0, 0), (0, 0), (1, 1), (1, 1)), "edge").astype(np.int16)
+        nearest = _cells_with_halo(values.shape[-1])
+        whole = values.reshape(len(values), -1)[:, nearest].astype(np.int16)
     change = whole.reshape(len(whole), -1)
     for axis in (0, 1):
         change = np.diff(change, axis=axis, prepend=np.int16(0))
-    folded = ((change << 1) ^ (change >> 15)).astype("<i2")  # 0, -1, 1, -2, ... as 0, 1, 2, 3, ...
-    planes = folded.view(np.uint8).reshape(-1, 2).T  # the low bytes, then the high ones
-    return {"n": values.shape[-1], "step": step, "bytes": packed_bytes(planes)}
+    zigzag = ((change << 1) ^ (change >> 15)).astype("<i2")  # 0, -1, 1, -2, ... as 0, 1, 2, 3, ...
+    planes = zigzag.view(np.uint8).reshape(-1, 2).T  # the low bytes, then the high ones
+    return {"n": values.shape[-1], "step": step, "bytes": packed_bytes(planes.tobytes())}
+
+
+@lru_cache(2)
+def _cells_with_halo(n: int) -> Indices:
+    """The nearest cell to each of a padded cube's."""
+    grid, tangents = Grid(n), Grid(n).tangents(1)
+    return grid.cells_of(face_points(np.arange(6)[:, None, None], tangents[:, None], tangents))
 
 
 def packed_pictures(images: Mapping[str, Image.Image], room: int) -> dict[str, str]:

@@ -1,96 +1,101 @@
-"""The whole-planet pictures that the globe wears."""
+"""The layers as the globe shows them, and the offline globe's pictures of the cube's six faces."""
 
 from collections.abc import Mapping
+from functools import partial
 
 import numpy as np
 from PIL import Image
 
-from worldgen.compute.arrays import Array
+from worldgen.compute.arrays import Array, Raster
 from worldgen.compute.threads import in_parallel
 from worldgen.core.fields.climate import MONTHS
 from worldgen.dataset import Dataset
-from worldgen.raster import frames
 from worldgen.raster.frame import Block
-from worldgen.raster.lattice import pixels_of
-from worldgen.raster.pixels import UPPER_LEFT, Pixels
-from worldgen.render.colour import to_pixels
-from worldgen.render.layers import Layer, Look, Paint, layers_of, make_layer, pen_for
-from worldgen.render.layers.charts import on_ground
+from worldgen.raster.pixels import Pixels
+from worldgen.render.colour import rgb, to_pixels
+from worldgen.render.layers import Layer, Look, Paint, flows, layers_of, make_layer, pen_for
+from worldgen.render.layers.charts import PLAIN_LAND, on_ground
 from worldgen.render.layers.clouds import with_clouds
 from worldgen.render.layers.layer import MonthlyField
 from worldgen.render.layers.satellite import Satellite
+from worldgen.render.viewer.quadtree import CubeTile, lit_pixels, tile_pixel
+from worldgen.surface.base import Surface
 from worldgen.surface.grid import GridSurface
 
-# The browser colours these from their numbers, which take less room than twelve pictures.
-COLOURED_LIVE = ("temperature", "precipitation", "winds", "currents")
+# Offline, the browser colours these from their numbers, which take less room than twelve pictures.
+_COLOURED_IN_BROWSER = ("temperature", "precipitation", "winds", "currents")
 _SEASONS = {f"satellite {month}": month for month in range(1, MONTHS + 1)}
-_WIDEST = 4096  # what every WebGL2 device of note can hold
+_MID_GREY = 0.214  # in linear light; blending by "hard light" leaves a colour as it is under this
 
 
-def full_width(world: Dataset) -> int:
-    return min(max(16 * world.resolution, 512), _WIDEST)
+def globe_layer(surface: Surface, name: str, look: Look) -> Layer:
+    """A layer, or "clouds": their opacity in grey. The page draws flows' lines itself."""
+    if name == "clouds":
+        return with_clouds(Layer("", lambda at: Paint(_grey(at, 0))), surface.world, look)
+    if name in ("winds", "currents"):
+        return getattr(flows, name)(surface, look, arrows=False)
+    return make_layer(surface, name, look)
 
 
-def look_for(width: int) -> Look:
-    return Look(2 * np.pi / width, pen_for(width))
+def face_side(world: Dataset) -> int:
+    """In pixels, for the finest of the offline pictures."""
+    return min(max(4 * world.resolution, 128), 1024)
 
 
-def widths_of(world: Dataset) -> dict[str, int]:
-    """Each picture's, by the name that the page knows it by."""
-    full = full_width(world)
-    usual = 3 * full // 4
-    # The shader combines the first three, which are grey, with a layer's colours.
+def picture_sides(world: Dataset) -> dict[str, int]:
+    """By the name that the page knows each picture by."""
+    full = face_side(world)
+    usual, drawn = 3 * full // 4, set(layers_of(world)) - set(_COLOURED_IN_BROWSER)
     return (
-        {"ground": usual, "sea": usual, "clouds": full // 2}
-        | {
-            name: full if name in ("satellite", "relief") else usual
-            for name in layers_of(world)
-            if name not in COLOURED_LIVE
-        }
+        {"shading": usual, "land": usual, "clouds": full // 2}
+        | {name: full if name in ("satellite", "relief") else usual for name in sorted(drawn)}
         | dict.fromkeys(_SEASONS, full // 2)
     )
 
 
 def draw_pictures(
-    world: Dataset, field: MonthlyField, widths: Mapping[str, int]
+    world: Dataset, field: MonthlyField, sides: Mapping[str, int]
 ) -> dict[str, Image.Image]:
-    """Those of one width are painted together, so that they share the ground under them."""
+    """Each face of each picture, as "NAME/FACE". Those of one size share the ground under them."""
     layers = {
-        name: picture_layer(world, name, widths[name]) for name in widths if name not in _SEASONS
+        name: _picture_layer(world, name, sides[name]) for name in sides if name not in _SEASONS
     }
-    if seasons := [name for name in widths if name in _SEASONS]:
-        look = look_for(widths[seasons[0]])
+    if seasons := [name for name in sides if name in _SEASONS]:
+        look = _look(sides[seasons[0]])
         views = Satellite(GridSurface(world, look.pixel), look, field)
         layers |= zip(seasons, in_parallel(views.layer, map(_SEASONS.get, seasons)), strict=True)
-    pictures = {name: np.empty((width // 2, width, 4), np.uint8) for name, width in widths.items()}
+    faces = {name: np.empty((6, side, side, 4), np.uint8) for name, side in sides.items()}
 
-    def paint(block: Block) -> None:
-        if pixels := pixels_of(block, UPPER_LEFT):
-            for name in (name for name in widths if widths[name] == block.frame.width):
-                pictures[name][block.slices] = to_pixels(
-                    layers[name].paint(pixels).colour, margin=1
-                )
+    def paint(side: int, face: int, block: Block) -> None:
+        pixels = lit_pixels(block)
+        for name in (name for name in sides if sides[name] == side):
+            faces[name][face][block.slices] = to_pixels(layers[name].paint(pixels).colour, margin=1)
 
-    for width in set(widths.values()):
-        frames.planet(width).each_block(paint)
-    return {
-        name: Image.frombuffer("RGBX", rows.shape[1::-1], rows, "raw", "RGBX", 0, 1)
-        for name, rows in pictures.items()
-    }
+    for side in set(sides.values()):
+        for face in range(6):
+            CubeTile(0, face).frame(side).each_block(partial(paint, side, face))
+    return {f"{name}/{face}": _image(faces[name][face]) for name in faces for face in range(6)}
 
 
-def picture_layer(world: Dataset, name: str, width: int) -> Layer:
-    look = look_for(width)
-    if name == "clouds":
-        return with_clouds(Layer("", lambda at: Paint(_grey(at, 0))), world, look)
+def _picture_layer(world: Dataset, name: str, side: int) -> Layer:
+    """The browser lays "shading" and "land" over the layers that it colours itself."""
+    look = _look(side)
     surface = GridSurface(world, look.pixel)
+    if name not in ("shading", "land"):
+        return globe_layer(surface, name, look)
     ground = surface.terrain()
-    if name == "ground":
-        return Layer("", lambda at: Paint(on_ground(_grey(at, 0.8), ground(at), look)))
-    if name == "sea":
-        return Layer("", lambda at: Paint(_grey(at, 1 - ground(at).land)))
-    return make_layer(surface, name, look)
+    if name == "shading":
+        return Layer("", lambda at: Paint(on_ground(_grey(at, _MID_GREY), ground(at), look)))
+    return Layer("", lambda at: Paint(rgb(PLAIN_LAND) * ground(at).land))
+
+
+def _look(side: int) -> Look:
+    return Look(tile_pixel(0, side), pen_for(4 * side))
 
 
 def _grey(pixels: Pixels, light: Array | float) -> Array:
     return np.broadcast_to(np.float32(light), (3, *pixels.shape))
+
+
+def _image(rows: Raster) -> Image.Image:
+    return Image.frombuffer("RGBX", rows.shape[1::-1], rows, "raw", "RGBX", 0, 1)
