@@ -30,6 +30,7 @@ CASES = (
     ("map --layer satellite --size-km 400", 3, "the same"),
     ("map --labels --scale-bar --projection robinson", 3, "a poster"),
     ("map --labels --scale-bar --layer antique --size-km 800", 3, "a kingdom"),
+    ("map --towns --labels --layer antique --size-km 800", 3, "the same, with its people"),
     ("map --layer satellite --width 16384", 1, "under 2 GB"),
     ("map --layer relief --width 16384 --projection mercator", 1, "under 2 GB"),
 )
@@ -62,6 +63,12 @@ def main(worldengine: str) -> None:
             wall, peak_bytes = min(cost(*command) for _ in range(repeats))
             sizes = f"{peak_bytes / 1e9:.2f} GB, a file of {output.stat().st_size / 1e6:4.1f} MB"
             print(f"{case:58} {wall:5.1f} s = W/{w / wall:<4.1f} {sizes}  {target}")
+        for layer in ("towns", "roads", "realms"):
+            export = "export", f"{folder}/default/world.h5", "--format", "geojson", "--layer", layer
+            wall, peak_bytes = min(
+                cost(*WORLDGEN, *export, "-o", f"{folder}/out") for _ in range(3)
+            )
+            print(f"{layer:58} {wall:5.1f} s = W/{w / wall:<4.1f} {peak_bytes / 1e9:.2f} GB")
 
 
 if __name__ == "__main__":

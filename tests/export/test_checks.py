@@ -53,7 +53,7 @@ def test_threads_change_no_byte(export, format):
         ("heightmap -o a --lat nan --size-km 500", "--lat is nan"),
         ("textures -o a.png", "folder"),
         ("geotiff -o a --month 3", "does not change with the month"),
-        ("geojson -o a --layer roads", "coasts, lakes"),
+        ("geojson -o a --layer canals", "lakes, rivers"),
         ("cubemap -o a --layer height --month 3", "does not change with the month"),
         ("glb -o a --lat 5", "does not apply to --shape globe"),
         ("glb -o a --texture missing.png", "does not exist"),

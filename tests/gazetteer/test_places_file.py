@@ -70,8 +70,8 @@ def test_a_row_of_sums_is_no_town(read):
 
 
 def test_an_unknown_kind_is_a_town_and_a_warning(read):
-    with pytest.warns(WorldgenWarning, match="'castle'"):
-        assert read("name,lat,lon,kind\nUr,1,2,Castle\n")[0].kind == "town"
+    with pytest.warns(WorldgenWarning, match="'inn'"):
+        assert read("name,lat,lon,kind\nUr,1,2,Inn\n")[0].kind == "town"
 
 
 @given(st.text('ab=+-@,;"<&é', min_size=1), st.floats(-90, 90), st.floats(-180, 180))

@@ -185,7 +185,7 @@ def test_the_atlas_has_every_page_and_the_users_title(cli, world_file, here):
     options = ["--title", r"Ten $ and \frac $", "--width", 400]
     assert cli("atlas", world_file, *options, "-o", "a.pdf").status == 0
     pdf = pypdf.PdfReader(here / "a.pdf", strict=True)
-    assert (len(pdf.pages), pdf.metadata.title) == (15, options[1])
+    assert (len(pdf.pages), pdf.metadata.title) == (17, options[1])
 
 
 def test_the_atlas_charts_true_means_and_places(world):

@@ -44,7 +44,8 @@ def export_world(world: World, path: PathLike, format: str, **options: Any) -> l
     path : str or Path
         The file to write, or the folder for a format that writes many.
     format : str
-        netcdf, geotiff, geojson, heightmap, textures, cubemap, glb, obj, stl, profile or tiles.
+        netcdf, geotiff, geojson, hexes, heightmap, textures, cubemap, glb, obj, stl, profile or
+        tiles.
     **options
 
     Returns

@@ -35,6 +35,9 @@ def render_map(
     labels: bool = False,
     places: PathLike | None = None,
     scale_bar: bool = False,
+    towns: bool = False,
+    hex_km: float | None = None,
+    miles: bool = False,
 ) -> Image.Image:
     """Draw a flat map.
 
@@ -80,6 +83,12 @@ def render_map(
         A CSV file of your own names and towns.
     scale_bar : bool
         Add a scale bar.
+    towns : bool
+        Add towns, roads and realms, and on a close-up villages and fields.
+    hex_km : float, optional
+        Add a grid of numbered hexes, whose centres are this far apart.
+    miles : bool
+        Give the scale bar in miles.
 
     Returns
     -------

@@ -1,5 +1,6 @@
 """A world as users hold it."""
 
+from collections.abc import Sequence
 from importlib.util import find_spec
 from numbers import Integral, Real
 from typing import TYPE_CHECKING, Any, Self
@@ -10,14 +11,18 @@ from numpy.typing import ArrayLike
 from worldgen.api.validation import public
 from worldgen.compute.arrays import Array, Points
 from worldgen.core.errors import MissingField, WorldgenError, unknown
+from worldgen.core.files import PathLike
 from worldgen.core.limits import MAX_IMAGE_WIDTH
 from worldgen.core.statistics import climate_warning
 from worldgen.dataset import Dataset, field_table, stored_fields
 from worldgen.gazetteer.statistics import statistics_of
+from worldgen.people.food import DENSITY_ON_REQUEST
 from worldgen.sphere.geometry import from_lat_lon
 
 if TYPE_CHECKING:
     import xarray
+
+    from worldgen.people.society import People
 
 
 class World(Dataset):
@@ -45,6 +50,8 @@ class World(Dataset):
     >>> world.classes("koppen")[10]
     'Cfb'
     """
+
+    on_request = (*Dataset.on_request, DENSITY_ON_REQUEST)
 
     @classmethod
     def _of(cls, dataset: Dataset) -> Self:
@@ -144,6 +151,63 @@ class World(Dataset):
         surface = ZoomSurface(self, detail_m / (1000 * self.radius_km))
         values = surface.read(points, lambda patch: patch.field(name, month))
         return values.astype(field_table(self)[name].dtype)[()]
+
+    @public
+    def place(self, lat: float, lon: float, *, places: PathLike | None = None) -> dict[str, Any]:
+        """Tell of one place, as `worldgen info --lat --lon --json` does.
+
+        Parameters
+        ----------
+        lat, lon : float
+            Degrees north and east.
+        places : str or Path, optional
+            A CSV file of your own names and towns.
+
+        Returns
+        -------
+        dict
+            Its `surface`, `elevation_m`, classes by name, `population_density`, `names`, `realm`,
+            `province`, `nearest_town`, and the temperatures, rain and daylight of its `months`.
+        """
+        from worldgen.people.place import describe_place
+
+        return describe_place(self._people(places), _points(lat, lon))
+
+    @public
+    def route(
+        self,
+        start: str | Sequence[float],
+        end: str | Sequence[float],
+        *,
+        overland: bool = False,
+        places: PathLike | None = None,
+    ) -> dict[str, Any]:
+        """Find the quickest way between two places, as `worldgen route --json` does.
+
+        Parameters
+        ----------
+        start, end : str or tuple of float
+            The name of a town or a feature, or a latitude and a longitude in degrees.
+        overland : bool
+            Take no boat.
+        places : str or Path, optional
+            A CSV file of your own names and towns.
+
+        Returns
+        -------
+        dict
+            Its `length_km` and `days`, its `legs` by road, river or sea, and its `path` as pairs
+            of latitude and longitude.
+        """
+        from worldgen.people.routes import route
+
+        return route(self._people(places), start, end, overland=overland)
+
+    def _people(self, places: PathLike | None) -> "People":
+        from worldgen.gazetteer.places_file import read_places
+        from worldgen.people.society import people_of
+
+        return people_of(self, read_places(places) if places else ())
 
     def to_xarray(self, width: int | None = None) -> "xarray.Dataset":
         """Give the fields as an xarray dataset, with CF attributes. This needs xarray.

@@ -21,6 +21,9 @@ def command(
         int, typer.Option(metavar="W", help="Of each map, in pixels, from 400 to 6000.")
     ] = 2000,
     places: Annotated[Path | None, typer.Option(metavar="FILE.csv", help="As for `map`.")] = None,
+    towns: Annotated[
+        bool, typer.Option("--towns", help="Add maps of realms, population and resources.")
+    ] = False,
 ) -> None:
     """Put the main layers and some climate charts in one PDF."""
     from worldgen.render.atlas import write_atlas
@@ -28,6 +31,8 @@ def command(
     output = output or world.with_suffix(".pdf")
     say("Drawing the pages")
     with compile_notice():
-        write = partial(write_atlas, title=title, projection=projection, width=width, places=places)
+        write = partial(
+            write_atlas, title=title, projection=projection, width=width, places=places, towns=towns
+        )
         with_world(world, lambda loaded: write(loaded, output))
     say(f"Wrote {output}")

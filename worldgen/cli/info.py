@@ -1,10 +1,13 @@
 import json
 from collections.abc import Iterator, Sequence
+from pathlib import Path
 from typing import Annotated, Any
 
 import typer
 
+from worldgen.cli.one_place import place_report
 from worldgen.cli.options import WorldFile
+from worldgen.cli.places import AsJson, Miles, PlacesFile, position, with_people
 from worldgen.cli.slim import with_world
 from worldgen.core.errors import WorldgenError
 
@@ -16,23 +19,52 @@ Entry = dict[str, Any]
 
 def command(
     world: WorldFile,
-    as_json: Annotated[bool, typer.Option("--json", help="Print JSON, for scripts.")] = False,
+    as_json: AsJson = False,
     as_csv: Annotated[
         bool, typer.Option("--csv", help="Print every name, as a file for `map --places`.")
     ] = False,
+    towns: Annotated[bool, typer.Option("--towns", help="List towns and realms too.")] = False,
+    lat: Annotated[float | None, typer.Option(metavar="D", help="Tell of one place.")] = None,
+    lon: Annotated[float | None, typer.Option(metavar="D", help="Its longitude.")] = None,
+    places: PlacesFile = None,
+    miles: Miles = False,
 ) -> None:
-    """Show a world's gazetteer: land masses, seas, ranges, rivers, lakes and climates."""
-    from worldgen.gazetteer import Gazetteer
-    from worldgen.gazetteer.listing import listing
-    from worldgen.gazetteer.places_file import places_text
-
+    """Show a world's gazetteer, or with --lat and --lon all that is known of one place."""
     if as_json and as_csv:
         raise WorldgenError("--json and --csv are two forms of output. Choose one.")
-    if as_csv:
-        typer.echo(with_world(world, lambda stored: places_text(Gazetteer(stored))), nl=False)
-        return
-    report = with_world(world, listing)
-    typer.echo(json.dumps(report, indent=2) if as_json else "\n\n".join(_sections(report)))
+    if lat is None and lon is None:
+        if miles or (places and not towns):
+            raise WorldgenError("--miles and --places are for one place. Give --lat and --lon.")
+        typer.echo(
+            _names(world, towns, places) if as_csv else _gazetteer(world, towns, places, as_json)
+        )
+    elif lat is None or lon is None or as_csv:
+        raise WorldgenError("One place takes both --lat and --lon, and has no --csv.")
+    else:
+        typer.echo(place_report(world, lat, lon, places, miles=miles, as_json=as_json))
+
+
+def _names(world: Path, towns: bool, places: Path | None) -> str:
+    from worldgen.gazetteer import Gazetteer
+    from worldgen.gazetteer.places_file import places_text
+
+    if not towns:
+        return with_world(world, lambda stored: places_text(Gazetteer(stored))).rstrip()
+    from worldgen.people.routes import named_places
+
+    return with_people(world, places, lambda people: places_text(named_places(people))).rstrip()
+
+
+def _gazetteer(world: Path, towns: bool, places: Path | None, as_json: bool) -> str:
+    from worldgen.gazetteer.listing import listing
+
+    if towns:
+        from worldgen.people.listing import listing_with_people
+
+        report = with_people(world, places, listing_with_people)
+    else:
+        report = with_world(world, listing)
+    return json.dumps(report, indent=2) if as_json else "\n\n".join(_sections(report))
 
 
 def _sections(report: Entry) -> Iterator[str]:
@@ -47,6 +79,9 @@ def _sections(report: Entry) -> Iterator[str]:
     yield _table("Longest rivers", [_river(river) for river in report["longest_rivers"]])
     yield _table("Largest rivers", [_river(river) for river in report["largest_rivers"]])
     yield _table("Largest lakes", [_lake(lake) for lake in report["largest_lakes"]])
+    if "towns" in report:
+        yield _table("Largest towns", [_town(town) for town in report["towns"]])
+        yield _table("Largest realms", [_realm(realm) for realm in report["realms"]])
     climates = {name: report["statistics"][f"{name}_percent"] for name in _CLIMATES}
     yield _shares("Climates", climates)
     yield _shares("Biomes", report["biome_percent"])
@@ -73,6 +108,12 @@ def _overview(report: Entry) -> str:
         facts["Residuals"] = (
             "{energy_residual_w_m2:+.2f} W/m2 of energy, {water_residual_percent:+.2f}% of water"
         ).format(**figures)
+    if "towns" in report:
+        facts["People"] = (
+            "{population_millions:,.0f} million, {towns:,} towns and {realms} realms".format(
+                **figures
+            )
+        )
     if report["warning"]:
         facts["Warning"] = report["warning"]
     title = "Seed {seed}, resolution {resolution}, radius {radius_km:,.0f} km".format(**report)
@@ -80,7 +121,7 @@ def _overview(report: Entry) -> str:
 
 
 def _expanse(place: Entry) -> Entry:
-    return {"name": place["name"], "area, km2": place["area_km2"], "middle": _place(place)}
+    return {"name": place["name"], "area, km2": place["area_km2"], "middle": position(place)}
 
 
 def _land_mass(mass: Entry) -> Entry:
@@ -89,7 +130,7 @@ def _land_mass(mass: Entry) -> Entry:
         "kind": mass["kind"],
         "area, km2": mass["area_km2"],
         "highest, m": mass["highest_m"],
-        "middle": _place(mass),
+        "middle": position(mass),
     }
 
 
@@ -99,7 +140,7 @@ def _river(river: Entry) -> Entry:
         "length, km": river["length_km"],
         "flow, m3/s": river["discharge_m3_s"],
         "basin, km2": river["basin_km2"],
-        "mouth": _place(river["mouth"]),
+        "mouth": position(river["mouth"]),
         "ends in": river["ends_in"].replace("_", " "),
     }
 
@@ -112,7 +153,19 @@ def _lake(lake: Entry) -> Entry:
         "level, m": lake["level_m"],
         "depth, m": lake["depth_m"],
         "km3": lake["volume_km3"],
-        "middle": _place(lake),
+        "middle": position(lake),
+    }
+
+
+def _town(town: Entry) -> Entry:
+    return {key: town[key] for key in ("name", "kind", "population", "reason")} | {
+        "at": position(town)
+    }
+
+
+def _realm(realm: Entry) -> Entry:
+    return {key: realm[key] for key in ("name", "capital", "population")} | {
+        "area, km2": realm["area_km2"]
     }
 
 
@@ -141,13 +194,8 @@ def _shares(title: str, percents: dict[str, float]) -> str:
 def _extreme(extreme: Entry | None) -> str:
     if not extreme:
         return "none"
-    where = f"{extreme['elevation_m']:,.0f} m at {' '.join(_place(extreme).split())}"
+    where = f"{extreme['elevation_m']:,.0f} m at {' '.join(position(extreme).split())}"
     return f"{where}: {extreme['name']}" if extreme["name"] else where
-
-
-def _place(place: Entry) -> str:
-    lat, lon = place["lat"], place["lon"]
-    return f"{abs(lat):4.1f} {'NS'[lat < 0]} {abs(lon):5.1f} {'EW'[lon < 0]}"
 
 
 def counted(count: int, noun: str) -> str:

@@ -55,6 +55,13 @@ def command(
         typer.Option(metavar="FILE.csv", help="Your own names and towns: name, lat and lon."),
     ] = None,
     scale_bar: Annotated[bool, typer.Option("--scale-bar", help="Add a scale bar.")] = False,
+    towns: Annotated[
+        bool, typer.Option("--towns", help="Add towns, roads and realms, and villages close up.")
+    ] = False,
+    hex_km: Annotated[
+        float | None, typer.Option(metavar="KM", help="Add numbered hexes, this far across.")
+    ] = None,
+    miles: Annotated[bool, typer.Option("--miles", help="Give the scale bar in miles.")] = False,
     *,
     style: pictures.Style,
 ) -> None:
@@ -70,5 +77,8 @@ def command(
         "labels": labels,
         "places": places,
         "scale_bar": scale_bar,
+        "towns": towns,
+        "hex_km": hex_km,
+        "miles": miles,
     }
     pictures.write_picture("map", world, output, style, options)

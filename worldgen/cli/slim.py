@@ -16,10 +16,11 @@ Result = TypeVar("Result")
 
 def with_world(path: Path, use: Callable[["Dataset"], Result]) -> Result:
     """`use` a stored world. If that needs a field that was left out, build the world again."""
+    from worldgen.api.world import World
     from worldgen.core.statistics import warn_of_climate
     from worldgen.store import load
 
-    world = load(path)
+    world = World._of(load(path))  # which has the fields that people add
     warn_of_climate(world)
     try:
         return use(world)
@@ -27,7 +28,7 @@ def with_world(path: Path, use: Callable[["Dataset"], Result]) -> Result:
         # Another release would give it a climate that its stored fields contradict.
         if world.version != VERSION or not (whole := _rebuilt(path, lack.name)):
             raise
-    return use(whole)
+    return use(World._of(whole))
 
 
 def _rebuilt(path: Path, needed: str) -> "Dataset | None":

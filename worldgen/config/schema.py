@@ -11,6 +11,7 @@ from worldgen.climate import ClimateParams
 from worldgen.config.history import checked_history
 from worldgen.core.limits import MAX_RESOLUTION, MAX_SEED, MIN_RESOLUTION
 from worldgen.core.params import Params, param
+from worldgen.core.people import PeopleParams
 from worldgen.core.planet import PlanetParams
 from worldgen.imports.heightmap import HeightmapParams
 from worldgen.plugins.section import with_sections
@@ -59,6 +60,7 @@ class Config(Params):
     sketch: SketchParams = SketchParams()
     climate: ClimateParams = ClimateParams()
     water: WaterParams = WaterParams()
+    people: PeopleParams = PeopleParams()
 
     _check_history = field_validator("history")(checked_history)
 

@@ -36,6 +36,9 @@ LAYERS = {
     "basins": LayerKind("charts:basins", "basin"),
     "rock": LayerKind("charts:rock", "rock"),
     "soil": LayerKind("charts:soil", "soil"),
+    "political": LayerKind("people:political", "soil", is_listed=False),
+    "population": LayerKind("people:population", "soil", is_listed=False),
+    "resources": LayerKind("people:resources", "soil", is_listed=False),
     "sketch": LayerKind("sketch:sketch", "elevation", is_listed=False),
 }
 ANTIQUE = "antique"  # of flat maps only

@@ -11,6 +11,7 @@ MAX_THREADS = 1024
 MAX_IMAGE_WIDTH = 16384
 MAX_CONFIG_BYTES = 1 << 20
 BYTES_PER_CELL = 220
+MILE_KM = 1.609344
 
 
 def check_range(name: str, value: float, low: float, high: float) -> None:

@@ -48,6 +48,13 @@ STATISTICS = {
     "energy_residual_w_m2": Statistic("Sunlight absorbed, less heat sent to space"),
     "water_residual_percent": Statistic("Evaporation less precipitation, as a share of them"),
 }
+# A batch works these out only if it is asked to.
+PEOPLE_STATISTICS = {
+    "population_millions": Statistic("People that the planet feeds, in millions"),
+    "towns": Statistic("Towns, cities and capitals"),
+    "largest_town": Statistic("People in the largest town"),
+    "realms": Statistic("Realms"),
+}
 
 
 class Fields(Protocol):
@@ -80,10 +87,17 @@ def user_statistics(fields: Iterable[Field]) -> dict[str, Statistic]:
 
 def with_user_statistics(world: Fields, fields: Iterable[Field]) -> Array:
     """The world's gazetteer, with the values of `user_statistics`, weighted by area."""
-    gazetteer, area = read_gazetteer(world["gazetteer"]), world["cell_area"].astype(float)
+    figures, area = {}, world["cell_area"].astype(float)
     for name, _, field, number in _user_columns(fields):
         values = world[field.name] if number is None else 100.0 * (world[field.name] == number)
-        gazetteer["statistics"][name] = float(f"{np.average(values, weights=area):.6g}")
+        figures[name] = float(f"{np.average(values, weights=area):.6g}")
+    return with_statistics(world["gazetteer"], figures)
+
+
+def with_statistics(stored: Array, figures: dict[str, float]) -> Array:
+    """A `gazetteer` field with more statistics."""
+    gazetteer = read_gazetteer(stored)
+    gazetteer["statistics"] |= figures
     return read_only(np.frombuffer(json.dumps(gazetteer).encode(), np.uint8))
 
 

@@ -61,6 +61,12 @@ def parse_texture(value: Any) -> Path:
     return check_readable(value, "texture")
 
 
+def parse_places(value: Any) -> Path:
+    if not isinstance(value, str | os.PathLike):
+        raise WorldgenError(f"--places is {value!r:.60}. Give a CSV file's path.")
+    return check_readable(value, "places file")
+
+
 def parse_zooms(value: Any) -> tuple[int, int]:
     text = "-".join(map(str, value)) if isinstance(value, tuple | list) else str(value)
     found = re.fullmatch(r"\s*(\d{1,2})(?:\s*(?:[-:\N{EN DASH}]|\.\.)\s*(\d{1,2}))?\s*", text)

@@ -13,7 +13,7 @@ from typing import TYPE_CHECKING, Annotated, ClassVar, NoReturn, TypeVar, cast, 
 from worldgen.core.errors import MissingField, WorldgenError
 from worldgen.core.files import check_writable
 from worldgen.core.limits import MAX_IMAGE_WIDTH
-from worldgen.export.option import Option, flag, parse_height_range, parse_texture
+from worldgen.export.option import Option, flag, parse_height_range, parse_places, parse_texture
 from worldgen.export.presets import PLAIN, PRESETS, Preset
 
 if TYPE_CHECKING:
@@ -23,7 +23,8 @@ Class = TypeVar("Class", bound=type)
 
 MIN_WIDTH = 16
 CONTENT, PLACE, ENGINES, MESHES = "What is shown", "Where", "Game engines", "Meshes"  # help panels
-FEATURE_LAYERS = ("coasts", "lakes", "rivers", "plate_boundaries", "climate_zones")
+FEATURE_LAYERS = ("coasts", "climate_zones", "lakes", "rivers", "plate_boundaries")  # from below
+PEOPLE_LAYERS = ("towns", "roads", "realms", "deposits")  # only when asked for
 
 _PICTURES = (".png", ".jpg", ".jpeg", ".tif", ".tiff", ".webp", ".ktx", ".dds")
 _PLANET_EXAGGERATION = 20.0
@@ -182,9 +183,22 @@ class Layered(Request):
         Option(
             "Any layer that `map` draws (default satellite). A cubemap also takes height, and "
             f"tiles take terrarium. For geojson, one of: {', '.join(FEATURE_LAYERS)} "
-            "(default all).",
+            f"(default all of these), or {', '.join(PEOPLE_LAYERS)}.",
             "L",
             CONTENT,
+        ),
+    ] = None
+
+
+@options
+class Peopled(Request):
+    places: Annotated[
+        Path | None,
+        Option(
+            "Your own towns, which roads and realms follow.",
+            "FILE.csv",
+            CONTENT,
+            parse=parse_places,
         ),
     ] = None
 

@@ -9,7 +9,7 @@ import numpy as np
 from worldgen.compute.arrays import Array, Indices, Mask, Points
 from worldgen.sphere.grid import Grid
 
-# Each kind that we find, and the forms that its names take.
+# Each kind of natural feature, and the forms that its names take. Any other name is one word.
 FORMS = {
     "ocean": ("{} Ocean",),
     "sea": ("{} Sea", "{} Sea", "Sea of {}"),
@@ -32,8 +32,8 @@ FORMS = {
     "lake": ("Lake {}",),
     "river": ("{}",),
 }
-SETTLEMENTS = ("capital", "city", "town", "village")
-KINDS = (*FORMS, *SETTLEMENTS, "region")  # only users add the last five
+SETTLEMENTS = ("capital", "city", "port", "town", "village", "castle", "ruin")
+KINDS = (*FORMS, *SETTLEMENTS, "realm", "region")
 
 
 class Area(NamedTuple):

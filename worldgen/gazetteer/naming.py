@@ -54,7 +54,10 @@ class Namer:
     def named_by(self, key: str, feature: Feature, taken: set[str]) -> Feature:
         """The name that a key stands for, in the local language. Its word is added to `taken`."""
         rng = Random(f"{self._seed} {key}")
-        form, language = rng.choice(FORMS[feature.kind]), self.language_at(feature.point)
+        form, language = (
+            rng.choice(FORMS.get(feature.kind, ["{}"])),
+            self.language_at(feature.point),
+        )
         if feature.kind == "peak" and feature.height_m < LOW_PEAK_M:
             form = "{} Hill"
         while (word := language.word(rng)) in taken:

@@ -6,6 +6,7 @@ import re
 import unicodedata
 import warnings
 from collections.abc import Iterable
+from dataclasses import dataclass, replace
 from itertools import islice
 from typing import NamedTuple
 
@@ -44,7 +45,8 @@ _TOTALS = ("total", "totals", "grand total", "sum")
 _FORMULA = ("=", "+", "-", "@")  # a spreadsheet would run a cell that starts so
 
 
-class Place(NamedTuple):
+@dataclass(frozen=True, eq=False)
+class Place:
     name: str  # empty to leave a feature unnamed
     point: Array
     kind: str | None  # None if the file has no such column
@@ -71,7 +73,7 @@ def read_places(path: PathLike) -> list[Place]:
                 place = _place(row, table)
                 if place.kind not in (*KINDS, None):
                     strange.add(place.kind)
-                    place = place._replace(kind="town")
+                    place = replace(place, kind="town")
                 places.append(place)
     except (csv.Error, WorldgenError) as error:
         raise WorldgenError(f"{path}, line {reader.line_num}: {error}") from None
@@ -93,13 +95,17 @@ def _warn(message: str) -> None:
     warnings.warn(message, WorldgenWarning, stacklevel=3)
 
 
-def places_text(features: Iterable[Feature]) -> str:
+def as_text(cell: str) -> str:
+    """A cell of a CSV that no spreadsheet takes for a formula."""
+    return "'" * cell.startswith(_FORMULA) + cell
+
+
+def places_text(features: Iterable[Feature | Place]) -> str:
     writer = csv.writer(text := io.StringIO(), lineterminator="\n")
     writer.writerow(["name", "lat", "lon", "kind"])
     for feature in features:
-        name = "'" * feature.name.startswith(_FORMULA) + feature.name
         lat, lon = to_lat_lon(feature.point.astype(float))
-        writer.writerow([name, f"{lat:.4f}", f"{lon:.4f}", feature.kind])
+        writer.writerow([as_text(feature.name), f"{lat:.4f}", f"{lon:.4f}", feature.kind])
     return text.getvalue()
 
 
@@ -172,6 +178,14 @@ def _tidy(cell: str) -> str:
     """On one line, with accents joined to their letters, and no control or invisible marks."""
     cell = re.sub("[\u200b\ufeff\u00ad\ufffe\uffff]", "", unicodedata.normalize("NFC", cell))
     return " ".join(re.sub(r"[\x00-\x1f\x7f-\x9f]", " ", cell).split())
+
+
+def read_position(text: str) -> Array | None:
+    """The point that "LAT,LON" stands for, or None if the text is not two angles."""
+    parts = text.split(",")
+    if len(parts) != 2 or not all(_ANGLE.fullmatch(_plain_angle(part)) for part in parts):
+        return None
+    return from_lat_lon(*(_degrees(part, axis) for part, axis in zip(parts, _AXES, strict=True)))
 
 
 def _plain_angle(text: str) -> str:

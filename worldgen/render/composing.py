@@ -57,12 +57,12 @@ def compose_together(world: Dataset, frame: Frame, maps: Sequence[Contents]) -> 
 
     with sharing():
         first = draft(maps[0])
-        overlay = _begin_lettering(surface, frame, first) if _is_lettered(maps[0]) else None
+        overlay = _begin_lettering(surface, frame, first) if maps[0].is_lettered else None
         drafts = [first, *in_parallel(keep_sharing(draft), maps[1:])]
         _paint(surface, frame, drafts)
     over, drawings = overlay and overlay(), []
     for contents, look, _, page in drafts:
-        if over and _is_lettered(contents):
+        if over and contents.is_lettered:
             drawings.append(over(page, contents.as_lines))
             continue
         if contents.graticule:
@@ -75,19 +75,15 @@ def _begin_lettering(
     surface: Surface, frame: Frame, draft: _Draft
 ) -> Callable[[], Callable[[Page, bool], Drawing]]:
     """Place the labels on a spare thread while the map is painted: they don't need its colours."""
-    from worldgen.render.overlays import modern_overlay, places_of  # slow to import
+    from worldgen.render.overlays import modern_overlay  # slow to import
 
-    places, threads = places_of(draft.contents), thread_count()
+    threads = thread_count()
 
     def lay_out() -> Callable[[Page, bool], Drawing]:
         with thread_limit(threads):
-            return modern_overlay(surface, frame, draft.look, draft.contents, places, draft.page)
+            return modern_overlay(surface, frame, draft.look, draft.contents, draft.page)
 
     return ahead_of_time(keep_sharing(lay_out))
-
-
-def _is_lettered(contents: Contents) -> bool:
-    return bool(contents.as_lines or contents.labels or contents.places or contents.scale_bar)
 
 
 def _surface(world: Dataset, frame: Frame, contents: Contents) -> Surface:
@@ -103,6 +99,7 @@ def _look(frame: Frame, contents: Contents) -> Look:
         clouds=contents.clouds,
         filter=contents.filter,
         lines=not contents.as_lines,
+        places=contents.own_places,
     )
 
 

@@ -5,7 +5,9 @@ from collections.abc import Callable, Sequence
 import numpy as np
 
 from worldgen.core.errors import WorldgenError
-from worldgen.gazetteer.places_file import Place, read_places
+from worldgen.core.text import tidy_name
+from worldgen.gazetteer import Feature
+from worldgen.gazetteer.places_file import Place
 from worldgen.raster.frame import Frame
 from worldgen.render.cartography.contents import Contents
 from worldgen.render.cartography.graticule import graticule_labels
@@ -35,13 +37,12 @@ def modern_overlay(
     frame: Frame,
     look: Look,
     contents: Contents,
-    places: Sequence[Place],
     blank: Page,
 ) -> Callable[[Page, bool], Drawing]:
     """Lay out a map's lettering. What this gives inks it, and maybe the lines, to suit a page."""
     survey = Survey(surface, frame, look)
     em = EM_PENS * look.pen * enlargement(look, _REGIONAL_SIZE)
-    lettering = Lettering(Sheet(survey, em), contents, places)
+    lettering = Lettering(Sheet(survey, em), contents)
     lettering.add_scale_bar(ON_LIGHT, panel_opacity=0.8)
     figures = lettering.add_graticule_figures(blank)
     lettering.add_names(pictorial=False)
@@ -54,17 +55,13 @@ def modern_overlay(
     return over
 
 
-def places_of(contents: Contents) -> Sequence[Place]:
-    return () if contents.places is None else read_places(contents.places)
-
-
 class Lettering:
     """Each part keeps clear of those that were added before it."""
 
-    def __init__(
-        self, sheet: Sheet, contents: Contents, places: Sequence[Place], border: float = 0
-    ) -> None:
-        self.sheet, self._contents, self._places, self._border = sheet, contents, places, border
+    def __init__(self, sheet: Sheet, contents: Contents, border: float = 0) -> None:
+        self.sheet, self._contents, self._border = sheet, contents, border
+        self._places: Sequence[Place] = contents.own_places
+        self._over_ground: dict[str, list[Mark]] = {}
         self._scale_bar: list[Mark] = []
         self._boxes: list[Box] = []
         self.labels: list[Label] = []
@@ -94,7 +91,9 @@ class Lettering:
         if not self._contents.scale_bar:
             return
         sheet, survey = self.sheet, self.sheet.survey
-        scale = scale_bar.measure(survey.frame, survey.world.radius_km, sheet.em)
+        scale = scale_bar.measure(
+            survey.frame, survey.world.radius_km, sheet.em, miles=self._contents.miles
+        )
         size = scale_bar.size_of(scale, sheet.em)
         if (corner := self.corner_for(size)) is None:
             raise WorldgenError("This map is too small for a scale bar. Choose a larger width.")
@@ -115,12 +114,39 @@ class Lettering:
         return list(kept)
 
     def add_names(self, pictorial: bool) -> None:
-        if self._contents.labels or self._places:
-            self.labels = set_names(self.sheet, pictorial, self._contents.labels, self._places)
+        """With the people and the hexes, if they were asked for."""
+        contents, places = self._contents, self._places
+        others, is_political = list[Feature](), tidy_name(contents.layer) == "political"
+        if contents.towns or (is_political and (contents.labels or places)):
+            from worldgen.people.society import PEOPLES_KINDS, people_of
+            from worldgen.render.people import Settled
 
-    def drawing(self, page: Page, beneath: dict[str, list[Mark]], inks: InkChoice) -> Drawing:
+            settled = Settled(
+                people_of(self.sheet.survey.world, places), self.sheet, pictorial=pictorial
+            )
+            others += settled.realms() if is_political or settled.shows_borders else ()
+            if contents.towns:
+                self._over_ground = settled.layers(borders=not is_political)
+                others += settled.towns()
+            taken = PEOPLES_KINDS if contents.towns else ("realm",)
+            places = [place for place in places if place.kind not in taken]
+        if contents.labels or places or others:
+            self.labels = set_names(self.sheet, pictorial, contents.labels, places, others)
+        if contents.hex_km is not None:
+            from worldgen.render.people.hex_grid import hex_grid
+
+            self._over_ground["hexes"] = hex_grid(self.sheet, contents.hex_km)
+
+    def drawing(
+        self,
+        page: Page,
+        beneath: dict[str, list[Mark]],
+        inks: InkChoice,
+        above: dict[str, list[Mark]] | None = None,
+    ) -> Drawing:
         names = [mark for label in self.labels for mark in label.marks(inks)]
-        layers = beneath | {"names": names, "scale bar": self._scale_bar, "captions": page.texts}
+        layers = beneath | self._over_ground | (above or {})
+        layers |= {"names": names, "scale bar": self._scale_bar, "captions": page.texts}
         named = list(dict.fromkeys(label.feature for label in self.labels))
         return Drawing(page.image, page.corner, {k: v for k, v in layers.items() if v}, named)
 

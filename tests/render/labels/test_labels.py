@@ -137,7 +137,7 @@ def test_the_scale_bar_is_true_where_it_says(projection, window, latitudes, radi
         else:
             lon = to_lat_lon(ticks)[1]
             km = radius_km * np.cos(np.radians(lat)) * np.radians(lon - lon[0])
-        assert km == pytest.approx(scale.km, rel=0.005)
+        assert km == pytest.approx(scale.distances / {"km": 1, "m": 1000}[scale.unit], rel=0.005)
 
 
 def test_the_drawn_bar_is_as_long_as_its_figure_says():

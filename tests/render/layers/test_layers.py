@@ -36,7 +36,7 @@ def flat_map(world, layer, **options):
 
 
 def test_every_layer_and_field_draws_and_none_is_blank(world):
-    assert layers_of(world) == [name for name in LAYERS if name != "sketch"]
+    assert layers_of(world) == [name for name in LAYERS if LAYERS[name].is_listed]
     assert all(name in LAYER_HELP for name in LAYERS)
     on_planet = [name for name in world if world[name].ndim >= 3]
     for name in {*LAYERS, *on_planet}:

@@ -1,6 +1,7 @@
 """From a batch file and flags to a checked plan."""
 
 from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import replace
 from pathlib import Path
 
 from worldgen import store
@@ -18,7 +19,8 @@ from worldgen.core.errors import unknown
 from worldgen.core.fields import Field
 from worldgen.core.files import PathLike
 from worldgen.core.limits import MAX_IMAGE_WIDTH, MAX_SEED
-from worldgen.export.request import Coloured
+from worldgen.core.statistics import PEOPLE_STATISTICS
+from worldgen.export.request import Coloured, Peopled
 from worldgen.imports.sketch import is_edit
 from worldgen.plugins.loading import StagesLike
 
@@ -27,7 +29,7 @@ MAX_SAMPLES = 1_000_000
 _KEYS = (
     *("name", "base", "seeds", "vary", "ranges", "samples", "sampling", "sampling_seed"),
     *("where", "stop_after", "preview"),
-    *("fields", "images", "maps", "globes", "image_width", "exports"),
+    *("fields", "images", "maps", "globes", "image_width", "exports", "people"),
 )
 _MIN_IMAGE_WIDTH = 64
 _VARIED = ("vary.", "ranges.")
@@ -67,6 +69,11 @@ def read_experiment(
         input_file(each.texture)
         for each in plan.outputs.exports
         if isinstance(each, Coloured) and each.texture
+    ]
+    plan.inputs += [
+        input_file(each.places)
+        for each in plan.outputs.exports
+        if isinstance(each, Peopled) and each.places
     ]
     _read_search(keys, plan)
     recipe.warn(plan.varied)
@@ -152,13 +159,18 @@ def _outputs(keys: Keys, available: Mapping[str, Field], home: Path) -> outputs.
         maps=layers("maps"),
         globes=layers("globes"),
         image_width=pixels,
+        people=yes_or_no(keys["people"]) if "people" in keys else False,
         exports=outputs.read_exports(keys["exports"], available, home) if "exports" in keys else (),
     )
 
 
 def _read_search(keys: Keys, plan: Plan) -> None:
     if "where" in keys:
-        plan.conditions = tuple(parse_conditions(keys["where"], plan.statistics))
+        plan.conditions = tuple(
+            parse_conditions(keys["where"], plan.statistics | PEOPLE_STATISTICS)
+        )
+        if any(each.statistic in PEOPLE_STATISTICS for each in plan.conditions):
+            plan.outputs = replace(plan.outputs, people=True)
     if "preview" in keys:
         plan.preview = yes_or_no(keys["preview"])
     if "stop_after" in keys:

@@ -40,6 +40,7 @@ class Outputs:
     globes: tuple[str, ...] | None = None
     image_width: int | None = None
     exports: tuple[Request, ...] = ()
+    people: bool = False  # whether to work out their statistics
 
     def save(self, world: Dataset, folder: Path) -> None:
         fields, wanted = stored_fields(world), self.fields
@@ -124,8 +125,8 @@ def read_exports(
     for entry in listed(setting):
         table = entry if isinstance(entry, Mapping) else {"format": entry}
         options = {tidy_key(key): _number_if_any(value) for key, value in table.items()}
-        if "texture" in options:
-            options["texture"] = (home / str(options["texture"])).resolve()
+        for file in options.keys() & {"texture", "places"}:
+            options[file] = (home / str(options[file])).resolve()
         try:
             request = check_export(options.pop("format", ""), options)
         except WorldgenError as error:

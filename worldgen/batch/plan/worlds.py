@@ -26,7 +26,7 @@ from worldgen.core.files import check_readable, guarding_inputs
 from worldgen.core.limits import MIN_RESOLUTION
 from worldgen.core.params import Params
 from worldgen.core.stage import Stage
-from worldgen.core.statistics import STATISTICS, Statistic, user_statistics
+from worldgen.core.statistics import PEOPLE_STATISTICS, STATISTICS, Statistic, user_statistics
 from worldgen.core.version import VERSION
 from worldgen.dataset import Dataset
 from worldgen.plugins.loading import packed
@@ -88,9 +88,10 @@ class Plan:
             counts[axis.keys[0]] = len(list(takewhile(lambda names: len({*names}) == 1, levels)))
         return counts
 
-    @cached_property
+    @property
     def statistics(self) -> dict[str, Statistic]:
-        return STATISTICS | user_statistics(user_fields(self.base.config))
+        people = PEOPLE_STATISTICS if self.outputs.people else {}
+        return STATISTICS | people | user_statistics(user_fields(self.base.config))
 
     def folder_name(self, number: int) -> str:
         seed = next(setting.value for setting in self.settings(number) if setting.key == "seed")

@@ -20,7 +20,8 @@ from worldgen.config.settings import flattened, to_config
 from worldgen.core.errors import WorldgenError
 from worldgen.core.files import lack_of_room
 from worldgen.core.stage import Stage
-from worldgen.core.statistics import STATISTICS, read_gazetteer
+from worldgen.core.statistics import STATISTICS, read_gazetteer, with_statistics
+from worldgen.dataset import Dataset, field_table, stored_fields
 from worldgen.plugins.loading import unpacked
 from worldgen.sphere.grid import Grid
 from worldgen.water.gazetteer import RELIEF_FIELDS, relief_statistics
@@ -97,12 +98,24 @@ def _attempt(task: Task, draft: Path) -> Outcome:
         return results
 
     world = recipe.build(run_and_screen)
+    if task.outputs.people:
+        world = _with_people(world)
     gazetteer = read_gazetteer(world["gazetteer"])
     if not all_hold(task.conditions, gazetteer["statistics"]):
         raise _Rejected
     task.outputs.save(world, draft)
     task.outputs.draw_and_export(world, draft)
     return Outcome("ok", "", gazetteer["statistics"], draft.name, gazetteer["warning"])
+
+
+def _with_people(world: Dataset) -> Dataset:
+    """Their statistics are stored with the rest, so that a resumed batch finds them."""
+    from worldgen.people.listing import people_statistics
+    from worldgen.people.society import people_of
+
+    gazetteer = with_statistics(world["gazetteer"], people_statistics(people_of(world)))
+    fields = {**stored_fields(world), "gazetteer": gazetteer}
+    return Dataset(world.config, fields, world.version, field_table(world).values())
 
 
 def _could_pass(task: Task, recipe: Recipe) -> bool:

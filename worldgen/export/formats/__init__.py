@@ -18,6 +18,7 @@ from worldgen.export.request import (
     ENGINES,
     FEATURE_LAYERS,
     MESHES,
+    PEOPLE_LAYERS,
     PLACE,
     Coloured,
     Detailed,
@@ -27,6 +28,7 @@ from worldgen.export.request import (
     Heights,
     Layered,
     Monthly,
+    Peopled,
     PlanetOrRegion,
     Request,
     Section,
@@ -71,7 +73,7 @@ class GeoTiff(PlanetOrRegion, Detailed, Monthly):
 
 
 @options
-class GeoJson(PlanetOrRegion, Detailed, Layered):
+class GeoJson(PlanetOrRegion, Detailed, Layered, Peopled):
     suffixes, needs = (".geojson", ".json"), "shapely"
 
     @property
@@ -83,8 +85,32 @@ class GeoJson(PlanetOrRegion, Detailed, Layered):
             raise WorldgenError(
                 "GeoJSON has --detail only for a region. Give its side with --size-km."
             )
-        if self.layer and self.layer not in FEATURE_LAYERS:
-            raise unknown("geojson layer", self.layer, FEATURE_LAYERS)
+        if self.layer and self.layer not in (layers := FEATURE_LAYERS + PEOPLE_LAYERS):
+            raise unknown("geojson layer", self.layer, layers)
+        if self.places and self.layer not in ("towns", "roads", "realms"):
+            raise WorldgenError(
+                "--places changes towns, roads and realms. Choose one with --layer."
+            )
+        super().check(given)
+
+
+@options
+class Hexes(PlanetOrRegion, Peopled):
+    stem, suffixes = "hexes", (".geojson", ".json", ".csv")
+
+    hex_km: Annotated[
+        float | None,
+        Option(
+            "From one hex's centre to the next (default: 40 fit across).",
+            "KM",
+            CONTENT,
+            (0.5, 10_000),
+        ),
+    ] = None
+
+    def check(self, given: Collection[str]) -> None:
+        if self.hex_km and self.width:
+            raise WorldgenError("--width counts the hexes across, so give either it or --hex-km.")
         super().check(given)
 
 
@@ -201,6 +227,7 @@ class Tiles(PlanetOrRegion, Drawn):
         Option(
             "Where the tiles' folder will be hosted (default http://localhost:8000).",
             "URL",
+            PEOPLE_LAYERS,
             PLACE,
             parse=parse_url,
         ),
@@ -222,6 +249,7 @@ FORMATS: dict[str, type[Request]] = {
         NetCdf,
         GeoTiff,
         GeoJson,
+        Hexes,
         Heightmap,
         Textures,
         CubeMap,

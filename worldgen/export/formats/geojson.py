@@ -1,6 +1,7 @@
-"""Coasts, lakes, rivers, plate boundaries and climate zones, cut at the date line (RFC 7946)."""
+"""Coasts, rivers, towns and other features, cut at the date line (RFC 7946)."""
 
 import json
+from collections.abc import Sequence
 from math import ceil
 from pathlib import Path
 
@@ -14,14 +15,18 @@ from worldgen.dataset import Dataset
 from worldgen.export.formats import GeoJson
 from worldgen.export.framing import crs, default_width, export_surface, frame_for
 from worldgen.export.output import Description, check_room, described, writing
+from worldgen.export.request import FEATURE_LAYERS
 from worldgen.export.vectors.features import FEATURES, Features, View, rounded
 from worldgen.export.vectors.outlines import Outlines, decimals_for
+from worldgen.export.vectors.people import PEOPLE_FEATURES
+from worldgen.gazetteer.places_file import Place, read_places
 from worldgen.raster import frames
 from worldgen.raster.frame import Block, Frame
 from worldgen.sphere.geometry import from_lat_lon, to_lat_lon
 from worldgen.surface.base import Regions
 from worldgen.surface.grid import GridSurface
 
+_LAYERS = FEATURES | PEOPLE_FEATURES
 _BYTES_PER_PIXEL = 48
 _MARGIN = 2  # pixels by which a region's windows overreach it
 
@@ -31,14 +36,15 @@ def export(world: Dataset, request: GeoJson) -> list[Path]:
         if "imported_height" not in world:
             raise MissingField("plate")
         raise WorldgenError("A world made from a heightmap has no plates. Choose another --layer.")
-    layers = [request.layer] if request.layer else list(FEATURES)
+    layers = [request.layer] if request.layer else list(FEATURE_LAYERS)
     about = described(world, request) | {"crs": crs(frames.planet(2), world.radius_km)}
     if request.size_km:
         about |= {
             "centre_deg": {"lat": request.lat, "lon": request.lon},
             "size_km": request.size_km,
         }
-    found = (_regional if request.size_km else _planetary)(world, request, layers)
+    places = read_places(request.places) if request.places else ()
+    found = (_regional if request.size_km else _planetary)(world, request, layers, places)
     with writing([request.path]) as partial:
         head = f'{{"type": "FeatureCollection", "worldgen": {json.dumps(about)}, "features": [\n'
         features = ",\n".join(_as_text(*feature) for feature in found)
@@ -51,17 +57,21 @@ def _as_text(properties: Description, geometry: shapely.Geometry) -> str:
     return json.dumps(feature, separators=(",", ":"))
 
 
-def _planetary(world: Dataset, request: GeoJson, layers: list[str]) -> Features:
+def _planetary(
+    world: Dataset, request: GeoJson, layers: list[str], places: Sequence[Place]
+) -> Features:
     rows = (request.width or default_width(world)) // 2
     frame = frames.planet(2 * rows + 1, on_bounds=True)
     check_room(frame.width * frame.height * _BYTES_PER_PIXEL)
-    view = View(GridSurface(world, frame.pixel), frame, frame)
+    view = View(GridSurface(world, frame.pixel), frame, frame, places)
     for layer in layers:
-        for properties, geometry in FEATURES[layer](view):
+        for properties, geometry in _LAYERS[layer](view):
             yield {"layer": layer, **properties}, geometry
 
 
-def _regional(world: Dataset, request: GeoJson, layers: list[str]) -> Features:
+def _regional(
+    world: Dataset, request: GeoJson, layers: list[str], places: Sequence[Place]
+) -> Features:
     """Features cut to the region's square. Their sizes are those of what is left."""
     region = frame_for(world, request)
     windows = _windows(region)
@@ -70,7 +80,7 @@ def _regional(world: Dataset, request: GeoJson, layers: list[str]) -> Features:
     surface = export_surface(world, request, region.pixel, smooth=False)
     for layer in layers:
         for window, square in zip(windows, squares, strict=True):
-            for properties, whole in FEATURES[layer](View(surface, window, region)):
+            for properties, whole in _LAYERS[layer](View(surface, window, region, places)):
                 if not (shape := _cut(whole, square, decimals_for(window))).is_empty:
                     yield {"layer": layer, **_remeasured(properties, shape, world.radius_km)}, shape
 

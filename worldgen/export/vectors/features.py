@@ -1,6 +1,6 @@
 """Coasts, lakes, rivers, plate boundaries and climate zones, as shapes with their properties."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from typing import NamedTuple
 
 import numpy as np
@@ -10,6 +10,7 @@ from worldgen.compute.arrays import Array
 from worldgen.core.fields import FIELDS
 from worldgen.export.output import Description
 from worldgen.export.vectors.outlines import Outlines, decimals_for
+from worldgen.gazetteer.places_file import Place
 from worldgen.raster.frame import Frame
 from worldgen.sphere.geometry import from_lat_lon, great_circle_distance
 from worldgen.surface.base import Regions, Surface
@@ -24,6 +25,7 @@ class View(NamedTuple):
     surface: Surface
     window: Frame  # in longitude and latitude; outlines are traced on it
     whole: Frame  # the planet or the region that was asked for
+    places: Sequence[Place]  # the user's own
 
 
 def _coasts(view: View) -> Features:
@@ -91,7 +93,6 @@ def _climate_zones(view: View) -> Features:
         yield {"koppen": FIELDS["koppen"].classes[label]}, shape
 
 
-# In the order in which they should be painted.
 FEATURES: dict[str, Callable[[View], Features]] = {
     "coasts": _coasts,
     "climate_zones": _climate_zones,

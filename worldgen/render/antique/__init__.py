@@ -26,13 +26,13 @@ from worldgen.render.labels.sheet import Sheet
 from worldgen.render.labels.styles import Inks
 from worldgen.render.layers import Look
 from worldgen.render.layers.waters import RiverStyle
-from worldgen.render.overlays import EM_PENS, Lettering, enlargement, places_of
+from worldgen.render.overlays import EM_PENS, Lettering, enlargement
 from worldgen.render.vector.fonts import ROMAN, needs_shaping
 from worldgen.render.vector.lines import water_lines
 from worldgen.render.vector.marks import Drawing, Mark, Shape, Text
 from worldgen.surface.base import Surface
 
-_INKS = Inks(INK, "#7a2a14", INK, "#2b3a3a", "#2b3a3a", PARCHMENT, 0.92)
+_INKS = Inks(INK, "#7a2a14", INK, "#7a2a14", "#2b3a3a", "#2b3a3a", PARCHMENT, 0.92)
 _RIVERS = RiverStyle(flow=3, stream_flow=10)  # only the main rivers are drawn
 _REGIONAL_SIZE = 1.45  # of letters and symbols, against a world map's
 _WATER_LINES = ((2.6, 0.75), (5.6, 0.55), (9.4, 0.4), (14.4, 0.27), (21, 0.15))  # pens, opacity
@@ -41,7 +41,6 @@ _SHADOW = np.array([0.8, 0.74, 0.64])  # of the paper's red, green and blue
 
 
 def antique_map(surface: Surface, frame: Frame, look: Look, contents: Contents) -> Drawing:
-    places = places_of(contents)
     check_filter(look.filter)
     if contents.month is not None or contents.clouds or contents.legend:
         raise WorldgenError("The antique layer has no months, clouds or legend. Leave them out.")
@@ -56,7 +55,7 @@ def antique_map(surface: Surface, frame: Frame, look: Look, contents: Contents) 
     paint_paper(page, survey, offshore, contents.graticule)
 
     sheet = Sheet(survey, em, border)
-    lettering = Lettering(sheet, contents, places, border)
+    lettering = Lettering(sheet, contents, border)
     lettering.add_scale_bar(_INKS, panel_opacity=1)
     sea, decoration = _water_lining(survey, offshore, size**2), ornaments.border(survey, em)
     # North is one way only on a map of a small part of the planet.
@@ -73,10 +72,9 @@ def antique_map(surface: Surface, frame: Frame, look: Look, contents: Contents) 
     layers = {
         "water lines": sea,
         **water_lines(survey, INK, shore=1.15 * size, river=0.95 * size),
-        "scenery": _drawn(symbols, page.image, complex(*page.corner)),
-        "border": decoration,
     }
-    return lettering.drawing(page, layers, partial(_inks, page))
+    above = {"scenery": _drawn(symbols, page.image, complex(*page.corner)), "border": decoration}
+    return lettering.drawing(page, layers, partial(_inks, page), above)
 
 
 def _rose_place(lettering: Lettering, sheet: Sheet, offshore: Array) -> complex | None:

@@ -17,7 +17,7 @@ from worldgen.render.cartography.contents import Contents
 from worldgen.render.cartography.framing import map_frame
 from worldgen.render.cartography.page import SPACE, tidy_title
 from worldgen.render.cartography.view import choose_view
-from worldgen.render.composing import compose_together
+from worldgen.render.composing import compose, compose_together
 from worldgen.render.globes import draw_globe
 from worldgen.render.layers import layers_of
 from worldgen.render.layers.layer import MONTH_NAMES
@@ -26,6 +26,7 @@ from worldgen.render.vector.marks import Drawing
 from worldgen.render.vector.pdf import Plate, document_of
 
 _WIDTHS = 400, 6000
+_MAP_BOX = 0.03, 0.07, 0.94, 0.79
 _NAMED = "relief", "satellite", "biomes"
 _MAPS = {
     "relief": ("Relief", "Heights and depths, with the larger rivers and lakes."),
@@ -38,7 +39,13 @@ _MAPS = {
     "currents": ("Currents", "The year's mean, at the surface."),
     "koppen": ("Climates", "The classes of Köppen and Geiger."),
     "biomes": ("Biomes", "What covers the land."),
+    "rock": ("Rock", "What lies under the soil and the ice."),
+    "soil": ("Soils", "The orders of the Soil Taxonomy."),
     "basins": ("Drainage basins", "Each colour drains to one place. The smallest are left plain."),
+}
+_PEOPLE_MAPS = {
+    "population": ("Population", "The people that the land feeds, before engines."),
+    "resources": ("Resources", "Farmland, pasture and the deposits of minerals."),
 }
 
 
@@ -50,6 +57,7 @@ def write_atlas(
     projection: str,
     width: int,
     places: PathLike | None = None,
+    towns: bool = False,
 ) -> None:
     """Pages are A4, on their side, and each map is `width` pixels wide."""
     check_output(path, (".pdf",), "the atlas")
@@ -57,15 +65,15 @@ def write_atlas(
     frame = map_frame(projection, width, world.radius_km)
     title = tidy_title(title or f"World {world.seed}")
     with matplotlib.rc_context(STYLE), sharing():
-        document = document_of(_pages(world, title, frame, projection, places), title)
+        document = document_of(_pages(world, title, frame, projection, places, towns), title)
     with atomic_write(path) as unfinished:
         document.write(unfinished)
 
 
 def _pages(
-    world: Dataset, title: str, frame: Frame, projection: str, places: PathLike | None
+    world: Dataset, title: str, frame: Frame, projection: str, places: PathLike | None, towns: bool
 ) -> Iterator[Figure]:
-    pages = [*_maps(world, frame, places), _seasons(world, projection, frame.width)]
+    pages = [*_maps(world, frame, places, towns), _seasons(world, projection, frame.width)]
     yield _cover(world, title, frame.width)
     pages.append(charts.summary(world))
     if (world["koppen"] > 0).any():
@@ -87,17 +95,23 @@ def _cover(world: Dataset, title: str, width: int) -> Figure:
     return page
 
 
-def _maps(world: Dataset, frame: Frame, places: PathLike | None) -> Iterator[Figure]:
+def _maps(world: Dataset, frame: Frame, places: PathLike | None, towns: bool) -> Iterator[Figure]:
     plain = Contents(graticule=True, legend=True)
     named = replace(plain, labels=True, places=places)
+    headings = _MAPS | (_PEOPLE_MAPS if towns else {})
     maps = [
         replace(named if layer in _NAMED else plain, layer=layer, as_lines=layer == "relief")
-        for layer in _MAPS
-        if layer in layers_of(world)
+        for layer in headings
+        if layer in layers_of(world) or layer in _PEOPLE_MAPS
     ]
     for contents, drawing in zip(maps, compose_together(world, frame, maps), strict=True):
-        page = sheet(*_MAPS[contents.layer])
-        page.add_artist(Plate(drawing, (0.03, 0.07, 0.94, 0.79)))
+        page = sheet(*headings[contents.layer])
+        page.add_artist(Plate(drawing, _MAP_BOX))
+        yield page
+    if towns:  # its names are not those that the other maps share
+        page = sheet("Realms", "With their capitals and greatest cities.")
+        realms = replace(plain, layer="political", towns=True, places=places)
+        page.add_artist(Plate(compose(world, frame, realms), _MAP_BOX))
         yield page
 
 

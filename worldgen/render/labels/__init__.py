@@ -32,19 +32,25 @@ _BUSY, _HALO_OPACITIES = (5, 24), (0.25, 0.8)  # by the spread of the greys unde
 
 
 def set_names(
-    sheet: Sheet, pictorial: bool, invented: bool, places: Sequence[Place]
+    sheet: Sheet,
+    pictorial: bool,
+    invented: bool,
+    places: Sequence[Place],
+    others: Sequence[Feature] = (),
 ) -> list[Label]:
-    """The user's places, and with `invented` the names that the world has of its own."""
-    world, finder = sheet.survey.world, Finder(sheet)
-    look = sheet.survey.look
-    # A user may rename any feature, and a close-up's own names must differ from all.
-    names, features = _names_of(
-        world, 0 if places or sheet.survey.surface.has_own_features else sheet.em * look.pixel
-    )
-    if sheet.survey.surface.has_own_features:
-        features = with_local(features, finder, names.namer)
-    reach = Grid(world.resolution).spacing
-    subjects = list(finder.subjects(renamed(features, places, reach, keep_others=invented)))
+    """The user's places, and with `invented` the names that the world has of its own.
+
+    `others` are features that are named in any case.
+    """
+    world, finder, look = sheet.survey.world, Finder(sheet), sheet.survey.look
+    features = list[Feature]()
+    if invented or places:
+        # A user may rename any feature, and a close-up's own names must differ from all.
+        is_close = sheet.survey.surface.has_own_features
+        names, features = _names_of(world, 0 if places or is_close else sheet.em * look.pixel)
+        features = with_local(features, finder, names.namer) if is_close else features
+        features = renamed(features, places, Grid(world.resolution).spacing, keep_others=invented)
+    subjects = list(finder.subjects([*others, *features]))
     labels = Typesetter(sheet, pictorial).labels(subjects)
     written = {label.feature for label in labels if label.outline.size}
     missed = [each.feature for each in subjects if each.feature not in written]

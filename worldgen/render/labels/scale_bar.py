@@ -8,6 +8,7 @@ import numpy as np
 
 from worldgen.compute.arrays import Array
 from worldgen.core.errors import WorldgenError
+from worldgen.core.limits import MILE_KM
 from worldgen.raster.frame import Frame
 from worldgen.render.cartography.graticule import degrees_text
 from worldgen.render.vector.fonts import ITALIC, ROMAN, Font
@@ -18,6 +19,7 @@ _EVEN = 0.02  # a map whose scale strays less than this has one scale
 _LONGEST_EMS, _LONGEST_SHARE = 15, 0.24  # of the map's width
 _PARTS = {1: 4, 2: 4, 3: 3, 4: 4, 5: 5}  # of a bar, by its length's first digit
 _PARALLEL_STEPS = (1, 2, 5, 10, 15, 30)  # degrees
+_METRIC, _IMPERIAL = {"km": 1, "m": 0.001}, {"mi": MILE_KM, "ft": MILE_KM / 5280}
 _MOST_PARALLELS = 3
 _PADDING_EMS = 0.75
 
@@ -28,12 +30,13 @@ class Bar(NamedTuple):
 
 
 class ScaleBar(NamedTuple):
-    km: Array  # at each tick
+    distances: Array  # at each tick
+    unit: str
     bars: list[Bar]
     note: str
 
 
-def measure(frame: Frame, radius_km: float, em: float) -> ScaleBar:
+def measure(frame: Frame, radius_km: float, em: float, *, miles: bool = False) -> ScaleBar:
     """One bar if the scale is even. Otherwise one for each of some parallels, if those are level,
     or else one for the middle of the map."""
     # The cube's middle is a corner of its faces.
@@ -54,11 +57,15 @@ def measure(frame: Frame, radius_km: float, em: float) -> ScaleBar:
     if not along:
         raise WorldgenError("This map has a gap in its middle, so it can't have a scale bar.")
     most = min(2 * min(-km[0], km[-1]) for km in along.values())
+    units = _IMPERIAL if miles else _METRIC
+    unit = next((name for name, km in units.items() if most >= km), [*units][-1])
+    most /= units[unit]
     power = 10.0 ** floor(log10(most))
     digit = min(int(most / power), 5)
-    km = np.linspace(0, digit * power, _PARTS[digit] + 1)
+    distances = np.linspace(0, digit * power, _PARTS[digit] + 1)
+    km = distances * units[unit]
     ticks = {label: np.interp(km - km[-1] / 2, row, x) for label, row in along.items()}
-    return ScaleBar(km, [Bar(label, at - at[0]) for label, at in ticks.items()], note)
+    return ScaleBar(distances, unit, [Bar(label, at - at[0]) for label, at in ticks.items()], note)
 
 
 def _is_even(frame: Frame) -> bool:
@@ -99,8 +106,7 @@ def size_of(scale: ScaleBar, em: float) -> complex:
 
 
 def _figures(scale: ScaleBar) -> tuple[list[str], str]:
-    figures, unit = (scale.km, " km") if scale.km[-1] >= 1 else (1000 * scale.km, " m")
-    return [f"{figure:,.6g}" for figure in figures], unit
+    return [f"{figure:,.6g}" for figure in scale.distances], f" {scale.unit}"
 
 
 def _margins(scale: ScaleBar) -> tuple[float, float]:

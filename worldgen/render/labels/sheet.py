@@ -31,9 +31,10 @@ class Sheet:
             for raster in (survey.on_map, survey.is_sea, survey.is_dry, survey.is_lake)
         )
         self.is_land = self.on_map & ~self.is_sea
-        self.taken = ~binary_erosion(
+        self.edge = ~binary_erosion(
             self.on_map, iterations=ceil((_EDGE_EMS * em + border) / self.cell)
         )
+        self.taken = self.edge.copy()
 
     @cached_property
     def points(self) -> Array:

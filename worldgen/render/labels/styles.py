@@ -39,10 +39,14 @@ STYLES = {
     "marsh": TextStyle(ROMAN, "plants", 6, (0.95, 1.4), 0.4, False, 0.3, rank=0.7),
     "lake": TextStyle(ITALIC, "water", 1.05, (0.88, 1.3), 0.25, False, 0.4),
     "river": TextStyle(ITALIC, "water", 7, (0.92, 1.2), 0.12, rank=1.5),
-    "capital": TextStyle(BOLD, "land", 0, (1.3, 1.3), capitals=True, rank=400),
-    "city": TextStyle(BOLD, "land", 0, (1.2, 1.2), rank=300),
-    "town": TextStyle(ROMAN, "land", 0, (1.15, 1.15), rank=25),
-    "village": TextStyle(ROMAN, "land", 0, (0.95, 0.95), rank=2.9),
+    "capital": TextStyle(BOLD, "land", 4, (0.8, 1.3), capitals=True, rank=400),
+    "city": TextStyle(BOLD, "land", 3.5, (0.85, 1.25), rank=60),
+    "port": TextStyle(ROMAN, "land", 4, (1.0, 1.15), rank=26),
+    "town": TextStyle(ROMAN, "land", 3.5, (0.85, 1.05), rank=25),
+    "castle": TextStyle(ROMAN, "land", 4, (1.0, 1.0), rank=20),
+    "ruin": TextStyle(ITALIC, "land", 4, (0.95, 0.95), rank=3),
+    "village": TextStyle(ROMAN, "land", 0, (0.8, 0.8), rank=1.2),
+    "realm": TextStyle(BOLD, "realm", 2.0, (0.8, 2.1), 0.9, True, 0.35, rank=2500),
     "region": TextStyle(BOLD, "relief", 0, (1.7, 1.7), 0.35, True, rank=350),
 }
 
@@ -51,6 +55,7 @@ class Inks(NamedTuple):
     land: str
     relief: str
     plants: str
+    realm: str
     sea: str
     water: str
     halo: str
@@ -60,5 +65,5 @@ class Inks(NamedTuple):
 InkChoice = Callable[[Array], Inks]  # gives those that show against the picture at some places
 
 
-ON_LIGHT = Inks("#14161a", "#42230c", "#1d3a20", "#0e3260", "#0f4480", "#ffffff", 0.5)
-ON_DARK = Inks("#ffffff", "#ffeccd", "#e9f7d9", "#cfe6fb", "#d9edff", "#0b1420", 0.55)
+ON_LIGHT = Inks("#14161a", "#42230c", "#1d3a20", "#4a2258", "#0e3260", "#0f4480", "#ffffff", 0.5)
+ON_DARK = Inks("#ffffff", "#ffeccd", "#e9f7d9", "#f6e3ff", "#cfe6fb", "#d9edff", "#0b1420", 0.55)

@@ -23,19 +23,21 @@ from worldgen.render.labels.layouts import (
     within,
 )
 from worldgen.render.labels.sheet import Sheet
+from worldgen.render.labels.signs import DRAWN_RADII, RADII, drawn_sign, plain_sign
 from worldgen.render.labels.styles import STYLES, InkChoice, TextStyle
 from worldgen.render.labels.subjects import SALT_WATERS, Subject
 from worldgen.render.vector.fonts import needs_shaping
-from worldgen.render.vector.marks import Mark, Shape, Text, circle
+from worldgen.render.vector.marks import Mark, Text, circle
 
 _MARGIN = 0.3  # ems kept clear round a name
 _TRIED = 10  # of a name's cheapest places, which are checked cell by cell
-_RADII = {"capital": 0.42, "city": 0.33, "town": 0.26, "village": 0.18, "peak": 0.3}  # ems
+_FULL_PROMINENCE = 8.0  # times the least size that is named: type grows no more
+_CLEAR_PROMINENCE = 1.3
 DRAWN_PEAK_EMS = 1.15  # the radius of a named peak, on a map that draws its mountains
+_DRAWN_TOWNS_REACH = 0.5  # radians: a wider map has no room for buildings
 _CROWD_EMS = 1.0  # towns this near one whose name had no room are taken to have none
 _BROAD_RANGE_EMS = 13
 _MOST_OVERRUN = 0.05  # of a name, off the ground that it names
-_TRIANGLE = np.exp(2j * np.pi * np.array([9, 1, 5, 9]) / 12)
 _SHRINKING, _SECOND_LINE, _SHORTENED, _OUTSIDE = 0.45, 0.1, 0.18, 0.75  # what each costs
 
 # Each is a layout, what finds the places for it, and a cost for the layout itself.
@@ -53,9 +55,12 @@ class Typesetter:
     """On a `pictorial` map, peaks are drawn as mountains, and have no sign or height."""
 
     def __init__(self, sheet: Sheet, pictorial: bool) -> None:
-        self._sheet, self._pictorial = sheet, pictorial
-        self._radii = _RADII | ({"peak": DRAWN_PEAK_EMS} if self._pictorial else {})
-        self._inked = np.zeros_like(sheet.taken)  # by names and signs, without their margins
+        self._sheet, self._pictorial, self._styles = sheet, pictorial, STYLES
+        self._radii = RADII | ({"peak": DRAWN_PEAK_EMS} if self._pictorial else {})
+        self._draws_towns = pictorial and sheet.survey.look.reach < _DRAWN_TOWNS_REACH
+        self._radii |= DRAWN_RADII if self._draws_towns else {}
+        # By the scale bar, names and signs, without their margins.
+        self._inked = sheet.taken & ~sheet.edge
         # The length of the shortest town's name that found no room near each cell.
         self._no_room = np.full(sheet.taken.shape, np.inf, np.float32)
 
@@ -67,29 +72,39 @@ class Typesetter:
         if self._pictorial:  # such a map shows nothing of the sea floor
             subjects = [each for each in subjects if each.feature.kind != "trench"]
         sheet, labels = self._sheet, list[Label]()
+        # Capitals are set in capital letters, unless the realms' names are.
+        if any(each.feature.kind == "realm" for each in subjects):
+            self._styles = STYLES | {"capital": STYLES["capital"]._replace(capitals=False)}
         subjects.sort(key=self._precedence, reverse=True)
         towns = [each for each in subjects if each.feature.kind in SETTLEMENTS]
         # A name avoids the signs of lesser towns where it can, and otherwise displaces them.
-        sheet.discourage(np.array([town.place for town in towns]), _RADII["town"] * sheet.em)
+        sheet.discourage(np.array([town.place for town in towns]), RADII["town"] * sheet.em)
+        for town in towns:
+            # Our own towns are spaced to suit the map, so even a realm's name keeps off them.
+            is_spaced = not town.feature.is_users and self._prominence(town) > _CLEAR_PROMINENCE
+            if is_spaced or town.feature.kind == "capital":
+                sheet.take(self._ring(town))
         for subject in subjects:
             if label := self._label(subject):
                 labels.append(label)
         named = {label.feature for label in labels}
         for town in towns:
-            if town.feature not in named and town.feature.is_users and self._claim_sign(town):
+            if town.feature not in named and self._claim_sign(town):
                 marks = partial(self._symbol, town)
                 labels.append(Label(town.feature, marks, np.empty(0), town.place))
         return labels
 
     def _claim_sign(self, town: Subject) -> bool:
         """Take the room for a town's sign, unless a name or another sign is there."""
-        at = self._sheet.disc(town.place, self._sheet.em * _RADII[town.feature.kind])
+        at = self._sheet.disc(town.place, self._sheet.em * self._radii[town.feature.kind])
         if is_free := not self._inked.flat[at].any():
             self._sheet.taken.flat[at] = self._inked.flat[at] = True
         return is_free
 
     def _prominence(self, subject: Subject) -> float:
         least = STYLES[subject.feature.kind].least * self._sheet.em
+        if subject.feature.is_users and subject.feature.kind in SETTLEMENTS:
+            return _FULL_PROMINENCE
         return subject.size / least if least else 1
 
     def _precedence(self, subject: Subject) -> tuple[bool, float, float]:
@@ -104,7 +119,9 @@ class Typesetter:
             # In a crowd most towns have no room, and this spares each its own search.
             if len(feature.name) >= self._no_room.flat[sheet.cells(np.array(subject.place))]:
                 return None
-            if self._inked.flat[sheet.disc(subject.place, sheet.em * _RADII[feature.kind])].any():
+            if self._inked.flat[
+                sheet.disc(subject.place, sheet.em * self._radii[feature.kind])
+            ].any():
                 return None
         for layout, arc in islice(_cheapest_first(self._choices(subject)), 4 * _TRIED):
             if sheet.is_free(outline := arc.outline(layout, 0.03 * layout.size)):
@@ -112,7 +129,7 @@ class Typesetter:
                     arc.outline(layout, _MARGIN * sheet.em + 0.3 * layout.spacing * layout.size)
                 )
                 self._inked.flat[sheet.under(outline)] = True
-                if feature.kind in _RADII:
+                if feature.kind in RADII:
                     sheet.take(self._ring(subject))
                     self._inked.flat[sheet.under(self._ring(subject))] = True
                 marks = partial(self._marks, subject, layout, arc.baselines(layout), outline)
@@ -139,7 +156,7 @@ class Typesetter:
 
     def _choices(self, subject: Subject) -> Choices:
         sheet, feature = self._sheet, subject.feature
-        kind, style, place = feature.kind, STYLES[feature.kind], np.array([subject.place])
+        kind, style, place = feature.kind, self._styles[feature.kind], np.array([subject.place])
         size = sheet.em * np.interp(np.log2(max(self._prominence(subject), 1)), (0, 3), style.sizes)
         if subject.lines:
             for layout, cost in _layouts(feature.name, style, size, sheet.em, most_lines=1):
@@ -150,8 +167,9 @@ class Typesetter:
                     )
         elif subject.cells is not None:
             yield from self._in_area(subject, style, size)
-        elif kind in _RADII or kind in ("cape", "river"):
-            gap = sheet.em * max(self._radii.get(kind, 0), _RADII.get(kind, 0) + 0.42)
+        elif kind in RADII or kind in ("cape", "river"):
+            gap = sheet.em * max(self._radii.get(kind, 0), RADII.get(kind, 0) + 0.42)
+            gap += 0.3 * sheet.em * (self._draws_towns and kind in SETTLEMENTS)
             is_measured = "elevation_m" in feature.figures and not self._pictorial
             heights = (f"{feature.height_m:,.0f} m",) if is_measured else ()
             ground = sheet.is_sea if kind == "cape" else None
@@ -173,6 +191,8 @@ class Typesetter:
         area = Suitability(sheet, subject.cells, fringe=0.8 * size * is_narrow)
         is_wet = kind in SALT_WATERS or kind == "archipelago"
         ground = sheet.is_sea if is_wet else sheet.is_lake if kind == "lake" else sheet.is_land
+        if kind in ("plain", "plateau", "hills", "forest", "marsh", "desert"):
+            ground = ground & ~sheet.is_lake
         wordings = {name: 0.0}
         if not subject.feature.is_users:
             wordings.setdefault(name.replace(" Mountains", " Mts"), _SHORTENED)
@@ -208,15 +228,15 @@ class Typesetter:
         return circle(subject.place, self._sheet.em * self._radii[subject.feature.kind])
 
     def _symbol(self, subject: Subject, ink: InkChoice) -> list[Mark]:
-        kind, ring, pen = subject.feature.kind, self._ring(subject), self._sheet.em / 13
-        inks, radius = ink(ring), abs(ring[0] - subject.place)
-        if kind == "peak":
-            return [Shape([subject.place + radius * _TRIANGLE], inks.halo, 0.5 * pen, inks.land)]
-        marks: list[Mark] = [Shape([ring], inks.land, 1.1 * pen, inks.halo)]
-        if kind in ("capital", "city", "village"):
-            share = {"capital": 0.6, "city": 0.35, "village": 1}[kind]
-            marks.append(Shape([circle(subject.place, share * radius)], fill=inks.land))
-        return marks
+        kind = subject.feature.kind
+        sign = drawn_sign if self._draws_towns and kind != "peak" else plain_sign
+        # A town that is barely named has a smaller sign.
+        scale = (
+            np.interp(self._prominence(subject), (1, 4), (0.7, 1))
+            if kind in ("capital", "city")
+            else 1
+        )
+        return sign(kind, subject.place, self._sheet.em * float(scale), ink(self._ring(subject)))
 
 
 def _cheapest_first(choices: Choices) -> Iterator[tuple[Layout, Arcs]]:

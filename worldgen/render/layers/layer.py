@@ -8,6 +8,7 @@ from typing import NamedTuple
 import numpy as np
 
 from worldgen.compute.arrays import Array, Raster
+from worldgen.gazetteer.places_file import Place
 from worldgen.raster.pixels import Pixels
 from worldgen.render.colour import Ramp, to_pixels
 
@@ -41,6 +42,7 @@ class Look:
     clouds: bool = False
     filter: str = "auto"
     lines: bool = True  # whether to ink shores and rivers, which a vector file draws by itself
+    places: tuple[Place, ...] = ()  # the user's own, which realms follow
 
 
 def pen_for(width: float) -> float:

@@ -4,11 +4,14 @@ from collections import defaultdict
 
 import numpy as np
 
-from worldgen.compute.arrays import Array
+from worldgen.compute.arrays import Array, Points
 from worldgen.render.cartography.survey import Survey
 from worldgen.render.vector.marks import Mark, Shape
+from worldgen.sphere.geometry import length, normalised
 
 _WIDTH_STEPS = 8  # a river's width is rounded to this share of a pen
+_STEP_PIXELS = 4
+_MOST_STRETCH = 12  # a step that the projection stretches more than this crosses a cut
 
 
 def water_lines(survey: Survey, colour: str, shore: float, river: float) -> dict[str, list[Mark]]:
@@ -34,6 +37,18 @@ def water_lines(survey: Survey, colour: str, shore: float, river: float) -> dict
         "lakes": _strokes(survey.contours(survey.in_fresh), colour, 0.75 * shore * pen),
         "coasts": _strokes(survey.contours(survey.inland), colour, shore * pen),
     }
+
+
+def on_map(survey: Survey, line: Points) -> list[Array]:
+    """The parts of a line on the sphere that a map shows, broken where the map is cut."""
+    frame, step = survey.frame, _STEP_PIXELS * survey.frame.pixel
+    parts = np.ceil(length(np.diff(line)) / step).clip(1)
+    along = np.append(0, np.cumsum(parts))
+    places = frame.places(
+        normalised(np.stack([np.interp(np.arange(along[-1] + 1), along, axis) for axis in line]))
+    )
+    jumps = np.append(abs(np.diff(places)) > _MOST_STRETCH * _STEP_PIXELS, False)
+    return runs(places, frame.holds(places) & ~jumps)
 
 
 def runs(line: Array, kept: Array) -> list[Array]:

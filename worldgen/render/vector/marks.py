@@ -22,6 +22,7 @@ class Shape:
     width: float = 1
     fill: str | None = None
     opacity: float = 1
+    dashes: tuple[float, ...] = ()  # the lengths of the dashes and the gaps between
 
 
 @dataclass(frozen=True)

@@ -64,6 +64,8 @@ def _paint(renderer: RendererAgg, transform: Affine2D, mark: Mark, path: Path) -
         style.set_snap(False)
         style.set_capstyle("round")
         style.set_linewidth(coat.width if coat.stroke else 0)
+        if coat.dashes:
+            style.set_dashes(0, coat.dashes)
         style.set_foreground(_rgba(coat.stroke or "none", coat.opacity), isRGBA=True)
         fill = _rgba(coat.fill, coat.opacity) if coat.fill else None
         renderer.draw_path(style, path, transform, fill)

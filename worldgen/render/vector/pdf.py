@@ -159,6 +159,8 @@ class _Document:
         parts = [f"{_rgb(shape.fill)} rg"] if shape.fill else []
         if shape.stroke:
             parts.append(f"{_rgb(shape.stroke)} RG {shape.width * _UNITS:.1f} w")
+        if shape.dashes:
+            parts.append(f"[{_numbers(*(_UNITS * part for part in shape.dashes))}] 0 d")
         if (percent := round(100 * shape.opacity)) < 100:
             state = {"CA": percent / 100, "ca": percent / 100}
             parts.append(f"{self._resource('ExtGState', state, f'Opacity{percent}')} gs")

@@ -67,6 +67,7 @@ def _add_shape(layer: Element, shape: Shape) -> None:
     _set(path, fill=shape.fill, opacity=shape.opacity if shape.opacity < 1 else None)
     if shape.stroke:
         _set(path, stroke=shape.stroke, stroke_width=shape.width)
+        _set(path, stroke_dasharray=" ".join(f"{part:.2f}" for part in shape.dashes) or None)
 
 
 def _add_text(layer: Element, text: Text, definitions: Element) -> None:

@@ -1,0 +1,1 @@
+"""Who lives on a world: food, towns, roads and realms, worked out from its land on request."""

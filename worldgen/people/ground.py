@@ -1,0 +1,307 @@
+"""Towns and roads on a surface finer than the cells: ports on the shore, and roads in the valleys.
+
+Like the zoom, this works level by level, each four times finer than the last. A level looks only at
+a small lattice round each place or stretch of road, so nothing depends on the map's window.
+"""
+
+import heapq
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import replace
+from itertools import pairwise
+from math import ceil
+from typing import NamedTuple
+
+import numpy as np
+from scipy import ndimage
+from scipy.spatial import KDTree
+
+from worldgen.compute.arrays import Array, Indices, Points
+from worldgen.compute.jit import kernel
+from worldgen.people.lines import distances_along, resampled, runs_of
+from worldgen.raster.pixels import Pixels
+from worldgen.sphere.geometry import cross, east_north, normalised
+from worldgen.sphere.grid import Grid
+from worldgen.sphere.noise.fractal import Noise
+from worldgen.surface.base import Patch, Surface
+from worldgen.surface.zoom.surface import DRY, FINEST_PIXEL_M, LAKE, RIVER, SEA
+
+# What a place wants to be beside. A junction only stays near, and a user's place is fixed.
+ANY, SHORE, BANK, NEAR, FIXED = range(5)
+FERRY = "ferry"
+
+_FIRST_STEP_CELLS, _REFINEMENT = 1 / 16, 4
+_REACH_STEPS = 12  # how far a level looks from a place, or from a road's last line
+_PIECE_STEPS = 140  # the longest stretch of road that is laid in one search
+_SITE_SLOPE = 0.08  # a site this steep is as bad as one at the edge of the search
+_STEEP_GRADE = 0.05  # a road of this grade costs twice as much as a level one
+_SIDE_SLOPE = 0.25  # and so does one along a slope this steep
+_WATER_COST, _RIVER_COST, _SHORE_COST = 60.0, 12.0, 0.7  # for each step, beside 1 on a plain
+_UNSEEN_COST = 0.22  # e-folds
+_SEA_ROOM_STEPS = 6.0  # ships keep about this far off a shore
+_MOVES = np.array([(y, x) for y in range(-2, 3) for x in range(-2, 3) if y % 2 or x % 2])
+
+
+class Site(NamedTuple):
+    point: tuple[float, float, float]
+    wants: int = ANY
+    flow: float = 0  # m3/s, of the river whose bank it wants
+
+
+class Stretch(NamedTuple):
+    """Part of a way, between two sites."""
+
+    kind: str
+    points: Points
+    ends: tuple[Site, Site]
+    on_land: bool
+
+
+class Ground:
+    """On a surface with no features of its own, all stays as it is on the cells."""
+
+    def __init__(self, surface: Surface) -> None:
+        self.surface, world = surface, surface.world
+        self._cell = Grid(world.resolution).spacing
+        finest = max(surface.pixel, FINEST_PIXEL_M / (1000 * world.radius_km))
+        steps = _FIRST_STEP_CELLS * self._cell / _REFINEMENT ** np.arange(16)
+        coarser = [replace(surface, pixel=step) for step in steps[steps > 1.5 * finest].tolist()]
+        self.levels = [*coarser, replace(surface, pixel=finest)] if surface.has_own_features else []
+        self._settled: list[dict[Site, Site]] = [{} for _ in self.levels]
+
+    def place(
+        self, sites: Sequence[Site], finer_than: float = np.inf, most_levels: int | None = None
+    ) -> Points:
+        """Where sites stand on this surface. `finer_than` skips levels of that step or more."""
+        for depth, level in enumerate(self.levels[:most_levels]):
+            if level.pixel < finer_than:
+                sites = self._settle(sites, depth, is_first=depth == 0 and finer_than == np.inf)
+        return np.reshape([site.point for site in sites], (-1, 3)).T
+
+    def trace(
+        self, stretches: Sequence[Stretch], centre: Points, reach: float, finer_than: float = np.inf
+    ) -> list[Stretch]:
+        """The ways within `reach` radians of a point. A road that must cross water is a ferry."""
+        drift = self._cell
+        for depth, level in enumerate(self.levels):
+            if level.pixel >= finer_than:
+                continue
+            pieces = [
+                piece for each in stretches for piece in _pieces(each, _PIECE_STEPS * level.pixel)
+            ]
+            stretches = self._laid(_near(pieces, centre, reach + drift), depth)
+            drift = 1.5 * _REACH_STEPS * level.pixel / _REFINEMENT
+        stretches = _near(stretches, centre, reach + drift)
+        return list(self._split_at_shores(stretches)) if self.levels and stretches else stretches
+
+    def _settle(self, sites: Sequence[Site], depth: int, *, is_first: bool) -> list[Site]:
+        known, level = self._settled[depth], self.levels[depth]
+        new = [site for site in dict.fromkeys(sites) if site not in known and site.wants != FIXED]
+        moved = best_sites(level, new, self._reach(depth), is_first=is_first)
+        known.update((site, found or site) for site, found in zip(new, moved, strict=True))
+        return [known.get(site, site) for site in sites]
+
+    def _reach(self, depth: int) -> int:
+        first = ceil(_REACH_STEPS * _FIRST_STEP_CELLS * self._cell / self.levels[0].pixel - 1e-6)
+        return _REACH_STEPS if depth else first
+
+    def _laid(self, pieces: Sequence[Stretch], depth: int) -> list[Stretch]:
+        """Each piece as the cheapest path through a corridor along it."""
+        level, reach = self.levels[depth], self._reach(depth)
+        ends = self._settle(
+            [end for piece in pieces for end in piece.ends], depth, is_first=depth == 0
+        )
+        pairs = list(zip(ends[::2], ends[1::2], strict=True))
+        corridors = [
+            _corridor(piece.points, pair, level.pixel, reach)
+            for piece, pair in zip(pieces, pairs, strict=True)
+        ]
+        noise, step_km = Noise(level.world.seed, level.world.radius_km), level.pixel_m / 1000
+        laid, radius_m = [], 1000 * level.world.radius_km
+        for piece, pair, points, (height, water) in zip(
+            pieces, pairs, corridors, _read(level, corridors), strict=True
+        ):
+            if piece.on_land:
+                # Woods and bogs that the surface doesn't show keep a road from running straight.
+                patches = noise.fbm(
+                    "roads", points.astype(np.float32), 22 * step_km, 6 * step_km, 0.7
+                )
+                cost = _land_cost(height, water, level.pixel_m) * np.exp(_UNSEEN_COST * patches)
+            else:
+                cost = _sea_cost(water)
+            path = _cheapest(points * radius_m, height * piece.on_land, cost.astype(float))
+            line = points.reshape(3, -1)[:, path]
+            for _ in range(2 if piece.on_land else 12):
+                line[:, 1:-1] = normalised(line[:, :-2] + 2 * line[:, 1:-1] + line[:, 2:])
+            laid.append(piece._replace(points=line, ends=pair))
+        return laid
+
+    def _split_at_shores(self, stretches: Sequence[Stretch]) -> Iterator[Stretch]:
+        for each, (_, water) in zip(
+            stretches, _read(self.levels[-1], [s.points for s in stretches]), strict=True
+        ):
+            is_wet = (water == SEA) | (water == LAKE) if each.on_land else water != DRY
+            for run in runs_of(is_wet):
+                if is_wet[run.start]:
+                    points = each.points[:, max(run.start - 1, 0) : run.stop + 1]
+                    yield each._replace(kind=FERRY if each.on_land else each.kind, points=points)
+                elif each.on_land and run.stop - run.start > 1:
+                    yield each._replace(points=each.points[:, run])
+
+
+def best_sites(
+    level: Surface, sites: Sequence[Site], reach: int, *, is_first: bool
+) -> list[Site | None]:
+    """The best dry spot within `reach` pixels of each, if there is one.
+
+    The first search looks for level ground low in a valley. Later ones only keep a site dry, and
+    beside what it wants.
+    """
+    steps = np.arange(-reach, reach + 1)
+    away = np.hypot(steps, steps[:, None]) / reach
+    lattices = [lattice(np.array(site.point), level.pixel * steps) for site in sites]
+    found: list[Site | None] = []
+    for site, points, (height, water) in zip(sites, lattices, _read(level, lattices), strict=True):
+        is_dry, cost = water == DRY, away * (3 if site.wants == NEAR else 1) + 9 * (away > 1)
+        if not is_dry.all():
+            # An islet or a spit is no place for a town.
+            parts = ndimage.label(is_dry | (water == RIVER))[0]
+            cost += 3 * (np.bincount(parts.ravel())[parts] < 0.3 * np.count_nonzero(parts))
+            to_water = ndimage.distance_transform_edt(is_dry)
+            if site.wants == SHORE:
+                cost += 4 * to_water / reach
+            else:
+                cost += (site.wants != BANK) * 1.5 * (to_water < 1.5)
+        if site.wants == BANK:
+            cost += 4 * _to_river(level, points, site.flow) / reach
+        if is_first:
+            slope = np.hypot(*np.gradient(height)) / level.pixel_m
+            cost += slope / _SITE_SLOPE + 0.8 * (height - height.min()) / (np.ptp(height) + 30)
+        best = np.where(is_dry, cost, np.inf).argmin()
+        point = tuple(points.reshape(3, -1)[:, best].tolist())
+        found.append(site._replace(point=point) if is_dry.flat[best] else None)
+    return found
+
+
+def _to_river(level: Surface, points: Points, flow: float) -> Array:
+    """Pixels from the bank of a stream with about this flow, or 0 if none is near."""
+    reaches = level.rivers(flow / 3, 2, lambda found: found)(
+        Pixels(points), np.ones(points.shape[1:], bool)
+    )
+    if not reaches.flow.size:
+        return np.zeros(points.shape[1:])
+    along = np.linspace(0, 1, 5)[:, None, None]
+    course = (reaches.starts * (1 - along) + reaches.ends * along).transpose(0, 2, 1).reshape(-1, 3)
+    pixels = KDTree(course).query(np.moveaxis(points, 0, -1))[0] / level.pixel
+    return abs(pixels - 1)
+
+
+def _read(level: Surface, parts: Sequence[Points]) -> Iterable[tuple[Array, Array]]:
+    """The height and the kind of water at each of some arrays of points."""
+    if not parts:
+        return []
+
+    def both(patch: Patch) -> Array:  # a surface reads one number at a time
+        return np.rint(patch.heights(ice=True, water=True) * 16.0).astype(float) * 4 + patch.water
+
+    values = level.read(np.hstack([part.reshape(3, -1) for part in parts]), both)
+    stops = np.cumsum([part[0].size for part in parts])[:-1]
+    shaped = (
+        each.reshape(part.shape[1:])
+        for each, part in zip(np.split(values, stops), parts, strict=True)
+    )
+    return [(each // 4 / 16, each % 4) for each in shaped]
+
+
+def lattice(middle: Points, offsets: Array) -> Points:
+    east, north = (axis[:, None, None] for axis in east_north(middle))
+    return normalised(middle[:, None, None] + east * offsets + north * offsets[:, None])
+
+
+def _near(stretches: Sequence[Stretch], centre: Points, reach: float) -> list[Stretch]:
+    least = np.cos(min(reach, np.pi))
+    return [each for each in stretches if (centre @ each.points).max() >= least]
+
+
+def _pieces(stretch: Stretch, longest: float) -> Iterator[Stretch]:
+    along = distances_along(stretch.points)
+    marks = np.linspace(0, along[-1], ceil(along[-1] / longest) + 1)
+    cuts = np.unique([0, *np.searchsorted(along, marks[1:-1]), along.size - 1]).tolist()
+    wants = NEAR if stretch.on_land else FIXED
+    inner = [Site(tuple(stretch.points[:, cut].tolist()), wants) for cut in cuts[1:-1]]
+    sites = stretch.ends[0], *inner, stretch.ends[1]
+    for (first, last), ends in zip(pairwise(cuts), pairwise(sites), strict=False):
+        yield stretch._replace(points=stretch.points[:, first : last + 1], ends=ends)
+
+
+def _corridor(line: Points, ends: tuple[Site, Site], step: float, reach: int) -> Points:
+    """A lattice `(3, along, across)`, whose middle column runs near a line from end to end."""
+    middle = resampled(line, step)
+    share = np.linspace(0, 1, middle.shape[1])
+    # Rows would cross on the inside of a bend that was tighter than the corridor is wide.
+    chord = middle[:, :1] * (1 - share) + middle[:, -1:] * share
+    bends = ndimage.gaussian_filter1d(middle - chord, reach / 2, mode="nearest")
+    first, last = (np.array(end.point)[:, None] for end in ends)
+    bends -= bends[:, :1] * (1 - share) + bends[:, -1:] * share
+    middle = normalised(first * (1 - share) + last * share + bends)
+    heading = ndimage.gaussian_filter1d(np.gradient(middle, axis=1), reach, mode="nearest")
+    across = normalised(cross(middle, heading))[..., None] * (step * np.arange(-reach, reach + 1))
+    return normalised(middle[..., None] + across)
+
+
+def _land_cost(height: Array, water: Array, step_m: float) -> Array:
+    """Low in a valley is better than high on a ridge, and level ground is best."""
+    slope = np.hypot(*np.gradient(height)) / step_m
+    rise = (height - height.min(axis=1, keepdims=True)) / (
+        np.ptp(height, axis=1, keepdims=True) + 60
+    )
+    is_wet = (water == SEA) | (water == LAKE)
+    cost = 1 + (slope / _SIDE_SLOPE) ** 2 + 0.5 * rise + _RIVER_COST * (water == RIVER)
+    return cost + _WATER_COST * is_wet + _SHORE_COST * ndimage.maximum_filter(water != DRY, 3)
+
+
+def _sea_cost(water: Array) -> Array:
+    if (water != DRY).all():
+        return np.ones(water.shape)
+    offshore = ndimage.distance_transform_edt(water != DRY)
+    return 1 + _WATER_COST * (water == DRY) + 3 * np.exp(-offshore / _SEA_ROOM_STEPS * 3)
+
+
+@kernel
+def _cheapest(points: Points, height: Array, cost: Array) -> Indices:
+    """Dijkstra's search from the middle of a lattice's first row to the middle of its last.
+
+    A step costs its length in m, times the ground's cost plus the square of its grade over
+    `_STEEP_GRADE`, so that a road winds where the straight way is steep. Knight's moves give it
+    sixteen headings.
+    """
+    rows, columns = height.shape
+    start, goal = columns // 2, (rows - 1) * columns + columns // 2
+    total, previous = np.full(rows * columns, np.inf), np.full(rows * columns, -1)
+    total[start], queue = 0, [(0.0, start)]
+    while queue:
+        spent, here = heapq.heappop(queue)
+        if here == goal:
+            break
+        if spent > total[here]:
+            continue
+        y, x = here // columns, here % columns
+        for move in range(len(_MOVES)):
+            v, u = y + _MOVES[move, 0], x + _MOVES[move, 1]
+            there = v * columns + u
+            if not (0 <= v < rows and 0 <= u < columns) or total[there] <= spent:
+                continue
+            metres = 1e-3
+            for axis in range(3):
+                metres += (points[axis, v, u] - points[axis, y, x]) ** 2
+            metres = np.sqrt(metres)
+            flanks = cost[(y + v) // 2, (x + u + 1) // 2] + cost[(y + v + 1) // 2, (x + u) // 2]
+            flanks += cost[(y + v) // 2, (x + u) // 2] + cost[(y + v + 1) // 2, (x + u + 1) // 2]
+            grade = (height[v, u] - height[y, x]) / metres / _STEEP_GRADE
+            offer = spent + metres * ((cost[y, x] + cost[v, u]) / 4 + flanks / 8 + grade * grade)
+            if offer < total[there]:
+                total[there], previous[there] = offer, here
+                heapq.heappush(queue, (offer, there))
+    path = [goal]
+    while path[-1] != start:
+        path.append(previous[path[-1]])
+    return np.array(path[::-1])

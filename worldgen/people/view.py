@@ -1,0 +1,201 @@
+"""The towns, villages and ways in a circle of a surface, where that surface puts them."""
+
+from collections.abc import Container
+from dataclasses import replace
+from typing import NamedTuple
+
+import numpy as np
+from scipy.spatial import KDTree
+
+from worldgen.compute.arrays import Indices, Mask, Points
+from worldgen.compute.lazy import lazy
+from worldgen.gazetteer.feature import Feature
+from worldgen.gazetteer.naming import Namer
+from worldgen.people.ground import (
+    ANY,
+    BANK,
+    FIXED,
+    NEAR,
+    SHORE,
+    Ground,
+    Site,
+    Stretch,
+    best_sites,
+    lattice,
+)
+from worldgen.people.roads import SEA_LANE
+from worldgen.people.scatter import jittered, lattice_side, uniform
+from worldgen.people.society import People
+from worldgen.people.towns import points_of
+from worldgen.sphere.geometry import length, normalised
+from worldgen.sphere.grid import Grid
+from worldgen.surface.base import Surface
+from worldgen.surface.zoom.surface import LAKE, SEA
+
+TRACK = "track"
+_WANTS = {
+    **dict.fromkeys(("river mouth", "harbour", "lake shore"), SHORE),
+    **dict.fromkeys(("confluence", "bridge", "ford", "oasis"), BANK),
+}
+
+
+class Tier(NamedTuple):
+    """Villages of one size. Each cell of a lattice may hold one."""
+
+    spacing_km: float
+    population: int  # a typical one's
+    density_km2: float  # the people on the land at which most cells hold one
+
+
+TIERS = Tier(55, 900, 3), Tier(19, 350, 8), Tier(6.5, 120, 16)
+_MOST_FILLED = 0.85  # of a tier's cells
+_SEARCH_STEPS, _SEARCH_SPAN = (
+    6,
+    0.28,
+)  # a village's site is sought this far, as a share of the spacing
+_LONGEST_TRACK = 1.7  # spacings
+_CLEARANCE = 0.5  # of the spacing, from a larger place
+
+
+class View:
+    """`reach` is in radians. Villages are shown if their spacing is at least `village_pixels`."""
+
+    def __init__(
+        self, people: People, surface: Surface, centre: Points, reach: float, village_pixels: float
+    ) -> None:
+        self.people, self._ground, self._centre, self._reach = (
+            people,
+            Ground(surface),
+            centre,
+            reach,
+        )
+        least_km = village_pixels * surface.pixel * people.world.radius_km
+        self._tiers = [
+            tier for tier in TIERS if tier.spacing_km >= least_km and self._ground.levels
+        ]
+
+    @lazy
+    def towns(self) -> list[Feature]:
+        """From the largest."""
+        near = np.flatnonzero(
+            self._within(points_of(self.people.towns), self.people.land.grid.spacing)
+        )
+        points = self._ground.place([self._site(k) for k in near.tolist()])
+        return [replace(self.people.towns[k], point=p) for k, p in zip(near, points.T, strict=True)]
+
+    @lazy
+    def villages(self) -> list[Feature]:
+        """From the largest tier. They include some just beyond the circle."""
+        world, found = self.people.world, []
+        namer, towns = Namer(world.seed), {town.name for town in self.people.towns}
+        for tier, cells, sites in self._village_sites:
+            points = self._ground.place(sites, self._search_step(tier))
+            sizes = tier.population * (0.6 + uniform(world.seed, "village size", cells))
+            for cell, point, size in zip(cells.tolist(), points.T, sizes.tolist(), strict=True):
+                figures = {"population": int(round(size, -1)), "reason": "farmland"}
+                village = Feature("village", point, self._angle(tier), figures=figures)
+                found.append(namer.named_by(f"village {tier.spacing_km} {cell}", village, towns))
+                towns.discard(found[-1].name)  # or a name would depend on the window
+        return found
+
+    def tracks(self) -> list[Points]:
+        """Two places are joined, on land, if no third is nearer to both (Toussaint 1980)."""
+        if len(places := [*self.towns, *self.villages]) < 2 or not self._tiers:
+            return []
+        points, spacing = points_of(places), self._angle(self._tiers[-1])
+        apart, near = KDTree(points.T).query(points.T, min(len(places), 9))
+        between = length(points[:, near, None] - points[:, near[:, None]])
+        has_rival = (np.maximum(between, apart[:, None]) < apart[..., None] - 1e-9).any(axis=2)
+        is_village = np.arange(len(places)) >= len(self.towns)
+        is_link = ~has_rival & (apart < _LONGEST_TRACK * spacing) & is_village[:, None]
+        start, rank = np.nonzero(is_link & (near < np.arange(len(places))[:, None]))
+        share = np.linspace(0, 1, 12)
+        lines = normalised(
+            points[:, start, None] * (1 - share) + points[:, near[start, rank], None] * share
+        )
+        water = self._ground.surface.read(lines, lambda patch: patch.water)
+        stretches = [
+            Stretch(
+                TRACK, line, (Site(tuple(line[:, 0]), FIXED), Site(tuple(line[:, -1]), FIXED)), True
+            )
+            for line in lines[:, ~np.isin(water, (SEA, LAKE)).any(axis=1)].swapaxes(0, 1)
+        ]
+        traced = self._ground.trace(stretches, self._centre, self._reach, spacing / 16)
+        return [track.points for track in traced if track.kind == TRACK]
+
+    def ways(self, kinds: Container[str]) -> list[Stretch]:
+        """Roads of some kinds, and any ferries that they need."""
+        # Of the places that share a cell, the roads lead to the largest.
+        town_at = dict(
+            zip(self.people.cells[::-1].tolist(), range(len(self.people.towns))[::-1], strict=True)
+        )
+        stretches, is_dry = [], self.people.land.is_dry
+        for kind, cells, points in self.people.network.ways:
+            if kind in kinds and self._within(points, 2 * self.people.land.grid.spacing).any():
+                first, last = (
+                    self._site(town_at[cell])
+                    if cell in town_at
+                    else Site(tuple(point), NEAR if is_dry[cell] else FIXED)
+                    for cell, point in (
+                        (cells[0], points[:, 0].tolist()),
+                        (cells[-1], points[:, -1].tolist()),
+                    )
+                )
+                line = np.column_stack([first.point, points[:, 1:-1], last.point])
+                stretches.append(Stretch(kind, line, (first, last), kind != SEA_LANE))
+        return self._ground.trace(stretches, self._centre, self._reach)
+
+    def _site(self, number: int) -> Site:
+        town = self.people.towns[number]
+        wants = FIXED if town.is_users else _WANTS.get(town.figures["reason"], ANY)
+        flow = float(self.people.land["discharge"][self.people.cells[number]])
+        return Site(tuple(town.point.tolist()), wants, flow)
+
+    def _within(self, points: Points, margin: float) -> Mask:
+        return self._centre @ points >= np.cos(min(self._reach + margin, np.pi))
+
+    def _angle(self, tier: Tier) -> float:
+        return tier.spacing_km / self.people.world.radius_km
+
+    def _search_step(self, tier: Tier) -> float:
+        return self._angle(tier) * _SEARCH_SPAN / _SEARCH_STEPS
+
+    @lazy
+    def _village_sites(self) -> list[tuple[Tier, Indices, list[Site]]]:
+        """For each tier, the cells and the sites of its villages in view and a little beyond."""
+        people, found = self.people, []
+        if not self._tiers:
+            return []
+        # A village keeps clear of larger places, so those are needed farther out.
+        margin = 3 * self._angle(TIERS[0])
+        near = np.flatnonzero(self._within(points_of(people.towns), margin)).tolist()
+        larger = self._ground.place([self._site(k) for k in near], most_levels=1)
+        for tier in self._tiers:
+            cells, points = self._candidates(tier)
+            level = replace(self._ground.surface, pixel=self._search_step(tier))
+            sites = best_sites(
+                level, [Site(tuple(p)) for p in points.T.tolist()], _SEARCH_STEPS, is_first=True
+            )
+            kept = [k for k, site in enumerate(sites) if site]
+            points = points_of_sites([site for site in sites if site])
+            is_clear = KDTree(larger.T).query(points.T)[0] > _CLEARANCE * self._angle(tier)
+            clear = np.array(kept, int)[is_clear]
+            found.append((tier, cells[clear], [site for k in clear if (site := sites[k])]))
+            larger = np.hstack([larger, points[:, is_clear]])
+        return found
+
+    def _candidates(self, tier: Tier) -> tuple[Indices, Points]:
+        world, spacing = self.people.world, self._angle(tier)
+        side, span = lattice_side(world.radius_km, tier.spacing_km), self._reach + 2.5 * spacing
+        offsets = np.tan(np.arange(-span, span, spacing / 3).clip(-1.4, 1.4))
+        cells = np.unique(Grid(side).cells_of(lattice(self._centre, offsets)))
+        points = jittered(world.seed, f"villages {tier.spacing_km}", side, cells, spread=0.6)
+        density = self.people.density[self.people.land.grid.cells_of(points)]
+        chance = _MOST_FILLED * np.tanh(density / tier.density_km2)
+        is_lived_in = uniform(world.seed, f"village {tier.spacing_km}", cells) < chance
+        is_lived_in &= self._within(points, 2 * spacing)
+        return cells[is_lived_in], points[:, is_lived_in]
+
+
+def points_of_sites(sites: list[Site]) -> Points:
+    return np.reshape([site.point for site in sites], (-1, 3)).T
