@@ -7,14 +7,14 @@ import numpy as np
 
 from worldgen.climate.body import Body
 from worldgen.climate.constants import FITTED
-from worldgen.climate.domain import Domain, Relief
-from worldgen.climate.energy.longwave import Longwave
-from worldgen.climate.model import DRAFT, DRAFT_N, FINAL, ClimateModel
+from worldgen.climate.domain import Relief
+from worldgen.climate.model import DRAFT_N
 from worldgen.climate.numerics.cells import CLIMATE_GRID
+from worldgen.climate.outcome import downscaling
 from worldgen.climate.params import ClimateParams
 from worldgen.climate.refine import Refinement
 from worldgen.climate.report import report
-from worldgen.climate.seasons import coarse_fields, downscaling
+from worldgen.climate.seasons import solve
 from worldgen.core.planet import PlanetParams
 from worldgen.sphere.geometry import to_lat_lon
 from worldgen.sphere.grid import Grid
@@ -57,19 +57,11 @@ class Climate:
         self.elevation = RELIEFS[relief]().astype(np.float32)
         air = {key: keys.pop(key) for key in ClimateParams.model_fields if key in keys}
         self.body = body = Body(PlanetParams(**keys), ClimateParams(**air))
-        ground, longwave = (
-            Relief(self.elevation, downscaling(body)),
-            Longwave(body, FITTED.upper_humidity),
-        )
-        self.model = ClimateModel(Domain(body, ground, DRAFT_N, grows_ice), FITTED, longwave)
-        self.year = self.model.solve(self.model.start(), DRAFT)
-        if fine:
-            self.model = ClimateModel(
-                Domain(body, ground, CLIMATE_GRID.n, grows_ice), FITTED, longwave
-            )
-            self.year = self.model.solve(self.model.regridded(self.year.state), FINAL)
-        self.lat, self.lon = to_lat_lon(self.year.domain.cells.points)
-        self.land, self.coarse = self.year.domain.land, coarse_fields(self.year)
+        ground = Relief(self.elevation, downscaling(body))
+        self.outcome = solve(body, ground, FITTED, grows_ice, CLIMATE_GRID.n if fine else DRAFT_N)
+        self.year, self.domain = self.outcome.year, self.outcome.domain
+        self.lat, self.lon = to_lat_lon(self.domain.cells.points)
+        self.land, self.coarse = self.domain.land, self.outcome.fields()
         self.refined = cache(self._refined)
 
     def _refined(self, name):
@@ -78,21 +70,21 @@ class Climate:
 
     @cached_property
     def report(self):
-        told = json.loads(report(self.year).tobytes())
+        told = json.loads(report(self.outcome).tobytes())
         return told["statistics"] | {"warning": told["warning"]}
 
     def __getitem__(self, name):
         return self.coarse[f"coarse_{name}"].reshape(12, -1)
 
     def mean(self, name, where=1):
-        weights = self.year.domain.cells.area * where
+        weights = self.domain.cells.area * where
         return np.average(self[name].mean(axis=0), weights=weights)
 
     def warmth(self, where=1):
         """degC at the ground."""
-        domain = self.year.domain
+        domain = self.domain
         height = np.average(domain.height + domain.raised, weights=domain.cells.area * where)
-        return self.mean("temperature", where) - self.year.lapse_rate * height
+        return self.mean("temperature", where) - (self.year.lapse_rate * height if self.year else 0)
 
     def box(self, south, north, west=-180, east=180):
         return (south < self.lat) & (north > self.lat) & (west < self.lon) & (east > self.lon)

@@ -4,7 +4,9 @@ import numpy as np
 import pytest
 
 from tests.climate.planets import JANUARY, JULY, LAT, LON, climate, fine
-from worldgen.climate.model import Tolerance
+from worldgen.climate.constants import FITTED
+from worldgen.climate.energy.longwave import Longwave
+from worldgen.climate.model import ClimateModel, Tolerance
 from worldgen.climate.surface.plastic_ice import plastic_thickness
 from worldgen.sphere.grid import Grid
 
@@ -24,7 +26,8 @@ def test_energy_and_water_are_conserved(relief):
 
 def test_more_iterations_would_change_little_and_close_the_energy_budget():
     planet = fine("lopsided")
-    usual, longer = planet.year, planet.model.solve(planet.year.state, Tolerance(0.005, 1, 1, 40))
+    model = ClimateModel(planet.domain, FITTED, Longwave(planet.body, FITTED))
+    usual, longer = planet.year, model.solve(planet.year.state, Tolerance(0.005, 1, 1, 40))
     assert longer.converged
     assert abs(longer.energy_residual) < 0.02
     assert np.sqrt(np.mean((longer.state.air - usual.state.air) ** 2)) < 0.5

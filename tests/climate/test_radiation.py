@@ -1,10 +1,13 @@
 """The clear sky's OLR, against closed forms and line-by-line figures."""
 
+from dataclasses import replace
+
 import numpy as np
 import pytest
 
-from worldgen.climate.body import KELVIN, Body
-from worldgen.climate.energy.longwave import STEFAN_BOLTZMANN, Longwave
+from worldgen.climate.body import KELVIN, STEFAN_BOLTZMANN, Body
+from worldgen.climate.constants import FITTED
+from worldgen.climate.energy.longwave import Longwave
 from worldgen.climate.params import ClimateParams
 from worldgen.core.planet import PlanetParams
 
@@ -12,7 +15,9 @@ from worldgen.core.planet import PlanetParams
 def olr(kelvin, humidity=0.7, gravity=9.81, **air):
     body = Body(PlanetParams(gravity_m_s2=gravity), ClimateParams(**air))
     temperature = np.atleast_1d(kelvin) - KELVIN
-    return Longwave(body, 1)(temperature, np.full(temperature.shape, humidity))[0]
+    return Longwave(body, replace(FITTED, upper_humidity=1))(
+        temperature, np.full(temperature.shape, humidity)
+    )[0]
 
 
 def test_air_that_absorbs_nothing_shows_a_black_body():

@@ -18,10 +18,12 @@ SHOWN_IN = {
 }  # snow follows both temperature and rain
 
 
-def test_a_format_1_world_has_the_months_that_its_release_gave():
-    world = worldgen.load(HERE.parent / "store" / "formats" / "1.h5")
-    released = np.load(HERE / "format_1_months.npz")  # January and July
-    assert len(released) == 9
+@pytest.mark.parametrize(("version", "count"), [(1, 9), (2, 13)])
+def test_a_stored_world_has_the_months_that_its_release_gave(version, count):
+    world = worldgen.load(HERE.parent / "store" / "formats" / f"{version}.h5")
+    released = np.load(HERE / f"format_{version}_months.npz")  # January and July
+    assert len(released) == count
+    assert "temperature_high" not in world
     for name, values in released.items():
         np.testing.assert_allclose(world[name][[0, 6]], values, 1e-4, 1e-4, err_msg=name)
 
@@ -34,6 +36,7 @@ def test_the_months_follow_each_constant_in_the_file(world, name):
         return monthly.at(SHOWN_IN.get(name, "snow"), np.arange(world["elevation"].size))
 
     kept = Downscaling.of(world)
-    other = 50 if name == "drifting_snow" else (np.array(getattr(kept, name)) / 8 + 1).tolist()
+    given = {"drifting_snow": 50, "frost_c": -5, "weather": 9}
+    other = given.get(name) or (np.array(getattr(kept, name)) / 8 + 1).tolist()
     changed = replace(kept, **{name: other})
     assert not np.array_equal(months(kept), months(changed))

@@ -38,5 +38,5 @@ def test_earth_has_polar_day_in_june_and_is_nearest_the_sun_in_january():
 
 @pytest.mark.parametrize("tilt", [0, 23.44, 80])
 def test_light_meets_a_sphere_at_a_mean_sine_of_two_thirds(tilt):
-    flux, height = daily_sunlight(LAT, PlanetParams(axial_tilt_deg=tilt), 12)
+    flux, height, *_ = daily_sunlight(LAT, PlanetParams(axial_tilt_deg=tilt), 12)
     assert np.average(height, weights=flux) == pytest.approx(2 / 3, rel=1e-3)

@@ -31,6 +31,8 @@ CHANGES = {
     "climate.co2_ppm": 700,
     "climate.start": "frozen",
     "climate.greenhouse_w_m2": 4,
+    "climate.ground_albedo": 0.35,
+    "climate.haze_albedo": 0.05,
 }
 
 

@@ -4,13 +4,19 @@ from pathlib import Path
 import numpy as np
 import pytest
 
-from tools.calibrate.__main__ import FREE, constants_at, improved, main, rewritten, todays_place
+from tests.support import ROOT
+from tools.calibrate.__main__ import main
+from tools.calibrate.search import Space, improved
 from worldgen.climate import constants
 
+TARGETS = "earth", "planets"
 
-def test_at_most_sixty_constants_are_fitted_each_within_its_bounds():
-    assert len(FREE) <= 60
-    assert (abs(todays_place() - 0.5) <= 0.5).all()
+
+@pytest.mark.parametrize("target", TARGETS)
+def test_the_manual_counts_the_fitted_constants_and_each_is_within_its_bounds(target):
+    space, manual = Space(target), (ROOT / "docs" / "climate.md").read_text(encoding="utf-8")
+    assert f"| {len(space.names)} | `_{'fit' if target == 'earth' else target}` |" in manual
+    assert (abs(space.today() - 0.5) <= 0.5).all()
 
 
 def test_the_search_follows_a_bent_valley_and_stops_at_a_bound():
@@ -23,10 +29,12 @@ def test_the_search_follows_a_bent_valley_and_stops_at_a_bound():
     assert place == pytest.approx([0.8, 0.64, 0], abs=0.01)
 
 
-def test_a_fit_is_written_back_as_source():
-    fit, table = constants_at(np.full(len(FREE), 0.3)), {"__name__": constants.__name__}
-    exec(rewritten(Path(constants.__file__).read_text(), fit), table)
-    assert astuple(table["FITTED"]) == pytest.approx(astuple(fit), rel=1e-3)
+@pytest.mark.parametrize("target", TARGETS)
+def test_a_fit_is_written_back_as_source(target):
+    space, table = Space(target), {"__name__": constants.__name__}
+    place = np.full(len(space.names), 0.3)
+    exec(space.rewritten(Path(constants.__file__).read_text(), place), table)
+    assert astuple(table["FITTED"]) == pytest.approx(astuple(space.constants_at(place)), rel=1e-3)
 
 
 def test_the_folder_that_the_environment_names_must_hold_the_data(tmp_path, monkeypatch, capsys):

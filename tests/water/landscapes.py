@@ -29,6 +29,7 @@ def watered(elevation, rain=1000, demand=1000, incision=1.0, river=100.0, **clim
         "annual_temperature": 12,
         "summer_temperature": 20,
         "winter_temperature": 4,
+        "daily_range": 10,
         "ice_sheet": 0,
     } | climate
     fields = {

@@ -8,7 +8,7 @@ from worldgen.core.fields.water import BIOME
 MOUNTAIN = 8000 - 4 * km_from(32, 0, 0)
 
 
-def typical(koppen, mean, summer, winter, rain, demand):
+def typical(koppen, mean, summer, winter, rain, demand, daily_range=10):
     """The commonest biome and the median cover on a mountain with one climate all over."""
     fields = watered(
         MOUNTAIN,
@@ -18,6 +18,7 @@ def typical(koppen, mean, summer, winter, rain, demand):
         annual_temperature=mean,
         summer_temperature=summer,
         winter_temperature=winter,
+        daily_range=daily_range,
     )
     land = fields["elevation"] > 0
     biome = BIOME.classes[np.bincount(fields["biome"][land]).argmax()]
@@ -40,6 +41,11 @@ def typical(koppen, mean, summer, winter, rain, demand):
         (("Dfc", -3, 16, -24, 450, 400), "boreal_forest", 0.9, 1),
         (("ET", -11, 6, -28, 200, 200), "tundra", 0.2, 0.6),
         (("EF", -25, -2, -40, 50, 30), "polar_desert", 0, 0),
+        (("Af", 39, 41, 37, 3000, 2000), "dry_shrubland", 0.4, 0.9),
+        (("Af", 50, 52, 48, 3000, 2000), "hot_desert", 0, 0),
+        (("Af", 20, 22, 18, 2300, 1600, 30), "temperate_forest", 0.9, 1),
+        (("Cfb", 12, 14, 10, 900, 700, 50), "tundra", 0.3, 0.8),
+        (("Cfb", 12, 14, 10, 900, 700, 75), "polar_desert", 0, 0),
     ],
 )
 def test_textbook_climates_get_their_biomes(climate, biome, least, most):

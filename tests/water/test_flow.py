@@ -47,7 +47,7 @@ def landscapes(draw):
         demand=patches() * draw(st.sampled_from([0, 800, 3000])),
         incision=draw(st.sampled_from([0, 0.05, 1, 10])),
         ice_sheet=patches() > draw(st.sampled_from([0.7, 1])),
-        summer_temperature=np.where(patches() > draw(st.sampled_from([0.6, 1])), -20, 20),
+        summer_temperature=np.where(patches() > draw(st.sampled_from([-1, 0.6, 1])), -20, 20),
     )
 
 

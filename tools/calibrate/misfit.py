@@ -9,8 +9,8 @@ from tools.calibrate.trials import Years
 from worldgen.climate.body import EARTH_MONTH_DAYS
 from worldgen.climate.koppen import classify
 from worldgen.climate.model import Year
+from worldgen.climate.outcome import outcome_of
 from worldgen.climate.refine import Refinement
-from worldgen.climate.seasons import coarse_fields
 from worldgen.climate.surface.ocean import SEA_FREEZES
 from worldgen.compute.arrays import Array
 from worldgen.compute.curves import soft_step
@@ -29,7 +29,7 @@ TOLERANCE = {
     "air over the sea": 10.0,
     "sea rain": 1.3,
     "sea wind": 5.0,
-    "Köppen": 0.42,
+    "Köppen": 0.38,
 }
 
 
@@ -52,7 +52,9 @@ class Run(NamedTuple):
 
 def refined(earth: Earth, years: Years) -> Run:
     radius_km = years["earth"].domain.body.planet.radius_km
-    monthly = Refinement(coarse_fields(years["earth"]), earth.elevation, radius_km, earth.relief)
+    monthly = Refinement(
+        outcome_of(years["earth"]).fields(), earth.elevation, radius_km, earth.relief
+    )
     return Run(years, *(monthly.at(name, earth.cells) for name in ("temperature", "precipitation")))
 
 

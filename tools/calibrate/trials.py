@@ -62,6 +62,6 @@ class Trials:
 
     def _models(self, fit: Constants) -> dict[str, ClimateModel]:
         return {
-            name: ClimateModel(domain, fit, Longwave(domain.body, fit.upper_humidity))
+            name: ClimateModel(domain, fit, Longwave(domain.body, fit))
             for name, domain in self._domains.items()
         }

@@ -11,6 +11,7 @@ from worldgen.climate.body import Body
 from worldgen.climate.downscaling import Downscaling
 from worldgen.climate.energy.sunlight import monthly_sunlight
 from worldgen.climate.numerics.cells import CLIMATE_GRID, cells_of
+from worldgen.climate.numerics.periodic import periodic_recurrence
 from worldgen.climate.numerics.rings import rings_of
 from worldgen.compute.arrays import Array
 from worldgen.sphere.grid import Grid
@@ -20,6 +21,9 @@ from worldgen.sphere.resample import resample
 DETAIL_GRID = Grid(128)
 # Radians of longitude over which the tropical air answers to a patch of heating.
 WAVE_REACH = 0.5
+# In Earth's radii: how far inland sea air reaches, over a plain and over ground 1 km high, and how
+# far a range shelters the ground behind it.
+_MARITIME_REACH, _RANGE_REACH, _SHADOW_REACH = 0.6, 0.25, 0.2
 _USUAL_HEIGHT_KM = 0.35  # the most that the mean surface stands above the air's own sea level
 _LITTLE_SEA = 0.05  # share of the surface, below which a planet's air dries out
 
@@ -32,6 +36,19 @@ class Relief:
         self.detailed_height = resample(rules.height_km(elevation), DETAIL_GRID.n)
         self.land = np.clip(resample(self.detailed_land, CLIMATE_GRID.n), 0, 1)
         self.height = resample(self.detailed_height, CLIMATE_GRID.n)
+        self.dry_seas, self._elevation = False, elevation
+
+    @property
+    def water_m(self) -> float:
+        """The depth of the seas, if they were spread over the whole planet."""
+        depth = resample(np.maximum(-self._elevation, 0), CLIMATE_GRID.n)
+        return float(np.average(depth, weights=CLIMATE_GRID.cell_area))
+
+    def dried(self) -> Self:
+        """The same, with the beds of its seas as level land."""
+        dry = copy(self)
+        dry.land, dry.dry_seas = np.ones_like(self.land), True
+        return dry
 
     @cached_property
     def roughness(self) -> Array:
@@ -57,14 +74,15 @@ class Domain:
         # Air lies on the ground, so where most ground is high the whole atmosphere is too.
         self.raised = np.minimum(height, max(float(self.cells.mean(height)) - _USUAL_HEIGHT_KM, 0))
         self.height = height - self.raised
-        self.sunlight, self.sun_height = monthly_sunlight(body, self.cells, self.rings)
+        self.light = monthly_sunlight(body, self.cells, self.rings)
+        self.sunlight, self.dry_seas = self.light.mean, relief.dry_seas
 
         self.sea_to_east, self.sea_to_west = self._fetch(body.east), self._fetch(-body.east)
         self.basin = self.sea_to_east + self.sea_to_west
         # About 1 on a continent's west coast, and -1 on its east coast. Only belts of wind,
-        # which a locked planet lacks, make the two differ.
-        self.west_coast = 10 * body.east * self.rings.eastward_slope(self.land, 0.2)
-        self.west_coast *= not body.locked
+        # which a standing sun does not drive, make the two differ.
+        self.west_coast = body.blend(10 * body.east * self.rings.eastward_slope(self.land, 0.2), 0)
+        self.east_barrier = self._barrier(-body.east)  # km that the trades have come down
 
     @property
     def crest(self) -> Array:
@@ -80,6 +98,32 @@ class Domain:
     def mean(self, months: Array) -> float:
         """Over the planet and the year."""
         return float(self.cells.mean(months.mean(axis=0)))
+
+    def maritime(self, open_water: Array) -> Array:
+        """From 0 to 1: how lately the westerlies have blown over open water, for each month's."""
+        rings, way = self.rings, self.body.east
+        water = np.moveaxis(rings.from_cells(open_water), -1, 0)[::way]
+        share = periodic_recurrence(water, (1 - water) * self._sea_air_kept)
+        return rings.to_cells(np.moveaxis(share[::way], 0, -1))
+
+    @cached_property
+    def _sea_air_kept(self) -> Array:
+        """The share that outlasts each step along the rings, `(longitudes, 1, rings)`."""
+        crest = self.rings.from_cells(self.crest).T[:: self.body.east, None]
+        return np.exp(-self._ring_step * (1 / _MARITIME_REACH + crest / _RANGE_REACH))
+
+    @property
+    def _ring_step(self) -> Array:
+        """In Earth's radii, from one longitude to the next."""
+        return self.rings.lon_step * self.rings.cos[:, 0] * self.body.size
+
+    def _barrier(self, way: int) -> Array:
+        """How far the crests that air has lately crossed, moving one way, stand above each cell."""
+        crest = self.rings.from_cells(self.crest).T[::way]
+        barrier, kept = np.zeros_like(crest), np.exp(-self._ring_step / _SHADOW_REACH)
+        for i in [*range(len(crest))] * 2:
+            barrier[i] = np.maximum(crest[i], barrier[i - 1] * kept)
+        return self.rings.to_cells((barrier - crest)[::way].T)
 
     def _fetch(self, way: int) -> Array:
         """Radians of longitude from each cell to the next land, looking one way."""

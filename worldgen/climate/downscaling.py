@@ -33,6 +33,7 @@ class Downscaling:
     sublimation: float = 0  # mm of ice lost in an Earth month, for each mm that the air could hold
     glacier_m: float = 50  # of ice, which cover the ground wholly
     coast_steering: float = 0  # share of a current's flow towards a shore that is turned aside
+    frost_c: float | None = None  # at which the air's CO2 freezes, if it is rich in it
     dry_seas: bool | None = None  # whether they have boiled away; formats 1 and 2 do not say
 
     @classmethod

@@ -33,6 +33,8 @@ _LOBE_HEIGHT_KM, _LOBES_KM = 0.3, (1300, 300)
         fields.COARSE_TEMPERATURE,
         fields.COARSE_LAND_WARMTH,
         fields.COARSE_PRECIPITATION,
+        fields.COARSE_DAY_WARMING,
+        fields.COARSE_NIGHT_COOLING,
         fields.COARSE_ICE_THICKNESS,
         fields.DOWNSCALING,
     ],
@@ -48,8 +50,14 @@ def ice_sheets(
 ) -> dict[str, Array]:
     """Lay the coarse model's ice on the ground, in domes that bury all but the highest peaks."""
     rules = Downscaling.of(coarse)
-    relief = Relief(elevation, rules)
     thickness, cover = (np.zeros(grid.size, np.float32) for _ in range(2))
+    result = {
+        "ice_sheet": cover.reshape(grid.shape),
+        "ice_thickness": thickness.reshape(grid.shape),
+    }
+    if not (rules.drifting_snow or coarse["coarse_precipitation"].any()):
+        return result
+    relief = Relief(elevation, rules)
     grows = not heightmap.file
     domes = CoarseStack(_domes(coarse, relief, radius_km, gravity_m_s2), grid.n) if grows else None
     balance = _MassBalance(coarse, relief, grid.n)
@@ -68,7 +76,7 @@ def ice_sheets(
         thickness[cells] = grows * np.maximum(dome, rules.glacier_m * lasting)
 
     over_blocks(lay, land.size, block=1 << 14)
-    return {"ice_sheet": cover.reshape(grid.shape), "ice_thickness": thickness.reshape(grid.shape)}
+    return result
 
 
 class _MassBalance:
@@ -84,13 +92,16 @@ class _MassBalance:
             CoarseStack(coarse["coarse_precipitation"], n),
             Downscaling.of(coarse),
         )
+        daily_range = coarse["coarse_day_warming"] + coarse["coarse_night_cooling"]
+        self._daily_range = CoarseStack(daily_range.mean(axis=0)[None], n)
 
     def lasting(self, cells: Array, height_km: Array) -> Array:
         cooling = self._rules.lapse_rate * height_km
         cold = np.flatnonzero(self._summer.at(cells)[0] - cooling < NO_ICE_ABOVE)
         temperature = self._temperature.at(cells[cold]) - cooling[cold]
         share = np.zeros(cells.size, np.float32)
-        share[cold] = ice_sheet(temperature, self._rain.at(cells[cold]), self._rules)
+        rain, daily_range = self._rain.at(cells[cold]), self._daily_range.at(cells[cold])
+        share[cold] = ice_sheet(temperature, rain, self._rules, daily_range)
         return share
 
 

@@ -7,9 +7,17 @@ import numpy as np
 from worldgen.climate.air.moisture import Moisture, balance_moisture
 from worldgen.climate.air.vapour import LATENT_HEAT, moist_lapse, saturation
 from worldgen.climate.air.wind import Wind, solve_wind
-from worldgen.climate.body import EARTH_MONTH_DAYS, EARTH_PRESSURE_BAR, Body
+from worldgen.climate.body import (
+    EARTH_MONTH_DAYS,
+    EARTH_PRESSURE_BAR,
+    EARTH_SOLAR_CONSTANT,
+    KELVIN,
+    Body,
+)
 from worldgen.climate.constants import Constants
 from worldgen.climate.domain import Domain, Relief
+from worldgen.climate.energy.albedo import dry_albedo
+from worldgen.climate.energy.diurnal import Ground, daily_range
 from worldgen.climate.energy.free_air import FreeAir
 from worldgen.climate.energy.heat import HeatBalance
 from worldgen.climate.energy.longwave import Longwave
@@ -22,11 +30,14 @@ from worldgen.climate.surface.ice_sheets import relic_cover, sheet_cover, sheet_
 from worldgen.climate.surface.ocean import Ocean
 from worldgen.compute.arrays import Array
 from worldgen.compute.curves import within
+from worldgen.core.phases import RUNAWAY_C, boiling_point
 from worldgen.sphere.resample import resample
 
 DRAFT_N = CLIMATE_GRID.n // 2  # most iterations run on this grid, where they cost a third
 _EARTH_MEAN_C = 15
 _WARMEST_LAND = 20  # K that land can stand above its cell's air
+_STRONGEST_INVERSION = 15  # K
+_MAX_LAPSE = 0.04  # of the coldest air in K, for each km: cold air is shallow
 _HUMIDITY_K = 15  # a change of humidity by 1 counts as much as this many K
 _MIN_ITERATIONS = 3  # iterations, in which a grid wipes out the print of a coarser one
 _RELIC_ITERATIONS = 3
@@ -63,7 +74,14 @@ class Year(NamedTuple):
     @property
     def energy_residual(self) -> float:
         """W/m2 that the planet gains."""
-        return self.domain.mean(self.radiation.absorbed - self.radiation.outgoing)
+        gain = self.radiation.absorbed - self.radiation.outgoing
+        return self.domain.mean(gain) + self.domain.mean(self.state.frost_heat)
+
+    @property
+    def flux_scale(self) -> float:
+        """1 under a sun anything like Earth's, and in proportion to any other."""
+        suns = self.domain.body.planet.solar_constant_w_m2 / EARTH_SOLAR_CONSTANT
+        return suns / min(max(suns, 0.25), 4)
 
     @property
     def water_residual(self) -> float:
@@ -74,14 +92,19 @@ class Year(NamedTuple):
         return (up - down) / max(up, down, 1e-6)
 
 
-def simulate(body: Body, relief: Relief, fit: Constants, grows_ice: bool) -> Year:
-    """The year that repeats itself."""
-    longwave = Longwave(body, fit.upper_humidity)
-    draft, final = (
-        ClimateModel(Domain(body, relief, n, grows_ice), fit, longwave)
-        for n in (DRAFT_N, CLIMATE_GRID.n)
-    )
-    return final.solve(final.regridded(draft.solve(draft.start(), DRAFT).state), FINAL)
+class Runaway(Exception):
+    """The planet still gains heat when its seas boil."""
+
+
+def simulate(body: Body, relief: Relief, fit: Constants, grows_ice: bool, n: int) -> Year:
+    """The year that repeats itself, on a grid of size `n`."""
+    longwave = Longwave(body, fit)
+    draft = ClimateModel(Domain(body, relief, DRAFT_N, grows_ice), fit, longwave)
+    year = draft.solve(draft.start(), DRAFT)
+    if n == DRAFT_N:
+        return year
+    final = ClimateModel(Domain(body, relief, n, grows_ice), fit, longwave)
+    return final.solve(final.regridded(year.state), FINAL)
 
 
 class ClimateModel:
@@ -93,10 +116,12 @@ class ClimateModel:
 
     def start(self) -> State:
         """A rough climate, with the ice sheets that its colder ages would have left."""
-        state = self.regridded(first_state(self.domain))
-        for _ in range(_RELIC_ITERATIONS * self.domain.grows_ice):
+        domain = self.domain
+        absorbed = domain.mean(domain.sunlight * (1 - dry_albedo(domain, self._fit)))
+        state = self.regridded(first_state(domain, self._longwave.dry_balance(absorbed)))
+        for _ in range(_RELIC_ITERATIONS * (domain.grows_ice and domain.wetness > 0)):
             state, year = self.step(state)
-            relics = relic_cover(state, self._ground(year.domain, state, year.lapse_rate))
+            relics = relic_cover(state, state.ground(year.domain, year.lapse_rate))
             state = state._replace(ice_sheet=np.maximum(state.ice_sheet, relics))
         return state
 
@@ -117,7 +142,10 @@ class ClimateModel:
             result, year = self.step(state)
             before, after = self._monitored(state), self._monitored(result)
             change = float(np.sqrt(np.square(after - before).sum()))
-            closed = done >= _MIN_ITERATIONS and abs(year.energy_residual) < tolerance.energy_w_m2
+            gain = year.energy_residual
+            if gain > 0 and self._boils(state):
+                raise Runaway
+            closed = done >= _MIN_ITERATIONS and abs(gain) < tolerance.energy_w_m2 * year.flux_scale
             if (
                 change < tolerance.change_k
                 and closed
@@ -140,20 +168,24 @@ class ClimateModel:
         wind = solve_wind(domain, fit, state)
         ocean = Ocean(domain, fit, self._gyres, state.stream, wind.belts.wind + wind.eddy)
         light = radiation(domain, fit, self._longwave, state, wind.storms, lapse)
-        heated = HeatBalance(domain, fit, state, light, wind).improved(self._free_air, ocean)
+        balance = HeatBalance(domain, fit, state, light, wind)
+        heated = balance.improved(self._free_air, ocean)
 
-        ground = self._ground(domain, heated, lapse)
+        ground = heated.ground(domain, lapse)
         moisture = balance_moisture(domain, fit, heated, wind, light, ground)
         rain = moisture.rain * EARTH_MONTH_DAYS
+        land = Ground(ground, light.land_absorbed, light.land_emitted, moisture.land_evaporation)
         result = heated._replace(
-            land_warmth=self._land_warmth(heated, light, moisture),
+            land_warmth=self._land_warmth(heated, wind, light, moisture),
             humidity=moisture.humidity,
             cloud=moisture.cloud,
             vapour_gradient=moisture.vapour_gradient,
             pressure=wind.pressure,
             dryness=moisture.dryness,
             snow_supply=(state.snow_supply + snow_supply(domain, fit, ground, rain)) / 2,
-            ice_sheet=sheet_cover(domain, ground, rain),
+            ice_sheet=sheet_cover(domain, ground, rain, state.daily_range),
+            daily_range=daily_range(domain, land),
+            frost_heat=balance.frost_heat(ground),
             stream=ocean.stream,
         )
         return result, Year(domain, fit, state, wind, ocean, light, moisture, lapse, ice_km)
@@ -161,22 +193,26 @@ class ClimateModel:
     def _monitored(self, state: State) -> Array:
         return np.stack([state.air, _HUMIDITY_K * state.humidity]) * self._weight
 
-    @staticmethod
-    def _ground(domain: Domain, state: State, lapse: float) -> Array:
-        return state.air + state.land_warmth - lapse * domain.height
+    def _boils(self, state: State) -> bool:
+        limit = max(RUNAWAY_C, boiling_point(self.domain.body.climate.pressure_bar))
+        return self.domain.wetness > 0 and self.domain.mean(state.aloft) > limit
 
     def _lapse_rate(self, state: State) -> float:
         """Slopes follow about half of the change in the adiabat, and none where air is too thin."""
         domain, body = self.domain, self.domain.body
         here = moist_lapse(domain.mean(state.aloft), body.climate.pressure_bar, domain.wetness)
         on_earth = moist_lapse(_EARTH_MEAN_C, EARTH_PRESSURE_BAR, 1)
-        return self._fit.lapse_rate * (here / on_earth) ** 0.5 * body.air_coupling
+        lapse = self._fit.lapse_rate * (here / on_earth) ** 0.5 * body.air_coupling
+        return min(lapse, _MAX_LAPSE * (float(state.air.min()) + KELVIN))
 
-    def _land_warmth(self, state: State, light: Radiation, moisture: Moisture) -> Array:
+    def _land_warmth(self, state: State, wind: Wind, light: Radiation, moisture: Moisture) -> Array:
         """Air over land has about the moist energy of air at sea, but less of it as vapour."""
         domain, fit = self.domain, self._fit
-        drier = fit.dry_warmth * domain.wetness * saturation(state.aloft) * (1 + state.dryness) / 2
+        drier = fit.dry_warmth * saturation(state.aloft) * (1 + state.dryness) / 2
         heat_loss = LATENT_HEAT * moisture.land_evaporation - np.minimum(light.land_gain, 0)
         plateau_heating = fit.plateau_warmth * domain.crest * domain.sunlight / 340
-        warmth = drier + plateau_heating - fit.ground_cooling * heat_loss
-        return within(warmth, _WARMEST_LAND)
+        # Under an inversion, cold air pools on the plains, unless wind from the sea clears it.
+        inversion = within(np.maximum(state.aloft - state.air, 0), _STRONGEST_INVERSION)
+        pooling = fit.cold_pool * (1 - wind.maritime) - fit.above_inversion * domain.height
+        warmth = drier + plateau_heating - fit.ground_cooling * heat_loss - inversion * pooling
+        return domain.wetness * within(warmth, _WARMEST_LAND)

@@ -10,6 +10,7 @@ from functools import cached_property
 import numpy as np
 
 from worldgen.climate.air.shadow import climb
+from worldgen.climate.air.vapour import COLDEST_C
 from worldgen.climate.domain import DETAIL_GRID, Relief
 from worldgen.climate.downscaling import Downscaling
 from worldgen.climate.numerics.cells import CLIMATE_GRID
@@ -17,7 +18,7 @@ from worldgen.climate.numerics.layers import CoarseStack
 from worldgen.climate.surface.snow import snow_cover
 from worldgen.compute.arrays import Array
 from worldgen.compute.threads import in_parallel, over_blocks
-from worldgen.core.fields.climate import COARSE, COARSE_BUDGETS, MONTHS
+from worldgen.core.fields.climate import COARSE, COARSE_BUDGETS, COARSE_DAYS, MONTHS
 from worldgen.sphere.calculus import blurred, gradient
 from worldgen.sphere.geometry import dot, east_north
 from worldgen.sphere.grid import Grid, face_points
@@ -26,6 +27,8 @@ from worldgen.sphere.resample import resample
 
 MONTHLY = (
     "temperature",
+    "temperature_high",
+    "temperature_low",
     "precipitation",
     "wind_east",
     "wind_north",
@@ -48,6 +51,8 @@ def monthly_fields(stored: Container[str]) -> tuple[str, ...]:
     """Those that can be worked out from these stored fields."""
     needed = ["elevation", *(field.name for field in COARSE)]
     lacking = {field.name for field in COARSE_BUDGETS if field.name not in stored}
+    if not all(field.name in stored for field in COARSE_DAYS):
+        lacking |= {"coarse_temperature_high", "coarse_temperature_low"}
     if not all(name in stored for name in needed):
         return ()
     return tuple(name for name in MONTHLY if f"coarse_{name}" not in lacking)
@@ -88,22 +93,25 @@ class Refinement:
         for name in names:
             self.at(name, np.zeros(1, int), ALL_MONTHS)
         if "snow" in names:
-            self.prepare("temperature", "precipitation")
+            self.prepare("temperature", "precipitation", "daily_range")
 
     def at(self, name: str, cells: Array, months: slice = ALL_MONTHS) -> Array:
         """`(months, cells)`."""
         elevation = self._elevation[cells]
-        if name == "temperature":
-            return self._read(name, cells, months) - self.rules.lapse_rate * self.rules.height_km(
-                elevation
-            )
+        if name.startswith("temperature"):
+            return self._temperature(name, cells, months)
+        if name == "daily_range":  # of the year
+            is_known = all(field.name in self._coarse for field in COARSE_DAYS)
+            return self._read(name, cells, ALL_MONTHS) if is_known else 0 * elevation[None]
         if name == "precipitation":
             above = self.rules.height_km(elevation) - self._read("height", cells, ALL_MONTHS)
             return self._read(name, cells, months) * (1 + np.tanh(self.rules.height_rain * above))
         if name == "snow":
             cover, land = np.zeros((MONTHS, cells.size), np.float32), elevation > 0
             warmth, rain = (self.at(part, cells[land]) for part in ("temperature", "precipitation"))
-            cover[:, land] = snow_cover(warmth, rain, self.rules)
+            cover[:, land] = snow_cover(
+                warmth, rain, self.rules, self.at("daily_range", cells[land])
+            )
             if "ice_thickness" in self._coarse:
                 ice = self._coarse["ice_thickness"].reshape(-1)[cells] / self.rules.glacier_m
                 cover = np.maximum(cover, np.minimum(ice, 1))
@@ -115,6 +123,15 @@ class Refinement:
         if name.startswith(("current", "sea")):
             values *= (elevation <= 0) & (not self.rules.dry_seas)
         return values
+
+    def _temperature(self, name: str, cells: Array, months: slice) -> Array:
+        values = self._read("temperature", cells, months)
+        values -= self.rules.lapse_rate * self.rules.height_km(self._elevation[cells])
+        if name == "temperature_high":
+            values += self._read("day_warming", cells, months)
+        if name == "temperature_low":
+            values -= self._read("night_cooling", cells, months)
+        return np.maximum(values, self.rules.frost_c or COLDEST_C, out=values)
 
     def _component(self, name: str, cells: Array, months: slice) -> Array:
         # East and north turn about the poles, so vectors are interpolated as x, y and z.
@@ -138,6 +155,8 @@ class Refinement:
             return self._currents["xyz".index(name[-1])]
         if name.endswith(("_x", "_y", "_z")):
             return _splined(self._cartesian(name[:-2])["xyz".index(name[-1])])
+        if name in ("day_warming", "night_cooling", "daily_range"):
+            return self._daily(name)
         values = _splined(self._coarse[f"coarse_{name}"])
         if name == "temperature":
             inland = relief.detailed_land - self._surroundings(relief.land)
@@ -145,6 +164,16 @@ class Refinement:
         if name == "precipitation":
             self._add_shadows(values.reshape(MONTHS, -1))
         return values
+
+    def _daily(self, name: str) -> Array:
+        """A part of the daily cycle, which is the land's or the sea's."""
+        warming, cooling, at_sea = (self._coarse[field.name] for field in COARSE_DAYS)
+        if name == "daily_range":
+            on_land, at_sea = (part.mean(axis=0)[None] for part in (warming + cooling, at_sea))
+        else:
+            on_land, at_sea = warming if name == "day_warming" else cooling, at_sea / 2
+        land = 1 if self.rules.dry_seas else np.clip(blurred(self._relief.detailed_land), 0, 1)
+        return np.maximum(_splined(on_land) * land + _splined(at_sea) * (1 - land), 0)
 
     @cached_property
     def _currents(self) -> Array:

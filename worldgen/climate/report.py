@@ -1,44 +1,51 @@
 """A climate's global figures, and the reasons not to trust it."""
 
 import json
+import math
 from collections.abc import Iterator
 
 import numpy as np
 
 from worldgen.climate.air.vapour import vapour_pressure
-from worldgen.climate.body import EARTH_YEAR_DAYS, KELVIN
+from worldgen.climate.body import KELVIN
 from worldgen.climate.model import Year
-from worldgen.climate.surface.ocean import ice_cover
+from worldgen.climate.outcome import Outcome
 from worldgen.compute.arrays import Array
+from worldgen.core.fields.climate import MONTHS
 
-# The span of the planets on which the model was held against published results, with a margin.
+# The span of the planets with air on which the model was compared with published results.
 TESTED = {
     "planet.radius_km": (1000, 13000),
     "planet.gravity_m_s2": (3, 20),
-    "planet.year_days": (4, 1500),
+    "planet.year_days": (1, 1500),
     "planet.star_temperature_k": (2500, 6500),
-    "planet.solar_constant_w_m2": (400, 1900),
     "planet.eccentricity": (0, 0.25),
     "climate.greenhouse_w_m2": (-30, 30),
 }
-TESTED_TURN_H = (10, 1600)  # of a planet that is not locked; slower, and night would matter
-_CO2_FROST = 3182, 16.34  # its log of bar at saturation is the second less the first over kelvin
+_SHORTEST_TESTED_TURN_H = 10
+_MOIST_GREENHOUSE_C = 45  # beyond this mean, 3-D models of wet planets differ by tens of K
+_HOTTEST_TESTED_C = 600  # a little above Venus
+_NITROGEN_BOILS_K, _NITROGEN_LATENT_K = 77.3, 670  # at 1 bar, and its latent heat over R
+_COLLAPSING_W_M2 = 0.25  # of latent heat from CO2 that never sublimes again
 
 
-def report(year: Year) -> Array:
+def report(outcome: Outcome) -> Array:
     """JSON, with "statistics" that `STATISTICS` describes and a "warning" that may be empty."""
-    domain = year.domain
-    sea = domain.mean(domain.sea[None])
+    domain = outcome.domain
+    absorbed, outgoing, rain, evaporation = (
+        domain.mean(outcome.month(name))
+        for name in ("absorbed_sunlight", "outgoing_radiation", "precipitation", "evaporation")
+    )
+    sea, ice = domain.mean(domain.sea[None]), domain.mean(domain.sea * outcome.month("sea_ice"))
     figures = {
-        "sea_ice_percent": 100
-        * domain.mean(domain.sea * ice_cover(year.state.sea))
-        / max(sea, 1e-6),
-        "albedo": 1 - domain.mean(year.radiation.absorbed) / domain.mean(domain.sunlight),
-        "global_precipitation_mm": domain.mean(year.moisture.rain) * EARTH_YEAR_DAYS,
-        "energy_residual_w_m2": year.energy_residual,
-        "water_residual_percent": 100 * year.water_residual,
+        "sea_ice_percent": 100 * ice / max(sea, 1e-6) * (domain.wetness > 0),
+        "albedo": 1 - absorbed / domain.mean(domain.sunlight),
+        "global_precipitation_mm": rain * MONTHS,
+        "energy_residual_w_m2": absorbed - outgoing,
+        "water_residual_percent": 100 * (evaporation - rain) / max(evaporation, rain, 3e-5),
     }
-    reasons = "; ".join(_warnings(year))
+    year = outcome.year
+    reasons = "; ".join([*_of_the_climate(year), *_of_the_keys(year)]) if year else ""
     content = {
         "statistics": {name: round(float(value), 3) + 0.0 for name, value in figures.items()},
         "warning": reasons and f"Don't rely on this climate: {reasons}.",
@@ -46,33 +53,41 @@ def report(year: Year) -> Array:
     return np.frombuffer(json.dumps(content).encode(), np.uint8)
 
 
-def _warnings(year: Year) -> Iterator[str]:
-    domain, body = year.domain, year.domain.body
-    pressure = body.climate.pressure_bar
-    if year.radiation.runaway:
+def _of_the_climate(year: Year) -> Iterator[str]:
+    domain, body, state = year.domain, year.domain.body, year.state
+    pressure, air = body.climate.pressure_bar, state.air - year.lapse_rate * domain.height
+    mean_c = domain.mean(air + domain.land * state.land_warmth)
+    if body.steam_bar:
         yield (
-            "it is a runaway greenhouse, whose seas would boil away (the model stops near 100 C, "
-            f"by letting out {year.radiation.runaway:.0f} W/m2 that its vapour would trap)"
+            f"it is a runaway greenhouse, whose seas have boiled into {body.steam_bar:.3g} bar of "
+            f"steam, and its mean of {mean_c:.0f} C is only a rough estimate"
         )
+    elif domain.wetness and mean_c > _MOIST_GREENHOUSE_C:
+        yield f"at a mean of {mean_c:.0f} C it is a moist greenhouse, close to losing its seas"
+    elif mean_c > _HOTTEST_TESTED_C:
+        yield f"at a mean of {mean_c:.0f} C its air is hotter than any that the model was tested on"
     if not year.converged:
         yield (
             f"it did not converge (energy is out by {year.energy_residual:.1f} W/m2, "
             f"and water by {100 * year.water_residual:.1f}%)"
         )
-    steam = domain.mean(domain.sea * vapour_pressure(year.state.sea + KELVIN))
-    if steam > pressure / 2 and not year.radiation.runaway:
+    if domain.mean(domain.sea * vapour_pressure(state.sea + KELVIN)) > pressure / 2:
         yield "its air is so thin that vapour would be much of it"
 
-    warmest = (year.state.air - year.lapse_rate * domain.height).max(axis=0) + KELVIN
-    frost_bar = np.exp(_CO2_FROST[1] - _CO2_FROST[0] / np.maximum(warmest, 20))
-    if domain.cells.mean(frost_bar < body.co2 * pressure) > 0.01:
-        yield "its CO2 would freeze out of the air for good"
+    if (released := domain.mean(state.frost_heat)) > _COLLAPSING_W_M2 * year.flux_scale:
+        yield f"its CO2 would freeze out of the air for good (it gives up {released:.2g} W/m2)"
+    if nitrogen := pressure * (1 - body.co2):
+        condenses_k = 1 / (1 / _NITROGEN_BOILS_K - math.log(nitrogen) / _NITROGEN_LATENT_K)
+        if domain.cells.mean(air.max(axis=0) + KELVIN < condenses_k) > 0.01:
+            yield "it is so cold that its nitrogen would condense"
 
+
+def _of_the_keys(year: Year) -> Iterator[str]:
+    body = year.domain.body
     sections = {"planet": body.planet, "climate": body.climate}
     for key, (low, high) in TESTED.items():
         section, name = key.split(".")
         if not low <= (value := getattr(sections[section], name)) <= high:
             yield f"{key} is {value:g}, outside the tested {low:g} to {high:g}"
-    low, high = TESTED_TURN_H
-    if not body.locked and not low <= abs(body.planet.turn_h) <= high:
-        yield f"a turn takes {abs(body.planet.turn_h):g} hours, outside the tested {low} to {high}"
+    if (hours := abs(body.planet.turn_h)) < _SHORTEST_TESTED_TURN_H:
+        yield f"a turn takes {hours:g} hours, less than the tested {_SHORTEST_TESTED_TURN_H}"

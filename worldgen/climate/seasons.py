@@ -1,28 +1,24 @@
-"""The stage that runs the coarse model, and the fields that it keeps."""
+"""The stage that runs the coarse model."""
 
-from dataclasses import replace
 from typing import Protocol
 
-import numpy as np
-
-from worldgen.climate.body import EARTH_MONTH_DAYS, Body
-from worldgen.climate.constants import FITTED
-from worldgen.climate.domain import Relief
-from worldgen.climate.downscaling import Downscaling
-from worldgen.climate.model import Year, simulate
+from worldgen.climate.airless import airless_year, keeps_ice
+from worldgen.climate.body import Body
+from worldgen.climate.constants import FITTED, Constants
+from worldgen.climate.domain import Domain, Relief
+from worldgen.climate.model import Runaway, simulate
+from worldgen.climate.numerics.cells import CLIMATE_GRID
+from worldgen.climate.outcome import MONTHS_KEPT, Outcome, downscaling, outcome_of
 from worldgen.climate.params import ClimateParams
 from worldgen.climate.report import report
-from worldgen.climate.surface.ice_sheets import snow_rules
-from worldgen.climate.surface.ocean import SEA_FREEZES, ice_cover
 from worldgen.compute.arrays import Array
 from worldgen.core.fields import climate as fields
 from worldgen.core.fields.terrain import ELEVATION
-from worldgen.core.phases import TRIPLE_POINT_BAR
 from worldgen.core.planet import PlanetParams
 from worldgen.core.stage import stage
 
-_TALLEST_KM = 25  # of ground that the air feels, however weak the gravity
-_CLEAREST_SKY, _RAIN_CLOUD_COVER, _LOW_CLOUD_COVER = 0.9, 0.75, 0.7  # shares of the sky
+_WATER_DENSITY = 1000  # kg/m3
+_MAX_STEAM_BAR = 300  # more would lie too deep to change what reaches space
 
 
 class Heightmap(Protocol):
@@ -32,68 +28,29 @@ class Heightmap(Protocol):
 
 @stage(
     reads=[ELEVATION],
-    writes=[
-        *fields.COARSE,
-        *fields.COARSE_BUDGETS,
-        fields.COARSE_SUNLIGHT,
-        fields.COARSE_ICE_THICKNESS,
-        fields.DOWNSCALING,
-        fields.CLIMATE_REPORT,
-    ],
+    writes=[*MONTHS_KEPT, fields.COARSE_ICE_THICKNESS, fields.DOWNSCALING, fields.CLIMATE_REPORT],
 )
 def seasons(
     planet: PlanetParams, climate: ClimateParams, heightmap: Heightmap, elevation: Array
 ) -> dict[str, Array]:
     """Twelve months of weather on the climate grid, for the year that repeats itself."""
     body = Body(planet, climate)
-    relief = Relief(elevation, downscaling(body))
-    year = simulate(body, relief, FITTED, grows_ice=not heightmap.file)
-    return coarse_fields(year) | {"climate_report": report(year)}
+    outcome = solve(body, Relief(elevation, downscaling(body)), FITTED, not heightmap.file)
+    return outcome.fields() | {"climate_report": report(outcome)}
 
 
-def downscaling(body: Body) -> Downscaling:
-    """All but what the model finds."""
-    highest_km = min(Downscaling.highest_km / body.gravity, _TALLEST_KM)
-    return Downscaling(highest_km=highest_km, year=body.year, coast_steering=1)
-
-
-def coarse_fields(year: Year) -> dict[str, Array]:
-    domain, state, wind, light = year.domain, year.state, year.wind, year.radiation
-    current, shape = year.ocean.current(state.sea), domain.cells.grid.shape
-    clear = _CLEAREST_SKY**domain.wetness - _RAIN_CLOUD_COVER * state.cloud
-    # Below the triple point, boiling chills open water until it freezes.
-    frozen = domain.body.climate.pressure_bar <= TRIPLE_POINT_BAR
-    months = {
-        "temperature": state.air
-        + domain.land * state.land_warmth
-        + year.lapse_rate * domain.raised,
-        "land_warmth": state.land_warmth,
-        "precipitation": year.moisture.rain * EARTH_MONTH_DAYS,
-        "evaporation": year.moisture.evaporation * EARTH_MONTH_DAYS,
-        "wind_east": wind.surface.real,
-        "wind_north": wind.surface.imag,
-        "flow_east": wind.flow.real,
-        "flow_north": wind.flow.imag,
-        "current_east": current.real,
-        "current_north": current.imag,
-        "sea_ice": np.maximum(ice_cover(state.sea), frozen),
-        "sea_temperature": np.maximum(state.sea, SEA_FREEZES).clip(
-            None, SEA_FREEZES if frozen else np.inf
-        ),
-        "cloud": 1 - clear * (1 - _LOW_CLOUD_COVER * light.low_cloud),
-        "sunlight": domain.sunlight,
-        "absorbed_sunlight": light.absorbed,
-        "outgoing_radiation": light.outgoing,
-    }
-    rules = snow_rules(domain, downscaling(domain.body))
-    fit, lapse_rate = year.fit, year.lapse_rate * domain.body.gravity
-    rules = replace(rules, lapse_rate=lapse_rate, shadow=fit.shadow, height_rain=fit.height_rain)
-    rules = replace(rules, dry_seas=light.runaway > 0)
-    return {
-        **{
-            f"coarse_{name}": np.resize(values, (fields.MONTHS, *shape))
-            for name, values in months.items()
-        },
-        "coarse_ice_thickness": 1000 * year.ice_km.reshape(shape),
-        "downscaling": rules.stored(),
-    }
+def solve(
+    body: Body, relief: Relief, fit: Constants, grows_ice: bool, n: int = CLIMATE_GRID.n
+) -> Outcome:
+    """Any planet's year. If its seas can't last, it is that of the dry planet that they leave."""
+    if body.airless:
+        domain = Domain(body, relief, n, grows_ice)
+        if not keeps_ice(domain):
+            domain = Domain(body, relief.dried(), n, grows_ice)
+        return airless_year(domain)
+    try:
+        return outcome_of(simulate(body, relief, fit, grows_ice, n))
+    except Runaway:
+        weight_bar = relief.water_m * _WATER_DENSITY * body.planet.gravity_m_s2 / 1e5
+        steamy = Body(body.planet, body.climate, min(weight_bar, _MAX_STEAM_BAR))
+        return outcome_of(simulate(steamy, relief.dried(), fit, grows_ice, n))

@@ -4,6 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from worldgen.climate.air.vapour import COLDEST_C, HOTTEST_C
 from worldgen.climate.domain import Domain
 from worldgen.compute.arrays import Array
 
@@ -27,14 +28,24 @@ class State(NamedTuple):
     dryness: Array  # of the land in the year, from 0 for a swamp to 1 for a desert
     snow_supply: Array  # from 0 where no snow falls in the year to 1 where enough does to lie
     ice_sheet: Array  # share of the land
+    daily_range: Array  # K on land, in the mean of the year
+    frost_heat: Array  # W/m2 of latent heat that CO2 gives up as it freezes
     stream: Array  # m3/s: the stream function of the sea's gyres
     energy: Array  # the long waves of the free air's moist energy, as `LongWaves` holds them
+
+    def ground(self, domain: Domain, lapse_rate: float) -> Array:
+        """degC on the land, at its own height."""
+        return self.air + self.land_warmth - lapse_rate * domain.height
 
     def bounded(self) -> "State":
         """With each share back in its range, after an extrapolation."""
         shares = ("cloud", "dryness", "snow_supply", "ice_sheet")
         kept = {name: np.clip(getattr(self, name), 0, 1) for name in shares}
-        return self._replace(humidity=np.maximum(self.humidity, 0), **kept)
+        kept |= {name: np.maximum(getattr(self, name), 0) for name in ("humidity", "daily_range")}
+        kept |= {
+            name: np.clip(getattr(self, name), COLDEST_C, HOTTEST_C) for name in ("air", "sea")
+        }
+        return self._replace(**kept)
 
     def under_relaxed(self, last: "State", share: float) -> "State":
         """With the land's cover only part of the way on from `last`.
@@ -46,13 +57,18 @@ class State(NamedTuple):
         return self._replace(**moved)
 
 
-def first_state(domain: Domain) -> State:
-    """A mild planet, or one that is all ice. `energy` is left for the model to fill."""
+def first_state(domain: Domain, dry_c: float) -> State:
+    """A mild planet or one that is all ice, or without water an even `dry_c`.
+
+    `energy` is left for the model to fill.
+    """
     months, year = np.ones_like(domain.sunlight), np.ones_like(domain.sunlight[:1])
     sunny = domain.sunlight.mean(axis=0) / domain.mean(domain.sunlight)
     warm = np.interp(sunny, *_MILD).astype(np.float32)
     air = months * (warm if domain.body.climate.start == "warm" else _FROZEN_C)
     wet = domain.wetness
+    if not wet:
+        air = months * dry_c
     return State(
         air=air,
         sea=air,
@@ -65,6 +81,8 @@ def first_state(domain: Domain) -> State:
         dryness=(1 - wet / 2) * year,
         snow_supply=wet * year,
         ice_sheet=0 * year,
+        daily_range=0 * year,
+        frost_heat=0 * (months if domain.body.has_frost else year),
         stream=0 * year,
         energy=np.empty(0),
     )

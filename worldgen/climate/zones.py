@@ -20,6 +20,7 @@ _SUMS = (
     fields.WINTER_TEMPERATURE,
     fields.ANNUAL_PRECIPITATION,
     fields.POTENTIAL_EVAPORATION,
+    fields.DAILY_RANGE,
 )
 
 
@@ -33,6 +34,7 @@ _SUMS = (
         fields.COARSE_FLOW_EAST,
         fields.COARSE_FLOW_NORTH,
         fields.COARSE_SUNLIGHT,
+        *fields.COARSE_DAYS,
         fields.DOWNSCALING,
     ],
     writes=_SUMS,
@@ -42,7 +44,7 @@ def climate_zones(
 ) -> dict[str, Array]:
     """Refine the months at every cell, and keep their sums and the class that they make."""
     monthly = Refinement(sources, elevation, radius_km)
-    names = ("temperature", "precipitation", "sunlight")
+    names = ("temperature", "precipitation", "sunlight", "daily_range")
     monthly.prepare(*names)
     is_land = (elevation.reshape(-1) > 0) | bool(monthly.rules.dry_seas)
     northern = grid.points[2].reshape(-1) >= 0
@@ -50,12 +52,13 @@ def climate_zones(
 
     def sum_up(start: int, stop: int) -> None:
         block, cells = slice(start, stop), np.arange(start, stop)
-        temperature, rain, sunlight = (monthly.at(name, cells) for name in names)
+        temperature, rain, sunlight, daily_range = (monthly.at(name, cells) for name in names)
         sums["annual_temperature"][block] = temperature.mean(axis=0)
         sums["summer_temperature"][block] = temperature.max(axis=0)
         sums["winter_temperature"][block] = temperature.min(axis=0)
         sums["annual_precipitation"][block] = rain.sum(axis=0)
-        demand = potential_evaporation(temperature, sunlight).mean(axis=0)
+        sums["daily_range"][block] = daily_range[0]
+        demand = potential_evaporation(temperature, daily_range, sunlight).mean(axis=0)
         sums["potential_evaporation"][block] = demand * EARTH_YEAR_DAYS
         land = np.flatnonzero(is_land[block])
         sums["koppen"][start + land] = classify(

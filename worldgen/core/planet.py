@@ -1,5 +1,7 @@
 """The planet's constants. A stage asks for each one that it uses by name."""
 
+import math
+
 from pydantic import field_validator
 
 from worldgen.core.params import Params, param
@@ -19,7 +21,7 @@ class PlanetParams(Params):
         23.934,
         ge=-10000,
         le=10000,
-        help="Time for one turn. Negative spins backwards. It must be at least 4 either way.",
+        help="One turn against the stars. Negative spins backwards. At least 4 either way.",
     )
     year_days: float = param(
         365.256, ge=1, le=10000, help="Time for one orbit, in Earth's days. A month is a twelfth."
@@ -31,7 +33,7 @@ class PlanetParams(Params):
         5772.0, ge=2500, le=7500, help="Of the star's surface. Snow looks dark to a cool, red star."
     )
     solar_constant_w_m2: float = param(
-        1361.0, ge=400, le=2200, help="Sunlight at the orbit's mean distance."
+        1361.0, ge=1, le=1_000_000, help="Sunlight at the orbit's mean distance."
     )
     eccentricity: float = param(0.0167, ge=0, le=0.5, help="How far the orbit is from a circle.")
     perihelion_deg: float = param(
@@ -42,6 +44,17 @@ class PlanetParams(Params):
     def turn_h(self) -> float:
         """The time that one turn really takes."""
         return 24 * self.year_days if self.tidally_locked else self.rotation_period_h
+
+    @property
+    def solar_day_h(self) -> float:
+        """From one noon to the next. It is infinite if a turn takes just a year."""
+        suns_an_hour = abs(1 / self.turn_h - 1 / (24 * self.year_days))
+        return 1 / suns_an_hour if suns_an_hour else math.inf
+
+    @property
+    def obliquity_deg(self) -> float:
+        """The tilt that the axis really has."""
+        return 0 if self.tidally_locked else self.axial_tilt_deg
 
     @field_validator("rotation_period_h")
     @classmethod

@@ -16,12 +16,14 @@ from worldgen.sphere.grid import Grid
 from worldgen.water.runoff import TO_FLOW
 
 TREE_LINE_C, _BARREN_C = 10.0, 3.0  # of the warmest month
-_FROST_FREE_C = 13.0  # of the coldest
+_FROST_FREE_C = 8.0  # of the coldest month's nights
+_KILLING_FROST_C = -20.0, -5.0  # of the warmest month's nights: nothing grows, and all can
 # Ground is waterlogged below this slope where 1 m2/s passes over it; more water allows more.
 _WETLAND_SLOPE, _WETLAND_EXPONENT = 8e-4, 0.25
 _PLAIN_SLOPE = 6e-4  # of ground that a map leaves dead level, as a painted one does
 _DISSECTION_M = 2e6  # valleys too fine for the grid give land a slope of its height over this
-_SCORCHED_C = 52.0  # of the year's mean
+# Trees fail at the first of each pair, and all plants by the second.
+_HOT_YEAR_C, _HOT_DAYS_C = (36.0, 44.0), (55.0, 75.0)  # the year's mean, and summer's afternoons
 _DIM_DEMAND = 5.0  # mm a year for each K above -5 C, under the 40 W/m2 that a forest needs
 _HALF_COVER_MOISTURE = 0.36  # plants cover half the ground at this moisture
 
@@ -38,6 +40,13 @@ class Habitat(NamedTuple):
     lake: Array
     saline: Array
     waterlogged: Array
+    daily_range: Array | float = climate.USUAL_DAILY_RANGE
+
+    @property
+    def heat_stress(self) -> Array:
+        """From 0 where trees bear the heat to 1 where nothing does."""
+        by_day = smoothstep(self.summer_c + self.daily_range / 2, *_HOT_DAYS_C)
+        return np.maximum(smoothstep(self.mean_c, *_HOT_YEAR_C), by_day)
 
 
 @stage(
@@ -50,6 +59,7 @@ class Habitat(NamedTuple):
         climate.WINTER_TEMPERATURE,
         climate.ANNUAL_PRECIPITATION,
         climate.POTENTIAL_EVAPORATION,
+        climate.DAILY_RANGE,
         climate.ICE_SHEET,
         fields.DISCHARGE,
         fields.LAKE_DEPTH,
@@ -69,6 +79,7 @@ def biomes(
     winter_temperature: Array,
     annual_precipitation: Array,
     potential_evaporation: Array,
+    daily_range: Array,
     ice_sheet: Array,
     discharge: Array,
     lake_depth: Array,
@@ -102,6 +113,7 @@ def biomes(
             lake=lake_depth.take(cells) > 0,
             saline=saline.take(cells),
             waterlogged=slope < _WETLAND_SLOPE * passing**_WETLAND_EXPONENT,
+            daily_range=daily_range.take(cells),
         )
         biome[cells], vegetation[cells] = classify(habitat), plant_cover(habitat)
 
@@ -120,23 +132,25 @@ def usable_moisture(water: Array, demand: Array, summer_c: Array) -> Array:
 
 def classify(land: Habitat) -> Array:
     """The first biome whose conditions hold. The dry bounds are close to UNEP's aridity classes."""
-    moisture, tropical = land.moisture, land.winter_c >= _FROST_FREE_C
-    treeless = land.summer_c < TREE_LINE_C
-    boreal, scorched = land.mean_c < 3, land.mean_c > _SCORCHED_C
+    moisture, tropical = land.moisture, land.winter_c - land.daily_range / 2 >= _FROST_FREE_C
+    summer_nights, heat = land.summer_c - land.daily_range / 2, land.heat_stress
+    treeless = (land.summer_c < TREE_LINE_C) | (summer_nights < _KILLING_FROST_C[1])
+    barren = (land.summer_c < _BARREN_C) | (summer_nights < _KILLING_FROST_C[0])
+    boreal, scorched = land.mean_c < 3, heat > 0.8
     rules = {
         "ice_sheet": land.ice > climate.UNDER_ICE,
         "salt_lake": land.lake & land.saline,
         "lake": land.lake,
         "salt_flat": land.saline,
-        "polar_desert": (land.summer_c < _BARREN_C) | (treeless & (moisture < 0.2)),
+        "hot_desert": scorched | ((moisture < 0.2) & (land.mean_c >= 18)),
+        "polar_desert": barren | (treeless & (moisture < 0.2)),
         "tundra": treeless,
-        "wetland": land.waterlogged & (moisture > 0.65) & ~scorched,
-        "hot_desert": ((moisture < 0.2) & (land.mean_c >= 18)) | scorched,
+        "wetland": land.waterlogged & (moisture > 0.65),
         "cold_desert": moisture < 0.2,
         "mediterranean_scrub": _has_climate(land, "Cs") & (moisture < 1),
-        "dry_shrubland": moisture < 0.35,
+        "dry_shrubland": (moisture < 0.35) | (heat > 0),
         "savanna": tropical & (moisture < 0.85),
-        "tropical_rainforest": _has_climate(land, "Af", "Am") & (moisture > 1.1),
+        "tropical_rainforest": tropical & _has_climate(land, "Af", "Am") & (moisture > 1.1),
         "tropical_seasonal_forest": tropical,
         "grassland": moisture < np.where(boreal, 0.55, 0.65),
         "boreal_forest": boreal,
@@ -148,9 +162,10 @@ def classify(land: Habitat) -> Array:
 
 
 def plant_cover(land: Habitat) -> Array:
-    """Rises smoothly with moisture and with the summer's warmth, until heat kills."""
+    """Rises smoothly with moisture and summer's warmth, until heat or night frost kills."""
     watered = 1 - np.exp2(-np.minimum((land.moisture / _HALF_COVER_MOISTURE) ** 1.6, 30))
-    warm = smoothstep(land.summer_c, 0, 15) * (1 - smoothstep(land.mean_c, 40, 60))
+    warm = smoothstep(land.summer_c, 0, 15) * (1 - land.heat_stress)
+    warm *= smoothstep(land.summer_c - land.daily_range / 2, *_KILLING_FROST_C)
     return watered * warm * (1 - land.ice) * ~(land.lake | land.saline)
 
 

@@ -69,8 +69,10 @@ def rivers_and_lakes(
     ground where water can't be liquid, all that arrives freezes or boils.
     """
     land = find_land(grid, elevation > 0)
-    ground = _catchments(elevation, cell_area, runoff, annual_precipitation, potential_evaporation)
     is_liquid, is_icy = liquid.ravel(), ice_sheet.ravel() > UNDER_ICE
+    if not (is_liquid.any() or is_icy.any()):
+        return _dry_courses(grid, land, elevation, cell_area)
+    ground = _catchments(elevation, cell_area, runoff, annual_precipitation, potential_evaporation)
     deficit = np.where(is_liquid | is_icy, ground.deficit, np.float32(_TOTAL_LOSS_M3_S))
     ground = ground._replace(deficit=flat_input(deficit))
     bed = river_beds(grid, ground, land, ice_sheet.ravel(), water.incision)
@@ -90,6 +92,20 @@ def rivers_and_lakes(
         "saline": saline & is_liquid,
     }
     return {name: cells[name].reshape(grid.shape) for name in cells} | {"flow_order": order}
+
+
+def _dry_courses(grid: Grid, land: Land, elevation: Array, cell_area: Array) -> dict[str, Array]:
+    """With no water to cut a gorge or fill a depression, every pit is a closed basin."""
+    receiver, level = descend(grid, flat_input(elevation), land), np.maximum(elevation, 0)
+    order = trace(land, receiver)[0]
+    area = accumulate(Drainage(receiver, level.ravel(), order, land), cell_area)
+    none = ("discharge", "ice_discharge", "lake_depth", "water_loss", "saline")
+    return dict.fromkeys(none, np.zeros_like(level)) | {
+        "downstream": receiver.reshape(grid.shape),
+        "drainage_area": area.reshape(grid.shape),
+        "water_level": level,
+        "flow_order": order,
+    }
 
 
 def _catchments(*fields: Array) -> Catchments:

@@ -13,6 +13,9 @@ from worldgen.climate.domain import Domain
 from worldgen.compute.arrays import Array
 
 _MAX_ITCZ_SHIFT = 0.68  # of the ITCZ from the equator, in widths of a Hadley cell
+_USUAL_TRAVEL = 0.3  # its standard deviation in those widths, a little over Earth's
+_SMEARING = 1.2  # of the belts, over any travel beyond that
+_MEANDER_K, _MEANDER_REACH = 2, 0.3  # of warmth over so many radians, which bend them as far
 _ITCZ_BLUR = 0.42  # radians of longitude over which a warm continent draws the ITCZ
 _EARTH_GRADIENT_K = 40  # K from the equator to the poles
 _ITCZ_SOFTNESS_K = 3  # K below the warmest latitude at which another still draws the ITCZ
@@ -22,6 +25,7 @@ class Belts(NamedTuple):
     place: Array  # distance from the ITCZ, in widths of a Hadley cell
     wind: Array
     convergence: Array  # 1/s
+    smearing: float  # Hadley widths over which their edges are blurred
 
 
 def hadley_edge(body: Body, fit: Constants) -> float:
@@ -32,13 +36,13 @@ def hadley_edge(body: Body, fit: Constants) -> float:
 
 def wind_belts(domain: Domain, fit: Constants, warmth: Array) -> Belts:
     body = domain.body
-    if body.locked:
-        # Air flows from the night to the day instead, as it does into any low.
-        calm = np.zeros_like(warmth)
-        return Belts(calm, calm + 0j, calm)
     rings, edge = domain.rings, hadley_edge(body, fit)
-    lat = rings.lat / edge
     mean, itcz = _itcz(domain, fit, warmth, edge)
+    # Belts that travel far in a year never settle. They are blurred, and bend round warm sectors.
+    smearing = _SMEARING * max(float(mean.std()) - _USUAL_TRAVEL, 0)
+    lat = rings.lat / edge
+    if smearing:
+        lat = lat - smearing * np.tanh(2 * lat) * _meander(domain, warmth)
     near = np.exp(-((1.5 * (lat - itcz)) ** 2))
     offset = lat - mean * fit.belt_shift * (1 - near) - itcz * near
     place = abs(offset)
@@ -66,11 +70,23 @@ def wind_belts(domain: Domain, fit: Constants, warmth: Array) -> Belts:
     calm_poles = np.tanh(8 * rings.cos)
     east = calm_poles * (fit.trade_wind * np.tanh(turning) * inflow - easterly + westerly)
     north = calm_poles * (fit.hadley_inflow * inflow + westerly * turning / (1 + turning**2))
+    if smearing:
+        blur = np.exp(-(((rings.lat - rings.lat.T) / (smearing * edge)) ** 2) / 2)
+        north = np.einsum("jk,mkl->mjl", blur / blur.sum(axis=1).max(), north)
     divergence = rings.northward_slope(north * rings.cos) / (rings.cos * EARTH_RADIUS_M)
     place, east, north, divergence = (
         rings.to_cells(part) for part in (place, east, north, divergence)
     )
-    return Belts(place, east + 1j * north, -divergence)
+    # Under a standing sun, air flows from the night to the day instead, as it does into any low.
+    share = 1 - body.synchrony
+    return Belts(share * place, share * (east + 1j * north), -share * divergence, smearing)
+
+
+def _meander(domain: Domain, warmth: Array) -> Array:
+    """On the rings: from -1 to 1, as a place's surroundings are cold or warm for its latitude."""
+    waves = domain.rings.solve(domain.rings.waves(warmth), 1, _MEANDER_REACH**2)
+    waves[..., 0] = 0
+    return np.tanh(np.fft.irfft(waves) / _MEANDER_K)
 
 
 def _baroclinicity(domain: Domain, warmth: Array) -> float:
@@ -89,7 +105,9 @@ def _itcz(domain: Domain, fit: Constants, warmth: Array, edge: float) -> list[Ar
         weight = np.exp((air - air.max(axis=1, keepdims=True)) / _ITCZ_SOFTNESS_K) * rings.cos
         return (weight * rings.lat).sum(axis=1, keepdims=True) / weight.sum(axis=1, keepdims=True)
 
-    waves = rings.waves(warmth)
+    # The monsoon lags behind the warmth that draws it.
+    lag = fit.itcz_lag / max(domain.body.year, 1)
+    waves = rings.waves(warmth + lag * (np.roll(warmth, 1, axis=0) - warmth))
     blur = np.exp(-((np.arange(waves.shape[-1], dtype=np.float32) * _ITCZ_BLUR) ** 2) / 2)
     air = np.fft.irfft(waves * blur)
     mean = warmest(air.mean(axis=-1, keepdims=True))

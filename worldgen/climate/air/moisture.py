@@ -17,7 +17,7 @@ from worldgen.climate.domain import WAVE_REACH, Domain
 from worldgen.climate.energy.radiation import Radiation
 from worldgen.climate.numerics.transport import Transport
 from worldgen.climate.state import State
-from worldgen.climate.surface.ocean import GUSTS, ice_cover
+from worldgen.climate.surface.ocean import GUSTS, sea_ice
 from worldgen.compute.arrays import Array
 from worldgen.compute.curves import within
 
@@ -27,6 +27,8 @@ _EARTH_RAIN = 2.7  # mm a day
 _RAIN_POWER = 0.42
 _MAX_CYCLE_RATE = 2.5  # times Earth's, on a cold planet
 _MAX_LATENT_SHARE = 0.8  # share of the absorbed sunlight that can go to evaporate water
+_NIGHT_OUTFLOW = 0.015  # share of the rain
+_COLD_TRAP_K = 10  # of warmth, over which its fall thins to 1/e
 _SWEEPS, _ROUNDS = 16, 2
 
 
@@ -59,8 +61,17 @@ def balance_moisture(
     rainfall = Rainfall(domain, fit, state, wind, radiation.land_gain, vapour_gradient, cycle_rate)
     winds = _vapour_transport(domain, fit, wind, min(2 * cycle_rate, 1))
     gusty = np.sqrt(wind.surface.real**2 + wind.surface.imag**2 + GUSTS**2) / 8
-    uptake = cycle_rate * fit.evaporation * gusty * domain.sea * (1 - 0.95 * ice_cover(state.sea))
-    demand = fit.land_evaporation * potential_evaporation(ground, domain.sunlight) + 1e-3
+    uptake = (
+        cycle_rate
+        * fit.evaporation
+        * gusty
+        * domain.sea
+        * (1 - 0.95 * sea_ice(domain.body, state.sea))
+    )
+    demand = (
+        fit.land_evaporation * potential_evaporation(ground, state.daily_range, domain.sunlight)
+        + 1e-3
+    )
     memory = _soil_memory(domain.body, fit.soil_memory)
 
     for done in range(_ROUNDS + 1):
@@ -84,13 +95,22 @@ def balance_moisture(
     met = from_land.mean(axis=0, keepdims=True) / demand.mean(axis=0)
     return Moisture(
         humidity=vapour / capacity,
-        rain=rain + np.maximum(-from_sea, 0),  # with dew and frost
+        rain=_with_outflow(domain, state, rain) + np.maximum(-from_sea, 0),  # with dew and frost
         evaporation=np.maximum(from_sea, 0) + domain.land * from_land,
         land_evaporation=from_land,
         dryness=1 - met,
         cloud=_under_relaxed(state.cloud, overcast / (1 + overcast)),
         vapour_gradient=vapour_gradient,
     )
+
+
+def _with_outflow(domain: Domain, state: State, rain: Array) -> Array:
+    """Some of what rises under a standing sun drifts on, and falls in the cold traps of night."""
+    share = _NIGHT_OUTFLOW * domain.body.synchrony
+    if not share:
+        return rain
+    cold = np.exp((state.air.min() - state.air) / _COLD_TRAP_K)
+    return rain + share * (cold * (domain.mean(rain) / domain.mean(cold)) - rain)
 
 
 def _vapour_transport(domain: Domain, fit: Constants, wind: Wind, strength: float) -> Transport:

@@ -10,7 +10,6 @@ from worldgen.climate.state import State
 from worldgen.compute.arrays import Array
 from worldgen.compute.curves import within
 
-_FRONT_WARMTH = 0.04  # rise of the logarithm of their rain with each K of warmth below
 _ROUGHEST = 0.8  # km; air goes round taller peaks
 
 
@@ -36,12 +35,12 @@ class Rainfall:
             fit.rossby_descent * vapour_gradient - fit.heat_low_descent * 1e6 * convergence_gradient
         )
         # Those are Rossby waves, which need spin, and belts of wind to ride on.
-        waves = min(domain.body.equator_speed, 1) ** 0.5 * (not domain.body.locked)
+        waves = min(domain.body.equator_speed, 1) ** 0.5 * (1 - domain.body.synchrony)
         sinking *= waves
 
         rising = fit.low_ascent * wind.convergence + fit.belt_ascent * wind.belts.convergence
         poleward = wind.eddy.imag * np.tanh(cells.lat / 0.25)
-        subtropics = np.exp(-(((wind.belts.place - 0.75) / 0.5) ** 2))
+        subtropics = np.exp(-(((wind.belts.place - fit.descent_latitude) / 0.5) ** 2))
         showers = (
             within(rising * 1e6, 3) + waves * fit.poleward_lift * within(poleward, 5) - sinking
         )
@@ -54,7 +53,16 @@ class Rainfall:
         slope = cells.gradient(domain.crest)
         climb = within((wind.flow * slope.conj()).real * (1e5 / domain.body.mixed_radius_m), 3)
         showers += fit.shower_upslope * climb
-        fronts = fit.storm_upslope * climb + _FRONT_WARMTH * unstable - sinking / 2
+        fronts = (
+            fit.storm_upslope * climb + fit.storm_warmth * unstable - fit.storm_descent * sinking
+        )
+
+        # Air that has crossed a range sinks and dries. Sea breezes lift it on tropical coasts.
+        fronts += fit.lee_descent * np.minimum(climb, 0)
+        breeze = fit.sea_breeze * 4 * land * domain.sea
+        showers += (1 - wind.storms) * (breeze - waves * fit.trade_lee * domain.east_barrier)
+        # Last month's rain has left the soil wet, which feeds this month's showers.
+        showers += fit.soil_feedback * land * (np.roll(state.cloud, 1, axis=0) - state.cloud)
 
         # High ground has less vapour above it, and rough ground wrings more of it out.
         ground = cycle_rate * np.exp(

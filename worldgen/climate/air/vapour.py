@@ -4,14 +4,16 @@ import numpy as np
 
 from worldgen.climate.body import KELVIN, Body
 from worldgen.compute.arrays import Array
+from worldgen.core.fields.climate import USUAL_DAILY_RANGE
 from worldgen.core.phases import TRIPLE_POINT_BAR
 
 LATENT_HEAT = 28.9  # W/m2 for each mm/day
 CONDENSATION_K = 5320  # water's latent heat over its gas constant
 REFERENCE_HUMIDITY = 0.7  # the humidity of air that rains as often as Earth's does
-COLDEST_C, HOTTEST_C = 30 - KELVIN, 900 - KELVIN  # that the model can hold
+COLDEST_C, HOTTEST_C = 15 - KELVIN, 5000 - KELVIN  # that the model can hold
 _LATENT_K = 2490  # water's latent heat over air's heat capacity
 _WATER_OVER_AIR = 0.622  # by the mass of a molecule
+_DAYTIME_SHARE = 0.25  # of the daily range, by which the sunlit hours are warmer than the mean
 _ENERGY_STEP = 0.5  # K between the entries of a table
 
 
@@ -26,9 +28,13 @@ def saturation(temperature: Array) -> Array:
     return vapour_pressure(kelvin) * (4.75e5 / kelvin)
 
 
-def potential_evaporation(temperature: Array, sunlight: Array) -> Array:
-    """mm a day, from the sunlight above the air (Oudin's formula), and never more than it."""
-    return sunlight / 28.4 * np.clip((temperature + 5) / 100, 0, 0.7)
+def potential_evaporation(temperature: Array, daily_range: Array, sunlight: Array) -> Array:
+    """mm a day, from the sunlight above the air (Oudin's formula), and never more than it.
+
+    Water evaporates by day, so a wider range than the formula's own adds to the temperature.
+    """
+    by_day = temperature + _DAYTIME_SHARE * (daily_range - USUAL_DAILY_RANGE)
+    return sunlight / 28.4 * np.clip((by_day + 5) / 100, 0, 0.7)
 
 
 def moist_lapse(temperature: float, pressure_bar: float, wetness: float) -> float:

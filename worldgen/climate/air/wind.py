@@ -14,6 +14,7 @@ from worldgen.climate.constants import Constants
 from worldgen.climate.domain import Domain
 from worldgen.climate.numerics.transport import Transport
 from worldgen.climate.state import State
+from worldgen.climate.surface.ocean import sea_ice
 from worldgen.compute.arrays import Array
 from worldgen.compute.curves import slower_than, soft_step, within
 
@@ -22,10 +23,11 @@ _BALANCED = 4e-5  # 1/s of Coriolis parameter, below which thermal wind fades
 _CLOUD_LEVEL = 1.5  # km
 _LAYER_DEPTH = 5  # km of air that flows into a low
 _LAND_DRAG = 0.4  # share of the wind lost near the ground
-_STORM_EDGE = 0.22  # Hadley widths over which storms set in
 _MAX_SPEED = 25  # m/s
 _STRONGEST_CONTRAST = 35  # K, as a root mean square
-_NIGHT_STORMS = 0.05  # of a storm track, anywhere on a locked planet
+_DAY_LOW = 1.75  # share added to the low under a standing sun, for the heat of its rain
+_DEEP_AIR = 4  # times Earth's mass, beyond which the wind at the ground slows as its root
+_BRIGHTEST = 10  # times 200 W/m2, beyond which a plateau heats the air no more
 _SWEEPS = 30
 
 
@@ -37,13 +39,16 @@ class Wind(NamedTuple):
     shear: Array  # m/s to the east for each km of height
     pressure: Array  # m2/s2 above the latitude's mean
     convergence: Array  # of the eddy, in 1/s
+    maritime: Array  # from 0 in continental air to 1 in air that comes from open water
     storms: Array  # from 0 in the tropics to 1 in the storm tracks
 
 
 def solve_wind(domain: Domain, fit: Constants, state: State) -> Wind:
     """The wind for the state's temperatures. The solver starts from its pressure."""
     # A sunlit plateau heats air that elsewhere lies far above the ground.
-    warmth = state.air + fit.plateau_low * domain.height * domain.sunlight / 200
+    warmth = state.air + fit.plateau_low * domain.height * np.minimum(
+        domain.sunlight / 200, _BRIGHTEST
+    )
     belts, shear = wind_belts(domain, fit, warmth), _thermal_wind(domain, state.aloft)
 
     forced = -fit.thermal_low * _thermal_forcing(domain, fit, warmth)
@@ -51,26 +56,27 @@ def solve_wind(domain: Domain, fit: Constants, state: State) -> Wind:
     free = belts.wind + eddy
     # Subtropical highs hold storms off the west coasts, and let them reach down the east ones.
     storms_from = fit.storm_latitude + fit.storm_coast * domain.west_coast
-    storms = soft_step((belts.place - storms_from) / _STORM_EDGE)
+    storms = soft_step((belts.place - storms_from) / (fit.storm_edge + belts.smearing))
     return Wind(
         belts=belts,
         eddy=eddy,
-        surface=free * (1 - _LAND_DRAG * domain.land),
+        surface=free
+        * (1 - _LAND_DRAG * domain.land)
+        * min(_DEEP_AIR / domain.body.air_mass, 1) ** 0.5,
         flow=free + _CLOUD_LEVEL * shear,
         shear=shear,
         pressure=pressure,
         convergence=convergence,
-        storms=np.maximum(storms, _NIGHT_STORMS * domain.body.locked),
+        maritime=domain.maritime(domain.sea * (1 - sea_ice(domain.body, state.sea))),
+        storms=np.maximum(storms, fit.night_storms * domain.body.synchrony),
     )
 
 
 def _thermal_forcing(domain: Domain, fit: Constants, warmth: Array) -> Array:
     """The K that drive lows and highs: all but what the belts already answer to."""
-    if domain.body.locked:
-        contrast = (1 + fit.tropical_low) * (warmth - domain.mean(warmth))
-    else:
-        deep = 1 + fit.tropical_low * np.exp(-((domain.cells.lat / 0.45) ** 2))
-        contrast = domain.rings.anomaly(warmth * deep)
+    deep = 1 + fit.tropical_low * np.exp(-((domain.cells.lat / 0.45) ** 2))
+    day_and_night = (1 + _DAY_LOW) * (warmth - domain.mean(warmth))
+    contrast = domain.body.blend(domain.rings.anomaly(warmth * deep), day_and_night)
     # Drag grows faster than the wind does, so a great contrast drives little more than a fair one.
     return contrast / (1 + domain.mean(contrast**2) / _STRONGEST_CONTRAST**2) ** 0.5
 

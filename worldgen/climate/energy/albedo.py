@@ -14,39 +14,45 @@ _SUN_K = 5772
 _PLANCK_K_UM = 14388
 _WAVELENGTHS_UM = np.geomspace(0.3, 8, 80)  # shorter light is taken out high in the air
 _INFRARED_UM = 1.1  # beyond which snow is dark, and vapour and CO2 absorb
-_SNOW_IN_INFRARED = 0.2  # its albedo there, over that in visible light
 _RAYLEIGH_DEPTH = 0.0087  # of Earth's air at a wavelength of 1 micrometre
 _CO2_SCATTERING = 0.6  # more than nitrogen's, by mass
-# By the equator's speed over Earth's. A quick turn lets jets sweep the cloud from under the star.
-_SUBSTELLAR_CLOUD = (0.015, 0.06, 0.25), (1, 0.2, 0)
-_CO2_AS_VAPOUR = 15  # mm of vapour that absorb as much sunlight as an Earth's mass of CO2
 
 
 class Sky:
-    """A layer that scatters, over a ground that reflects, under gases that absorb."""
+    """From the top: any haze, gases that absorb, a layer that scatters, and the ground."""
 
-    def __init__(
-        self, domain: Domain, fit: Constants, cloud: Array, low_cloud: Array, vapour: Array
-    ) -> None:
-        body, high = domain.body, domain.sun_height
+    def __init__(self, domain: Domain, fit: Constants, cloud_albedo: Array, vapour: Array) -> None:
+        body, high = domain.body, domain.light.sun_height
         star = body.planet.star_temperature_k
-        # Under a star that never moves, the clouds stand tallest just where the light is strongest.
-        gathered = body.locked * float(np.interp(body.equator_speed, *_SUBSTELLAR_CLOUD))
-        deep_cloud = fit.cloud_albedo * (1 + fit.star_cloud * gathered * high)
-        clear = (1 - _rayleigh(body)) * (
-            1 - fit.low_sun_albedo * body.air_coupling * (1 - high) ** 2
-        )
-        self._clear = clear * (1 - deep_cloud * cloud) * (1 - fit.low_cloud_albedo * low_cloud)
-        absorbing = np.sqrt(
-            (vapour + _CO2_AS_VAPOUR * body.co2 * body.air_mass) / fit.vapour_absorption
-        )
+        low_sun = fit.low_sun_albedo * body.air_coupling * (1 - high) ** 2
+        self._clear = (1 - _rayleigh(body)) * (1 - low_sun) * (1 - cloud_albedo)
+        column = vapour + fit.co2_as_vapour * body.co2 * body.dry_mass
+        column += 1e5 * body.steam_bar / body.planet.gravity_m_s2
+        absorbing = np.sqrt(column / fit.vapour_absorption)
         self._escaping = 1 - _infrared(star) * absorbing / (1 + absorbing)
+        self._haze = body.climate.haze_albedo
         # How white snow and ice look to this star, against the Sun.
-        self.snow_brightness = _snow(star) / _snow(_SUN_K)
+        self.snow_brightness = _snow(star, fit) / _snow(_SUN_K, fit)
 
     def albedo(self, ground: Array | float) -> Array:
-        scattered = 1 - self._clear
-        return self._escaping * (scattered + self._clear**2 * ground / (1 - scattered * ground))
+        below = self._escaping * _stacked(1 - self._clear, ground)
+        return _stacked(self._haze, below) if self._haze else below
+
+
+def dry_albedo(domain: Domain, fit: Constants) -> Array:
+    """Of a planet with no water."""
+    none = 0 * domain.sunlight
+    return Sky(domain, fit, none, none).albedo(domain.body.climate.ground_albedo)
+
+
+def redness(body: Body) -> float:
+    """How much more of its star's light is infrared than the Sun's: 0.5 for the coolest."""
+    return max(_infrared(body.planet.star_temperature_k) - _infrared(_SUN_K), 0)
+
+
+def _stacked(upper: Array | float, lower: Array | float) -> Array:
+    """The albedo of a layer that only scatters over another, by the adding method."""
+    return np.asarray(upper + (1 - upper) ** 2 * lower / (1 - upper * lower))
 
 
 @cache
@@ -60,11 +66,11 @@ def _infrared(star_k: float) -> float:
     return float(_spectrum(star_k)[_WAVELENGTHS_UM > _INFRARED_UM].sum())
 
 
-def _snow(star_k: float) -> float:
-    return 1 - (1 - _SNOW_IN_INFRARED) * _infrared(star_k)
+def _snow(star_k: float, fit: Constants) -> float:
+    return 1 - (1 - fit.snow_in_infrared) * _infrared(star_k)
 
 
 def _rayleigh(body: Body) -> float:
     """The albedo of the gas alone, by the two-stream solution for a layer that only scatters."""
-    depth = _RAYLEIGH_DEPTH * body.air_mass * (1 + _CO2_SCATTERING * body.co2) / _WAVELENGTHS_UM**4
+    depth = _RAYLEIGH_DEPTH * body.dry_mass * (1 + _CO2_SCATTERING * body.co2) / _WAVELENGTHS_UM**4
     return float((_spectrum(body.planet.star_temperature_k) * depth / (4 / 3 + depth)).sum())

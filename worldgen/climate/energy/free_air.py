@@ -16,6 +16,7 @@ from worldgen.compute.arrays import Array
 
 # Eddies are as wide as the spin lets them be. Mixing falls as these powers of the equator's speed.
 _SLOW_SPIN_POWER, _FAST_SPIN_POWER = 1.2, 0.7
+_SUPERROTATION = 15  # W/m2/K that the equator's jet carries a radian to the east
 _WIDEST_EDDIES = 30  # times Earth's mixing, when they fill the planet
 
 
@@ -25,13 +26,17 @@ class FreeAir:
         self.waves = long_waves_of(domain.cells.grid.n)
         self.moist = MoistEnergy(body, domain.wetness)
         # Thin air holds less heat, but blows faster.
-        scale, reach = body.air_mass**fit.mixing_mass_power / body.size, _eddy_reach(body)
+        scale = body.air_mass**fit.mixing_mass_power * body.air_coupling / body.size
+        reach = _eddy_reach(body)
         tropics = np.exp(-((self._rings.edges / hadley_edge(body, fit)) ** 2))
         calm = (fit.aloft_mixing - fit.tropical_mixing) * tropics
         self._mixing = scale * (fit.aloft_mixing * reach - calm * min(reach, 1))
         along = WAVENUMBERS / self._rings.cos
-        drift = 1j * body.east * fit.jet_drift * (1 - (tropics[1:] + tropics[:-1]) / 2)
-        self._jets = scale * (fit.jet_mixing * along**2 + drift * WAVENUMBERS)
+        # Jets blow beyond the Hadley cells, but a standing sun drives one along the equator.
+        tropics = (tropics[1:] + tropics[:-1]) / 2
+        drift = body.blend(fit.jet_drift * (1 - tropics), _SUPERROTATION * tropics**4)
+        zonal = body.blend(fit.jet_mixing, fit.day_night_mixing)
+        self._jets = scale * (zonal * along**2 + 1j * body.east * drift * WAVENUMBERS)
 
     def energy_of(self, aloft: Array) -> Array:
         """The long waves nearest to the energy of air that is this warm."""

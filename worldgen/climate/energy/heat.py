@@ -9,26 +9,30 @@ from typing import NamedTuple
 
 import numpy as np
 
+from worldgen.climate.air.belts import hadley_edge
 from worldgen.climate.air.vapour import COLDEST_C, HOTTEST_C, saturation
 from worldgen.climate.air.wind import Wind
-from worldgen.climate.body import EARTH_RADIUS_M
+from worldgen.climate.body import EARTH_RADIUS_M, KELVIN
 from worldgen.climate.constants import Constants
 from worldgen.climate.domain import Domain
 from worldgen.climate.energy.free_air import FreeAir
 from worldgen.climate.energy.radiation import Radiation
+from worldgen.climate.numerics.periodic import periodic_recurrence
 from worldgen.climate.numerics.transport import Transport
 from worldgen.climate.state import State
-from worldgen.climate.surface.ocean import WATER_CAPACITY, Ocean, ice_cover, ice_loss
+from worldgen.climate.surface.frost import latent_heating
+from worldgen.climate.surface.ocean import WATER_CAPACITY, Ocean, ice_loss, sea_ice
 from worldgen.compute.arrays import Array
+from worldgen.compute.curves import within
 
 _SEA_EXCHANGE = 26  # W/m2/K between open or melting sea and Earth's air
-_ICE_EXCHANGE = 4  # and besides, even through sea ice
 _AIR_CAPACITY = 1e7  # J/m2/K of Earth's air
-_SOIL_SHARE = 0.2  # of the land's heat capacity, in Earth's year
 _CALM_MIXING = 0.1  # km2/s away from the storm tracks
-_EMITTING_VAPOUR = 35  # mm at saturation, which warm cold ground as well as Earth's storms do
+_CALM_NIGHT = 0.2  # share of the night's stirring that goes on with no wind
+_NIGHT_WIND = 4  # m/s that stir it well
 _JET_LEVEL = 10  # km
 _MAX_STEP_K = 12  # K in one call, so that a linear guess can't leap into another climate
+_USUAL_K = 200, 330  # beyond these means, the step is in proportion to the temperature
 _SWEEPS, _YEARLY_SWEEPS = 14, 30
 
 
@@ -46,11 +50,13 @@ class HeatBalance:
         body = domain.body
         self._domain, self._fit, self._last, self._radiation = domain, fit, last, radiation
         self._coupling = body.air_mass**fit.exchange_mass_power
-        self._ice = ice_cover(last.sea)
-        # The seasons reach deeper into the soil in a longer year.
-        capacity = (1 - _SOIL_SHARE) * body.air_mass + _SOIL_SHARE * body.year**0.5
-        self._inertia = fit.air_capacity * 1e6 * capacity / body.month_s * (body.months > 1)
-        self._carrying = _AIR_CAPACITY * self._coupling
+        self._ice = sea_ice(body, last.sea)
+        capacity = fit.air_capacity * 1e6 * body.air_mass + body.soil_capacity
+        self._inertia = capacity / body.month_s * (body.months > 1)
+        self._carrying = _AIR_CAPACITY * self._coupling * body.air_coupling
+        self._stable_exchange = _stable_exchange(domain, fit, last, wind)
+        kelvin = domain.mean(last.air) + KELVIN
+        self._max_step = _MAX_STEP_K * kelvin / min(max(kelvin, _USUAL_K[0]), _USUAL_K[1])
 
         flow = fit.belt_advection * wind.belts.wind + wind.eddy + _JET_LEVEL * wind.shear
         flow *= fit.heat_advection
@@ -60,7 +66,7 @@ class HeatBalance:
 
     def improved(self, free_air: FreeAir, ocean: Ocean) -> State:
         last, radiation, sea_share = self._last, self._radiation, self._domain.sea
-        air = last.air + _limited(self._air_step())
+        air = last.air + self._limited(self._air_step())
 
         def sea_heating(sea: Array, from_sea: _Exchange) -> Array:
             return radiation.sea.net - radiation.sea.damping * (sea - last.sea) - from_sea.flux
@@ -69,7 +75,9 @@ class HeatBalance:
         # A warmer sea has less ice, and so loses heat faster to cold air.
         opening = _SEA_EXCHANGE * self._coupling * ice_loss(self._ice)
         damping = radiation.sea.damping + from_sea.rate + opening * np.maximum(last.sea - air, 0)
-        sea = last.sea + _limited(ocean.step(last.sea, sea_heating(last.sea, from_sea), damping))
+        sea = last.sea + self._limited(
+            ocean.step(last.sea, sea_heating(last.sea, from_sea), damping)
+        )
 
         from_sea, from_aloft = self._from_sea(air, sea), self._from_aloft(air)
         carried = self._carrying * self._winds.gain(air)
@@ -84,31 +92,39 @@ class HeatBalance:
             energy=energy,
         )
 
+    def frost_heat(self, ground: Array) -> Array:
+        """A better guess at the latent heat that keeps `ground` from falling below CO2's frost."""
+        body, last = self._domain.body, self._last
+        if not body.has_frost:
+            return last.frost_heat
+        damping = self._radiation.air.damping + self._from_aloft(last.air).rate + self._inertia / 2
+        return latent_heating(last.frost_heat + damping * (body.frost_c - ground))
+
+    def _limited(self, step: Array) -> Array:
+        return np.clip(step, -2 * self._max_step, 2 * self._max_step)
+
     def _from_sea(self, air: Array, sea: Array) -> _Exchange:
         """For each m2 of sea. Melting ice holds the air at freezing as firmly as water would."""
         stirred = _SEA_EXCHANGE * self._coupling
-        rate, floes = _ICE_EXCHANGE + stirred * (1 - self._ice), stirred * self._ice
+        rate, floes = self._fit.ice_exchange + stirred * (1 - self._ice), stirred * self._ice
         thaw, thawing = _positive_part(air)
         return _Exchange(rate * (sea - air) - floes * thaw, rate + floes * thawing)
 
     def _from_aloft(self, air: Array) -> _Exchange:
         """Warm ground stirs the air. Air that land or ice has chilled lies still and cold."""
         domain, fit, warmer = self._domain, self._fit, air - self._last.aloft
-        stirred = fit.aloft_exchange * self._coupling
-        still = fit.inversion_exchange * np.exp(fit.sea_stirring * np.tanh(domain.west_coast))
-        over_cold = stirred * (domain.land + domain.sea * self._ice)
-        if domain.body.locked:
-            # No storms stir the night, even at sea. Damp air warms it by its OLR instead.
-            still = still * (fit.calm_night + saturation(self._last.aloft) / _EMITTING_VAPOUR)
-            over_cold = np.full_like(over_cold, stirred)
-        rate = still * self._coupling * domain.body.air_coupling + stirred - over_cold
+        body, stirred = domain.body, fit.aloft_exchange * self._coupling
+        # Where no storms stir the night, even the sea lies under an inversion.
+        over_cold = stirred * body.blend(domain.land + domain.sea * self._ice, 1)
+        rate = self._stable_exchange * self._coupling * body.air_coupling + stirred - over_cold
         rising, convecting = _positive_part(warmer)
         return _Exchange(-rate * warmer - over_cold * rising, rate + over_cold * convecting)
 
     def _air_heating(self, air: Array, carried: Array) -> Array:
         """All but what the other layers give."""
         gain, stored = self._radiation.air, self._inertia * (air - np.roll(air, 1, axis=0))
-        return gain.net - gain.damping * (air - self._last.air) + carried - stored
+        net = gain.net + self._last.frost_heat
+        return net - gain.damping * (air - self._last.air) + carried - stored
 
     def _air_step(self) -> Array:
         last, winds, carrying, sea = self._last, self._winds, self._carrying, self._domain.sea
@@ -119,7 +135,7 @@ class HeatBalance:
         inertia = self._inertia / carrying
 
         step = winds.relax(np.zeros_like(imbalance), imbalance, decay + inertia, _SWEEPS)
-        step = _periodic_recurrence(step, inertia / (decay + inertia + 2 * winds.outflow))
+        step = periodic_recurrence(step, inertia / (decay + inertia + 2 * winds.outflow))
         # Inertia holds back the months, but not the year's mean.
         left = (imbalance - decay * step + winds.gain(step)).mean(axis=0, keepdims=True)
         return step + winds.yearly().relax(0 * left, left, decay.mean(axis=0), _YEARLY_SWEEPS)
@@ -154,7 +170,7 @@ class HeatBalance:
 
         air_shift, sea_shift = (warming * waves.on_cells(part) for part in (with_air, with_sea))
         longest = max(abs(air_shift).max(), abs(alone + with_air).max() * warming.min())
-        share = _MAX_STEP_K / max(float(longest), _MAX_STEP_K)
+        share = self._max_step / max(float(longest), self._max_step)
         return last.energy + share * (alone + with_air), share * air_shift, share * sea_shift
 
     def _column_response(
@@ -176,23 +192,27 @@ class HeatBalance:
         return damping + (1 - sea_response) * yearly(sea * from_sea.rate * warming), sea_response
 
 
+def _stable_exchange(domain: Domain, fit: Constants, state: State, wind: Wind) -> Array:
+    """W/m2/K between Earth's free air and ground that is colder than it."""
+    body = domain.body
+    from_sea = fit.sea_stirring * np.tanh(domain.west_coast)
+    storms = np.exp(
+        from_sea
+        + fit.maritime_stirring * (wind.maritime - 0.5)
+        + fit.wind_stirring * (within(abs(wind.surface), 10) - 3)
+    )
+    if not body.synchrony:
+        return fit.inversion_exchange * storms
+    # A lasting night has no storms. The equator's jet and the wind towards the sun stir it, and
+    # vapour radiates down to it. The calm gyres on each side of the jet are its cold traps.
+    jet = np.exp(-((2 * domain.cells.lat / hadley_edge(body, fit)) ** 2))
+    stirring = _CALM_NIGHT + jet / 2 + np.tanh(abs(wind.surface) / _NIGHT_WIND) ** 2
+    night = stirring * (fit.night_stirring + fit.night_emission * saturation(state.aloft))
+    return body.blend(fit.inversion_exchange * storms, night)
+
+
 def _positive_part(values: Array) -> tuple[Array, Array]:
     """`max(values, 0)` with its corner rounded over 1 K, and its slope."""
     size = np.sqrt(values * values + 1)
     part = (values + size) / 2
     return part, part / size
-
-
-def _limited(step: Array) -> Array:
-    return np.clip(step, -2 * _MAX_STEP_K, 2 * _MAX_STEP_K)
-
-
-def _periodic_recurrence(step: Array, kept: Array) -> Array:
-    """The months x for which x = step + kept x of the month before, the year round."""
-    result = np.zeros_like(step)
-    for lap in range(2):
-        for month in range(len(step)):
-            result[month] = step[month] + kept[month] * result[month - 1]
-        if not lap:
-            result[-1] /= np.maximum(1 - kept.prod(axis=0), 1e-4)
-    return result

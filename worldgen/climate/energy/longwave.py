@@ -15,20 +15,28 @@ from worldgen.climate.air.vapour import (
     REFERENCE_HUMIDITY,
     vapour_pressure,
 )
-from worldgen.climate.body import KELVIN, Body
+from worldgen.climate.body import (
+    EARTH_PRESSURE_BAR,
+    EARTH_SOLAR_CONSTANT,
+    KELVIN,
+    STEFAN_BOLTZMANN,
+    Body,
+)
+from worldgen.climate.constants import Constants
 from worldgen.compute.arrays import Array
 from worldgen.compute.jit import kernel
 from worldgen.sphere.grid import flat_input
 
-STEFAN_BOLTZMANN = 5.670e-8
 _PLANCK_K_CM = 1.4388  # Planck's constant times the speed of light, over Boltzmann's
 _SLANT = 5 / 3  # of a mean ray's path, over the vertical
-_WAVENUMBERS = np.r_[10:1500:20, 1530:2600:60, 2700:6000:300].astype(float)  # 1/cm
+_WAVENUMBERS = np.r_[10:1500:20, 1530:2600:60, 2700:6000:300, 6500:24000:1500].astype(float)  # 1/cm
 
 # A band is its middle and its e-folding width in 1/cm, and its strength in m2/kg at 1 bar.
 _WATER_BANDS = ((150, 55, 165), (1500, 38, 38), (1700, 70, 38), (3750, 120, 20))
 _CO2_BANDS = ((667.5, 10.2, 500), (1010, 50, 2e-3), (2340, 25, 2000))
 _CO2_PAIR_BANDS = ((50, 70, 3e-3), (1340, 60, 3e-3))  # collisions of CO2 with CO2
+# Hot bands, far wings and trace gases close the windows of deep CO2. These are tuned to Venus.
+_DEEP_CO2_BANDS, _DEEP_CO2_BAR = ((1500, 1500, 4.5e-4),), 30
 # Collisions of vapour with vapour, at 300 K. They close the window between the bands.
 _CONTINUUM_BANDS = ((400, 220, 5), (1500, 2000, 0.4))
 _CONTINUUM_COOLING = 7  # the power of the temperature by which it weakens
@@ -36,24 +44,30 @@ _CO2_BROADENING = 0.3  # more than nitrogen's
 _AIR_MOLAR, _CO2_MOLAR, _WATER_MOLAR = 29, 44, 18
 _AIR_HEAT, _CO2_HEAT, _WATER_HEAT = 3.5, 4.3, 4.0  # heat capacities over the gas constant
 _STRATOSPHERE_K, _STRATOSPHERE_SHARE = 200, 0.75  # the colder of this, and this of the ground's
-_STEAM_RATIO = 0.3  # vapour over dry air, at which sinking air has lost half its dryness
-_LAYERS = 14
+_WARMING_SUNS = 2  # beyond which the stratosphere warms as a black body would
+_LAYERS, _STEAM_LAYERS = 14, 60
 _FULL_TRAP_W_M2 = 90  # other gases can't trap much of a OLR that is fainter than this
 
-_GROUND_K = np.r_[29, 60:200:35, 200:370:10, 380, 410, 450, 520, 620, 750, 901].astype(float)
+_GROUND_K = np.r_[14, 29, 60:200:35, 200:370:10, 380, 410, np.geomspace(450, 5001, 14)]
 _STEP_K = 2
 _HUMIDITY_ROWS = 5  # even in the root of the humidity, from 0 to 1
 
 
 class Longwave:
-    def __init__(self, body: Body, upper_humidity: float) -> None:
-        """`upper_humidity` is that of the air that radiates, over the whole column's."""
+    def __init__(self, body: Body, fit: Constants) -> None:
         humidity = np.linspace(0, 1, _HUMIDITY_ROWS)[:, None] ** 2
-        clear = _emission(body, _GROUND_K, humidity, upper_humidity)
+        clear = np.broadcast_to(
+            _emission(body, fit, _GROUND_K, humidity), (_HUMIDITY_ROWS, _GROUND_K.size)
+        )
         kelvin = np.log(np.arange(COLDEST_C, HOTTEST_C, _STEP_K) + KELVIN)
         table = np.exp([np.interp(kelvin, np.log(_GROUND_K), np.log(row)) for row in clear])
         table -= body.climate.greenhouse_w_m2 * -np.expm1(-((table / _FULL_TRAP_W_M2) ** 4))
         self._table = np.maximum.accumulate(table, axis=1).astype(np.float32)
+
+    def dry_balance(self, absorbed: float) -> float:
+        """The degC at which ground under dry air gives off so many W/m2."""
+        dry = self._table[0]
+        return COLDEST_C + _STEP_K * float(np.interp(absorbed, dry, np.arange(dry.size)))
 
     def __call__(self, temperature: Array, humidity: Array) -> tuple[Array, Array]:
         """W/m2, and its rise for each K."""
@@ -63,17 +77,17 @@ class Longwave:
         return flux, slope
 
 
-def _emission(body: Body, ground_k: Array, humidity: Array, upper_humidity: float) -> Array:
-    """W/m2, `(humidities, temperatures)`."""
-    top_k = np.minimum(_STRATOSPHERE_SHARE * ground_k, _STRATOSPHERE_K)
-    kelvin = np.geomspace(ground_k, top_k, _LAYERS + 1)[:, None]  # at the layers' bounds
-    saturated = vapour_pressure(kelvin)
-    dry = _dry_pressure(body, kelvin, saturated * np.minimum(humidity / REFERENCE_HUMIDITY, 1))
-    # Where vapour is much of the air, no dry air is left to sink, and all of it is saturated.
-    steam = saturated[0] / (saturated[0] + _STEAM_RATIO * body.climate.pressure_bar)
-    vapour = (
-        saturated * humidity * (upper_humidity + (1 / REFERENCE_HUMIDITY - upper_humidity) * steam)
-    )
+def _emission(body: Body, fit: Constants, ground_k: Array, humidity: Array) -> Array:
+    """W/m2, `(humidities, temperatures)`, by Schwarzschild's equation with no scattering."""
+    suns = body.planet.solar_constant_w_m2 / EARTH_SOLAR_CONSTANT
+    stratosphere_k = _STRATOSPHERE_K * max(suns / _WARMING_SUNS, 1) ** 0.25
+    top_k = np.minimum(_STRATOSPHERE_SHARE * ground_k, stratosphere_k)
+    if body.steam_bar:
+        kelvin = np.geomspace(ground_k, np.minimum(top_k, _STRATOSPHERE_K), _STEAM_LAYERS)[:, None]
+        dry, vapour = _steam_column(body, kelvin)
+    else:
+        kelvin = np.geomspace(ground_k, top_k, _LAYERS + 1)[:, None]  # at the layers' bounds
+        dry, vapour = _moist_column(body, fit, kelvin, humidity)
 
     # Each layer's pressures in bar, and its gases in kg/m2. The last layer reaches to space.
     def middle(bounds: Array) -> Array:
@@ -86,10 +100,14 @@ def _emission(body: Body, ground_k: Array, humidity: Array, upper_humidity: floa
     water, co2 = moles * vapour * _WATER_MOLAR, moles * dry * body.co2 * _CO2_MOLAR
     layer_k = np.concatenate([(kelvin[1:] + kelvin[:-1]) / 2, kelvin[-1:]])
     broadening = dry * (1 + _CO2_BROADENING * body.co2) + vapour
+    # Strong lines absorb as less than the first power of their width.
+    broadening *= (body.climate.pressure_bar / EARTH_PRESSURE_BAR) ** (fit.broadening_power - 1)
+    deep = 1 - _DEEP_CO2_BAR / (_DEEP_CO2_BAR + body.co2 * body.climate.pressure_bar)
     absorbers = (
         (water * broadening, _spectrum(_WATER_BANDS)),
         (co2 * broadening, _spectrum(_CO2_BANDS)),
-        (co2 * dry * body.co2, _spectrum(_CO2_PAIR_BANDS)),
+        (co2 * dry * body.co2, fit.co2_collisions * _spectrum(_CO2_PAIR_BANDS)),
+        (co2 * dry * body.co2, deep**2 * _spectrum(_DEEP_CO2_BANDS)),
         (water * vapour * (300 / layer_k) ** _CONTINUUM_COOLING, _spectrum(_CONTINUUM_BANDS)),
     )
     # From space down to the bottom of each layer.
@@ -104,8 +122,28 @@ def _emission(body: Body, ground_k: Array, humidity: Array, upper_humidity: floa
     return source[-1].sum(axis=-1) + (added * np.exp(-np.minimum(depth, 30))).sum(axis=(0, -1))
 
 
+def _moist_column(
+    body: Body, fit: Constants, kelvin: Array, humidity: Array
+) -> tuple[Array, Array]:
+    """The pressures in bar of the dry air and of the vapour at each level, over a sea."""
+    saturated = vapour_pressure(kelvin)
+    dry = _dry_pressure(body, kelvin, saturated * np.minimum(humidity / REFERENCE_HUMIDITY, 1))
+    # Where vapour is much of the air, no dry air is left to sink, and all of it is saturated.
+    steam = saturated[0] / (saturated[0] + fit.steam_ratio * body.climate.pressure_bar)
+    upper = float(body.blend(fit.upper_humidity, fit.standing_humidity))
+    return dry, saturated * humidity * (upper + (1 / REFERENCE_HUMIDITY - upper) * steam)
+
+
+def _steam_column(body: Body, kelvin: Array) -> tuple[Array, Array]:
+    """The same once the sea has boiled away: a dry adiabat, up to where the steam condenses."""
+    vapour = body.steam_bar * (kelvin / kelvin[0]) ** _WATER_HEAT
+    condensing = vapour_pressure(kelvin) < vapour
+    vapour = np.minimum(vapour, vapour_pressure(kelvin))
+    return _dry_pressure(body, kelvin, vapour * condensing), vapour
+
+
 def _dry_pressure(body: Body, kelvin: Array, vapour: Array) -> Array:
-    """Bar at each level of an adiabat, on which vapour need not be a trace gas."""
+    """Bar at each level of a moist adiabat, on which condensing vapour need not be a trace gas."""
     heat = _AIR_HEAT + (_CO2_HEAT - _AIR_HEAT) * body.co2
     dry = np.full(vapour.shape, body.climate.pressure_bar)
     for level in range(1, len(dry)):
@@ -127,7 +165,7 @@ def _spectrum(bands: tuple[tuple[float, float, float], ...]) -> Array:
 def _planck(kelvin: Array) -> Array:
     """W/m2 from a black body in each interval of the spectrum, along a new last axis."""
     shape = _WAVENUMBERS**3 * np.gradient(_WAVENUMBERS)
-    shape = shape / np.expm1(_PLANCK_K_CM * _WAVENUMBERS / kelvin[..., None])
+    shape = shape / np.expm1(np.minimum(_PLANCK_K_CM * _WAVENUMBERS / kelvin[..., None], 200))
     return shape * (STEFAN_BOLTZMANN * kelvin**4 / shape.sum(axis=-1))[..., None]
 
 

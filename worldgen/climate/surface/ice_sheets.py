@@ -26,6 +26,7 @@ _RELIC_C, _RELIC_SUMMER_C = -8, 6
 def snow_rules(domain: Domain, rules: Downscaling) -> Downscaling:
     """With the frost that wide seas bring to even the driest place, and the ice's loss to air."""
     drifting = _DRIFTING_SNOW * float(np.interp(domain.mean(domain.sea[None]), _WIDE_SEAS, (0, 1)))
+    drifting *= 1 - domain.body.synchrony  # no storms carry it into a lasting night
     return replace(rules, drifting_snow=drifting, sublimation=_SUBLIMATION)
 
 
@@ -40,14 +41,16 @@ def snow_supply(domain: Domain, fit: Constants, ground: Array, rain: Array) -> A
     return fall / (fall + _ENOUGH_SNOW + fit.snowfall_scale * domain.mean(rain))
 
 
-def sheet_cover(domain: Domain, ground: Array, rain: Array) -> Array:
+def sheet_cover(domain: Domain, ground: Array, rain: Array, daily_range: Array) -> Array:
     """The share of each cell's land on which a year's snow outlasts its thaw, `(1, cells)`."""
     cover, rules = np.zeros_like(ground[:1]), snow_rules(domain, Downscaling())
     cold = np.flatnonzero((ground.max(axis=0) < NO_ICE_ABOVE) & (domain.land > 0))
     ground, rain = (
         np.broadcast_to(part[:, None, cold], (MONTHS, 1, cold.size)) for part in (ground, rain)
     )
-    cover[0, cold] = ice_sheet(ground + _CELL_SPREAD[:, None], rain, rules).mean(axis=0)
+    cover[0, cold] = ice_sheet(
+        ground + _CELL_SPREAD[:, None], rain, rules, daily_range[:, cold]
+    ).mean(axis=0)
     return cover
 
 

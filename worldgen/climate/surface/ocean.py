@@ -2,13 +2,14 @@
 
 import numpy as np
 
-from worldgen.climate.body import EARTH_PRESSURE_BAR, EARTH_RADIUS_M
+from worldgen.climate.body import EARTH_PRESSURE_BAR, EARTH_RADIUS_M, Body
 from worldgen.climate.constants import Constants
 from worldgen.climate.domain import WAVE_REACH, Domain
 from worldgen.climate.numerics.transport import Transport
 from worldgen.climate.surface.gyres import Gyres
 from worldgen.compute.arrays import Array
 from worldgen.compute.curves import slower_than, soft_step
+from worldgen.core.phases import TRIPLE_POINT_BAR
 
 SEA_FREEZES = -1.8
 GUSTS = 6  # m/s that a month's mean wind leaves out
@@ -25,12 +26,17 @@ _UPWELLING = 0.1  # how much of the way to the deep sea's temperature the water 
 _ICE_EDGE = 2  # K: parts of a cell, and days of a month, freeze before others
 _ICE_DRIFT = 0.1  # share of the sea ice's cold that currents carry
 _ICE_BRAKE = 0.8  # share of a current that a cover of ice stops
-_SHALLOW_TRANSPORT = 0.1  # share of a locked planet's currents that carries heat
+_SHALLOW_TRANSPORT = 0.1  # share of the currents that carries heat under a standing sun
 _YEARLY_SWEEPS = 40
 
 
 def ice_cover(sea: Array) -> Array:
     return soft_step((SEA_FREEZES - sea) / _ICE_EDGE)
+
+
+def sea_ice(body: Body, sea: Array) -> Array:
+    """The same, or all of the sea where air below water's triple point allows no liquid."""
+    return ice_cover(sea) if body.climate.pressure_bar > TRIPLE_POINT_BAR else np.ones_like(sea)
 
 
 def ice_loss(cover: Array) -> Array:
@@ -55,8 +61,8 @@ class Ocean:
 
         opening = np.minimum(sea, sea[cells.neighbours])
         # With little spin, currents are a thin skin, and their return flow below is as warm.
-        deep = (
-            _SHALLOW_TRANSPORT if domain.body.locked else min(domain.body.equator_speed, 1) ** 0.5
+        deep = float(
+            domain.body.blend(min(domain.body.equator_speed, 1) ** 0.5, _SHALLOW_TRANSPORT)
         )
         ekman = Transport(cells, deep * self._ekman(stress), 0, radius, opening, conserving=True)
         self._upwelling = _upwelling(domain, fit, ekman)
@@ -120,6 +126,6 @@ def _upwelling(domain: Domain, fit: Constants, ekman: Transport) -> Array:
     rising = np.maximum(divergence, 0) / np.maximum(domain.sea, 0.3)
     # The trades pile warm water up in the west, so cold water lies shallow in the east.
     shallow = np.exp(-domain.sea_to_east / WAVE_REACH) * np.cos(domain.cells.lat) ** 4
-    shallow *= domain.sea_to_west / (domain.basin + 0.05) * (not domain.body.locked)
+    shallow *= domain.sea_to_west / (domain.basin + 0.05) * (1 - domain.body.synchrony)
     cold = _UPWELLING * rising * (0.2 + shallow) + fit.eastern_cooling * 1e-6 * shallow
     return cold / fit.mixed_layer

@@ -4,6 +4,7 @@ from worldgen.core.fields.field import CELLS, CLIMATE_CELLS, Field
 
 MONTHS = 12
 UNDER_ICE = 0.5  # a cell with more `ice_sheet` than this counts as covered
+USUAL_DAILY_RANGE = 10.0  # K on Earth's land, and on a world that was stored without its own
 
 _KOPPEN_CLASSES = (
     "sea Af Am As Aw BWh BWk BSh BSk Cfa Cfb Cfc Csa Csb Csc Cwa Cwb Cwc "
@@ -23,6 +24,9 @@ WINTER_TEMPERATURE = Field(
 )
 ANNUAL_PRECIPITATION = Field(
     "annual_precipitation", "f4", CELLS, "mm year-1", "Rain and snow in a year, as water", step=1
+)
+DAILY_RANGE = Field(
+    "daily_range", "f4", CELLS, "K", "The day's warmest less its coldest, over the year", step=1 / 4
 )
 POTENTIAL_EVAPORATION = Field(
     "potential_evaporation",
@@ -66,6 +70,18 @@ def _monthly(name: str, unit: str, description: str, standard_name: str) -> Fiel
 
 
 TEMPERATURE = _monthly("temperature", "degC", "Air temperature at the ground", "air_temperature")
+TEMPERATURE_HIGH = _monthly(
+    "temperature_high",
+    "degC",
+    "Mean of each day's warmest; of the ground, if airless",
+    "air_temperature",
+)
+TEMPERATURE_LOW = _monthly(
+    "temperature_low",
+    "degC",
+    "Mean of each day's coldest; of the ground, if airless",
+    "air_temperature",
+)
 PRECIPITATION = _monthly(
     "precipitation", "mm month-1", "Rain and snow, as water", "lwe_precipitation_rate"
 )
@@ -78,7 +94,9 @@ CURRENT_NORTH = _monthly(
     "current_north", "m s-1", "Sea current towards the north", "northward_sea_water_velocity"
 )
 SEA_ICE = _monthly("sea_ice", "1", "Share of the sea under ice", "sea_ice_area_fraction")
-SNOW = _monthly("snow", "1", "Share of the land under snow", "surface_snow_area_fraction")
+SNOW = _monthly(
+    "snow", "1", "Share of the land under snow or CO2 frost", "surface_snow_area_fraction"
+)
 CLOUD = _monthly("cloud", "1", "Share of the sky under cloud", "cloud_area_fraction")
 SEA_TEMPERATURE = _monthly(
     "sea_temperature", "degC", "Temperature of the sea's surface water", "sea_surface_temperature"
@@ -118,8 +136,11 @@ COARSE_SEA_ICE = _coarse("sea_ice", "1", "Share of the sea under ice", 1 / 256)
 COARSE_CLOUD = _coarse("cloud", "1", "Share of the sky under cloud", 1 / 256)
 COARSE_SEA_TEMPERATURE = _coarse("sea_temperature", "degC", "Temperature of the sea", 1 / 32)
 COARSE_EVAPORATION = _coarse("evaporation", "mm month-1", "Evaporation", 1 / 256)
-COARSE_ABSORBED_SUNLIGHT = _coarse("absorbed_sunlight", "W m-2", "Sunlight absorbed", 1 / 8)
-COARSE_OUTGOING_RADIATION = _coarse("outgoing_radiation", "W m-2", "Heat sent to space", 1 / 8)
+COARSE_ABSORBED_SUNLIGHT = _coarse("absorbed_sunlight", "W m-2", "Sunlight absorbed", 1 / 64)
+COARSE_OUTGOING_RADIATION = _coarse("outgoing_radiation", "W m-2", "Heat sent to space", 1 / 64)
+COARSE_DAY_WARMING = _coarse("day_warming", "K", "The day's warmest over its mean, on land", 1 / 16)
+COARSE_NIGHT_COOLING = _coarse("night_cooling", "K", "The mean over its coldest, on land", 1 / 16)
+COARSE_SEA_DAILY_RANGE = _coarse("sea_daily_range", "K", "Warmest less coldest, at sea", 1 / 16)
 COARSE_ICE_THICKNESS = Field(
     "coarse_ice_thickness", "f4", CLIMATE_CELLS, "m", "Of ice, on the climate grid", stored=False
 )
@@ -150,5 +171,7 @@ COARSE_BUDGETS = (
     COARSE_ABSORBED_SUNLIGHT,
     COARSE_OUTGOING_RADIATION,
 )
+# Worlds of formats 1 and 2 lack these.
+COARSE_DAYS = (COARSE_DAY_WARMING, COARSE_NIGHT_COOLING, COARSE_SEA_DAILY_RANGE)
 # With `elevation`, these are all that it takes to work out the monthly fields.
-MONTHLY_SOURCES = (*COARSE, *COARSE_BUDGETS, DOWNSCALING, ICE_THICKNESS)
+MONTHLY_SOURCES = (*COARSE, *COARSE_BUDGETS, *COARSE_DAYS, DOWNSCALING, ICE_THICKNESS)

@@ -72,18 +72,15 @@ def zonal_mean(world: Dataset, values: Array) -> tuple[Array, Array]:
 
 
 def stations(world: Dataset, projection: str, width: int) -> Figure:
-    page = sheet("A year in the commonest climates", "At a typical place in each, month by month.")
+    band = " The band runs from night to day." if "temperature_high" in world else ""
+    page = sheet(
+        "A year in the commonest climates", f"At a typical place in each, month by month.{band}"
+    )
     areas = _class_areas(world)
     kinds = sorted(kind for kind in np.argsort(-areas)[:_STATIONS] if areas[kind])
     cells = [typical_cell(world, kind) for kind in kinds]
     lat, lon = world["lat"].flat[cells], world["lon"].flat[cells]
-    warmth, rain = (
-        np.stack(
-            [world.interpolate(name, from_lat_lon(lat, lon), month + 1) for month in range(MONTHS)],
-            axis=1,
-        )
-        for name in ("temperature", "precipitation")
-    )
+    months = monthly_values(world, from_lat_lon(lat, lon))
     grid = page.add_gridspec(
         3, 3, left=0.07, right=0.93, top=0.81, bottom=0.09, hspace=0.6, wspace=0.42
     )
@@ -94,7 +91,7 @@ def stations(world: Dataset, projection: str, width: int) -> Figure:
         height = world["elevation"].flat[cells[index]]
         name = class_label("koppen", KOPPEN.classes[kind])
         axes.set_title(f"{index + 1}  {name}\n{where}, {height:,.0f} m", size=10)
-        _climograph(axes, warmth, rain, index)
+        _climograph(axes, months, index)
     picture = draw_map(world, projection=projection, width=width // 3)
     box = 0.355, 0.335, 0.29, 0.25
     page.add_artist(Plate(Drawing(picture), box))
@@ -109,6 +106,16 @@ def stations(world: Dataset, projection: str, width: int) -> Figure:
         at = places[index]
         locator.text(at.real, at.imag, str(index + 1), size=6, ha="center", va="center", bbox=ring)
     return page
+
+
+def monthly_values(world: Dataset, points: Array) -> dict[str, Array]:
+    """What a climate chart shows, each `(points, months)`. Older worlds lack highs and lows."""
+    names = "temperature", "temperature_high", "temperature_low", "precipitation"
+    return {
+        name: np.stack([world.interpolate(name, points, m + 1) for m in range(MONTHS)], axis=1)
+        for name in names
+        if name in world
+    }
 
 
 def typical_cell(world: Dataset, kind: int) -> int:
@@ -136,8 +143,10 @@ def _hypsometry(axes: Axes, world: Dataset) -> None:
     axes.set_ylim(bottom=floor)
 
 
-def _climograph(axes: Axes, warmth: Array, rain: Array, index: int) -> None:
+def _climograph(axes: Axes, values: dict[str, Array], index: int) -> None:
     """One of several places, on axes that fit them all."""
+    warmth, rain = values["temperature"], values["precipitation"]
+    low, high = (values.get(f"temperature_{end}", warmth) for end in ("low", "high"))
     months, right = range(MONTHS), axes.twinx()
     axes.vlines(months, 0, rain[index], color=_WET, alpha=0.75, lw=10)
     axes.set_xticks([])  # each tick is five artists, and slow to make
@@ -148,7 +157,8 @@ def _climograph(axes: Axes, warmth: Array, rain: Array, index: int) -> None:
     axes.set(xlim=(-0.9, MONTHS - 0.1), ylim=(0, 1.1 * max(rain.max(), 10)))
     axes.set_ylabel("mm", color=_WET)
     right.plot(warmth[index], color=_WARM, lw=1.8)
-    right.set_ylim(warmth.min() - 4, warmth.max() + 4)
+    right.fill_between(months, low[index], high[index], color=_WARM, alpha=0.2, lw=0)
+    right.set_ylim(low.min() - 4, high.max() + 4)
     right.set_ylabel("°C", color=_WARM)
     right.spines["right"].set_visible(True)
     # Given places, matplotlib is spared measuring every tick's figure again.
