@@ -1,6 +1,7 @@
 """Layers that chart one field: numbers on a colour scale, or classes in their own colours."""
 
 from collections.abc import Callable
+from dataclasses import replace
 
 import numpy as np
 
@@ -11,7 +12,7 @@ from worldgen.dataset import Dataset, field_table, is_users
 from worldgen.raster.classes import ClassTexture
 from worldgen.raster.pixels import Pixels
 from worldgen.raster.texture import coarsened, cube_texture, for_weights, mipmap_for
-from worldgen.render.colour import inked, palette, rgb
+from worldgen.render.colour import colour_code, inked, palette, rgb, to_bytes
 from worldgen.render.layers.ground import outline
 from worldgen.render.layers.layer import Layer, Look, Paint, Scale, Swatch
 from worldgen.render.layers.palettes import class_colours, class_label, numbered_colours
@@ -24,13 +25,14 @@ from worldgen.surface.waters import land_cells
 
 PLAIN_SEA, PLAIN_LAND = "#dde9f1", "#d9d5cb"
 INK = rgb("#1f2933")
+_RIVER_INK, _LAKE = "#2a62a0", "#7fb4dc"
 _LAND_ONLY = {
     *("koppen", "biome", "vegetation", "rock", "soil", "snow", "ice_sheet", "ice_thickness"),
     *("basin", "downstream", "drainage_area", "stream_order", "runoff", "discharge"),
     *("water_level", "lake_depth"),
 }
 # The layers that show waters: the colour of their lakes, and how dark their rivers are.
-_WATERS = {"basin": ("#7fb4dc", 0.95), "biome": (None, 0.6)}
+_WATERS = {"basin": (_LAKE, 0.95), "biome": (None, 0.6)}
 _WATERS |= dict.fromkeys(("rock", "soil"), (PLAIN_SEA, 0.6))
 _RARE_ROCKS = "anorthosite", "ice"  # a legend lists them only for a world that has them
 _SMOOTH_GRID = 128  # a coarser field is splined to this, or its cells would show
@@ -64,7 +66,13 @@ def biomes(surface: Surface, look: Look) -> Layer:
 
 
 def basins(surface: Surface, look: Look) -> Layer:
-    return field_layer(surface, look, "basin", "Drainage basins")
+    keys = [
+        Swatch("One river's basin, in any colour", colour_code(to_bytes(numbered_colours()[:, 0]))),
+        Swatch("Basins too small to show", PLAIN_LAND),
+        Swatch("River", _RIVER_INK, True),
+        Swatch("Lake", _LAKE),
+    ]
+    return replace(field_layer(surface, look, "basin", "Drainage basins"), swatches=keys)
 
 
 def rock(surface: Surface, look: Look) -> Layer:
@@ -115,7 +123,7 @@ def field_layer(surface: Surface, look: Look, name: str, title: str | None = Non
             if lakes:
                 colour = mix(colour, rgb(lakes), wet.lake)
             if look.lines:
-                colour = inked(colour, rgb("#2a62a0"), river_ink * wet.river)
+                colour = inked(colour, rgb(_RIVER_INK), river_ink * wet.river)
         return Paint(on_ground(colour, terrain, look))
 
     return Layer(title, paint, scales, swatches)
