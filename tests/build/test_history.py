@@ -53,8 +53,7 @@ def _no_climate():
         return np.frombuffer(b'{"statistics": {}}', np.uint8)
 
     with pytest.MonkeyPatch.context() as patch:
-        patch.setattr(pipeline.climate, "STAGES", [])
-        patch.setattr(pipeline, "_water_stages", lambda config: [empty_gazetteer])
+        patch.setattr(pipeline, "_climate_and_water", lambda config: [empty_gazetteer])
         yield
 
 

@@ -71,7 +71,7 @@ def step_stages(config: Config) -> list[Stage]:
     def stage_of(place: int, step: Step) -> Stage:
         if step.kind == "sea":
             return _sea_stage(place, step.subject)
-        return edit_stage(step.subject - 1) if step.kind == "edit" else users[step.subject]
+        return edit_stage(step.subject) if step.kind == "edit" else users[step.subject]
 
     return [stage_of(place, step) for place, step in enumerate(steps_of(config))]
 

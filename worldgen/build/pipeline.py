@@ -9,7 +9,9 @@ import numpy as np
 
 from worldgen import climate, water
 from worldgen.build.history import ground_stages, has_own_coast, step_stages
+from worldgen.climate.painted import painted_climate_zones
 from worldgen.climate.refine import MONTHLY
+from worldgen.climate.zones import climate_zones
 from worldgen.compute.arrays import Array
 from worldgen.compute.threads import ahead_of_time
 from worldgen.config.schema import Config
@@ -17,7 +19,7 @@ from worldgen.config.text import to_toml
 from worldgen.core.coordinates import coordinates
 from worldgen.core.errors import WorldgenError
 from worldgen.core.fields import Field
-from worldgen.core.fields.imported import SOURCES
+from worldgen.core.fields.imported import IMPORTED_HEIGHT, SOURCES
 from worldgen.core.fields.terrain import DRAWING, EDITS, ELEVATION
 from worldgen.core.planet import PlanetParams
 from worldgen.core.stage import Stage
@@ -26,15 +28,17 @@ from worldgen.plugins.order import in_order
 from worldgen.plugins.user_stage import UserStage, is_users
 from worldgen.sphere.grid import Grid
 from worldgen.sphere.noise.fractal import Noise
-from worldgen.terrain.drawn.lakes import springs
+from worldgen.terrain.drawn.params import ReadingOptions
+from worldgen.terrain.drawn.wishes import drawn_waters
 from worldgen.terrain.surface.sea_level import SeaParams
 from worldgen.water.flow import rivers_and_lakes
-from worldgen.water.springs import rivers_and_drawn_lakes
+from worldgen.water.springs import drawn_rivers_and_lakes
 
 Fields = Mapping[str, Array]
 StageRunner = Callable[[Stage, Config, Grid, Fields], Fields]
 
-_NOT_SETTINGS = ("history", "heightmap.file", "sketch.file", "sketch.edits")
+READING_KEYS = tuple(f"sketch.{key}" for key in ReadingOptions._fields)
+_NOT_SETTINGS = ("history", "heightmap.file", "sketch.file", "sketch.edits", *READING_KEYS)
 
 
 def relief_stages(config: Config) -> list[Stage]:
@@ -45,7 +49,7 @@ def relief_stages(config: Config) -> list[Stage]:
 def stages_for(config: Config) -> list[Stage]:
     """Every stage of a world, in the order in which they run."""
     ground, steps = ground_stages(config), step_stages(config)
-    stages = [*ground, coordinates, *climate.STAGES, *_water_stages(config)]
+    stages = [*ground, coordinates, *_climate_and_water(config)]
     if config.user_stages:
         users = [stage for stage in (*steps, *config.user_stages) if isinstance(stage, UserStage)]
         stages = in_order(stages, list(dict.fromkeys(users)))
@@ -55,8 +59,7 @@ def stages_for(config: Config) -> list[Stage]:
         if not isinstance(stage, UserStage):
             stages.insert(stages.index(latest) + 1, stage)
         latest = stage if ELEVATION in stage.writes else latest
-    files = config.heightmap.file, config.sketch.file, config.sketch.edits
-    check_inputs(stages, [field.name for field, file in zip(SOURCES, files, strict=True) if file])
+    check_inputs(stages, [field.name for field in source_fields(config)])
     return stages
 
 
@@ -153,6 +156,8 @@ def idle_keys(config: Config) -> dict[str, str]:
         idle |= {key: "it has no heightmap" for key in keys if key.startswith("heightmap.")}
     elif has_own_coast(config):
         idle["sea.water_fraction"] = "a heightmap keeps its sea, unless heightmap.flood is true"
+    if not config.sketch.file:
+        idle |= dict.fromkeys(READING_KEYS, "it says how to read the file given with --sketch")
     if not (config.sketch.file or config.sketch.edits):
         idle["sketch.coast_freedom_km"] = "it has no sketch"
     if config.planet.eccentricity == 0:
@@ -164,14 +169,20 @@ def idle_keys(config: Config) -> dict[str, str]:
     return idle
 
 
-def _water_stages(config: Config) -> list[Stage]:
-    paints = [
-        f for f, files in ((DRAWING, config.sketch.file), (EDITS, config.sketch.edits)) if files
-    ]
-    if not paints:
-        return water.STAGES
-    fed = (rivers_and_drawn_lakes if each is rivers_and_lakes else each for each in water.STAGES)
-    return [replace(springs, reads=tuple(paints)), *fed]
+def source_fields(config: Config) -> list[Field]:
+    """Those that come from this world's files."""
+    sketch = config.sketch
+    given = {IMPORTED_HEIGHT: config.heightmap.file, DRAWING: sketch.file, EDITS: sketch.edits}
+    return [field for field in SOURCES if given.get(field, sketch.file or sketch.edits)]
+
+
+def _climate_and_water(config: Config) -> list[Stage]:
+    stages = [*climate.STAGES, *water.STAGES]
+    if not (config.sketch.file or config.sketch.edits):
+        return stages
+    reads = tuple(f for f in drawn_waters.reads if f is ELEVATION or f in source_fields(config))
+    drawn = {climate_zones: painted_climate_zones, rivers_and_lakes: drawn_rivers_and_lakes}
+    return [replace(drawn_waters, reads=reads), *(drawn.get(stage, stage) for stage in stages)]
 
 
 def _argument(name: str, stage: Stage, config: Config, grid: Grid, fields: Fields) -> Any:

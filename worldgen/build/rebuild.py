@@ -14,7 +14,14 @@ from typing import NamedTuple
 import numpy as np
 
 from worldgen.build.history import ground_fields, ground_stages, step_stages, steps_of
-from worldgen.build.pipeline import Fields, deciding_settings, effective, run_stages, stages_for
+from worldgen.build.pipeline import (
+    READING_KEYS,
+    Fields,
+    deciding_settings,
+    effective,
+    run_stages,
+    stages_for,
+)
 from worldgen.build.stored import StoredWorld, stored_settings
 from worldgen.compute.arrays import Array, CellValues
 from worldgen.config.history import Step, subjects
@@ -30,6 +37,7 @@ from worldgen.plugins.stand_in import StandIn
 from worldgen.sphere.grid import Grid, locate
 from worldgen.sphere.interpolate import Interpolator
 from worldgen.sphere.resample import resample
+from worldgen.terrain.drawn.sketches import DETAILS, as_fields, sketch_in, sketches_in
 
 _SAME_PLANET = {"resolution", "drift.snapshots"}  # though they reach the terrain's stages
 _ROUNDING_M = 100  # how far another processor's arithmetic may move a cell of the same ground
@@ -45,7 +53,10 @@ class Start(NamedTuple):
 
 def reshaping_keys(stored: StoredWorld, config: Config) -> list[str]:
     """The keys that make this config another planet than the file's."""
-    return _changed_keys(stored, config, _through(config, ground_stages(config)[-1]))
+    now = config.flat()
+    read_otherwise = [key for key in READING_KEYS if now[key] != stored.values[key]]
+    keys = _changed_keys(stored, config, _through(config, ground_stages(config)[-1]))
+    return keys + read_otherwise * bool(config.sketch.file)
 
 
 def on_grid(fields: Mapping[Field, Array], resolution: int) -> dict[str, Array]:
@@ -96,14 +107,14 @@ class Rebuild:
     @cached_property
     def _shared(self) -> int:
         """How many steps the two histories begin with, under the same settings."""
-        edits = self._stored.fields([EDITS]).get(EDITS, np.empty(0))
+        old = {f.name: values for f, values in self._stored.fields([EDITS, *DETAILS]).items()}
 
         def is_same(place: int) -> bool:
             step = self._steps[place]
             if step != self._old_steps[place] or self._keys_changed_in([self._stages[place]]):
                 return False
-            return step.kind != "edit" or np.array_equal(
-                edits[step.subject - 1], self._sources[EDITS.name][step.subject - 1]
+            return step.kind != "edit" or sketch_in(old, step.subject).equals(
+                sketch_in(self._sources, step.subject)
             )
 
         return len(list(takewhile(is_same, range(min(len(self._steps), len(self._old_steps))))))
@@ -188,6 +199,8 @@ class Rebuild:
         shaping = [ground_stages(config)[-1], *step_stages(config)[: self._fixed]]
         last = [stage for stage in shaping if ELEVATION in stage.writes][-1]
         sources = on_grid(stored.fields(SOURCES), config.resolution)
+        sketches = sketches_in(sources)  # for format 2, this adds empty rivers and regions
+        sources |= as_fields(sketches.pop(0) if config.sketch.file else None, sketches)
         built = run_stages(_through(config, last), config, sources)[ELEVATION.name]
         expected = stored.fields([ELEVATION])[ELEVATION] - sum(self._changes)
         return bool(abs(built - expected).max() < _ROUNDING_M)

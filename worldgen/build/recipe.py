@@ -7,7 +7,7 @@ from collections.abc import Collection, Iterable
 from dataclasses import dataclass, replace
 from functools import cached_property
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
@@ -42,11 +42,16 @@ from worldgen.core.limits import BYTES_PER_CELL, check_memory
 from worldgen.core.stage import Stage
 from worldgen.core.statistics import with_user_statistics
 from worldgen.dataset import Dataset, fingerprint
+from worldgen.imports.sketch import read_picture
 from worldgen.plugins.loading import StagesLike, find_stages
 from worldgen.plugins.stand_in import StandIn
 from worldgen.plugins.user_stage import checked_stages
 from worldgen.sphere.grid import Grid
 from worldgen.store.privacy import without_folders
+from worldgen.terrain.drawn.params import ReadingOptions
+
+if TYPE_CHECKING:
+    from worldgen.imports.sketch.reading import Reading
 
 _BYTES_PER_STEP = 12  # for each cell: a step's change is held as read, as made and as stacked
 
@@ -108,11 +113,6 @@ class Recipe:
                 if name not in given
             ]
             notices += self.start.notices
-        elif not any(now[key] for key in GROUND_FILES) and "edits" in self.given:
-            notices.append(
-                f"{self.config.sketch.edits[0]} is partly transparent, so it edits the planet of "
-                f"seed {self.config.seed}. For a planet of its own, fill its sea with blue."
-            )
         for notice in notices:
             warnings.warn(notice, WorldgenWarning, stacklevel=4)
 
@@ -122,6 +122,19 @@ class Recipe:
         self.check_memory()
         sources = read_sources(self.config, self.stored, self.home)
         return Rebuild(self.stored, self.config, sources).start() if self.stored else Start(sources)
+
+    @property
+    def reading(self) -> "Reading | None":
+        """How the newest picture that comes from a file is read."""
+        sketch = self.config.sketch
+        kept = self.stored.config.sketch if self.stored else None
+        for entry in (e for e in reversed(sketch.edits) if not kept or e not in kept.edits):
+            file, options = ReadingOptions.split(entry)
+            if (self.home / file).is_file():
+                return read_picture(self.home / file, options, is_edit=True)
+        if sketch.file and (not kept or kept.options != sketch.options):
+            return read_picture(self.home / sketch.file, sketch.options)
+        return None
 
     @property
     def given(self) -> Fields:

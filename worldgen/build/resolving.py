@@ -1,18 +1,19 @@
 """From the settings that a user gives, in their order, to a config whose history is complete."""
 
-import os
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from itertools import takewhile
+from pathlib import Path
 from typing import Any
 
 from worldgen.build.history import has_own_coast, steps_of, with_sea_level
+from worldgen.build.pipeline import READING_KEYS
 from worldgen.build.rebuild import reshaping_keys
 from worldgen.build.stored import StoredWorld, stored_settings
 from worldgen.config.history import Step, parse_step, subjects
 from worldgen.config.schema import Config
 from worldgen.config.settings import Setting, cleaned, tidy_key, to_config
 from worldgen.core.errors import WorldgenError
-from worldgen.imports.sketch import is_edit
+from worldgen.imports.sketch import is_transparent
 from worldgen.plugins.stand_in import StandIn
 
 GROUND_FILES = ("heightmap.file", "sketch.file")
@@ -22,9 +23,9 @@ def resolve(
     stored: StoredWorld | None, settings: Sequence[Setting], schema: type[Config]
 ) -> tuple[Config, StoredWorld | None]:
     """The config, and the stored world again unless the settings replace its ground."""
-    settings, edits = _apart_from_edits(settings)
+    settings, edits = _apart_from_edits(settings, has_ground=stored is not None)
     if stored and any(tidy_key(setting.key) in GROUND_FILES for setting in settings):
-        gone = (*GROUND_FILES, "sketch.edits", "sea.original_fraction")
+        gone = (*GROUND_FILES, *READING_KEYS, "sketch.edits", "sea.original_fraction")
         kept = stored_settings(stored.text, str(stored.path), schema)
         settings, stored = [*(each for each in kept if each.key not in gone), *settings], None
     if stored is None:
@@ -130,13 +131,32 @@ def _last(settings: Sequence[Setting], key: str) -> Setting | None:
     return next((each for each in reversed(settings) if tidy_key(each.key) == key), None)
 
 
-def _apart_from_edits(settings: Iterable[Setting]) -> tuple[list[Setting], list[str]]:
-    """A sketch with transparent parts replaces nothing, but goes on top as an edit."""
-    others, edits = [], []
-    for setting in settings:
-        names_file = isinstance(setting.value, str | os.PathLike) and setting.value
-        if tidy_key(setting.key) == "sketch.file" and names_file and is_edit(setting.value):
-            edits.append(os.path.abspath(setting.value))  # noqa: PTH100 (a bare name is a kept edit)
-        else:
-            others.append(setting)
+def _apart_from_edits(
+    settings: Sequence[Setting], has_ground: bool
+) -> tuple[list[Setting], list[str]]:
+    """Take out each sketch that goes on top of the ground, with the keys that say how to read it.
+
+    That is a region, or a transparent picture where there is a world, a map or a drawing to edit.
+    """
+    files = [each for each in settings if tidy_key(each.key) == "sketch.file" and each.value]
+    has_ground |= any(tidy_key(each.key) == "heightmap.file" and each.value for each in settings)
+    others, edits = list(settings), []
+    for file in files:
+        # A config file's keys go with its own sketch, and all others with the last.
+        rivals = {other.is_from_file for other in files if other is not file}
+        keys = [
+            each
+            for each in others
+            if tidy_key(each.key) in READING_KEYS
+            and (each.is_from_file == file.is_from_file or each.is_from_file not in rivals)
+            and (file is files[-1] or file.is_from_file)
+        ]
+        sketch = to_config([*keys, file]).sketch
+        if sketch.file and (
+            sketch.options.is_region or (has_ground and is_transparent(sketch.file))
+        ):
+            # A bare name would stand for an edit that a stored world keeps.
+            edits.append(sketch.options.entry(str(Path(sketch.file).absolute())))
+            others = [each for each in others if not any(each is gone for gone in (file, *keys))]
+        has_ground = True
     return others, edits

@@ -2,22 +2,20 @@
 
 from pathlib import Path
 
-import numpy as np
-
 from worldgen.build.pipeline import Fields
 from worldgen.build.rebuild import on_grid
 from worldgen.build.stored import StoredWorld
-from worldgen.compute.arrays import Array
 from worldgen.config.schema import Config
 from worldgen.core.errors import WorldgenError
 from worldgen.core.fields.imported import IMPORTED_HEIGHT, SOURCES
-from worldgen.core.fields.terrain import DRAWING, EDITS
 from worldgen.imports.heightmap import read_heightmap
 from worldgen.imports.sketch import read_sketch
-from worldgen.sphere.grid import Grid, read_only
+from worldgen.sphere.grid import Grid
 from worldgen.store.privacy import file_name
+from worldgen.terrain.drawn.params import ReadingOptions
+from worldgen.terrain.drawn.sketches import Sketch, as_fields, sketch_in
 
-_NOT_READING = ("heightmap.flood",)
+_NOT_READING = ("heightmap.flood", "sketch.edits", "sketch.coast_freedom_km")
 
 
 def read_sources(config: Config, stored: StoredWorld | None, home: Path) -> Fields:
@@ -31,13 +29,13 @@ def read_sources(config: Config, stored: StoredWorld | None, home: Path) -> Fiel
             heightmap = config.heightmap.model_copy(update={"file": str(home / file)})
             height = read_heightmap(heightmap, Grid(config.resolution))
             sources[IMPORTED_HEIGHT.name] = IMPORTED_HEIGHT.finished(height)
+    drawing = None
     if file := config.sketch.file:
-        sources[DRAWING.name] = held[DRAWING.name] if stored else read_sketch(home / file)
-    if files := config.sketch.edits:
-        names = stored.config.sketch.edits if stored else ()
-        kept = list(zip(names, held.get(EDITS.name, ()), strict=True))
-        sources[EDITS.name] = read_only(np.stack([_edit(file, kept, home) for file in files]))
-    return sources
+        is_kept = stored and _reads_alike(stored, config, "sketch", home / file)
+        drawing = sketch_in(held, 0) if is_kept else read_sketch(home / file, config.sketch.options)
+    entries = stored.config.sketch.edits if stored else ()
+    kept = [(entry, sketch_in(held, number)) for number, entry in enumerate(entries, 1)]
+    return sources | as_fields(drawing, [_edit(entry, kept, home) for entry in config.sketch.edits])
 
 
 def _reads_alike(stored: StoredWorld, config: Config, section: str, file: Path) -> bool:
@@ -54,11 +52,11 @@ def _reads_alike(stored: StoredWorld, config: Config, section: str, file: Path) 
     return not changed
 
 
-def _edit(file: str, kept: list[tuple[str, Array]], home: Path) -> Array:
+def _edit(entry: str, kept: list[tuple[str, Sketch]], home: Path) -> Sketch:
     """A bare name, or a path to no file, takes the next of the kept edits that has that name."""
-    name = file_name(file)
-    if name == file or not (home / file).exists():
-        for place, (kept_name, _) in enumerate(kept):
-            if kept_name == name:
+    file, options = ReadingOptions.split(entry)
+    if file_name(file) == file or not (home / file).exists():
+        for place, (kept_entry, _) in enumerate(kept):
+            if kept_entry == file_name(entry):
                 return kept.pop(place)[1]
-    return read_sketch(home / file)
+    return read_sketch(home / file, options, is_edit=True)

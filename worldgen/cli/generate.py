@@ -13,6 +13,7 @@ from worldgen.cli.options import (
     Stages,
 )
 from worldgen.cli.progress import progress, say
+from worldgen.cli.reading import READING, save_reading, say_reading
 from worldgen.core.files import check_writable, discard
 from worldgen.core.limits import MAX_THREADS, check_range
 
@@ -39,7 +40,7 @@ def command(
         typer.Option("--output", "-o", metavar="DIR", help="Default: a new folder in outputs/."),
     ] = None,
 ) -> None:
-    """Build a world, and write world.h5, map.png and globe.png."""
+    """Build a world, and write world.h5, map.png and globe.png, and for a sketch reading.png."""
     from worldgen import store
     from worldgen.build.pipeline import Fields, run_stage
     from worldgen.build.recipe import read_recipe, schema_for, shortcuts
@@ -61,6 +62,8 @@ def command(
     writer = store.Writer()
     with thread_limit(threads):
         recipe.warn()
+    if reading := recipe.reading:
+        say_reading(reading)
     steps = len(recipe.stages) + (1 if no_images else 2)
     with thread_limit(threads), progress(steps) as begin:
         folder = output or Path("outputs", f"seed-{recipe.config.seed}-{recipe.fingerprint[:6]}")
@@ -68,6 +71,8 @@ def command(
         pictures = [folder / "map.png", folder / "globe.png"]
         for picture in () if no_images else pictures:
             check_writable(picture)
+        if reading:
+            check_writable(folder / READING)
 
         def run_aloud(stage: "Stage", config: "Config", grid: "Grid", fields: Fields) -> Fields:
             begin(stage.name.replace("_", " "))
@@ -82,13 +87,21 @@ def command(
         replaces = force and store.what_is_lost(folder / "world.h5", world)
         writer.save(world, folder / "world.h5", force=force)
         if replaces:
-            discard(pictures)
+            discard([*pictures, folder / READING])
+        remarks = save_reading(reading, world, folder) if reading else ()
         if not no_images:
             from worldgen.render import save_pictures
 
             begin("drawing")
             save_pictures(world, folder)
-    say(f"Wrote {folder / 'world.h5'}" + ("" if no_images else ", map.png and globe.png"))
+    for remark in remarks:
+        say(remark)
+    *first, last = [
+        folder / "world.h5",
+        *[READING] * bool(reading),
+        *(p.name for p in pictures if not no_images),
+    ]
+    say(f"Wrote {', '.join(map(str, first))} and {last}" if first else f"Wrote {last}")
     say(_summary(world))
     warn_of_climate(world)
 

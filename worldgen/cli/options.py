@@ -36,7 +36,7 @@ Heightmap = Annotated[
 Sketch = Annotated[
     Path | None,
     typer.Option(
-        metavar="FILE", help="Your drawing of the planet; if partly transparent, of changes to it."
+        metavar="FILE", help="Your drawing of the planet, of a region, or of changes to a world."
     ),
 ]
 NoImages = Annotated[bool, typer.Option("--no-images", help="Skip map.png and globe.png.")]

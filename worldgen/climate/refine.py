@@ -105,7 +105,10 @@ class Refinement:
             return self._read(name, cells, ALL_MONTHS) if is_known else 0 * elevation[None]
         if name == "precipitation":
             above = self.rules.height_km(elevation) - self._read("height", cells, ALL_MONTHS)
-            return self._read(name, cells, months) * (1 + np.tanh(self.rules.height_rain * above))
+            factor = 1 + np.tanh(self.rules.height_rain * above)
+            if "rain_factor" in self._coarse:  # where a desert or a forest was painted
+                factor *= self._coarse["rain_factor"].reshape(-1)[cells]
+            return self._read(name, cells, months) * factor
         if name == "snow":
             cover, land = np.zeros((MONTHS, cells.size), np.float32), elevation > 0
             warmth, rain = (self.at(part, cells[land]) for part in ("temperature", "precipitation"))

@@ -16,7 +16,7 @@ from worldgen.core.planet import PlanetParams
 from worldgen.imports.heightmap import HeightmapParams
 from worldgen.plugins.section import with_sections
 from worldgen.plugins.user_stage import UserStage
-from worldgen.terrain.drawn.coast import SketchParams
+from worldgen.terrain.drawn.params import SketchParams
 from worldgen.terrain.landforms.hotspots import HotspotParams
 from worldgen.terrain.surface.erosion import ErosionParams
 from worldgen.terrain.surface.sea_level import SeaParams

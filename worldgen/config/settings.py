@@ -20,6 +20,10 @@ class Setting(NamedTuple):
     value: Any
     origin: str = ""  # where the user wrote it, such as "mine.toml, line 3"
 
+    @property
+    def is_from_file(self) -> bool:
+        return ", line " in self.origin
+
     def error(self, problem: str) -> WorldgenError:
         return WorldgenError(f"{self.origin}: {problem}" if self.origin else problem)
 
@@ -27,7 +31,7 @@ class Setting(NamedTuple):
 def flattened(tables: Mapping[str, Any], prefix: str = "") -> Iterator[Setting]:
     """Settings from nested tables, dotted keys or a mix of both."""
     for name, value in tables.items():
-        if isinstance(value, Mapping):
+        if isinstance(value, Mapping) and tidy_key(f"{prefix}{name}") != "sketch.colours":
             yield from flattened(value, f"{prefix}{name}.")
         else:
             yield Setting(f"{prefix}{name}", value)

@@ -20,7 +20,8 @@ class Stage:
     - `grid`, the world's grid;
     - `rng` or `noise`, the stage's own randomness.
 
-    The function returns its fields by name, or a bare array if it writes only one.
+    Keyword-only arguments are left to other callers. The function returns its fields by name,
+    or a bare array if it writes only one.
     """
 
     function: Callable[..., Any]
@@ -35,8 +36,9 @@ class Stage:
     @property
     def arguments(self) -> tuple[str, ...]:
         parameters = inspect.signature(self.function).parameters.values()
-        named = [each.name for each in parameters if each.kind != each.VAR_KEYWORD]
-        rest = [field.name for field in self.reads] if len(named) < len(parameters) else []
+        named = [each.name for each in parameters if each.kind == each.POSITIONAL_OR_KEYWORD]
+        takes_all = any(each.kind == each.VAR_KEYWORD for each in parameters)
+        rest = [field.name for field in self.reads] if takes_all else []
         return tuple(dict.fromkeys([*named, *rest]))
 
     def __call__(self, *args: Any, **kwargs: Any) -> Any:

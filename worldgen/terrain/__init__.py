@@ -3,6 +3,7 @@
 from worldgen.terrain.drawn.coast import drawn_coast, drawn_shelves
 from worldgen.terrain.drawn.lakes import drawn_lakes
 from worldgen.terrain.drawn.plates import drawn_plates
+from worldgen.terrain.drawn.rivers import drawn_valleys
 from worldgen.terrain.drawn.uplands import drawn_provinces, drawn_ranges, drawn_uplands
 from worldgen.terrain.landforms.hotspots import volcanoes
 from worldgen.terrain.landforms.margins import margins
@@ -39,5 +40,5 @@ SKETCH_STAGES = [
     *_SEA_FLOOR_AND_UPLIFT,
     *(drawn_ranges, mountains, margins, provinces),
     *(drawn_provinces, plains, rifts, relief, drawn_shelves),
-    *(river_erosion, subsidence, drawn_lakes),
+    *(river_erosion, subsidence, drawn_lakes, drawn_valleys),
 ]

@@ -1,5 +1,7 @@
 """Rivers and lakes in balance with rain and evaporation."""
 
+from collections.abc import Callable
+
 import numpy as np
 
 from worldgen.compute.arrays import Array
@@ -62,11 +64,16 @@ def rivers_and_lakes(
     potential_evaporation: Array,
     ice_sheet: Array,
     liquid: Array,
+    *,
+    burn: Callable[[Array], tuple[Array, Array]] | None = None,
 ) -> dict[str, Array]:
     """Cut the gorges, fill the depressions that remain, and follow the flow.
 
     An ice sheet carries its snow downhill, and gives it up as meltwater at its margin. On other
     ground where water can't be liquid, all that arrives freezes or boils.
+
+    `burn` takes the beds, and gives them with drawn rivers cut in, and those rivers' cells as
+    `(2, cells)`: each cell and the next.
     """
     land = find_land(grid, elevation > 0)
     is_liquid, is_icy = liquid.ravel(), ice_sheet.ravel() > UNDER_ICE
@@ -76,7 +83,8 @@ def rivers_and_lakes(
     deficit = np.where(is_liquid | is_icy, ground.deficit, np.float32(_TOTAL_LOSS_M3_S))
     ground = ground._replace(deficit=flat_input(deficit))
     bed = river_beds(grid, ground, land, ice_sheet.ravel(), water.incision)
-    drainage, flow, loss, saline = _route(grid, ground, land, bed)
+    bed, courses = burn(bed) if burn else (bed, np.empty((2, 0), int))
+    drainage, flow, loss, saline = _route(grid, ground, land, bed, courses)
 
     receiver, level, order, _ = drainage
     depth = np.zeros_like(level)
@@ -123,10 +131,11 @@ def _catchments(*fields: Array) -> Catchments:
 
 
 def _route(
-    grid: Grid, ground: Catchments, land: Land, bed: Array
+    grid: Grid, ground: Catchments, land: Land, bed: Array, courses: Array
 ) -> tuple[Drainage, Array, Array, Array]:
     """The courses with the level to which each cell is dammed, the flow, the loss, and the salt."""
     downhill = descend(grid, bed, land)
+    downhill[courses[0]] = courses[1]
     _, basin, pits = trace(land, downhill)
     passes = join_basins(grid, bed, land.cells, basin, pits)
     depressions = Depressions(ground.height, bed, ground.deficit, basin, pits, passes)

@@ -37,7 +37,7 @@ def ground(sketch, seed=1, resolution=GRID.n, **settings):
 
 
 def drawn_land(sketch, n=GRID.n):
-    return resample(read_sketch(sketch) != Drawn.SEA, n) > 0.5
+    return resample(read_sketch(sketch).paints != Drawn.SEA, n) > 0.5
 
 
 @pytest.fixture(scope="module")
@@ -203,30 +203,28 @@ def test_stored_edits_can_be_replayed_and_undone(edited, folder):
 def test_the_picture_to_paint_over_reads_back_as_its_world(drawn, tmp_path):
     canvas = saved(worldgen.render_map(drawn, "sketch", width=720), tmp_path / "canvas.png")
     assert overlap(drawn_land(canvas), drawn["elevation"] > 0, GRID.cell_area) > 0.97
-    ranges = resample(read_sketch(canvas) == Drawn.MOUNTAINS, GRID.n) > 0.5
+    ranges = resample(read_sketch(canvas).paints == Drawn.MOUNTAINS, GRID.n) > 0.5
     assert overlap(ranges, drawn["elevation"] > 2000, GRID.cell_area) > 0.6
 
 
-def test_an_edit_with_no_world_says_what_it_edits(cli, tmp_path):
+def test_a_transparent_picture_with_no_world_is_a_planet_and_its_reading_is_shown(cli, tmp_path):
     file = edit(tmp_path / "land.png", ("green", 0, 0, 20, 20))
     arguments = "--sketch", file, "--seed", 1, "--resolution", 8, "--no-images", "-o", tmp_path
-    result = cli("generate", *arguments)
-    assert result.status == 0
-    assert "edits the planet of seed 1" in " ".join(result.err.split())
+    said = " ".join(cli("generate", *arguments).err.split())
+    assert "transparent sea 98.0% #008000 lowland 2.0%" in said
+    assert worldgen.load(tmp_path / "world.h5").statistics["land_percent"] < 5
+    assert (90, 170, 80) in {c for _, c in Image.open(tmp_path / "reading.png").getcolors(1 << 16)}
     # The same name, with other paint, is another world.
-    edit(file, ("blue", 0, 0, 20, 20))
+    edit(file, ("green", 0, 0, 30, 20))
     assert "different world" in cli("generate", *arguments).err
 
 
-def test_a_batch_varies_seeds_and_whole_sketches_but_not_edits(sketch, tmp_path):
+def test_a_batch_varies_seeds_and_sketches(sketch, tmp_path):
     other = saved(drawing(bare=True), tmp_path / "bare.png")
     settings = [Setting("batch.seeds", "1-2"), Setting("batch.vary.sketch.file", [sketch, other])]
     plan = read_experiment(None, settings)
     assert len({plan.recipe(number).fingerprint for number in range(plan.count)}) == 4
     assert len(plan.inputs) == 2
-    edit(other, ("green", 0, 0, 5, 5))
-    with pytest.raises(worldgen.WorldgenError, match="not edits"):
-        read_experiment(None, settings)
 
 
 def test_a_sketch_and_a_heightmap_are_refused_together(sketch):

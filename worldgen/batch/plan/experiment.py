@@ -21,7 +21,6 @@ from worldgen.core.files import PathLike
 from worldgen.core.limits import MAX_IMAGE_WIDTH, MAX_SEED
 from worldgen.core.statistics import PEOPLE_STATISTICS
 from worldgen.export.request import Coloured, Peopled
-from worldgen.imports.sketch import is_edit
 from worldgen.plugins.loading import StagesLike
 
 MAX_SAMPLES = 1_000_000
@@ -95,10 +94,10 @@ def _sorted_out(settings: Iterable[Setting], home: Path) -> tuple[Keys, list[Set
             raise setting.error(str(unknown("key in [batch]", name, _KEYS)))
         if name in ("vary.heightmap.file", "vary.sketch.file"):
             setting = setting._replace(value=[str(home / str(file)) for file in listed(setting)])
-        if name == "vary.sketch.edits" or (
-            name == "vary.sketch.file" and any(map(is_edit, setting.value))
-        ):
-            raise setting.error("A batch can vary whole sketches, but not edits. Run one for each.")
+        if name == "vary.sketch.edits":
+            raise setting.error(
+                "A batch can't vary a list. To vary the last edit, vary sketch.file."
+            )
         if name == "base":
             file = home / str(setting.value)
             setting = setting._replace(value=str(file if file.is_file() else setting.value))

@@ -13,7 +13,7 @@ from worldgen.config.settings import Setting, tidy_key
 from worldgen.core.errors import WorldgenError, unknown
 from worldgen.core.fields import CELLS, FIELDS, Field, mappable
 from worldgen.core.fields.climate import MONTHLY_SOURCES
-from worldgen.core.fields.imported import SOURCES, STEP_CHANGE
+from worldgen.core.fields.imported import RAIN_FACTOR, SOURCES, STEP_CHANGE
 from worldgen.core.layers import ANTIQUE, HEIGHT_LAYERS, LAYERS
 from worldgen.core.text import read_number, tidy_name
 from worldgen.dataset import Dataset, field_table, stored_fields
@@ -26,7 +26,7 @@ _THUMBNAIL_WIDTH = 480
 # Without these a file would not be a world, or could not be built again.
 _ALWAYS_KEPT = (
     *("lat", "lon", "cell_area", "elevation", "gazetteer"),
-    *(field.name for field in (*SOURCES, STEP_CHANGE)),
+    *(field.name for field in (*SOURCES, STEP_CHANGE, RAIN_FACTOR)),
 )
 
 

@@ -30,7 +30,7 @@ BOUNDARY = Field(
 CRUST = Field("crust", "u1", CELLS, "", "Kind of crust", classes=("oceanic", "continental"))
 CRUST_AGE = Field("crust_age", "f4", CELLS, "Myr", "Time since the crust formed", step=1)
 
-PAINTS = ("clear", "sea", "lake", "lowland", "highland", "mountains")
+PAINTS = ("clear", "sea", "lake", "lowland", "highland", "mountains", "desert", "forest")
 _DRAWING_CELLS = ("face", "drawing_y", "drawing_x")
 DRAWING = Field("drawing", "u1", _DRAWING_CELLS, "", "The sketch, as it was read", classes=PAINTS)
 EDITS = Field(

@@ -6,9 +6,9 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from worldgen.compute.arrays import Array
+from worldgen.core.bounds import Bounds
 from worldgen.imports.formats.source import Source, Unfit, check_size
 from worldgen.imports.heightmap.gaps import fill_gaps, fill_with_sea
-from worldgen.imports.heightmap.params import Bounds
 
 _SHAPE_TOLERANCE = 0.01  # maps that were cropped or scaled by hand are a few pixels out
 _ROWS_PER_CELL = 8  # of the resolution: four pixels to a cell, when a map has to be resampled

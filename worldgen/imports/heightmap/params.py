@@ -1,22 +1,13 @@
 """The config's `[heightmap]` section."""
 
-import re
-from typing import Any, NamedTuple, Self
+from typing import Self
 
 from pydantic import field_validator, model_validator
 
+from worldgen.core.bounds import Bounds, parse_bounds, tidy_bounds
 from worldgen.core.params import Params, param
 
 MAX_HEIGHT_M = 100_000
-
-
-class Bounds(NamedTuple):
-    """The outer edges of a map's outer pixels, in degrees. East is above west."""
-
-    west: float
-    south: float
-    east: float
-    north: float
 
 
 class HeightmapParams(Params):
@@ -49,16 +40,9 @@ class HeightmapParams(Params):
 
     @property
     def bounds(self) -> Bounds | None:
-        return _parsed(self.bounds_deg) if self.bounds_deg else None
+        return parse_bounds(self.bounds_deg) if self.bounds_deg else None
 
-    @field_validator("bounds_deg", mode="before")
-    @classmethod
-    def _tidy_bounds(cls, given: Any) -> str | None:
-        """Text or a list of numbers, kept as text, which any table or config can hold."""
-        if given is None or (isinstance(given, str) and not given):
-            return None
-        text = ",".join(map(str, given)) if isinstance(given, list | tuple) else str(given)
-        return ",".join(f"{edge:.10g}" for edge in _parsed(text))
+    _tidy_bounds = field_validator("bounds_deg", mode="before")(tidy_bounds)
 
     @model_validator(mode="after")
     def _range_holds_together(self) -> Self:
@@ -70,19 +54,3 @@ class HeightmapParams(Params):
         elif self.sea_grey is not None and not self.min_m <= 0 < self.max_m:
             raise ValueError("sea_grey stands for 0 m, so give min_m <= 0 and max_m > 0")
         return self
-
-
-def _parsed(text: str) -> Bounds:
-    words = re.split(r"[\s,;]+", text.replace("\N{MINUS SIGN}", "-").strip("[]() "))
-    try:
-        west, south, east, north = map(float, words)
-    except ValueError:
-        raise ValueError("give west,south,east,north in degrees, as in -180,-56,180,80") from None
-    if east < west:  # across the date line
-        east += 360
-    if not (-90 <= south < north <= 90 and 0 < east - west <= 360 and abs(west) <= 360):
-        raise ValueError(
-            "give west,south,east,north in that order, with south below north and both within "
-            "90 degrees, and at most 360 degrees from west to east"
-        )
-    return Bounds(west, south, east, north)

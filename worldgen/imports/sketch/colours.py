@@ -1,174 +1,223 @@
-"""What each pixel of a drawing means. Hue decides, so any paint box will do."""
+"""What each colour of a drawing means.
+
+The sea is the background that the land lies in. Hue decides the kind of land, and only on a relief
+map: on a political one, all countries are plain land.
+"""
+
+from collections.abc import Mapping
+from functools import cached_property
 
 import numpy as np
-from PIL import Image
+from PIL import ImageColor
 
 from worldgen.compute.arrays import Array
 from worldgen.imports.formats import Unfit
-from worldgen.imports.sketch.shapes import broad, filled_in, near, regions, without_dips
-from worldgen.terrain.drawn.paint import Drawn
-
-INK, PALE, PURPLE = 6, 7, 8  # pixels whose meaning depends on what lies around them
-# Each paint, and the hue in degrees at which it ends.
-HUES = (
-    (Drawn.MOUNTAINS, 42),
-    (Drawn.HIGHLAND, 68),
-    (Drawn.LOWLAND, 165),
-    (Drawn.LAKE, 192),
-    (Drawn.SEA, 270),
-    (PURPLE, 330),
-    (Drawn.MOUNTAINS, 360),
+from worldgen.imports.sketch.hues import NEUTRAL, WATERY, Hue, hue_of
+from worldgen.imports.sketch.outlines import is_outlined
+from worldgen.imports.sketch.palette import (
+    BLUE_LINE,
+    BROWN_LINE,
+    CLEAR,
+    FIRST_FILL,
+    INK,
+    NAVY,
+    Palette,
+    distance,
 )
-# Of 255: how far a colour's channels must lie apart, and how bright the brightest must be.
-LEAST_CHROMA, LEAST_WARM_CHROMA, DARKEST_BROWN, MID_GREY = 22, 40, 72, 128
+from worldgen.imports.sketch.shapes import (
+    LINE,
+    PEN,
+    broad,
+    contacts,
+    edge_of,
+    extents,
+    filled_in,
+    near,
+    regions,
+    size_of,
+)
 
-THIN_WARM_CHROMA, DARKEST_PAPER = 70, 190  # compression tints cream paper this much, in specks
-OFF_BLEND = 0.3  # a blend lies this near the line between two colours, as a share of its length
-FAINT_HUE, FAINT_GREEN = 30, 12  # in degrees, and of 255
-
-# Half widths, as shares of the picture's width.
-SPECK, LINE, PEN = 1 / 2000, 1 / 400, 1 / 100
-# Shares of the picture.
-A_TRACE, SOME, MUCH = 0.0005, 0.01, 0.15
-
-_COLOURS = "Use blue for sea, green for lowland, yellow for highland, brown for mountains"
-
-
-def paints_of(rgba: Array, is_edit: bool) -> Array:
-    """A `Drawn` for each pixel of a `(rows, columns, 4)` picture."""
-    hsv = np.array(Image.fromarray(rgba[..., :3]).convert("HSV"))
-    hue, saturation, value = np.moveaxis(hsv, -1, 0)
-    paint = _by_hue(hue, saturation, value)
-    clear = rgba[..., 3] < MID_GREY
-    paint[clear] = Drawn.CLEAR if is_edit else INK
-    coloured = ~clear & (paint != INK) & (paint != PALE)
-    if broad(coloured, SPECK).sum() <= A_TRACE * np.count_nonzero(~clear):
-        paint[~clear] = _black_and_white(value, ~clear, is_edit)[~clear]
-    else:
-        _read_neutrals(paint, is_edit)
-        paint[_faint_strokes(paint, hue, rgba[..., 1])] = Drawn.MOUNTAINS
-        _drop_fringes(paint)
-        _read_cyan(paint, is_edit)
-        _sharpen_shore(paint, rgba[..., :3])
-    return filled_in(paint, paint >= INK)
+_RELIEF = {
+    Hue.BLUE: "sea",
+    Hue.CYAN: "lake",
+    Hue.YELLOW: "highland",
+    Hue.SAND: "desert",
+    Hue.BROWN: "mountains",
+}
+_EARTHY = (Hue.GREEN, Hue.YELLOW, Hue.BROWN)
+# How readily a colour is taken for the sea, where it is no more the background than another.
+_SEA_ODDS = {Hue.BLUE: 5, Hue.CYAN: 4, Hue.PAPER: 1, Hue.DARK: 1, Hue.SAND: 0.8}
+_OTHER_ODDS = 0.4
+_CLEARLY = 1.6  # the sea must be this many times as likely as the next colour
+_TRACE, _SOME = 0.002, 0.03  # shares of the picture or of its land
+_DARKER_GREEN, _DARK_GREEN = 0.76, 115  # forest's brightness: beside another green's, and of 255
+_NAMED_WITHIN = 40  # how near a colour in `sketch.colours` must be to one of the picture's
 
 
-def _by_hue(hue: Array, saturation: Array, value: Array) -> Array:
-    paints, ends = np.array(HUES).T
-    paint = paints[np.searchsorted(ends, np.arange(256) * 360 / 256, "right")].astype(np.uint8)[hue]
-    chroma = saturation.astype(np.uint16) * value // 255
-    # Cream paper and sepia ink are no paints.
-    warm = (paint == Drawn.MOUNTAINS) | (paint == Drawn.HIGHLAND)
-    dull = (chroma < LEAST_WARM_CHROMA) | (value < DARKEST_BROWN)
-    neutral = (chroma < LEAST_CHROMA) | (warm & dull)
-    pastel = warm & ~neutral & (chroma < THIN_WARM_CHROMA) & (value > DARKEST_PAPER)
-    neutral |= pastel & ~broad(pastel, LINE)
-    return np.where(neutral, np.where(value < MID_GREY, np.uint8(INK), np.uint8(PALE)), paint)
+class Colours:
+    """A palette's colours, with how they lie."""
 
+    def __init__(self, palette: Palette, stated: Mapping[str, str]) -> None:
+        self.palette, self.count = palette, len(palette.colours)
+        self.hues = [hue_of(colour) for colour in palette.colours]
+        self._pixels = np.bincount(palette.labels.ravel(), minlength=self.count)
+        self.stated = {k: meaning for name, meaning in stated.items() for k in self._named(name)}
+        present = map(int, np.flatnonzero(self._pixels))
+        self.lines = [label for label in present if self._is_line(label)]
+        self.ink = np.isin(palette.labels, self.lines)
+        # The picture with its lines rubbed out, and their blurred edges.
+        self.ground = filled_in(palette.labels, near(self.ink, LINE))
+        self.shares = np.bincount(self.ground.ravel(), minlength=self.count) / self.ground.size
+        self.fills = [int(label) for label in np.argsort(-self.shares) if self.shares[label]]
+        self.doubt = ""  # why the user must settle the reading
+        self.is_political = self.is_outlined = False
 
-def _black_and_white(value: Array, seen: Array, is_edit: bool) -> Array:
-    """White is land. But if the only black is a pen's line, that line is the coast."""
-    dark, light = int(value[seen].min()), int(value[seen].max())
-    if light - dark < LEAST_WARM_CHROMA:
-        dark, light = 0, 255
-    shade = (value.astype(np.float32) - dark) / (light - dark)
-    if np.mean(abs(shade[seen] - 0.5) < 0.25) > 2 * MUCH and not is_edit:
-        raise Unfit(f"is mostly greys. If they are heights, give it with --heightmap. {_COLOURS}.")
-    black = shade < 0.5
-    if is_edit or broad(black, PEN).any() or black.mean() > MUCH or not black.any():
-        return np.where(black, Drawn.SEA, Drawn.LOWLAND)
-    return _inside_lines(shade > 0.75)
+    def of_edit(self) -> dict[int, str]:
+        """An edit has no background, so hue alone decides."""
+        meanings = self._by_hue(self.fills) | self._of_lines()
+        dark = {label: "sea" for label in self.fills if self.hues[label] == Hue.DARK}
+        return meanings | dark | self.stated | {CLEAR: "clear"}
 
+    def of_map(self, *, is_region: bool) -> dict[int, str]:
+        seas = self._seas(is_region=is_region)
+        others = [label for label in self.fills if label not in seas]
+        coast = self._contacts[seas].sum(axis=0)
+        waters = [label for label in others if self.hues[label] in WATERY]
+        land = [label for label in others if label not in waters]
+        # Shallows follow the whole coast, and a blue country only some of it.
+        is_shallow = self._contacts[np.ix_(waters, land)].sum() > 3 * coast[land].sum()
+        ashore = [k for k in waters if self._contacts[k, land].any() and self._is_coastal(k, coast)]
+        countries = waters if not land else [] if is_shallow else ashore
+        is_blue = any(self.hues[label] in WATERY for label in seas if label != CLEAR)
+        if seas and not (is_blue and others):
+            self.is_outlined = is_outlined(np.isin(self.ground, seas), self.ink)
+        self.is_political = not self.is_outlined and self._looks_political(land, countries, coast)
+        if self.is_outlined:
+            meanings = self._by_hue(others)
+        elif self.is_political:
+            meanings = self._by_hue(waters) | dict.fromkeys([*land, *countries], "lowland")
+        else:
+            meanings = self._by_hue(others) | self._plain_land(land, coast)
+        if seas and not (is_blue or is_shallow):
+            meanings |= {label: "lake" for label in waters if meanings[label] == "sea"}
+        return meanings | dict.fromkeys(seas, "sea") | self._of_lines() | self.stated
 
-def _inside_lines(paper: Array) -> Array:
-    """The largest piece of paper is sea, and so is any that borders on none but land."""
-    pieces, sizes = regions(~near(~paper, LINE / 2))  # which closes a pen's small gaps
-    sea = pieces == sizes.argmax()
-    if np.mean((pieces > 0) & ~sea) < A_TRACE:
-        raise Unfit(f"has lines that enclose no land. Close each coast, or fill it in. {_COLOURS}.")
-    coastal = np.isin(pieces, pieces[near(sea, 2 * PEN)])
-    return np.where(pieces == 0, INK, np.where(coastal & ~sea, Drawn.LOWLAND, Drawn.SEA))
+    def _named(self, name: str) -> list[int]:
+        """The picture's colour that is nearest to this one, or else all that have its hue."""
+        rgb = np.array(ImageColor.getrgb(name))
+        present = np.flatnonzero(self._pixels[INK:]) + INK
+        offsets = distance(self.palette.colours[present], rgb)
+        alike = [int(k) for k in present if self.hues[k] == hue_of(rgb) and name[0] != "#"]
+        if alike or offsets.min() < _NAMED_WITHIN:
+            return alike or [int(k) for k in present[offsets < offsets.min() + 4]]
+        names = ", ".join(map(self.palette.name, present.tolist()))
+        raise Unfit(f"has no colour like {name}, which sketch.colours names. It has {names}.")
 
+    def _is_line(self, label: int) -> bool:
+        if label in self.stated:
+            return self.stated[label] in ("ink", "river") or label < FIRST_FILL
+        if label < FIRST_FILL:
+            return label != CLEAR
+        if self.hues[label] in (Hue.GREEN, Hue.YELLOW, Hue.SAND) or label == self._pixels.argmax():
+            return False
+        mask = self.palette.labels == label
+        if broad(mask, PEN).sum() > self._pixels[label] / 4:
+            return False
+        pieces, sizes = regions(mask, diagonal=True)
+        lengths = np.hypot(*extents(pieces))
+        is_long = (lengths > 4 * PEN * size_of(mask)) & (sizes < lengths**2 / 6)
+        return bool(sizes[is_long].sum() > sizes.sum() / 2)
 
-def _read_neutrals(paint: Array, is_edit: bool) -> None:
-    """Decide, in place, what broad black and white mean. Thin lines stay ink."""
-    if broad(paint == PURPLE, 2 * LINE).mean() > SOME:
-        raise Unfit(f"has much purple or pink, which stands for nothing. {_COLOURS}.")
-    blue_sea = broad(paint == Drawn.SEA, LINE).mean() > SOME or np.mean(paint == Drawn.LAKE) > MUCH
-    black_sea = broad(paint == INK, PEN)
-    if not (is_edit or blue_sea) and black_sea.any():
-        paint[paint == INK], paint[paint == PALE] = Drawn.SEA, Drawn.LOWLAND
-        return
-    paint[black_sea] = Drawn.SEA
-    white = broad(paint == PALE, LINE)
-    if is_edit or blue_sea:
-        # White is land, and inside a range it is snow.
-        patches, sizes = regions(white)
-        snowy = np.bincount(patches[near(paint == Drawn.MOUNTAINS, LINE)], minlength=sizes.size)
-        rims = np.bincount(patches[near(~white, LINE)], minlength=sizes.size)
-        paint[white] = np.where(2 * snowy > rims, Drawn.MOUNTAINS, Drawn.LOWLAND)[patches[white]]
-    elif np.mean(paint == Drawn.LOWLAND) < SOME < white.mean() and np.mean(paint == INK) > A_TRACE:
-        paint[paint == PALE] = _inside_lines(paint != INK)[paint == PALE]
-    else:
-        paint[white] = Drawn.SEA
+    def _of_lines(self) -> dict[int, str]:
+        def meaning(label: int) -> str:
+            hue = self.hues[label] if label >= FIRST_FILL else None
+            if label == BLUE_LINE or (hue in WATERY and self.palette.colours[label, 2] > NAVY):
+                return "river"
+            is_brown = label == BROWN_LINE or hue == Hue.BROWN
+            return "mountains" if is_brown and not self.is_political else "ink"
 
+        return {label: meaning(label) for label in self.lines}
 
-def _faint_strokes(paint: Array, hue: Array, green: Array) -> Array:
-    """A thin, soft line of brown on green is olive: redder than its ground, and less green."""
-    yellow, lowland = paint == Drawn.HIGHLAND, paint == Drawn.LOWLAND
-    if not lowland.any():
-        return lowland
-    olive = yellow & (green < _typical(green, lowland) - FAINT_GREEN)
-    ground_hue, ground_green = (
-        without_dips(part * (yellow | lowland), LINE) for part in (hue, green)
-    )
-    faint = (ground_hue - hue > FAINT_HUE / 360 * 256) & (ground_green - green > FAINT_GREEN)
-    faint &= lowland & ~near((paint < Drawn.LOWLAND) | (paint > Drawn.MOUNTAINS), LINE)
-    return (olive | faint) & ~near(broad(olive, 2 * LINE), PEN)
+    @cached_property
+    def _contacts(self) -> Array:
+        return contacts(self.ground, self.count)
 
+    def _is_coastal(self, label: int, coast: Array) -> bool:
+        return bool(coast[label] > 0.2 * self._contacts[label].sum())
 
-def _drop_fringes(paint: Array) -> None:
-    """Undo, in place, the stray hues of compression, and a coast outlined in brown or yellow."""
-    warm = (paint == Drawn.MOUNTAINS) | (paint == Drawn.HIGHLAND)
-    on_coast = near(paint == Drawn.SEA, 2 * LINE) & near(paint == Drawn.LOWLAND, 2 * LINE)
-    thin = warm & ~broad(warm, LINE)
-    lines, sizes = regions(thin)
-    coastal = np.bincount(lines[thin & on_coast], minlength=sizes.size) > sizes / 2
-    paint[thin & coastal[lines]] = Drawn.LOWLAND
-    specks, sizes = regions(paint == Drawn.MOUNTAINS)
-    paint[(specks > 0) & (sizes < paint.size * (2 * LINE) ** 2)[specks]] = INK
+    def _seas(self, *, is_region: bool) -> list[int]:
+        """The colours of the open sea. A drawing that is all land has none."""
+        stated = [label for label in self.fills if self.stated.get(label) == "sea"]
+        free = [k for k in self.fills if k not in self.stated and self.shares[k] > _TRACE]
+        if stated or CLEAR in free or not free:
+            return stated or [CLEAR] * (CLEAR in free)
+        odds = {k: self._backgroundness(k) * _SEA_ODDS.get(self.hues[k], _OTHER_ODDS) for k in free}
+        best, *rest = sorted(free, key=lambda label: -odds[label])
+        hue, blues = self.hues[best], [k for k in free if self.hues[k] in WATERY]
+        blue_share, rest_share = self.shares[blues].sum(), self.shares[rest].sum()
+        has_green = any(self.hues[label] == Hue.GREEN for label in free)
+        if hue in WATERY:
+            rivals = [k for k in rest if k not in blues and odds[k] * _CLEARLY > odds[best]]
+            rivals = [k for k in rivals if self.hues[k] not in _EARTHY]
+        elif hue == Hue.GREEN or (hue in _EARTHY and has_green and blue_share > _SOME):
+            seas = [label for label in blues if self.hues[label] == Hue.BLUE]
+            if seas or blue_share > 5 * _SOME:
+                return (seas or blues)[:1]
+            if rest and not (is_region or self.stated):
+                self._hesitate([(best, "sea"), (best, "lowland")])
+            return []
+        elif blues and blue_share > 0.7 * rest_share:
+            rivals = blues
+        else:
+            rivals = [label for label in rest if odds[label] * _CLEARLY > odds[best]]
+        if rivals:
+            self._hesitate([(best, "sea"), (rivals[0], "sea")])
+        return [best] if rest or self.lines or hue not in _EARTHY else []
 
+    def _backgroundness(self, label: int) -> float:
+        """The colour's share of the picture's edge, plus its largest region's of the picture."""
+        mask = self.ground == label
+        return float(edge_of(mask).mean() + regions(mask, wraps=True)[1].max() / mask.size)
 
-def _read_cyan(paint: Array, is_edit: bool) -> None:
-    """In place: a thin line of cyan is a river or a brush's edge, and cyan by the sea is sea."""
-    cyan = paint == Drawn.LAKE
-    if not cyan.any():
-        return
-    waters, sizes = regions(broad(cyan, LINE / 2))
-    is_sea = np.isin(np.arange(sizes.size), waters[near(broad(paint == Drawn.SEA, LINE), LINE)])
-    if not is_edit and np.mean(paint == Drawn.SEA) < SOME and cyan.mean() > MUCH:
-        is_sea |= sizes > SOME * paint.size
-    paint[cyan] = np.where(waters == 0, INK, np.where(is_sea[waters], Drawn.SEA, Drawn.LAKE))[cyan]
+    def _hesitate(self, readings: list[tuple[int, str]]) -> None:
+        settings = (f"--set 'sketch.colours={self.palette.name(k)}={to}'" for k, to in readings)
+        self.doubt = "can be read in two ways. Say which colour is the sea, with " + " or ".join(
+            setting.replace("'", '"') for setting in settings
+        )
 
+    def _looks_political(self, land: list[int], blue_countries: list[int], coast: Array) -> bool:
+        """Countries have colours that no relief has, or borders, or lie side by side on a coast."""
+        total = self.shares[land].sum() + self.shares[blue_countries].sum()
+        large = [k for k in (*land, *blue_countries) if self.shares[k] > _SOME * total]
+        is_purple = any(self.hues[label] == Hue.PURPLE for label in large)
+        if is_purple or self.shares[blue_countries].sum() > 3 * _SOME * total:
+            return True
+        coastal = [label for label in large if self._is_coastal(label, coast)]
+        if len(coastal) < 2:
+            return False
+        inked = near(self.ink, LINE)
+        borders = self._contacts[np.ix_(coastal, coastal)].sum()
+        bare = contacts(np.where(inked, CLEAR, self.ground), self.count)[np.ix_(coastal, coastal)]
+        reds = [k for k in coastal if self.hues[k] == Hue.BROWN and self.shares[k] > 0.1 * total]
+        is_bright = any(self.palette.colours[label].max() > 190 for label in reds)
+        # On a relief map one colour has nearly all the coast.
+        is_shared = coast[coastal].max() < 0.75 * coast[large].sum()
+        return bool(is_shared and (bare.sum() < borders / 2 or (len(coastal) > 2 and is_bright)))
 
-def _sharpen_shore(paint: Array, rgb: Array) -> None:
-    """Put the shore, in place, where sea and land are mixed half and half. Hue is a poor guide."""
-    sea, land = paint == Drawn.SEA, paint == Drawn.LOWLAND
-    if not (sea.any() and land.any()):
-        return
-    wet, dry = _typical(rgb, sea), _typical(rgb, land)
-    if not (span := np.sum((dry - wet) ** 2)):
-        return
-    shore = near(sea, 2 * LINE) & near(land, 2 * LINE) & (paint != Drawn.CLEAR)
-    colours = rgb[shore] - wet
-    dryness = (colours * (dry - wet)).sum(axis=1) / span
-    is_blend = np.sum((colours - dryness[:, None] * (dry - wet)) ** 2, axis=1) < OFF_BLEND**2 * span
-    is_blend &= (dryness > 0) & (dryness < 1)
-    paint[shore] = np.where(
-        is_blend, np.where(dryness > 0.5, Drawn.LOWLAND, Drawn.SEA), paint[shore]
-    )
+    def _by_hue(self, labels: list[int]) -> dict[int, str]:
+        meanings = {label: _RELIEF.get(self.hues[label], "lowland") for label in labels}
+        greens = {k: self.palette.colours[k, 1] for k in labels if self.hues[k] == Hue.GREEN}
+        usual = next(iter(greens.values()), 0)  # the commonest
+        limit = max(_DARKER_GREEN * usual, _DARK_GREEN)
+        return meanings | {label: "forest" for label in greens if greens[label] < limit}
 
-
-def _typical(values: Array, where: Array) -> Array:
-    chosen = values[where]
-    return np.median(chosen[:: 1 + len(chosen) // 1000], axis=0)
+    def _plain_land(self, land: list[int], coast: Array) -> dict[int, str]:
+        """The colour along most of the coast is just the colour of land, whichever it is."""
+        if not land:
+            return {}
+        exposure = coast if coast[land].any() else self.shares
+        usual = max(land, key=lambda label: exposure[label])
+        has_green = any(self.hues[label] == Hue.GREEN for label in land)
+        is_most = exposure[usual] > 0.6 * exposure[land].sum()
+        is_plain = not has_green or (is_most and self.hues[usual] != Hue.YELLOW)
+        return {usual: "lowland"} if is_plain or self.hues[usual] in NEUTRAL else {}

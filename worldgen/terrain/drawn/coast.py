@@ -1,14 +1,10 @@
 """The shores of a drawing's seas and lakes, and holding the relief to them."""
 
-from typing import Any
-
 import numpy as np
-from pydantic import field_validator
 
 from worldgen.compute.arrays import Array
 from worldgen.compute.curves import smoothstep
 from worldgen.core.fields import terrain as fields
-from worldgen.core.params import Params, param
 from worldgen.core.stage import stage
 from worldgen.sphere.grid import Grid
 from worldgen.sphere.noise.fractal import Noise
@@ -16,6 +12,7 @@ from worldgen.sphere.resample import resample
 from worldgen.terrain.crust import DRIFT_GRID, bump
 from worldgen.terrain.detail import cell_by_cell, softened, where_chosen
 from worldgen.terrain.drawn.paint import Drawn, natural_depth
+from worldgen.terrain.drawn.params import SketchParams
 from worldgen.terrain.patterns import Pattern, finest_km, landform_noise
 from worldgen.terrain.surface.sea_level import keep_shore
 from worldgen.terrain.surface.shelves import planed
@@ -35,30 +32,6 @@ ISLET_RISE_KM = 60
 
 LAKE_FREEDOM = 0.8  # against the sea's; more would scatter ponds round a lake
 LAKE_BASIN_KM, LAKE_BASIN_SAG = 420, 0.5  # the land falls towards a lake, and so feeds it
-
-
-class SketchParams(Params):
-    """Your own drawing, in place of the drift, and changes painted over a world."""
-
-    file: str | None = param(
-        None,
-        help="A picture of the planet, twice as wide as high. One with transparent parts is "
-        "added to edits.",
-    )
-    edits: tuple[str, ...] = param(
-        (), help="Pictures that are transparent but for their changes, oldest first."
-    )
-    coast_freedom_km: float = param(
-        200.0, ge=0, le=400, help="The furthest that a shore may stray from where it was drawn."
-    )
-
-    @field_validator("edits", mode="before")
-    @classmethod
-    def _one_or_many(cls, files: Any) -> Any:
-        files = [files] if isinstance(files, str) else files
-        return (
-            tuple(str(file) for file in files if file) if isinstance(files, list | tuple) else files
-        )
 
 
 @stage(reads=[fields.DRAWING], writes=[fields.DRAWN_ASHORE, fields.DRAWN_LAKE])

@@ -5,7 +5,7 @@ from warnings import warn
 
 import numpy as np
 
-from worldgen.compute.arrays import Array
+from worldgen.compute.arrays import Array, CellValues
 from worldgen.compute.curves import smoothstep
 from worldgen.core.errors import WorldgenWarning
 from worldgen.core.fields import terrain as fields
@@ -17,10 +17,15 @@ from worldgen.sphere.noise.fractal import Noise
 from worldgen.sphere.regions import label_regions, totals
 from worldgen.sphere.resample import resample
 from worldgen.terrain.crust import DRIFT_GRID, OCEANIC_KM, landform_radius
-from worldgen.terrain.drawn.coast import SketchParams, drawn_shelves, past_lake_shore, past_shore
+from worldgen.terrain.drawn.coast import drawn_shelves, past_lake_shore, past_shore
+from worldgen.terrain.drawn.inlay import Setting
 from worldgen.terrain.drawn.lakes import drawn_lakes
 from worldgen.terrain.drawn.paint import Drawn, depth_in
+from worldgen.terrain.drawn.params import ReadingOptions, SketchParams
 from worldgen.terrain.drawn.plates import with_shelves
+from worldgen.terrain.drawn.region import Region
+from worldgen.terrain.drawn.rivers import with_valleys
+from worldgen.terrain.drawn.sketches import DETAILS, sketch_in
 from worldgen.terrain.drawn.uplands import drawn_provinces, drawn_ranges, drawn_uplands
 from worldgen.terrain.landforms.mountains import UPLIFT, mountains
 from worldgen.terrain.landforms.plains import plains
@@ -35,35 +40,49 @@ from worldgen.terrain.surface.sea_level import keep_shore
 REACH_KM = (900, 620)  # nothing changes further off
 FURTHEST_KM = 1200  # past every fade, however it frays
 REPLACED_KM = (210, 0)  # the old ground gives way to the new
-APRON_KM = (700, 250)  # the floor rises to new land
+RISE_KM = (700, 250)  # the floor rises to new land
 FRAYS, FRAY_KM = Pattern("frays", 600, gain=0.6), 35  # so that no fade is a ring
 
 ROOM_TO_RISE_M = (3500, 600)  # a new range adds nothing to ground this high, and all to that
 REWORKED_M = (0, 200)  # rivers cut again into ground that has moved this much
 NEW_FLOOR_MYR = 35
+LEVELLING = Drawn.LOWLAND, Drawn.HIGHLAND, Drawn.DESERT  # a forest grows on the ground as it is
 
 
 @cache
 def edit_stage(number: int) -> Stage:
-    """The stage that applies one of a world's edits, counted from 0."""
+    """The stage that applies one of a world's edits, counted from 1."""
 
     def edit(
         grid: Grid,
         sketch: SketchParams,
         erosion: ErosionParams,
         noise: Noise,
-        edits: Array,
-        elevation: Array,
-    ) -> Array:
+        elevation: CellValues,
+        **pictures: Array,
+    ) -> CellValues:
         """Blend the painted changes into the ground."""
-        edited = _edited(grid, sketch, erosion, noise, edits[number], elevation)
-        if abs(edited - elevation).max() < 1:
+        picture, height = sketch_in(pictures, number), elevation
+        if picture.bounds:
+            shared = Noise(0, noise.radius_km)  # so that a region is the same on every world
+            setting = Setting(grid, Region(picture, shared, sketch.coast_freedom_km), shared)
+            exact = sketch.model_copy(update={"coast_freedom_km": 0})
+            height = _edited(grid, exact, erosion, noise, setting.paints(height), height)
+            height, lakes = setting.relief(height), setting.lakes
+        else:
+            lakes = past_lake_shore(grid, sketch, noise.radius_km, picture.paints) > 0
+            if picture.paints.any():
+                height = _edited(grid, sketch, erosion, noise, picture.paints, height)
+        is_cover = np.isin(picture.paints, (Drawn.DESERT, Drawn.FOREST)).any()
+        if abs(height - elevation).max() < 1 and not (picture.rivers.size or is_cover):
+            name = ReadingOptions.split(sketch.edits[number - 1])[0]
             cure = "Paint larger shapes, or raise the resolution."
-            warn(f"The edit {sketch.edits[number]} changes nothing. {cure}", WorldgenWarning, 2)
-        return edited
+            warn(f"The edit {name} changes nothing. {cure}", WorldgenWarning, 2)
+        return with_valleys(grid, noise.radius_km, height, lakes, picture.rivers)
 
-    edit.__name__ = f"edit_{number + 1}"
-    return Stage(edit, (fields.EDITS, fields.ELEVATION), (fields.ELEVATION,), f"edit {number}")
+    edit.__name__ = f"edit_{number}"
+    reads = fields.EDITS, *DETAILS, fields.ELEVATION
+    return Stage(edit, reads, (fields.ELEVATION,), f"edit {number - 1}")
 
 
 def _edited(
@@ -79,12 +98,12 @@ def _edited(
     lake_km = past_lake_shore(grid, sketch, radius_km, paint)
     land = _new_land(grid, sketch.coast_freedom_km, radius_km, paint, old > 0)
     risen, flooded = land & (old <= 0), around(~land & (old > 0), REPLACED_KM)
-    levelled = resample((paint == Drawn.LOWLAND) | (paint == Drawn.HIGHLAND), grid.n) > 0.5
+    levelled = resample(np.isin(paint, LEVELLING), grid.n) > 0.5
     replaced = np.maximum(flooded, around(risen | (land & levelled), REPLACED_KM) * land)
     ground, ranges = _landforms(grid, noise, paint, land, lake_km, old, flooded)
 
     new = old + (ground - old) * replaced
-    new += np.maximum(ground - new, 0) * around(risen, APRON_KM) * ~land
+    new += np.maximum(ground - new, 0) * around(risen, RISE_KM) * ~land
     new = keep_shore(new + ranges * smoothstep(new, *ROOM_TO_RISE_M), ~land)
     reworked = smoothstep(smooth(abs(new - old), grid.spacing), *REWORKED_M)
     new += (river_erosion(grid, erosion, radius_km, new) - new) * np.maximum(reworked, replaced)
@@ -134,7 +153,14 @@ def _landforms(
     drawn = drawn_uplands(noise, paint) | {"drawn_kinds": (True, True)}
     uplift = drawn_ranges(noise, **drawn, **{field.name: quiet for field in UPLIFT})
     ranges = mountains(grid, noise, **uplift)
-    usual = provinces(grid, noise, inland, active_margin=quiet, foreland=ranges["foreland"])
+    usual = provinces(
+        grid,
+        noise,
+        inland,
+        active_margin=quiet,
+        foreland=ranges["foreland"],
+        present_place=DRIFT_GRID.points,
+    )
     steered = drawn_provinces(
         grid, ashore_km, **drawn, inland=inland, lift=usual["lift"], shoulder=usual["shoulder"]
     )

@@ -9,10 +9,7 @@ from worldgen.core.stage import stage
 from worldgen.sphere.distance import distance_transform
 from worldgen.sphere.grid import Grid
 from worldgen.sphere.regions import label_regions, totals
-from worldgen.sphere.resample import resample
 from worldgen.terrain.crust import landform_radius
-from worldgen.terrain.drawn.coast import SketchParams, past_lake_shore
-from worldgen.terrain.drawn.paint import DRAWING_GRID, Drawn
 from worldgen.terrain.surface.sea_level import keep_shore
 
 LEVEL_SHARE = 0.72  # of the mean height of the ground that it covers
@@ -46,16 +43,3 @@ def drawn_lakes(grid: Grid, radius_km: float, subsided_height: Array, drawn_lake
     dug = height.copy()
     dug[near] = np.where(in_lake[near], bed, ground + raised - lowered)
     return keep_shore(dug, height <= 0)
-
-
-@stage(reads=[fields.DRAWING, fields.EDITS], writes=[fields.SPRING_FED])
-def springs(grid: Grid, sketch: SketchParams, radius_km: float, **paints: Array) -> Array:
-    """Mark the drawn lakes that no later edit has painted over. A world may lack either input."""
-    fed = np.zeros(grid.shape, bool)
-    for field in (fields.DRAWING, fields.EDITS):
-        for paint in (
-            paints[field.name].reshape(-1, *DRAWING_GRID.shape) if field.name in paints else ()
-        ):
-            fed &= resample(paint == Drawn.CLEAR, grid.n) > 0.5
-            fed |= past_lake_shore(grid, sketch, radius_km, paint) > 0
-    return fed

@@ -44,6 +44,21 @@ class Drawn(IntEnum):
     LOWLAND = 3
     HIGHLAND = 4
     MOUNTAINS = 5
+    DESERT = 6
+    FOREST = 7
+
+
+# The colours in which we show each meaning. An edit that has only these is read just so.
+COLOURS = {
+    "sea": "#3c6ec8",
+    "lake": "#40dcdc",
+    "river": "#1432ff",
+    "lowland": "#5aaa50",
+    "highland": "#dcc85a",
+    "mountains": "#a0602c",
+    "desert": "#f0d2a0",
+    "forest": "#1e5a28",
+}
 
 
 def depth_in(grid: Grid, shape: Array, radius_km: float, least_cover: float = 0.5) -> Array:

@@ -5,6 +5,7 @@ import numpy as np
 from worldgen.compute.arrays import Array
 from worldgen.compute.curves import smoothstep
 from worldgen.core.fields import terrain as fields
+from worldgen.core.fields.imported import DRAWN_DESERT
 from worldgen.core.stage import stage
 from worldgen.sphere.grid import Grid
 from worldgen.sphere.interpolate import interpolate
@@ -47,11 +48,13 @@ HIGHLAND_LIFT, HIGHLAND_LIFT_SPREAD = 1.5, 0.2
 HIGHLAND_SHOULDER, LEAST_LAND = 0.8, 0.3  # the second is a share of the country around
 LOWLAND_LIFT, LOWLAND_SHOULDER = 0.35, 0.5  # the most that green keeps, beside drawn highlands
 NARROWEST_SHELF_KM = 45
+DESERT = (0.05, 0.5)  # the share of sand in the country around, from none to all desert
+_HEIGHTS = ("belt_height", "belt_summit", "range_height")
 
 
 @stage(
     reads=[fields.DRAWING],
-    writes=[fields.DRAWN_RANGE, fields.DRAWN_HIGHLAND, fields.DRAWN_KINDS],
+    writes=[fields.DRAWN_RANGE, fields.DRAWN_HIGHLAND, DRAWN_DESERT, fields.DRAWN_KINDS],
     stream="drawn_uplands",
 )
 def drawn_uplands(noise: Noise, drawing: Array) -> dict[str, Array]:
@@ -64,20 +67,27 @@ def drawn_uplands(noise: Noise, drawing: Array) -> dict[str, Array]:
     return {
         "drawn_range": depth,
         "drawn_highland": interpolate(highland, HIGHLAND_EDGES(noise)),
+        "drawn_desert": softened(resample(drawing == Drawn.DESERT, DRIFT_GRID.n), 1.5),
         "drawn_kinds": np.array([depth.max() > -HALO_KM, has_highland]),
     }
 
 
 @stage(
-    reads=[fields.DRAWN_RANGE, fields.DRAWN_HIGHLAND, fields.DRAWN_KINDS, *UPLIFT],
+    reads=[fields.DRAWN_RANGE, fields.DRAWN_HIGHLAND, DRAWN_DESERT, fields.DRAWN_KINDS, *UPLIFT],
     writes=UPLIFT,
     stream="drawn_ranges",
 )
 def drawn_ranges(
-    noise: Noise, drawn_range: Array, drawn_highland: Array, drawn_kinds: Array, **uplift: Array
+    noise: Noise,
+    drawn_range: Array,
+    drawn_highland: Array,
+    drawn_desert: Array,
+    drawn_kinds: Array,
+    **uplift: Array,
 ) -> dict[str, Array]:
     """Put the drawn ranges in place of those that the plates would raise."""
     has_ranges, has_highlands = drawn_kinds
+    uplift |= {name: uplift[name] * _not_desert(drawn_desert) for name in _HEIGHTS}
     noise = landform_noise(noise)
     rugged = HIGHLAND_BELT_M * softened(drawn_highland) * (1 + np.tanh(HIGHLAND_BELTS(noise)))
     if not has_ranges:
@@ -86,8 +96,8 @@ def drawn_ranges(
     flanked = _flanked(drawn_range, drawn_highland)
     beside_km = softened(drawn_range, 1)
     reach_km = FOOTHILL_KM * np.exp(FOOTHILL_SPREAD * FOOTHILLS(noise))
-    apron = smoothstep(beside_km, *WIDEST_FOOTHILLS_KM)
-    foothills = FOOTHILL_M * bump(np.minimum(beside_km, 0), reach_km) * apron * (1 - flanked)
+    skirt = smoothstep(beside_km, *WIDEST_FOOTHILLS_KM)
+    foothills = FOOTHILL_M * bump(np.minimum(beside_km, 0), reach_km) * skirt * (1 - flanked)
     old = (0 if has_highlands else WORN_BELTS) * smoothstep(beside_km, *OLD_BELTS_KM)
     return {
         "belt_height": uplift["belt_height"] * old + rugged + foothills,
@@ -97,6 +107,11 @@ def drawn_ranges(
         **_range(noise, drawn_range, flanked),
         "range_squeeze": OUTLIER_SQUEEZE * smoothstep(beside_km, *OUTLIERS_KM) * (1 - flanked),
     }
+
+
+def _not_desert(desert: Array) -> Array:
+    """A painted desert is low, so the seed raises nothing there."""
+    return 1 - smoothstep(desert, *DESERT)
 
 
 def _flanked(range_km: Array, highland: Array) -> Array:
@@ -134,6 +149,7 @@ _STEERED = [fields.INLAND, fields.LIFT, fields.SHOULDER]
         fields.DRAWN_ASHORE,
         fields.DRAWN_RANGE,
         fields.DRAWN_HIGHLAND,
+        DRAWN_DESERT,
         fields.DRAWN_KINDS,
         *_STEERED,
     ],
@@ -144,6 +160,7 @@ def drawn_provinces(
     drawn_ashore: Array,
     drawn_range: Array,
     drawn_highland: Array,
+    drawn_desert: Array,
     drawn_kinds: Array,
     inland: Array,
     lift: Array,
@@ -159,6 +176,8 @@ def drawn_provinces(
         high = np.maximum(drawn_highland, drawn_range > 0)
         lift = np.minimum(lift, LOWLAND_LIFT * np.tanh(abs(lift) / LOWLAND_LIFT))
         shoulder = shoulder * LOWLAND_SHOULDER
+    lift = np.minimum(lift, lift * _not_desert(drawn_desert))
+    shoulder = shoulder * _not_desert(drawn_desert)
     # As a share of the land, or the sea would thin it along every coast.
     land = softened(resample(drawn_ashore > 0, DRIFT_GRID.n))
     high = np.minimum(softened(high) / np.maximum(land, LEAST_LAND), 1)

@@ -1,0 +1,86 @@
+"""Land that is only outlined, and so has the colour of the sea."""
+
+import numpy as np
+
+from worldgen.compute.arrays import Mask
+from worldgen.imports.formats import Unfit
+from worldgen.imports.sketch.shapes import (
+    LINE,
+    PEN,
+    contacts,
+    edge_of,
+    extents,
+    filled_in,
+    near,
+    regions,
+    size_of,
+)
+
+_GAPS = (LINE / 2, LINE, PEN, 2 * PEN)  # half widths of the gaps in a line that are closed, in turn
+_RULED = 0.6  # a straight line that runs this share of the way across is a graticule's
+_SMALLEST_LAND = 2e-4  # share of the picture; the inside of a letter is smaller
+_LOOSE_LINE = 0.06  # a line that encloses nothing, and is this wide and high, was meant as a coast
+_FILL = "Close each coast, or fill the land or the sea with a colour."
+
+
+def is_outlined(paper: Mask, ink: Mask) -> bool:
+    """Whether most of what is coloured lies inside lines on the paper, and not in the open."""
+    if not ink.any():
+        return False
+    painted = ~paper & ~near(ink, LINE)
+    if painted.mean() < 0.01:
+        return True
+    pieces, _ = regions(paper & ~near(unruled(ink), LINE / 2))
+    shore = near(painted, 2 * PEN) & (pieces > 0)
+    return bool(np.isin(pieces[shore], edge_of(pieces)).sum() < 0.3 * shore.sum())
+
+
+def enclosed_land(paper: Mask, ink: Mask, *, wraps: bool) -> Mask:
+    """The largest piece of paper is the sea. A piece that lies within one other is a lake."""
+    ink = unruled(ink)
+    for gap in _GAPS:
+        land = _land(paper, ink, gap, wraps)
+        strokes, sizes = regions(near(ink, LINE) & ~near(land, 2 * PEN + gap), diagonal=True)
+        sides = extents(strokes)
+        is_loose = (sides.min(axis=0) > _LOOSE_LINE * size_of(ink)) & (
+            sizes < sides.prod(axis=0) / 3
+        )
+        if land.any() and not is_loose.any():
+            return land
+    raise Unfit(f"has lines that enclose no land. {_FILL}")
+
+
+def _land(paper: Mask, ink: Mask, gap: float, wraps: bool) -> Mask:
+    lines = near(ink, gap)
+    # Not everyone draws a planet whose left edge meets its right.
+    left, right = (np.flatnonzero(np.diff(lines[:, side])) for side in (0, -1))
+    meets = left.size == right.size and bool(np.all(abs(left - right) < 0.03 * len(ink)))
+    pieces, sizes = regions(~lines, wraps=wraps and meets)
+    kept = np.flatnonzero(sizes > _SMALLEST_LAND * ink.size)
+    if not kept.size:
+        return np.zeros_like(ink)
+    numbers = np.zeros(sizes.size, int)
+    numbers[kept] = np.arange(kept.size) + 1
+    pieces = filled_in(numbers[pieces], numbers[pieces] == 0) - 1
+    odds = np.bincount(pieces[paper], minlength=kept.size) / pieces.size
+    odds += np.bincount(edge_of(pieces), minlength=kept.size) / edge_of(pieces).size
+    sea = odds.argmax()
+    if np.count_nonzero(1.6 * odds > odds[sea]) > 1:
+        raise Unfit("has a coast with the same colour on both sides. Fill the sea with blue.")
+    borders = contacts(pieces, kept.size)
+    touches = borders > 0.15 * borders.sum(axis=1, keepdims=True)
+    is_pocket = np.isin(np.arange(kept.size), edge_of(pieces)) | (touches.sum(axis=1) == 1)
+    is_water = is_pocket & ~touches[:, sea]
+    is_water[sea] = True
+    # What lies within a lake, or within a pocket of sea, is an island.
+    is_water &= ~(touches & is_water).any(axis=1) | (
+        odds >= (touches * is_water * odds).max(axis=1)
+    )
+    return ~is_water[pieces]
+
+
+def unruled(ink: Mask) -> Mask:
+    """The ink without the straight lines of a graticule, or of squared paper."""
+    rows, columns = (ink.mean(axis=axis) > _RULED for axis in (1, 0))
+    rows, columns = (np.convolve(ruled, [1, 1, 1], "same") > 0 for ruled in (rows, columns))
+    return ink & ~rows[:, None] & ~columns
