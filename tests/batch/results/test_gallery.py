@@ -124,3 +124,12 @@ def test_going_back_returns_to_the_same_list(tilted, tmp_path):
     tilted.go_back()
     assert (tilted.input_value("#filter"), tilted.is_checked("#descending")) == ("tilt 40", True)
     assert seeds_shown(tilted) == [6000, 9]
+
+
+def test_a_filters_problem_is_in_view_however_far_down_the_list(pretend, open_gallery, tmp_path):
+    worldgen.run_batch(seeds=range(1, 60), images=False, output=tmp_path)
+    page = open_gallery(tmp_path)
+    page.evaluate("scrollTo(0, document.body.scrollHeight)")
+    page.fill("#filter", "dragons > 3")
+    assert page.evaluate("scrollY") > 500
+    assert 0 < page.locator("#problem").bounding_box()["y"] < 200
