@@ -166,12 +166,15 @@ def _painted(
     ranges = lines("mountains") | (paints == Drawn.MOUNTAINS)
     paints = _with_ranges(paints, ranges, is_edit=is_edit)
     white = [k for k in guessed if colours.hues[k] == Hue.PAPER and k not in seas]
-    _whiten_peaks(paints, np.isin(colours.ground, white))
+    _whiten_peaks(paints, np.isin(colours.ground, white) & (paints == Drawn.LOWLAND))
     _open_lagoons(paints, np.isin(colours.ground, guessed))
 
     blue = [k for k in guessed if colours.hues[k] in WATERY and meanings[k] in ("sea", "lake")]
     water = np.isin(colours.ground, blue) | np.isin(colours.ground, seas) * has_blue_sea
-    narrows = water & ~broad(water, LINE)
+    # A river widens where it meets a lake, so each kind of water is judged alone.
+    narrows = water & ~(
+        broad(water & (paints == Drawn.SEA), LINE) | broad(paints == Drawn.LAKE, LINE)
+    )
     rivers = rivers_among(
         lines("river") & unruled(colours.ink), narrows, (paints == Drawn.SEA) & ~narrows
     )
@@ -205,7 +208,7 @@ def _whiten_peaks(paints: Raster, white: Mask) -> None:
     """In place: white inside a range is snow, and so part of the range."""
     patches, sizes = regions(white)
     snowy = share_in(patches, sizes, near(paints == Drawn.MOUNTAINS, LINE))
-    paints[(1.25 * snowy > share_in(patches, sizes, near(~white, LINE)))[patches]] = Drawn.MOUNTAINS
+    paints[(1.5 * snowy > share_in(patches, sizes, near(~white, LINE)))[patches]] = Drawn.MOUNTAINS
 
 
 def _open_lagoons(paints: Raster, is_guessed: Mask) -> None:

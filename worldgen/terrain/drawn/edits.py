@@ -18,12 +18,10 @@ from worldgen.sphere.regions import label_regions, totals
 from worldgen.sphere.resample import resample
 from worldgen.terrain.crust import DRIFT_GRID, OCEANIC_KM, landform_radius
 from worldgen.terrain.drawn.coast import drawn_shelves, past_lake_shore, past_shore
-from worldgen.terrain.drawn.inlay import Setting
 from worldgen.terrain.drawn.lakes import drawn_lakes
 from worldgen.terrain.drawn.paint import Drawn, depth_in
 from worldgen.terrain.drawn.params import ReadingOptions, SketchParams
 from worldgen.terrain.drawn.plates import with_shelves
-from worldgen.terrain.drawn.region import Region
 from worldgen.terrain.drawn.rivers import with_valleys
 from worldgen.terrain.drawn.sketches import DETAILS, sketch_in
 from worldgen.terrain.drawn.uplands import drawn_provinces, drawn_ranges, drawn_uplands
@@ -64,8 +62,9 @@ def edit_stage(number: int) -> Stage:
         """Blend the painted changes into the ground."""
         picture, height = sketch_in(pictures, number), elevation
         if picture.bounds:
-            shared = Noise(0, noise.radius_km)  # so that a region is the same on every world
-            setting = Setting(grid, Region(picture, shared, sketch.coast_freedom_km), shared)
+            from worldgen.terrain.drawn.inlay import Setting  # which imports SciPy
+
+            setting = Setting(grid, picture, noise.radius_km, sketch.coast_freedom_km)
             exact = sketch.model_copy(update={"coast_freedom_km": 0})
             height = _edited(grid, exact, erosion, noise, setting.paints(height), height)
             height, lakes = setting.relief(height), setting.lakes

@@ -8,10 +8,10 @@ from worldgen.compute.arrays import Array, CellValues, Mask, Points, PointValues
 from worldgen.compute.curves import mix, smoothstep
 from worldgen.sphere.calculus import blurred
 from worldgen.sphere.grid import Grid
-from worldgen.sphere.noise.fractal import Noise
 from worldgen.sphere.resample import resample
 from worldgen.terrain.drawn.paint import Drawn, depth_in
 from worldgen.terrain.drawn.region import Region
+from worldgen.terrain.drawn.sketches import Sketch
 from worldgen.terrain.surface.sea_level import keep_shore
 
 # Shares of the region's size, within bounds in km.
@@ -30,9 +30,11 @@ class Inlay(NamedTuple):
     weight: PointValues  # of its relief against the world's
 
 
-def inlay_at(region: Region, noise: Noise, points: Points) -> Inlay:
+def inlay_at(region: Region, points: Points) -> Inlay:
     size_km, outside_km = region.size_km, region.place(points)[1]
-    strayed = noise.warp("region's surroundings", points, size_km / 2, size_km / 64, size_km / 20)
+    strayed = region.noise.warp(
+        "region's surroundings", points, size_km / 2, size_km / 64, size_km / 20
+    )
     share = np.minimum(WANDER * outside_km, size_km / 4) / (size_km / 20)
     moved = points + (strayed - points) * share
     places, strayed_km = region.place(moved / np.linalg.norm(moved, axis=0))
@@ -43,18 +45,19 @@ def inlay_at(region: Region, noise: Noise, points: Points) -> Inlay:
 class Setting:
     """The cells that a region reaches."""
 
-    def __init__(self, grid: Grid, region: Region, noise: Noise) -> None:
-        self._grid, self._region, self._noise = grid, region, noise
+    def __init__(self, grid: Grid, sketch: Sketch, radius_km: float, freedom_km: float) -> None:
+        self.region = region = Region(sketch, radius_km, freedom_km)
+        self._grid, self._noise = grid, (noise := region.noise)
         self._cell_km = grid.spacing * noise.radius_km
         self._reach_km = float(np.clip(CARRIES_ON * region.size_km, *CARRIES_ON_KM))
         self._near = region.place(grid.points)[1] < 1.5 * self._reach_km
-        self._inlay = inlay_at(region, noise, grid.points[:, self._near])
+        self._inlay = inlay_at(region, grid.points[:, self._near])
 
     def paints(self, old: CellValues) -> CellValues:
         """The edit that gives the world the region's coast, and levels the ground under it."""
-        size_km, points = self._region.size_km, self._grid.points[:, self._near]
+        size_km, points = self.region.size_km, self._grid.points[:, self._near]
         theirs = resample(depth_in(self._grid, old > 0, self._noise.radius_km), self._grid.n)
-        theirs, ours = theirs[self._near], self._mean(self._region.ashore_km)
+        theirs, ours = theirs[self._near], self._mean(self.region.ashore_km)
         lobes = self._noise.fbm("region's reach", points, self._reach_km, 2.5 * self._cell_km, 0.6)
         share = smoothstep(self._inlay.outside_km * np.exp(0.3 * lobes), 0, self._reach_km)
         share = np.maximum(share, smoothstep(self._inlay.outside_km / self._reach_km, 1, 1.4))
@@ -69,12 +72,12 @@ class Setting:
     def lakes(self) -> Mask:
         lakes = np.zeros(self._grid.shape, bool)
         is_inside = self._inlay.outside_km == 0
-        lakes[self._near] = (self._mean(self._region.in_lake_km > 0) > 0.5) & is_inside
+        lakes[self._near] = (self._mean(self.region.in_lake_km > 0) > 0.5) & is_inside
         return lakes
 
     def relief(self, ground: CellValues) -> CellValues:
         """The ground, which has the region's coast already, with the region's heights."""
-        region, around = self._region, ground[self._near]
+        region, around = self.region, ground[self._near]
         height, level = region.surface
         own, level = (
             self._mean(np.where(height > 0, np.maximum(height, 0), height)),
@@ -91,4 +94,4 @@ class Setting:
         return result
 
     def _mean(self, raster: Array) -> PointValues:
-        return self._region.mean(raster, self._inlay.places, self._cell_km)
+        return self.region.mean(raster, self._inlay.places, self._cell_km)

@@ -22,26 +22,28 @@ from worldgen.terrain.drawn.sketches import REGION_PIXELS, Sketch
 # Lengths are shares of the region's size, unless they have a unit.
 SHORE_FREEDOM, LONGEST_BAY = 0.02, 0.12  # the most that a shore strays, and its longest wave
 PLAIN_M, PLAIN_RISE, RIVER_COST = 420, 0.45, 0.4  # it nears that height at that far inland
+SHORE_M = 20  # the least that the land rises behind a shore
 HILLS = 0.55  # the deviation of the logarithm of the plain's slope
 HIGHLAND_M, ESCARPMENT = 900, 0.02
-RANGE_FOOT, RANGE_CREST, RANGE_SPURS = 0.045, 0.03, 0.009  # outside the paint; inside; its wander
+RANGE_FOOT, RANGE_CREST, RANGE_SPURS = 0.045, 0.03, 0.005  # outside the paint; inside; its wander
 RANGE_M_ROOT_KM, HIGHEST_RANGE_M = 370, 3800  # its height goes as the root of its half width
-RIDGES = 0.16  # of its height
+RIDGES = 0.1  # of its height
 VALLEY_SLOPE = 0.07
 SHELF_M_KM, LAKE_M_KM, DEEPEST_LAKE_M, LOWEST_LAKE_M = 2.0, 5.0, 120, 20
 _COARSE = 4  # pixels to a side of those on which smooth things are worked out
 
 
 class Region:
-    """Rasters have north at the top. `noise` has the planet's true radius."""
+    """Rasters have north at the top."""
 
-    def __init__(self, sketch: Sketch, noise: Noise, freedom_km: float) -> None:
+    def __init__(self, sketch: Sketch, radius_km: float, freedom_km: float) -> None:
         assert sketch.bounds
         assert sketch.region is not None
-        self.bounds, self._noise, self._sketch = sketch.bounds, noise, sketch
+        self.bounds, self._sketch = sketch.bounds, sketch
+        self.noise = Noise(0, radius_km)  # so that a region is the same under every seed
         west, south, east, north = sketch.bounds
         across = (east - west) * np.cos(np.radians((north + south) / 2))
-        self.sides_km = np.radians([north - south, across]) * noise.radius_km
+        self.sides_km = np.radians([north - south, across]) * radius_km
         self.size_km = float(np.sqrt(self.sides_km.prod()))
         self.pixel_km = tuple(self.sides_km / REGION_PIXELS)
         self._freedom_km = min(freedom_km, SHORE_FREEDOM * self.size_km)
@@ -88,14 +90,14 @@ class Region:
         """In metres: the ground's height, and the level of the nearest lake, if any."""
         ashore_km, lake_km = self.ashore_km, self.in_lake_km
         shore = np.tanh(np.maximum(ashore_km, 0) / (ESCARPMENT * self.size_km / 2))
-        land = 1 + (self._plain_m + self._highlands_m() + self._ranges_m()) * shore
+        land = 1 + (SHORE_M + self._plain_m + self._highlands_m() + self._ranges_m()) * shore
         land, level = self._with_lakes(self._with_valleys(land), lake_km)
         height = np.where(ashore_km > 0, land, SHELF_M_KM * ashore_km - 1)
         return height.astype(np.float32), level
 
     def _waves(self, name: str, longest: float, gain: float = 0.55, ridged: bool = False) -> Raster:
         """Fractal noise with a deviation near 1, made on half as many pixels each way."""
-        octaves = self._noise.ridged if ridged else self._noise.fbm
+        octaves = self.noise.ridged if ridged else self.noise.fbm
         finest_km = 4 * max(self.pixel_km)
         coarse = octaves(
             name, self._points, max(longest * self.size_km, finest_km), finest_km, gain
@@ -177,7 +179,7 @@ class Region:
         depth_km = ndimage.gaussian_filter(self._depth_km(mountains), 3)
         foot_km = RANGE_FOOT * self.size_km
         crest_km = min(float(depth_km.max()), RANGE_CREST * self.size_km)
-        depth_km += RANGE_SPURS * self.size_km * self._waves("region's spurs", 0.08)
+        depth_km += RANGE_SPURS * self.size_km * self._waves("region's spurs", 0.1, gain=0.45)
         up = ((depth_km + foot_km) / (foot_km + crest_km)).clip(0, 1.1)
         top_m = min(RANGE_M_ROOT_KM * np.sqrt(foot_km + crest_km), HIGHEST_RANGE_M)
         ridges = self._waves("region's ridges", 0.1, ridged=True)

@@ -3,10 +3,9 @@
 import heapq
 from collections.abc import Iterator
 from itertools import pairwise
+from typing import NamedTuple
 
 import numpy as np
-from scipy import sparse
-from scipy.sparse.csgraph import breadth_first_order, connected_components
 
 from worldgen.compute.arrays import Array, CellValues, Indices, Mask, Points
 from worldgen.core.fields import terrain as fields
@@ -28,31 +27,38 @@ OUTLET_M = 5  # below the lowest of a lake's rim
 Course = dict[int, int]  # the next cell downstream of each, listed from the mouths up
 
 
-class Tree:
+class Tree(NamedTuple):
     """One drawn river: points that are joined without loops."""
 
-    def __init__(self, points: Points, links: sparse.csr_array, members: Indices) -> None:
-        self.points, self._links = points, links
-        self.ends = members[np.diff(links.indptr)[members] <= 1]
+    points: Points  # those of all its picture's rivers
+    links: dict[int, list[int]]  # the neighbours of each of its own
+
+    @property
+    def ends(self) -> Indices:
+        return np.array([point for point, others in self.links.items() if len(others) <= 1])
 
     def paths_from(self, mouth: int) -> list[list[int]]:
         """The points from one end up to each other end, the longest way first."""
-        _, below = breadth_first_order(self._links, mouth, directed=False)
-        paths = [[int(end)] for end in self.ends if end != mouth]
-        for path in paths:
-            while path[-1] != mouth:
-                path.append(int(below[path[-1]]))
-        return sorted((path[::-1] for path in paths), key=len, reverse=True)
+        below, todo = {int(mouth): -1}, [int(mouth)]
+        while todo:
+            point = todo.pop()
+            above = [other for other in self.links[point] if other not in below]
+            below |= dict.fromkeys(above, point)
+            todo += above
+        paths = (list(_back_from(end, below))[::-1] for end in self.ends.tolist() if end != mouth)
+        return sorted(paths, key=len, reverse=True)
 
 
 def trees_of(rivers: Array) -> list[Tree]:
-    """`rivers` is as in `Sketch`."""
-    joined = np.flatnonzero(rivers[2] >= 0)
-    pairs = joined.astype(np.int32), rivers[2, joined].astype(np.int32)
-    links = sparse.csr_array((np.ones(joined.size), pairs), (rivers.shape[1],) * 2)
-    count, labels = connected_components(links, directed=False)
-    points, links = from_lat_lon(*rivers[:2].astype(float)), links + links.T
-    return [Tree(points, links, np.flatnonzero(labels == label)) for label in range(count)]
+    """`rivers` is as in `Sketch`: each river's points follow one that joins no other."""
+    points, trees = from_lat_lon(*rivers[:2].astype(float)), list[Tree]()
+    for point, joined in enumerate(rivers[2].astype(int).tolist()):
+        if joined < 0:
+            trees.append(Tree(points, {point: []}))
+        else:
+            trees[-1].links[point] = [joined]
+            trees[-1].links[joined].append(point)
+    return trees
 
 
 class Courses:

@@ -23,7 +23,8 @@ class Sketch(NamedTuple):
     region: Raster | None = None  # its paints in finer detail
 
     def equals(self, other: "Sketch") -> bool:
-        return all(np.array_equal(*map(np.asarray, pair)) for pair in zip(self, other, strict=True))
+        pairs = zip(self, other, strict=True)
+        return all(np.array_equal(np.asarray(ours), np.asarray(its)) for ours, its in pairs)
 
 
 def sketch_in(fields: Mapping[str, Array], number: int) -> Sketch:

@@ -11,14 +11,12 @@ from worldgen.sphere.grid import Grid
 from worldgen.sphere.noise.fractal import Noise
 from worldgen.sphere.resample import resample
 from worldgen.terrain.drawn.coast import past_lake_shore
-from worldgen.terrain.drawn.inlay import Setting
 from worldgen.terrain.drawn.paint import Drawn
 from worldgen.terrain.drawn.params import SketchParams
-from worldgen.terrain.drawn.region import Region
 from worldgen.terrain.drawn.rivers import Courses
 from worldgen.terrain.drawn.sketches import DETAILS, sketches_in
 
-SOFT_EDGE_KM, SOFT_EDGE = 70, 0.02  # of a desert or a forest; in a region, a share of its size
+SOFT_EDGE_KM, SOFT_EDGE = 70.0, 0.02  # of a desert or a forest; in a region, a share of its size
 FRAYED = 0.25  # noise moves that edge by this share of its width
 
 
@@ -37,16 +35,15 @@ def drawn_waters(
             continue
         kept = resample(each.paints == Drawn.CLEAR, grid.n)
         lakes &= kept > 0.5
-        edge_km = SOFT_EDGE_KM
         if each.bounds:
-            region = Region(each, noise, sketch.coast_freedom_km)
-            edge_km = min(edge_km, round(SOFT_EDGE * region.size_km))
-        if (each.paints == Drawn.LAKE).any():
-            lakes |= (
-                Setting(grid, region, noise).lakes
-                if each.bounds
-                else past_lake_shore(grid, sketch, radius_km, each.paints) > 0
-            )
+            from worldgen.terrain.drawn.inlay import Setting  # which imports SciPy
+
+            setting = Setting(grid, each, radius_km, sketch.coast_freedom_km)
+            lakes |= setting.lakes
+            edge_km = min(SOFT_EDGE_KM, SOFT_EDGE * setting.region.size_km)
+        else:
+            lakes |= past_lake_shore(grid, sketch, radius_km, each.paints) > 0
+            edge_km = SOFT_EDGE_KM
         wetness *= kept
         for paint, sign in ((Drawn.DESERT, -1), (Drawn.FOREST, 1)):
             if (each.paints == paint).any():
