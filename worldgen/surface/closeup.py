@@ -12,7 +12,7 @@ from worldgen.climate.surface import snow
 from worldgen.compute.arrays import Array, Mask, Points, PointValues
 from worldgen.compute.curves import smoothstep
 from worldgen.compute.lazy import lazy
-from worldgen.core.fields.climate import MONTHS
+from worldgen.core.fields.climate import MONTHS, USUAL_DAILY_RANGE
 from worldgen.dataset import Dataset, field_table, is_users
 from worldgen.sphere.grid import Sites, locate
 from worldgen.sphere.noise.fractal import Noise
@@ -208,6 +208,7 @@ class Closeup(Patch):
             lake=ground.water == LAKE,
             saline=self.salt > 0.5,
             waterlogged=(self.steepness < _MARSH_SLOPE) & (self.riverside + 0.1 * soils > 0.8),
+            daily_range=self._daily_range,
         )
 
     @lazy
@@ -254,6 +255,20 @@ class Closeup(Patch):
         mean = self._annual_temperature
         return self._whole_year[0][month - 1].reshape(mean.shape) if month else mean
 
+    def _daily_extreme(self, name: str, month: int | None) -> Array:
+        """The day's high or low, which lies as far from the mean as on the world's grid."""
+        extreme, mean = (
+            interpolators.field(self.world, each, month).linear(self._sites)
+            for each in (name, "temperature")
+        )
+        return self._temperature(month) + (extreme - mean)
+
+    @lazy
+    def _daily_range(self) -> Array:
+        if "daily_range" not in self.world:
+            return np.full(self.top.shape, USUAL_DAILY_RANGE, np.float32)
+        return self.field("daily_range")
+
     def _rain(self, month: int | None) -> Array:
         total = self._annual_rain
         return self._whole_year[1][month - 1].reshape(total.shape) if month else total / MONTHS
@@ -277,14 +292,15 @@ class Closeup(Patch):
         share = smoothstep(self.ice_thickness, 0, 30).astype(np.float32)
         cold = self.field("summer_temperature") < snow.NO_ICE_ABOVE
         if cold.any():
-            lasting = snow.ice_sheet(*self._year(cold), self._rules)
+            lasting = snow.ice_sheet(*self._year(cold), self._rules, self._daily_range[cold])
             lasting *= smoothstep(self.steepness[cold], *_HOLDS_SNOW)
             share[cold] = np.maximum(share[cold], lasting)
         return share
 
     @lazy
     def _snow_of_months(self) -> Array:
-        return snow.snow_cover(*self._whole_year, self._rules).reshape(MONTHS, *self.top.shape)
+        cover = snow.snow_cover(*self._whole_year, self._rules, self._daily_range.ravel())
+        return cover.reshape(MONTHS, *self.top.shape)
 
     def _snow(self, month: int | None) -> Array:
         cover = self._snow_of_months[month - 1] if month else self._snow_of_months.mean(axis=0)
@@ -317,6 +333,8 @@ _FINE: dict[str, Callable[[Closeup, int | None], Array]] = {
     ),
     "ice_thickness": lambda at, _: at.ice_thickness,
     "temperature": Closeup._temperature,
+    "temperature_high": lambda at, month: at._daily_extreme("temperature_high", month),
+    "temperature_low": lambda at, month: at._daily_extreme("temperature_low", month),
     "annual_temperature": lambda at, _: at._annual_temperature,
     "summer_temperature": lambda at, _: at._smooth("summer_temperature") + at._warming,
     "winter_temperature": lambda at, _: at._smooth("winter_temperature") + at._warming,

@@ -36,6 +36,7 @@ _BY_NAME: dict[str, tuple[str, Sequence[float]]] = {
     "water_level": (_GLOW, (0, 100, 250, 500, 1000, 2500, 5000)),
     "ice_thickness": (_GLOW, (0, 100, 500, 1000, 2000, 3000, 5000)),
     "cell_area": (_GLOW, (1, 10, 100, 1000, 10_000, 100_000)),
+    "daily_range": (_GLOW, (0, 2, 5, 10, 15, 20, 40, 100, 300)),
     "vegetation": (_GREEN, _SHARES),
     "stream_order": (_GLOW, range(8)),
     "current_east": (_EITHER_WAY, (-0.5, -0.1, 0, 0.1, 0.5)),
