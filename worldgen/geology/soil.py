@@ -9,16 +9,16 @@ from worldgen.core.fields.geology import ROCK, SOIL
 from worldgen.core.fields.water import BIOME
 
 # Of the year's mean temperature.
-PERMAFROST_C, BOREAL_C, COOL_C, SUBTROPICAL_C, TROPICAL_C = -5.3, -2.0, 8.0, 13.0, 20.0
+PERMAFROST_C, BOREAL_C, COOL_C, SUBTROPICAL_C, TROPICAL_C = -6.5, -2.5, 7.0, 13.0, 20.5
 HOTTEST_STEPPE_C = 17.0  # in more heat, humus rots faster than grass can lay it down
 # Of the warmest month: cooler summers grow conifers and heath, and hotter ones grass.
 ACID_LITTER_C, STEPPE_SUMMER_C = 19.5, (17.0, 21.0)
 
 # Of the leaching: the rain over the potential evaporation, scaled by the rock and the slope.
-COLD_ARID, ARID = 0.45, 0.38
+COLD_ARID, ARID = 0.47, 0.38
 CRACKING = 0.25, 0.56  # clays swell and crack between wet and dry seasons
 STEPPE, WARM_STEPPE_SHARE = (0.56, 1.07), 0.7  # the first is at each of those summers
-SEMI_ARID, DEEPLY_WEATHERED, BROWN_EARTH, HUMID, PODZOLIC = 0.55, 0.68, 0.75, 0.85, 1.15
+SEMI_ARID, DEEPLY_WEATHERED, BROWN_EARTH, HUMID, PODZOLIC = 0.55, 0.68, 0.75, 0.8, 1.28
 # Acid, porous rock is leached as if the climate were wetter, and rock rich in bases as if drier.
 LEACHING_BY_ROCK = {"granite": 1.08, "gneiss": 1.04, "limestone": 0.93, "basalt": 0.92}
 LEACHING_PER_WETNESS = 0.06

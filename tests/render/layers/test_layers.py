@@ -201,3 +201,10 @@ def test_a_fine_world_is_drawn_small_as_its_mean():
     light = LIGHT_OF_BYTE[pixels(render_map(world, "crust", width=64))]
     mean = LIGHT_OF_BYTE[[colour(code) for code in CLASS_COLOURS["crust"].values()]].mean(axis=0)
     assert abs(light - mean)[8:-8].max() < 0.08
+
+
+def test_a_world_far_off_the_temperature_scale_gets_its_own(world):
+    names = "annual_temperature", "winter_temperature", "summer_temperature"
+    oven = changed(world, **{name: world[name] + 450 for name in names})
+    assert len(np.unique(flat_map(oven, "temperature").reshape(-1, 3), axis=0)) > 300
+    assert flat_map(oven, "temperature").std(axis=(0, 1)).max() > 30

@@ -35,6 +35,8 @@ _LAND_ONLY = {
 _WATERS = {"basin": (_LAKE, 0.95), "biome": (None, 0.6)}
 _WATERS |= dict.fromkeys(("rock", "soil"), (PLAIN_SEA, 0.6))
 _RARE_ROCKS = "anorthosite", "ice"  # a legend lists them only for a world that has them
+_EXTREMES = "winter_temperature", "summer_temperature"
+_FARTHEST_C, _OFF_THE_SCALE = 60, 0.3  # the share of such extremes that calls for another scale
 _SMOOTH_GRID = 128  # a coarser field is splined to this, or its cells would show
 
 Colours = Callable[[Pixels], Array]
@@ -93,8 +95,7 @@ def field_layer(surface: Surface, look: Look, name: str, title: str | None = Non
     shown = land_cells(world) == on_land if on_land or at_sea else None
     scales, swatches = [], []
     if field.is_numeric or name == "stream_order":
-        has_scale = is_ours and name in FIELDS
-        scales = [scale_of(field, title) if has_scale else fitted_scale(field, title, values)]
+        scales = [_scale(world, field, title, values)]
     if field.is_numeric:
         colours = number_colours(values, scales[0], look, shown)
     else:
@@ -127,6 +128,20 @@ def field_layer(surface: Surface, look: Look, name: str, title: str | None = Non
         return Paint(on_ground(colour, terrain, look))
 
     return Layer(title, paint, scales, swatches)
+
+
+def _scale(world: Dataset, field: Field, title: str, values: Array) -> Scale:
+    """Ours have fixed scales, but for the temperatures of a world that lies far off theirs."""
+    if is_users(world, field.name) or field.name not in FIELDS:
+        return fitted_scale(field, title, values)
+    if field.unit == "degC" and all(name in world for name in _EXTREMES):
+        # Judged by the whole year, so that all its months share one scale.
+        coldest, warmest = (world[name] for name in _EXTREMES)
+        swing = world["daily_range"] / 2 if "daily_range" in world else 0
+        year = np.stack([coldest - swing, warmest + swing])
+        if np.mean(abs(year) > _FARTHEST_C) > _OFF_THE_SCALE:
+            return fitted_scale(field, title, year)
+    return scale_of(field, title)
 
 
 def _swatches(field: Field, values: Array, on_land: bool) -> list[Swatch]:

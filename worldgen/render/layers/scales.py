@@ -68,14 +68,16 @@ def scale_of(field: Field, label: str) -> Scale:
 
 
 def fitted_scale(field: Field, label: str, values: Array) -> Scale:
-    """For a user's field, whose range we can't know: round ticks about its own values."""
+    """Round ticks about the values: for a user's field, or a world beyond the fixed scale."""
     from matplotlib.ticker import MaxNLocator
 
     low, high = float(values.min()), float(values.max())
-    signed = low < 0 < high
+    is_heat = field.unit == "degC"
+    signed = low < 0 < high and not is_heat
     found = MaxNLocator(6, symmetric=signed).tick_values(low, high if high > low else low + 1)
     ticks = [float(f"{tick:.9g}") for tick in found]
-    return even_scale(_with_unit(label, field), _EITHER_WAY if signed else _GLOW, ticks)
+    colours = _HEAT if is_heat else _EITHER_WAY if signed else _GLOW
+    return even_scale(_with_unit(label, field), colours, ticks)
 
 
 def _with_unit(label: str, field: Field) -> str:
