@@ -33,8 +33,8 @@ export function fitCanvas(canvas, size) {
 export function cleared(canvas, size) {
   const context = /** @type {CanvasRenderingContext2D} */ (canvas.getContext("2d"));
   fitCanvas(canvas, size);
-  context.reset();
-  context.scale(pixelRatio(), pixelRatio());
+  context.setTransform(pixelRatio(), 0, 0, pixelRatio(), 0, 0);
+  context.clearRect(0, 0, size.width, size.height);
   return context;
 }
 

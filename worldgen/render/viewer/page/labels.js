@@ -25,7 +25,7 @@ const RIVER_STOPS = [0.5, 0.75, 0.25, 0.62, 0.38, 0.88, 0.12]; // shares of its 
 export function drawLabels(context, ground, names, { isDark, chosen, covered }) {
   const { camera } = ground, inks = names.inks[isDark ? "onDark" : "onLight"];
   const maxCount = (camera.width * camera.height) / PIXELS_PER_NAME, screen = Math.min(camera.width, camera.height);
-  const minFacing = camera.view.tilt ? 0.03 : MIN_FACING;
+  const minFacing = camera.view.tilt ? MIN_FACING / 2 : MIN_FACING;
   const placed = /** @type {Label[]} */ ([]), taken = [...covered];
   context.save();
   Object.assign(context, { textAlign: "center", textBaseline: "middle", lineJoin: "round", lineWidth: 3 });
