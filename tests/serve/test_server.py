@@ -18,7 +18,12 @@ from starlette.exceptions import HTTPException
 
 import worldgen
 from tests.support import file_size_limit
+from worldgen.raster import frames
+from worldgen.raster.pixels import Pixels
+from worldgen.render.layers import Look, make_layer
+from worldgen.render.pyramid import MapTile, Pyramid
 from worldgen.serve import listen, workers
+from worldgen.surface.grid import GridSurface
 
 HALF_MAP_M = np.pi * 6378137  # as GIS tools take Web Mercator, whatever the planet
 
@@ -79,8 +84,17 @@ def test_tiles_join_with_no_seam(address, peak, layer):
 
 
 @pytest.mark.parametrize("layer", ["winds", "plates"])
-def test_layers_with_arrows_can_be_seen_close_up(address, peak, layer):
-    assert picture(address, layer, *tile_at(*peak, 7)).std() > 0
+def test_arrows_fill_every_tile_and_run_on_across_their_edges(world, layer):
+    lat, lon = 52, 20  # past the first of the latitudes at which a zoom draws the next level
+    for z in (4, 7):
+        frame = frames.web_map(z).tile(*(256 * k for k in tile_at(lat, lon, z)[:0:-1]), 256, 256)
+        look = Look(frame.pixel / 2, reach=0)
+        draw = make_layer(GridSurface(world, look.pixel), layer, look).srgb
+        whole, half = (draw(Pixels(frame.grid()[..., :width])) for width in (256, 128))
+        assert abs(whole[:, :126] - half[:, :126].astype(int)).max() <= 1
+        tile = Image.open(io.BytesIO(Pyramid(world).png(layer, MapTile(*tile_at(lat, lon, z)))))
+        is_ink = np.asarray(tile.convert("L")) < 130
+        assert is_ink.reshape(2, 128, 2, 128).any(axis=(1, 3)).all()
 
 
 def test_a_month_has_its_own_tiles(address):
