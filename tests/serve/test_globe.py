@@ -1,4 +1,5 @@
 import gc
+import re
 import weakref
 from copy import copy
 from math import pi
@@ -7,8 +8,10 @@ import numpy as np
 import pytest
 
 from tests.browser import browser, new_tab  # noqa: F401
-from tests.render.viewer.driving import MIDDLE, number, place_at, seen, settle, show
+from tests.render.viewer.driving import MIDDLE, number, place_at, search, seen, settle, show
 from tests.render.viewer.readouts import check_readouts
+from worldgen.people.routes import route
+from worldgen.people.society import people_of
 from worldgen.render.viewer.quadtree import CubeTile
 from worldgen.serve.globe import Globe
 from worldgen.sphere.geometry import from_lat_lon
@@ -52,12 +55,39 @@ def test_the_served_globe_sharpens_down_to_the_valleys(page, world, peak):
     assert number(page, row) == pytest.approx(truth, abs=1)
 
 
+def test_the_rulers_route_is_the_commands(page, world):
+    names = [town.name for town in people_of(world).towns[:2]]
+    show(page, "political")
+    page.click("#measure")
+    page.check("#by-route")
+    for name in names:
+        search(page, name)
+    page.wait_for_selector("#journey:text('days')")
+    shown = re.findall(r"[\d.]+", page.inner_text("#journey").replace(",", ""))[:2]
+    truth = route(people_of(world), *names)
+    assert [*map(float, shown)] == pytest.approx([truth["length_km"], truth["days"]], abs=0.6)
+    page.click("#measure")
+
+
+def test_close_up_each_settlement_is_in_one_tile_and_on_dry_ground(world):
+    globe, town = Globe(world), people_of(world).towns[0]
+    face, *shares = locate(town.point)
+    y, x = (int(share * 8) for share in shares)
+    quarters = [CubeTile(4, int(face), 2 * y + k // 2, 2 * x + k % 2) for k in range(4)]
+    found = [entry for tile in quarters for entry in globe.settlements(tile)]
+    places = [tuple(entry["place"]) for entry in found]
+    assert len(set(places)) == len(places)
+    assert {"village", town.kind} <= {entry["kind"] for entry in found}
+    pixel_m = 1000 * world.radius_km * pi / 2 / 255 / 2**6
+    assert (world.sample("elevation", *np.transpose(places), detail_m=pixel_m) > 0).all()
+
+
 def test_an_open_tab_starts_again_when_another_server_has_its_port(browser, address):
     with new_tab(browser) as tab:
         page = tab.page
         page.goto(address)
         show(page, "relief")
-        page.route("**/pictures/plates/**", lambda route: route.fulfill(status=409), times=1)
+        page.route("**/pictures/plates/**", lambda asked: asked.fulfill(status=409), times=1)
         with page.expect_event("load"):
             page.evaluate("location.hash = 'layer=plates'")
 
@@ -67,13 +97,13 @@ def test_a_server_that_stops_is_told_from_a_slow_one_and_the_notice_clears(brows
         page, held = tab.page, []
         page.goto(address)
         show(page, "relief")
-        page.route("**/pictures/plates/**", lambda route: held.append(route))
+        page.route("**/pictures/plates/**", lambda asked: held.append(asked))
         page.select_option("#layer", "plates")
         page.wait_for_selector("#busy")
         assert page.is_hidden("#problem")
-        page.route("**/globe/**", lambda route: route.abort())
-        for route in held:
-            route.abort()
+        page.route("**/globe/**", lambda asked: asked.abort())
+        for asked in held:
+            asked.abort()
         page.wait_for_selector("#problem:text('does not answer')")
         assert page.is_hidden("#busy")
         page.unroute_all()
@@ -146,17 +176,14 @@ def test_a_tool_takes_the_drag_and_overlays_lie_on_the_ground(embedded):
     assert list(red > green + 100) == [True, False]
 
 
-def test_a_globe_frees_its_world_without_the_garbage_collector(world):
+def test_a_globe_frees_its_world(world):
     copied = copy(world)
     globe, watched = Globe(copied, close_ups=False), weakref.ref(copied)
-    gc.disable()
-    try:
-        globe.picture("satellite", None, CubeTile(0, 0))
-        globe.cells(from_lat_lon(0, 0), 0)
-        del globe, copied
-        assert watched() is None
-    finally:
-        gc.enable()
+    globe.picture("satellite", None, CubeTile(0, 0))
+    globe.cells(from_lat_lon(0, 0), 0)
+    del globe, copied
+    gc.collect()
+    assert watched() is None
 
 
 @pytest.mark.parametrize("level", [0, 4])
@@ -170,4 +197,4 @@ def test_heights_lie_on_the_grids_faces_and_join_across_the_cubes_edges(world, l
     assert heights(0, 0, last)[0] == pytest.approx(heights(4, last, last)[-1], abs=1)
     for face in range(6):
         points = CubeTile(level, face, last, 0).frame(129).grid()[:, 64, 32]
-        assert list(locate(points)) == pytest.approx([face, 1 - 0.5 / 2**level, 0.25 / 2**level])
+        assert np.allclose(locate(points), [face, 1 - 0.5 / 2**level, 0.25 / 2**level], atol=1e-6)

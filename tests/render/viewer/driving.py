@@ -54,3 +54,10 @@ def place_shown(page):
 def place_at(page, x, y):
     page.mouse.move(x, y)
     return place_shown(page)
+
+
+def search(page, text):
+    page.keyboard.press("/")
+    page.keyboard.type(text)
+    page.wait_for_selector("#results [role=option]")
+    page.keyboard.press("Enter")

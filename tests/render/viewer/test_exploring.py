@@ -13,10 +13,12 @@ from tests.render.viewer.driving import (
     number,
     place_at,
     place_shown,
+    search,
     settle,
     show,
 )
 from worldgen.gazetteer import Gazetteer
+from worldgen.people.society import people_of
 from worldgen.sphere.geometry import dot, east_north, from_lat_lon, to_lat_lon
 
 RECORD_TEXT = """() => {
@@ -34,20 +36,13 @@ def names_drawn(page, **view):
     return {name.upper() for name in page.evaluate("written")}
 
 
-def search(page, text):
-    page.keyboard.press("/")
-    page.keyboard.type(text)
-    page.wait_for_selector("#results [role=option]")
-    page.keyboard.press("Enter")
-
-
 def view_in_address(page):
     page.wait_for_function("() => /zoom=[\\d.]+$/.test(location.hash)")
     return {key: values[0] for key, values in parse_qs(page.url.partition("#")[2]).items()}
 
 
 def test_names_are_the_gazetteers_and_smaller_ones_come_with_the_zoom(page, world):
-    features = {each.name.upper(): each for each in Gazetteer(world)}
+    features = {each.name.upper(): each for each in (*Gazetteer(world), *people_of(world).towns)}
     lat, lon = to_lat_lon(next(Gazetteer(world).of("peak")).point)
     far, near = (names_drawn(page, lat=lat, lon=lon, zoom=zoom) for zoom in (1, 4))
     assert min(len(far), len(near - far)) >= 4
@@ -56,9 +51,9 @@ def test_names_are_the_gazetteers_and_smaller_ones_come_with_the_zoom(page, worl
     assert not names_drawn(page, names=0)
 
 
-@pytest.mark.parametrize("kind", ["peak", "ocean", "lake"])
+@pytest.mark.parametrize("kind", ["peak", "ocean", "lake", "town"])
 def test_a_name_is_found_in_any_case_and_the_readout_has_it(page, world, kind):
-    feature = next(Gazetteer(world).of(kind))
+    feature = people_of(world).towns[0] if kind == "town" else next(Gazetteer(world).of(kind))
     show(page)
     search(page, feature.name.upper())
     assert place_shown(page) == pytest.approx(to_lat_lon(feature.point), abs=0.011)

@@ -71,7 +71,7 @@ def test_it_draws_every_layer_and_month(page, world):
         page.wait_for_selector(f'#globe[data-shown="{layer} {month}"]')
         settle(page)
         pictures.append(seen(page))
-        assert page.is_visible("#legend") == (layer != "satellite") or layer == "basins"
+        assert page.is_visible("#legend") == (layer != "satellite")
         assert page.is_visible("#flow") == (layer in ("winds", "currents"))
     for overlay in ("#clouds", "#graticule"):
         page.check(overlay)
@@ -83,7 +83,7 @@ def test_it_draws_every_layer_and_month(page, world):
 
 def test_a_locked_planet_is_lit_by_its_own_star(browser, viewer_file, world, tmp_path):
     config = world.config.replace("tidally_locked = false", "tidally_locked = true")
-    star = describe(Dataset(config, stored_fields(world)), tile_side=8, finest_level=0)["star"]
+    star = describe(Dataset(config, stored_fields(world)), [], 8)["star"]
     text = viewer_file.read_text("utf-8").replace('"star":null', f'"star":{star}')
     (tmp_path / "locked.html").write_text(text, "utf-8")
     with new_tab(browser) as tab:

@@ -9,6 +9,7 @@ from worldgen.compute.sharing import sharing
 from worldgen.compute.threads import ahead_of_time
 from worldgen.core.files import PathLike, atomic_write
 from worldgen.dataset import Dataset
+from worldgen.render.layers import layers_of
 from worldgen.render.layers.layer import MonthlyField
 from worldgen.render.output.files import check_output
 from worldgen.render.viewer.description import describe, legends
@@ -28,7 +29,7 @@ def write_viewer(world: Dataset, path: PathLike) -> None:
 
     def all_but_pictures() -> Json:
         return {
-            "about": describe(world, tile_side=face_side(world), finest_level=0),
+            "about": describe(world, layers_of(world), face_side(world)),
             "legends": legends(world),
             "fields": packed_fields(world, field),
             "names": packed_names(features_of(world)),

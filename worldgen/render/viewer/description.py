@@ -1,6 +1,7 @@
 """What the globe is told of a world before it asks for anything else, and the layers' legends."""
 
 import tomllib
+from collections.abc import Iterable
 
 from worldgen.core.statistics import climate_warning
 from worldgen.dataset import Dataset, field_table
@@ -16,12 +17,15 @@ from worldgen.surface.grid import GridSurface
 
 _LEGEND_PIXEL = 0.025  # radians; a layer is quickest to make for a small map
 _RAMP_SAMPLES = 256
-_TITLES = {"koppen": "Köppen climates", "basins": "Drainage basins"}
+_TITLES = {"koppen": "Köppen climates", "basins": "Drainage basins", "political": "Realms"}
 _CLASS_TITLES = {"koppen": "Climate", "biome": "Cover"}
 
 
-def describe(world: Dataset, *, tile_side: int, finest_level: int, has_names: bool = True) -> Json:
-    """As `Description` in page/types.d.ts. It draws nothing, so that a preview appears at once."""
+def describe(world: Dataset, layers: Iterable[str], tile_side: int) -> Json:
+    """As `Description` in page/types.d.ts, for a globe with one level of tiles.
+
+    It draws nothing, so that a preview appears at once.
+    """
     return {
         "title": f"World {world.seed}",
         "warning": climate_warning(world),
@@ -31,8 +35,9 @@ def describe(world: Dataset, *, tile_side: int, finest_level: int, has_names: bo
         "cells": world.resolution,
         "air": _air(world),
         "tileSide": tile_side,
-        "finestLevel": finest_level,
-        "hasNames": has_names,
+        "finestLevel": 0,
+        "closeLevel": None,
+        "hasNames": True,
         "months": MONTH_NAMES,
         "layers": {
             name: {
@@ -41,7 +46,7 @@ def describe(world: Dataset, *, tile_side: int, finest_level: int, has_names: bo
                 "isNatural": name == "satellite",
                 "flow": FLOWS.get(name),
             }
-            for name in layers_of(world)
+            for name in layers
         },
         "classes": {
             name: {

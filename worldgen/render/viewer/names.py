@@ -1,6 +1,6 @@
 """A world's named features, for the globe's labels, search and readout."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 
 import numpy as np
 
@@ -9,26 +9,66 @@ from worldgen.compute.lazy import once
 from worldgen.compute.threads import in_parallel
 from worldgen.dataset import Dataset
 from worldgen.gazetteer import Feature, Gazetteer
+from worldgen.gazetteer.feature import SETTLEMENTS, Area
 from worldgen.gazetteer.places_file import Place
 from worldgen.gazetteer.renaming import renamed
+from worldgen.people.society import PEOPLES_KINDS, People, people_of
+from worldgen.people.view import View
 from worldgen.render.labels.styles import ON_DARK, ON_LIGHT, STYLES, TextStyle
 from worldgen.render.vector.fonts import BOLD, ITALIC
 from worldgen.render.viewer.packing import Json, packed_field, packed_json
-from worldgen.sphere.geometry import to_lat_lon
-from worldgen.sphere.grid import Grid
+from worldgen.render.viewer.quadtree import CubeTile
+from worldgen.sphere.geometry import great_circle_distance, to_lat_lon
+from worldgen.sphere.grid import Grid, locate
+from worldgen.surface.base import Surface
 
 _MAX_AREA_CELLS = 512
+_VILLAGE_PIXELS = 70  # the least spacing at which a size of village is shown
 _COURSE_STRIDE = 2  # a river's points lie half a cell apart
 
 
-def features_of(world: Dataset, places: Sequence[Place] = ()) -> Iterable[Feature]:
-    features, reach = _invented(world), Grid(world.resolution).spacing
-    return renamed(features, places, reach, keep_others=True) if places else features
+def features_of(world: Dataset, places: Sequence[Place] = ()) -> list[Feature]:
+    """Towns, realms and natural features, as the user's places have them."""
+    rows = [place for place in places if place.kind not in PEOPLES_KINDS]
+    natural, reach = _natural(world), Grid(world.resolution).spacing
+    people = people_of(world, places)
+    return [*people.towns, *_realms(people), *renamed(natural, rows, reach, keep_others=True)]
 
 
 @once
-def _invented(world: Dataset) -> list[Feature]:
+def _natural(world: Dataset) -> list[Feature]:
     return list(Gazetteer(world))
+
+
+def _realms(people: People) -> Iterator[Feature]:
+    """Each is named at its own cell that is nearest to its middle."""
+    grid, radius_km = people.land.grid, people.world.radius_km
+    labels = np.where(people.land.is_dry, people.realms.labels, -1).reshape(grid.shape)
+    claimed = np.flatnonzero(labels >= 0)
+    points, owners = grid.points.reshape(3, -1)[:, claimed], labels.flat[claimed]
+    for number, realm in enumerate(people.realms.all):
+        if (own := points[:, owners == number]).size:
+            middle, size = (
+                own[:, (own.mean(axis=1) @ own).argmax()],
+                realm.area_km2**0.5 / radius_km,
+            )
+            area = Area(labels, number)
+            yield Feature("realm", middle, size, area, name=realm.name, is_users=realm.is_users)
+
+
+def settlements(people: People, surface: Surface, tile: CubeTile) -> list[Json]:
+    """The towns and villages in a tile, where a close-up's ground puts them."""
+    frame = tile.frame(3)
+    points = frame.grid()
+    middle = points[:, 1, 1]
+    reach = float(great_circle_distance(points, middle[:, None, None]).max())
+    view = View(people, surface, middle, reach, _VILLAGE_PIXELS)
+
+    def is_inside(feature: Feature) -> bool:
+        face, *shares = locate(feature.point)
+        return (face, *(int(share * 2**tile.level) for share in shares)) == tile[1:]
+
+    return [_entry(each) for each in (*view.towns, *view.villages) if is_inside(each)]
 
 
 def packed_names(features: Iterable[Feature]) -> Json:
@@ -43,7 +83,9 @@ def packed_names(features: Iterable[Feature]) -> Json:
     return {
         "features": packed_json([_entry(each) for each in named]),
         "areas": in_parallel(lambda shared: _area_map(*shared), sharing.values()),
-        "styles": {kind: _style(style) for kind, style in STYLES.items()},
+        "styles": {
+            kind: _style(style) | {"isTown": kind in SETTLEMENTS} for kind, style in STYLES.items()
+        },
         "inks": {"onDark": ON_DARK._asdict(), "onLight": ON_LIGHT._asdict()},
     }
 
@@ -59,7 +101,7 @@ def _entry(feature: Feature) -> Json:
         entry["course"] = _degrees(feature.course[:3, ::_COURSE_STRIDE], 2)
     if feature.height_m:
         entry["heightM"] = round(float(feature.height_m))
-    if "population" in feature.figures:
+    if feature.figures.get("population"):
         entry["population"] = int(feature.figures["population"])
     if feature.area:
         entry["hasArea"] = True

@@ -36,15 +36,15 @@ export class Display {
   }
 
   /** @param {Scene} scene @param {string} layer @param {number} month */
-  choose(scene, layer, month) {
+  choose(scene, layer, month, { anew = false } = {}) {
     const { chosen } = this, overtaken = this.#next;
-    if (chosen?.scene === scene && chosen.layer === layer && chosen.month === month) return;
+    if (!anew && chosen?.scene === scene && chosen.layer === layer && chosen.month === month) return;
     this.#next = { scene, layer, month, pictures: scene.pictures(layer, month) };
     this.#close(overtaken);
   }
 
-  /** Draw a frame, and ask for what it lacks. @param {{hasClouds: boolean, hasGraticule: boolean}} switches */
-  draw({ hasClouds, hasGraticule }) {
+  /** Draw a frame, and ask for what it lacks. @param {{hasNames: boolean, hasClouds: boolean, hasGraticule: boolean}} switches */
+  draw({ hasNames, hasClouds, hasGraticule }) {
     const ground = this.#ground;
     if (this.#next && this.#isReady(this.#next)) this.#swap(this.#next);
     if (!this.shown) return;
@@ -58,6 +58,9 @@ export class Display {
       clouds?.refine(tiles.clouds);
       if (ground.relief) scene.heights.refine(tiles.heights);
     }
+    // Names wait for the pictures, since they take longer to find.
+    if (!this.isBusy) scene.loadNames();
+    scene.settle(pieces, hasNames && !this.isBusy);
     this.renderer.draw(ground, { about, pieces, colours: pictures, clouds, hasGraticule, isNatural: about.layers[layer].isNatural });
   }
 

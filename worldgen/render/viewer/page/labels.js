@@ -19,10 +19,11 @@ const RIVER_STOPS = [0.5, 0.75, 0.25, 0.62, 0.38, 0.88, 0.12]; // shares of its 
  * @param {CanvasRenderingContext2D} context @param {Ground} ground @param {Names} names
  * @param {object} options
  * @param {boolean} options.isDark whether the picture is
+ * @param {boolean} options.hasRealms whether it shows them
  * @param {Feature | null} options.chosen a feature to name first
  * @param {number[][]} options.covered boxes to keep out of
  */
-export function drawLabels(context, ground, names, { isDark, chosen, covered }) {
+export function drawLabels(context, ground, names, { isDark, hasRealms, chosen, covered }) {
   const { camera } = ground, inks = names.inks[isDark ? "onDark" : "onLight"];
   const maxCount = (camera.width * camera.height) / PIXELS_PER_NAME, screen = Math.min(camera.width, camera.height);
   const minFacing = camera.view.tilt ? MIN_FACING / 2 : MIN_FACING;
@@ -32,9 +33,10 @@ export function drawLabels(context, ground, names, { isDark, chosen, covered }) 
   for (const feature of chosen ? [chosen, ...names.features.filter((each) => each !== chosen)] : names.features) {
     if (placed.length >= maxCount) break;
     if (dot(feature.point, camera.eye) < 1 - (feature.line ? feature.size : 0) - 0.01) continue;
+    if (feature.kind === "realm" && !hasRealms && feature !== chosen) continue;
     const scale = ground.pixelsPerRadianAt(feature.point), prominence = names.prominence(feature, scale);
     const isInScale = prominence >= 1 && !(feature.hasArea && feature.size * scale > MAX_SCREENS * screen);
-    if (!(isInScale || feature === chosen || feature.isUsers)) continue;
+    if (!isInScale && feature !== chosen) continue;
     for (const { point, towards } of anchorsOf(feature)) {
       const pixel = ground.project(point);
       if (!pixel || !camera.shows(pixel)) continue;
@@ -100,10 +102,10 @@ function boxOf([x, y], width, height, angle, rise) {
 const crowds = (a, b) => [0, 1].every((k) => a[k] < b[k + 2] + GAP_PIXELS[k] && b[k] < a[k + 2] + GAP_PIXELS[k]);
 
 /** A triangle on a peak, and a dot on a town. @param {CanvasRenderingContext2D} context @param {Feature} feature @param {Pixel} pixel */
-function drawMark(context, { kind, isTown }, [x, y]) {
+function drawMark(context, { kind, style }, [x, y]) {
   context.beginPath();
   if (kind === "peak") for (const [right, down] of [[0, -3.5], [3.5, 2.5], [-3.5, 2.5]]) context.lineTo(x + right, y + down);
-  if (isTown) context.arc(x, y, kind === "capital" ? 3.5 : 2.5, 0, 2 * Math.PI);
+  if (style.isTown) context.arc(x, y, { capital: 3.5, village: 1.7 }[kind] ?? 2.5, 0, 2 * Math.PI);
   context.closePath();
   context.stroke();
   context.fill();

@@ -9,52 +9,71 @@ import { angleBetween, clamp, dot, fromLatLon, length, minus, plus } from "./vec
 
 export const EM_PIXELS = 12;
 const SPARSENESS = 1.6; // a globe names less than a printed map of its scale does
+const TOWN_PIXELS_PER_RADIAN = 800; // from farther, towns leave the room to continents and seas
 const NEAR_PIXELS = 9; // from the pointer to a peak, a town or a river
 const MAX_CELL_PIXELS = 90; // beyond this, the zoom's rivers and shores stray from the grid's
-const SETTLEMENTS = ["capital", "city", "town", "village"];
 
-/** @typedef {PackedFeature & {point: Vector, line?: Vector[], style: NameStyle, isTown: boolean, key: string}} Feature */
+/** @typedef {PackedFeature & {point: Vector, line?: Vector[], style: NameStyle, key: string}} Feature */
 
 /** Without case or accents. @param {string} text */
 const plain = (text) => text.normalize("NFD").replace(/\p{M}/gu, "").toLowerCase().trim();
 
+/** @type {(entry: PackedFeature, styles: PackedNames["styles"]) => Feature} */
+const featureOf = (entry, styles) => ({
+  ...entry,
+  point: fromLatLon(...entry.place),
+  line: entry.course?.map((place) => fromLatLon(...place)),
+  style: styles[entry.kind],
+  key: plain(entry.name),
+});
+
+/** @param {Feature} feature */
+const importance = ({ style, size, isUsers }) => style.rank * (size || 0.01) * (isUsers ? 1e6 : 1);
+
 /** @param {PackedNames} packed @param {number} cells the world's resolution */
-export async function unpackNames({ features, areas, styles, inks }, cells) {
-  const entries = /** @type {PackedFeature[]} */ (await inflated(features).json());
-  const all = entries.map((entry) => ({
-    ...entry,
-    point: fromLatLon(...entry.place),
-    line: entry.course?.map((place) => fromLatLon(...place)),
-    style: styles[entry.kind],
-    isTown: SETTLEMENTS.includes(entry.kind),
-    key: plain(entry.name),
-  }));
-  const maps = await Promise.all(areas.map(async (area) =>
+export async function unpackNames(packed, cells) {
+  const entries = /** @type {PackedFeature[]} */ (await inflated(packed.features).json());
+  const all = entries.map((entry) => featureOf(entry, packed.styles));
+  const areas = await Promise.all(packed.areas.map(async (area) =>
     ({ features: area.features.map((index) => all[index]), cells: await unpackField(area.cells) })));
-  return new Names(all, maps, inks, FACE_ANGLE / cells);
+  return new Names(all, areas, packed, FACE_ANGLE / cells);
 }
 
 export class Names {
-  #areas; #cellAngle;
+  #areas; #styles; #cellAngle; #everywhere; #towns;
 
   /**
    * @param {Feature[]} features @param {{features: Feature[], cells: Field}[]} areas
-   * @param {PackedNames["inks"]} inks @param {number} cellAngle
+   * @param {PackedNames} packed @param {number} cellAngle
    */
-  constructor(features, areas, inks, cellAngle) {
-    const weight = (/** @type {Feature} */ { style, size, isUsers }) => style.rank * (size || 0.01) * (isUsers ? 1e6 : 1);
-    /** From the most important. */
-    this.features = features.toSorted((a, b) => weight(b) - weight(a));
-    this.inks = inks;
+  constructor(features, areas, { inks, styles }, cellAngle) {
+    this.#everywhere = features.toSorted((a, b) => importance(b) - importance(a));
+    this.#towns = new Map(features.filter(({ style }) => style.isTown).map((town) => [town.name, town]));
     this.#areas = areas;
+    this.#styles = styles;
     this.#cellAngle = cellAngle;
+    /** From the most important. */
+    this.features = this.#everywhere;
+    this.inks = inks;
+  }
+
+  /** Move towns onto a close view's shores and banks, and add its villages. @param {PackedFeature[]} settlements */
+  settle(settlements) {
+    const villages = [];
+    for (const entry of settlements) {
+      const town = this.#towns.get(entry.name);
+      if (town?.kind !== entry.kind) villages.push(featureOf(entry, this.#styles));
+      else if (!town.isUsers) town.point = fromLatLon(...entry.place);
+    }
+    this.features = [...this.#everywhere, ...villages.sort((a, b) => b.size - a.size)];
   }
 
   /** How many times larger a feature appears than it must to be named. @param {Feature} feature @param {number} pixelsPerRadian */
-  prominence({ size, style, line, kind }, pixelsPerRadian) {
+  prominence({ size, style, line, kind, isUsers }, pixelsPerRadian) {
+    const ratio = size && style.least ? (size * pixelsPerRadian) / (style.least * EM_PIXELS * SPARSENESS) : 1;
     if ((line || kind === "cape") && this.#cellAngle * pixelsPerRadian > MAX_CELL_PIXELS) return 0;
-    // A place that a user added has no size, and is always named.
-    return size && style.least ? (size * pixelsPerRadian) / (style.least * EM_PIXELS * SPARSENESS) : 1;
+    if (isUsers) return Math.max(ratio, 1);
+    return style.isTown && pixelsPerRadian < TOWN_PIXELS_PER_RADIAN ? 0 : ratio;
   }
 
   /**

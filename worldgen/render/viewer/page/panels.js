@@ -7,6 +7,7 @@ import { byId, distanceText, element, number } from "./dom.js";
 import { ZOOM_STEP } from "./gestures.js";
 
 export const SWITCHES = /** @type {const} */ (["names", "clouds", "graticule"]);
+const MANY_SWATCHES = 16; // more take two columns
 const USUAL_TILT = 62; // degrees
 const SCALE_PIXELS = 110; // the longest that the scale bar gets
 const SMALL_WIDTH = 640, SMALL_HEIGHT = 480; // as in style.css
@@ -74,7 +75,7 @@ export class Panels {
       const marks = ticks.map((tick) => element("span", {}, String(tick).replace("-", "−")));
       return element("div", { className: "scale" }, label, bar, element("div", { className: "ticks" }, ...marks));
     });
-    const keys = element("div", { className: swatches.length > 20 ? "swatches many" : "swatches" });
+    const keys = element("div", { className: `swatches ${swatches.length > MANY_SWATCHES ? "many" : ""}` });
     keys.append(...swatches.map(([label, colour, isLine]) => {
       const sample = element("i", { className: isLine ? "line" : "" });
       sample.style.background = colour;

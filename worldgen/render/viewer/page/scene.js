@@ -4,18 +4,22 @@
 /** @import { Piece } from "./ground.js" */
 /** @import { Names } from "./names.js" */
 /** @import { Renderer } from "./renderer.js" */
-/** @import { World } from "./types.js" */
-import { FACE_ANGLE, ancestorOf } from "./cube.js";
+/** @import { PackedFeature, Tile, World } from "./types.js" */
+import { FACE_ANGLE, ancestorOf, keyOf } from "./cube.js";
 import { unpackField } from "./fields.js";
 import { PIECE_PIXELS } from "./ground.js";
 import { unpackNames } from "./names.js";
 import { TileCache } from "./tiles.js";
 
 const FINEST_CLOUDS = 2; // level
+const SETTLEMENT_LEVELS = 2, MAX_SETTLEMENT_TILES = 6; // their tiles are so much coarser than pictures, and so few
 
 export class Scene {
   /** @type {Names | null} */
   names = null;
+  /** @type {TileCache<PackedFeature[]> | null} */
+  #settlements = null;
+  #isLoadingNames = false;
   #renderer; #onChange;
   #abort = new AbortController();
   /** @type {Promise<Names | null> | null} */
@@ -84,11 +88,32 @@ export class Scene {
     if (!world.about.hasNames) return Promise.resolve(null);
     if (this.#loadingNames && !anew) return this.#loadingNames;
     const loading = this.attempt(async (signal) => unpackNames(await world.names(signal), world.about.cells));
+    this.#isLoadingNames = true;
     loading.then((names) => {
-      if (loading === this.#loadingNames) this.names = names;
+      if (loading !== this.#loadingNames) return;
+      this.names = names;
+      this.#isLoadingNames = false;
+      this.#settlements?.close();
+      this.#settlements = world.settlements ? new TileCache({ load: world.settlements, atOnce: 1, onChange: this.#onChange }) : null;
       this.#onChange();
     });
     return (this.#loadingNames = loading);
+  }
+
+  get isNaming() {
+    return this.#isLoadingNames || Boolean(this.#settlements?.isBusy);
+  }
+
+  /** Give the names the towns and villages of the nearest close-up pieces. @param {Piece[]} pieces @param {boolean} mayLoad */
+  settle(pieces, mayLoad) {
+    const cache = this.#settlements, close = pieces.filter(({ detail }) => detail >= (this.world.about.closeLevel ?? Infinity));
+    /** @type {(tiles: Tile[]) => Tile[]} */
+    const distinct = (tiles) => [...new Map(tiles.map((tile) => [keyOf(tile), tile])).values()];
+    const tiles = distinct(close.map((piece) => ancestorOf(piece, piece.detail - SETTLEMENT_LEVELS))).slice(0, MAX_SETTLEMENT_TILES);
+    cache?.load(mayLoad ? tiles : []);
+    // A place may be in tiles of two levels, and the nearer and finer of them counts.
+    const found = tiles.toReversed().flatMap((tile) => cache?.best(tile)?.value ?? []);
+    this.names?.settle([...new Map(found.map((entry) => [entry.name, entry])).values()]);
   }
 
   /** @param {string} name */
@@ -98,7 +123,7 @@ export class Scene {
 
   close() {
     this.world.onConnection = undefined;
-    for (const each of [this.heights, this.clouds]) each.close();
+    for (const each of [this.heights, this.clouds, this.#settlements]) each?.close();
     this.#abort.abort();
   }
 }

@@ -13,7 +13,6 @@ const CONFLICT = 409, BUSY = 503;
  */
 export async function servedWorld(id, onGone) {
   const base = new URL(`../${id}/`, import.meta.url);
-  let namesVersion = Date.now();
 
   /** It asks again until the server answers. @type {(path: string, signal: AbortSignal) => Promise<Blob>} */
   async function ask(path, signal) {
@@ -46,8 +45,9 @@ export async function servedWorld(id, onGone) {
     legend: (layer, month, signal) => json(`legends/${layer}${when(month)}`, signal),
     flow: (name, signal) => json(`flows/${name}`, signal),
     cells: (point, level, signal) => json(`cells?at=${degrees(point)}&level=${level}`, signal),
-    // Names can change, so each request has an address that the server has not cached.
-    names: (signal) => json(`names?version=${namesVersion++}`, signal),
+    names: (signal) => json("names", signal),
+    settlements: (tile, signal) => json(`settlements/${address(tile)}`, signal),
+    route: (from, to, signal) => json(`route?from=${from}&to=${to}`, signal),
   };
   return Object.assign(world, { about: await json("about", new AbortController().signal) });
 }

@@ -24,6 +24,8 @@ export interface Description {
   air: number;
   tileSide: number;
   finestLevel: number;
+  /** The first level that shows the zoom's ground. */
+  closeLevel: number | null;
   hasNames: boolean;
   months: string[];
   layers: Record<string, { title: string; hasMonths: boolean; isNatural: boolean; flow: string | null }>;
@@ -53,6 +55,7 @@ export interface NameStyle {
   spacing: number;
   capitals: boolean;
   rank: number;
+  isTown: boolean;
 }
 
 export interface PackedFeature {
@@ -76,9 +79,10 @@ export interface PackedNames {
 }
 
 export interface Route {
-  line: LatLon[];
-  lengthKm: number;
+  path: LatLon[];
+  length_km: number;
   days: number;
+  legs: { by: string; length_km: number }[];
 }
 
 /** What the viewer shows: embedded.js reads it from the page, and served.js from a server. Month 0 is the year. */
@@ -91,7 +95,8 @@ export interface World {
   flow(name: string, signal: AbortSignal): Promise<PackedField>;
   cells(point: Vector, level: number, signal: AbortSignal): Promise<Cells>;
   names(signal: AbortSignal): Promise<PackedNames>;
-  route?(from: Vector, to: Vector, signal: AbortSignal): Promise<Route>;
+  settlements?(tile: Tile, signal: AbortSignal): Promise<PackedFeature[]>;
+  route?(from: LatLon, to: LatLon, signal: AbortSignal): Promise<Route>;
   /** The viewer sets this, to hear when a server stops answering and when it answers again. */
   onConnection?: (isUp: boolean) => void;
 }

@@ -27,6 +27,7 @@ import { Search } from "./search.js";
 import { clamp, fromLatLon, toLatLon } from "./vectors.js";
 
 const NO_ANSWER = "The server does not answer. The globe will carry on when it does.";
+const REALMS = "political"; // their layer
 const PLACE_KM = 300; // the width of a view of something that has no size
 
 /** @param {Feature} feature */
@@ -210,7 +211,10 @@ export class Viewer extends EventTarget {
   }
 
   async reloadNames() {
-    await this.#display.chosen?.scene.loadNames({ anew: true });
+    const { chosen } = this.#display;
+    // The user's capitals move the borders.
+    if (chosen?.layer === REALMS) this.#display.choose(chosen.scene, REALMS, 0, { anew: true });
+    await chosen?.scene.loadNames({ anew: true });
   }
 
   /** Draw the overlays again, in the next frame. */
@@ -224,6 +228,10 @@ export class Viewer extends EventTarget {
     this.#isGroundStale = true;
     this.redraw();
     this.#writeAddress?.();
+  }
+
+  get #isLoading() {
+    return this.#display.isBusy || Boolean(this.#display.shown?.scene.isNaming);
   }
 
   /** @returns {Tool | null} */
@@ -246,6 +254,7 @@ export class Viewer extends EventTarget {
     const { scene, layer, month } = shown, { flow } = scene.world.about.layers[layer];
     this.#settleShow?.(true);
     this.#flow.hide();
+    this.#ruler.measureOn(scene);
     const [legend, field] = await Promise.all([
       scene.attempt((signal) => scene.world.legend(layer, month, signal)),
       flow ? scene.flow(flow) : null,
@@ -259,7 +268,7 @@ export class Viewer extends EventTarget {
 
   /** @param {Error} [error] */
   #onLoad(error) {
-    if (error && error.name !== "AbortError") this.#report({ error: `Some of the globe could not be drawn. ${error.message}` });
+    if (error && error.name !== "AbortError") this.#report({ error: `The globe could not load all of this. ${error.message}` });
     this.#isGroundStale = true;
     this.redraw();
   }
@@ -267,7 +276,7 @@ export class Viewer extends EventTarget {
   /** @param {{connection?: string, error?: string}} problems */
   #report(problems) {
     const { connection, error } = Object.assign(this.#problems, problems);
-    this.#panels.showStatus({ isBusy: this.#display.isBusy, problem: connection || error });
+    this.#panels.showStatus({ isBusy: this.#isLoading, problem: connection || error });
   }
 
   #resize() {
@@ -293,12 +302,12 @@ export class Viewer extends EventTarget {
 
   /** @param {Pixel} pixel */
   #tap(pixel) {
-    const tool = this.#activeTool, place = this.#ground.placeAt(pixel), feature = labelAt(this.#labels, pixel)?.feature;
+    const tool = this.#activeTool, feature = labelAt(this.#labels, pixel)?.feature;
     // A tap on the name of a town or a peak means that very place.
-    const meant = feature && !feature.hasArea && !feature.line ? summaryOf(feature) : place;
-    if (tool === this.#ruler) this.#ruler.tap(meant);
-    else if (tool) tool.tap?.(place);
-    else this.pin = meant && [meant.lat, meant.lon];
+    const point = feature && !feature.hasArea && !feature.line ? feature.point : this.#ground.pointAt(pixel);
+    if (tool === this.#ruler) point && this.#ruler.add(toLatLon(point));
+    else if (tool) tool.tap?.(this.#ground.placeAt(pixel));
+    else this.pin = point && toLatLon(point);
   }
 
   /** @param {Result} result */
@@ -306,7 +315,7 @@ export class Viewer extends EventTarget {
     const { radiusKm } = this.#ground, line = feature?.line, isWide = feature && (feature.hasArea || line);
     const [lat, lon] = line ? toLatLon(line[line.length >> 1]) : place;
     this.flyTo({ lat, lon, km: isWide ? 2 * feature.size * radiusKm : Math.min(PLACE_KM, this.kmPerPixel * this.#camera.height) });
-    if (this.#ruler.isOn) this.#ruler.tap({ lat, lon });
+    if (this.#ruler.isOn) this.#ruler.add([lat, lon]);
     this.#pin = { place: [lat, lon], feature };
     this.#canvas.focus({ preventScroll: true });
   }
@@ -332,16 +341,14 @@ export class Viewer extends EventTarget {
     if (this.#isGroundStale) {
       this.#isGroundStale = this.#ground.liftCamera();
       if (this.#isGroundStale) this.redraw();
-      this.#display.draw({ hasClouds: this.isOn("clouds"), hasGraticule: this.isOn("graticule") });
+      this.#display.draw({ hasNames: this.isOn("names"), hasClouds: this.isOn("clouds"), hasGraticule: this.isOn("graticule") });
       this.#panels.showCamera(this.#ground);
     }
     const { shown, isBusy } = this.#display;
     if (shown) this.#drawOver(shown);
-    // Names wait for the pictures, since they take longer to find.
-    if (!isBusy) shown?.scene.loadNames();
     if (!isBusy && this.#wasBusy) this.dispatchEvent(new Event("settled"));
     this.#wasBusy = isBusy;
-    this.#canvas.ariaBusy = String(isBusy || Boolean(this.#frame));
+    this.#canvas.ariaBusy = String(this.#isLoading || Boolean(this.#frame));
     this.#canvas.style.cursor = this.#activeTool?.cursor ?? "";
     this.#report({});
   }
@@ -351,12 +358,13 @@ export class Viewer extends EventTarget {
     const ground = this.#ground, camera = this.#camera, pointer = this.#pointer, { about } = scene.world;
     const context = cleared(byId(this.#root, "overlay", HTMLCanvasElement), camera), pen = new Pen(context, ground);
     const isDark = about.layers[layer].isNatural || layer === "currents", names = this.isOn("names") && scene.names;
-    const options = { isDark, chosen: this.#pin?.feature ?? null, covered: this.#panels.boxes() };
+    const options = { isDark, hasRealms: layer === REALMS, chosen: this.#pin?.feature ?? null, covered: this.#panels.boxes() };
     this.#labels = names ? drawLabels(context, ground, names, options) : [];
     for (const draw of this.overlays) draw(pen);
     this.#ruler.draw(pen);
 
     const pointed = pointer && ground.pointAt(pointer.pixel);
+    if (this.#pin?.feature?.style.isTown) this.#pin.place = toLatLon(this.#pin.feature.point); // it moves as the ground sharpens
     const marked = this.#pin ? fromLatLon(...this.#pin.place) : pointer?.byKeys ? pointed : null;
     const marker = byId(this.#root, "marker", HTMLElement), pixel = marked && !ground.hides(marked) && ground.project(marked);
     marker.hidden = !pixel;
