@@ -8,6 +8,7 @@ from hypothesis import strategies as st
 import worldgen
 from tests.export.reading import description, highest_place, pixels
 from worldgen.render.layers.satellite.scatter import Scatter
+from worldgen.sphere.calculus import blurred
 from worldgen.sphere.geometry import from_lat_lon
 from worldgen.surface.materials.rules import Deposits, Land, Materials, Season
 
@@ -115,6 +116,14 @@ def test_a_desert_has_detail_at_two_metres_and_no_splat_of_what_is_absent(world,
     assert not {"snow", "forest"} & set(splats(images))
     grey = images["colour"].mean(axis=2)
     assert abs(np.diff(grey)).mean() > 0.8
+
+
+@pytest.mark.parametrize("biome", ["tropical_rainforest", "temperate_forest", "boreal_forest"])
+def test_a_forest_is_still_one_close_up(world, tmp_path, biome):
+    cell = blurred(blurred(1.0 * (world["biome"] == world.classes("biome").index(biome)))).argmax()
+    place = {"lat": float(world["lat"].flat[cell]), "lon": float(world["lon"].flat[cell])}
+    images, _ = textures(world, tmp_path, width=48, size_km=100, detail=True, **place)
+    assert np.mean(images["splat_forest"][images["water"] == 0]) > 110
 
 
 def test_close_up_rock_and_soil_are_mostly_those_of_their_cell(world):

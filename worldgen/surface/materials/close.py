@@ -17,6 +17,7 @@ from worldgen.water.biomes import plant_cover
 _RAINFOREST_MOISTURE, _RAINFOREST_COVER = (1.0, 1.8), 0.08  # where trees leave no glades
 _STEEP = 0.6  # a slope that turns fully to the sun, or from it
 _TROPICS = 0.5  # the sine of the latitude within which the sun shines on both sides
+_MILD_SUMMER_C = 15.0  # no plant lacks warmth in it
 
 
 class CloseCover(Cover):
@@ -27,8 +28,9 @@ class CloseCover(Cover):
         near, terrain, of = self._near(pixels), self.terrain(pixels), self.ashore(pixels).of
         habitat, slope = near.habitat, of(near.steepness)
         never = np.zeros_like(habitat.lake)
+        mild_c = np.maximum(habitat.summer_c, _MILD_SUMMER_C)
         open_ground = habitat._replace(
-            summer_c=habitat.summer_c + 30, lake=never, saline=never, ice=0 * habitat.ice
+            summer_c=mild_c, lake=never, saline=never, ice=0 * habitat.ice
         )
         rainy = smoothstep(of(habitat.moisture), *_RAINFOREST_MOISTURE)
         none = np.zeros_like(slope)
