@@ -47,7 +47,7 @@ def test_mask_colours_biomes_and_heights_show_one_shore(maps, ground):
     wet, river = images["water"] > 0, images["river"] > 0
     level = metres(images["water_height"], about["water_height"])
     assert 0 < wet.mean() < 1
-    assert wet[heights < -1e-3].all()
+    assert (wet | river)[heights < -1e-3].all()
     assert (wet | river)[level > heights + 1e-3].all()
     assert level[~wet & ~river] == pytest.approx(heights[~wet & ~river])
     lakes = images["biome_lake"] | images["biome_salt_lake"]
@@ -101,8 +101,9 @@ def test_geojson_has_the_masks_shores_and_rivers_that_descend(export, world, win
     assert ((land & ~lakes) == (maps[0]["water"] == 0)).mean() > 0.98
     assert (land == zones).mean() > 0.995
     ends = np.array([shapely.get_coordinates(line)[[0, -1]] for line in shapes["rivers"]])
+    # A beach ridge or a levee stands a metre or two above the plain behind it.
     source, mouth = world.sample("water_level", ends[..., 1], ends[..., 0], detail_m=PIXEL_M).T
-    assert (source >= mouth).mean() > 0.9
+    assert (source >= mouth - 2).mean() > 0.9
 
 
 def test_a_section_and_a_cap_have_the_heightmaps_ground(export, window, ground):

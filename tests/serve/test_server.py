@@ -291,7 +291,7 @@ def test_an_export_crosses_the_date_line_and_never_mixes_pyramids(world, tmp_pat
     [
         ({"zooms": "0-13"}, "limit"),
         ({"zooms": "8-3"}, "range such as"),
-        ({"zooms": "30"}, "from 0 to 16"),
+        ({"zooms": "30"}, "from 0 to 20"),
         ({"width": 512, "zooms": 3}, "either"),
         ({"lat": 10}, "--size-km"),
         ({"lat": 89, "size_km": 50}, "Mercator ends"),

@@ -17,10 +17,10 @@ from worldgen.sphere.grid import Grid
 # Ruggedness is how far cells of this width stand out from their neighbours. It grows with the
 # width by this power.
 _RUGGED_KM, _RUGGED_EXPONENT = 39.0, 0.7
-_RELIEF_PER_RUGGEDNESS, _RELIEF_PER_HEIGHT = 6.5, 0.025
+_RELIEF_PER_RUGGEDNESS, _RELIEF_PER_HEIGHT = 5.9, 0.02
 _RELIEF_M = 8.0, 1300.0  # the least and the most
 _STEEPEST = 0.2  # relief as a share of a cell's width
-_CREST = 1.9  # how far the highest ground stands above a cell's mean, in units of its relief
+_CREST = 2.2  # how far the highest ground stands above a cell's mean, in units of its relief
 
 
 class Summits(NamedTuple):

@@ -25,6 +25,7 @@ from worldgen.surface.zoom.surface import DRY, FINEST_PIXEL_M, LAKE, SEA, Ground
 from worldgen.water.biomes import Habitat, classify, plant_cover, usable_moisture
 
 _EVAPORATION_PER_K = 0.05  # its growth with warmth
+_FOOTING_M = 30.0  # the step over which a slope holds soil or snow
 _SLOPE_EXPONENT = 0.22  # slopes flatten as this power of the step that they are measured over
 _HOLDS_SNOW, _HOLDS_SOIL = (2.2, 1.0), (2.0, 1.0)  # slopes that hold none, and all
 _SHEET_M = (100, 400)  # ice begins to spread as a sheet, and is all sheet
@@ -157,7 +158,7 @@ class Closeup(Patch):
     @lazy
     def steepness(self) -> Array:
         """The slope underfoot, which is steeper than a coarse pixel shows. Ice has none."""
-        finer = max(self.pixel_m / FINEST_PIXEL_M, 1) ** _SLOPE_EXPONENT
+        finer = max(self.pixel_m / _FOOTING_M, 1) ** _SLOPE_EXPONENT
         return self.ground.slope * finer * smoothstep(self.ice_thickness, 3 * _OPAQUE_ICE_M, 0)
 
     @lazy

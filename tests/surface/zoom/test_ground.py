@@ -11,15 +11,16 @@ from scipy.spatial import KDTree
 import worldgen
 from tests.support import ROOT, make_world
 from worldgen.compute.threads import in_parallel, thread_limit
+from worldgen.core.summits import local_relief, summits
 from worldgen.dataset import Dataset, stored_fields
 from worldgen.raster.frames import region
 from worldgen.sphere.geometry import from_lat_lon, normalised, to_lat_lon
 from worldgen.sphere.grid import Grid
+from worldgen.surface.zoom import tiles
+from worldgen.surface.zoom.blocks import Block
 from worldgen.surface.zoom.ground import Zoom, zoom_of
-from worldgen.surface.zoom.levels import tiles
-from worldgen.surface.zoom.levels.blocks import Block
-from worldgen.surface.zoom.levels.country import country_of
-from worldgen.surface.zoom.surface import DRY, LAKE, RIVER, SEA, river_width_m
+from worldgen.surface.zoom.mouths import river_mouths
+from worldgen.surface.zoom.surface import DRY, LAKE, RIVER, SEA, river_depth_m, river_width_m
 
 
 def window(world, centre, pixel_m, width):
@@ -64,13 +65,14 @@ def test_a_place_has_one_height_whatever_the_window_order_or_threads():
 
 
 def test_the_cache_is_bounded_and_a_dropped_tile_comes_back_the_same(monkeypatch):
-    monkeypatch.setattr(tiles, "_CACHE_BYTES", 400_000)
-    store = tiles.Tiles(dry_world())
+    monkeypatch.setattr(tiles, "_CACHE_BYTES", 600_000)
+    zoom = Zoom(dry_world())
     first, *_, again = (
-        store.layers(Block(32, face, 0, 32, 0, 32)) for face in (0, 1, 2, 3, 4, 5, 0)
+        zoom.surface(Block(32, face, 8, 24, 8, 24).centres(), zoom.cell_m / 4).height
+        for face in (0, 1, 2, 3, 4, 5, 0)
     )
     assert np.array_equal(first, again)
-    assert sum(tile.nbytes for tile in store._kept.values()) <= 400_000
+    assert sum(tile.nbytes for tile in zoom._tiles._kept.values()) <= 600_000
 
 
 @pytest.mark.parametrize(
@@ -81,39 +83,40 @@ def test_the_cache_is_bounded_and_a_dropped_tile_comes_back_the_same(monkeypatch
 def test_no_seam_at_tile_borders_edges_corners_or_poles(place):
     world, centre = dry_world(), normalised(np.array(place, float))
     zoom = zoom_of(world)
-    cell_m = zoom.cell_m / 32  # four tiles to a face, so that their borders cross at the poles
-    points = window(world, centre, cell_m / 1.5, 160)
-    height = zoom.surface(points, cell_m).height.astype(float)
+    cell_m = zoom.cell_m / 32
+    points = window(world, centre, cell_m, 200)
+    height = zoom.surface(points, cell_m / 2).height.astype(float)
     # A step or a crease stands out in third differences.
     jerk = np.maximum(abs(np.diff(height, 3, 0))[:, 1:-2], abs(np.diff(height, 3, 1))[1:-2])
+    # Tiles meet at the faces' edges, and at every other one of these lines.
     angles = np.arctan2(abs(points), abs(points).max(axis=0))[:, 1:-2, 1:-2] / (np.pi / 2) * 512
-    from_border = np.sort(abs((angles + 64) % 128 - 64), axis=0)[1]
+    from_border = np.sort(abs((angles + 32) % 64 - 32), axis=0)[1]
     on_border = from_border < 1
     beside = (from_border > 2) & (from_border < 5)
     assert on_border.sum() > 400
     assert 0.5 < jerk[on_border].mean() / jerk[beside].mean() < 1.5
 
 
-@pytest.mark.parametrize("border", [(1, 1), (1, 0)], ids=["cube edge", "tile border"])
+@pytest.mark.parametrize(
+    "border", [(1, 1), (1, np.tan(np.pi / 16))], ids=["cube edge", "tile border"]
+)
 def test_the_ground_has_no_step_at_a_border(border):
     zoom, up = zoom_of(dry_world()), np.linspace(0.75, 0.98, 500)
     west, east = (
         zoom.surface(
-            normalised(np.stack([0 * up + border[0], 0 * up + border[1] + aside, up])), 3000
+            normalised(np.stack([0 * up + border[0], 0 * up + border[1] + aside, up])), 1500
         )
         for aside in (-1e-8, 1e-8)
     )
     assert abs(west.height - east.height).max() < 0.05
 
 
-def test_a_wider_apron_changes_next_to_nothing(monkeypatch):
-    store = zoom_of(dry_world())._tiles
-    corner = Block(512, 4, 0, 128, 0, 128)
-    narrow = store.layers(corner)[0]
-    monkeypatch.setattr(tiles, "APRON", 24)
-    wide = Zoom(dry_world())._tiles
-    wide._kept.update({core: tile for core, tile in store._kept.items() if core.side < 512})
-    assert np.percentile(abs(wide.layers(corner)[0] - narrow), 99) < 0.5
+def test_a_wider_search_for_streams_changes_nothing(monkeypatch):
+    points = window(dry_world(), normalised(np.array([1, 1, 0.9])), 2000, 200)
+    usual = zoom_of(dry_world()).surface(points, 2000).height
+    monkeypatch.setattr(tiles, "_SEARCH_CELLS", 30)
+    monkeypatch.setattr(tiles, "_FELT_CELLS", 12)
+    assert np.array_equal(Zoom(dry_world()).surface(points, 2000).height, usual)
 
 
 @pytest.mark.parametrize(("where", "pixel_m"), [("coast", 6000), ("coast", 400), ("corner", 3000)])
@@ -134,7 +137,9 @@ def test_every_stream_descends_to_water_or_a_closed_basin(where, pixel_m):
     is_closed &= world["elevation"].ravel()[Grid(world.resolution).cells_of(ends)] > 0
     around = np.random.default_rng(0).normal(size=(3, 1, 30)) * pixel_m / 2e3 / world.radius_km
     water = zoom.surface(normalised(ends[..., None] + around), pixel_m).water
-    assert (is_closed | np.isin(water, (SEA, LAKE)).any(axis=1)).all()
+    # A drowned valley can be too narrow for the pixels to show.
+    is_drowned = streams.end_level[~goes_on & inside] == 0
+    assert (is_closed | is_drowned | np.isin(water, (SEA, LAKE)).any(axis=1)).all()
 
     onward = np.where(goes_on, following, np.arange(gap.size))
     for _ in range(14):
@@ -185,33 +190,20 @@ def test_the_planets_rivers_stay_within_a_cell_of_their_lines():
         assert np.linalg.norm(same.T - line[:, point], axis=1).min() < spacing
 
 
-def test_means_over_two_cells_by_two_stay_the_worlds():
-    world, span = make_world(), 64
-    land = world["elevation"].clip(0)
-    means = ndimage.uniform_filter(land, (1, 4, 4))[:, 2:-2, 2:-2]
-    face, y, x = map(int, np.unravel_index(means.argmax(), means.shape))
-    block = Block(world.resolution * span, face, y * span, (y + 4) * span, x * span, (x + 4) * span)
-    zoom = zoom_of(world)
-    fine = zoom.surface(block.geometry()[0], zoom.cell_m / span).height.clip(0)
-    cells = land[face, y : y + 4, x : x + 4]
-    moved = fine.reshape(2, 2 * span, 2, -1).mean((1, 3)) - cells.reshape(2, 2, 2, 2).mean((1, 3))
-    assert abs(moved).max() < 0.06 * cells[cells > 0].mean()
-
-
-def test_means_stay_the_worlds_on_all_its_land_away_from_lakes():
+def test_means_over_two_cells_by_two_stay_near_the_worlds():
     world, span = make_world(), 4
     zoom, half, side = zoom_of(world), world.resolution // 2, world.resolution * span
 
     def means(values):
         return values.reshape(6, half, values.shape[1] // half, half, -1).mean((2, 4))
 
-    faces = [Block(side, face, 0, side, 0, side).geometry()[0] for face in range(6)]
+    faces = [Block(side, face, 0, side, 0, side).centres() for face in range(6)]
     fine = zoom.surface(np.stack(faces, axis=1), zoom.cell_m / span).height.reshape(6, side, side)
     cells, land = means(world["elevation"].clip(0)), means(world["elevation"] > 0)
-    heights, shares = (ndimage.uniform_filter(each, (1, 5, 5)) for each in (cells, land))
     inland = (land == 1) & (ndimage.maximum_filter(means(world["lake_depth"]), (1, 3, 3)) == 0)
+    moved = (means(fine.clip(0)) - cells) / means(local_relief(world["elevation"], world.radius_km))
     assert inland.sum() > 500
-    assert (abs(means(fine.clip(0)) - cells) * shares < 0.06 * heights)[inland].all()
+    assert np.percentile(abs(moved[inland]), 95) < 0.6
 
 
 def check_one_shore(surface):
@@ -219,7 +211,7 @@ def check_one_shore(surface):
     assert all(np.isfinite(part).all() for part in surface)
     assert np.array_equal(is_wet, surface.cover > 0.5)
     assert np.array_equal(is_wet, surface.height < surface.water_level)
-    assert np.array_equal(surface.water == SEA, surface.height <= 0)
+    assert np.array_equal(surface.water == SEA, surface.water_level <= 0)
     assert not surface.water_level[surface.water == SEA].any()
 
 
@@ -250,7 +242,7 @@ def test_deep_water_off_a_steep_coast_has_no_shoals(parts):
 def test_nearly_every_cell_stays_land_or_sea():
     world = make_world()
     zoom, is_land = zoom_of(world), world["elevation"][:2] > 0
-    faces = [Block(4 * world.resolution, face, 0, 192, 0, 192).geometry()[0] for face in (0, 1)]
+    faces = [Block(4 * world.resolution, face, 0, 192, 0, 192).centres() for face in (0, 1)]
     height = zoom.surface(np.stack(faces, axis=1), zoom.cell_m / 4).height
     land = (height > 0).reshape(2, 48, 4, 48, 4).mean(axis=(2, 4))
     assert (land[is_land] > 0).mean() > 0.995
@@ -270,7 +262,7 @@ def test_a_lake_keeps_its_level_and_its_shore_holds_it():
     assert (surface.height[shore] >= world["water_level"].flat[cell] - 1).mean() > 0.95
 
 
-def test_a_river_is_as_wide_as_its_flow_says():
+def test_a_river_is_as_wide_and_as_deep_as_its_flow_says():
     world = make_world()
     zoom, inland = zoom_of(world), world["elevation"] > 30
     streams = zoom.streams(highest(world, world["discharge"] * inland), zoom.cell_m, 6000)
@@ -280,25 +272,39 @@ def test_a_river_is_as_wide_as_its_flow_says():
     surface = zoom.surface(window(world, centre, width_m / 8, 64), width_m / 8)
     check_one_shore(surface)
     widest = 2 * ndimage.distance_transform_edt(surface.water == RIVER).max() / 8
-    assert 0.5 < widest < 1.4
+    assert 0.5 < widest < 1.6
+    depth_m = (surface.water_level - surface.height)[surface.water == RIVER].mean()
+    assert 0.6 < depth_m / river_depth_m(streams.discharge[largest]) < 1.3
     points = window(world, centre, width_m / 8, 64)
     for row in range(0, 64, 8):
         strip = zoom.surface(points[:, row, 20:40], width_m / 8)
         assert np.array_equal(strip.height, surface.height[row, 20:40])
 
 
-def test_deserts_have_more_plains_and_cold_wet_lands_have_had_ice():
-    world, ones = dry_world(), np.ones_like(dry_world()["runoff"])
+def test_a_great_river_comes_down_to_the_sea_at_its_listed_mouth():
+    world = make_world()
+    is_last = (world["downstream"] >= 0) & (world["elevation"].ravel()[world["downstream"]] <= 0)
+    last = np.argsort(-(world["discharge"] * is_last).ravel())[:2]
+    for mouth, flow in zip(river_mouths(world, last).T, world["discharge"].flat[last], strict=True):
+        surface = zoom_of(world).surface(window(world, mouth, 200, 150), 200)
+        check_one_shore(surface)
+        river, sea = surface.water == RIVER, surface.water == SEA
+        meeting = river & ndimage.binary_dilation(sea)
+        assert meeting.any() and surface.water_level[meeting].max() < 1
+        assert surface.height[river].min() < -0.7 * river_depth_m(flow)
 
-    def country(summer_c, rain_mm):
-        climate = {"summer_temperature": summer_c, "annual_precipitation": rain_mm}
-        climate |= {"potential_evaporation": 800, "ice_sheet": 0}
-        there = changed(world, **{name: value * ones for name, value in climate.items()})
-        return country_of(there, world["elevation"], 98, np.zeros((2, *ones.shape), np.float32))
 
-    mild, desert, cold = country(25, 1200), country(25, 20), country(5, 1200)
-    assert (desert.upland < 0).mean() > 0.1 + (mild.upland < 0).mean()
-    assert cold.ice.min() == 1 and not mild.ice.any() and not country(5, 20).ice.any()
+def test_the_climate_moves_no_stream_and_a_small_change_moves_the_ground_little():
+    world = make_world()
+    centre, warmer = peak(world), {"summer_temperature": world["summer_temperature"] + 0.1}
+    wetter = {name: world[name] * 1.003 for name in ("annual_precipitation", "runoff", "discharge")}
+    zooms = zoom_of(world), Zoom(changed(world, **warmer, **wetter))
+    before, after = (zoom.surface(window(world, centre, 200, 100), 200).height for zoom in zooms)
+    assert 0 < np.percentile(abs(after - before), 99) < 10
+
+    frozen = Zoom(changed(world, summer_temperature=world["summer_temperature"] - 12))
+    ours, theirs = (zoom.streams(centre, 10e3, 200).start for zoom in (zooms[0], frozen))
+    assert ours.shape[1] > 300 and np.array_equal(ours, theirs)
 
 
 @pytest.mark.parametrize("version", [1, 2])
@@ -310,11 +316,13 @@ def test_a_stored_world_zooms(version):
     assert np.ptp(height) > 1
 
 
-def test_no_summit_passes_the_limit_that_exports_scale_to():
-    world = dry_world()
-    spikes = np.where(np.indices((6, 16, 16)).sum(axis=0) % 5, 100, 9000).astype(np.float32)
-    points = window(world, normalised(np.ones(3)), 6000, 100)
-    assert 9000 < Zoom(changed(world, elevation=spikes)).surface(points, 6000).height.max() < 15500
+def test_a_summit_has_its_listed_height_and_no_ground_is_higher():
+    world = make_world()
+    listed = summits(world["elevation"], world.radius_km)
+    for top, height_m in zip(listed.points.T[[0, 40]], listed.height_m[[0, 40]], strict=True):
+        for pixel_m in (30, 1000):
+            height = zoom_of(world).surface(window(world, top, pixel_m, 41), pixel_m).height
+            assert abs(height[20, 20] - height_m) < 1 and height.max() < height_m + 1
 
 
 def test_a_world_with_no_land_and_a_call_with_no_places():

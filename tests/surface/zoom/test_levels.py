@@ -1,242 +1,123 @@
 """The parts of a level, each against a slower or a known answer."""
 
-from dataclasses import replace
-
 import numpy as np
 import pytest
-from hypothesis import given, settings
+from hypothesis import given
 from hypothesis import strategies as st
 
 from worldgen.sphere.geometry import great_circle_distance, normalised
 from worldgen.sphere.grid import Grid
-from worldgen.surface.zoom.levels import reaches as reach
-from worldgen.surface.zoom.levels.blocks import Block, blocks_near, neighbour_table
-from worldgen.surface.zoom.levels.drainage import accumulate, cut_dams, outlets, route
-from worldgen.surface.zoom.levels.landforms import Cones, Folds
-from worldgen.surface.zoom.levels.layers import LAYERS, MARGIN, enlarge
-from worldgen.surface.zoom.levels.mouths import with_mouths
-from worldgen.surface.zoom.levels.patch import SPAN_OF_STEP, Patch
-from worldgen.surface.zoom.levels.valleys import valleys
+from worldgen.surface.zoom import reaches as reach
+from worldgen.surface.zoom.bins import sort_into_bins
+from worldgen.surface.zoom.blocks import Block, blocks_near
+from worldgen.surface.zoom.drainage import accumulate, route
+from worldgen.surface.zoom.layers import Layers, interpolate
+from worldgen.surface.zoom.noise import Scale, scattered_cones, waves
+from worldgen.surface.zoom.valleys import carve
 
-RADIUS_M = 6.371e6
-quick = settings(max_examples=25, deadline=None, derandomize=True)
-
-
-def flat_indices(parts):
-    side = parts[0].side
-    return np.concatenate(
-        [((part.face * side + part.cells()[0]) * side + part.cells()[1]).ravel() for part in parts]
-    )
+SCALE = Scale(1, 6.371e6, 100.0)
+seeds = st.integers(0, 999)
 
 
-@quick
+def on_plane(east_m, north_m):
+    """Points near 0 N, 0 E."""
+    east, north = np.broadcast_arrays(east_m, north_m)
+    return normalised(np.stack([np.full(east.size, SCALE.radius_m), east.ravel(), north.ravel()]))
+
+
+def stream(length_m, area_km2=10.0, levels=(0.0, 0.0)):
+    """One straight reach that runs east through 0 N, 0 E."""
+    rows = np.zeros((1, reach.COLUMNS), np.float32)
+    rows[0, :6] = on_plane([-length_m / 2, length_m / 2], 0.0).T.ravel()
+    rows[0, [reach.START_HEADING + 1, reach.END_HEADING + 1]] = 1
+    rows[0, reach.AREA], rows[0, reach.LEVEL : reach.LEVEL + 4] = area_km2, np.repeat(levels, 2)
+    return rows
+
+
 @given(st.integers(0, 5), st.integers(0, 8), st.integers(0, 8))
-def test_a_patch_joins_up_as_the_grid_does(face, top, left):
-    grid, core = Grid(12), Block(12, face, top, top + 4, left, left + 4)
-    parts = core.grown(3).parts()
-    cells, table = flat_indices(parts), neighbour_table(parts)
-    points = np.hstack([part.geometry()[0] for part in parts])
-    np.testing.assert_allclose(points, grid.points.reshape(3, -1)[:, cells], atol=2e-7)
-    expected = grid.neighbours[cells]
-    expected = np.where(np.isin(expected, cells), expected, cells[:, None])
-    assert np.array_equal(cells[table], expected)
-    assert np.isin(grid.neighbours[flat_indices([core])], [-1, *cells]).all()
+def test_a_block_folds_onto_the_grids_own_cells(face, top, left):
+    grid, block = Grid(12), Block(12, face, top, top + 4, left, left + 4).grown(1)
+    is_real, points = ~block.is_past_corner().ravel(), block.centres()
+    cells = grid.ringed_indices[face, top : top + 6, left : left + 6].ravel()[is_real]
+    np.testing.assert_allclose(points[:, is_real], grid.points.reshape(3, -1)[:, cells], atol=2e-7)
+    expected = np.reshape(block.cells(), (2, -1))[:, is_real]
+    np.testing.assert_allclose(block.coordinates(points[:, is_real]), expected, atol=1e-6)
 
 
-def test_spans_are_the_distances_between_cells():
-    block = Block(400, 2, 0, 60, 330, 400)
-    (points, spans), table = block.geometry(), neighbour_table([block])
-    for k, row in enumerate(SPAN_OF_STEP):
-        true = great_circle_distance(points, points[:, table[:, k]]) / Grid(400).spacing
-        np.testing.assert_allclose(spans[row][true > 0], true[true > 0], rtol=0.01)
+def test_each_point_lies_in_one_block_even_on_an_edge():
+    points = normalised(np.indices((3, 3, 3)).reshape(3, -1)[:, np.arange(27) != 13] - 1.0)
+    halves = [Block(8, face, top, top + 4, 0, 8) for face in range(6) for top in (0, 4)]
+    assert (sum(block.holds(points) for block in halves) == 1).all()
 
 
-@quick
-@given(st.integers(0, 999), st.floats(0.01, np.pi))
+@given(seeds, st.floats(0.01, np.pi))
 def test_blocks_near_a_place_miss_no_cell(seed, arc):
     centre = normalised(np.random.default_rng(seed).normal(size=3))
-    near = great_circle_distance(Grid(20).points.reshape(3, -1), centre[:, None]) < arc
-    assert np.isin(np.flatnonzero(near), flat_indices(blocks_near(centre, arc, 20))).all()
+    points = Grid(20).points.reshape(3, -1)
+    near = points[:, great_circle_distance(points, centre[:, None]) < arc]
+    assert np.any([block.holds(near) for block in blocks_near(centre, arc, 20)], axis=0).all()
 
 
-def test_enlarging_keeps_the_means_of_a_curved_slope():
-    edges = np.arange(13.0)
-    stack = np.zeros((LAYERS, 12, 12), np.float32)
-    stack[0] = 50 + np.diff(edges**3)  # the means of 50 + 3 x^2
-    halves = np.arange(2 * MARGIN, 25 - 2 * MARGIN) / 2
-    np.testing.assert_allclose(enlarge(stack)[0, 5], 50 + 2 * np.diff(halves**3), rtol=1e-6)
+@given(seeds)
+def test_every_cell_drains_to_an_outlet_and_no_water_is_lost(seed):
+    rng, side = np.random.default_rng(seed), 14
+    points = on_plane(*100.0 * np.indices((side, side)))
+    is_outlet = np.pad(rng.random((side - 2, side - 2)) < 0.03, 1, constant_values=True).ravel()
+    height = rng.integers(0, 6, side * side).astype(np.float32)  # with pits and flats
+    routes = route(points, height, np.zeros_like(points), is_outlet, side)
+    assert sorted(routes.order) == np.flatnonzero(~is_outlet).tolist()
+    assert is_outlet[routes.outlet].all()
+    assert accumulate(routes, np.ones_like(height))[is_outlet].sum() == side * side
 
 
-@quick
-@given(st.integers(0, 999))
-def test_every_cell_drains_over_its_lowest_pass(seed):
-    rng, block = np.random.default_rng(seed), Block(999, 0, 0, 14, 0, 14)
-    table, height = neighbour_table([block]), rng.random(block.size, np.float32)
-    is_outlet = np.arange(block.size) % 61 == seed % 61
-    rise = np.full_like(height, 1e-7)
-    spans = block.geometry()[1]
-    order, receiver, _ = route(table, spans, 1 / spans, height, rise, is_outlet)
-    assert sorted(order) == list(np.flatnonzero(~is_outlet))
-    assert is_outlet[outlets(order, receiver)].all()
-    assert accumulate(order, receiver, np.ones_like(height))[is_outlet].sum() == block.size
-
-    lowest_pass, taken = np.where(is_outlet, height, np.inf), height.copy()
-    for _ in range(block.size):
-        relaxed = np.maximum(height, lowest_pass[table].min(axis=1))
-        lowest_pass = np.where(is_outlet, height, relaxed)
-    for cell in order:
-        taken[cell] = max(height[cell], taken[receiver[cell]])
-    # A cell may slide into a pit that spills higher than another way would, but seldom.
-    assert (taken >= lowest_pass).all()
-    assert np.isclose(taken, lowest_pass).mean() > 0.9
+def test_a_plane_is_interpolated_exactly():
+    y, x = np.indices((8, 8))
+    stack = np.stack([3 * y + 4 * x, y - x], axis=2).astype(np.float32)
+    at_y, at_x = np.random.default_rng(0).uniform(1, 5.9, (2, 50))
+    expected = 3 * at_y + 4 * at_x, at_y - at_x, np.full(50, 5)
+    np.testing.assert_allclose(interpolate(stack, at_y, at_x), expected, atol=1e-4)
 
 
-@quick
-@given(st.integers(0, 999))
-def test_a_dam_is_cut_to_the_lowest_upstream_or_to_a_floor_on_the_way(seed):
-    rng = np.random.default_rng(seed)
-    receiver = (rng.random(40) * np.arange(40)).astype(np.uint32)
-    height = rng.random(40, np.float32)
-    floor, expected = height * rng.random(40, np.float32), height.copy()
-    for cell, level in enumerate(height):
-        while cell:
-            cell = receiver[cell]
-            level = max(level, floor[cell])
-            expected[cell] = min(expected[cell], level)
-    cut_dams(np.arange(1, 40, dtype=np.uint32), receiver, height, floor)
-    assert np.array_equal(height, expected)
+@pytest.mark.parametrize("floor_m", [0, 40])
+def test_an_even_hillside_rises_from_the_floor_at_its_steepness(floor_m):
+    north_m = np.linspace(-200, 200, 41)
+    points, rows = on_plane(0.0, north_m), stream(150)
+    rows[0, reach.FLOOR] = floor_m
+    values = {"lift": 150, "steepness": 0.6, "evenness": 0.65 / 0.6, "upland": 1e3}
+    above = Layers(*(np.full(41, values.get(name, 0), np.float32) for name in Layers._fields))
+    bins = sort_into_bins(points, (1.0, 0.0, 0.0), SCALE.cell_m / SCALE.radius_m)
+    valleys = carve(bins, rows, above, 0, SCALE, False)
+    np.testing.assert_allclose(valleys.bed, 0.6 * (abs(north_m) - floor_m).clip(0), atol=0.05)
+    np.testing.assert_allclose(valleys.upland, abs(north_m) - floor_m, atol=0.05)
 
 
-def eastward_river(fall_m, discharge=400.0, ice=0.0):
-    """One straight reach of 40 km along the equator."""
-    row = np.zeros((1, reach.COLUMNS), np.float32)
-    row[0, :12] = 1, 0, 0, *normalised(np.array([1, 4e4 / RADIUS_M, 0])), 0, 1, 0, 0, 1, 0
-    row[0, [reach.START_LEVEL, reach.END_LEVEL, reach.SAG]] = 100 + fall_m, 100, 0.5
-    row[0, [reach.AREA, reach.DISCHARGE, reach.ICE]] = 100 * discharge, discharge, ice
-    return row
-
-
-def sinuosity(rows):
-    return great_circle_distance(rows[:, :3].T, rows[:, 3:6].T).sum() * RADIUS_M / 4e4
-
-
-@quick
-@given(st.integers(0, 999), st.floats(0, 2000), st.floats(0, 1))
-def test_a_refined_reach_is_one_descending_line(seed, fall_m, ice):
-    whole = eastward_river(fall_m, ice=ice)
-    rows = reach.refined(whole, seed, RADIUS_M, 300.0)
-    by_start = {row[:3].tobytes(): row for row in rows}
-    node, level = whole[0, :3], whole[0, reach.START_LEVEL]
-    for _ in rows:
-        row = by_start.pop(node.tobytes())
-        assert level == row[reach.START_LEVEL] >= row[reach.END_LEVEL]
-        node, level = row[3:6], row[reach.END_LEVEL]
-    assert np.array_equal(node, whole[0, 3:6])
-    assert level == 100
-
-
-def test_only_a_gentle_river_meanders():
-    gentle, steep = (
-        np.mean(
-            [sinuosity(reach.refined(eastward_river(fall), s, RADIUS_M, 60.0)) for s in range(8)]
-        )
-        for fall in (4, 1500)
-    )
-    assert steep < 1.35 < 1.5 < gentle < 3
-
-
-@pytest.mark.parametrize(("ice", "has_lakes"), [(0, False), (1, True)])
-def test_ice_leaves_level_lakes(ice, has_lakes):
-    river = eastward_river(100, 2.0, ice)
-    rows = np.vstack([reach.refined(river, seed, RADIUS_M, 300.0) for seed in range(5)])
-    pools = rows[rows[:, reach.POOL] > 0]
-    assert bool(len(pools)) == has_lakes
-    assert np.array_equal(pools[:, reach.START_LEVEL], pools[:, reach.END_LEVEL])
-
-
-def test_a_great_river_has_silted_up_most_of_its_lakes():
-    def share_of_lakes(area_km2):
-        river = eastward_river(100, 2.0, 1.0)
-        river[:, reach.AREA] = area_km2
-        rows = np.vstack([reach.refined(river, seed, RADIUS_M, 300.0) for seed in range(20)])
-        return np.mean(rows[:, reach.POOL] > 0)
-
-    assert share_of_lakes(1e6) < share_of_lakes(1000) / 10
-
-
-def patch_of(block, radius_m):
-    return Patch(neighbour_table([block]), *block.geometry(), radius_m * np.pi / 2 / block.side, 1)
-
-
-def test_a_rectangle_blurs_as_its_table_does():
-    patch = patch_of(Block(64, 0, 0, 9, 0, 21), 2e6)
-    values = np.random.default_rng(0).random(9 * 21, np.float32)
-    np.testing.assert_allclose(
-        replace(patch, rectangle=(9, 21)).blur(values, 2), patch.blur(values, 2), 1e-6
+@pytest.mark.parametrize(("fall_m", "sinuosity"), [(2, (1.6, 3)), (2000, (1, 1.35))])
+def test_a_gentle_river_meanders_and_a_steep_one_does_not(fall_m, sinuosity):
+    rows = stream(40e3, 1e4, (fall_m, 0))
+    rows[0, reach.FLOOR] = 1500
+    rows = reach.refined(rows, SCALE._replace(cell_m=40.0))
+    is_oxbow = rows[:, reach.KIND] == reach.OXBOW
+    assert is_oxbow.any() == (fall_m == 2)
+    rows = rows[~is_oxbow]
+    rows = rows[np.argsort(-rows[:, reach.LEVEL], kind="stable")]
+    start, end = (reach.nodes(rows, at).astype(float) for at in (reach.START, reach.END))
+    assert np.array_equal(start[:, 1:], end[:, :-1])
+    assert (
+        sinuosity[0]
+        < np.linalg.norm(end - start, axis=0).sum() * SCALE.radius_m / 40e3
+        < sinuosity[1]
     )
 
 
-def test_a_blur_is_round_on_the_skewed_cells_by_a_corner():
-    patch = patch_of(Block(4000, 0, 0, 21, 0, 21), 2e6)
-    spot = patch.blur((np.arange(21 * 21) == 220).astype(np.float32), 6)
-    away = (patch.points - patch.points[:, [220]]).astype(float)
-    _, narrow, wide = np.linalg.eigvalsh(spot * away @ away.T)
-    assert wide / narrow == pytest.approx(1, abs=0.05)  # 3, if the cells counted as squares
+def test_waves_have_their_wavelength_and_bearing():
+    points = on_plane(*10.0 * np.indices((300, 300)))
+    across = np.broadcast_to([[0], [0.6], [0.8]], points.shape).copy()
+    turns = waves(SCALE, points, across, 200.0, 4.0)[0].reshape(300, 300)
+    steps = [np.median((np.diff(turns, axis=axis) + 0.5) % 1 - 0.5) for axis in (0, 1)]
+    np.testing.assert_allclose(steps, [0.6 / 20, 0.8 / 20], rtol=0.12)
 
 
-@pytest.mark.parametrize(
-    ("top", "left"), [(0, 0), (0, 3979), (0, 1990), (1990, 0), (1990, 1990), (700, 700)]
-)
-def test_evening_makes_a_spot_as_wide_every_way_as_it_was_long(top, left):
-    patch = patch_of(Block(4000, 0, top, top + 21, left, left + 21), 2e6)
-    y, x = np.divmod(np.arange(21 * 21), 21)
-    spot = (np.maximum(1 - abs(y - 10) * 0.75, 0) * np.maximum(1 - abs(x - 10) * 0.75, 0)) / 1.5**2
-    away = (patch.points - patch.points[:, [220]]).astype(float)
-    evened = patch.evened(spot.astype(np.float32), 1 / 3)  # of the weights 1, 4 and 1
-    before, after = (np.linalg.eigvalsh(each * away @ away.T)[1:] for each in (spot, evened))
-    assert after == pytest.approx([before[1]] * 2, rel=0.02)
-    ramp, inside = (3 * x - 2 * y).astype(np.float32), ~patch.border()
-    assert np.array_equal(patch.evened(ramp, 1 / 3)[inside], ramp[inside])
-
-
-def test_folds_run_along_a_range():
-    north = Grid(64).points[2]
-    folds = Folds(4000 * np.exp(-((north / 0.06) ** 2)), 2000).on(
-        patch_of(Block(1024, 0, 482, 542, 400, 600), 2e6)
-    )
-    across, along = (np.diff(folds.reshape(60, 200), axis=axis).std() for axis in (0, 1))
-    assert across > 3 * along > 0
-
-
-@pytest.mark.parametrize("trench_m", [4000, 8000])
-def test_cones_stand_behind_a_trench(trench_m):
-    north_km = 2000 * Grid(64).points[2]
-    sea = np.where(abs(north_km + 150) < 30, -trench_m, -4000 * (north_km < -120) - 1)
-    elevation = np.where(north_km > -50, 900, sea).astype(np.float32)
-    patch = patch_of(Block(512, 0, 100, 300, 150, 350), 2e6)
-    cone = Cones(elevation, north_km > 0, 2000, 1).on(patch)
-    assert (cone.cells.size > 0) == (trench_m == 8000)
-    assert (2000 * patch.points[2, cone.cells] < 300).all()
-
-
-def test_a_deltas_arms_share_its_river():
-    river, sea = eastward_river(0, discharge=1e5), np.full((6, 8, 8), -50, np.float32)
-    river[0, [reach.START_LEVEL, reach.END_LEVEL, reach.IS_MOUTH]] = 5, 0, 1
-    mouths = [with_mouths(river.copy(), sea, seed)[0] for seed in range(8)]
-    assert {len(rows) for rows in mouths} <= {1, 5} and max(map(len, mouths)) == 5
-    for rows in mouths:
-        assert rows[:, reach.DISCHARGE].sum() == pytest.approx(1e5)
-
-
-def test_valleys_measure_the_way_to_the_bank():
-    side = 20000
-    block, cell_m = Block(side, 0, 9994, 10006, 10010, 10050), RADIUS_M * np.pi / 2 / side
-    points = block.geometry()[0]
-    near = valleys(eastward_river(40), block, points, cell_m)
-    east_m = points[1] * RADIUS_M
-    over_chord = east_m * (4e4 - east_m) / (2 * RADIUS_M)
-    to_bank = np.hypot(points[2] * RADIUS_M, over_chord) - 7 * np.sqrt(400) / 2
-    found = near.reach == 0
-    assert found[to_bank < cell_m].all()
-    np.testing.assert_allclose(near.distance[found], to_bank[found], atol=1)
-    np.testing.assert_allclose(near.level[found], 140 - east_m[found] / 1e3, atol=0.1)
+def test_cones_have_straight_sides_and_no_steps():
+    cones = scattered_cones(SCALE, on_plane(*10.0 * np.indices((200, 200))), 300.0, 1.0)[0]
+    slope = np.hypot(*np.gradient(cones.reshape(200, 200), 1 / 30))
+    assert slope.max() < 1.15 and np.median(slope[slope > 0]) > 0.95

@@ -1,14 +1,14 @@
 """Rectangles of cells on the cube's faces, and how they join across its edges."""
 
-from functools import lru_cache
-from math import sqrt
+from math import atan, atan2, pi, sqrt
 from typing import NamedTuple
 
 import numpy as np
 
-from worldgen.compute.arrays import Array
-from worldgen.compute.jit import kernel
-from worldgen.sphere.grid import FACE_AXES, STEPS
+from worldgen.compute.arrays import Array, Indices, Mask, Points
+from worldgen.compute.jit import inlined, kernel
+from worldgen.sphere.grid import FACE_AXES
+from worldgen.surface.zoom.vectors import Vector, dot, point_at, vector
 
 _AXES = FACE_AXES.astype(np.int64)
 
@@ -100,37 +100,102 @@ class Block(NamedTuple):
         right, down = ((place * _AXES[face, axis]).sum(axis=-1) for axis in (1, 2))
         return face, (down + side) // 2, (right + side) // 2
 
-    def geometry(self) -> tuple[Array, Array]:
-        """The cells' centres as unit vectors, `(3, cells)`, and their spans, `(4, cells)`.
+    def centres(self) -> Points:
+        """The cells' centres as unit vectors, `(3, cells)`, folded onto the faces beside."""
+        tangent_y, tangent_x = (self._tangents(np.arange(*ends)) for ends in (self[2:4], self[4:6]))
+        points = _face_points(FACE_AXES[self.face], tangent_y, tangent_x)
+        if self.on_face() != self:
+            y, x = (part.ravel() for part in self.cells())
+            beyond = np.flatnonzero((y % self.side != y) | (x % self.side != x))
+            face, y, x = self.folded(y[beyond], x[beyond])
+            for each in np.unique(face):
+                on = face == each
+                rows, columns = np.unique(y[on]), np.unique(x[on])
+                there = _face_points(FACE_AXES[each], self._tangents(rows), self._tangents(columns))
+                cells = rows.searchsorted(y[on]) * columns.size + columns.searchsorted(x[on])
+                points[:, beyond[on]] = there[:, cells]
+        return points
 
-        A span is the way to the next cell along a row, a column or either diagonal, where a cell at
-        a face's centre is 1 wide.
-        """
-        y, x = (
-            np.tan((np.arange(*ends) + (1 - self.side) / 2) * (np.pi / 2 / self.side))
-            for ends in ((self.top, self.bottom), (self.left, self.right))
+    def middle(self) -> Vector:
+        y, x = self._tangents(
+            np.array([self.top + self.bottom - 1, self.left + self.right - 1]) / 2
         )
-        return _geometry(FACE_AXES[self.face], y, x)
+        a, b, c = (np.array([1, x, y]) @ FACE_AXES[self.face] / sqrt(1 + x * x + y * y)).tolist()
+        return a, b, c
+
+    def is_past_corner(self) -> Mask:
+        """Which cells stand in for none, since only three faces meet at a corner."""
+        y, x = self.cells()
+        return (y % self.side != y) & (x % self.side != x)
+
+    def coordinates(self, points: Points) -> Array:
+        """Each point's row and column, `(2, points)`, in which the cells' centres are whole."""
+        return _coordinates(FACE_AXES[self.face], self.side, np.ascontiguousarray(points, float))
+
+    def holds(self, points: Points) -> Mask:
+        """Each point is held by just one of the cube's cells, even on an edge."""
+        return _holds(self, np.ascontiguousarray(points, float))
+
+    def _tangents(self, lines: Indices) -> Array:
+        return np.tan((lines + (1 - self.side) / 2) * (np.pi / 2 / self.side))
+
+
+@inlined
+def face_of(point: Vector) -> int:
+    nearest, most = 0, -1.0
+    for face in range(6):
+        facing = dot(point, vector(FACE_AXES[face, 0], 0))
+        nearest, most = face if facing > most else nearest, max(facing, most)
+    return nearest
 
 
 @kernel
-def _geometry(axes: Array, down: Array, right: Array) -> tuple[Array, Array]:
-    """Unit vectors, `(3, cells)`, and steps in nominal cells, `(4, cells)`, from 1-D tangents."""
-    points = np.empty((3, down.size * right.size), np.float32)
-    spans = np.empty((4, down.size * right.size), np.float32)
+def _holds(block: Block, points: Points) -> Mask:
+    is_held, last = np.zeros(points.shape[1], np.bool_), block.side - 1
+    for i in range(is_held.size):
+        if face_of(point_at(points, i)) == block.face:
+            y, x = cell_of(point_at(points, i), FACE_AXES[block.face], block.side)
+            row, column = min(int(y + 0.5), last), min(int(x + 0.5), last)
+            is_held[i] = block.top <= row < block.bottom and block.left <= column < block.right
+    return is_held
+
+
+@kernel
+def _face_points(axes: Array, down: Array, right: Array) -> Points:
+    """Unit vectors, `(3, rows * columns)`, from the tangents of a face's rows and columns."""
+    points = np.empty((3, down.size * right.size))
     for row in range(down.size):
-        y, first = down[row], np.uint64(row * right.size)
-        for column in range(np.uint64(right.size)):
-            x, cell = right[column], first + column
+        for column in range(right.size):
+            y, x = down[row], right[column]
             out = 1 / sqrt(1 + x * x + y * y)
             for k in range(3):
-                points[k, cell] = out * (axes[0, k] + axes[1, k] * x + axes[2, k] * y)
-            xx, yy, xy = np.float32(1 + x * x), np.float32(1 + y * y), np.float32(2 * x * y)
-            scale = xx * yy * np.float32(out * out) ** 2
-            spans[0, cell], spans[1, cell] = sqrt(scale * xx), sqrt(scale * yy)
-            spans[2, cell] = sqrt(scale * (xx + yy - xy))
-            spans[3, cell] = sqrt(scale * (xx + yy + xy))
-    return points, spans
+                along = axes[0, k] + axes[1, k] * x + axes[2, k] * y
+                points[k, row * right.size + column] = out * along
+    return points
+
+
+@kernel
+def _coordinates(axes: Array, side: int, points: Points) -> Array:
+    cells = np.empty((2, points.shape[1]))
+    for i in range(points.shape[1]):
+        cells[0, i], cells[1, i] = cell_of(point_at(points, i), axes, side)
+    return cells
+
+
+@inlined
+def cell_of(point: Vector, axes: Array, side: int) -> tuple[float, float]:
+    """The row and column on a face. Past its edge, lines go on as those of the next face do."""
+    out, right = dot(point, vector(axes[0], 0)), dot(point, vector(axes[1], 0))
+    down = dot(point, vector(axes[2], 0))
+    is_sideways = abs(right) > abs(down)
+    y = _angle(down, max(out, abs(right)) if is_sideways else out)
+    x = _angle(right, out if is_sideways else max(out, abs(down)))
+    return y * side / (pi / 2) + (side - 1) / 2, x * side / (pi / 2) + (side - 1) / 2
+
+
+@inlined
+def _angle(opposite: float, adjacent: float) -> float:
+    return atan(opposite / adjacent) if adjacent > 0 else atan2(opposite, adjacent)
 
 
 def blocks_near(centre: Array, arc: float, side: int) -> list[Block]:
@@ -146,47 +211,3 @@ def blocks_near(centre: Array, arc: float, side: int) -> list[Block]:
             bounds += [int(np.floor(ends[0])), int(np.ceil(ends[1]))]
         blocks.append(Block(side, face, *bounds).on_face())
     return [block for block in blocks if min(block.shape) > 0]
-
-
-def families(parts: list[Block], span: int) -> Array:
-    """For the parts' cells end to end, a number that each square of `span` by `span` shares."""
-    numbers, first = [], 0
-    for part in parts:
-        y, x = (line // span - line.min() // span for line in part.cells())
-        numbers.append(first + (y * (x.max() + 1) + x).ravel())
-        first = numbers[-1][-1] + 1
-    return np.concatenate(numbers)
-
-
-def neighbour_table(parts: list[Block]) -> Array:
-    """For the parts' cells end to end, `(cells, 8)` as in `STEPS`. A missing one is the cell."""
-    if len(parts) == 1:
-        return _plain_table(*parts[0].shape)
-    starts = np.cumsum([0, *(part.size for part in parts)])
-    tables = []
-    for part, first in zip(parts, starts, strict=False):
-        y, x = part.grown(1).cells()
-        ringed = np.full(y.shape, -1, np.int32)
-        ringed[1:-1, 1:-1] = first + np.arange(part.size).reshape(part.shape)
-        beyond = ((y < 0) | (y >= part.side)) ^ ((x < 0) | (x >= part.side))
-        face, y, x = part.folded(y[beyond], x[beyond])
-        for other, start in zip(parts, starts, strict=False):
-            row, column, (rows, columns) = y - other.top, x - other.left, other.shape
-            found = (face == other.face) & (row % rows == row) & (column % columns == column)
-            ringed[beyond] = np.where(found, start + row * columns + column, ringed[beyond])
-        tables.append(_table(ringed))
-    return np.concatenate(tables)
-
-
-@lru_cache(maxsize=4)
-def _plain_table(rows: int, columns: int) -> Array:
-    return _table(np.pad(np.arange(rows * columns).reshape(rows, columns), 1, constant_values=-1))
-
-
-def _table(ringed: Array) -> Array:
-    rows, columns = ringed[1:-1, 1:-1].shape
-    table = np.empty((rows, columns, 8), np.uint32)
-    for k, (y, x) in enumerate(STEPS):
-        beside = ringed[1 + y :, 1 + x :][:rows, :columns]
-        table[..., k] = np.where(beside < 0, ringed[1:-1, 1:-1], beside)
-    return table.reshape(-1, 8)

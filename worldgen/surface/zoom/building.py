@@ -1,0 +1,130 @@
+"""Working out one tile from those of the level above."""
+
+from collections.abc import Iterator, Sequence
+from typing import Any
+
+import numpy as np
+
+from worldgen.compute.arrays import Array, Indices, Points
+from worldgen.surface.zoom import cover, hills, tributaries
+from worldgen.surface.zoom import reaches as reach
+from worldgen.surface.zoom.blocks import Block
+from worldgen.surface.zoom.layers import ACTUAL, COVER, MARGIN, REFERENCE, Cover, Layers
+from worldgen.surface.zoom.noise import Scale
+from worldgen.surface.zoom.site import Site
+from worldgen.surface.zoom.surface import river_width_m
+from worldgen.surface.zoom.tiles import HALO, Tile, Tiles, with_margin
+from worldgen.surface.zoom.traits import Traits
+from worldgen.surface.zoom.valleys import carve
+from worldgen.surface.zoom.water import RIVER_CELLS
+
+_FINEST_STREAM_CELL_M = 12.0  # narrower cells start no streams: creep fills such rills
+
+
+def build(tiles: Tiles, core: Block) -> Tile:
+    scale = tiles.planet.scale._replace(cell_m=tiles.cell_m(core.side))
+    return (_first if core.side == tiles.resolution else _finer)(tiles, core, scale)
+
+
+def _first(tiles: Tiles, core: Block, scale: Scale) -> Tile:
+    block, everywhere = core.grown(MARGIN + 1), tiles.planet.reaches
+    parts = [
+        (
+            on,
+            hills.first_layers(site, REFERENCE),
+            hills.first_layers(site, ACTUAL),
+            cover.first_cover(site),
+            site.traits,
+        )
+        for on, site, _ in _sites(tiles, core, block, block.centres(), core.side)
+    ]
+    *stacks, traits = _joined(parts)
+    reaches = everywhere[core.holds(reach.nodes(everywhere, reach.START))]
+    grounds = Layers(*stacks[REFERENCE]), Layers(*stacks[ACTUAL])
+    tributaries.settle(reaches, block, grounds, Traits(*traits), scale.cell_m)
+    return Tile(_kept(stacks, core, block), reaches, _rivers(core, everywhere, reaches[:0], scale))
+
+
+def _finer(tiles: Tiles, core: Block, scale: Scale) -> Tile:
+    block = core.grown(HALO)
+    points, parts, old = block.centres(), [], list[reach.Reaches]()
+    for on, site, cells in _sites(tiles, core, block, points, core.side // 2):
+        reaches, texture, layers = tiles.reaches_at(site, cells), hills.texture_of(site), []
+        for ground in (REFERENCE, ACTUAL):
+            *above, rise = tiles.read(site, cells, ground)
+            valleys = carve(site.bins, reaches, Layers(*above), ground, site.scale, False)
+            layers.append(hills.next_layers(site, Layers(*above), rise, valleys, texture, ground))
+            if ground == REFERENCE:  # the actual floors' widths must not steer new streams
+                nearest = np.where(valleys.nearest < 0, -1, valleys.nearest + sum(map(len, old)))
+                others = *site.strike, texture.form, nearest.astype(np.float32), valleys.distance_m
+        covered = Cover(*tiles.read(site, cells, COVER)[:-1])
+        covered = cover.next_cover(site, covered, valleys, reaches, texture.bumps)
+        parts.append((on, *layers, covered, site.traits, others))
+        old.append(reaches)
+        if site.face == core.face:
+            own = reaches
+
+    *stacks, rows, rest = _joined(parts)
+    grounds, traits = (Layers(*stacks[REFERENCE]), Layers(*stacks[ACTUAL])), Traits(*rows)
+    cover.spread(Cover(*stacks[COVER]), grounds[ACTUAL], traits, block.shape[1], scale.cell_m)
+    reaches = reach.refined(own, scale)
+    reaches = reaches[core.holds(reach.nodes(reaches, reach.START))]
+    if scale.cell_m > _FINEST_STREAM_CELL_M:
+        strike, (form, nearest, distance_m) = np.stack(rest[:3]), rest[3:]
+        found = tributaries.Cells(
+            block, points, grounds, traits, strike, form, nearest.astype(int), distance_m
+        )
+        born = tributaries.start_streams(found, core, np.concatenate(old), scale)
+        reaches = np.concatenate([reaches, reach.refined(born, scale)])
+    tributaries.settle(reaches, block, grounds, traits, scale.cell_m)
+
+    rivers = np.concatenate([tile.rivers for tile in tiles.covering([core.halved()]).values()])
+    narrow = own[river_width_m(own[:, reach.DISCHARGE]) <= 2 * RIVER_CELLS * scale.cell_m]
+    return Tile(_kept(stacks, core, block), reaches, _rivers(core, narrow, rivers, scale))
+
+
+def _sites(
+    tiles: Tiles, core: Block, block: Block, points: Points, side: int
+) -> Iterator[tuple[Indices | slice, Site, Block]]:
+    """For each face that a block's cells are on: which they are, and their site at a level."""
+    y, x = (line.ravel() for line in block.cells())
+    faces: list[tuple[int, Indices | slice]] = [(block.face, slice(None))]
+    if block.on_face() != block:
+        face, y, x = block.folded(y, x)
+        faces = [(int(each), np.flatnonzero(face == each)) for each in np.unique(face)]
+    cells = (np.stack([y, x]) + 0.5) * (side / block.side) - 0.5
+    for each, on in faces:
+        yield on, *tiles.site(np.ascontiguousarray(points[:, on]), cells[:, on], each, side, core)
+
+
+def _joined(parts: Sequence[tuple[Any, ...]]) -> list[Sequence[Array]]:
+    """Groups of arrays for all of a block's cells. A part is some cells, and then their groups."""
+    cells, *groups = zip(*parts, strict=True)
+    if len(parts) == 1:
+        return [group[0] for group in groups]
+    order = np.argsort(np.concatenate(cells))
+    return [
+        list(np.concatenate(group, axis=1, dtype=np.float32).take(order, axis=1))
+        for group in groups
+    ]
+
+
+def _kept(stacks: list[Sequence[Array]], core: Block, block: Block) -> list[Array]:
+    kept = with_margin(core).slices(block)
+    return [
+        np.stack([layer.reshape(block.shape)[kept] for layer in stack], axis=2, dtype=np.float32)
+        for stack in stacks
+    ]
+
+
+def _rivers(
+    core: Block, reaches: reach.Reaches, rivers: reach.Reaches, scale: Scale
+) -> reach.Reaches:
+    """Those of `rivers` that come near a tile, and of `reaches` that are now wide enough."""
+    wide = reaches[river_width_m(reaches[:, reach.DISCHARGE]) > RIVER_CELLS * scale.cell_m]
+    if not len(rivers) + len(wide):
+        return rivers
+    rivers = np.concatenate([rivers, reach.refined(wide, scale._replace(cell_m=scale.cell_m / 4))])
+    points, margin = core.centres(), 4 * scale.cell_m / scale.radius_m
+    box = points.min(axis=1) - margin, points.max(axis=1) + margin
+    return np.unique(reach.within_box(rivers, *box, 1.5 / scale.radius_m), axis=0)

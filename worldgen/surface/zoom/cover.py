@@ -1,0 +1,76 @@
+"""The layers that lie on the actual ground: ice, wet ground, the sea's floor and the shore."""
+
+import numpy as np
+
+from worldgen.compute.arrays import PointValues, Raster
+from worldgen.compute.curves import smoothstep
+from worldgen.surface.zoom import reaches as reach
+from worldgen.surface.zoom.layers import ACTUAL, Cover, Layers
+from worldgen.surface.zoom.site import Site
+from worldgen.surface.zoom.traits import LAPSE_K_M, Traits
+from worldgen.surface.zoom.valleys import Valleys
+
+_SEA_HILLS, _SEA_HILLS_M, _SEA_HILL_WIDTH_M = 0.04, 60.0, 4000.0  # of the depth; at most; across
+_WATERING_M3_S = 3.0  # a stream of this flow waters its floor by 70%
+# Glaciers and shores are laid out by the first level whose cells are no wider than this.
+_GLACIER_CELL_M, _SHORE_CELL_M = 400.0, 900.0
+_DRY_GLACIER_K = 8.0  # how much colder a desert must be
+_GLACIER_C = 5.5, -2.0  # the warmest month, from no ice in a valley to its full thickness
+_GLACIER_M, _GLACIER_HALF_WIDTH_M = 110.0, 1100.0
+_NO_ICE_M = -1e4
+
+
+def first_cover(site: Site) -> Cover:
+    cells = site.face, *site.cells.round().astype(int)
+    is_water = site.planet.is_water[cells].astype(np.float32)
+    none = np.zeros_like(is_water)
+    return Cover(none + _NO_ICE_M, none, site.planet.depth[cells], is_water, none, none + 1)
+
+
+def next_cover(
+    site: Site, above: Cover, valleys: Valleys, reaches: reach.Reaches, bumps: PointValues
+) -> Cover:
+    cell_m, riverside = site.scale.cell_m / 2, above.riverside
+    if len(reaches):
+        flow, floor_m = reaches[:, reach.DISCHARGE], reaches[:, reach.FLOOR + ACTUAL] + 10
+        # A floor far narrower than a cell is left to finer levels, and a far wider one is done.
+        wet = np.sqrt(flow / (flow + _WATERING_M3_S)) * np.square(np.minimum(floor_m / cell_m, 1))
+        wet *= floor_m < 4 * cell_m
+        near = smoothstep(valleys.distance_m - floor_m[valleys.nearest], cell_m, -0.5 * cell_m)
+        riverside = np.maximum(riverside, wet[valleys.nearest] * near * (valleys.nearest >= 0))
+    hills = np.minimum(_SEA_HILLS * above.depth, _SEA_HILLS_M) * bumps
+    hills *= cell_m / (cell_m + _SEA_HILL_WIDTH_M)
+    return above._replace(depth=above.depth + hills, riverside=riverside)
+
+
+def spread(cover: Cover, layers: Layers, traits: Traits, columns: int, cell_m: float) -> None:
+    """Fill in the layers that need a cell's neighbours, for a rectangle of cells."""
+    height = (layers.bed + layers.relief).reshape(-1, columns)
+    if _SHORE_CELL_M / 2 < cell_m <= _SHORE_CELL_M:
+        cover.ashore[:] = _blurred(smoothstep(height, -0.5, 0.5), 5)
+        change = np.hypot(*np.gradient(cover.ashore.reshape(-1, columns))).ravel()
+        cover.shore_m[:] = 0.9 * cell_m / (change + 0.02)
+    if _GLACIER_CELL_M / 2 < cell_m <= _GLACIER_CELL_M:
+        # Ice is level across its valley, so it stands over the lowest ground nearby.
+        ringed = np.pad(height, 1, "edge")
+        beside = ringed[2:, 1:-1], ringed[:-2, 1:-1], ringed[1:-1, 2:], ringed[1:-1, :-2]
+        floor = _blurred(np.minimum.reduce([height, *beside]), 1)
+        cold = coldness(traits, floor) * smoothstep(layers.upland, _GLACIER_HALF_WIDTH_M, 0)
+        cover.ice_top[:] = floor + _GLACIER_M * (2 * cold - 1 - 2 * (1 - cold) ** 4)
+    elif _GLACIER_CELL_M / 8 < cell_m <= _GLACIER_CELL_M:
+        cover.ice_top[:] = _blurred(cover.ice_top.reshape(-1, columns), 4)
+
+
+def coldness(traits: Traits, height: PointValues) -> PointValues:
+    """From 0 where no glacier can lie at these heights, to 1 where it has its full thickness."""
+    summer_c = traits.sea_level_summer - LAPSE_K_M * height + _DRY_GLACIER_K * traits.arid
+    return smoothstep(summer_c, *_GLACIER_C) * smoothstep(traits.ice, 0, 0.6)
+
+
+def _blurred(values: Raster, passes: int) -> PointValues:
+    """Each pass adds half a cell squared to the variance, and spoils one ring at the border."""
+    values = values.copy()
+    for _ in range(passes):
+        values[1:-1] = (values[:-2] + values[2:] + 2 * values[1:-1]) / 4
+        values[:, 1:-1] = (values[:, :-2] + values[:, 2:] + 2 * values[:, 1:-1]) / 4
+    return values.ravel()

@@ -1,0 +1,1 @@
+"""Landforms that are functions of the place and its height, and so need no neighbours."""

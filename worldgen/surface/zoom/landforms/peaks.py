@@ -1,0 +1,140 @@
+"""Summits whose place and height are known beforehand, and volcanoes."""
+
+from math import sqrt
+from typing import NamedTuple
+
+import numpy as np
+
+from worldgen.compute.arrays import Array, CellValues, Mask, Points, PointValues
+from worldgen.compute.curves import smoothstep
+from worldgen.compute.jit import kernel
+from worldgen.core.summits import cell_centres, summits
+from worldgen.dataset import Dataset
+from worldgen.sphere.geometry import normalised, tangent_part
+from worldgen.sphere.grid import Grid
+from worldgen.surface.zoom.bins import Bins, bins_near
+from worldgen.surface.zoom.noise import Scale, white_noise
+from worldgen.surface.zoom.traits import Traits
+from worldgen.surface.zoom.vectors import dot, minus, point_at
+
+SUMMIT, VOLCANO, ATOLL = range(3)
+CRATER = 0.035  # a crater's radius, as a share of its volcano's
+_SEAMOUNT_M = 2500.0  # a seamount that rises out of such depths carries an atoll
+_ATOLL_RADIUS_M = 11_000.0
+_ISLET_M = 3.0
+_SUMMIT_RADIUS, _SUMMIT_RADIUS_M = 4.0, 4000.0  # so many times its rise, plus so much
+_VOLCANO_RADIUS = 6.5  # times its rise
+_VOLCANO_RISE_M = 500.0, 2600.0  # the least and the most
+_VOLCANO_CHANCE = 0.8  # for a cell on a divide, where volcanism is full
+
+
+class Peaks(NamedTuple):
+    points: Points
+    height_m: Array
+    rise_m: Array  # above its foot
+    radius_m: Array
+    kind: Array
+    highest_m: float
+
+
+class Flank(NamedTuple):
+    """Each point's nearest peak, measured in radii. Where there is none, `out` is 1."""
+
+    peak: Array
+    kind: Array  # or -1
+    out: PointValues  # the distance from the top, as a share of the radius
+
+
+def find_peaks(
+    world: Dataset, traits: Traits, crest: CellValues, is_divide: Mask, scale: Scale
+) -> Peaks:
+    grid, elevation = Grid(world.resolution), world["elevation"].ravel()
+    tops = summits(world["elevation"], world.radius_km).cells
+    active = np.flatnonzero((traits.volcanism.ravel() > 0.05) & is_divide & (elevation > 0))
+    shoals = np.flatnonzero((elevation > -_SEAMOUNT_M) & (elevation <= 0))
+    around = elevation[grid.neighbours[shoals]]
+    atolls = shoals[(around.max(axis=1) < elevation[shoals]) & (around.min(axis=1) < -_SEAMOUNT_M)]
+
+    cells = np.unique(np.concatenate([tops, active, atolls]))
+    points, is_top = cell_centres(grid, cells).copy(), np.isin(cells, tops)
+    chance = white_noise(scale.seed, points)
+    foot = np.maximum(elevation[cells] - 0.5 * traits.relief.flat[cells], 0)
+    height = crest.flat[cells] - ~is_top * (crest.flat[cells] - foot) * (0.2 + 0.2 * chance[2])
+    erupts = abs(chance[3]) < _VOLCANO_CHANCE * traits.volcanism.flat[cells] * is_divide[cells]
+    erupts &= height - foot > _VOLCANO_RISE_M[0]
+    kind = np.where(elevation[cells] <= 0, ATOLL, np.where(erupts, VOLCANO, SUMMIT))
+    rise = np.minimum(height - foot, np.where(erupts, _VOLCANO_RISE_M[1], np.inf))
+    radius = np.choose(
+        kind,
+        [
+            _SUMMIT_RADIUS * rise + _SUMMIT_RADIUS_M,
+            _VOLCANO_RADIUS * rise,
+            _ATOLL_RADIUS_M * (1 + 0.5 * chance[2]),
+        ],
+    ).clip(0, 0.45 * scale.cell_m)
+    # A volcano's listed summit lies on the rim of its crater.
+    aside = normalised(tangent_part(chance[:3], points))
+    aside *= np.where(
+        is_top, CRATER * radius * erupts / scale.radius_m, 0.3 * grid.spacing * chance[0]
+    )
+    kept = is_top | (kind != SUMMIT)
+    points, highest_m = (
+        normalised(points + aside)[:, kept].copy(),
+        max(float(crest.max()), _ISLET_M),
+    )
+    return Peaks(points, height[kept], rise[kept], radius[kept], kind[kept], highest_m)
+
+
+@kernel
+def flanks(bins: Bins, points: Points, radii_m: Array, kinds: Array, scale: Scale) -> Flank:
+    count = bins.order.size
+    peak, out = np.zeros(count, np.int32), np.ones(count, np.float32)
+    kind = np.full(count, -1, np.int8)
+    for number in range(radii_m.size):
+        top, radius = point_at(points, number), radii_m[number] / scale.radius_m
+        if dot(top, bins.origin) < -0.5:
+            continue
+        first, last, left, right = bins_near(bins, top, top, radius)
+        for row in range(first, last):
+            for k in range(
+                bins.starts[row * bins.columns + left], bins.starts[row * bins.columns + right]
+            ):
+                offset, i = minus(point_at(bins.points.T, k), top), bins.order[k]
+                share = sqrt(dot(offset, offset)) / radius
+                if share < out[i]:
+                    peak[i], kind[i], out[i] = number, kinds[number], share
+    return Flank(peak, kind, out)
+
+
+def under_ceiling(height: PointValues, traits: Traits, flank: Flank, easing: float) -> PointValues:
+    """The heights eased to stay under the ceiling, from this share of the relief below it."""
+    margin = easing * traits.relief
+    over = (height - np.maximum(traits.ceiling, _ISLET_M) + margin).clip(0)
+    # Near a peak, `raise_peaks` does this.
+    return height - over * over / (over + margin) * smoothstep(flank.out, 0.5, 1)
+
+
+def raise_peaks(
+    height: PointValues, peaks: Peaks, flank: Flank, cell_m: float
+) -> tuple[PointValues, PointValues]:
+    """The heights with the peaks built up near their tops, and the share that is a volcano's cone.
+
+    Each level builds only the few cells round the top. So finer valleys can cut into the flanks
+    that the coarser levels have built.
+    """
+    on = np.flatnonzero((flank.kind == SUMMIT) | (flank.kind == VOLCANO))
+    cone = np.zeros_like(height)
+    if not on.size:
+        return height, cone
+    peak, out, height = flank.peak[on], flank.out[on], height.copy()
+    is_volcano, inward = peaks.kind[peak] == VOLCANO, smoothstep(out, 1, 0.5)
+    down = (out - CRATER * is_volcano).clip(0)
+    drop = peaks.rise_m[peak] * (1 - (1 - down) ** 3)
+    near = smoothstep(down * peaks.radius_m[peak], 3.5 * cell_m, cell_m) * inward
+    excess = height[on] - (peaks.height_m[peak] - drop)
+    cone[on] = is_volcano * inward
+    height[on] -= np.minimum(excess, 0) * near
+    height[on] -= np.where(
+        is_volcano, excess.clip(0) * near, (excess - 0.5 * drop).clip(0) * inward
+    )
+    return height, cone

@@ -1,1 +1,0 @@
-"""The ground at levels that each halve the cells of the last, in tiles worked out on demand."""

@@ -1,0 +1,265 @@
+"""The first level: the world's own cells, with its drainage as reaches."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from worldgen.compute.arrays import Array, CellValues, Indices, Mask
+from worldgen.compute.curves import smoothstep
+from worldgen.compute.jit import kernel
+from worldgen.core.limits import check_memory
+from worldgen.core.summits import crest_heights, local_relief, mean_around
+from worldgen.dataset import Dataset
+from worldgen.sphere.calculus import blurred
+from worldgen.sphere.geometry import normalised
+from worldgen.sphere.grid import Grid
+from worldgen.surface.zoom import reaches as reach
+from worldgen.surface.zoom.landforms.peaks import Peaks, find_peaks
+from worldgen.surface.zoom.layers import ACTUAL, REFERENCE
+from worldgen.surface.zoom.mouths import river_mouths, with_deltas
+from worldgen.surface.zoom.noise import Scale, white_noise
+from worldgen.surface.zoom.traits import (
+    CellTable,
+    Traits,
+    drowned_depth,
+    gorge_depth,
+    in_climate,
+    openness,
+    traits_of,
+)
+
+_STREAM_CELLS = 2.5  # the catchment from which the world's drainage is kept
+_STRAY_CELLS = 0.3  # how far a stream may lie from its cell's centre, each way
+_GRADE = 0.25  # the least share of its way up to the ground that a brook climbs in a cell
+_LOWEST_M = 2.0  # the least that a land cell's streams lie above the sea or a lake
+_MOUTH_M = 0.5  # a river's level at its listed mouth
+_ESTUARY_GIRTH = 1.7
+_LEAST_SHELF_M = 6.0
+_MOUNTAIN_CUT, _PLATEAU_CUT, _ICE_CUT = 0.33, 0.13, 0.33  # shares of the relief
+# The shares of their hills that flat beds lack, and ground that sand buries or that karst drains.
+_PLATEAU_LEVELLING, _SAND_LEVELLING = 0.65, 0.75
+# A great river cuts into high flat beds by this share of their height, up to so much.
+_CANYON, _CANYON_M, _CANYON_KM2, _TABLELAND_M = 0.55, 900.0, 12_000.0, (400.0, 1000.0)
+_FJORD = 0.5  # how far below the sea ice cuts, as a share of the relief
+_BYTES_A_CELL = 420  # at the peak
+
+
+class Planet(NamedTuple):
+    scale: Scale
+    bed: Array  # (grounds, 6, n, n), as in `Layers`
+    relief: Array
+    basin: CellValues
+    depth: CellValues
+    is_water: Mask
+    lakes: Array  # (6, n + 2, n + 2): each cell's lake's level or 0, with a ring of neighbours
+    traits: CellTable
+    strike: CellTable
+    drift: CellTable  # of the sand
+    reaches: reach.Reaches
+    peaks: Peaks
+
+
+def first_level(world: Dataset) -> Planet:
+    grid, elevation, radius_m = Grid(world.resolution), world["elevation"], 1e3 * world.radius_km
+    check_memory(_BYTES_A_CELL * grid.size, "The zoom", "Use a world of a lower resolution.")
+    seed = int(np.random.SeedSequence(world.seed).generate_state(1)[0])
+    scale, is_land = Scale(seed, radius_m, radius_m * grid.spacing), elevation > 0
+    crest = crest_heights(elevation, world.radius_km)
+    traits, strike, drift = traits_of(
+        world, local_relief(elevation, world.radius_km), _highest_around(grid, crest)
+    )
+    lake = np.where(world["lake_depth"] > 0, world["water_level"], 0) * traits.liquid
+    drainage = _drainage(world)
+
+    # The reference ground has no lakes and no ice, and its rivers cut through every sill.
+    breached = elevation.clip(0).ravel()
+    _cut_sills(drainage.order, drainage.receiver, breached)
+    none = np.zeros_like(lake)
+    grounds = (
+        _lay_out(elevation, in_climate(traits, REFERENCE), drainage, breached, none),
+        _lay_out(elevation, traits, drainage, world["water_level"].flatten(), lake),
+    )
+    bed, relief, level, shelf = (
+        np.stack(part, dtype=np.float32) for part in zip(*grounds, strict=True)
+    )
+    traits = traits._replace(shelf=shelf[ACTUAL])
+    is_water = ~is_land | (lake > 0)
+    depth = np.maximum(-elevation, world["lake_depth"])
+    return Planet(
+        scale,
+        bed,
+        relief,
+        _basins(grid, elevation, traits),
+        np.where(is_water, depth, mean_around(depth, is_water)),
+        is_water,
+        _ringed(grid, lake),
+        CellTable(list(traits)),
+        CellTable(strike),
+        CellTable(drift),
+        _streams(world, scale, traits, drainage, level, bed, lake),
+        find_peaks(world, traits, crest, drainage.cells < _STREAM_CELLS, scale),
+    )
+
+
+class _Drainage(NamedTuple):
+    receiver: Indices  # flat; the sea and a closed basin's end are their own
+    order: Indices  # the cells that drain, each after its receiver
+    cells: CellValues  # the catchment
+    area_km2: CellValues
+
+
+def _drainage(world: Dataset) -> _Drainage:
+    downstream = world["downstream"].ravel()
+    receiver = np.where(downstream < 0, np.arange(downstream.size), downstream)
+    order = np.flatnonzero(downstream >= 0)
+    area = world["drainage_area"].ravel()
+    order = order[np.argsort(-area[order], kind="stable")]
+    # In octaves, so that a change far upstream seldom reaches the valley's shape.
+    cell_km2 = 4 * np.pi * world.radius_km**2 / downstream.size
+    cells = 0.9 * np.exp2(np.frexp(area / (1.3 * cell_km2))[1], dtype=np.float32)
+    return _Drainage(receiver, order, cells, cells * cell_km2)
+
+
+def _lay_out(
+    elevation: CellValues, traits: Traits, drainage: _Drainage, water: Array, lake: CellValues
+) -> tuple[CellValues, ...]:
+    """One ground's bed and relief, its streams' levels, and its shelf.
+
+    `water` is the flat level that the streams would have with no valleys. It is overwritten.
+    """
+    grid, receiver = Grid(elevation.shape[-1]), drainage.receiver
+    is_dry, beside = (elevation > 0) & (lake == 0), _highest_around(grid, lake)
+    top = np.maximum(elevation, beside + _LOWEST_M)
+    # A lake's outlet keeps the lake's level for one cell.
+    outflows = np.flatnonzero(lake)
+    np.maximum.at(water, receiver[outflows], lake.flat[outflows] * is_dry.flat[receiver[outflows]])
+    _flood_upstream(drainage.order, receiver, water)
+
+    # Valleys will take away more than the levels' lifts put back, so the ground starts higher.
+    cut = _MOUNTAIN_CUT * traits.mountain + _PLATEAU_CUT * traits.plateau + _ICE_CUT * traits.ice
+    top = top + cut * np.minimum(traits.relief, top - beside)
+    room = 0.9 * (top - beside)
+    hills = traits.relief * (1 - _PLATEAU_LEVELLING * traits.plateau)
+    hills *= 1 - _SAND_LEVELLING * np.maximum(traits.dunes, traits.karst)
+    hills = np.minimum(
+        hills * (0.3 + 0.7 * smoothstep(_basins(grid, elevation, traits), -0.7, 0.7)), room
+    )
+    area_km2 = drainage.area_km2.reshape(grid.shape)
+    gorge = gorge_depth(traits, area_km2)
+    is_tableland = traits.plateau * smoothstep(elevation, *_TABLELAND_M)
+    gorge += (_CANYON * is_tableland * top * area_km2 / (area_km2 + _CANYON_KM2)).clip(0, _CANYON_M)
+    fjord = _FJORD * traits.ice * traits.relief * (beside == 0)
+    lowest = np.where(is_dry, np.maximum(top - hills - gorge, top - room - fjord), lake)
+    level = np.where(elevation > 0, water.reshape(grid.shape), -fjord)
+    grade = _GRADE * (1 - 0.8 * traits.ice.ravel()) / np.sqrt(drainage.cells + 1)
+    _incise(drainage.order, receiver, grade, lowest.ravel(), level.ravel())
+
+    bed = np.maximum(top - hills, level)
+    # Under water the bed mirrors the land beside, so that the shore lies halfway between them.
+    shelf = mean_around(np.maximum(bed - beside, _LOWEST_M), is_dry)
+    shelf = np.where(shelf > 0, shelf, np.maximum(2 * blurred(shelf), -elevation / 4))
+    shelf = np.maximum(shelf, _LEAST_SHELF_M)
+    shelf = np.where(lake > 0, 0.5 * shelf, 1.3 * shelf + 1.6 * drowned_depth(traits))
+    bed = np.where(is_dry, bed, lake - shelf)
+    relief = np.maximum(top - bed, 0.3 * hills)
+    relief = np.where(is_dry, relief, mean_around(relief, is_dry))
+    return bed, relief, np.where(is_dry, level, np.minimum(bed, level)), shelf
+
+
+def _streams(
+    world: Dataset,
+    scale: Scale,
+    traits: Traits,
+    drainage: _Drainage,
+    level: Array,
+    bed: Array,
+    lake: CellValues,
+) -> reach.Reaches:
+    grid, receiver, is_sea = (
+        Grid(world.resolution),
+        drainage.receiver,
+        world["elevation"].ravel() <= 0,
+    )
+    level, bed, lake = level.reshape(2, -1), bed.reshape(2, -1), lake.ravel()
+    starts = np.sort(drainage.order[drainage.cells[drainage.order] >= _STREAM_CELLS])
+    points = grid.points.reshape(3, -1).astype(float)
+    points[:, starts] = normalised(
+        points[:, starts]
+        + white_noise(scale.seed, points[:, starts].copy())[:3] * (_STRAY_CELLS * grid.spacing)
+    )
+    network = reach.Network(
+        receiver=receiver,
+        points=points,
+        is_fixed=receiver == np.arange(grid.size),
+        area_km2=drainage.area_km2,
+        discharge=(world["discharge"] * traits.liquid).ravel(),
+        level=level,
+        gorge=bed - level,
+        openness=openness(traits).ravel(),
+        ice=traits.ice.ravel(),
+    )
+    halves = reach.split(reach.from_network(network, starts, scale.radius_m), scale, 0.0)[1]
+    upper, lower = (
+        halves[halves[:, reach.KIND] != reach.OXBOW].reshape(-1, 2, reach.COLUMNS).swapaxes(0, 1)
+    )
+
+    # A stream meets the sea or a lake halfway between two cells, at the water's level.
+    below = receiver[starts]
+    middle = reach.ends(upper, reach.LEVEL)[1].copy()
+    is_mouth, shore = is_sea[below], np.maximum(lake[starts], lake[below])
+    middle[ACTUAL] = np.where((lake[starts] != lake[below]), shore, middle[ACTUAL])
+    middle[ACTUAL] = np.where(
+        lake[starts] > 0, middle[ACTUAL], np.minimum(middle[ACTUAL], level[ACTUAL, starts])
+    )
+    middle[:, is_mouth] = np.minimum(level[:, starts[is_mouth]], _MOUTH_M) + lake[starts[is_mouth]]
+    middle = np.where(
+        is_mouth, np.minimum(middle, np.maximum(level[:, starts], lake[starts])), middle
+    )
+    reach.ends(upper, reach.LEVEL)[1] = reach.ends(lower, reach.LEVEL)[0] = middle
+    upper[is_mouth, reach.GIRTH + 1] = lower[is_mouth, reach.GIRTH] = _ESTUARY_GIRTH
+    mouths = river_mouths(world, starts[is_mouth])
+    reach.nodes(upper, reach.END)[:, is_mouth] = reach.nodes(lower, reach.START)[:, is_mouth] = (
+        mouths
+    )
+    return np.concatenate([upper, lower[~is_mouth], with_deltas(lower[is_mouth], scale)])
+
+
+def _basins(grid: Grid, elevation: CellValues, traits: Traits) -> CellValues:
+    """Sediment gathers where a cell stands little above the lowest beside it, for its relief."""
+    top = elevation.clip(0)
+    standing = (top - 1e4 + _highest_around(grid, (1e4 - top).clip(0))) / traits.relief
+    return np.minimum(4 * standing, 2.5) + 0.4 - 1.6 * traits.faulting - 0.6 * traits.loose
+
+
+def _ringed(grid: Grid, values: CellValues) -> Array:
+    cells = grid.ringed_indices
+    return np.where(cells < 0, 0, values.ravel()[cells]).astype(np.float32)
+
+
+def _highest_around(grid: Grid, values: CellValues) -> CellValues:
+    """For values that are not negative: the highest of each cell and its neighbours."""
+    ringed = _ringed(grid, values)
+    rows = np.maximum(np.maximum(ringed[:, :-2], ringed[:, 1:-1]), ringed[:, 2:])
+    return np.maximum(np.maximum(rows[..., :-2], rows[..., 1:-1]), rows[..., 2:])
+
+
+@kernel
+def _cut_sills(order: Indices, receiver: Indices, level: Array) -> None:
+    for cell in order[::-1]:
+        level[receiver[cell]] = min(level[receiver[cell]], level[cell])
+
+
+@kernel
+def _flood_upstream(order: Indices, receiver: Indices, level: Array) -> None:
+    for cell in order:
+        level[cell] = max(level[cell], level[receiver[cell]])
+
+
+@kernel
+def _incise(order: Indices, receiver: Indices, grade: Array, lowest: Array, level: Array) -> None:
+    """Lower each `level` to a share `grade` of its height over the next, but not past `lowest`."""
+    for cell in order:
+        below = level[receiver[cell]]
+        level[cell] = min(
+            max(below + grade[cell] * (level[cell] - below), lowest[cell]), level[cell]
+        )

@@ -1,0 +1,247 @@
+"""Streams as curves that owe nothing to the grid.
+
+A reach is a row of float32: a cubic from one node to the next, with the water's level at each.
+Finer levels split reaches and add new ones, but never move a node. So streams stay joined and
+keep descending, whichever tile holds them.
+"""
+
+from math import sqrt
+from typing import NamedTuple
+
+import numpy as np
+
+from worldgen.compute.arrays import Array, Indices, Mask, Points, PointValues
+from worldgen.compute.jit import Scalar, inlined, kernel
+from worldgen.surface.zoom.noise import Scale, hash_point, mixed, uniform
+from worldgen.surface.zoom.surface import UNIT_WIDTH_M
+from worldgen.surface.zoom.vectors import (
+    Vector,
+    cross,
+    dot,
+    minus,
+    norm,
+    plus,
+    point_at,
+    put,
+    unit,
+    vector,
+)
+
+Reaches = Array  # (reaches, COLUMNS)
+
+START, END, START_HEADING, END_HEADING = 0, 3, 6, 9  # unit vectors
+AREA, DISCHARGE = 12, 13  # km2 and m3/s
+KIND = 14
+YOUNG, MEANDERED, OXBOW = range(3)
+# The rest are in metres, and hold the reference ground's value and then the actual ground's.
+FLOOR = 15  # half of the width of the valley's flat floor
+# These hold both for the start, and then both for the end.
+LEVEL = 17  # of the water
+GORGE = 21  # the depth of a valley that is still too narrow for the cells to show
+BED = 25  # the level's own `Layers.bed`
+GIRTH = 29  # at the start and the end: the river's width, as a share of the usual for its flow
+COLUMNS = 31
+
+_LONGEST_CELLS = 1.5
+_WANDER = 0.2  # the most that a reach's middle strays, as a share of its length
+_BANKFULL_M = 0.8  # the usual width of a river that drains 1 km2; it grows as the area's root
+_MEANDER_WIDTHS = 20.0  # a meander is 10 to 20 widths long (Leopold and Wolman 1960)
+_MEANDER_GRADIENT = 0.005  # a steeper stream has half of the swing
+_HANGING = 0.25  # the share of a fall into a gorge that each split moves to the lower half
+_FLOOR_SCATTER = 0.3  # how far a split widens one half's floor, and narrows the other's
+_GIRTH_SCATTER, _GIRTH_RANGE = 0.3, (0.55, 1.8)
+_OXBOW_CHANCE = 0.45  # for each meander that swings fully
+# Half of a valley's floor at 1 km2, its growth with the area, and the gradient that halves it.
+_FLOOR_M, _FLOOR_EXPONENT, _FLOOR_GRADIENT = 42.0, 0.33, 0.02
+_CONFINING_M = 350.0  # a gorge this deep has half of that floor
+# Half of a great glacier's floor, and the area in km2 that gives 70% of that.
+_TROUGH_M, _TROUGH_KM2 = 420.0, 60.0
+
+
+def ends(reaches: Reaches, column: int) -> Array:
+    """A view of a value that both ends have for both grounds, `(ends, grounds, reaches)`."""
+    return reaches.T[column : column + 4].reshape(2, 2, -1)
+
+
+def nodes(reaches: Reaches, end: int) -> Points:
+    return reaches.T[end : end + 3]
+
+
+class Network(NamedTuple):
+    """Cells that drain to one another. One that is its own receiver ends a stream."""
+
+    receiver: Indices
+    points: Points
+    is_fixed: Mask  # whether its node must lie just at its point
+    area_km2: PointValues
+    discharge: PointValues
+    level: Array  # (grounds, cells)
+    gorge: Array  # the same
+    openness: PointValues  # the width of its valley's floor, as a share of the usual
+    ice: PointValues
+
+
+def from_network(network: Network, cells: Indices, radius_m: float) -> Reaches:
+    """A reach from each of `cells` to its receiver, with the grid's corners smoothed away."""
+    reaches, below = _curves(cells, *network[:4]), network.receiver[cells]
+    area = reaches[:, AREA] = network.area_km2[cells]
+    reaches[:, DISCHARGE], reaches[:, GIRTH:] = network.discharge[cells], 1
+    for column, values in ((LEVEL, network.level), (GORGE, network.gorge)):
+        reaches[:, column : column + 4] = np.concatenate([values[:, cells], values[:, below]]).T
+    length_m = radius_m * np.linalg.norm(nodes(reaches, END) - nodes(reaches, START), axis=0)
+    gradient = (network.level[:, cells] - network.level[:, below]) / (length_m + 1e-3)
+    floor = network.openness[cells] * _FLOOR_M * area**_FLOOR_EXPONENT
+    floor = floor / (1 + np.square(gradient / _FLOOR_GRADIENT))
+    floor /= 1 + np.square(network.gorge[:, cells] / _CONFINING_M)
+    trough = network.ice[cells] * _TROUGH_M * np.sqrt(area / (area + _TROUGH_KM2))
+    floor[1] = np.maximum(floor[1], trough / (1 + 8 * abs(gradient[1])))
+    reaches[:, FLOOR : FLOOR + 2] = floor.T
+    return reaches
+
+
+@kernel
+def _curves(
+    cells: Indices, receiver: Indices, points: Points, is_fixed: Mask, area: PointValues
+) -> Reaches:
+    source = np.arange(receiver.size)  # each cell's largest donor
+    for cell in range(receiver.size):
+        below = receiver[cell]
+        if below != cell and (source[below] == below or area[cell] > area[source[below]]):
+            source[below] = cell
+
+    reaches = np.zeros((cells.size, COLUMNS), np.float32)
+    for k in range(cells.size):
+        reach, cell, below = reaches[k], cells[k], receiver[cells[k]]
+        for end in range(2):
+            at = below if end else cell
+            back, ahead = point_at(points, source[at]), point_at(points, receiver[at])
+            node = point_at(points, at)
+            if not is_fixed[at]:
+                node = unit(plus(node, plus(back, ahead, 1.0), 0.5))
+            put(reach, START + 3 * end, node)
+            put(reach, START_HEADING + 3 * end, unit(minus(ahead, back)))
+        if is_fixed[below] or source[below] != cell:
+            put(reach, END_HEADING, unit(minus(vector(reach, END), vector(reach, START))))
+    return reaches
+
+
+def refined(reaches: Reaches, scale: Scale) -> Reaches:
+    """The same streams in reaches short enough for the level's cells."""
+    done = []
+    while len(reaches):
+        short, reaches = split(reaches, scale, _LONGEST_CELLS * scale.cell_m)
+        done.append(short)
+    return np.concatenate([reaches, *done])
+
+
+@kernel
+def split(reaches: Reaches, scale: Scale, longest_m: float) -> tuple[Reaches, Reaches]:
+    """The reaches that are short enough, and the others' halves with any oxbows that they leave."""
+    short, parts = np.empty_like(reaches), np.empty((3 * len(reaches), COLUMNS), np.float32)
+    kept = made = 0
+    for reach in reaches:
+        if norm(minus(vector(reach, END), vector(reach, START))) * scale.radius_m <= longest_m:
+            for column in range(COLUMNS):
+                short[kept, column] = reach[column]
+            kept += 1
+        else:
+            for column in range(COLUMNS):
+                parts[made, column] = parts[made + 1, column] = reach[column]
+                parts[made + 2, column] = reach[column]
+            made += 2 + _bend(reach, scale, parts[made], parts[made + 1], parts[made + 2])
+    return short[:kept], parts[:made]
+
+
+@inlined
+def _bend(reach: Array, scale: Scale, upper: Array, lower: Array, oxbow: Array) -> bool:
+    """Make copies of a reach into its halves, and tell whether the third has become an oxbow."""
+    start, end = vector(reach, START), vector(reach, END)
+    leaving, arriving = vector(reach, START_HEADING), vector(reach, END_HEADING)
+    chord = minus(end, start)
+    length = norm(chord)
+    length_m, width_m = length * scale.radius_m, _BANKFULL_M * sqrt(reach[AREA])
+    # With tangents this long, a cubic is close to a circle's arc.
+    tangent = length * 2 / max(1 + dot(plus(leaving, arriving, 1.0), chord) / (2 * length), 0.55)
+    middle = plus(plus(start, chord, 0.5), minus(leaving, arriving), tangent / 8)
+    heading = unit(plus(chord, plus(leaving, arriving, 1.0), -tangent / 6))
+    key, left = hash_point(scale.seed, plus(start, end, 2.0)), cross(start, chord)
+
+    stray = _WANDER * length_m**2 / (length_m**2 + (5 * width_m) ** 2)
+    middle = plus(plus(middle, left, stray * uniform(key, 0)), chord, stray * uniform(key, 1))
+    heading, has_oxbow = _turned(start, heading, stray * uniform(key, 2)), False
+    if reach[KIND] == YOUNG and length_m < _MEANDER_WIDTHS * width_m:
+        # Every old node turns left and every new one right, so that neighbours agree.
+        gradient = (reach[LEVEL] - reach[LEVEL + 2]) / length_m
+        swing = min(length_m / width_m / 10, 1.0) ** 2 / (1 + (gradient / _MEANDER_GRADIENT) ** 2)
+        put(upper, START_HEADING, _turned(start, leaving, swing * _sinuosity(scale.seed, start)))
+        put(lower, END_HEADING, _turned(end, arriving, swing * _sinuosity(scale.seed, end)))
+        heading = _turned(start, heading, -swing * _sinuosity(scale.seed, middle))
+        upper[KIND] = lower[KIND] = MEANDERED
+        room = min(reach[FLOOR] / (0.6 * length_m), 1.0) ** 2
+        has_oxbow = abs(uniform(key, 3)) < _OXBOW_CHANCE * (1.2 * swing - 0.2) * room
+        _cut_off(oxbow, start, chord, mixed(key, 1))
+
+    for part, at in ((upper, END), (lower, START)):
+        put(part, at, unit(middle))
+        put(part, at + START_HEADING, heading)
+    for column in range(LEVEL, GIRTH):
+        if (column - LEVEL) % 4 < 2:
+            upper[column + 2] = lower[column] = (reach[column] + reach[column + 2]) / 2
+    girth = (reach[GIRTH] + reach[GIRTH + 1]) / 2
+    girth += (
+        _GIRTH_SCATTER * uniform(key, 1) * min(length_m / width_m / 4, 8 * width_m / length_m, 1.0)
+    )
+    upper[GIRTH + 1] = lower[GIRTH] = min(max(girth, _GIRTH_RANGE[0]), _GIRTH_RANGE[1])
+    widening = _FLOOR_SCATTER * uniform(key, 3) * length_m / (length_m + 4 * reach[FLOOR])
+    for ground in range(2):
+        upper[FLOOR + ground] *= 1 + widening
+        lower[FLOOR + ground] *= 1 - widening
+        # A side valley hangs above a deeper one, and falls into it near its mouth.
+        hanging = _HANGING * max(reach[GORGE + 2 + ground] - reach[GORGE + ground], 0.0)
+        hanging = min(hanging, reach[LEVEL + ground] - lower[LEVEL + ground])
+        for part, at in ((upper, 2 + ground), (lower, ground)):
+            part[LEVEL + at] += max(hanging, 0.0)
+            part[GORGE + at] -= max(hanging, 0.0)
+    return has_oxbow
+
+
+@inlined
+def _cut_off(oxbow: Array, start: Vector, chord: Vector, key: Scalar) -> None:
+    """Make a copy of a reach into a loop of still water, on the inside of one of its meanders."""
+    side = 1.0 if uniform(key, 0) > 0 else -1.0
+    left = cross(start, chord)
+    middle = plus(plus(start, chord, 0.5 + 0.25 * side), left, side * (0.2 + 0.1 * uniform(key, 1)))
+    along = _turned(start, unit(chord), 0.25 * uniform(key, 2))
+    half_gap = norm(chord) * (0.12 + 0.04 * uniform(key, 3))
+    put(oxbow, START, unit(plus(middle, along, -half_gap)))
+    put(oxbow, END, unit(plus(middle, along, half_gap)))
+    put(oxbow, START_HEADING, _turned(start, along, 1.7 * side))
+    put(oxbow, END_HEADING, _turned(start, along, -1.7 * side))
+    oxbow[KIND], oxbow[DISCHARGE] = OXBOW, 0.8 * oxbow[DISCHARGE]
+    oxbow[GIRTH] = oxbow[GIRTH + 1] = _GIRTH_RANGE[0]
+    for ground in range(2):
+        oxbow[LEVEL + ground] = oxbow[LEVEL + 2 + ground]
+
+
+@inlined
+def _turned(up: Vector, heading: Vector, half_tangent: float) -> Vector:
+    """Turned to the left by the angle whose half has this tangent."""
+    ahead = plus(heading, heading, -(half_tangent**2))
+    return unit(plus(ahead, cross(up, heading), 2 * half_tangent))
+
+
+@inlined
+def _sinuosity(seed: int, node: Vector) -> float:
+    return 0.8 + 0.7 * uniform(hash_point(seed, node), 3)
+
+
+@kernel
+def within_box(reaches: Reaches, low: Array, high: Array, width_share: float) -> Reaches:
+    """Those that start in a box in space, grown by each one's own width times `width_share`."""
+    chosen = np.empty(len(reaches), np.bool_)
+    for number, reach in enumerate(reaches):
+        margin, is_inside = width_share * UNIT_WIDTH_M * sqrt(reach[DISCHARGE]), True
+        for k in range(3):
+            is_inside &= (reach[k] >= low[k] - margin) & (reach[k] <= high[k] + margin)
+        chosen[number] = is_inside
+    return reaches[chosen]

@@ -1,0 +1,89 @@
+"""Some points of one face, and all that a level knows about them."""
+
+from math import floor
+
+import numpy as np
+
+from worldgen.compute.arrays import Array, Points, PointValues
+from worldgen.compute.jit import kernel
+from worldgen.compute.lazy import lazy
+from worldgen.sphere.grid import locate
+from worldgen.surface.zoom.bins import Bins, sort_into_bins
+from worldgen.surface.zoom.landforms.peaks import Flank, flanks
+from worldgen.surface.zoom.planet import Planet
+from worldgen.surface.zoom.traits import Traits
+from worldgen.surface.zoom.vectors import Vector
+
+LAKE_EDGE = 0.3  # no lake reaches where it has less of the four cells around
+
+
+class Site:
+    """`cells` are the points' rows and columns on a face with `side` cells each way."""
+
+    def __init__(
+        self, planet: Planet, points: Points, face: int, side: int, cells: Array, origin: Vector
+    ) -> None:
+        self.planet, self.points, self.face, self.cells = planet, points, face, cells
+        self._origin = origin
+        span = side // planet.bed.shape[-1]
+        self.scale = planet.scale._replace(cell_m=planet.scale.cell_m / span)
+        self._sites = (cells + 0.5) / span - 0.5
+
+    @lazy
+    def traits(self) -> Traits:
+        return Traits(*self.planet.traits.read(self.face, self._sites))
+
+    @lazy
+    def strike(self) -> Points:
+        return self.planet.strike.read(self.face, self._sites, is_axis=True)
+
+    @lazy
+    def drift(self) -> Points:
+        return self.planet.drift.read(self.face, self._sites)
+
+    @lazy
+    def lake(self) -> tuple[PointValues, PointValues]:
+        """The level of the nearest of the world's lakes or 0, and its share of the cells around."""
+        return _nearest_lake(self.planet.lakes[self.face], self._sites[0] + 1, self._sites[1] + 1)
+
+    @lazy
+    def bins(self) -> Bins:
+        return sort_into_bins(self.points, self._origin, self.scale.cell_m / self.scale.radius_m)
+
+    @lazy
+    def flank(self) -> Flank:
+        peaks = self.planet.peaks
+        return flanks(self.bins, peaks.points, peaks.radius_m, peaks.kind, self.scale)
+
+    @lazy
+    def box(self) -> tuple[Array, Array]:
+        """The points' bounds in space."""
+        return self.points.min(axis=1), self.points.max(axis=1)
+
+
+def lake_levels(planet: Planet, points: Points) -> PointValues:
+    """The level of the lake that may cover each of some points, anywhere, or else 0."""
+    faces, *sites = locate(points)
+    levels = np.zeros(faces.size, np.float32)
+    for face in np.unique(faces):
+        y, x = (part[faces == face].astype(float) * planet.bed.shape[-1] + 0.5 for part in sites)
+        level, share = _nearest_lake(planet.lakes[face], y, x)
+        levels[faces == face] = level * (share >= LAKE_EDGE)
+    return levels
+
+
+@kernel
+def _nearest_lake(lakes: Array, y: PointValues, x: PointValues) -> tuple[PointValues, PointValues]:
+    level, share = np.zeros(y.size, np.float32), np.zeros(y.size, np.float32)
+    for i in range(y.size):
+        row, column = floor(y[i]), floor(x[i])
+        down, right = y[i] - row, x[i] - column
+        a, b = lakes[row, column], lakes[row, column + 1]
+        c, d = lakes[row + 1, column], lakes[row + 1, column + 1]
+        for own in (a, b, c, d):
+            if own > 0:
+                upper = (a == own) * (1 - right) + (b == own) * right
+                weight = upper + ((c == own) * (1 - right) + (d == own) * right - upper) * down
+                if weight > share[i]:
+                    level[i], share[i] = own, weight
+    return level, share

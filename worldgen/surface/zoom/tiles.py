@@ -1,0 +1,180 @@
+"""Tiles: each a pure function of the world and its address, kept while there is room."""
+
+import threading
+from collections import OrderedDict
+from collections.abc import Callable
+from itertools import product
+from typing import NamedTuple
+
+import numpy as np
+
+from worldgen.compute.arrays import Array, Indices, Points
+from worldgen.compute.jit import kernel
+from worldgen.compute.threads import in_parallel
+from worldgen.sphere.grid import FACE_AXES
+from worldgen.surface.zoom import reaches as reach
+from worldgen.surface.zoom.blocks import Block, cell_of, face_of
+from worldgen.surface.zoom.layers import (
+    MARGIN,
+    Cover,
+    Layers,
+    interpolate,
+)
+from worldgen.surface.zoom.planet import Planet
+from worldgen.surface.zoom.site import Site
+from worldgen.surface.zoom.valleys import REACH_CELLS
+from worldgen.surface.zoom.vectors import point_at
+
+TILE = 128  # cells each way
+# No tile's border then lies near a border of the level above, so a tile needs fewer of those.
+_STAGGER = TILE // 2
+HALO = 8  # cells round a tile that are worked out with it, for its streams' sake
+_FELT_CELLS = REACH_CELLS + 1.5  # a reach that starts farther from a point leaves it alone
+# A tile owns the new streams that end in it, which may start in its halo. Cells can be 0.66 wide.
+_SEARCH_CELLS = HALO + 8
+_CACHE_BYTES = 350 << 20
+
+
+class Tile(NamedTuple):
+    stacks: list[Array]  # each (rows, columns, layers)
+    reaches: reach.Reaches  # each reach is in just one tile of its level
+    rivers: reach.Reaches  # all that come near, of those wider than two cells
+
+    @property
+    def nbytes(self) -> int:
+        return sum(part.nbytes for part in (*self.stacks, self.reaches, self.rivers))
+
+
+class Tiles:
+    """A world's ground at every level. Any thread may ask for any part of it."""
+
+    def __init__(self, planet: Planet, build: Callable[["Tiles", Block], Tile]) -> None:
+        self._build = build
+        self.planet, self.resolution = planet, planet.bed.shape[-1]
+        self._kept: OrderedDict[Block, Tile] = OrderedDict()
+        self._building: dict[Block, threading.Lock] = {}
+        self._lock, self._bytes, self.most_bytes = threading.Lock(), 0, _CACHE_BYTES
+
+    def cell_m(self, side: int) -> float:
+        return self.planet.scale.cell_m * self.resolution / side
+
+    def site(
+        self, points: Points, cells: Array, face: int, side: int, tile: Block
+    ) -> tuple[Site, Block]:
+        """Points in or round a `tile`, at rows and columns of a level, and their block there."""
+        cells = cells.clip(-0.5, side - 0.500001)
+        bounds = (int(end) for line in cells for end in (line.min() + 0.5, line.max() + 1.5))
+        return Site(self.planet, points, face, side, cells, tile.middle()), Block(
+            side, face, *bounds
+        )
+
+    def read(self, site: Site, block: Block, stack: int) -> Array:
+        """One of the level's stacks at a site, as `interpolate` gives it."""
+        window, tiles = block.grown(MARGIN), self.covering([block.grown(MARGIN).on_face()])
+        values = np.empty((*window.shape, len((Layers, Layers, Cover)[stack]._fields)), np.float32)
+        for core, tile in tiles.items():
+            shared = with_margin(core).within(window)
+            values[shared.slices(window)] = tile.stacks[stack][shared.slices(with_margin(core))]
+        return interpolate(values, site.cells[0] - window.top, site.cells[1] - window.left)
+
+    def reaches_at(self, site: Site, block: Block) -> reach.Reaches:
+        """All that may shape the ground at a site."""
+        (low, high), scale = site.box, site.scale
+        margin, tiles = _FELT_CELLS * scale.cell_m / scale.radius_m, self.around(block)
+        return np.concatenate(
+            [reach.within_box(tile.reaches, low - margin, high + margin, 0.0) for tile in tiles]
+        )
+
+    def rivers_at(self, block: Block) -> reach.Reaches:
+        """The wide rivers near a block that lies in one tile."""
+        (tile,) = self.covering([block]).values()
+        return tile.rivers
+
+    def reaches_in(self, blocks: list[Block], least_discharge: float) -> reach.Reaches:
+        """The running streams that start in some blocks, from this flow up."""
+        parts = [part for block in blocks for part in block.grown(HALO).parts()]
+
+        def chosen(core: Block) -> reach.Reaches:
+            rows = self.covering([core])[core].reaches
+            flow = rows[:, reach.DISCHARGE]
+            rows = rows[(flow >= least_discharge) & (rows[:, reach.KIND] != reach.OXBOW)]
+            starts = reach.nodes(rows, reach.START)
+            return rows[np.any([block.holds(starts) for block in blocks], axis=0)]
+
+        cores = sorted({core for part in parts for core in cores_of(part)})
+        return np.concatenate([self.planet.reaches[:0], *in_parallel(chosen, cores)])
+
+    def around(self, block: Block) -> list[Tile]:
+        """The tiles whose reaches may come near a block, in a fixed order."""
+        tiles = self.covering(block.grown(_SEARCH_CELLS).parts())
+        return [tiles[core] for core in sorted(tiles)]
+
+    def prepare(self, blocks: list[Block]) -> None:
+        """Build the tiles `around` these blocks, on all threads, coarsest first."""
+        missing: list[Block] = []
+        while blocks:
+            parts = (part for block in blocks for part in block.grown(_SEARCH_CELLS).parts())
+            cores = sorted({core for part in parts for core in cores_of(part)} - self._kept.keys())
+            missing = cores + missing
+            finer = (core for core in cores if core.side > self.resolution)
+            blocks = [part.halved() for core in finer for part in core.grown(HALO).parts()]
+        in_parallel(lambda core: bool(self._tile(core, wait=True)), missing)
+
+    def covering(self, parts: list[Block]) -> dict[Block, Tile]:
+        cores = [core for part in parts for core in cores_of(part)]
+        # First take the tiles that no other thread is building, and only then wait.
+        tiles: dict[Block, Tile] = {}
+        for wait, core in product((False, True), cores):
+            if core not in tiles and (tile := self._tile(core, wait)):
+                tiles[core] = tile
+        return tiles
+
+    def _tile(self, core: Block, wait: bool) -> Tile | None:
+        with self._lock:
+            if core in self._kept:
+                self._kept.move_to_end(core)
+                return self._kept[core]
+            building = self._building.setdefault(core, threading.Lock())
+        if not building.acquire(blocking=wait):
+            return None
+        try:
+            tile = self._kept.get(core) or self._build(self, core)
+            with self._lock:
+                self._bytes += 0 if core in self._kept else tile.nbytes
+                self._kept[core] = tile
+                self._building.pop(core, None)
+                while self._bytes > self.most_bytes:
+                    self._bytes -= self._kept.popitem(last=False)[1].nbytes
+            return tile
+        finally:
+            building.release()
+
+
+def with_margin(core: Block) -> Block:
+    """A tile's cells and, where it ends at the edge of its face, a margin on the next face."""
+    starts, stops = (core.top, core.left), (core.bottom, core.right)
+    (top, left), (bottom, right) = (
+        [line or -MARGIN for line in starts],
+        [line + MARGIN * (line == core.side) for line in stops],
+    )
+    return core.spanning(top, bottom, left, right)
+
+
+def cores_of(block: Block) -> list[Block]:
+    """The tiles that hold a block, which lies on its face."""
+    tops = range(block.top - (block.top + _STAGGER) % TILE, block.bottom, TILE)
+    lefts = range(block.left - (block.left + _STAGGER) % TILE, block.right, TILE)
+    return [block.spanning(y, y + TILE, x, x + TILE).on_face() for y, x in product(tops, lefts)]
+
+
+@kernel
+def find_tiles(
+    start: int, stop: int, points: Points, side: int, cells: Array, numbers: Indices
+) -> None:
+    """Each point's row and column, `(2, points)`, and its tile's number: its face, modulo 6."""
+    for i in range(start, stop):
+        face = face_of(point_at(points, i))
+        y, x = cell_of(point_at(points, i), FACE_AXES[face], side)
+        y, x = min(max(y, -0.5), side - 0.500001), min(max(x, -0.5), side - 0.500001)
+        row, column = int(y + 0.5 + _STAGGER) // TILE, int(x + 0.5 + _STAGGER) // TILE
+        cells[0, i], cells[1, i], numbers[i] = y, x, (row * side + column) * 6 + face

@@ -1,0 +1,159 @@
+"""The kind of ground in each of the world's cells, from its relief, its rock and its climate."""
+
+from math import floor
+from typing import NamedTuple
+
+import numpy as np
+
+from worldgen.compute.arrays import Array, CellValues, Points, PointValues
+from worldgen.compute.curves import smoothstep, within
+from worldgen.compute.jit import kernel
+from worldgen.core.summits import mean_around
+from worldgen.dataset import Dataset, geology_of
+from worldgen.sphere.calculus import blurred
+from worldgen.sphere.grid import Grid
+from worldgen.sphere.halo import with_halo
+from worldgen.surface.zoom.layers import ACTUAL
+from worldgen.water.liquid import liquid
+
+_MOUNTAIN_M = 250.0, 900.0  # the relief at which hills start to be mountains, and are
+# Glaciers have been where the heights' summers are this cool today, if enough snow falls.
+_GLACIAL_C, _GLACIAL_MM = (17.0, 6.0), (50.0, 500.0)
+_DISSECTED_M = 1200.0, 700.0  # the relief at which no plateau is left, and all of it
+_GLACIAL_RELIEF_M = 60.0, 400.0
+LAPSE_K_M = 0.0065
+# As shares of the relief: the depth of gorges in all ground, and what flat beds and ice add.
+_GORGE, _PLATEAU_GORGE, _ICE_GORGE = 0.4, 1.0, 0.65
+_GORGE_KM2, _GLACIER_KM2 = 150.0, 25.0  # the catchments that give half of those depths
+_DROWNED_M, _DROWNED, _ICE_DROWNED = 2.0, 0.03, 0.4  # so much, plus shares of the relief
+_ARID = 0.7, 0.1  # rain over potential evaporation, from humid to bare
+_KARST_MM, _TOWER_KARST_C = (500.0, 1400.0), (12.0, 20.0)
+_CORAL_C = 17.0, 22.0  # the coldest month, from no reefs to full ones
+_SECONDS_A_YEAR = 3.156e7
+
+
+class Traits(NamedTuple):
+    """Smooth fields, from 0 to 1 unless they say otherwise. The first nine know no climate."""
+
+    relief: Array  # m, as `local_relief`
+    mountain: Array
+    ceiling: Array  # m: no ground is higher
+    plateau: Array  # flat beds, which rivers cut in gorges
+    folding: Array
+    faulting: Array
+    volcanism: Array
+    loose: Array  # deep sediment
+    crystalline: Array
+    shelf: Array  # m: how far `Layers.bed` lies under open water
+    ice: Array  # how much glaciers have shaped the ground
+    sea_level_summer: Array  # degC: the warmest month, brought down to 0 m
+    arid: Array
+    runoff: Array  # m3/s from each km2
+    liquid: Array
+    karst: Array
+    towers: Array  # whether karst has towers, and not only sinkholes
+    dunes: Array
+    steadiness: Array  # of the wind that moves the sand
+    coral: Array
+
+
+def traits_of(
+    world: Dataset, relief: CellValues, ceiling: CellValues
+) -> tuple[Traits, Points, Points]:
+    """All but `shelf`, and then the strike of the rock and the drift of the sand."""
+    geology, points = geology_of(world), Grid(world.resolution).points
+    rock, structure = geology.bedrock(points), geology.structure(points)
+    dunes = geology.dunes(points)
+    height, is_land = np.maximum(world["elevation"], 0), world["elevation"] > 0
+    mountain, rain = smoothstep(relief, *_MOUNTAIN_M), blurred(world["annual_precipitation"])
+    summer = mean_around(world["summer_temperature"] + LAPSE_K_M * height, is_land)
+    heights = mean_around(height, is_land) + within(relief, 800)
+    ice = smoothstep(summer - LAPSE_K_M * heights, *_GLACIAL_C) * smoothstep(rain, *_GLACIAL_MM)
+    is_liquid = liquid(world).astype(np.float32)
+    runoff = mean_around(world["runoff"] * (1 - world["ice_sheet"]), is_land)
+    traits = Traits(
+        relief=relief,
+        mountain=mountain,
+        ceiling=ceiling,
+        plateau=structure.bedding * smoothstep(relief, *_DISSECTED_M),
+        folding=structure.folding,
+        faulting=structure.faulting,
+        volcanism=structure.volcanism,
+        loose=rock.alluvium,
+        crystalline=rock.gneiss + rock.granite + rock.schist,
+        shelf=np.zeros_like(relief),
+        ice=ice * smoothstep(relief, *_GLACIAL_RELIEF_M),
+        sea_level_summer=summer,
+        arid=smoothstep(rain / (blurred(world["potential_evaporation"]) + 1), *_ARID),
+        runoff=runoff * is_liquid * (1000 / _SECONDS_A_YEAR),
+        liquid=is_liquid,
+        karst=rock.limestone * smoothstep(rain, *_KARST_MM) * (1 - ice),
+        towers=smoothstep(world["annual_temperature"], *_TOWER_KARST_C),
+        dunes=dunes.share,
+        steadiness=dunes.steadiness,
+        coral=smoothstep(world["winter_temperature"] + LAPSE_K_M * height, *_CORAL_C),
+    )
+    return traits, structure.strike, dunes.drift
+
+
+def in_climate(traits: Traits, ground: int) -> Traits:
+    """The traits of one ground. The reference ground is humid, and has no ice, karst or sand."""
+    if ground == ACTUAL:
+        return traits
+    none = np.zeros_like(traits.ice)
+    return traits._replace(ice=none, arid=none, karst=none, dunes=none)
+
+
+def gorge_depth(traits: Traits, area_km2: Array) -> Array:
+    """How far a stream cuts below the valleys of its own small tributaries, in m."""
+    cut = (_GORGE + _PLATEAU_GORGE * traits.plateau) * area_km2 / (area_km2 + _GORGE_KM2)
+    return traits.relief * (
+        cut + _ICE_GORGE * traits.ice / (1 + np.square(_GLACIER_KM2 / area_km2))
+    )
+
+
+def drowned_depth(traits: Traits) -> Array:
+    """How far under the sea or a lake the valleys of a coast go on, in m."""
+    return _DROWNED_M + (_DROWNED + _ICE_DROWNED * traits.ice) * traits.relief
+
+
+def openness(traits: Traits) -> Array:
+    """How wide the valleys' floors are, as a share of the usual."""
+    return (
+        (1 + traits.loose) * (1 - 0.6 * traits.mountain) / (1 + traits.plateau * traits.relief / 60)
+    )
+
+
+class CellTable:
+    """Fields of the world's cells, to be read together at any points of a face."""
+
+    def __init__(self, fields: list[CellValues] | Points) -> None:
+        n = fields[0].shape[-1]
+        self._values = np.empty((6, n + 2, n + 2, len(fields)), np.float32)
+        for k, field in enumerate(fields):
+            self._values[..., k] = with_halo(field)
+
+    def read(self, face: int, sites: Array, *, is_axis: bool = False) -> Array:
+        """Bilinear, at `(2, points)` rows and columns. An axis is a vector of either sign."""
+        return _bilinear(self._values[face], sites[0] + 1, sites[1] + 1, is_axis)
+
+
+@kernel
+def _bilinear(values: Array, y: PointValues, x: PointValues, is_axis: bool) -> Array:
+    count = values.shape[2]
+    found = np.empty((count, y.size), np.float32)
+    for i in range(y.size):
+        row, column = floor(y[i]), floor(x[i])
+        down, right = np.float32(y[i] - row), np.float32(x[i] - column)
+        row, column, one = np.uint32(row), np.uint32(column), np.float32(1)
+        a, b = values[row, column], values[row, column + 1]
+        c, d = values[row + 1, column], values[row + 1, column + 1]
+        to_b, to_c, to_d = (one - down) * right, down * (one - right), down * right
+        to_a = one - to_b - to_c - to_d
+        if is_axis:
+            to_b = to_b if a[0] * b[0] + a[1] * b[1] + a[2] * b[2] > 0 else -to_b
+            to_c = to_c if a[0] * c[0] + a[1] * c[1] + a[2] * c[2] > 0 else -to_c
+            to_d = to_d if a[0] * d[0] + a[1] * d[1] + a[2] * d[2] > 0 else -to_d
+        for k in range(count):
+            found[k, i] = a[k] * to_a + b[k] * to_b + c[k] * to_c + d[k] * to_d
+    return found

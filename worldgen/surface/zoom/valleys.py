@@ -1,0 +1,194 @@
+"""One level's valleys and ridges, as a function of the distance to its streams."""
+
+from math import sqrt
+from typing import NamedTuple
+
+import numpy as np
+from numpy import float32, uint64
+
+from worldgen.compute.arrays import Array, Indices, PointValues
+from worldgen.compute.jit import Scalar, exact_inlined, exact_kernel
+from worldgen.surface.zoom.bins import Bins, bins_near
+from worldgen.surface.zoom.layers import Layers
+from worldgen.surface.zoom.noise import Scale
+from worldgen.surface.zoom.reaches import (
+    AREA,
+    BED,
+    END,
+    FLOOR,
+    GORGE,
+    KIND,
+    LEVEL,
+    OXBOW,
+    START,
+    Reaches,
+)
+from worldgen.surface.zoom.vectors import Vector, minus, vector
+
+# In cells: the way from a stream to the top of its usual slope, and to the end of its influence.
+_SLOPE_CELLS, _SIDE_CELLS = 1.9, 2.8
+_FLOOR_CELLS = 1.0  # half of the widest floor that a level lays; coarser ones have laid the rest
+REACH_CELLS = _SIDE_CELLS + _FLOOR_CELLS
+MEAN_LIFT = 0.48  # the share of `Layers.lift` by which a level raises the mean height
+VALLEY_KM2 = 1.0  # a smaller catchment has a gully, with no floodplain and no river
+_STEEPEST_FILL = 0.4  # the slope of the bank under a stream that runs above the ground
+_GROOVE = 0.5  # of its depth: what shows of a gorge that is narrower than the cells
+# How far an even slope may lie under and over the last level's ground, in rises over a cell.
+_SHAVED, _SHARPENED = 0.15, 0.38
+
+# Points are worked on in packets of `_LANES`, each with its values at these offsets. The loop
+# over a packet then has no branch and no aliasing, and so it vectorises.
+_LANES = 16
+(
+    _X, _Y, _Z, _BED, _LIFT, _STEEPNESS, _EVENNESS, _CONVEXITY, _OLD_UPLAND, _MOST,
+    _CHANGE, _FILL, _UPLAND, _DISTANCE, _NEAREST, _PACKET,
+) = np.arange(16, dtype=uint64) * uint64(_LANES)  # fmt: skip
+_0, _1 = float32(0), float32(1)
+
+
+class Valleys(NamedTuple):
+    bed: PointValues  # as in `Layers`
+    upland: PointValues
+    nearest: Indices  # the nearest reach, or -1
+    distance_m: PointValues  # to that reach
+
+
+@exact_kernel
+def carve(
+    bins: Bins, reaches: Reaches, above: Layers, ground: int, scale: Scale, shows_gorges: bool
+) -> Valleys:
+    """Raise the ground between the streams, and cut it down to them.
+
+    Each reach offers a height at a distance d from its floor, and the lowest offer holds, so
+    slopes meet in ridges (Genevaux et al. 2013). The offer is a blend, by `evenness`, of
+
+        bed + lift p(d) - cut (1 - p(d))    a hill whose profile p runs from 0 to 1, and
+        level + steepness d                 a threshold hillslope (Burbank et al. 1996),
+
+    where `cut` is how far the stream's `level` lies below the last level's `bed`.
+    """
+    cell_m, count = scale.cell_m, bins.order.size
+    packets = np.zeros((count // _LANES + 1) * np.int64(_PACKET), float32)
+    _pack(packets, bins, above, scale)
+    per_slope, per_side = float32(1 / (_SLOPE_CELLS * cell_m)), float32(1 / (_SIDE_CELLS * cell_m))
+    shaved, most_fill = float32(_SHAVED * cell_m), float32(_STEEPEST_FILL * cell_m)
+    hidden, starts, columns = 1 - _GROOVE * shows_gorges, bins.starts, bins.columns
+
+    for number in range(len(reaches)):
+        reach = reaches[number]
+        if reach[KIND] == OXBOW:
+            continue
+        start, end = vector(reach, START), vector(reach, END)
+        x0, y0, z0 = _in_metres(minus(start, bins.origin), scale.radius_m)
+        dx, dy, dz = _in_metres(minus(end, start), scale.radius_m)
+        per_square = _1 / (dx * dx + dy * dy + dz * dz + float32(1e-6))
+        bed, bed_rise = reach[BED + ground], reach[BED + 2 + ground] - reach[BED + ground]
+        level = float32(reach[LEVEL + ground] + hidden * reach[GORGE + ground])
+        rise = float32(reach[LEVEL + 2 + ground] + hidden * reach[GORGE + 2 + ground]) - level
+        flat_m = float32(min(reach[FLOOR + ground], _FLOOR_CELLS * cell_m))
+        floor_m = reach[FLOOR + ground] if reach[AREA] >= VALLEY_KM2 else float32(-1e9)
+
+        radius = (np.float64(flat_m) + _SIDE_CELLS * cell_m) / scale.radius_m
+        top, bottom, left, right = bins_near(bins, start, end, radius)
+        for row in range(top, bottom):
+            first, last = starts[row * columns + left], starts[row * columns + right]
+            for packet in range(first // _LANES, (last + _LANES - 1) // _LANES):
+                p = packets[uint64(packet) * _PACKET :]
+                for i in range(uint64(_LANES)):
+                    x, y, z = p[_X + i] - x0, p[_Y + i] - y0, p[_Z + i] - z0
+                    beyond = (x * dx + y * dy + z * dz) * per_square
+                    along = _unit_range(beyond)
+                    x, y, z = x - along * dx, y - along * dy, z - along * dz
+                    away = sqrt(x * x + y * y + z * z)
+                    out = _higher(away - flat_m, _0)
+                    fade = _unit_range(float32(4) * out * per_side - float32(3))
+                    is_felt = fade < _1
+
+                    # The floor is flat across, and keeps its gradient past the reach's ends.
+                    flat, foot = (
+                        flat_m / _higher(away, flat_m + float32(1e-3)),
+                        bed + bed_rise * along,
+                    )
+                    water, past = level + rise * along, rise * (beyond - along) * flat
+                    cut = foot - water + (p[_BED + i] - foot) * flat - _higher(past, _0)
+                    share = _profile(out * per_slope, p[_CONVEXITY + i])
+                    notch = _higher(cut, _0) * (_1 - share)
+                    hill = p[_LIFT + i] * share - notch
+                    even = (
+                        water
+                        + _higher(past, _0)
+                        + p[_STEEPNESS + i]
+                        * out
+                        * (_1 + p[_CONVEXITY + i] * (float32(0.5) - out * per_side))
+                        - p[_BED + i]
+                    )
+                    even = _higher(even, -notch - shaved * p[_STEEPNESS + i] * share)
+                    offer = hill + p[_EVENNESS + i] * (even - hill)
+                    offer += _higher(p[_MOST + i] - offer, _0) * fade
+                    p[_CHANGE + i] = _lower(p[_CHANGE + i], offer if is_felt else p[_MOST + i])
+
+                    raised = _lower(past - cut - _higher(past, _0), most_fill)
+                    p[_FILL + i] = _higher(p[_FILL + i], raised * (_1 - share) * (_1 - share))
+                    edge = away - floor_m
+                    edge += _higher(p[_OLD_UPLAND + i] - edge, _0) * fade
+                    p[_UPLAND + i] = _lower(p[_UPLAND + i], edge if is_felt else p[_UPLAND + i])
+                    is_nearest = is_felt & (away < p[_DISTANCE + i])
+                    p[_NEAREST + i] = float32(number) if is_nearest else p[_NEAREST + i]
+                    p[_DISTANCE + i] = away if is_nearest else p[_DISTANCE + i]
+    return _unpack(packets, bins.order)
+
+
+@exact_kernel
+def _pack(packets: Array, bins: Bins, above: Layers, scale: Scale) -> None:
+    cell_m, points, order = scale.cell_m, bins.points, bins.order
+    bed, _, _, lift, steepness, evenness, convexity, upland, _ = above
+    for k in range(order.size):
+        at, i = uint64(k // _LANES) * _PACKET + uint64(k % _LANES), order[k]
+        offset = minus((points[k, 0], points[k, 1], points[k, 2]), bins.origin)
+        packets[at + _X], packets[at + _Y], packets[at + _Z] = _in_metres(offset, scale.radius_m)
+        even = evenness[i] * steepness[i] / (steepness[i] + 0.05)
+        packets[at + _BED], packets[at + _LIFT] = bed[i], lift[i]
+        packets[at + _STEEPNESS], packets[at + _EVENNESS] = steepness[i], even
+        packets[at + _CONVEXITY], packets[at + _NEAREST] = convexity[i], -1
+        packets[at + _OLD_UPLAND] = packets[at + _UPLAND] = upland[i]
+        packets[at + _MOST] = most = lift[i] + even * _SHARPENED * steepness[i] * cell_m
+        share = _profile(float32(upland[i] / (_SLOPE_CELLS * cell_m)), convexity[i])
+        packets[at + _CHANGE], packets[at + _DISTANCE] = most * share, REACH_CELLS * cell_m
+
+
+@exact_kernel
+def _unpack(packets: Array, order: Indices) -> Valleys:
+    bed, upland = np.empty(order.size, float32), np.empty(order.size, float32)
+    nearest, distance = np.empty(order.size, np.int32), np.empty(order.size, float32)
+    for k in range(order.size):
+        at, i = uint64(k // _LANES) * _PACKET + uint64(k % _LANES), order[k]
+        bed[i] = packets[at + _BED] + packets[at + _CHANGE] + packets[at + _FILL]
+        upland[i], distance[i] = packets[at + _UPLAND], packets[at + _DISTANCE]
+        nearest[i] = packets[at + _NEAREST]
+    return Valleys(bed, upland, nearest, distance)
+
+
+@exact_inlined
+def _in_metres(v: Vector, radius_m: Scalar) -> tuple[Scalar, Scalar, Scalar]:
+    return float32(v[0] * radius_m), float32(v[1] * radius_m), float32(v[2] * radius_m)
+
+
+@exact_inlined
+def _profile(out: Scalar, convexity: Scalar) -> Scalar:
+    out = _unit_range(out)
+    return out + convexity * out * (_1 - out)
+
+
+@exact_inlined
+def _unit_range(value: Scalar) -> Scalar:
+    return _lower(_higher(value, _0), _1)
+
+
+@exact_inlined
+def _lower(a: Scalar, b: Scalar) -> Scalar:
+    return a if a < b else b  # `min` would check for NaN
+
+
+@exact_inlined
+def _higher(a: Scalar, b: Scalar) -> Scalar:
+    return a if a > b else b

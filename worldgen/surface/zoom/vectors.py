@@ -1,0 +1,63 @@
+"""Three-vectors as tuples, for use inside kernels."""
+
+from math import sqrt
+
+import numpy as np
+
+from worldgen.compute.arrays import Array, Points
+from worldgen.compute.jit import Scalar, inlined
+
+Vector = tuple[float, float, float]
+
+
+@inlined
+def vector(row: Array, at: int) -> Vector:
+    return np.float64(row[at]), np.float64(row[at + 1]), np.float64(row[at + 2])
+
+
+@inlined
+def point_at(points: Points, i: Scalar) -> Vector:
+    return np.float64(points[0, i]), np.float64(points[1, i]), np.float64(points[2, i])
+
+
+@inlined
+def put(row: Array, at: int, v: Vector) -> None:
+    row[at], row[at + 1], row[at + 2] = v
+
+
+@inlined
+def plus(a: Vector, b: Vector, times: float) -> Vector:
+    return a[0] + b[0] * times, a[1] + b[1] * times, a[2] + b[2] * times
+
+
+@inlined
+def minus(a: Vector, b: Vector) -> Vector:
+    return a[0] - b[0], a[1] - b[1], a[2] - b[2]
+
+
+@inlined
+def dot(a: Vector, b: Vector) -> float:
+    return a[0] * b[0] + a[1] * b[1] + a[2] * b[2]
+
+
+@inlined
+def cross(a: Vector, b: Vector) -> Vector:
+    return a[1] * b[2] - a[2] * b[1], a[2] * b[0] - a[0] * b[2], a[0] * b[1] - a[1] * b[0]
+
+
+@inlined
+def norm(a: Vector) -> float:
+    return sqrt(dot(a, a))
+
+
+@inlined
+def unit(a: Vector) -> Vector:
+    scale = 1 / sqrt(dot(a, a) + 1e-30)
+    return a[0] * scale, a[1] * scale, a[2] * scale
+
+
+@inlined
+def ramp(value: float, start: float, end: float) -> float:
+    """`smoothstep` for one number."""
+    share = min(max((value - start) / (end - start), 0.0), 1.0)
+    return share * share * (3 - 2 * share)
