@@ -62,6 +62,9 @@ def town_sites(land: Geography, density: CellValues) -> Sites:
     if not cells.size:
         return Sites(cells, np.empty(0), [])
     population = _populations(land, density, cells, merit[cells])
+    population *= min(
+        DISTRICT_KM / land.cell_km, 1
+    )  # a coarse cell has room for towns that it hides
     population += MINERS * advantages.mine[cells] * np.tanh(density[cells] / 0.5)
     order = np.argsort(-population, kind="stable")[: (population >= SMALLEST_TOWN).sum()]
     return Sites(cells[order], population[order], _reasons(land, advantages, cells[order]))

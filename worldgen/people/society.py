@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
+from math import ceil
 
 import numpy as np
 
@@ -16,6 +17,7 @@ from worldgen.people.roads import Network, network_of
 from worldgen.people.towns import cells_of, generated_towns, points_of, with_places
 
 PEOPLES_KINDS = (*SETTLEMENTS, "realm", None)  # the kinds of the user's places that act on people
+_LEAST_TOWNS_A_REALM = 4  # on average
 _TOWN_KM = 2.5  # times the root of its population: the most room that a town is held to need
 
 
@@ -53,7 +55,8 @@ class People:
         ranked = order[seats_of(points_of(towns)[:, order], size[order], radius_km)]
         stated = {place.name for place in self.places if place.kind}
         free = [k for k in ranked.tolist() if not (towns[k].is_users and towns[k].name in stated)]
-        seats = set(free[: max(self.land.params.realms - is_chosen.sum(), 0)])
+        count = min(self.land.params.realms, ceil(len(towns) / _LEAST_TOWNS_A_REALM))
+        seats = set(free[: max(count - is_chosen.sum(), 0)])
         # A town is named on a map once there is room between it and any larger one.
         apart = np.minimum(isolation_km(points_of(towns), radius_km), _TOWN_KM * np.sqrt(size))
         return [
