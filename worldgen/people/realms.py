@@ -26,6 +26,7 @@ POWER = 0.25  # a realm's reach grows as this power of its capital's population
 BARRIER = 3.0  # hard going counts to this power in the reach of a state
 RIVER_BARRIER = 50.0  # how many times over a river's crossing counts
 SEA_BARRIER, LANDING_DAYS = 7.0, 10.0  # a day under sail counts as so many, and a landing as these
+OPEN_SEA_KM = 150.0  # no realm reaches across water that is several times this wide
 WASTE_KM2, WASTE_WITHIN_KM = 0.35, 70.0  # nobody claims land with fewer people round it
 LUCK, _LUCK_KM = 0.4, (500.0, 80.0)  # e-folds of cost, and the sizes of its patches
 TOWNS_A_PROVINCE = 6
@@ -54,7 +55,7 @@ def isolation_km(points: Points, radius_km: float) -> Array:
     """How far each town is from an earlier one, up to a limit."""
     if not (count := points.shape[1]):
         return np.empty(0)
-    distance, nearest = KDTree(points.T).query(points.T, [*range(1, min(count, 64) + 1)])
+    distance, nearest = KDTree(points.T).query(points.T, [*range(1, min(count, 48) + 1)])
     isolation = np.where(nearest < np.arange(count)[:, None], distance, np.inf).min(axis=1)
     return np.minimum(isolation * radius_km, _FARTHEST_KM)
 
@@ -92,6 +93,8 @@ class Realms:
         self._graph = graph._replace(
             pace=flat_input(graph.pace * going ** (BARRIER - 1) * luck + rivers),
             crossing=flat_input(RIVER_BARRIER / 2 * graph.crossing),
+            zone=(land.mean_within(land.is_dry, OPEN_SEA_KM) < 1e-3).astype(np.int32)
+            * ~land.is_dry,
             landing=np.full_like(graph.landing, LANDING_DAYS),
             sailing=graph.sailing / np.float32(SEA_BARRIER),
         )

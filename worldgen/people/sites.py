@@ -34,7 +34,7 @@ RIVALRY = 7.0  # how strongly the more attractive town wins a market (Huff 1964)
 SITE_PULL = 1.0  # e-folds of attraction for each point of advantage
 MINERS = 6000  # in the town by the richest mine
 SMALLEST_TOWN = 1500
-_ROUNDS = 2
+_ROUNDS, _MARKETS_AT_ONCE = 2, 1000
 
 
 class Advantages(NamedTuple):
@@ -132,16 +132,17 @@ def _populations(land: Geography, density: CellValues, cells: Indices, merit: Ar
     # Nobody builds where the site itself is barren, whatever grows nearby.
     food = land.mean_within(density, 60)[cells].clip(0) * np.tanh(density[cells] / 0.5)
     attraction = (np.sqrt(food.astype(float)) * np.exp(SITE_PULL * merit)) ** RIVALRY
-    pairs = tree.sparse_distance_matrix(
-        tree, 1.5 * RANGES_KM[-1] / radius_km, output_type="ndarray"
-    )
-    population = np.zeros(cells.size)
-    for range_km, urban_share in zip(RANGES_KM, URBAN_SHARES, strict=True):
-        near = pairs[pairs["v"] < 1.5 * range_km / radius_km]
-        market, town, km = near["i"], near["j"], near["v"] * radius_km
-        pull = attraction[town] * smoothstep(km, 1.5 * range_km, 0.5 * range_km)
-        share = pull / (np.bincount(market, pull, cells.size) + 1e-30)[market]
-        population += urban_share * np.bincount(town, rural[market] * share, cells.size)
+    population, farthest = np.zeros(cells.size), 1.5 * RANGES_KM[-1] / radius_km
+    for first in range(0, cells.size, _MARKETS_AT_ONCE):
+        markets = KDTree(tree.data[first : first + _MARKETS_AT_ONCE])
+        pairs = markets.sparse_distance_matrix(tree, farthest, output_type="ndarray")
+        market, town, km = pairs["i"] + first, pairs["j"], pairs["v"] * radius_km
+        for range_km, urban_share in reversed([*zip(RANGES_KM, URBAN_SHARES, strict=True)]):
+            is_near = km < 1.5 * range_km
+            market, town, km = market[is_near], town[is_near], km[is_near]
+            pull = attraction[town] * smoothstep(km, 1.5 * range_km, 0.5 * range_km)
+            share = pull / (np.bincount(market, pull) + 1e-30)[market]
+            population += urban_share * np.bincount(town, rural[market] * share, cells.size)
     return population
 
 

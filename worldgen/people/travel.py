@@ -44,6 +44,7 @@ GOING = {
     "salt_flat": 1.8,
 }
 _WIND_GRID = 32
+_TICKS_A_DAY, _LONGEST_DAYS = 4096, 5e5  # so that a time fits in 31 bits
 _KM_DAY = 86.4  # in one m/s
 
 
@@ -151,7 +152,7 @@ class Search:
         self.days[stale], self.source[stale] = np.inf, -1
         rates = np.ones(sources.size) if slowness is None else slowness.astype(float)
         results = self.days, self.source, self.previous, self._visited
-        limits = float(most_days), 1 / self._top_speed
+        limits = float(min(most_days, _LONGEST_DAYS)), 1 / self._top_speed
         self._count = _search(
             self.graph, sources.astype(np.int32), rates, int(goal), limits, results
         )
@@ -232,27 +233,33 @@ def _search(
             return overland(a, b, way, km) if by_land else np.inf
         return km / ROWING_KM_DAY if pace[a] < 0 else under_sail(a, b, km)
 
-    queue: list[tuple[Scalar, Scalar, Scalar]] = [(0.0, 0.0, 0) for _ in range(0)]
-    count = 0
+    def priority(cell: int) -> Scalar:
+        """The days so far and the least still to go, above the cell: one integer sorts fastest."""
+        ahead = least_pace * km_between(cell, goal) if goal >= 0 else 0.0
+        return np.int64((days[cell] + ahead) * _TICKS_A_DAY) << 32 | cell
+
+    queue: list[Scalar] = [np.int64(0)]  # to give the list its type
+    count = queue.pop()
     for number, cell in enumerate(sources):
         if source[cell] < 0:
             days[cell], source[cell], previous[cell], visited[count] = 0, number, -1, cell
-            heapq.heappush(queue, (0.0, 0.0, np.int64(cell)))
+            heapq.heappush(queue, priority(cell))
             count += 1
     while queue:
-        _, spent, here = heapq.heappop(queue)
+        here = (key := heapq.heappop(queue)) & 0xFFFFFFFF
         if here == goal:
             break
-        for way in range(8 if spent <= days[here] else 0):
+        if key > priority(here) + (1 << 32):  # it has been reached sooner since
+            continue
+        for way in range(8):
             there = neighbours[here, way]
-            if there < 0 or days[there] <= spent or zone[there] != zone[here]:
+            if there < 0 or days[there] <= days[here] or zone[there] != zone[here]:
                 continue
-            total = np.float32(spent + slowness[source[here]] * step(here, there, way))
+            total = np.float32(days[here] + slowness[source[here]] * step(here, there, way))
             if total < days[there] and total <= most_days:
                 if source[there] < 0:
                     visited[count] = there
                     count += 1
                 days[there], source[there], previous[there] = total, source[here], here
-                ahead = least_pace * km_between(there, goal) if goal >= 0 else 0.0
-                heapq.heappush(queue, (total + ahead, np.float64(total), np.int64(there)))
+                heapq.heappush(queue, priority(there))
     return count

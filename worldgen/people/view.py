@@ -130,8 +130,9 @@ class View:
             zip(self.people.cells[::-1].tolist(), range(len(self.people.towns))[::-1], strict=True)
         )
         stretches, is_dry = [], self.people.land.is_dry
+        least = np.cos(min(self._reach + 2 * self.people.land.grid.spacing, np.pi))
         for kind, cells, points in self.people.network.ways:
-            if kind in kinds and self._within(points, 2 * self.people.land.grid.spacing).any():
+            if kind in kinds and (self._centre @ points).max() >= least:
                 first, last = (
                     self._site(town_at[cell])
                     if cell in town_at

@@ -53,8 +53,8 @@ def export(world: Dataset, request: GeoJson) -> list[Path]:
 
 
 def _as_text(properties: Description, geometry: shapely.Geometry) -> str:
-    feature = {"type": "Feature", "properties": properties, "geometry": geometry.__geo_interface__}
-    return json.dumps(feature, separators=(",", ":"))
+    about = json.dumps(properties, separators=(",", ":"))
+    return f'{{"type":"Feature","properties":{about},"geometry":{shapely.to_geojson(geometry)}}}'
 
 
 def _planetary(
