@@ -5,7 +5,7 @@ from typing import Any
 
 import numpy as np
 
-from worldgen.climate.energy.sunlight import _orbit
+from worldgen.climate.energy.sunlight import sun_by_day
 from worldgen.compute.arrays import Array, Points
 from worldgen.core.fields.climate import MONTHS
 from worldgen.core.planet import PlanetParams
@@ -91,11 +91,7 @@ def _nearest_town(people: People, point: Points) -> dict[str, Any] | None:
 
 def _months(people: People, point: Points) -> Iterator[dict[str, Any]]:
     planet = people.land.planet
-    day_h = (
-        np.inf
-        if planet.tidally_locked
-        else 1 / abs(1 / planet.turn_h - 1 / (24 * planet.year_days))
-    )
+    day_h = planet.solar_day_h
     for month, share in enumerate(_daylight(planet, point).tolist(), 1):
         weather = {
             key: _value(people.world, name, point[:, None], month) for key, name in _MONTHLY.items()
@@ -111,10 +107,8 @@ def _months(people: People, point: Points) -> Iterator[dict[str, Any]]:
 
 def _daylight(planet: PlanetParams, point: Points) -> Array:
     """The share of each month with the sun up, from cos(sunset) = -tan(lat) tan(declination)."""
-    if planet.tidally_locked:
+    if np.isinf(planet.solar_day_h):
         return np.full(MONTHS, float(point[0] > 0))
-    declination = np.arcsin(
-        np.sin(np.radians(planet.axial_tilt_deg)) * np.sin(_orbit(planet, MONTHS)[0])
-    )
+    declination = sun_by_day(planet, MONTHS)[0]
     sunset = np.arccos(np.clip(-np.tan(np.arcsin(point[2])) * np.tan(declination), -1, 1))
     return sunset.mean(axis=(1, 2)) / np.pi

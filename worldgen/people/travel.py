@@ -246,7 +246,8 @@ def _search(
             heapq.heappush(queue, priority(cell))
             count += 1
     while queue:
-        here = (key := heapq.heappop(queue)) & 0xFFFFFFFF
+        key = heapq.heappop(queue)
+        here = key & 0xFFFFFFFF
         if here == goal:
             break
         if key > priority(here) + (1 << 32):  # it has been reached sooner since
