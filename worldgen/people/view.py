@@ -7,7 +7,7 @@ from typing import NamedTuple
 import numpy as np
 from scipy.spatial import KDTree
 
-from worldgen.compute.arrays import Indices, Mask, Points
+from worldgen.compute.arrays import Array, Indices, Mask, Points
 from worldgen.compute.lazy import lazy
 from worldgen.gazetteer.feature import Feature
 from worldgen.gazetteer.naming import Namer
@@ -149,8 +149,12 @@ class View:
     def _site(self, number: int) -> Site:
         town = self.people.towns[number]
         wants = FIXED if town.is_users else _WANTS.get(town.figures["reason"], ANY)
-        flow = float(self.people.land["discharge"][self.people.cells[number]])
+        flow = float(self._flows[number])
         return Site(tuple(town.point.tolist()), wants, flow)
+
+    @lazy
+    def _flows(self) -> Array:
+        return self.people.land["discharge"][self.people.cells]
 
     def _within(self, points: Points, margin: float) -> Mask:
         return self._centre @ points >= np.cos(min(self._reach + margin, np.pi))

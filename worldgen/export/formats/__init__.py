@@ -227,7 +227,6 @@ class Tiles(PlanetOrRegion, Drawn):
         Option(
             "Where the tiles' folder will be hosted (default http://localhost:8000).",
             "URL",
-            PEOPLE_LAYERS,
             PLACE,
             parse=parse_url,
         ),

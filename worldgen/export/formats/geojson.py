@@ -1,7 +1,7 @@
 """Coasts, rivers, towns and other features, cut at the date line (RFC 7946)."""
 
 import json
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from math import ceil
 from pathlib import Path
 
@@ -18,7 +18,6 @@ from worldgen.export.output import Description, check_room, described, writing
 from worldgen.export.request import FEATURE_LAYERS
 from worldgen.export.vectors.features import FEATURES, Features, View, rounded
 from worldgen.export.vectors.outlines import Outlines, decimals_for
-from worldgen.export.vectors.people import PEOPLE_FEATURES
 from worldgen.gazetteer.places_file import Place, read_places
 from worldgen.raster import frames
 from worldgen.raster.frame import Block, Frame
@@ -26,7 +25,6 @@ from worldgen.sphere.geometry import from_lat_lon, to_lat_lon
 from worldgen.surface.base import Regions
 from worldgen.surface.grid import GridSurface
 
-_LAYERS = FEATURES | PEOPLE_FEATURES
 _BYTES_PER_PIXEL = 48
 _MARGIN = 2  # pixels by which a region's windows overreach it
 
@@ -52,6 +50,14 @@ def export(world: Dataset, request: GeoJson) -> list[Path]:
     return [request.path]
 
 
+def _finder(layer: str) -> Callable[[View], Features]:
+    if layer in FEATURES:
+        return FEATURES[layer]
+    from worldgen.export.vectors.people import PEOPLE_FEATURES  # slow to import
+
+    return PEOPLE_FEATURES[layer]
+
+
 def _as_text(properties: Description, geometry: shapely.Geometry) -> str:
     about = json.dumps(properties, separators=(",", ":"))
     return f'{{"type":"Feature","properties":{about},"geometry":{shapely.to_geojson(geometry)}}}'
@@ -65,7 +71,7 @@ def _planetary(
     check_room(frame.width * frame.height * _BYTES_PER_PIXEL)
     view = View(GridSurface(world, frame.pixel), frame, frame, places)
     for layer in layers:
-        for properties, geometry in _LAYERS[layer](view):
+        for properties, geometry in _finder(layer)(view):
             yield {"layer": layer, **properties}, geometry
 
 
@@ -80,7 +86,7 @@ def _regional(
     surface = export_surface(world, request, region.pixel, smooth=False)
     for layer in layers:
         for window, square in zip(windows, squares, strict=True):
-            for properties, whole in _LAYERS[layer](View(surface, window, region, places)):
+            for properties, whole in _finder(layer)(View(surface, window, region, places)):
                 if not (shape := _cut(whole, square, decimals_for(window))).is_empty:
                     yield {"layer": layer, **_remeasured(properties, shape, world.radius_km)}, shape
 

@@ -65,6 +65,9 @@ def rounded(size: float) -> float:
 def cut_at_date_line(lon: Array, lat: Array, decimals: int = 5) -> list[Array]:
     """A line as `(lon, lat)` pieces, none of which jumps across the map."""
     before = np.flatnonzero(abs(np.diff(lon)) > 180)
+    if not before.size:
+        line = np.column_stack([lon, lat]).round(decimals)
+        return [line] if (line != line[0]).any() else []
     edge = np.copysign(180, lon[before])
     near, far = 180 - abs(lon[before]), 180 - abs(lon[before + 1])
     at = lat[before] + (lat[before + 1] - lat[before]) * near / np.maximum(near + far, 1e-12)

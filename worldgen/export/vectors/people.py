@@ -48,7 +48,10 @@ def _roads(view: View) -> Features:
         lat, lon = to_lat_lon(way.points)
         if pieces := cut_at_date_line(lon, lat, decimals_for(view.window)):
             km = rounded(length_km(way.points, view.surface.world.radius_km))
-            yield {"kind": way.kind, "length_km": km}, shapely.MultiLineString(pieces)
+            yield (
+                {"kind": way.kind, "length_km": km},
+                shapely.multilinestrings([*map(shapely.linestrings, pieces)]),
+            )
 
 
 def _realms(view: View) -> Features:
