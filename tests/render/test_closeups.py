@@ -6,9 +6,12 @@ import pytest
 from scipy import ndimage
 
 from tests.export.reading import river_mouth
-from tests.render.worlds import island, land_in, pixels, world_of
+from tests.render.worlds import colour, island, land_in, pixels, world_of
 from worldgen import WorldgenError, render_map
+from worldgen.raster import frames
 from worldgen.render.layers import layers_of
+from worldgen.render.layers.relief import WATER_LINE
+from worldgen.surface.zoom.surface import RIVER
 from worldgen.surface.zoomed import ZoomSurface
 
 SIZE_KM, WIDTH = 320, 160
@@ -63,3 +66,15 @@ def test_every_layer_draws_a_close_up_in_which_no_block_shows(world, window, mon
 def test_a_wrong_size_is_named(world, options, words):
     with pytest.raises(WorldgenError, match=words):
         render_map(world, **options)
+
+
+def test_a_broad_river_is_as_dark_as_the_lines_of_its_tributaries(world):
+    high = world["discharge"] * (world["elevation"] > 50) * (world["lake_depth"] == 0)
+    lat, lon = (float(world[name].flat[high.argmax()]) for name in ("lat", "lon"))
+    frame = frames.region(lat, lon, 200 / world.radius_km, 500)
+    water = ZoomSurface(world, frame.pixel).at(frame.grid()).water
+    drawn = pixels(render_map(world, "relief", lat=lat, lon=lon, size_km=200, width=500))
+    assert (water == RIVER).sum() > 100
+    assert np.median(drawn[water == RIVER][:, :3], axis=0) == pytest.approx(
+        colour(WATER_LINE), abs=30
+    )

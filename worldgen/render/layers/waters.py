@@ -9,10 +9,11 @@ from worldgen.compute.arrays import Array, Mask, Points, Raster
 from worldgen.raster.pixels import Pixels
 from worldgen.render.cartography.strokes import Strokes
 from worldgen.render.layers.layer import Look
-from worldgen.surface.base import Made, Reaches, Surface
+from worldgen.surface.base import FreshWater, Made, Reaches, Surface
 
 _WIDEST_LINE = 2.2  # pens
 _MARGIN_PENS = 3  # from a line, within which a projection may have enlarged pixels that it inks
+_BROAD_RIVER_INK = 0.9  # of a line's, for a river that is drawn between its banks
 _TRUE_M = 500, 8000  # pixels at which true widths start to give way to lines, and have
 
 
@@ -44,7 +45,7 @@ NATURAL = RiverStyle(width=0.6, flow=6, is_true=True)  # fewer and finer, as see
 
 
 class Waters:
-    """A river that is wider than a line is drawn as lakes are, between its banks."""
+    """A river that is wider than a line is drawn between its banks, as a lake and as a river."""
 
     def __init__(self, surface: Surface, look: Look, style: RiverStyle = CHARTED) -> None:
         self._key, self._fresh = (Wet, surface, look.pen, style), surface.fresh_water()
@@ -60,7 +61,17 @@ class Waters:
         lake, land = np.clip(fresh.inside + 0.5, 0, 1), land * fresh.flowing
         if (ashore := land > 0).any():
             river = self._rivers(pixels, ashore)(pixels, ashore) * (land * (1 - lake))
+            # In a lake's pale tint, a main river would be fainter than its tributaries' lines.
+            # It takes the sea's colour only at its very mouth.
+            river += _BROAD_RIVER_INK * lake * land * _is_river(fresh) * (1 - fresh.tidal**8)
         return Wet(lake * land, fresh.inside, river, fresh.tidal)
+
+
+def _is_river(fresh: FreshWater) -> Mask:
+    """Of fresh water. A pixel just outside a lake's shore belongs to that lake."""
+    near = np.pad(fresh.is_lake, 1)
+    near = near[:-2] | near[1:-1] | near[2:]
+    return ~(near[:, :-2] | near[:, 1:-1] | near[:, 2:])
 
 
 def styled_rivers(
