@@ -17,7 +17,7 @@ from mathutils import Vector
 
 # What a game's tiling textures add: the size of their grain in metres, and its contrast.
 GRAINS = {
-    "rock": (9, 0.9),
+    "rock": (22, 0.8),
     "scree": (1.5, 0.8),
     "sand": (0.8, 0.08),
     "soil": (2, 0.35),
@@ -105,9 +105,10 @@ class Shader:
     def map(self, path):
         return self.node("TexImage", self.uv, image=image(path), extension="EXTEND").outputs[0]
 
-    def noise(self, size_m):
-        """About 0.2 either way."""
-        noise = self.node("TexNoise", self.position, Scale=1 / size_m, Detail=3, Roughness=0.65)
+    def noise(self, size_m, layering=1):
+        """About 0.2 either way. `layering` flattens it, as beds are."""
+        position = self.vector("MULTIPLY", self.position, (1, 1, layering))
+        noise = self.node("TexNoise", position, Scale=1 / size_m, Detail=3, Roughness=0.65)
         return self.math("SUBTRACT", noise.outputs[0], 0.5)
 
     def finish(self, surface):
@@ -123,10 +124,12 @@ class Shader:
 def ground_material(folder, side_m):
     shader, grain, bumps = Shader(bpy.data.materials.new("ground"), side_m), 1.0, 0.0
     for path in folder.glob("splat_*.png"):
-        size_m, contrast = GRAINS[path.stem.removeprefix("splat_")]
-        own = shader.math("MULTIPLY", shader.map(path), shader.noise(size_m))
+        size_m, contrast = GRAINS[name := path.stem.removeprefix("splat_")]
+        own = shader.math(
+            "MULTIPLY", shader.map(path), shader.noise(size_m, 4 if name == "rock" else 1)
+        )
         grain = shader.math("MULTIPLY_ADD", own, 2 * contrast, grain)
-        bumps = shader.math("MULTIPLY_ADD", own, 0.5 * contrast * size_m, bumps)
+        bumps = shader.math("MULTIPLY_ADD", own, 0.3 * contrast * size_m, bumps)
     colour = shader.vector("SCALE", shader.map(folder / "colour.png"), Scale=grain)
     normal = shader.node("Bump", Height=bumps).outputs[0]
     return shader.finish(shader.node("BsdfDiffuse", colour, Normal=normal).outputs[0])
@@ -134,9 +137,9 @@ def ground_material(folder, side_m):
 
 def water_material(folder, side_m):
     shader = Shader(bpy.data.materials.new("water"), side_m)
-    normal = shader.node("Bump", Height=shader.noise(6), Distance=0.3).outputs[0]
-    colour = shader.map(folder / "colour.png")
-    water = shader.node("BsdfPrincipled", colour, Roughness=0.2, Specular=0.25, Normal=normal)
+    normal = shader.node("Bump", Height=shader.noise(14), Distance=0.25).outputs[0]
+    colour = shader.vector("SCALE", shader.map(folder / "colour.png"), Scale=0.7)
+    water = shader.node("BsdfPrincipled", colour, Roughness=0.1, Specular=0.2, Normal=normal)
     return shader.finish(water.outputs[0])
 
 
@@ -146,6 +149,8 @@ def add_trees(folder, heights, side_m, conifers):
     x, y = rng.random((2, int((side_m / TREE_SPACING_M) ** 2)))
     cell = (y * n).astype(int), (x * n).astype(int)
     dry = 1 - np.maximum(greys(folder / "water.png"), greys(folder / "river.png"))
+    for axis in (0, 1):  # a step back from the shore
+        dry = dry * np.roll(dry, 1, axis) * np.roll(dry, -1, axis)
     stands = rng.random(x.size) < (greys(folder / "splat_forest.png") * dry)[cell]
     feet = np.stack([x * side_m, y * side_m, heights[cell]], -1)[stands]
     turn = rng.random((len(feet), 1)) * 7 + np.arange(3) * 2 * np.pi / 3
@@ -157,12 +162,14 @@ def add_trees(folder, heights, side_m, conifers):
     forest.show_instancer_for_render = False
 
     shader = Shader(bpy.data.materials.new("tree"), side_m)
-    tone = shader.math("MULTIPLY_ADD", shader.noise(2), 2.5, 1.5)
+    tone = shader.math("MULTIPLY_ADD", shader.noise(3), 2.5, 1.2)
     colour = shader.vector("SCALE", shader.map(folder / "colour.png"), Scale=tone)
     if conifers:
         bpy.ops.mesh.primitive_cone_add(vertices=7, radius1=0.24, depth=1, location=(0, 0, 0.55))
     else:
-        bpy.ops.mesh.primitive_ico_sphere_add(subdivisions=2, radius=0.38, location=(0, 0, 0.35))
+        bpy.ops.mesh.primitive_ico_sphere_add(subdivisions=3, radius=0.33, location=(0, 0, 0.3))
+        for vertex in bpy.context.object.data.vertices:
+            vertex.co *= rng.uniform(0.7, 1.2)
     bpy.ops.object.transform_apply()
     tree = bpy.context.object
     tree.data.materials.append(shader.finish(shader.node("BsdfDiffuse", colour).outputs[0]))
@@ -218,7 +225,7 @@ def render(options):
     scene.camera = bpy.context.object
     scene.camera.data.lens, scene.camera.data.clip_end = 32, 3 * side_m
     scene.render.engine, scene.cycles.samples = "CYCLES", options.samples
-    scene.cycles.use_denoising, scene.cycles.max_bounces, scene.cycles.filter_width = False, 1, 1.2
+    scene.cycles.use_denoising, scene.cycles.max_bounces, scene.cycles.filter_width = False, 1, 1.3
     scene.view_settings.view_transform = "Standard"
     scene.render.resolution_x, scene.render.resolution_y = options.width, options.width * 9 // 16
     scene.render.filepath = str(options.output.resolve())

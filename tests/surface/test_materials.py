@@ -23,7 +23,7 @@ def materials(snow=0, **conditions):
     values = {name: np.array([value], np.float32) for name, value in given.items()}
     deposits = Deposits(*map(values.pop, Deposits._fields))
     land = Land(**values | {"deposits": deposits, "blur": given["blur"]})
-    return Materials(*np.ravel(land.materials(Season(np.array([snow]), None, None))))
+    return Materials(*np.ravel(land.materials(Season(np.array([snow]), None, None, None))))
 
 
 @pytest.mark.parametrize(
@@ -40,6 +40,7 @@ def materials(snow=0, **conditions):
         ("soil", DESERT),
         ("sand", DESERT | {"sand": 1, "slope": 0.55}),
         ("scree", DESERT | {"gravel": 1}),
+        ("scree", {"watered": 1, "gravel": 1, "wetness": 0.85}),
         ("rock", DESERT | {"lava": 1}),
         ("mud", DESERT | {"salt": 1}),
     ],

@@ -40,6 +40,7 @@ _SOIL_SPREAD, _SHELTER_K = 0.1, 0.35  # how far moisture and summers stray from 
 _EXPOSURE_K_PER_KM = 2.0  # wind and late snow, on summits above their surroundings
 _MARSH_SLOPE, _PLAYA_SLOPES = 0.004, (0.04, 0.005)
 _BROAD_PIXELS = 6
+_FINEST_PATCH_PIXEL_M = 7.5  # the planet's noise has too few digits for finer pixels
 
 
 class Closeup(Patch):
@@ -158,8 +159,12 @@ class Closeup(Patch):
     @lazy
     def steepness(self) -> Array:
         """The slope underfoot, which is steeper than a coarse pixel shows. Ice has none."""
+        return self.underfoot(self.ground.slope)
+
+    def underfoot(self, slope: Array) -> Array:
+        """As `steepness`, from any slope that these pixels show."""
         finer = max(self.pixel_m / _FOOTING_M, 1) ** _SLOPE_EXPONENT
-        return self.ground.slope * finer * smoothstep(self.ice_thickness, 3 * _OPAQUE_ICE_M, 0)
+        return slope * finer * smoothstep(self.ice_thickness, 3 * _OPAQUE_ICE_M, 0)
 
     @lazy
     def riverside(self) -> Array:
@@ -221,7 +226,7 @@ class Closeup(Patch):
     def patches(self, name: str, longest_km: float, gain: float = 0.75) -> Array:
         """Noise of about 1 either way, to which finer pixels only add."""
         noise = Noise(self.world.seed, self.world.radius_km)
-        shortest_km = 2.5 * max(self.pixel_m, FINEST_PIXEL_M / 4) / 1000
+        shortest_km = 2.5 * max(self.pixel_m, _FINEST_PATCH_PIXEL_M) / 1000
         return noise.fbm(name, self.points, longest_km, shortest_km, gain) * (1 - gain**2) ** 0.5
 
     @lazy
@@ -290,7 +295,7 @@ class Closeup(Patch):
     @lazy
     def ice_cover(self) -> Array:
         """The share of the ground under ice that lasts the year."""
-        share = smoothstep(self.ice_thickness, 0, 30).astype(np.float32)
+        share = smoothstep(self.ice_thickness + 6 * self._bare.glacier, 0, 30).astype(np.float32)
         cold = self.field("summer_temperature") < snow.NO_ICE_ABOVE
         if cold.any():
             lasting = snow.ice_sheet(*self._year(cold), self._rules, self._daily_range[cold])

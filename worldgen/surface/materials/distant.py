@@ -85,7 +85,7 @@ class DistantCover(Cover):
             if not month:
                 snow = np.maximum(snow, summer_snow(land.summer_c, other))
             frozen = np.maximum(smoothstep(snow, 0.15, 0.95), smoothstep(land.mean_c, -16, -22))
-            return Season(snow, other if month else None, frozen)
+            return Season(snow, other if month else None, np.zeros_like(snow), frozen)
 
         return season
 

@@ -47,6 +47,7 @@ class Deposits(NamedTuple):
 class Season(NamedTuple):
     snow: Array  # the share of level, open ground that is under snow or ice
     greenness: Array | None  # from 0 to 1, or None for each place at its best
+    bare_ice: Array  # the share of that which is ice, with no snow on it
     frozen: Array  # how far its lakes and rivers are frozen
 
 
@@ -74,10 +75,16 @@ class Land:
         return smoothstep(self.slope, 0.02, 0.4)
 
     @lazy
+    def mosaic(self) -> PointValues:
+        """From -1 to 1, in patches with crisp edges: a plain's crusts, thickets and burns."""
+        return np.tanh(3 * (self.grain + self.stands)) * (1 - self.blur) * (1 - 0.7 * self.hilly)
+
+    @lazy
     def plants(self) -> PointValues:
         """Their cover where nothing stops them. They gather in hollows, and on the shady side."""
         cover = self.watered * smoothstep(self._warmth_c, 0, 15)
         shelter = 0.14 * self.stands + 0.1 * self.grain + 0.25 * self.hollow - 0.25 * self.sunny
+        shelter += 0.2 * self.mosaic
         return cover + shelter * (cover + 0.03) * (1.15 - cover)
 
     @lazy
@@ -86,10 +93,11 @@ class Land:
         rock, left = self._rock, 1 - self._rock
         sand, left = split(left, self._sand)
         mud, left = split(left, self._mud)
+        bars, left = split(left, self.deposits.gravel * smoothstep(self.wetness, 0.55, 0.8))
         forest, left = split(left, self._forest)
         scree, left = split(left, self._scree)
         grass, soil = split(left, smoothstep(self.plants, -0.02, 0.7))
-        return Materials(rock, scree, sand, soil, grass, forest, np.zeros_like(rock), mud)
+        return Materials(rock, bars + scree, sand, soil, grass, forest, np.zeros_like(rock), mud)
 
     def snow(self, season: Season) -> PointValues:
         """It lingers in hollows and in the shade, and slides off the steepest faces."""
@@ -129,13 +137,25 @@ class Land:
     def _rock(self) -> PointValues:
         steep = self.slope + self._exposure + 0.4 * self.cliff - 0.15 * self.hollow
         outcrop = self._step(steep - 0.3 * self.deposits.talus, CLIFF_SLOPE, 0.1, 0.75)
-        return np.maximum(outcrop, self.deposits.lava * (1 - 0.7 * self.watered))
+        bare = np.maximum(outcrop, self.deposits.lava * (1 - 0.7 * self.watered))
+        return bare * smoothstep(self.deposits.sand, 1, 0.6)
 
     @property
     def _scree(self) -> PointValues:
-        loose = self.slope + 1.3 * self._exposure + 0.3 * self.deposits.talus
+        turf = 0.3 * smoothstep(self.plants, 0.3, 0.75)
+        loose = (
+            np.minimum(self.slope, 0.85) + 1.2 * self._exposure - turf + 0.2 * self.deposits.talus
+        )
         # Wind strips a desert's uplands down to a pavement of stones.
-        pavement = smoothstep(self.stands - 1.5 * self.hollow + 3 * self.slope, -0.2, 2)
+        pavement = smoothstep(
+            self.stands
+            + 0.5 * self.grain
+            - 1.5 * self.hollow
+            + 3 * self.slope
+            + 2 * self.deposits.sand,
+            -0.2,
+            1.8,
+        )
         stony = np.maximum(self.deposits.gravel, 0.6 * pavement) * smoothstep(self.plants, 0.6, 0.1)
         return np.maximum(self._step(loose, REPOSE_SLOPE, 0.13, 0.55), stony)
 
@@ -144,19 +164,26 @@ class Land:
         """Dunes and beaches, and the dry beds of a desert's streams."""
         washes = 0.7 * smoothstep(self.wetness, 0.1, 0.5) * smoothstep(self.plants, 0.45, 0.1)
         return np.maximum(
-            self._step(self.deposits.sand + 0.05 * self.grain, 0.5, 0.25, 0.42), washes
+            self._step(
+                self.deposits.sand + 0.05 * self.grain + 0.1 * self.blur * self.stands,
+                0.5,
+                0.13,
+                0.42,
+            ),
+            washes,
         )
 
     @property
     def _mud(self) -> PointValues:
-        sodden = self.wetness + 0.07 * self.grain - 4 * self.slope
+        sodden = self.wetness + 0.07 * self.grain - 2 * self.slope
         return np.maximum((1 - self.blur) * smoothstep(sodden, 0.93, 1.15), self.deposits.salt)
 
     @property
     def _forest(self) -> PointValues:
         """Slopes and hollows hold woods where plains hold grass, and floods keep meadows open."""
         woodland = self.watered + 0.13 * self.hilly + 0.08 * self.hollow - 0.1 * self.sunny
-        woodland += 0.06 * self.stands + 0.025 * self.grain - 0.1 * self.deposits.floodplain
+        woodland += 0.06 * self.stands + 0.025 * self.grain - 0.04 * self.deposits.floodplain
+        woodland -= 0.5 * smoothstep(self.wetness, 0.92, 1.1)  # salt marsh
         closed = self._step(woodland, WOODLAND_COVER, 0.03, 0.17)
         scattered = SCATTERED_TREES * smoothstep(woodland, 0.4, WOODLAND_COVER) ** 2
         return np.maximum(closed, scattered) * self._timber
@@ -164,11 +191,11 @@ class Land:
     @lazy
     def _drifts(self) -> PointValues:
         shelter = 0.25 * self.hollow * self.hilly - 0.18 * self.sunny
-        return shelter + 0.09 * self.stands + 0.07 * self.grain
+        return shelter + 0.09 * self.stands + 0.045 * self.grain
 
     @lazy
     def _sliding(self) -> PointValues:
-        steep = smoothstep(self.slope + 0.12 * self.grain - 0.3 * self.hollow, 0.6, 1.6)
+        steep = smoothstep(self.slope + 0.06 * self.grain - 0.5 * self.hollow, 0.7, 1.8)
         return steep * mix(0.6, 0.9, smoothstep(self.summer_c, -8, 2))
 
 

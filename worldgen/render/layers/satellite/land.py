@@ -54,7 +54,7 @@ class LandPainter:
                 shade = cover.ashore(pixels).of(cover.terrain(pixels).shade)
                 if pixels.light is not None:  # level snow is grey, to leave white for sunny slopes
                     shade = shade - 0.28 * self._nearness * land.hilly
-                white = colours.snow(shade, all_year.trees)
+                white = colours.snow(land, season, shade, all_year.trees)
                 colour = mix(colour, white, land.snow(season) ** 2 * (1 - all_year.trees))
             return colour, season.frozen
 
@@ -63,10 +63,12 @@ class LandPainter:
     def _perennial(self, pixels: Pixels) -> _Perennial:
         cover = self._cover
         land, ashore = cover.land(pixels), cover.ashore(pixels)
-        bare, grass, forest = _bare(land, self._bedrock(pixels)), *land.snowless[4:6]
+        bare = _bare(land, colours.banded(land, self._bedrock(pixels), self._pixel_m))
+        grass, forest = land.snowless.grass, land.snowless.forest
         shade = ashore.of(cover.terrain(pixels).shade)
         stony = land.snowless.rock + land.snowless.scree
-        speckle = 0.05 + self._nearness * (0.1 * forest + 0.07 * stony) - 0.04 * land.snowless.sand
+        speckle = 0.05 + self._nearness * (0.03 + 0.07 * forest + 0.06 * stony)
+        speckle *= 1 - 0.75 * land.snowless.sand
         light = 1 + 0.05 * (1 + forest) * land.stands + speckle * land.grain
         # A canopy seen from close by has less shadow in it than a whole forest has.
         light *= 1 + _CANOPY_LIGHT / (1 + self._pixel_m / 1000) * forest
@@ -82,8 +84,11 @@ class LandPainter:
         places_m = ashore.of(pixels.exact_points) * (1000 * self._cover.surface.world.radius_km)
         view = places_m, ashore.of(_to_light(pixels))
 
-        boulders = _BOULDERS(*view, 0.6 * shares.scree + 0.5 * shares.rock, self._pixel_m)
-        light = mix(1, boulders.light, 0.5 * _BOULDERS.visibility(self._pixel_m) * boulders.cover)
+        stones = 0.6 * shares.scree + 0.5 * shares.rock + 0.12 * shares.soil
+        boulders = _BOULDERS(*view, stones, self._pixel_m)
+        light = mix(
+            1, 0.85 * boulders.light, 0.5 * _BOULDERS.visibility(self._pixel_m) * boulders.cover
+        )
 
         # Shrubs dot the lands that are too dry for turf, and stand thickest along their washes.
         scrub = smoothstep(land.plants, 0, 0.35) * smoothstep(land.watered, 1.05, 0.5)
@@ -110,8 +115,8 @@ def _bare(land: Land, bedrock: Array) -> Array:
     shares = land.snowless
     rock, soil = np.sqrt(colours.rock(land, bedrock)), np.sqrt(colours.soil(land, bedrock))
     # Scree is broken rock with dust between.
-    bare = rock * (0.92 * shares.rock + 0.65 * shares.scree) + soil * (
-        shares.soil + 0.38 * shares.scree
+    bare = rock * (0.88 * shares.rock + 0.78 * shares.scree) + soil * (
+        shares.soil + 0.28 * shares.scree
     )
     if shares.sand.any():
         bare += np.sqrt(colours.sand(land)) * shares.sand

@@ -18,8 +18,9 @@ from worldgen.surface.zoomed import ZoomSurface
 # By height.
 _DEEP = Ramp({0: "#1a4b63", -60: "#154266", -200: "#123862", -1500: "#0f305c", -6000: "#0a234b"})
 _REEF = Ramp({0: "#2f8f94", -20: "#1e6f86", -60: "#164f70", -160: "#11375f"})
-_FRESH_WATER, _FRESH_SHALLOWS = palette("#12344c"), palette("#4d7f86")
+_FRESH_WATER, _FRESH_SHALLOWS = palette("#12344c"), palette("#4f7a74")
 _FRESH_CLEAR_M = 6  # how far down a lake's or a river's bed shows
+_REEF_FLAT, _CORAL = palette("#74bdb0"), palette("#55806f")
 _SAND = rgb("#4f8583")
 _SANDY_M, _CLEAR_M = 3, 160  # depths to which sand shows, and to which any floor does
 _EVEN_ICE = 0.008  # radians over which ice varies little
@@ -116,6 +117,11 @@ class CloseSea(Sea):
             banks.put(height, shoal * np.exp(0.3 * mottle * (1 + shoal / _CLEAR_M)))
         floor = np.minimum(height, 0)
         colour = mix(self._tint(pixels, height, water), _SAND, 0.45 * np.exp(floor / _SANDY_M))
+        near = self._under(pixels)
+        if reefs := Subset(near.ground.reef > 0):
+            # Heads of coral darken the pale sand of a reef's flat.
+            coral = smoothstep(reefs.of(near.patches("coral", 0.5, 0.9)), -0.3, 0.8)
+            reefs.blend(colour, mix(_REEF_FLAT, _CORAL, coral), 0.8 * reefs.of(near.ground.reef))
         return colour * (1 + 0.3 * terrain.shade * water * (0.35 + np.exp(floor / 40)))
 
     def _ice_cover(self, pixels: Pixels, icy: Subset, packed: PointValues) -> PointValues:
