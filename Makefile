@@ -2,10 +2,13 @@
 PYTHON ?= python3
 BIN := .venv/bin
 
-.PHONY: planet test lint docs
+.PHONY: planet studio test lint docs
 
 planet: .venv/base
 	$(BIN)/worldgen generate --seed 11 --force -o outputs/planet
+
+studio: .venv/serve
+	$(BIN)/worldgen studio
 
 # Many tests start a process, which should find bytecode. Idle BLAS threads would spin on the cores.
 test: .venv/dev
@@ -24,6 +27,10 @@ docs: .venv/dev
 
 .venv/base: pyproject.toml | $(BIN)/python
 	$(BIN)/python -m pip install --quiet --editable .
+	touch $@
+
+.venv/serve: pyproject.toml | $(BIN)/python
+	$(BIN)/python -m pip install --quiet --editable ".[serve]"
 	touch $@
 
 .venv/dev: pyproject.toml | $(BIN)/python

@@ -10,7 +10,19 @@ from typing import Annotated
 
 import typer
 
-from worldgen.cli import atlas, batch, config, export, generate, globe, info, route, serve, view
+from worldgen.cli import (
+    atlas,
+    batch,
+    config,
+    export,
+    generate,
+    globe,
+    info,
+    route,
+    serve,
+    studio,
+    view,
+)
 from worldgen.cli import map as flat_map
 from worldgen.cli.progress import plain_warnings
 from worldgen.core.errors import WorldgenError
@@ -19,7 +31,21 @@ from worldgen.core.process import tune_process
 from worldgen.core.version import VERSION
 
 app = typer.Typer(add_completion=False, no_args_is_help=True, pretty_exceptions_enable=False)
-for _module in (generate, config, info, route, flat_map, globe, view, serve, atlas, export, batch):
+_COMMANDS = (
+    generate,
+    config,
+    info,
+    route,
+    flat_map,
+    globe,
+    view,
+    serve,
+    studio,
+    atlas,
+    export,
+    batch,
+)
+for _module in _COMMANDS:
     _settings = getattr(_module, "CONTEXT_SETTINGS", None)
     app.command(_module.__name__.rpartition(".")[2], context_settings=_settings)(_module.command)
 
