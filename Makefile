@@ -2,7 +2,7 @@
 PYTHON ?= python3
 BIN := .venv/bin
 
-.PHONY: planet studio test lint docs
+.PHONY: planet studio test lint lint-pages docs
 
 planet: .venv/base
 	$(BIN)/worldgen generate --seed 11 --force -o outputs/planet
@@ -20,6 +20,13 @@ lint: .venv/dev
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
 	$(BIN)/lint-imports
+
+lint-pages: node_modules
+	npm run --silent lint
+
+node_modules: package.json
+	npm install --silent --no-audit --no-fund --no-package-lock
+	touch $@
 
 # Writes the manual to site/.
 docs: .venv/dev

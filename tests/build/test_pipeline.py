@@ -67,7 +67,10 @@ def baseline():
     return config, steps
 
 
-@pytest.mark.parametrize("key", KEYS)
+# These choose other stages, or none, and have tests of their own.
+@pytest.mark.parametrize(
+    "key", [k for k in KEYS if not k.startswith(("lid.", "impacts.", "people."))]
+)
 def test_every_key_changes_the_world(baseline, key):
     config, steps = baseline
     values = config.flat() | {key: another_value(key, config.flat()[key])}
@@ -115,7 +118,8 @@ def assert_valid(world, water_fraction):
         assert np.isfinite(world[name]).all(), name
     sea, area = world["elevation"] <= 0, world["cell_area"].astype(float)
     assert abs(area[sea].sum() - water_fraction * area.sum()) <= area.max()
-    assert abs(world["elevation"]).max() < 20_000
+    # Without plates or a sea, heights count from the lowest cell, and gravity may be weak.
+    assert abs(world["elevation"]).max() < (20_000 if "resurfaced" not in world else 200_000)
     assert world["precipitation"].min() >= 0
     assert world["temperature"].min() > -273.15
     below, level = world["downstream"].ravel(), world["water_level"].ravel()
@@ -140,6 +144,7 @@ def test_any_allowed_config_gives_a_valid_world(values):
     # A drift costs as much as its plates travel: the longest at the top speed takes 20 s.
     most_myr = LONGEST_DRIFT_KM / (10 * values["plates.speed_cm_yr"])
     values = values | {"drift.duration_myr": min(values["drift.duration_myr"], most_myr)}
+    values["drift.myr_ago"] = min(values["drift.myr_ago"], values["drift.duration_myr"])
     assert_valid(worldgen.generate(settings=values), values["sea.water_fraction"])
 
 

@@ -95,7 +95,7 @@ def test_an_unknown_preset_suggests_the_one_meant():
 
 
 def test_the_help_names_every_preset():
-    assert len(PRESETS) == 8
+    assert len(PRESETS) == 14
     assert all(name in ConfigSource.__metadata__[0].help for name in PRESETS)
 
 

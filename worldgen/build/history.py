@@ -17,14 +17,28 @@ from worldgen.imports.heightmap import imported_relief
 from worldgen.plugins.user_stage import is_users
 from worldgen.sphere.grid import Grid
 from worldgen.terrain.drawn.edits import edit_stage
+from worldgen.terrain.impacts.stages import (
+    craters_on_map,
+    impact_craters,
+    smooth_plains,
+    young_crust,
+)
 from worldgen.terrain.surface.sea_level import flood
 
 
 def ground_stages(config: Config) -> list[Stage]:
     """Our stages that make the ground, before any step changes it."""
-    if config.heightmap.file:
-        return [imported_relief]
-    return terrain.SKETCH_STAGES if config.sketch.file else terrain.STAGES
+    is_lid, has_impacts = config.plates.count == 1, config.impacts.surface_age_gyr > 0
+    if not (config.heightmap.file or config.sketch.file):
+        if is_lid:
+            return terrain.LID_STAGES
+        return [*terrain.STAGES, *[young_crust, impact_craters] * has_impacts]
+    shows_craters = bool(config.heightmap.file) and config.impacts.in_heightmap
+    return [
+        *([imported_relief] if config.heightmap.file else terrain.SKETCH_STAGES),
+        *[smooth_plains] * (is_lid or has_impacts),
+        *[craters_on_map] * (has_impacts and not shows_craters),
+    ]
 
 
 def ground_fields(config: Config) -> set[str]:

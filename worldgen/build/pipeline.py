@@ -30,6 +30,7 @@ from worldgen.sphere.grid import Grid
 from worldgen.sphere.noise.fractal import Noise
 from worldgen.terrain.drawn.params import ReadingOptions
 from worldgen.terrain.drawn.wishes import drawn_waters
+from worldgen.terrain.impacts.params import ImpactParams
 from worldgen.terrain.surface.sea_level import SeaParams
 from worldgen.water.flow import rivers_and_lakes
 from worldgen.water.springs import drawn_rivers_and_lakes
@@ -135,7 +136,13 @@ def effective(config: Config) -> dict[str, object]:
     The ground's stages see the sea before any step changed it, and files come to them as fields.
     """
     sea = {f"sea.{key}": value for key, value in _original_sea(config)}
-    return {key: value for key, value in (config.flat() | sea).items() if key not in _NOT_SETTINGS}
+    air = {"impacts.air_pressure_bar": _impacts(config).air_pressure_bar}
+    values = config.flat() | sea | air
+    return {key: value for key, value in values.items() if key not in _NOT_SETTINGS}
+
+
+def _impacts(config: Config) -> ImpactParams:
+    return config.impacts.under(config.climate.pressure_bar)
 
 
 def _original_sea(config: Config) -> SeaParams:
@@ -146,12 +153,19 @@ def _original_sea(config: Config) -> SeaParams:
 def idle_keys(config: Config) -> dict[str, str]:
     """The keys that can have no effect on this world, each with the reason."""
     keys = config.flat()
-    idle = {}
-    if config.heightmap.file or config.sketch.file:
+    idle, is_lid = {}, config.plates.count == 1
+    if config.heightmap.file or config.sketch.file or is_lid:
         used = {key for stage in stages_for(config) for key in deciding_settings(stage, config)}
+        # These choose the stages, or act only in close-ups and pictures.
+        used |= {key for key in keys if key.startswith(("plates.count", "impacts.", "lid."))}
         unused = [key for key in keys if key not in {*used, *_NOT_SETTINGS, "seed"}]
-        source = "heightmap" if config.heightmap.file else "sketch"
-        idle = dict.fromkeys(unused, f"its ground comes from a {source}")
+        source = "heightmap" if config.heightmap.file else config.sketch.file and "sketch"
+        reason = f"its ground comes from a {source}" if source else "it has no plates"
+        idle = dict.fromkeys(unused, reason)
+    if not is_lid:
+        idle |= {key: "plates.count is not 1" for key in keys if key.startswith("lid.")}
+    if not config.impacts.surface_age_gyr:
+        idle["impacts.air_pressure_bar"] = idle["impacts.in_heightmap"] = "it has no craters"
     if not config.heightmap.file:
         idle |= {key: "it has no heightmap" for key in keys if key.startswith("heightmap.")}
     elif has_own_coast(config):
@@ -166,6 +180,8 @@ def idle_keys(config: Config) -> dict[str, str]:
         idle["planet.rotation_period_h"] = "it keeps one face to its star"
         if config.planet.axial_tilt_deg:
             idle["planet.axial_tilt_deg"] = "its star stays over the equator"
+    if is_lid:  # its presets set these, to suit both a seed's ground and a user's map
+        idle = {key: idle[key] for key in idle if key not in ("heightmap.flood", "hotspots.count")}
     return idle
 
 
@@ -196,6 +212,8 @@ def _argument(name: str, stage: Stage, config: Config, grid: Grid, fields: Field
         return grid
     if name == "sea":
         return _original_sea(config)
+    if name == "impacts":
+        return _impacts(config)
     if name == "rng":
         return np.random.default_rng(stream)
     if name == "noise":

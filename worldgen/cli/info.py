@@ -69,6 +69,12 @@ def _gazetteer(world: Path, towns: bool, places: Path | None, as_json: bool) -> 
 
 def _sections(report: Entry) -> Iterator[str]:
     yield _overview(report)
+    if report["craters"]:
+        yield _table("Largest craters", [_crater(crater) for crater in report["craters"]])
+    if report["is_barren"]:
+        yield _table("Young plains", [_expanse(plain) for plain in report["young_plains"]])
+        yield _table("Mountain ranges", [_expanse(chain) for chain in report["ranges"]])
+        return
     yield _table("Oceans", [_expanse(ocean) for ocean in report["oceans"]])
     if not report["land_masses"]:
         return
@@ -114,6 +120,9 @@ def _overview(report: Entry) -> str:
                 **figures
             )
         )
+    if report["is_barren"]:
+        facts = {name: facts[name] for name in ("Highest peak", "Temperature")}
+        facts["Albedo"] = f"{figures['albedo']:.2f}"
     if report["warning"]:
         facts["Warning"] = report["warning"]
     title = "Seed {seed}, resolution {resolution}, radius {radius_km:,.0f} km".format(**report)
@@ -122,6 +131,15 @@ def _overview(report: Entry) -> str:
 
 def _expanse(place: Entry) -> Entry:
     return {"name": place["name"], "area, km2": place["area_km2"], "middle": position(place)}
+
+
+def _crater(crater: Entry) -> Entry:
+    return {
+        "name": crater["name"],
+        "diameter, km": crater["diameter_km"],
+        "age, Myr": 1000 * crater["age_gyr"],
+        "middle": position(crater),
+    }
 
 
 def _land_mass(mass: Entry) -> Entry:

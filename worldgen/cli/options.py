@@ -14,7 +14,8 @@ ConfigSource = Annotated[
     typer.Argument(
         metavar="[CONFIG]",
         help="A TOML file, a world file, or a preset: earthlike, pangaea, archipelago, "
-        "ocean_world, desert, ice_age, snowball, locked.",
+        "ocean_world, desert, ice_age, snowball, locked, moon, mars, venus, mercury, ice_moon, "
+        "lava.",
         show_default=False,
     ),
 ]

@@ -17,7 +17,9 @@ from worldgen.imports.heightmap import HeightmapParams
 from worldgen.plugins.section import with_sections
 from worldgen.plugins.user_stage import UserStage
 from worldgen.terrain.drawn.params import SketchParams
+from worldgen.terrain.impacts.params import ImpactParams
 from worldgen.terrain.landforms.hotspots import HotspotParams
+from worldgen.terrain.lid.params import LidParams
 from worldgen.terrain.surface.erosion import ErosionParams
 from worldgen.terrain.surface.sea_level import SeaParams
 from worldgen.terrain.tectonics.continents import ContinentParams
@@ -54,6 +56,8 @@ class Config(Params):
     plates: PlateParams = PlateParams()
     drift: DriftParams = DriftParams()
     hotspots: HotspotParams = HotspotParams()
+    lid: LidParams = LidParams()
+    impacts: ImpactParams = ImpactParams()
     erosion: ErosionParams = ErosionParams()
     noise: NoiseParams = NoiseParams()
     heightmap: HeightmapParams = HeightmapParams()

@@ -4,10 +4,11 @@ from collections.abc import Callable, Iterable, Iterator
 from itertools import islice
 
 from worldgen.dataset import Dataset
-from worldgen.gazetteer import inland, lands, seas
+from worldgen.gazetteer import craters, inland, lands, seas
 from worldgen.gazetteer.feature import Feature
 from worldgen.gazetteer.naming import Namer
 from worldgen.gazetteer.search_grid import SearchGrid
+from worldgen.surface.barren import is_barren
 
 __all__ = ["FIELDS_READ", "Feature", "Gazetteer"]
 
@@ -26,10 +27,13 @@ _SEARCHES: dict[Search, tuple[str, ...]] = {
     lands.peaks: ("peak",),
     lands.deserts: ("desert",),
     lands.districts: ("plain", "plateau", "hills", "forest", "marsh"),
+    craters.craters: ("crater",),
+    craters.lava_plains: ("mare", "chaos"),
     inland.lakes: ("lake",),
     inland.rivers: ("river",),
 }
 _MARINE = seas.waters, seas.trenches, lands.archipelagos, lands.capes
+_EARTHLY = lands.land_masses, lands.deserts, lands.districts  # which a barren world lacks
 
 
 class Gazetteer:
@@ -65,6 +69,7 @@ class Gazetteer:
     def _results(self, search: Search) -> list[Feature]:
         if search not in self._found:
             is_possible = self._grid.has_seas or search not in _MARINE
+            is_possible &= not (search in _EARTHLY and is_barren(self._grid.world))
             self._found[search] = list(search(self._grid)) if is_possible else []
         return self._found[search]
 

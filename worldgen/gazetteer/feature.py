@@ -29,6 +29,9 @@ FORMS = {
     "hills": ("{} Hills", "{} Hills", "{} Upland", "{} Heights"),
     "forest": ("{} Forest", "Forest of {}"),
     "marsh": ("{} Marshes", "{} Fens"),
+    "crater": ("{}",),
+    "mare": ("Mare {}", "Mare {}", "{} Planitia"),
+    "chaos": ("{} Chaos",),
     "lake": ("Lake {}",),
     "river": ("{}",),
 }

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from dataclasses import replace
+from itertools import islice
 from math import cos, pi, radians, sqrt
 
 import numpy as np
@@ -10,11 +11,13 @@ from worldgen.compute.arrays import CellValues, Mask, Points
 from worldgen.gazetteer.feature import Feature
 from worldgen.gazetteer.search_grid import SearchGrid
 from worldgen.sphere.geometry import random_points
+from worldgen.surface.barren import is_barren
 from worldgen.water.gazetteer import CONTINENT_SHARE
 
 _CONTINENT_WIDTH = sqrt(4 * pi * CONTINENT_SHARE)  # the least, in radians
 _GROUPED_DEG, _GAP_DEG = 4.5, 1.8  # an archipelago's widest island, and half its widest gap
 _RANGE_RISE_M, _RANGE_ROUGH_M = 700, 110  # over the land around, and from one cell to the next
+_BARREN_RANGES = 12
 _PEAK_RISE_M = 60  # over the cells around
 _GREAT_PEAK_M = 9000  # a lone peak of this height has the size of one radian
 _DISTRICTS = 7000  # on the whole planet: on Earth, each is about 270 km across
@@ -78,7 +81,9 @@ def ranges(search: SearchGrid) -> Iterator[Feature]:
     labels = search.segmented(
         ruggedness, search.land & (ruggedness > 1.1), saddle=0.6, reach_deg=22
     )
-    return search.features("range", labels, least_deg=1.2)
+    found = search.features("range", labels, least_deg=1.2)
+    # Cratered ground is all rugged, so only its greatest massifs are ranges.
+    return islice(found, _BARREN_RANGES if is_barren(search.world) else None)
 
 
 def deserts(search: SearchGrid) -> Iterator[Feature]:

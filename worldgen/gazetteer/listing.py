@@ -12,6 +12,7 @@ from worldgen.gazetteer import FIELDS_READ, Feature, Gazetteer
 from worldgen.gazetteer.statistics import statistics_of
 from worldgen.sphere.geometry import to_lat_lon
 from worldgen.sphere.grid import Grid
+from worldgen.surface.barren import is_barren
 from worldgen.water.gazetteer import six_digits
 
 Entry = dict[str, Any]
@@ -27,6 +28,8 @@ _LISTS = {
     "seas": ("area_km2", "sea", "gulf"),
     "ranges": ("area_km2", "range"),
     "deserts": ("area_km2", "desert"),
+    "craters": ("diameter_km", "crater"),
+    "young_plains": ("area_km2", "mare", "chaos"),
 }
 _INLAND_WATERS = ("longest_rivers", "largest_rivers", "largest_lakes")
 
@@ -45,6 +48,7 @@ def listing(world: Dataset) -> Entry:
         "resolution": world.resolution,
         "radius_km": world.radius_km,
         "worldgen_version": world.version,
+        "is_barren": is_barren(world),
         **stored,
         "statistics": statistics_of(world),
         "highest_peak": peak and _extreme(peak.name, peak.height_m, peak.point),
@@ -59,13 +63,14 @@ def _entry(feature: Feature) -> Entry:
             return coordinates(figure)
         return figure if isinstance(figure, str) else six_digits(figure)
 
+    has_middle = feature.area or feature.kind == "crater"
     figures = {key: written(figure) for key, figure in feature.figures.items()}
-    return {"name": feature.name} | figures | (coordinates(feature.point) if feature.area else {})
+    return {"name": feature.name} | figures | (coordinates(feature.point) if has_middle else {})
 
 
 def _deepest(world: Dataset, gazetteer: Gazetteer) -> Entry | None:
     cell = world["elevation"].argmin()
-    if (elevation := world["elevation"].flat[cell]) > 0:
+    if (elevation := world["elevation"].flat[cell]) > 0 or is_barren(world):
         return None
     point = Grid(world.resolution).points.reshape(3, -1)[:, [cell]]
     names = (each.name for each in gazetteer.of("trench") if each.area and each.area.holds(point))

@@ -17,7 +17,8 @@ from worldgen.sphere.geometry import dot
 from worldgen.sphere.grid import Grid
 from worldgen.sphere.regions import label_regions, outline
 from worldgen.sphere.resample import resample
-from worldgen.water.liquid import seas_are_dry
+from worldgen.surface.barren import barren_ground, is_barren
+from worldgen.surface.waters import has_seas
 
 MAX_SEARCH_RESOLUTION = 256  # a finer world is subsampled to this
 
@@ -33,7 +34,7 @@ class SearchGrid:
         self.points, self.area = self.grid.points.reshape(3, -1), self.grid.cell_area.ravel()
         self.height = self.field("elevation")
         self.land = self.height > 0
-        self.has_seas = not seas_are_dry(world)
+        self.has_seas = has_seas(world)
 
     def subsampled(self, values: CellValues) -> CellValues:
         """An array on the world's own grid, at the cells of this one."""
@@ -71,6 +72,8 @@ class SearchGrid:
 
     @cached_property
     def summits(self) -> Summits:
+        if is_barren(self.world):
+            return barren_ground(self.world).summits
         return summits(self.world["elevation"], self.world.radius_km)
 
     def components(self, mask: Mask) -> Indices:

@@ -121,7 +121,7 @@ def _drift(world: Dataset | None, count: int | None, options: Options) -> Plan:
     ):
         raise WorldgenError("The past has only the layers relief and plates, with no clouds.")
     times, worlds = past_worlds(world, count)
-    durations = np.diff(times, append=times[-1]) * (-_DRIFT_MS / max(times[0], 1e-9))
+    durations = np.diff(times, append=times[-1]) * (-_DRIFT_MS / max(times[0] - times[-1], 1e-9))
     durations[-1] = _PAUSE_MS
     captions = [f"{time:.0f} million years ago" if time else "Today" for time in times]
     return len(times), (

@@ -2,11 +2,13 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 from PIL import Image
 
 from worldgen.compute.arrays import Array
+from worldgen.compute.lazy import once
 from worldgen.core.errors import WorldgenError
 from worldgen.core.files import PathLike
 from worldgen.dataset import Dataset
@@ -19,13 +21,15 @@ from worldgen.render.cartography.page import SPACE, Page
 from worldgen.render.cartography.view import check_place, check_side, choose_view, is_locked
 from worldgen.render.layers import Layer, Look, make_layer, pen_for
 from worldgen.render.output.blocks import paste_block
-from worldgen.render.sunlight import AIR_DEPTH, charted, halo, photographed
-from worldgen.sphere.geometry import dot, from_lat_lon
+from worldgen.render.sunlight import AIR_DEPTH, Air, charted, halo, photographed, regolith, shadows
+from worldgen.sphere.geometry import dot, from_lat_lon, normalised
+from worldgen.sphere.interpolate import Interpolator
 from worldgen.surface.grid import GridSurface
 
 RADIUS = 0.47  # of the picture's side
 _LIMB_PIXELS = 0.51
 _USUAL_SUN = from_lat_lon(15, -20)  # over the viewer's left shoulder
+_GIBBOUS_SUN = from_lat_lon(12, -46)  # bare ground shows its relief only near the terminator
 
 
 def draw_globe(
@@ -47,7 +51,7 @@ def draw_globe(
     transparent: bool = False,
 ) -> Image.Image:
     """The options are those of `render_globe`."""
-    globe = Globe(size, hillshade, graticule, legend, title, transparent)
+    globe = Globe(world, size, hillshade, graticule, legend, title, transparent)
     view = choose_view(world, lat, lon)
     sunwards = sun_seen_from(view, sun)
     look = globe.look(month, clouds, filter)
@@ -55,6 +59,8 @@ def draw_globe(
     drawn = make_layer(surface, layer, look, texture)
     if sun is None and drawn.natural and is_locked(world):
         sunwards = sun_seen_from(view, (0, 0))
+    elif sun is None and drawn.solid:
+        sunwards = _GIBBOUS_SUN
     return globe.draw(drawn, look, view, sunwards)
 
 
@@ -72,6 +78,7 @@ def sun_seen_from(view: tuple[float, float], sun: Sequence[float] | None) -> Arr
 class Globe:
     """What stays the same from one frame of a globe to the next."""
 
+    world: Dataset | None
     size: int
     hillshade: bool
     graticule: bool
@@ -81,6 +88,10 @@ class Globe:
 
     def __post_init__(self) -> None:
         check_side("The size", self.size)
+
+    @cached_property
+    def air(self) -> Air:
+        return Air.of(self.world)
 
     def look(self, month: int | None, clouds: bool, filter: str) -> Look:
         pixel, pen = 1 / (RADIUS * self.size), pen_for(2 * self.size)
@@ -106,7 +117,9 @@ class Globe:
                 normals = frame.projection.inverse(x, y)
                 light = cover * self._ground(layer, look, rotation, normals, sun)
             if limb := Subset((cover < 1) & (out < 1 + AIR_DEPTH)):
-                haze, density = halo(limb.of(right), limb.of(up), limb.of(out), sun, layer.natural)
+                haze, density = halo(
+                    limb.of(right), limb.of(up), limb.of(out), sun, layer.natural, self.air
+                )
                 clear = 1 - limb.of(cover)
                 limb.put(light, limb.of(light) + haze * clear)
                 limb.put(opacity, limb.of(cover) + density * clear)
@@ -124,6 +137,8 @@ class Globe:
     ) -> Array:
         pixels = Pixels(turned(rotation, normal))
         normal = np.where(pixels.on_ground, normal, 0)
+        if layer.solid:
+            return self._bare_ground(layer, look, pixels, rotation, normal, sun)
         if self.hillshade:
             sunwards = rotation @ sun
             right, down = pixels.slopes(dot(pixels.across, sunwards), dot(pixels.down, sunwards))
@@ -134,5 +149,29 @@ class Globe:
         if self.graticule:
             colour = with_graticule(colour, pixels, look)
         if layer.natural:
-            return photographed(colour, water, normal, sun)
-        return charted(colour, normal, sun, has_night=not np.allclose(sun, _USUAL_SUN))
+            return photographed(colour, water, normal, sun, self.air)
+        return charted(colour, normal, sun, not np.allclose(sun, _USUAL_SUN), self.air)
+
+    def _bare_ground(
+        self, layer: Layer, look: Look, pixels: Pixels, rotation: Array, normal: Array, sun: Array
+    ) -> Array:
+        assert layer.solid is not None and self.world is not None
+        colour, (height, glow) = layer.paint(pixels).colour, layer.solid(pixels)
+        if self.graticule:
+            colour = with_graticule(colour, pixels, look)
+        tilted, shadow = normal, np.zeros_like(height)
+        if self.hillshade:
+            rightwards, downwards = pixels.slopes(*pixels.steps(height * layer.radii_per_m))
+            right = normalised(pixels.across)
+            down = normalised(pixels.down - right * dot(pixels.down, right))
+            uphill = turned(rotation.T, right * rightwards + down * downwards)
+            tilted = normalised(normal - uphill)
+            shadow = shadows(pixels.points, rotation @ sun, _heights(self.world), layer.radii_per_m)
+        if glow is None:
+            return regolith(colour, normal, tilted, sun, shadow, self.air)
+        return regolith(np.maximum(colour - glow, 0), normal, tilted, sun, shadow, self.air) + glow
+
+
+@once
+def _heights(world: Dataset) -> Interpolator:
+    return Interpolator(world["elevation"])

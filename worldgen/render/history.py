@@ -10,6 +10,7 @@ from worldgen.core.limits import MIN_RESOLUTION
 from worldgen.dataset import Dataset
 from worldgen.sphere.grid import Grid
 from worldgen.sphere.resample import resample
+from worldgen.surface.barren import lid_of
 from worldgen.terrain.surface.sea_level import flood
 
 _USUAL_FRAMES, _MOST_SNAPSHOTS = 60, 200
@@ -21,6 +22,8 @@ def past_worlds(world: Dataset, count: int | None) -> tuple[Array, Iterator[Data
     if "imported_height" in world or "drawing" in world:
         source = "sketch" if "drawing" in world else "heightmap"
         raise WorldgenError(f"This world came from a {source}, so it has no drift to show.")
+    if lid_of(world):
+        raise WorldgenError("This world has no plates, so it has no drift to show.")
     if "plate" not in world:
         raise MissingField("plate")
     history = world if "history_time" in world else _replayed(world, count or _USUAL_FRAMES)

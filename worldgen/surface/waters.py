@@ -5,6 +5,7 @@ import numpy as np
 from worldgen.compute.arrays import CellValues, Mask
 from worldgen.compute.lazy import once
 from worldgen.dataset import Dataset
+from worldgen.surface.barren import is_barren
 from worldgen.surface.base import Courses
 from worldgen.surface.shore import shore_level
 from worldgen.water.liquid import liquid, river_lines, seas_are_dry
@@ -13,7 +14,7 @@ from worldgen.water.liquid import liquid, river_lines, seas_are_dry
 @once
 def has_seas(world: Dataset) -> bool:
     """Without them, the ground below 0 m is land like any other."""
-    return not seas_are_dry(world)
+    return not (seas_are_dry(world) or is_barren(world))
 
 
 def land_cells(world: Dataset) -> Mask:

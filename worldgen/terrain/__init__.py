@@ -14,6 +14,10 @@ from worldgen.terrain.landforms.relief import relief
 from worldgen.terrain.landforms.rifts import rifts
 from worldgen.terrain.landforms.sea_floor import sea_floor
 from worldgen.terrain.landforms.uplift import active_ranges, belts
+from worldgen.terrain.lid.crust import lid_crust
+from worldgen.terrain.lid.plumes import plumes
+from worldgen.terrain.lid.resurfacing import resurfacing
+from worldgen.terrain.lid.sea import sea_and_rivers
 from worldgen.terrain.surface.erosion import river_erosion
 from worldgen.terrain.surface.sea_level import sea_level
 from worldgen.terrain.surface.shelves import shelves
@@ -33,6 +37,8 @@ STAGES = [
     *(plains, rifts, relief, shelves),
     *(river_erosion, subsidence, sea_level),
 ]
+
+LID_STAGES = [lid_crust, plumes, resurfacing, sea_and_rivers]
 
 # The same landforms, steered by a drawing.
 SKETCH_STAGES = [

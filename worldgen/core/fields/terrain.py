@@ -29,6 +29,14 @@ BOUNDARY = Field(
 )
 CRUST = Field("crust", "u1", CELLS, "", "Kind of crust", classes=("oceanic", "continental"))
 CRUST_AGE = Field("crust_age", "f4", CELLS, "Myr", "Time since the crust formed", step=1)
+RESURFACED = Field(
+    "resurfaced",
+    "f4",
+    CELLS,
+    "1",
+    "Share of young ground, which lacks old craters: lava plains, chaos in ice, or sea floor",
+    step=1 / 64,
+)
 
 PAINTS = ("clear", "sea", "lake", "lowland", "highland", "mountains", "desert", "forest")
 _DRAWING_CELLS = ("face", "drawing_y", "drawing_x")
@@ -128,6 +136,11 @@ DRAWN_HIGHLAND = _coarse("drawn_highland", "f4", "1", "Share of a cell that is d
 DRAWN_KINDS = Field(
     "drawn_kinds", "?", ("kind",), "", "Whether a sketch has ranges, and highlands", stored=False
 )
+CRUST_HEIGHT = _fine("crust_height", "m", "Height at which a stagnant lid's crust floats")
+THIN_CRUST = _coarse("thin_crust", "f4", "1", "How thin a lid is, in standard deviations")
+PLUME_HEIGHT = _fine("plume_height", "m", "Height of the rises over plumes, and their volcanoes")
+PLUME_COVER = _fine("plume_cover", "1", "Share of the ground that plumes have buried in lava")
+CHASM_DEPTH = _fine("chasm_depth", "m", "Depth of the rifts that cross those rises")
 RAW_HEIGHT = _fine("raw_height", "m", "Height above a nominal sea level")
 SHELVED_HEIGHT = _fine("shelved_height", "m", "Height above a provisional sea level")
 ERODED_HEIGHT = _fine("eroded_height", "m", "Height after erosion")

@@ -8,6 +8,8 @@ from worldgen.core.limits import MAX_IMAGE_WIDTH, check_range
 from worldgen.dataset import Dataset
 from worldgen.sphere.geometry import to_lat_lon
 from worldgen.sphere.grid import Grid
+from worldgen.sphere.resample import resample
+from worldgen.surface.barren import is_barren
 
 MIN_SIDE = 16
 _DAY_SIDE = 12.0, 28.0  # of a locked planet, with a sliver of its night
@@ -34,7 +36,14 @@ def best_view(world: Dataset) -> tuple[float, float]:
     """A place, within 35 degrees of the equator, from above which a globe shows much land."""
     grid, elevation = Grid(8), world["elevation"]
     rows = ((np.arange(grid.n) + 0.5) * elevation.shape[-1] / grid.n).astype(int)
-    land = grid.points[:, elevation[:, rows][:, :, rows] > 0]
+    is_shown = elevation[:, rows][:, :, rows] > 0
+    if is_barren(world):  # where the young plains meet the old highlands, and the volcanoes
+        young = resample(world["resurfaced"], grid.n)
+        highest = elevation.max()
+        is_shown = (abs(young - 0.55) < 0.4) | (resample(elevation, grid.n) > 0.5 * highest) & (
+            young > 0.5
+        )
+    land = grid.points[:, is_shown]
     views = grid.points[:, abs(grid.points[2]) < np.sin(np.radians(35))]
     shown = np.maximum((views[:, :, None] * land[:, None]).sum(axis=0), 0) ** 2
     lat, lon = to_lat_lon(views[:, shown.sum(axis=1).argmax()])

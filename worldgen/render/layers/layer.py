@@ -55,6 +55,13 @@ class Paint(NamedTuple):
     water: Array | None = None  # the share of each pixel that may glint
 
 
+class Solid(NamedTuple):
+    """Bare ground, which a globe lights by its true slopes."""
+
+    height: Raster  # m
+    glow: Array | None = None  # the part of the colour that is the ground's own light
+
+
 class Scale(NamedTuple):
     """A colour bar in a legend, with its ticks evenly spaced."""
 
@@ -82,6 +89,8 @@ class Layer:
     scales: list[Scale] = field(default_factory=list)
     swatches: list[Swatch] = field(default_factory=list)
     natural: bool = False  # whether a globe shows it as a photograph would, and not as a chart
+    solid: Callable[[Pixels], Solid] | None = None
+    radii_per_m: float = 0  # how high a globe draws the solid's heights
 
     def srgb(self, pixels: Pixels) -> Raster:
         """A block as bytes, `(rows, columns, 3)`."""

@@ -3,6 +3,7 @@
 import numpy as np
 
 from worldgen.compute.curves import mix, smoothstep
+from worldgen.dataset import Dataset
 from worldgen.raster.pixels import Pixels, Subset
 from worldgen.render.colour import Ramp, inked, palette
 from worldgen.render.layers.ground import outline, shaded
@@ -37,28 +38,28 @@ SEA = Ramp(
         -9000: "#335f96",
     }
 )
-# For a planet with no sea, whose 0 m is only a datum.
-_DRY = Ramp(
-    {
-        -8000: "#54506e",
-        -3000: "#8b8296",
-        0: "#cdb9a0",
-        3000: "#c08a5e",
-        6000: "#e6d5c3",
-        9000: "#fbfbfb",
-    }
-)
+_DRY = "#54506e", "#8b8296", "#cdb9a0", "#c08a5e", "#e6d5c3", "#fbfbfb"  # from low to high
+_STEPS_M = 50, 100, 200, 500, 1000, 2000, 3000, 5000, 10_000, 20_000
 WATER_LINE, LAKE = "#4f86b0", "#a9d3ec"
 _ICE = Ramp({0: "#dfeaf1", 1500: "#ecf2f6", 3500: "#f8fafc"})
 _ICE_SHADOW = palette("#55739c")
 _HEIGHTS = (0, 200, 500, 1000, 2000, 3000, 4000, 5000, 6000)
-_DRY_HEIGHTS = (-8000, -6000, -4000, -2000, 0, 2000, 4000, 6000, 8000)
 _DEPTHS = (-8000, -6000, -4000, -2000, -500, -100, 0)
+
+
+def _dry_scale(world: Dataset) -> Scale:
+    """Round heights that span nearly all of a planet with no sea, whose 0 m is only a datum."""
+    low, high = np.percentile(world["elevation"].ravel()[::7], (0.2, 99.8))
+    step = next(step for step in _STEPS_M if 7 * step >= high - low or step == _STEPS_M[-1])
+    ticks = step * np.arange(low // step, high // step + 2)
+    stops = np.linspace(ticks[0], ticks[-1], len(_DRY)).tolist()
+    return Scale("Height (m)", Ramp(dict(zip(stops, _DRY, strict=True))), tuple(ticks.tolist()))
 
 
 def relief(surface: Surface, look: Look) -> Layer:
     ground, waters = surface.terrain(crags=True), Waters(surface, look)
-    ice, tints = surface.ice_cover(), LAND if has_seas(surface.world) else _DRY
+    ice, dry = surface.ice_cover(), None if has_seas(surface.world) else _dry_scale(surface.world)
+    tints = dry.ramp if dry else LAND
 
     def paint(pixels: Pixels) -> Paint:
         terrain = ground(pixels)
@@ -81,8 +82,8 @@ def relief(surface: Surface, look: Look) -> Layer:
                 ashore.put(ink, ashore.of(ink) * (1 - icy * ashore.of(wet.river > 0)))
         return Paint(inked(colour, palette(WATER_LINE), ink) if look.lines else colour)
 
-    if tints is _DRY:
-        return Layer("Relief", paint, [Scale("Height (m)", _DRY, _DRY_HEIGHTS)])
+    if dry:
+        return Layer("Relief", paint, [dry])
     scales = [Scale("Sea floor (m)", SEA, _DEPTHS), Scale("Land (m)", LAND, _HEIGHTS)]
     keys = [Swatch("River", WATER_LINE, True), Swatch("Lake", LAKE), Swatch("Ice sheet", "#ecf2f6")]
     return Layer("Relief", paint, scales, keys)

@@ -17,7 +17,7 @@ from worldgen.render.layers import Layer, Look, Paint, flows, layers_of, make_la
 from worldgen.render.layers.charts import PLAIN_LAND, on_ground
 from worldgen.render.layers.clouds import with_clouds
 from worldgen.render.layers.layer import MonthlyField
-from worldgen.render.layers.satellite import Satellite
+from worldgen.render.layers.satellite import satellite_views
 from worldgen.render.viewer.quadtree import CubeTile, lit_pixels, tile_pixel
 from worldgen.surface.base import Surface
 from worldgen.surface.grid import GridSurface
@@ -62,7 +62,7 @@ def draw_pictures(
     }
     if seasons := [name for name in sides if name in _SEASONS]:
         look = _look(sides[seasons[0]])
-        views = Satellite(GridSurface(world, look.pixel), look, field)
+        views = satellite_views(GridSurface(world, look.pixel), look, field)
         layers |= zip(seasons, in_parallel(views.layer, map(_SEASONS.get, seasons)), strict=True)
     faces = {name: np.empty((6, side, side, 4), np.uint8) for name, side in sides.items()}
 

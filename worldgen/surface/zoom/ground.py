@@ -13,9 +13,12 @@ from worldgen.compute.threads import in_parallel, over_blocks
 from worldgen.dataset import Dataset
 from worldgen.sphere.geometry import length, normalised
 from worldgen.sphere.grid import locate
+from worldgen.surface.barren import is_barren, overprint_of
 from worldgen.surface.zoom import reaches as reach
+from worldgen.surface.zoom.barren import BarrenZoom
 from worldgen.surface.zoom.blocks import Block, blocks_near
 from worldgen.surface.zoom.building import build
+from worldgen.surface.zoom.craters import SmallCraters
 from worldgen.surface.zoom.layers import ACTUAL, COVER, Cover, Layers
 from worldgen.surface.zoom.planet import first_level
 from worldgen.surface.zoom.sampling import sample
@@ -26,15 +29,15 @@ from worldgen.surface.zoom.tiles import Tiles, cores_of, find_tiles
 _WIDEST_CELL_PIXELS = 2.4  # valleys lie two cells apart, so a finer level would add only speckle
 _SWEEP_BYTES = 110 << 20
 
-_zooms: WeakKeyDictionary[Dataset, "Zoom"] = WeakKeyDictionary()
+_zooms: WeakKeyDictionary[Dataset, "Zoom | BarrenZoom"] = WeakKeyDictionary()
 _starting = threading.Lock()
 
 
-def zoom_of(world: Dataset) -> "Zoom":
+def zoom_of(world: Dataset) -> "Zoom | BarrenZoom":
     """The world's one zoom, which any thread may use."""
     with _starting:
         if world not in _zooms:
-            _zooms[world] = Zoom(world)
+            _zooms[world] = BarrenZoom(world) if is_barren(world) else Zoom(world)
         return _zooms[world]
 
 
@@ -42,6 +45,8 @@ class Zoom:
     def __init__(self, world: Dataset) -> None:
         self._tiles = Tiles(first_level(world), build)
         self._radius_m, self.cell_m = self._tiles.planet.scale[1:]
+        landforms = overprint_of(world)
+        self._craters = landforms and SmallCraters(world, landforms.craters)
 
     def surface(self, points: Points, pixel_m: float) -> Ground:
         """The ground at float64 unit vectors `(3, ...)`, with the detail that such pixels show."""
@@ -71,7 +76,10 @@ class Zoom:
                 sample_tile, np.split(by_tile, np.flatnonzero(np.diff(numbers[by_tile])) + 1)
             )
         ground = Ground(*found.reshape(len(found), *points.shape[1:]))
-        return ground._replace(water=ground.water.astype(np.uint8))
+        ground = ground._replace(water=ground.water.astype(np.uint8))
+        if self._craters:
+            return self._craters.added_to(ground, points, max(pixel_m, FINEST_PIXEL_M))
+        return ground
 
     def streams(
         self, centre: Array, radius_m: float, pixel_m: float, least_discharge: float = 0.0

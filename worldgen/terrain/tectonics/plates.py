@@ -33,7 +33,9 @@ SPREADING_SPEED = 1.2  # each side of a ridge, against the typical plate
 class PlateParams(Params):
     """The tectonic plates."""
 
-    count: int = param(16, ge=2, le=100, help="How many there are at the end of the drift.")
+    count: int = param(
+        16, ge=1, le=100, help="How many there are at the end of the drift. 1 is a stagnant lid."
+    )
     speed_cm_yr: float = param(
         5.0, ge=0.5, le=10, help="Their typical speed, on a planet of Earth's size."
     )

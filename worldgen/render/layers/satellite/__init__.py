@@ -7,10 +7,12 @@ import numpy as np
 from worldgen.compute.curves import mix
 from worldgen.raster.pixels import Pixels
 from worldgen.render.layers.layer import Layer, Look, MonthlyField, Paint
+from worldgen.render.layers.satellite.barren import BarrenSatellite
 from worldgen.render.layers.satellite.colours import PACK_ICE
 from worldgen.render.layers.satellite.land import LandPainter
 from worldgen.render.layers.satellite.sea import CloseSea, Sea
 from worldgen.render.layers.waters import NATURAL, Waters
+from worldgen.surface.barren import is_barren
 from worldgen.surface.base import Surface
 from worldgen.surface.grid import GridSurface
 from worldgen.surface.materials import cover_of
@@ -20,7 +22,13 @@ _SEAS: dict[type[Surface], Any] = {GridSurface: Sea, ZoomSurface: CloseSea}
 
 
 def satellite(surface: Surface, look: Look) -> Layer:
-    return Satellite(surface, look, surface.world.field).layer(look.month)
+    return satellite_views(surface, look, surface.world.field).layer(look.month)
+
+
+def satellite_views(
+    surface: Surface, look: Look, field: MonthlyField
+) -> "Satellite | BarrenSatellite":
+    return (BarrenSatellite if is_barren(surface.world) else Satellite)(surface, look, field)
 
 
 class Satellite:

@@ -1,0 +1,1 @@
+"""Impact craters, from the widest basin down to the finest pixel."""

@@ -1,0 +1,1 @@
+"""Worlds without plates: a stagnant lid of rock or ice."""
