@@ -174,32 +174,49 @@ def _tints(pixels: Raster, ground: Raster) -> Raster:
 
 def _roots(rgb: Raster, fills: Raster, labels: Indices) -> Indices:
     """For each colour: itself, the commoner one that it is a shade of, or -1 for a mere fringe."""
-    apart, roots = distance(fills[:, None], fills), np.arange(len(fills))
-    sharp, soft = _borders(rgb, labels, apart)
+    count, apart = len(fills), distance(fills[:, None], fills)
+    borders = _borders(rgb, labels, apart)
+    borders += borders.swapaxes(1, 2)
     lit = (fills + 16) * 128 / (fills + 16).mean(axis=1, keepdims=True)
-    is_similar = (apart < _SHADES) | (
-        (apart < 2 * _SHADES) & (distance(lit[:, None], lit) < _ALIKE)
-    )
-    for label in range(1, len(fills)):
-        earlier, mask = np.flatnonzero(roots[:label] >= 0), labels == label
-        if not mask.any():
+    is_lit_alike = (apart < 2 * _SHADES) & (distance(lit[:, None], lit) < _ALIKE)
+    looks = [_Look.of(rgb, labels == label, fills[label]) for label in range(count)]
+    roots = np.arange(count)
+    # Twice, since two shades may meet only through a rarer one between them.
+    for label in [*range(1, count)] * 2:
+        if roots[label] != label:
             continue
-        is_thin, is_fringe = (
-            ndimage.minimum_filter(mask, width).sum() < 0.05 * mask.sum()
-            for width in _FRINGE_PIXELS
-        )
-        gaps = apart[roots[earlier], label]
-        fades = (soft[earlier, label] > sharp[earlier, label]) & is_similar[roots[earlier], label]
-        borders = (soft + sharp)[earlier, label]
-        is_beside = is_thin & (borders > borders.sum() / 5)
-        is_crisp = np.mean((rgb[mask] == fills[label].round()).all(axis=1)) > 0.8
-        is_shade = fades | (gaps < np.where(is_beside, _SHADES, _ALIKE)) & ~is_crisp
-        others = fills[np.unique(roots[earlier])] @ _TO_SPACE
+        mine = borders[:, roots == label].sum(axis=1) * (roots != label)
+        sharp, soft = (np.bincount(roots, lengths, count)[:label] for lengths in mine)
+        gaps, is_beside = apart[:label, label], sharp + soft > mine.sum() / 5
+        fades = is_beside & (soft > sharp) & ((gaps < _SHADES) | is_lit_alike[:label, label])
+        is_near = gaps < np.where(is_beside & looks[label].is_thin, _SHADES, _ALIKE)
+        is_shade = (fades | (is_near & (not looks[label].is_crisp))) & (roots == range(count))[
+            :label
+        ]
         if is_shade.any():
-            roots[label] = roots[earlier[np.where(is_shade, gaps, np.inf).argmin()]]
-        elif is_fringe and _is_blend(fills[label] @ _TO_SPACE, others[:, None], others).any():
-            roots[label] = label if is_crisp else -1
+            roots[roots == label] = np.where(is_shade, gaps, np.inf).argmin()
+    for label in np.unique(roots)[1:]:
+        others = fills[np.unique(roots[(roots < label) & (roots >= 0)])] @ _TO_SPACE
+        is_blend = _is_blend(fills[label] @ _TO_SPACE, others[:, None], others).any()
+        if is_blend and looks[label].is_fringe and not looks[label].is_crisp:
+            roots[roots == label] = -1
     return roots
+
+
+class _Look(NamedTuple):
+    """How a colour's pixels lie."""
+
+    is_thin: bool
+    is_fringe: bool  # thinner still
+    is_crisp: bool  # nearly all have just that colour, as a paint program leaves them
+
+    @classmethod
+    def of(cls, rgb: Raster, mask: Mask, colour: Raster) -> "_Look":
+        area = np.count_nonzero(mask)
+        cores = (np.count_nonzero(ndimage.minimum_filter(mask, n)) for n in _FRINGE_PIXELS)
+        is_thin, is_fringe = (bool(core < 0.05 * area) for core in cores)
+        exact = np.count_nonzero((rgb[mask] == colour.round()).all(axis=1))
+        return cls(is_thin, is_fringe, bool(exact > 0.8 * area))
 
 
 def _is_blend(colour: Raster, one: Raster, other: Raster) -> Mask:

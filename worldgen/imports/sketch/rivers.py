@@ -5,10 +5,10 @@ from scipy import ndimage
 from scipy.sparse.csgraph import dijkstra
 
 from worldgen.compute.arrays import Array, Mask
-from worldgen.imports.sketch.shapes import LINE, extents, near, regions, share_in, size_of
+from worldgen.imports.sketch.shapes import LINE, PEN, extents, near, regions, share_in, size_of
 from worldgen.terrain.drawn.pixel_graph import pixel_graph
 
-_SHORTEST = 0.02  # share of the picture's size
+_SHORTEST, _SHORTEST_PIXELS = 0.02, 28  # the first is a share of the picture's size
 # Lengths in widths: of a river, of one in the sea's own colour, and of one that could be a strait.
 _SLENDER, _UNLIKE_A_GULF, _UNLIKE_A_STRAIT = 6, 16, 40
 _SHORTEST_BRANCH = 0.012
@@ -27,8 +27,13 @@ def rivers_among(lines: Mask, narrows: Mask, sea: Mask) -> Mask:
     pairs = np.unique(np.stack([pieces[on_shore], mouths[on_shore]]), axis=1)
     joins_seas = np.bincount(pairs[0], minlength=sizes.size) > 1
     least = np.where(joins_seas, _UNLIKE_A_STRAIT, _UNLIKE_A_GULF)
-    least[share_in(pieces, sizes, lines) > 0.5] = _SLENDER
-    is_river = (lengths > _SHORTEST * size_of(thin)) & (share_in(pieces, sizes, on_shore) < 0.5)
+    is_line = share_in(pieces, sizes, lines) > 0.5
+    least[is_line] = _SLENDER
+    # Channels among islands are thin too, but never far from the sea.
+    offshore = np.where(
+        is_line, *(share_in(pieces, sizes, m) for m in (on_shore, near(sea, 2 * PEN)))
+    )
+    is_river = (lengths > max(_SHORTEST * size_of(thin), _SHORTEST_PIXELS)) & (offshore < 0.5)
     for piece, box in enumerate(ndimage.find_objects(pieces), 1):
         if box and is_river[piece]:
             mask = np.pad(pieces[box] == piece, 1)

@@ -3,6 +3,7 @@
 from typing import NamedTuple
 
 import numpy as np
+from scipy import ndimage
 
 from worldgen.compute.arrays import Array, CellValues, Mask, Points, PointValues
 from worldgen.compute.curves import mix, smoothstep
@@ -80,7 +81,7 @@ class Setting:
         region, around = self.region, ground[self._near]
         height, level = region.surface
         own, level = (
-            self._mean(np.where(height > 0, np.maximum(height, 0), height)),
+            self._mean(height),
             self._mean(level),
         )
         offshore = smoothstep(-self._mean(region.ashore_km), 0, SHELF * region.size_km)
@@ -94,4 +95,5 @@ class Setting:
         return result
 
     def _mean(self, raster: Array) -> PointValues:
-        return self.region.mean(raster, self._inlay.places, self._cell_km)
+        means = self.region.blurred(raster, self._cell_km)
+        return ndimage.map_coordinates(means, self._inlay.places, order=1, mode="nearest")

@@ -4,14 +4,14 @@ Plains rise from the sea along the cheapest way inland. That way is cheap along 
 across a lake, so lakes are level, rivers run downhill, and each lies in a valley.
 """
 
-from functools import cached_property
-
 import numpy as np
+from PIL import Image
 from scipy import ndimage
 from scipy.sparse.csgraph import dijkstra
 
 from worldgen.compute.arrays import Array, Mask, Points, PointValues, Raster
 from worldgen.compute.curves import smoothstep
+from worldgen.compute.lazy import lazy
 from worldgen.sphere.geometry import from_lat_lon, to_lat_lon
 from worldgen.sphere.noise.fractal import Noise
 from worldgen.terrain.drawn.paint import Drawn
@@ -59,23 +59,22 @@ class Region:
         outside_km = np.hypot(beyond[0] * self.sides_km[0], beyond[1] * self.sides_km[1])
         return shares * REGION_PIXELS - 0.5, outside_km
 
-    def mean(self, raster: Raster, places: Array, cell_km: float) -> PointValues:
-        """A raster's mean over cells of this size, at some places. Its edges carry on outward."""
-        widths = [max(round(cell_km / pixel), 1) // 2 * 2 + 1 for pixel in self.pixel_km]
-        blurred = ndimage.uniform_filter(raster.astype(np.float32), widths, mode="nearest")
-        return ndimage.map_coordinates(blurred, places, order=1, mode="nearest")
+    def blurred(self, raster: Raster, cell_km: float) -> Raster:
+        """A raster's mean over a cell of this size round each pixel."""
+        widths = [round(cell_km / pixel) // 2 * 2 + 1 for pixel in self.pixel_km]
+        return ndimage.uniform_filter(raster.astype(np.float32), widths, mode="nearest")
 
-    @cached_property
+    @lazy
     def ashore_km(self) -> Raster:
         """Past the shore of the sea, which has gained bays and capes; negative at sea."""
         return self._natural_depth(self._paints != Drawn.SEA, self._freedom_km)
 
-    @cached_property
+    @lazy
     def in_lake_km(self) -> Raster:
         depth = self._natural_depth(self._paints == Drawn.LAKE, self._freedom_km / 2)
         return np.minimum(depth, self.ashore_km - 2 * max(self.pixel_km))
 
-    @cached_property
+    @lazy
     def rivers(self) -> list[Points]:
         """Each river's line from its source down, with its tributaries' lines after it."""
         lines = []
@@ -85,7 +84,7 @@ class Region:
             lines += [tree.points[:, path[::-1]] for path in tree.paths_from(tree.ends[mouth])]
         return lines
 
-    @cached_property
+    @lazy
     def surface(self) -> tuple[Raster, Raster]:
         """In metres: the ground's height, and the level of the nearest lake, if any."""
         ashore_km, lake_km = self.ashore_km, self.in_lake_km
@@ -104,7 +103,7 @@ class Region:
         )
         return _enlarged(coarse)
 
-    @cached_property
+    @lazy
     def _points(self) -> Points:
         west, south, east, north = self.bounds
         shares = (np.arange(REGION_PIXELS // 2) + 0.5) / (REGION_PIXELS // 2)
@@ -130,11 +129,11 @@ class Region:
         room = _enlarged(ndimage.uniform_filter(room, reach)).clip(0, 2 * freedom_km) / 2
         return depth + room * np.tanh(0.4 * self._bays)
 
-    @cached_property
+    @lazy
     def _bays(self) -> Raster:
         return self._waves("region's bays", LONGEST_BAY, gain=0.65)
 
-    @cached_property
+    @lazy
     def _river_pixels(self) -> Mask:
         on_river = np.zeros(self._paints.shape, bool)
         for tree in trees_of(self._sketch.rivers):
@@ -149,7 +148,7 @@ class Region:
         pixels = np.round([np.interp(steps, along, part) for part in places])
         return pixels.astype(int).clip(0, REGION_PIXELS - 1)
 
-    @cached_property
+    @lazy
     def _plain_m(self) -> Raster:
         def coarse(raster: Raster) -> Raster:
             return raster[_COARSE // 2 :: _COARSE, _COARSE // 2 :: _COARSE]
@@ -218,7 +217,5 @@ def _beside(mask: Mask) -> Mask:
 
 
 def _enlarged(raster: Raster) -> Raster:
-    from PIL import Image
-
     picture = Image.fromarray(raster.astype(np.float32))
     return np.array(picture.resize((REGION_PIXELS,) * 2, Image.Resampling.BILINEAR))
