@@ -8,9 +8,11 @@ import pytest
 from PIL import Image, ImageDraw
 
 import worldgen
-from tests.imports.sketch.drawings import WIDTH, drawing, oval, pixel, saved
+from tests.imports.sketch.drawings import WIDTH, drawing, oval, overlap, pixel, saved
 from worldgen.sphere.geometry import from_lat_lon, great_circle_distance
 from worldgen.sphere.grid import Grid
+from worldgen.surface.zoom.ground import zoom_of
+from worldgen.surface.zoom.surface import LAKE, SEA
 
 INPUTS = Path(__file__).parent / "inputs"
 QUICK = {"planet.axial_tilt_deg": 0, "planet.eccentricity": 0}
@@ -128,3 +130,17 @@ def test_a_region_is_kept_without_its_file_and_undone_like_any_edit(kingdom):
     assert coarser.sample("elevation", *in_region(200, 350)) > 0
     far = great_circle_distance(Grid(192).points, from_lat_lon(45, 0)) * 6371 > 3200
     assert not world["step_change"][0][far].any()
+
+
+def test_close_ups_show_a_regions_coast_lake_range_and_river_as_drawn(kingdom):
+    y, x = np.mgrid[3:700:6, 3:900:6]
+    red, _, blue = np.moveaxis(np.array(Image.open(INPUTS / "region.png"))[y, x], -1, 0)
+    zoom, area = zoom_of(kingdom[0]), np.ones(x.shape)
+    ground = zoom.surface(from_lat_lon(*in_region(x, y)), 2000)
+    assert overlap(ground.water == SEA, blue == 200, area) > 0.95
+    assert overlap((ground.water == LAKE) & (x > 250), blue == 255, area) > 0.75
+    assert np.median(ground.height[red == 130]) > 1500 > 3 * np.median(ground.height[red == 70])
+    streams = zoom.streams(from_lat_lon(*in_region(490, 292)), 150e3, 2000, least_discharge=100)
+    for place in ((430, 303), (490, 290), (560, 283)):
+        away = great_circle_distance(streams.start, from_lat_lon(*in_region(*place)))
+        assert 6371 * away.min() < 12

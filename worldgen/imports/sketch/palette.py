@@ -188,7 +188,9 @@ def _roots(rgb: Raster, fills: Raster, labels: Indices) -> Indices:
         mine = borders[:, roots == label].sum(axis=1) * (roots != label)
         sharp, soft = (np.bincount(roots, lengths, count)[:label] for lengths in mine)
         gaps, is_beside = apart[:label, label], sharp + soft > mine.sum() / 5
-        fades = is_beside & (soft > sharp) & ((gaps < _SHADES) | is_lit_alike[:label, label])
+        fades = (soft > np.maximum(sharp, mine.sum() / 12)) & (
+            (gaps < _SHADES) | is_lit_alike[:label, label]
+        )
         is_near = gaps < np.where(is_beside & looks[label].is_thin, _SHADES, _ALIKE)
         is_shade = (fades | (is_near & (not looks[label].is_crisp))) & (roots == range(count))[
             :label

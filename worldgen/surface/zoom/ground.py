@@ -22,7 +22,7 @@ from worldgen.surface.zoom.craters import SmallCraters
 from worldgen.surface.zoom.layers import ACTUAL, COVER, Cover, Layers
 from worldgen.surface.zoom.planet import first_level
 from worldgen.surface.zoom.sampling import sample
-from worldgen.surface.zoom.site import lake_levels
+from worldgen.surface.zoom.site import in_drawn_water, lake_levels
 from worldgen.surface.zoom.surface import DRY, FINEST_PIXEL_M, RIVER, Ground, Streams
 from worldgen.surface.zoom.tiles import Tiles, cores_of, find_tiles
 
@@ -131,7 +131,7 @@ class Zoom:
         is_shown[~is_shown] = np.isin(
             self.surface(start[:, ~is_shown], pixel_m).water, (DRY, RIVER)
         )
-        is_shown &= (start != end).any(axis=0)
+        is_shown &= (start != end).any(axis=0) & ~in_drawn_water(self._tiles.planet, start)
         first, last = np.maximum(first, standing[0]), np.maximum(last, standing[1])
         last = np.minimum(first, last)
         parts = start, end, first, last, rows[:, reach.DISCHARGE]

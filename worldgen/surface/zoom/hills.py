@@ -110,8 +110,10 @@ def next_layers(
     bed = valleys.bed + local * bumps * smoothstep(upland, -cell_m, cell_m)
     bed += _BUMP_SHORE * district * on_shore * rise * texture.bumps
 
-    # Where a drawing's own heights are to be followed, `height` is the one to change.
-    height = under_ceiling(bed + relief, traits, site.flank, 0.25)
+    height = bed + relief
+    for guidance in site.guidance:
+        kept *= guidance.follow(height, relief, _water_level(site, ground), cell_m)
+    height = under_ceiling(height, traits, site.flank, 0.25)
     height, cone = raise_peaks(height, site.planet.peaks, site.flank, cell_m)
     kept *= 1 - 0.6 * cone
     form = _DISTRICT_FORM * district * texture.form

@@ -1,6 +1,6 @@
 """The first level: the world's own cells, with its drainage as reaches."""
 
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
 
@@ -28,7 +28,11 @@ from worldgen.surface.zoom.traits import (
     traits_of,
 )
 
+if TYPE_CHECKING:
+    from worldgen.surface.zoom.guide import Guide
+
 _STREAM_CELLS = 2.5  # the catchment from which the world's drainage is kept
+_DRAWN_M3_S = 60.0  # the least flow of a cell on a drawn river
 _STRAY_CELLS = 0.3  # how far a stream may lie from its cell's centre, each way
 _GRADE = 0.25  # the least share of its way up to the ground that a brook climbs in a cell
 _LOWEST_M = 2.0  # the least that a land cell's streams lie above the sea or a lake
@@ -57,6 +61,7 @@ class Planet(NamedTuple):
     drift: CellTable  # of the sand
     reaches: reach.Reaches
     peaks: Peaks
+    guides: tuple["Guide", ...]
 
 
 def first_level(world: Dataset) -> Planet:
@@ -85,6 +90,7 @@ def first_level(world: Dataset) -> Planet:
     traits = traits._replace(shelf=shelf[ACTUAL])
     is_water = ~is_land | (lake > 0)
     depth = np.maximum(-elevation, world["lake_depth"])
+    guides = _guides(world)
     return Planet(
         scale,
         bed,
@@ -96,9 +102,18 @@ def first_level(world: Dataset) -> Planet:
         CellTable(list(traits)),
         CellTable(strike),
         CellTable(drift),
-        _streams(world, scale, traits, drainage, level, bed, lake),
+        _streams(world, scale, traits, drainage, level, bed, lake, guides),
         find_peaks(world, traits, crest, drainage.cells < _STREAM_CELLS, scale),
+        guides,
     )
+
+
+def _guides(world: Dataset) -> tuple["Guide", ...]:
+    if "region_bounds" not in world or not len(world["region_bounds"]):
+        return ()
+    from worldgen.surface.zoom.guide import guides_of  # which imports much of SciPy
+
+    return guides_of(world)
 
 
 class _Drainage(NamedTuple):
@@ -174,6 +189,7 @@ def _streams(
     level: Array,
     bed: Array,
     lake: CellValues,
+    guides: tuple["Guide", ...],
 ) -> reach.Reaches:
     grid, receiver, is_sea = (
         Grid(world.resolution),
@@ -187,10 +203,16 @@ def _streams(
         points[:, starts]
         + white_noise(scale.seed, points[:, starts].copy())[:3] * (_STRAY_CELLS * grid.spacing)
     )
+    is_fixed = receiver == np.arange(grid.size)
+    for guide in guides:
+        # A drawn river is fed by a spring, so it starts above the world's other streams.
+        flowing = drainage.order[world["discharge"].take(drainage.order) > _DRAWN_M3_S]
+        pinned = guide.pin_rivers(points, flowing, grid.spacing)
+        starts, is_fixed[pinned] = np.union1d(starts, pinned), True
     network = reach.Network(
         receiver=receiver,
         points=points,
-        is_fixed=receiver == np.arange(grid.size),
+        is_fixed=is_fixed,
         area_km2=drainage.area_km2,
         discharge=(world["discharge"] * traits.liquid).ravel(),
         level=level,

@@ -9,8 +9,8 @@ from worldgen.surface.zoom.landforms import coasts, dunes, rock, volcanoes
 from worldgen.surface.zoom.landforms.draft import Draft
 from worldgen.surface.zoom.landforms.peaks import raise_peaks, under_ceiling
 from worldgen.surface.zoom.layers import ACTUAL, Cover, Layers
-from worldgen.surface.zoom.reaches import AREA, DISCHARGE, Reaches
-from worldgen.surface.zoom.site import Site
+from worldgen.surface.zoom.reaches import AREA, DISCHARGE, START, Reaches, nodes
+from worldgen.surface.zoom.site import Site, in_drawn_water
 from worldgen.surface.zoom.surface import DRY, Ground, river_width_m
 from worldgen.surface.zoom.valleys import MEAN_LIFT, VALLEY_KM2, carve
 from worldgen.surface.zoom.water import RIVER_CELLS, deepen, flood
@@ -50,6 +50,9 @@ def sample(
     draft.height = raise_peaks(draft.height, peaks, site.flank, cell_m / 2)[0]
     volcanoes.erupt(draft)
     coasts.cut_cliffs(draft)
+    for guidance in site.guidance:  # no stream builds a spit there
+        on = guidance.open_water
+        draft.height[on] = np.minimum(draft.height[on], site.lake[0][on] - 1)
     standing = deepen(draft)
     coasts.build_shores(draft)
     volcanoes.grow_atolls(draft)
@@ -60,7 +63,9 @@ def sample(
         (width_m >= pixel_m) & (width_m <= RIVER_CELLS * cell_m) & (reaches[:, AREA] >= VALLEY_KM2)
     )
     wide = rivers[river_width_m(rivers[:, DISCHARGE]) >= pixel_m]
-    water = flood(draft, standing, np.concatenate([wide, reaches[is_shown]]))
+    shown_rivers = np.concatenate([wide, reaches[is_shown]])
+    is_ashore = ~in_drawn_water(site.planet, nodes(shown_rivers, START))
+    water = flood(draft, standing, shown_rivers[is_ashore])
     is_dry, share = water.kind == DRY, 0.5 + water.shore_m / pixel_m
     return Ground(
         draft.height,

@@ -1,10 +1,11 @@
 """Some points of one face, and all that a level knows about them."""
 
 from math import floor
+from typing import TYPE_CHECKING
 
 import numpy as np
 
-from worldgen.compute.arrays import Array, Points, PointValues
+from worldgen.compute.arrays import Array, Mask, Points, PointValues
 from worldgen.compute.jit import kernel
 from worldgen.compute.lazy import lazy
 from worldgen.sphere.grid import locate
@@ -13,6 +14,9 @@ from worldgen.surface.zoom.landforms.peaks import Flank, flanks
 from worldgen.surface.zoom.planet import Planet
 from worldgen.surface.zoom.traits import Traits
 from worldgen.surface.zoom.vectors import Vector
+
+if TYPE_CHECKING:
+    from worldgen.surface.zoom.guide import Guidance
 
 LAKE_EDGE = 0.3  # no lake reaches where it has less of the four cells around
 
@@ -44,7 +48,14 @@ class Site:
     @lazy
     def lake(self) -> tuple[PointValues, PointValues]:
         """The level of the nearest of the world's lakes or 0, and its share of the cells around."""
-        return _nearest_lake(self.planet.lakes[self.face], self._sites[0] + 1, self._sites[1] + 1)
+        lake = _nearest_lake(self.planet.lakes[self.face], self._sites[0] + 1, self._sites[1] + 1)
+        for guidance in self.guidance:
+            guidance.place_lakes(*lake, LAKE_EDGE, self.planet.scale.cell_m)
+        return lake
+
+    @lazy
+    def guidance(self) -> list["Guidance"]:
+        return guidance_at(self.planet, self.points)
 
     @lazy
     def bins(self) -> Bins:
@@ -59,6 +70,19 @@ class Site:
     def box(self) -> tuple[Array, Array]:
         """The points' bounds in space."""
         return self.points.min(axis=1), self.points.max(axis=1)
+
+
+def guidance_at(planet: Planet, points: Points) -> list["Guidance"]:
+    """From each drawn region that reaches some of the points."""
+    return [found for guide in planet.guides if (found := guide.at(points))]
+
+
+def in_drawn_water(planet: Planet, points: Points) -> Mask:
+    """A stream of the world's may run on past a drawn shore, and must not be seen there."""
+    is_wet = np.zeros(points.shape[1], bool)
+    for guidance in guidance_at(planet, points):
+        is_wet[guidance.open_water] = True
+    return is_wet
 
 
 def lake_levels(planet: Planet, points: Points) -> PointValues:
