@@ -29,6 +29,7 @@ LAYERS = {
 }
 PRESETS = ("pangaea", "archipelago", "ocean_world", "desert", "ice_age")
 SKETCH = Path(__file__).parents[1] / "configs/sketch.png"
+REGION = SKETCH.with_name("region.png")
 
 
 def sheet(pictures: list[Image.Image], columns: int, background: str) -> Image.Image:
@@ -93,6 +94,18 @@ def beside_drawing(resolution: int, width: int) -> Image.Image:
         return sheet([drawing.convert("RGB").resize(planet.size), planet], 2, PAPER)
 
 
+def beside_region(width: int) -> Image.Image:
+    """A drawing of a kingdom, and its antique map."""
+    bounds = {"sketch.bounds_deg": "-5.7,41.9,5.7,48.1"}
+    world, size = worldgen.generate(sketch=REGION, seed=1, settings=bounds), width // 2
+    inked = render_map(world, "antique", lat=45, lon=0, size_km=900, width=size)
+    with Image.open(REGION) as drawing:
+        drawn = drawing.convert("RGB").resize((size, size * 7 // 9), Image.Resampling.LANCZOS)
+    whole = sheet([Image.new("RGB", inked.size, PAPER), inked], 2, PAPER)
+    whole.paste(drawn, (0, (inked.height - drawn.height) // 2))
+    return whole
+
+
 def beside_earth(heightmap: Path, width: int) -> Image.Image:
     """Earth, and then five default worlds."""
     worlds = [
@@ -119,6 +132,7 @@ def main() -> None:
     usual = worldgen.generate(seed=options.seed, resolution=min(options.resolution, 256))
     gallery["zoom"] = sheet(four_scales(usual, options.width // 4), 4, SPACE)
     gallery["sketch"] = beside_drawing(options.resolution, options.width)
+    gallery["region"] = beside_region(options.width)
     if options.earth:
         gallery["terrain"] = beside_earth(options.earth, options.width)
     for name, picture in gallery.items():

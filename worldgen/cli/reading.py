@@ -46,7 +46,7 @@ def _rain_remarks(world: "Dataset") -> tuple[str, ...]:
                 np.average(mm[cells], weights=area[cells]) for mm in (rain, rain / factor)
             )
             remarks.append(
-                f"In and round the painted {kind}, {area[cells].sum():,.0f} sq km get {now:,.0f} mm "
+                f"At the painted {kind}, {area[cells].sum():,.0f} sq km get {now:,.0f} mm "
                 f"of rain a year, where the climate would give {natural:,.0f} mm."
             )
     return tuple(remarks) or ("The climate suits the painted deserts and forests as it is.",)

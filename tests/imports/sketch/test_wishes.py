@@ -9,12 +9,14 @@ from PIL import Image, ImageDraw
 
 import worldgen
 from tests.imports.sketch.drawings import WIDTH, drawing, oval, overlap, pixel, saved
+from tests.support import ROOT
 from worldgen.sphere.geometry import from_lat_lon, great_circle_distance
 from worldgen.sphere.grid import Grid
 from worldgen.surface.zoom.ground import zoom_of
 from worldgen.surface.zoom.surface import LAKE, SEA
 
 INPUTS = Path(__file__).parent / "inputs"
+REGION = ROOT / "configs/region.png"
 QUICK = {"planet.axial_tilt_deg": 0, "planet.eccentricity": 0}
 RIVER = [(25, 45), (12, 70), (16, 100), (-12, 105)]  # which stops short of the sea
 CROSSING = [(5, -70), (0, -100), (2, -122)]  # through the range
@@ -105,14 +107,14 @@ def in_region(x, y):
 
 @pytest.fixture(scope="module")
 def kingdom(tmp_path_factory):
-    world = worldgen.generate(sketch=INPUTS / "region.png", seed=1, resolution=192, settings=BOUNDS)
+    world = worldgen.generate(sketch=REGION, seed=1, resolution=192, settings=BOUNDS)
     worldgen.save(world, path := tmp_path_factory.mktemp("kingdom") / "world.h5")
     return world, path
 
 
 def test_a_region_lies_on_the_cells_as_drawn_and_its_land_carries_on(kingdom):
     world, (y, x) = kingdom[0], np.mgrid[10:700:20, 10:900:20]
-    drawn_sea = np.array(Image.open(INPUTS / "region.png"))[y, x, 2] == 200
+    drawn_sea = np.array(Image.open(REGION))[y, x, 2] == 200
     assert np.mean((world.sample("elevation", *in_region(x, y)) <= 0) == drawn_sea) > 0.93
     assert world.sample("elevation", *in_region(165, 350)) > 1000
     assert world.sample("lake_depth", *in_region(350, 310)) > 0
@@ -134,7 +136,7 @@ def test_a_region_is_kept_without_its_file_and_undone_like_any_edit(kingdom):
 
 def test_close_ups_show_a_regions_coast_lake_range_and_river_as_drawn(kingdom):
     y, x = np.mgrid[3:700:6, 3:900:6]
-    red, _, blue = np.moveaxis(np.array(Image.open(INPUTS / "region.png"))[y, x], -1, 0)
+    red, _, blue = np.moveaxis(np.array(Image.open(REGION))[y, x], -1, 0)
     zoom, area = zoom_of(kingdom[0]), np.ones(x.shape)
     ground = zoom.surface(from_lat_lon(*in_region(x, y)), 2000)
     assert overlap(ground.water == SEA, blue == 200, area) > 0.95

@@ -87,7 +87,10 @@ class Courses:
             lake_of = (
                 {int(tree.ends[gaps.argmin()]): ashore[gaps.argmin()]} if ashore.max() >= 0 else {}
             )
-            for path in tree.paths_from(tree.ends[mouth]):
+            laid: set[int] = set()
+            for whole in tree.paths_from(tree.ends[mouth]):
+                path = whole[max(len(laid & set(whole)) - 1, 0) :]  # from its confluence up
+                laid.update(path)
                 line = [tree.points[:, point] for point in path]
                 if lake_of.get(path[0], -1) >= 0 and not at_sea[mouth]:
                     line.insert(0, self._centre(lake_of[path[0]]))
