@@ -14,12 +14,15 @@ _COLUMNS = 128  # of the coarse picture on which the light is found
 _STEP = 0.04  # a greater change in the logarithm from one of its pixels to the next is paint
 _BRIDGE_PIXELS = 9  # across a step, the light has the median gradient of so wide a square
 _EVEN = 0.04  # a light that varies by less is left alone
+_FEW_COLOURS = 24  # a picture with no more was neither photographed nor shaded
 _DARK = 16  # added to each channel, so that noise in the shadows is no step
 
 
 def evenly_lit(rgba: Raster) -> Raster:
     """The picture as if all of it had the light of its brighter parts."""
     rows, columns, _ = rgba.shape
+    if Image.fromarray(rgba).getcolors(_FEW_COLOURS):
+        return rgba
     size = _COLUMNS, max(round(_COLUMNS * rows / columns), 2)
     coarse = Image.fromarray(rgba[..., :3]).resize(size, Image.Resampling.BOX)
     logarithm = np.log(np.moveaxis(np.array(coarse, np.float32), -1, 0) + _DARK)

@@ -191,14 +191,15 @@ def _without_lettering(paints: Raster, neutral: Mask) -> Raster:
 
 
 def _with_ranges(paints: Raster, brown: Mask, *, is_edit: bool) -> Raster:
-    """Brown is mountains, but for specks, and for thin lines at sea or along a coast."""
+    """Brown is mountains, but for specks and thin lines by the sea, unless they are in highland."""
     if not brown.any():
         return paints
     thin = brown & ~broad(brown, PEN)
     pieces, sizes = regions(brown, diagonal=True)
     is_outline = share_in(pieces, sizes, thin & near(paints == Drawn.SEA, PEN)) > 0.5
     is_speck = sizes < brown.size * (2 * LINE) ** 2 * (not is_edit)
-    stray = brown & (is_outline | is_speck)[pieces]
+    is_summit = share_in(pieces, sizes, near(paints == Drawn.HIGHLAND, LINE / 2)) > 0.5
+    stray = brown & ((is_outline | is_speck) & ~is_summit)[pieces]
     paints = np.where(stray & (paints == Drawn.MOUNTAINS), np.uint8(Drawn.LOWLAND), paints)
     paints[brown & ~stray] = Drawn.MOUNTAINS
     return paints
