@@ -24,7 +24,8 @@ import worldgen
 from worldgen.cli import run
 from worldgen.compute import jit_cache
 from worldgen.export.formats import FORMATS
-from worldgen.serve import listen, make_server
+from worldgen.serve import listen, make_server, server_for
+from worldgen.serve.studio import open_studio
 
 SMALL = "--resolution 16 --set drift.duration_myr=10"
 SKETCH = shlex.quote(str(Path(__file__).resolve().parents[1] / "configs/sketch.png"))
@@ -121,6 +122,20 @@ def server() -> None:
             server.should_exit = True
 
 
+def studio() -> None:
+    with open_studio(WORLD) as opened, listen(0) as socket, ThreadPoolExecutor(1) as thread:
+        server = server_for(opened.app)
+        thread.submit(server.run, [socket])
+        try:
+            connection = HTTPConnection(*socket.getsockname(), timeout=600)
+            origin = {"Origin": "http://{}:{}".format(*socket.getsockname())}
+            order = json.dumps({"kind": "heightmap", "options": {"width": 64}})
+            connection.request("POST", f"/{opened.token}/download/make", order, origin)
+            assert json.loads(connection.getresponse().read())["bytes"]
+        finally:
+            server.should_exit = True
+
+
 @worldgen.stage(reads=["elevation"], writes=[worldgen.Field("twice")])
 def twice(elevation):
     return 2 * elevation
@@ -146,7 +161,7 @@ def batches() -> None:
 
 if __name__ == "__main__":
     with tempfile.TemporaryDirectory() as folder, contextlib.chdir(folder):
-        for part in (commands, imports, server, batches):
+        for part in (commands, imports, server, studio, batches):
             part()
     assert all(folder.is_absolute() for folder in jit_cache._cache_candidates())
     providers = packages_distributions()

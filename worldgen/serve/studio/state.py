@@ -41,5 +41,5 @@ def _world(shown: Shown) -> Json:
         "isPreview": shown.is_preview,
         "notices": [] if shown.is_preview else shown.built.notices,
         "summary": f"{figures['land_percent']:.0f}% land · {figures['mean_temperature_c']:.0f} °C "
-        f"· highest peak {figures['highest_peak_m']:,.0f} m",
+        f"· peak {figures['highest_peak_m']:,.0f} m",
     }

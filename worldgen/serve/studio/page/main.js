@@ -61,10 +61,12 @@ function showHistory(server, problem) {
     return button;
   });
   byId("history").append(undo, redo);
+  // Until typed text is entered or left, the keys undo the typing.
+  let isTyping = false;
+  addEventListener("beforeinput", () => (isTyping = true));
+  for (const kind of ["change", "focusout"]) addEventListener(kind, () => (isTyping = false));
   addEventListener("keydown", (event) => {
     const key = event.key.toLowerCase();
-    const [target] = event.composedPath();
-    const isTyping = target instanceof HTMLInputElement && ["text", "search"].includes(target.type);
     if (!(event.ctrlKey || event.metaKey) || !["z", "y"].includes(key) || isTyping || document.querySelector("dialog")) {
       return;
     }

@@ -65,6 +65,7 @@ export function peopleTab({ server, viewer }) {
     heading.textContent = titled(selected.kind);
     name.value = selected.name;
     Object.assign(kind, { value: selected.kind, hidden: !isTown(selected) });
+    remove.hidden = selected.kind === "village" && !ownRow(selected);
     remove.textContent = isTown(selected) ? "Remove" : "Leave unnamed";
   }
 
@@ -83,8 +84,11 @@ export function peopleTab({ server, viewer }) {
     /** @type {() => Change} */
     const change = () => {
       const before = ownRow(row);
+      // The world's villages are not listed anywhere. One gives way to any place of the user's beside it.
+      /** @type {Row["origin"]} */
+      const origin = row.kind === "village" ? null : [row.lat, row.lon];
       /** @type {Row} */
-      const after = { ...(before ?? { ...row, origin: [row.lat, row.lon] }), ...changes };
+      const after = { ...(before ?? { ...row, origin }), ...changes };
       // One of the world's own places needs a row even to be gone.
       const isNeeded = after.name || after.origin;
       return { label: `${verb} ${row.name}`, drop_places: before ? [before] : [], add_places: isNeeded ? [after] : [] };
