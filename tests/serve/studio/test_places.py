@@ -10,6 +10,7 @@ from worldgen.serve.studio.places import places_csv, places_in
 from worldgen.sphere.geometry import from_lat_lon, to_lat_lon
 
 
+@pytest.mark.filterwarnings("ignore:.*has no names")
 @pytest.mark.parametrize(
     "changes",
     [

@@ -12,10 +12,17 @@ const SEA = "sea.water_fraction";
 const FIRST_SEA = "sea.original_fraction";
 const TIME = "drift.myr_ago";
 const MAIN_KEYS = {
-  Ground: { [SEA]: "Share of sea", "continents.count": "Continents", "plates.count": "Plates", "erosion.strength": "Erosion" },
+  Ground: {
+    [SEA]: "Share of sea",
+    "continents.count": "Continents",
+    "plates.count": "Plates",
+    "erosion.strength": "Erosion",
+    "impacts.surface_age_gyr": "Craters",
+  },
   Climate: {
     "planet.solar_constant_w_m2": "Sunlight",
     "planet.axial_tilt_deg": "Axial tilt",
+    "climate.pressure_bar": "Air pressure",
     "climate.co2_ppm": "Carbon dioxide",
   },
 };
