@@ -44,7 +44,7 @@ _MOVES = np.array([(y, x) for y in range(-2, 3) for x in range(-2, 3) if y % 2 o
 class Site(NamedTuple):
     point: tuple[float, float, float]
     wants: int = ANY
-    flow: float = 0  # m3/s, of the river whose bank it wants
+    flow: float = 0  # m3/s, of the river that it wants to be beside, or 0
 
 
 class Stretch(NamedTuple):
@@ -171,7 +171,7 @@ def best_sites(
                 cost += 4 * to_water / reach
             else:
                 cost += (site.wants != BANK) * 1.5 * (to_water < 1.5)
-        if site.wants == BANK:
+        if site.flow:
             cost += 4 * _to_river(level, points, site.flow) / reach
         if is_first:
             slope = np.hypot(*np.gradient(height)) / level.pixel_m

@@ -149,7 +149,8 @@ class View:
     def _site(self, number: int) -> Site:
         town = self.people.towns[number]
         wants = FIXED if town.is_users else _WANTS.get(town.figures["reason"], ANY)
-        flow = float(self._flows[number])
+        is_on_river = wants == BANK or town.figures["reason"] == "river mouth"
+        flow = float(self._flows[number]) * is_on_river
         return Site(tuple(town.point.tolist()), wants, flow)
 
     @lazy

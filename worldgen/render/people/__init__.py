@@ -87,21 +87,20 @@ class Settled:
                 )
 
     def layers(self, *, borders: bool) -> dict[str, list[Mark]]:
-        """From the lowest. Names and scenery then keep off the roads."""
+        """From the lowest. Names and scenery then keep off the roads and borders."""
         sheet, lines = self._sheet, defaultdict[str, list[Array]](list)
         kinds = [kind for kind, km in _SHOWN_KM.items() if self._em_km < km]
         for way in self._view.ways(kinds) if kinds else ():
             lines[way.kind] += on_map(sheet.survey, way.points)
         for track in self._view.tracks() if self._em_km < _TRACKS_KM else ():
             lines[TRACK] += on_map(sheet.survey, track)
-        for line in (*lines[TRACK], *lines[ROAD], *lines[HIGHWAY]):
+        frontiers = self._borders() if borders and self.shows_borders else []
+        for line in (*frontiers, *lines[TRACK], *lines[ROAD], *lines[HIGHWAY]):
             cells = sheet.cells(evenly(line, sheet.cell))
             sheet.lines.flat[cells] = np.maximum(sheet.lines.flat[cells], _ROAD_COST)
         return {
             "fields": farms(sheet, self.towns(), pictorial=self._pictorial),
-            "realms": self._stroked("border", self._borders())
-            if borders and self.shows_borders
-            else [],
+            "realms": self._stroked("border", frontiers),
             "sea lanes": self._stroked(SEA_LANE, lines[SEA_LANE]),
             "roads": [
                 m
