@@ -12,6 +12,10 @@ from worldgen.core.statistics import STATISTICS
 from worldgen.dataset import Dataset, stored_fields
 from worldgen.gazetteer import Gazetteer, search_grid
 from worldgen.gazetteer.listing import listing
+from worldgen.raster.frames import region
+from worldgen.sphere.geometry import from_lat_lon
+from worldgen.surface.zoom.surface import SEA
+from worldgen.surface.zoomed import ZoomSurface
 
 
 def gazetteer(fields):
@@ -135,3 +139,14 @@ def test_no_water_is_named_where_it_cannot_be_liquid(celsius, has_seas):
     assert {"river", "ocean"} <= before
     assert not kinds & {"river", "lake"}
     assert bool(kinds & {"ocean", "sea", "gulf", "bay", "island", "cape"}) == has_seas
+
+
+def test_a_listed_mouth_is_on_a_map_of_30_km_centred_on_it(world):
+    river = next(each for each in listing(world)["largest_rivers"] if each["ends_in"] == "sea")
+    frame = region(river["mouth"]["lat"], river["mouth"]["lon"], 30 / RADIUS_KM, 60)
+    surface = ZoomSurface(world, frame.pixel)
+    _, lat, lon, flow = surface.river_courses(frame)
+    assert 0 < np.mean(surface.at(frame.grid()).water == SEA) < 1
+    assert frame.holds(frame.places(from_lat_lon(lat, lon)))[
+        flow > river["discharge_m3_s"] / 10
+    ].any()

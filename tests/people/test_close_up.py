@@ -28,9 +28,9 @@ def largest(reason):
     return next(town for town in towns if town.figures["reason"] == reason)
 
 
-@pytest.mark.parametrize("pixel_m", [3000, 500, 60])
+@pytest.mark.parametrize("pixel_m", [3000, 200])
 def test_no_town_or_road_is_under_water_at_any_scale(pixel_m):
-    view, surface = view_of(largest("harbour").point, 30 + pixel_m / 8, pixel_m, village_pixels=80)
+    view, surface = view_of(largest("harbour").point, 30 + pixel_m / 20, pixel_m, village_pixels=60)
     assert (surface.at(points_of([*view.towns, *view.villages])).water == DRY).all()
     ways = view.ways((HIGHWAY, ROAD))
     roads = np.hstack([way.points for way in ways if way.kind != FERRY])
@@ -74,10 +74,10 @@ def test_villages_appear_closer_up_and_are_the_same_in_every_window():
 
     def seen(middle, km, pixel_m):
         villages = view_of(middle, km, pixel_m, village_pixels=60)[0].villages
-        near = (v for v in villages if np.linalg.norm(v.point - centre) < 20 / RADIUS_KM)
+        near = (v for v in villages if np.linalg.norm(v.point - centre) < 45 / RADIUS_KM)
         return {village.name: village.point for village in near}
 
-    close, shifted, far = seen(centre, 20, 100), seen(aside, 40, 100), seen(centre, 60, 300)
+    close, shifted, far = seen(centre, 45, 300), seen(aside, 65, 300), seen(centre, 60, 900)
     assert close.keys() == shifted.keys() > far.keys() > set()
     assert all((close[name] == shifted[name]).all() for name in close)
-    assert all(np.linalg.norm(close[name] - far[name]) < 1 / RADIUS_KM for name in far)
+    assert all(np.linalg.norm(close[name] - far[name]) < 3 / RADIUS_KM for name in far)

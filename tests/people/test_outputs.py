@@ -111,7 +111,7 @@ def test_fields_lie_round_a_town_on_dry_ground(world, people, cli, world_file, t
         world, near, layer="towns", lat=lat, lon=lon, size_km=350, width=64, detail=True
     )
     assert towns[0]["name"] == people.towns[0].name
-    window = "--lat", points[0].y, "--lon", points[0].x, "--size-km", 30, "--width", 300
+    window = "--lat", points[0].y, "--lon", points[0].x, "--size-km", 20, "--width", 200
     assert cli("map", world_file, "--towns", *window, "-o", tmp_path / "a.svg").status == 0
     fields = next(
         g for g in ElementTree.parse(tmp_path / "a.svg").iter() if g.get("id") == "fields"

@@ -25,10 +25,10 @@ _SOURCES = (
 
 # Crops, by a month's mean temperature.
 GROWTH_C = (0.0, 9.0)  # from none to full growth
-HEAT_STRESS_C = (31.0, 42.0)  # from full growth to none
+HEAT_STRESS_C = (27.0, 42.0)  # from full growth to none
 SOIL_WATER_MM = 150.0  # what the roots can reach
-WILTING = (0.15, 0.7)  # growth runs from none to full as this share of the demand for water is met
-RIPENING_MONTHS = (2.5, 6.5)  # of full growth: from no harvest to a sure one
+WILTING = (0.2, 0.7)  # growth runs from none to full as this share of the demand for water is met
+RIPENING_MONTHS = (3.0, 7.0)  # of full growth: from no harvest to a sure one
 FARMERS_KM2 = 20.0  # fed by one sure harvest on level, average ground
 
 # The harvest on each soil, and on rock that makes a soil better or worse, against an average one.
@@ -40,27 +40,27 @@ FERTILITY = {
     "oxisol": 0.4,
     "ultisol": 1.1,
     "andisol": 1.5,
-    "vertisol": 1.2,
+    "vertisol": 1.0,
     "mollisol": 1.5,
     "alfisol": 1.0,
 }
 ROCK_FERTILITY = {"alluvium": 1.5, "sand": 0.1, "salt": 0.0}
-STEEP_RELIEF_M = 1300.0  # local relief at which half of the land is too steep to plough
+STEEP_RELIEF_M = 1400.0  # local relief at which half of the land is too steep to plough
 LEACHING = 0.3  # the loss of yield, in e-folds, for each metre a year of rain over the demand
 
 IRRIGATION_SHARE = 0.1  # of a river's flow, which each 100 km of its valley can draw
 FLOODPLAIN_KM = 20.0  # the widest strip that canals water
 FLOODPLAIN_RELIEF_M = 300.0  # local relief at which the strip is half as wide
-IRRIGATED_YIELD = 2.5  # against a rain-fed harvest
+IRRIGATED_YIELD = 2.0  # against a rain-fed harvest
 
-HERDERS_KM2 = 1.2  # on the best pasture
-PASTURE_MM = 220.0  # of water that grass uses in a year, at which pasture is near its best
-FISHERS_KM = 25.0  # along a kilometre of shore
+HERDERS_KM2 = 1.6  # on the best pasture
+PASTURE_MM = 150.0  # of water that grass uses in a year, at which pasture is near its best
+FISHERS_KM = 35.0  # along a kilometre of shore
 
 # Hardships and help. Losses and gains are in e-folds.
-FEVER_WINTER_C = (14.0, 24.0)  # of the coldest month: no cool season checks tropical disease
+FEVER_WINTER_C = (12.0, 24.0)  # of the coldest month: no cool season checks tropical disease
 FEVER_LOSS = 1.8
-HARD_WINTER_C = (-4.0, -28.0)  # fodder and fuel take the harvest
+HARD_WINTER_C = (-8.0, -32.0)  # fodder and fuel take the harvest
 HARD_WINTER_LOSS = 3.0
 SHIPPING_KM = 250.0  # this near a sea or a great river, grain that boats bring evens out famines
 SHIPPING_GAIN = 0.5
