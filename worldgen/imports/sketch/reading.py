@@ -6,17 +6,17 @@ from typing import NamedTuple
 import numpy as np
 from PIL import Image, ImageColor
 
-from worldgen.compute.arrays import Array, Mask, Raster
+from worldgen.compute.arrays import Array, Raster
 from worldgen.imports.formats import Unfit
 from worldgen.imports.sketch import frame
 from worldgen.imports.sketch.colours import Colours
-from worldgen.imports.sketch.hues import NEUTRAL, WATERY, Hue
+from worldgen.imports.sketch.hues import NEUTRAL
 from worldgen.imports.sketch.lighting import evenly_lit
-from worldgen.imports.sketch.outlines import enclosed_land, unruled
+from worldgen.imports.sketch.painting import Painting, paint_of, under_rivers
 from worldgen.imports.sketch.palette import CLEAR, OPAQUE, Palette, palette_of
-from worldgen.imports.sketch.rivers import rivers_among, traced
-from worldgen.imports.sketch.shapes import LINE, PEN, broad, filled_in, near, regions, share_in
-from worldgen.terrain.drawn.paint import COLOURS, Drawn
+from worldgen.imports.sketch.rivers import traced
+from worldgen.imports.sketch.shapes import filled_in
+from worldgen.terrain.drawn.paint import COLOURS
 from worldgen.terrain.drawn.params import ReadingOptions
 
 LEAST_CLEAR = 0.005  # of an edit; a whole drawing may have a transparent seam or two
@@ -62,10 +62,11 @@ def read(rgba: Raster, options: ReadingOptions, *, is_edit: bool = False) -> Rea
     if is_grey and not (is_edit or options.colours) and CLEAR not in colours.fills:
         _check_greys(colours)
     meanings = colours.of_edit() if is_edit else colours.of_map(is_region=options.is_region)
-    paints, rivers, more = _painted(colours, meanings, wraps=not options.is_region)
+    painting = Painting(colours, meanings, wraps=not options.is_region)
     notes += ["It is a political map, so its countries are plain land."] * colours.is_political
-    listed = _listed(palette, meanings)
-    return Reading(rgba, paints, traced(rivers), listed, notes + more, colours.doubt)
+    notes += ["The land is what its lines enclose."] * colours.is_outlined
+    listed = _listed(palette, painting.meanings)
+    return Reading(rgba, painting.paints, traced(painting.rivers), listed, notes, colours.doubt)
 
 
 def clear_share(rgba: Raster) -> float:
@@ -80,11 +81,11 @@ def _in_our_colours(rgba: Raster, options: ReadingOptions) -> Reading | None:
     if any(options) or not pixels.size or sum(map(np.count_nonzero, ours.values())) < pixels.size:
         return None
     paints, rivers = np.zeros(painted.shape, np.uint8), np.zeros_like(painted)
-    paints[painted] = sum(mask * np.uint8(_paint(name)) for name, mask in ours.items())
+    paints[painted] = sum(mask * np.uint8(paint_of(name)) for name, mask in ours.items())
     rivers[painted] = ours["river"]
     shares = {name: np.count_nonzero(mask) / painted.size for name, mask in ours.items()}
     listed = [Colour(COLOURS[name], name, share) for name, share in shares.items() if share]
-    return Reading(rgba, _under_rivers(paints, rivers), traced(rivers), listed, [])
+    return Reading(rgba, under_rivers(paints, rivers), traced(rivers), listed, [])
 
 
 def _map_alone(
@@ -127,107 +128,6 @@ def _check_greys(colours: Colours) -> None:
             "is shades of grey with no clear coast. If they are heights, give it with "
             "--heightmap. Otherwise draw the land in one flat colour and the sea in another."
         )
-
-
-def _paint(meaning: str) -> Drawn:
-    return Drawn.__members__.get(meaning.upper(), Drawn.CLEAR)
-
-
-def _painted(
-    colours: Colours, meanings: dict[int, str], *, wraps: bool
-) -> tuple[Raster, Mask, list[str]]:
-    """Each pixel's paint, the rivers, and notes. Where a colour lies can change what it means."""
-    labels, notes = colours.palette.labels, []
-    table = np.array([_paint(meanings.get(k, "")) for k in range(colours.count)], np.uint8)
-    paints = table[colours.ground]
-    guessed = [label for label in colours.fills if label not in colours.stated and label != CLEAR]
-
-    def lines(meaning: str) -> Mask:
-        return np.isin(labels, [label for label in colours.lines if meanings[label] == meaning])
-
-    seas = [k for k in colours.fills if meanings[k] == "sea"]
-    has_blue_sea = any(colours.hues[label] in WATERY for label in seas if label != CLEAR)
-    is_edit, paper = meanings.get(CLEAR) == "clear", paints == Drawn.SEA
-    if colours.is_outlined:
-        paints[paper & enclosed_land(paper, colours.ink, wraps=wraps)] = Drawn.LOWLAND
-        notes.append("The land is what its lines enclose.")
-    coastal = near(paints == Drawn.SEA, PEN)
-    outlines = [
-        k
-        for k in colours.lines
-        if meanings[k] == "river" and k not in colours.stated and coastal[labels == k].mean() > 0.5
-    ]
-    meanings |= dict.fromkeys(outlines, "ink")
-
-    neutral = [k for k in guessed if colours.hues[k] in NEUTRAL and k not in seas]
-    if not is_edit:
-        neutral = [k for k in neutral if colours.shares[k] < colours.shares[guessed].sum() / 20]
-        paints = _without_lettering(paints, np.isin(colours.ground, neutral))
-    ranges = lines("mountains") | (paints == Drawn.MOUNTAINS)
-    paints = _with_ranges(paints, ranges, is_edit=is_edit)
-    white = [k for k in guessed if colours.hues[k] == Hue.PAPER and k not in seas]
-    _whiten_peaks(paints, np.isin(colours.ground, white) & (paints == Drawn.LOWLAND))
-    _open_lagoons(paints, np.isin(colours.ground, guessed))
-
-    blue = [k for k in guessed if colours.hues[k] in WATERY and meanings[k] in ("sea", "lake")]
-    water = np.isin(colours.ground, blue) | np.isin(colours.ground, seas) * has_blue_sea
-    # A river widens where it meets a lake, so each kind of water is judged alone.
-    narrows = water & ~(
-        broad(water & (paints == Drawn.SEA), LINE) | broad(paints == Drawn.LAKE, LINE)
-    )
-    rivers = rivers_among(
-        lines("river") & unruled(colours.ink), narrows, (paints == Drawn.SEA) & ~narrows
-    )
-    if is_edit:  # with no sea round it, a broad stroke of water is a strait
-        strokes = lines("river") & broad(lines("river"), LINE)
-        paints[strokes], rivers = Drawn.SEA, rivers & ~near(strokes, PEN)
-    return _under_rivers(paints, rivers), rivers, notes
-
-
-def _without_lettering(paints: Raster, neutral: Mask) -> Raster:
-    """Black or white shapes that are thin nearly all over are letters."""
-    pieces, sizes = regions(neutral, diagonal=True)
-    return filled_in(paints, neutral & (share_in(pieces, sizes, broad(neutral, PEN)) < 0.2)[pieces])
-
-
-def _with_ranges(paints: Raster, brown: Mask, *, is_edit: bool) -> Raster:
-    """Brown is mountains, but for specks and thin lines by the sea, unless they are in highland."""
-    if not brown.any():
-        return paints
-    thin = brown & ~broad(brown, PEN)
-    pieces, sizes = regions(brown, diagonal=True)
-    is_outline = share_in(pieces, sizes, thin & near(paints == Drawn.SEA, PEN)) > 0.5
-    is_speck = sizes < brown.size * (2 * LINE) ** 2 * (not is_edit)
-    is_summit = share_in(pieces, sizes, near(paints == Drawn.HIGHLAND, LINE / 2)) > 0.5
-    stray = brown & ((is_outline | is_speck) & ~is_summit)[pieces]
-    paints = np.where(stray & (paints == Drawn.MOUNTAINS), np.uint8(Drawn.LOWLAND), paints)
-    paints[brown & ~stray] = Drawn.MOUNTAINS
-    return paints
-
-
-def _whiten_peaks(paints: Raster, white: Mask) -> None:
-    """In place: white inside a range is snow, and so part of the range."""
-    patches, sizes = regions(white)
-    snowy = share_in(patches, sizes, near(paints == Drawn.MOUNTAINS, LINE))
-    paints[(1.5 * snowy > share_in(patches, sizes, near(~white, LINE)))[patches]] = Drawn.MOUNTAINS
-
-
-def _open_lagoons(paints: Raster, is_guessed: Mask) -> None:
-    """In place: a lake that is open to the sea is the sea's shallows."""
-    lakes, sizes = regions((paints == Drawn.LAKE) & is_guessed)
-    if sizes.any():
-        shore = share_in(lakes, sizes, near(broad(paints == Drawn.SEA, LINE), LINE / 2))
-        paints[(shore > 0)[lakes] & broad(lakes > 0, LINE / 2)] = Drawn.SEA
-
-
-def _under_rivers(paints: Raster, rivers: Mask) -> Raster:
-    """A river's pixels take the paint beside them."""
-    if not (rivers.any() and paints.any()):
-        return paints
-    rows, columns = (np.flatnonzero(rivers.any(axis=axis)) for axis in (1, 0))
-    box = np.s_[max(rows[0] - 8, 0) : rows[-1] + 9, max(columns[0] - 8, 0) : columns[-1] + 9]
-    paints[box] = filled_in(paints[box], rivers[box])
-    return paints
 
 
 def _listed(palette: Palette, meanings: dict[int, str]) -> list[Colour]:

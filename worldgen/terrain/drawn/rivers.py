@@ -75,27 +75,20 @@ class Courses:
             return
         reach = max(SHORT_OF_SHORE_KM / self._radius_km, 1.5 * self._grid.spacing)
         sea_km = self._radius_km * self._nearest(self._sea, np.pi).distance.clip(max=np.pi)
-        lake_cell = self._nearest(self._lakes, reach).source
+        nearest_lake = self._nearest(self._lakes, reach)
         for tree in trees_of(rivers):
             cells = self._grid.cells_of(tree.points[:, tree.ends])
-            heights, at_sea = self._height[cells], sea_km.take(cells) < reach * self._radius_km
-            rank = heights + COASTWARD_M_KM * sea_km.take(cells)
-            mouth = (sea_km.take(cells) if at_sea.any() else rank).argmin()
-            # An end is joined to a lake close by, unless another end is nearer to that lake.
-            ashore = lake_cell.take(cells)
-            gaps = great_circle_distance(tree.points[:, tree.ends], self._centre(ashore))
-            lake_of = (
-                {int(tree.ends[gaps.argmin()]): ashore[gaps.argmin()]} if ashore.max() >= 0 else {}
-            )
+            lake_km = self._radius_km * nearest_lake.distance.take(cells)
+            mouth = _mouth(self._height[cells], sea_km.take(cells), lake_km)
+            # The end that is nearest to a lake is joined to it, unless that is a mouth by the sea.
+            end, lake = lake_km.argmin(), dict[int, list[Points]]()
+            if lake_km[end] < (sea_km.take(cells[end]) if end == mouth else np.inf):
+                lake[int(tree.ends[end])] = [self._centre(nearest_lake.source.take(cells[end]))]
             laid: set[int] = set()
             for whole in tree.paths_from(tree.ends[mouth]):
                 path = whole[max(len(laid & set(whole)) - 1, 0) :]  # from its confluence up
                 laid.update(path)
-                line = [tree.points[:, point] for point in path]
-                if lake_of.get(path[0], -1) >= 0 and not at_sea[mouth]:
-                    line.insert(0, self._centre(lake_of[path[0]]))
-                if lake_of.get(path[-1], -1) >= 0:
-                    line.append(self._centre(lake_of[path[-1]]))
+                line = [*lake.get(path[0], []), *tree.points.T[path], *lake.get(path[-1], [])]
                 self._lay(self._cells_along(line))
 
     def _nearest(self, mask: Mask, radius: float) -> Nearest:
@@ -184,6 +177,13 @@ class Courses:
                 elif lake and other not in self.course:
                     rim = min(rim, self._height[other])
         return rim
+
+
+def _mouth(heights: Array, sea_km: Array, lake_km: Array) -> int:
+    """Which of a river's ends is its mouth: one at the sea, a low one at a lake, or the lowest."""
+    lowest = int((heights + COASTWARD_M_KM * sea_km).argmin())
+    feeds_lake = lake_km[lowest] < sea_km.min() and heights[lowest] + UPHILL_M < heights.max()
+    return lowest if feeds_lake or sea_km.min() > SHORT_OF_SHORE_KM else int(sea_km.argmin())
 
 
 def _back_from(cell: int, before: dict[int, int]) -> Iterator[int]:
