@@ -19,6 +19,7 @@ INPUTS = Path(__file__).parent / "inputs"
 REGION = ROOT / "configs/region.png"
 QUICK = {"planet.axial_tilt_deg": 0, "planet.eccentricity": 0}
 RIVER = [(25, 45), (12, 70), (16, 100), (-12, 105)]  # which stops short of the sea
+DESERTS = (0, -65), (2, 120)
 CROSSING = [(5, -70), (0, -100), (2, -122)]  # through the range
 
 
@@ -51,7 +52,8 @@ def assert_runs_along(world, line):
 @pytest.fixture(scope="module")
 def drawn(tmp_path_factory):
     picture, folder = drawing(), tmp_path_factory.mktemp("wishes")
-    ImageDraw.Draw(picture).ellipse(oval(0, -65, 8, 10), "#edc978")
+    for place in DESERTS:
+        ImageDraw.Draw(picture).ellipse(oval(*place, 6, 8), "#edc978")
     ImageDraw.Draw(picture).ellipse(oval(30, 70, 7, 12), "#1e5a28")
     file = saved(with_lines(picture, RIVER), folder / "map.png")
     world = worldgen.generate(sketch=file, seed=1, resolution=64, settings=QUICK)
@@ -80,9 +82,10 @@ def test_painted_sand_is_a_low_desert_and_dark_green_a_forest_in_every_field(dra
         names = (world.classes(name)[world.sample(name, *place)] for name in ("koppen", "biome"))
         return *names, world.sample("rain_factor", *place)
 
-    climate, biome, factor = at((0, -65))
-    assert (climate, biome) == ("BWh", "hot_desert") and factor < 0.9
-    assert world.sample("elevation", 0, -65) < 600
+    for place in DESERTS:
+        assert at(place)[:2] == ("BWh", "hot_desert")
+        assert world.sample("elevation", *place) < 600
+    assert min(at(place)[2] for place in DESERTS) < 0.5  # one lies in a wet climate
     assert at((30, 70))[1].endswith("forest")
     assert at((-30, -85))[2] == 1
     np.testing.assert_allclose(world["precipitation"].sum(0), world["annual_precipitation"], atol=2)
