@@ -203,7 +203,7 @@ def test_means_over_two_cells_by_two_stay_near_the_worlds():
     inland = (land == 1) & (ndimage.maximum_filter(means(world["lake_depth"]), (1, 3, 3)) == 0)
     moved = (means(fine.clip(0)) - cells) / means(local_relief(world["elevation"], world.radius_km))
     assert inland.sum() > 500
-    assert np.percentile(abs(moved[inland]), 95) < 0.6
+    assert np.percentile(abs(moved[inland]), 95) < 0.7
 
 
 def check_one_shore(surface):
@@ -271,8 +271,8 @@ def test_a_river_is_as_wide_and_as_deep_as_its_flow_says():
     width_m, centre = river_width_m(streams.discharge[largest]), streams.start[:, largest]
     surface = zoom.surface(window(world, centre, width_m / 8, 64), width_m / 8)
     check_one_shore(surface)
-    widest = 2 * ndimage.distance_transform_edt(surface.water == RIVER).max() / 8
-    assert 0.5 < widest < 1.6
+    widest = 2 * ndimage.distance_transform_edt(np.pad(surface.water == RIVER, 1)).max() / 8
+    assert 0.5 < widest < 1.5
     depth_m = (surface.water_level - surface.height)[surface.water == RIVER].mean()
     assert 0.6 < depth_m / river_depth_m(streams.discharge[largest]) < 1.3
     points = window(world, centre, width_m / 8, 64)

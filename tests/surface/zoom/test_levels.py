@@ -75,7 +75,7 @@ def test_a_plane_is_interpolated_exactly():
     stack = np.stack([3 * y + 4 * x, y - x], axis=2).astype(np.float32)
     at_y, at_x = np.random.default_rng(0).uniform(1, 5.9, (2, 50))
     expected = 3 * at_y + 4 * at_x, at_y - at_x, np.full(50, 5)
-    np.testing.assert_allclose(interpolate(stack, at_y, at_x), expected, atol=1e-4)
+    np.testing.assert_allclose(interpolate(stack, at_y, at_x, True), expected, atol=1e-4)
 
 
 @pytest.mark.parametrize("floor_m", [0, 40])

@@ -46,20 +46,21 @@ def _first(tiles: Tiles, core: Block, scale: Scale) -> Tile:
 
 
 def _finer(tiles: Tiles, core: Block, scale: Scale) -> Tile:
-    block = core.grown(HALO)
+    starts_streams = scale.cell_m > _FINEST_STREAM_CELL_M
+    block = core.grown(HALO if starts_streams else MARGIN + 1)
     points, parts, old = block.centres(), [], list[reach.Reaches]()
     for on, site, cells in _sites(tiles, core, block, points, core.side // 2):
         reaches, texture, layers = tiles.reaches_at(site, cells), hills.texture_of(site), []
-        for ground in (REFERENCE, ACTUAL):
+        for ground in (REFERENCE, ACTUAL) if starts_streams else (ACTUAL,):
             *above, rise = tiles.read(site, cells, ground)
             valleys = carve(site.bins, reaches, Layers(*above), ground, site.scale, False)
             layers.append(hills.next_layers(site, Layers(*above), rise, valleys, texture, ground))
-            if ground == REFERENCE:  # the actual floors' widths must not steer new streams
+            if len(layers) == 1:  # the actual floors' widths must not steer new streams
                 nearest = np.where(valleys.nearest < 0, -1, valleys.nearest + sum(map(len, old)))
                 others = *site.strike, texture.form, nearest.astype(np.float32), valleys.distance_m
-        covered = Cover(*tiles.read(site, cells, COVER)[:-1])
-        covered = cover.next_cover(site, covered, valleys, reaches, texture.bumps)
-        parts.append((on, *layers, covered, site.traits, others))
+        covered = Cover(*tiles.read(site, cells, COVER))
+        covered = cover.next_cover(site, covered, valleys, reaches, texture)
+        parts.append((on, layers[0], layers[-1], covered, site.traits, others))
         old.append(reaches)
         if site.face == core.face:
             own = reaches
@@ -69,7 +70,7 @@ def _finer(tiles: Tiles, core: Block, scale: Scale) -> Tile:
     cover.spread(Cover(*stacks[COVER]), grounds[ACTUAL], traits, block.shape[1], scale.cell_m)
     reaches = reach.refined(own, scale)
     reaches = reaches[core.holds(reach.nodes(reaches, reach.START))]
-    if scale.cell_m > _FINEST_STREAM_CELL_M:
+    if starts_streams:
         strike, (form, nearest, distance_m) = np.stack(rest[:3]), rest[3:]
         found = tributaries.Cells(
             block, points, grounds, traits, strike, form, nearest.astype(int), distance_m

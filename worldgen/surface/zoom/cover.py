@@ -1,10 +1,13 @@
-"""The layers that lie on the actual ground: ice, wet ground, the sea's floor and the shore."""
+"""The layers that lie on the actual ground: ice, wet ground, beds, the sea's floor and shores."""
+
+from math import exp, log2
 
 import numpy as np
 
 from worldgen.compute.arrays import PointValues, Raster
 from worldgen.compute.curves import smoothstep
 from worldgen.surface.zoom import reaches as reach
+from worldgen.surface.zoom.hills import Texture
 from worldgen.surface.zoom.layers import ACTUAL, Cover, Layers
 from worldgen.surface.zoom.site import Site
 from worldgen.surface.zoom.traits import LAPSE_K_M, Traits
@@ -17,6 +20,9 @@ _GLACIER_CELL_M, _SHORE_CELL_M = 400.0, 900.0
 _DRY_GLACIER_K = 8.0  # how much colder a desert must be
 _GLACIER_C = 5.5, -2.0  # the warmest month, from no ice in a valley to its full thickness
 _GLACIER_M, _GLACIER_HALF_WIDTH_M = 110.0, 1100.0
+_WARP_SLOPE, _WARP_CELL_M = 0.008, 3000.0  # the rise of flat beds over a cell, up to such cells
+_FOLD_M, _FOLD_CELL_M = 260.0, 800.0  # the amplitude of folded beds, and the level that gives most
+_OUTCROP_CELL_M = 320.0  # the first of the three levels that place them
 _NO_ICE_M = -1e4
 
 
@@ -24,11 +30,13 @@ def first_cover(site: Site) -> Cover:
     cells = site.face, *site.cells.round().astype(int)
     is_water = site.planet.is_water[cells].astype(np.float32)
     none = np.zeros_like(is_water)
-    return Cover(none + _NO_ICE_M, none, site.planet.depth[cells], is_water, none, none + 1)
+    return Cover(
+        none + _NO_ICE_M, none, site.planet.depth[cells], is_water, none, none + 1, none, none
+    )
 
 
 def next_cover(
-    site: Site, above: Cover, valleys: Valleys, reaches: reach.Reaches, bumps: PointValues
+    site: Site, above: Cover, valleys: Valleys, reaches: reach.Reaches, texture: Texture
 ) -> Cover:
     cell_m, riverside = site.scale.cell_m / 2, above.riverside
     if len(reaches):
@@ -38,9 +46,24 @@ def next_cover(
         wet *= floor_m < 4 * cell_m
         near = smoothstep(valleys.distance_m - floor_m[valleys.nearest], cell_m, -0.5 * cell_m)
         riverside = np.maximum(riverside, wet[valleys.nearest] * near * (valleys.nearest >= 0))
-    hills = np.minimum(_SEA_HILLS * above.depth, _SEA_HILLS_M) * bumps
+    hills = np.minimum(_SEA_HILLS * above.depth, _SEA_HILLS_M) * texture.bumps
     hills *= cell_m / (cell_m + _SEA_HILL_WIDTH_M)
-    return above._replace(depth=above.depth + hills, riverside=riverside)
+    # Flat beds are only warped, and others are folded.
+    is_flat, octaves = smoothstep(site.traits.plateau, 0.2, 0.7), log2(cell_m / _FOLD_CELL_M)
+    dip = _WARP_SLOPE * min(cell_m, _WARP_CELL_M) * (cell_m < 2 * _WARP_CELL_M) * texture.resistance
+    dip += (
+        _FOLD_M
+        * exp(-(octaves**2) / 1.5)
+        * (1 - is_flat)
+        * (texture.folds + texture.resistance / 2)
+    )
+    outcrops = 0.6 * (_OUTCROP_CELL_M / 8 < cell_m <= _OUTCROP_CELL_M) * texture.resistance
+    return above._replace(
+        depth=above.depth + hills,
+        riverside=riverside,
+        dip=above.dip + dip,
+        outcrops=above.outcrops + outcrops,
+    )
 
 
 def spread(cover: Cover, layers: Layers, traits: Traits, columns: int, cell_m: float) -> None:

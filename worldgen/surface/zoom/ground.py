@@ -26,7 +26,9 @@ from worldgen.surface.zoom.site import in_drawn_water, lake_levels
 from worldgen.surface.zoom.surface import DRY, FINEST_PIXEL_M, RIVER, Ground, Streams
 from worldgen.surface.zoom.tiles import Tiles, cores_of, find_tiles
 
-_WIDEST_CELL_PIXELS = 2.4  # valleys lie two cells apart, so a finer level would add only speckle
+# A level's valleys lie two cells apart, so pixels show the first level whose cells are at most so
+# many of them wide. Pixels finer than the length given take more, as such small gullies add little.
+_CELL_PIXELS, _FINE_CELL_PIXELS, _FINE_PIXEL_M = 2.3, 3.2, 200.0
 _SWEEP_BYTES = 110 << 20
 
 _zooms: WeakKeyDictionary[Dataset, "Zoom | BarrenZoom"] = WeakKeyDictionary()
@@ -65,7 +67,7 @@ class Zoom:
             site, block = tiles.site(flat.take(chosen, 1), cells.take(chosen, 1), face, side, core)
             reaches, rivers = tiles.reaches_at(site, block), tiles.rivers_at(block)
             *layers, rise = tiles.read(site, block, ACTUAL)
-            cover = Cover(*tiles.read(site, block, COVER)[:-1])
+            cover = Cover(*tiles.read(site, block, COVER))
             ground = sample(site, Layers(*layers), rise, cover, reaches, rivers, pixel_m)
             for row, values in zip(found, ground, strict=True):
                 row[chosen] = values
@@ -95,7 +97,7 @@ class Zoom:
         self, points: Points, reach_m: float, pixel_m: float, least_discharge: float
     ) -> Streams:
         """At least those within `reach_m` of some places, `(3, count)`, that lie together."""
-        blocks = self._blocks_under(points, reach_m + 2 * _WIDEST_CELL_PIXELS * pixel_m, pixel_m)
+        blocks = self._blocks_under(points, reach_m + 2 * _FINE_CELL_PIXELS * pixel_m, pixel_m)
         return self._streams(self._tiles.reaches_in(blocks, least_discharge), pixel_m)
 
     def prepare(self, points: Points, pixel_m: float) -> None:
@@ -139,5 +141,6 @@ class Zoom:
 
     def _side(self, pixel_m: float) -> int:
         """Cells along a face at the level that such pixels show."""
-        widest_m = _WIDEST_CELL_PIXELS * max(pixel_m, FINEST_PIXEL_M)
+        more = (_FINE_CELL_PIXELS - _CELL_PIXELS) / (1 + (pixel_m / _FINE_PIXEL_M) ** 2)
+        widest_m = (_CELL_PIXELS + more) * max(pixel_m, FINEST_PIXEL_M)
         return self._tiles.resolution << max(ceil(log2(self.cell_m / widest_m)), 0)

@@ -9,27 +9,29 @@ from worldgen.compute.curves import smoothstep
 from worldgen.surface.zoom.landforms.peaks import raise_peaks, under_ceiling
 from worldgen.surface.zoom.layers import ACTUAL, Layers
 from worldgen.surface.zoom.site import Site
-from worldgen.surface.zoom.traits import Traits, drowned_depth, in_climate
+from worldgen.surface.zoom.traits import Traits, drowned_depth, in_climate, patchiness
 from worldgen.surface.zoom.valleys import MEAN_LIFT, Valleys
 
 # A level spends the first share of the remaining relief if its cells are far wider than a
 # hillside, and the second if they are far narrower.
-_COARSE_SHARE, _FINE_SHARE = 0.1, 0.78
-_HILLSIDE_M, _HILLSIDE_RELIEF = 380.0, 2.1  # its length: so much, plus so many times the relief
+_COARSE_SHARE, _FINE_SHARE = 0.115, 0.78
+_HILLSIDE_M, _HILLSIDE_RELIEF = 500.0, 1.75  # its length: so much, plus so many times the relief
 _ICE_HILLSIDE = 0.3  # the share by which glaciers lengthen it
 _STEEPENING = 0.5  # the slope that a lift adds, as a share of its rise over a cell
 _REPOSE = 0.8  # the steepest even hillside
 _EVEN, _EVEN_RELIEF_M = 0.92, (50.0, 600.0)  # the evenness of mountains, and the way to it
-_HILL_CONVEXITY, _MOUNTAIN_CONVEXITY, _ICE_CONVEXITY = 0.5, 0.3, -0.25  # the last is added
+_HILL_CONVEXITY, _MOUNTAIN_CONVEXITY, _ICE_CONVEXITY = 0.4, 0.15, -0.3  # the last is added
 
 # Levels with wider cells than this make districts. Each varies the relief by the first share,
 # and the slopes' form by the second. Finer ones vary what little is left by the third.
-_DISTRICT_M, _DISTRICT_RELIEF, _DISTRICT_FORM, _OUTCROP_RELIEF = 1000.0, 0.25, 0.12, 0.25
+_DISTRICT_M, _DISTRICT_RELIEF, _DISTRICT_FORM, _OUTCROP_RELIEF = 1000.0, 0.25, 0.14, 0.25
 # Bumps as shares of the lift and of the rise over a cell, and of that rise on a shore.
-_BUMP_LIFT, _BUMP_RISE, _BUMP_SHORE = 0.09, 0.05, 0.25
+_BUMP_LIFT, _BUMP_RISE, _BUMP_SHORE = 0.085, 0.052, 0.25
+_ICE_BUMPS = 0.5  # the share more that ice leaves, as knobs and benches
 _CREEP_M = 25.0  # narrower bumps are smoothed away
 # Folds as a share of the lift. They also vary the relief, most at the level of such cells.
-_FOLD_LIFT, _FOLD_RELIEF, _FOLD_CELL_M = 0.55, 0.22, 5000.0
+_FOLD_LIFT, _FOLD_RELIEF, _FOLD_CELL_M = 0.6, 0.3, 2500.0
+_MOUNTAIN_FOLDS = 0.8  # the share of both that high mountains lack
 _FRAY_CELLS = 0.45  # how far a level moves the edge of a plain
 _PLAIN_RELIEF = 0.4  # the share of its relief that a plain keeps at each level
 _COAST_RELIEF = 4.0  # the relief is at most so many times the bed's height over `drowned_depth`
@@ -47,10 +49,10 @@ class Texture(NamedTuple):
 def texture_of(site: Site) -> Texture:
     scale, points, cell_m = site.scale, site.points, site.scale.cell_m
     folds = np.zeros(points.shape[1], np.float32)
-    if cell_m > _HILLSIDE_M / 2:
+    if cell_m > _HILLSIDE_M:
         step = site.strike * (2 * cell_m / scale.radius_m)
-        for k in range(-3, 4):
-            folds += scale.noise("folds", points + k * step, 4.5 * cell_m) / 2.8
+        for k in range(-6, 7):
+            folds += scale.noise("folds", points + k * step, 4.5 * cell_m) / 3.7
     bumps, resistance, form = (
         scale.noise(name, points, cells * cell_m)
         for name, cells in (("bumps", 4), ("resistance", 6), ("form", 6))
@@ -92,20 +94,19 @@ def next_layers(
     upland = _with_basins(valleys.upland, basin, cell_m)
     change = _DISTRICT_RELIEF * district * resistance
     change += _OUTCROP_RELIEF * (1 - district) * texture.form
+    folds *= 1 - _MOUNTAIN_FOLDS * traits.mountain
     change += _FOLD_RELIEF * 2 / (cell_m / _FOLD_CELL_M + _FOLD_CELL_M / cell_m) * folds
     # Noise wider than two of the world's cells would move their means.
     local = min(site.planet.scale.cell_m / (8 * cell_m), 1) ** 1.5
-    change *= local
+    change *= local * patchiness(traits)
     kept = np.exp(change - np.square(change) / 2)
     kept *= 1 - (1 - _PLAIN_RELIEF) * local * smoothstep(upland, 0, -1.5 * cell_m)
     kept *= 1 - _share(in_climate(traits, ground), 2 * cell_m)
     relief = above.relief * kept
 
     bumps = _BUMP_LIFT * above.lift + _BUMP_RISE * cell_m / (cell_m + _CREEP_M) * rise
-    bumps = (
-        bumps * texture.bumps
-        + _FOLD_LIFT * district * (1 - 0.65 * traits.mountain) * above.lift * folds
-    )
+    bumps *= 1 + _ICE_BUMPS * in_climate(traits, ground).ice
+    bumps = bumps * texture.bumps + _FOLD_LIFT * district * above.lift * folds
     on_shore = 1 / (1 + np.square((valleys.bed - _water_level(site, ground)) / (rise + 0.01)))
     bed = valleys.bed + local * bumps * smoothstep(upland, -cell_m, cell_m)
     bed += _BUMP_SHORE * district * on_shore * rise * texture.bumps

@@ -41,26 +41,30 @@ class Cover(NamedTuple):
     offshore: Array  # 0 on land and 1 in open water
     ashore: Array  # the share of land within a kilometre or so
     shore_m: Array  # the distance over which that would change by 1
+    dip: Array  # m: what turns a height into a place in the pile of beds
+    outcrops: Array  # noise with a deviation of 1, which is high where bare rock shows
 
 
 @kernel
-def interpolate(stack: Array, y: PointValues, x: PointValues) -> Array:
-    """Read `(rows, columns, layers)` at fractional rows and columns, as `(layers + 1, points)`.
+def interpolate(stack: Array, y: PointValues, x: PointValues, has_bed: bool) -> Array:
+    """Read `(rows, columns, layers)` at fractional rows and columns, as `(layers, points)`.
 
-    The bed is bicubic, and the other layers bilinear. The last row is the bed's rise over a cell.
+    They are bilinear. If the first is a bed it is bicubic, and a last row has its rise over a cell.
     """
-    flat, count, one = stack.ravel(), uint64(stack.shape[2]), uint64(1)
+    flat, count = stack.ravel(), uint64(stack.shape[2])
     line = count * uint64(stack.shape[1])
-    found = np.empty((stack.shape[2] + 1, y.size), np.float32)
+    found = np.empty((stack.shape[2] + has_bed, y.size), np.float32)
     for i in range(y.size):
         row, column = floor(y[i]), floor(x[i])
         down, right = np.float32(y[i] - row), np.float32(x[i] - column)
         row, column = uint64(row), uint64(column)
         a = row * line + column * count
-        for k in range(one, count):
+        for k in range(uint64(has_bed), count):
             upper = flat[a + k] + (flat[a + count + k] - flat[a + k]) * right
             lower = flat[a + line + k] + (flat[a + line + count + k] - flat[a + line + k]) * right
             found[k, i] = upper + (lower - upper) * down
+        if not has_bed:
+            continue
         z0, dx0 = _along_row(flat, a - line, count, right)
         z1, dx1 = _along_row(flat, a, count, right)
         z2, dx2 = _along_row(flat, a + line, count, right)

@@ -41,7 +41,7 @@ _ESTUARY_GIRTH = 1.7
 _LEAST_SHELF_M = 6.0
 _MOUNTAIN_CUT, _PLATEAU_CUT, _ICE_CUT = 0.33, 0.13, 0.33  # shares of the relief
 # The shares of their hills that flat beds lack, and ground that sand buries or that karst drains.
-_PLATEAU_LEVELLING, _SAND_LEVELLING = 0.65, 0.75
+_PLATEAU_LEVELLING, _SAND_LEVELLING = 0.55, 0.75
 # A great river cuts into high flat beds by this share of their height, up to so much.
 _CANYON, _CANYON_M, _CANYON_KM2, _TABLELAND_M = 0.55, 900.0, 12_000.0, (400.0, 1000.0)
 _FJORD = 0.5  # how far below the sea ice cuts, as a share of the relief
@@ -250,7 +250,9 @@ def _basins(grid: Grid, elevation: CellValues, traits: Traits) -> CellValues:
     """Sediment gathers where a cell stands little above the lowest beside it, for its relief."""
     top = elevation.clip(0)
     standing = (top - 1e4 + _highest_around(grid, (1e4 - top).clip(0))) / traits.relief
-    return np.minimum(4 * standing, 2.5) + 0.4 - 1.6 * traits.faulting - 0.6 * traits.loose
+    basin = np.minimum(4 * standing, 2.5) + 0.4 - 0.6 * traits.loose
+    # Faults make ranges of half of the ground, and basins of the rest.
+    return basin + (0.15 - basin) * smoothstep(traits.faulting, 0.1, 0.7)
 
 
 def _ringed(grid: Grid, values: CellValues) -> Array:

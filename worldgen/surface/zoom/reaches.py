@@ -23,6 +23,7 @@ from worldgen.surface.zoom.vectors import (
     plus,
     point_at,
     put,
+    ramp,
     unit,
     vector,
 )
@@ -49,10 +50,10 @@ _MEANDER_WIDTHS = 20.0  # a meander is 10 to 20 widths long (Leopold and Wolman 
 _MEANDER_GRADIENT = 0.005  # a steeper stream has half of the swing
 _HANGING = 0.25  # the share of a fall into a gorge that each split moves to the lower half
 _FLOOR_SCATTER = 0.3  # how far a split widens one half's floor, and narrows the other's
-_GIRTH_SCATTER, _GIRTH_RANGE = 0.3, (0.55, 1.8)
+_GIRTH_SCATTER, _GIRTH_RANGE = 0.18, (0.55, 1.8)
 _OXBOW_CHANCE = 0.45  # for each meander that swings fully
 # Half of a valley's floor at 1 km2, its growth with the area, and the gradient that halves it.
-_FLOOR_M, _FLOOR_EXPONENT, _FLOOR_GRADIENT = 42.0, 0.33, 0.02
+_FLOOR_M, _FLOOR_EXPONENT, _FLOOR_GRADIENT = 44.0, 0.31, 0.03
 _CONFINING_M = 350.0  # a gorge this deep has half of that floor
 # Half of a great glacier's floor, and the area in km2 that gives 70% of that.
 _TROUGH_M, _TROUGH_KM2 = 420.0, 60.0
@@ -187,7 +188,9 @@ def _bend(reach: Array, scale: Scale, upper: Array, lower: Array, oxbow: Array) 
     for column in range(LEVEL, GIRTH):
         if (column - LEVEL) % 4 < 2:
             upper[column + 2] = lower[column] = (reach[column] + reach[column + 2]) / 2
-    girth = (reach[GIRTH] + reach[GIRTH + 1]) / 2
+    # A wide or a narrow stretch, such as an estuary, is about a meander long.
+    girth = (reach[GIRTH] + reach[GIRTH + 1]) / 2 - 1
+    girth = 1 + girth * ramp(length_m / width_m, 2 * _MEANDER_WIDTHS, _MEANDER_WIDTHS / 2)
     girth += (
         _GIRTH_SCATTER * uniform(key, 1) * min(length_m / width_m / 4, 8 * width_m / length_m, 1.0)
     )
@@ -198,6 +201,7 @@ def _bend(reach: Array, scale: Scale, upper: Array, lower: Array, oxbow: Array) 
         lower[FLOOR + ground] *= 1 - widening
         # A side valley hangs above a deeper one, and falls into it near its mouth.
         hanging = _HANGING * max(reach[GORGE + 2 + ground] - reach[GORGE + ground], 0.0)
+        hanging *= ramp(length_m, 12 * hanging, 30 * hanging + 1)
         hanging = min(hanging, reach[LEVEL + ground] - lower[LEVEL + ground])
         for part, at in ((upper, 2 + ground), (lower, ground)):
             part[LEVEL + at] += max(hanging, 0.0)

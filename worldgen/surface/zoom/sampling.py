@@ -32,7 +32,7 @@ def sample(
     cell_m, peaks = site.scale.cell_m, site.planet.peaks
     valleys = carve(site.bins, reaches, above, ACTUAL, site.scale, True)
     # The finest valleys fade in as the pixels get small enough for them.
-    shown = np.float32(min(max(cell_m / pixel_m - 0.6, 0.6), 1))
+    shown = np.float32(min(max(cell_m / pixel_m - 0.55, 0.6), 1))
     height = above.bed + above.relief + (valleys.bed - above.bed - MEAN_LIFT * above.lift) * shown
     slope = np.hypot(rise, 0.5 * above.lift * (valleys.upland > 0)) / cell_m
     draft = Draft(site, pixel_m, height, slope, above._replace(upland=valleys.upland), cover)
@@ -55,7 +55,7 @@ def sample(
         draft.height[on] = np.minimum(draft.height[on], site.lake[0][on] - 1)
     standing = deepen(draft)
     coasts.build_shores(draft)
-    volcanoes.grow_atolls(draft)
+    coasts.grow_atolls(draft)
     np.minimum(draft.height, peaks.highest_m, out=draft.height)
 
     width_m = river_width_m(reaches[:, DISCHARGE])

@@ -15,6 +15,7 @@ from worldgen.sphere.grid import FACE_AXES
 from worldgen.surface.zoom import reaches as reach
 from worldgen.surface.zoom.blocks import Block, cell_of, face_of
 from worldgen.surface.zoom.layers import (
+    COVER,
     MARGIN,
     Cover,
     Layers,
@@ -32,7 +33,7 @@ HALO = 8  # cells round a tile that are worked out with it, for its streams' sak
 _FELT_CELLS = REACH_CELLS + 1.5  # a reach that starts farther from a point leaves it alone
 # A tile owns the new streams that end in it, which may start in its halo. Cells can be 0.66 wide.
 _SEARCH_CELLS = HALO + 8
-_CACHE_BYTES = 350 << 20
+_CACHE_BYTES = 300 << 20
 
 
 class Tile(NamedTuple):
@@ -75,7 +76,9 @@ class Tiles:
         for core, tile in tiles.items():
             shared = with_margin(core).within(window)
             values[shared.slices(window)] = tile.stacks[stack][shared.slices(with_margin(core))]
-        return interpolate(values, site.cells[0] - window.top, site.cells[1] - window.left)
+        return interpolate(
+            values, site.cells[0] - window.top, site.cells[1] - window.left, stack != COVER
+        )
 
     def reaches_at(self, site: Site, block: Block) -> reach.Reaches:
         """All that may shape the ground at a site."""

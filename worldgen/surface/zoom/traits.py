@@ -1,5 +1,6 @@
 """The kind of ground in each of the world's cells, from its relief, its rock and its climate."""
 
+from itertools import product
 from math import floor
 from typing import NamedTuple
 
@@ -12,7 +13,6 @@ from worldgen.core.summits import mean_around
 from worldgen.dataset import Dataset, geology_of
 from worldgen.sphere.calculus import blurred
 from worldgen.sphere.grid import Grid
-from worldgen.sphere.halo import with_halo
 from worldgen.surface.zoom.layers import ACTUAL
 from worldgen.water.liquid import liquid
 
@@ -23,7 +23,7 @@ _DISSECTED_M = 1200.0, 700.0  # the relief at which no plateau is left, and all 
 _GLACIAL_RELIEF_M = 60.0, 400.0
 LAPSE_K_M = 0.0065
 # As shares of the relief: the depth of gorges in all ground, and what flat beds and ice add.
-_GORGE, _PLATEAU_GORGE, _ICE_GORGE = 0.4, 1.0, 0.65
+_GORGE, _PLATEAU_GORGE, _ICE_GORGE = 0.36, 0.85, 0.6
 _GORGE_KM2, _GLACIER_KM2 = 150.0, 25.0  # the catchments that give half of those depths
 _DROWNED_M, _DROWNED, _ICE_DROWNED = 2.0, 0.03, 0.4  # so much, plus shares of the relief
 _ARID = 0.7, 0.1  # rain over potential evaporation, from humid to bare
@@ -75,7 +75,7 @@ def traits_of(
         relief=relief,
         mountain=mountain,
         ceiling=ceiling,
-        plateau=structure.bedding * smoothstep(relief, *_DISSECTED_M),
+        plateau=smoothstep(structure.bedding, 0, 1) * smoothstep(relief, *_DISSECTED_M),
         folding=structure.folding,
         faulting=structure.faulting,
         volcanism=structure.volcanism,
@@ -117,10 +117,17 @@ def drowned_depth(traits: Traits) -> Array:
     return _DROWNED_M + (_DROWNED + _ICE_DROWNED * traits.ice) * traits.relief
 
 
+def patchiness(traits: Traits) -> Array:
+    """How much the rock varies the ground. Landslides keep all of a high range about as steep."""
+    return 1.25 - 0.55 * traits.mountain
+
+
 def openness(traits: Traits) -> Array:
     """How wide the valleys' floors are, as a share of the usual."""
     return (
-        (1 + traits.loose) * (1 - 0.6 * traits.mountain) / (1 + traits.plateau * traits.relief / 60)
+        (1 + 0.4 * traits.loose)
+        * (1 - 0.2 * traits.mountain)
+        / (1 + traits.plateau * traits.relief / 60)
     )
 
 
@@ -129,9 +136,12 @@ class CellTable:
 
     def __init__(self, fields: list[CellValues] | Points) -> None:
         n = fields[0].shape[-1]
-        self._values = np.empty((6, n + 2, n + 2, len(fields)), np.float32)
-        for k, field in enumerate(fields):
-            self._values[..., k] = with_halo(field)
+        # Each face has a ring of its neighbours' own cells, so that both read alike at an edge.
+        values = np.stack([field.ravel() for field in fields], axis=1, dtype=np.float32)
+        self._values = ringed = values[Grid(n).ringed_indices]
+        for (y, inner_y), (x, inner_x) in product(((0, 1), (-1, -2)), repeat=2):
+            three = ringed[:, inner_y, inner_x], ringed[:, y, inner_x], ringed[:, inner_y, x]
+            ringed[:, y, x] = np.mean(three, axis=0)
 
     def read(self, face: int, sites: Array, *, is_axis: bool = False) -> Array:
         """Bilinear, at `(2, points)` rows and columns. An axis is a vector of either sign."""

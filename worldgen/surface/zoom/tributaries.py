@@ -12,13 +12,13 @@ from worldgen.surface.zoom.blocks import Block
 from worldgen.surface.zoom.drainage import STREAM_CELLS, Profile, accumulate, grade, route
 from worldgen.surface.zoom.layers import ACTUAL, REFERENCE, Layers, interpolate
 from worldgen.surface.zoom.noise import Scale, white_noise
-from worldgen.surface.zoom.traits import Traits, gorge_depth, in_climate, openness
+from worldgen.surface.zoom.traits import Traits, gorge_depth, in_climate, openness, patchiness
 
 _JITTER_CELLS = 0.45  # a stream's nodes lie off the cells' centres, or it would follow the grid
 _PINNED_CELLS = 0.6  # a cell whose centre is this near an older stream holds it
 _CONCAVITY, _CONCAVITY_SCATTER, _MOST_CONCAVITY = 0.35, 0.55, 0.8  # see `grade`
 # Cells of this width have half of that. Bare ground has finer gullies, and ice has left few.
-_GULLY_M, _ARID_GULLY, _ICE_GULLY = 130.0, 0.4, 3.0
+_GULLY_M, _ARID_GULLY, _ICE_GULLY = 110.0, 0.4, 3.0
 _PLAIN_CATCH = 0.4  # the share of a plain's cell that counts towards a stream
 _FAN_SLOPE, _FAN_CELL_M = 0.07, 700.0  # fans are built by the levels of about such cells
 # A gorge D m deep opens when cells are sqrt(D L) wide, for this L. Flat beds have the second.
@@ -78,7 +78,10 @@ def start_streams(cells: Cells, core: Block, old: reach.Reaches, scale: Scale) -
         )
         gully_m *= 1 - 0.75 * smoothstep(layers.steepness, 0.55, 0.8)  # couloirs
         concavity = (
-            _CONCAVITY * np.exp(_CONCAVITY_SCATTER * cells.form) * cell_m / (cell_m + gully_m)
+            _CONCAVITY
+            * np.exp(_CONCAVITY_SCATTER * patchiness(traits) * cells.form)
+            * cell_m
+            / (cell_m + gully_m)
         )
         concavity = np.minimum(concavity, _MOST_CONCAVITY) * (
             1 - np.maximum(there.dunes, there.karst)
@@ -136,7 +139,7 @@ def settle(
         y, x = block.coordinates(reach.nodes(reaches, column))
         y, x = (y - block.top).clip(1, rows - 2.001), (x - block.left).clip(1, columns - 2.001)
         for ground in (REFERENCE, ACTUAL):
-            bed, opening, _ = interpolate(stacks[ground], y, x)
+            bed, opening, _ = interpolate(stacks[ground], y, x, True)
             reach.ends(reaches, reach.BED)[end, ground] = bed
             gorge = reach.ends(reaches, reach.GORGE)[end, ground]
             gorge *= smoothstep(gorge * opening / cell_m**2, 2.5, 0.8)

@@ -31,8 +31,8 @@ _FLOOR_CELLS = 1.0  # half of the widest floor that a level lays; coarser ones h
 REACH_CELLS = _SIDE_CELLS + _FLOOR_CELLS
 MEAN_LIFT = 0.48  # the share of `Layers.lift` by which a level raises the mean height
 VALLEY_KM2 = 1.0  # a smaller catchment has a gully, with no floodplain and no river
-_STEEPEST_FILL = 0.4  # the slope of the bank under a stream that runs above the ground
-_GROOVE = 0.5  # of its depth: what shows of a gorge that is narrower than the cells
+_FAN_RISE = 0.08  # over a cell: the most that a stream above a floor or a plain builds under itself
+_GROOVE = 0.6  # of its depth: what shows of a gorge that is narrower than the cells
 # How far an even slope may lie under and over the last level's ground, in rises over a cell.
 _SHAVED, _SHARPENED = 0.15, 0.38
 
@@ -71,7 +71,7 @@ def carve(
     packets = np.zeros((count // _LANES + 1) * np.int64(_PACKET), float32)
     _pack(packets, bins, above, scale)
     per_slope, per_side = float32(1 / (_SLOPE_CELLS * cell_m)), float32(1 / (_SIDE_CELLS * cell_m))
-    shaved, most_fill = float32(_SHAVED * cell_m), float32(_STEEPEST_FILL * cell_m)
+    shaved, most_fill = float32(_SHAVED * cell_m), float32(_FAN_RISE * cell_m)
     hidden, starts, columns = 1 - _GROOVE * shows_gorges, bins.starts, bins.columns
 
     for number in range(len(reaches)):
@@ -127,7 +127,11 @@ def carve(
                     offer += _higher(p[_MOST + i] - offer, _0) * fade
                     p[_CHANGE + i] = _lower(p[_CHANGE + i], offer if is_felt else p[_MOST + i])
 
-                    raised = _lower(past - cut - _higher(past, _0), most_fill)
+                    raised = _lower(
+                        past - cut - _higher(past, _0),
+                        most_fill
+                        + float32(4) * most_fill * _unit_range(p[_OLD_UPLAND + i] * per_slope),
+                    )
                     p[_FILL + i] = _higher(p[_FILL + i], raised * (_1 - share) * (_1 - share))
                     edge = away - floor_m
                     edge += _higher(p[_OLD_UPLAND + i] - edge, _0) * fade

@@ -8,7 +8,6 @@ import numpy as np
 from worldgen.compute.arrays import Indices, Points, PointValues
 from worldgen.compute.curves import smoothstep
 from worldgen.compute.jit import kernel
-from worldgen.sphere.geometry import cross, dot, normalised
 from worldgen.surface.zoom import reaches as reach
 from worldgen.surface.zoom import vectors
 from worldgen.surface.zoom.bins import Bins, bins_near
@@ -31,7 +30,7 @@ _LEAST_M = 0.01  # that land stands above water, and water above its bed
 _RIM_SLOPE = 0.03  # of the bank that holds a lake where the ground does not
 _BANK_SLOPE = 0.3
 _ZONE = 0.5  # a river shapes its banks for so many half widths, and a cell
-_BRAIDED = 0.0125, -0.44  # a river braids if steeper than 0.0125 Q^-0.44 (Leopold and Wolman 1957)
+_BRAIDED_RELIEF_M, _ISLAND_WIDTH_M = (300.0, 700.0), (100.0, 400.0)
 
 
 class Water(NamedTuple):
@@ -46,9 +45,7 @@ def deepen(draft: Draft) -> PointValues:
     cover, cell_m = draft.cover, draft.site.planet.scale.cell_m
     level = np.zeros_like(lake)
     if (on := where(lake)) is not None:
-        inside = (
-            share[on] - LAKE_EDGE - 0.05 * np.tanh(draft.noise("rims", on, cell_m / 3, 8, 0.55))
-        )
+        inside = share[on] - LAKE_EDGE - 0.05 * np.tanh(draft.noise("rims", on, cell_m / 3, 8))
         beyond_m = (cell_m * abs(inside) - 3 * draft.pixel_m * (inside < 0)).clip(0)
         rim = lake[on] + 0.3 - _RIM_SLOPE * beyond_m
         draft.height[on] += (rim - draft.height[on]).clip(0) * smoothstep(
@@ -104,7 +101,7 @@ def _cut_channels(
     half_m *= rivers[:, reach.GIRTH] * (1 - along) + rivers[:, reach.GIRTH + 1] * along
     zone_m = _ZONE * half_m + draft.site.scale.cell_m
     near = smoothstep(bank_m, zone_m, 0.3 * zone_m)
-    ragged = np.minimum(0.1 * half_m, 5) * draft.noise("banks", on, 160, 4, 0.6)
+    ragged = np.minimum(0.1 * half_m, 5) * draft.noise("banks", on, 160)
     bank_m = bank_m + ragged.clip(-0.2 * half_m, 0.2 * half_m)
 
     # Past its mouth, a channel shoals within a few widths.
@@ -122,7 +119,7 @@ def _cut_channels(
     ground -= (ground - level - _BANK_SLOPE * bank_m.clip(0)).clip(0) * near * scour
     inside = (1 - np.square(1 + bank_m / half_m)).clip(0) * (bank_m < 0)  # a parabola across
     bed = level - 1.5 * depth_m * inside
-    bars = _bars(draft, on, rivers, along) * scour
+    bars = _bars(draft, on, bank_m, river_width_m(flow)) * scour
     bed += (level + np.minimum(0.25 * depth_m, 1.2) - bed) * bars * smoothstep(inside, 0, 0.3)
     ground = np.where(
         bank_m < 0,
@@ -142,28 +139,30 @@ def _cut_channels(
     water.shore_m[on] = np.where(is_river, into, np.maximum(into, shore_m))
 
 
-def _bars(draft: Draft, on: Indices, rivers: reach.Reaches, along: PointValues) -> PointValues:
-    """From 0 in the channels of a braided river to 1 on its bars."""
-    scale, flow = draft.site.scale, rivers[:, reach.DISCHARGE]
-    start, end = (reach.nodes(rivers, at).astype(float) for at in (reach.START, reach.END))
-    fall = rivers[:, reach.LEVEL + ACTUAL] - rivers[:, reach.LEVEL + 2 + ACTUAL]
-    gradient = fall / (np.linalg.norm(end - start, axis=0) * scale.radius_m + 1e-3)
-    width_m = river_width_m(flow)
-    braided = smoothstep(gradient / (_BRAIDED[0] * flow ** _BRAIDED[1]), 0.5, 1.5)
-    braided *= smoothstep(width_m / draft.pixel_m, 5, 10) * smoothstep(gradient, 0.04, 0.02)
-    islands = smoothstep(width_m, 100, 400) * smoothstep(width_m / draft.pixel_m, 3, 6)
-    if not (braided + islands).any():
-        return braided
-    foot: Points = start + (end - start) * along
-    # Noise that is drawn out along the river.
-    across = dot(draft.site.points[:, on] - foot, normalised(cross(foot, end - start)))
-    stretched = normalised(foot) * (1 + 2.5 * across)
-    bars = smoothstep(
-        abs(_sized_noise(draft, "bars", stretched, 1.5 * width_m)) * braided, 0.15, 0.6
+def _bars(draft: Draft, on: Indices, bank_m: PointValues, width_m: PointValues) -> PointValues:
+    """From 0 in a river's channels to 1 on its bars and islands.
+
+    A river braids where mountains feed it gravel and its valley has room (Church 2006).
+    """
+    is_shown = smoothstep(width_m / draft.pixel_m, 4, 8) * (bank_m < 0)
+    braided = smoothstep(draft.traits.relief[on], *_BRAIDED_RELIEF_M)
+    braided *= smoothstep(-draft.upland[on], 0.5 * width_m, 1.5 * width_m) * is_shown
+    islands = smoothstep(width_m, *_ISLAND_WIDTH_M) * is_shown
+    # Noise that changes quickly with the distance from the bank is drawn out along the river.
+    stretched = draft.site.points[:, on] * (
+        1 + 3 * bank_m.astype(float) / draft.site.scale.radius_m
     )
-    return np.maximum(
-        bars, smoothstep(_sized_noise(draft, "islands", stretched, 4 * width_m) * islands, 0.5, 1.2)
-    )
+    bars = np.zeros_like(islands)
+    if braided.any():
+        bars = smoothstep(
+            abs(_sized_noise(draft, "bars", stretched, 1.5 * width_m)) * braided, 0.15, 0.6
+        )
+    if islands.any():
+        bars = np.maximum(
+            bars,
+            smoothstep(_sized_noise(draft, "islands", stretched, 4 * width_m) * islands, 0.6, 1.3),
+        )
+    return bars
 
 
 def _sized_noise(draft: Draft, name: str, points: Points, longest_m: PointValues) -> PointValues:

@@ -1,4 +1,4 @@
-"""Sea cliffs, beaches, barriers with lagoons behind them, and reefs.
+"""Sea cliffs, beaches, barriers with lagoons behind them, reefs and atolls.
 
 The contours of `Cover.ashore` are the smooth lines that waves build along. They cut across the
 mouths of bays.
@@ -6,76 +6,119 @@ mouths of bays.
 
 import numpy as np
 
+from worldgen.compute.arrays import PointValues
 from worldgen.compute.curves import smoothstep
-from worldgen.surface.zoom.landforms.draft import Draft, where
+from worldgen.surface.zoom.landforms.draft import Draft, Some, add_cover, where
+from worldgen.surface.zoom.landforms.peaks import ATOLL
 
-_CLIFF_M, _CLIFF_RELIEF = 45.0, 0.12  # the highest, and as a share of the relief
-_BARRIER_M, _BARRIER_HALF_WIDTH_M = 3.5, 130.0
-_BEACH_M, _BERM_M = 100.0, 1.6  # across, and high
-_REEF_CONTOUR, _REEF_HALF_WIDTH_M, _REEF_DEPTH_M, _LAGOON_M = 0.1, 260.0, 0.7, 12.0
+_EXPOSED = 0.9, 0.6  # `ashore`, from out of the waves' reach to fully in it
+_LOW_COAST_M = 260.0, 120.0  # the relief, from coasts with cliffs to coasts with barriers
+_CLIFF_M, _HEADLAND_M = 45.0, 1000.0  # the highest cliff, and the length of one
+_PLATFORM = 0.06  # the share of its height that a hill keeps, once waves have cut it
+_BEACH_M, _BERM_M, _BEACH_SLOPE = 100.0, 1.6, 0.2  # across; high; at most
+_BARRIER_M, _BARRIER_HALF_WIDTH_M = 3.5, 100.0
+_BARRIER_CONTOUR, _BARRIER_SWING = 0.36, 0.12  # where it swings in to the shore, it is a spit
+_SPIT_M, _INLET_M = 30_000.0, 5000.0  # the length of a swing, and the way between inlets
+_REEF_CONTOUR, _REEF_HALF_WIDTH_M = 0.1, 260.0
+_REEF_DEPTH_M, _LAGOON_M, _CORAL_FOOTING_M = 0.7, 20.0, 400.0  # no reef starts deeper than the last
+_ATOLL_RAGGEDNESS = 0.1  # of its radius
 
 
 def cut_cliffs(draft: Draft) -> None:
     """Waves cut a platform into exposed hills, and leave the mouths of valleys as coves."""
-    exposure = smoothstep(draft.cover.ashore, 0.9, 0.6) * smoothstep(draft.upland, 20, 250)
-    if (on := where(exposure * (abs(draft.height) < 2 * _CLIFF_M) * draft.shows(600))) is None:
+    exposure = smoothstep(draft.cover.ashore, *_EXPOSED) * (abs(draft.height) < 2 * _CLIFF_M)
+    if not draft.shows(_HEADLAND_M) or (on := where(exposure)) is None:
         return
-    cut = np.minimum(_CLIFF_RELIEF * draft.traits.relief[on] - 8, _CLIFF_M).clip(0) * exposure[on]
-    cut = cut * (0.6 + 0.4 * np.tanh(draft.noise("cliffs", on, 1500, 8, 0.62))) + 1e-3
+    is_hilly = 1 - smoothstep(draft.traits.relief[on], *_LOW_COAST_M)
+    cut = _CLIFF_M * exposure[on] * is_hilly * draft.off_floor[on]
+    cut = cut * (2 + np.tanh(draft.noise("cliffs", on, _HEADLAND_M, 8))) / 3 + 1e-3
     height = draft.height[on]
-    standing = smoothstep(height, cut, 1.15 * cut + 0.1 * draft.pixel_m * cut / _CLIFF_M)
-    platform = np.minimum(height, 0) + 0.06 * (height.clip(0) - cut) * smoothstep(
-        height, -2 * _CLIFF_M, 0
-    )
+    standing = smoothstep(height / cut, 1, 1 + (_CLIFF_M + draft.pixel_m) / (8 * _CLIFF_M))
+    platform = _PLATFORM * (height.clip(0) - cut) * smoothstep(height, -2 * _CLIFF_M, 0)
+    platform += np.minimum(height, 0)
     face = 4 * standing * (1 - standing) * smoothstep(cut, 2, 8)
     draft.height[on] = platform + (height - platform) * standing
-    draft.cliff[on] = np.maximum(draft.cliff[on], face)
     draft.slope[on] *= 1 + 6 * face
+    add_cover(draft.cliff, on, face)
 
 
 def build_shores(draft: Draft) -> None:
-    """On the true depths: barrier islands and spits off low coasts, and reefs in warm seas."""
-    ashore, traits = draft.cover.ashore, draft.traits
-    if (on := where((ashore > 0.005) & (ashore < 0.97))) is None:
+    """On the true depths: beaches, barriers off low coasts, and reefs in warm seas."""
+    cover = draft.cover
+    if (on := where(cover.ashore * (cover.ashore < _EXPOSED[0]))) is None:
         return
-    height, ashore, slope = draft.height[on], ashore[on], draft.slope[on]
-    shore_m = draft.cover.shore_m[on]
-    inland_m = height.clip(0) / (slope + 1e-5)
-    height = height + _BERM_M * np.tanh(inland_m / _BEACH_M) * smoothstep(ashore, 0.97, 0.7)
-    drift, gaps = draft.noise("barriers", on, 30_000, 2), draft.noise("inlets", on, 5000, 5, 0.45)
-    coral = (
-        traits.coral[on]
-        * smoothstep(draft.cover.riverside[on], 0.4, 0.1)
-        * smoothstep(drift, 1.0, 0.4)
-    )
-    across = (ashore - _REEF_CONTOUR) * shore_m / _REEF_HALF_WIDTH_M
-    across += 0.25 * draft.noise("spurs", on, 500, 6, 0.65)
-    flat = smoothstep(abs(across), 1.5, 0.8) * smoothstep(gaps, 1.5, 1.1)
-    lagoon = (
-        smoothstep(across, -5, 0)
-        * smoothstep(ashore, 0.005, 0.03)
-        * smoothstep(height, -400, -150)
-        * coral
-    )
-    height += (-_LAGOON_M + (_LAGOON_M - _REEF_DEPTH_M) * flat - height).clip(0) * lagoon
-    draft.reef[on] = flat * lagoon * (height < 0)
+    ashore, shore_m, slope = cover.ashore[on], cover.shore_m[on], draft.slope[on]
+    exposure = smoothstep(ashore, *_EXPOSED) * smoothstep(slope, _BEACH_SLOPE, _BEACH_SLOPE / 2)
+    inland = draft.height[on].clip(0) / (slope + 1e-5) / _BEACH_M
+    draft.height[on] += _BERM_M * np.tanh(inland) * exposure
+    beach = smoothstep(inland, 1, 0.5) * exposure * smoothstep(draft.height[on], 4, 2)
+    add_cover(draft.sand, on, beach * draft.shows(8 * _BEACH_M))
 
-    is_low = smoothstep(traits.relief[on], 260, 120) * smoothstep(
-        draft.cover.offshore[on], 0.1, 0.3
+    swing, inlets = draft.noise("spits", on, _SPIT_M, 2), draft.noise("inlets", on, _INLET_M)
+    # Silt from rivers smothers coral.
+    coral = (
+        draft.traits.coral[on] * smoothstep(cover.riverside[on], 0.5, 0) * smoothstep(swing, 1, 0.5)
     )
-    across = (ashore - 0.36 - 0.12 * np.tanh(drift)) * (shore_m / _BARRIER_HALF_WIDTH_M)
-    crest = 1 - 2 * smoothstep(gaps, 0.7, 1.8) - 3 * (1 - is_low) + 0.12 * gaps
-    bar = _BARRIER_M * (crest + 1 - np.hypot(1, 1.7 * across))
-    bar += 0.5 * draft.noise("foredunes", on, 110, 4) * smoothstep(bar, 1, 3)
-    built = (
-        (bar - height).clip(0)
-        * smoothstep(abs(across), 6, 3)
-        * smoothstep(is_low, 0, 0.3)
-        * draft.shows(8 * _BARRIER_HALF_WIDTH_M)
+    coral *= smoothstep(draft.height[on], -_CORAL_FOOTING_M, -_CORAL_FOOTING_M / 2)
+    coral *= smoothstep(ashore, 0, _REEF_CONTOUR / 3)
+    _grow_reef(draft, on, (ashore - _REEF_CONTOUR) * shore_m, coral, inlets, has_islets=False)
+
+    is_low = smoothstep(draft.traits.relief[on], *_LOW_COAST_M) * smoothstep(
+        cover.offshore[on], 0, 0.5
     )
-    draft.height[on] = height = height + built
-    beach = smoothstep(inland_m, _BEACH_M, _BEACH_M / 2) * smoothstep(height, 4, 2)
-    beach *= (
-        smoothstep(slope, 0.25, 0.12) * smoothstep(ashore, 0.85, 0.65) * draft.shows(8 * _BEACH_M)
+    contour = _BARRIER_CONTOUR + _BARRIER_SWING * np.tanh(swing)
+    across = (ashore - contour) * shore_m / _BARRIER_HALF_WIDTH_M
+    # Storms wash lobes of sand over it, into the lagoon.
+    lobes = smoothstep(draft.noise("washovers", on, _INLET_M / 4), -1, 2)
+    across = np.where(across > 0, across / (0.5 + 3 * lobes), across)
+    crest = (
+        2 - np.hypot(1, across) - 2 * smoothstep(inlets, 0.5, 2) - 2 * smoothstep(is_low, 0.5, 0)
     )
-    draft.sand[on] = np.maximum(draft.sand[on], np.maximum(beach, smoothstep(built, 0, 0.5)))
+    built = (_BARRIER_M * crest - draft.height[on]).clip(0) * smoothstep(abs(across), 8, 4)
+    built *= np.minimum(8 * is_low, 1) * draft.shows(8 * _BARRIER_HALF_WIDTH_M)
+    draft.height[on] += built
+    add_cover(draft.sand, on, smoothstep(built, 0, 0.5))
+
+
+def grow_atolls(draft: Draft) -> None:
+    """Coral keeps up with a sinking seamount (Darwin 1842), and leaves a ring round a lagoon."""
+    flank, coral = draft.site.flank, draft.traits.coral
+    if (on := where((flank.kind == ATOLL) * coral)) is None:
+        return
+    radius_m = draft.site.planet.peaks.radius_m[flank.peak[on]]
+    ring = flank.out[on] * (
+        1 + _ATOLL_RAGGEDNESS * np.tanh(draft.noise("atolls", on, 2 * _INLET_M))
+    )
+    seamount = smoothstep(ring, 1 - _ATOLL_RAGGEDNESS, 0.5) * smoothstep(coral[on], 0, 0.5)
+    draft.height[on] += (-_LAGOON_M - draft.height[on]).clip(0) * seamount
+    grown = coral[on] * smoothstep(draft.height[on], -8 * _LAGOON_M, -2 * _LAGOON_M)
+    _grow_reef(
+        draft,
+        on,
+        (0.5 - ring) * radius_m,
+        grown,
+        draft.noise("inlets", on, _INLET_M),
+        has_islets=True,
+    )
+
+
+def _grow_reef(
+    draft: Draft,
+    on: Some,
+    inside_m: PointValues,
+    grown: PointValues,
+    inlets: PointValues,
+    *,
+    has_islets: bool,
+) -> None:
+    """A reef flat along the line where `inside_m` is 0, with a lagoon behind it."""
+    across = inside_m / _REEF_HALF_WIDTH_M + draft.noise("spurs", on, 2 * _REEF_HALF_WIDTH_M) / 4
+    flat = smoothstep(abs(across), 2, 0.5) * smoothstep(inlets, 2, 1)
+    top = (_LAGOON_M - _REEF_DEPTH_M) * flat - _LAGOON_M
+    if has_islets:
+        islets = smoothstep(abs(across), 1, 0) * smoothstep(inlets, 0.5, -0.5)
+        top += _BARRIER_M * islets * draft.shows(4 * _REEF_HALF_WIDTH_M)
+        add_cover(draft.sand, on, smoothstep(top, -0.5, 0) * smoothstep(top, 2, 1))
+    grown = grown * smoothstep(across, -6, -1)
+    draft.height[on] += (top - draft.height[on]).clip(0) * grown
+    add_cover(draft.reef, on, flat * grown * (draft.height[on] < 0))

@@ -2,10 +2,16 @@
 
 import numpy as np
 
-from worldgen.compute.arrays import Indices, PointValues
+from worldgen.compute.arrays import Indices, Points, PointValues
 from worldgen.compute.curves import smoothstep
+from worldgen.compute.lazy import lazy
 from worldgen.surface.zoom.layers import Cover, Layers
+from worldgen.surface.zoom.noise import scattered_cones
 from worldgen.surface.zoom.site import Site
+
+Some = Indices | slice  # of a draft's points
+
+_FOOT_M = 150.0  # a landform rises from a valley's floor within this distance
 
 
 class Draft:
@@ -21,25 +27,39 @@ class Draft:
         cover: Cover,
     ) -> None:
         self.site, self.traits, self.pixel_m, self.cover = site, site.traits, pixel_m, cover
-        self.height, self.slope, self.upland = height, slope, layers.upland
-        self.steepness = layers.steepness
+        self.height, self.slope = height, slope
+        self.upland, self.steepness = layers.upland, layers.steepness
         none: list[PointValues] = list(np.zeros((9, height.size), np.float32))
         self.alluvium, self.gravel, self.talus, self.sand, self.lava = none[:5]
         self.reef, self.cliff, self.glacier, self.stratum = none[5:]
 
+    @lazy
+    def off_floor(self) -> PointValues:
+        """0 on a valley's floor, where a landform would dam the stream, and 1 clear of it."""
+        return smoothstep(self.upland, 0, _FOOT_M)
+
     def shows(self, width_m: float) -> float:
         """How much a feature of this width shows. One that is too narrow would only add speckle."""
-        return float(smoothstep(np.array(width_m / self.pixel_m), 2.0, 4.0))
+        return float(smoothstep(np.array(width_m / self.pixel_m), 2, 4))
 
-    def noise(
-        self, name: str, on: Indices | slice, longest_m: float, octaves: int = 1, gain: float = 0.5
-    ) -> PointValues:
+    def noise(self, name: str, on: Some, longest_m: float, octaves: int = 6) -> PointValues:
         """`Scale.noise` at some of the points, without the octaves that the pixels can't show."""
         shown = min(octaves, max(int(np.log2(longest_m / self.pixel_m) - 0.5), 0))
-        return self.site.scale.noise(name, self.site.points[:, on], longest_m, shown, gain)
+        return self.site.scale.noise(name, self.site.points[:, on], longest_m, shown)
+
+    def cones(self, on: Some, spacing_m: float, chance: float = 1.0) -> PointValues:
+        """`scattered_cones` at some of the points."""
+        return scattered_cones(self.site.scale, self.points(on), spacing_m, chance)
+
+    def points(self, on: Some) -> Points:
+        return np.ascontiguousarray(self.site.points[:, on])
 
 
-def where(amount: PointValues) -> Indices | slice | None:
+def where(amount: PointValues) -> Some | None:
     """The points at which an amount is positive, if there are any."""
     on = np.flatnonzero(amount > 0)
     return slice(None) if on.size == amount.size else on if on.size else None
+
+
+def add_cover(share: PointValues, on: Some, more: PointValues) -> None:
+    share[on] = np.maximum(share[on], more)

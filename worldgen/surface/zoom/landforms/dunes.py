@@ -8,11 +8,11 @@ from typing import NamedTuple
 
 import numpy as np
 
-from worldgen.compute.arrays import Indices, Points, PointValues
+from worldgen.compute.arrays import Points, PointValues
 from worldgen.compute.curves import smoothstep
 from worldgen.sphere.geometry import cross, normalised
-from worldgen.surface.zoom.landforms.draft import Draft, where
-from worldgen.surface.zoom.noise import scattered_cones, waves
+from worldgen.surface.zoom.landforms.draft import Draft, Some, where
+from worldgen.surface.zoom.noise import waves
 
 
 class _Ridges(NamedTuple):
@@ -23,8 +23,8 @@ class _Ridges(NamedTuple):
     bend: float  # how far a crest winds, in wavelengths
 
 
-_TRANSVERSE, _LINEAR = _Ridges(1000, 52, 0.12, 2.5, 0.09), _Ridges(1700, 60, 0.5, 7, 0.035)
-_MIDDLING, _SMALL = _Ridges(250, 16, 0.14, 2, 0.13), _Ridges(55, 2.6, 0.13, 2, 0.13)
+_TRANSVERSE, _LINEAR = _Ridges(1000, 52, 0.12, 2.5, 0.08), _Ridges(1700, 60, 0.5, 7, 0.035)
+_MIDDLING, _SMALL = _Ridges(250, 16, 0.14, 2, 0.12), _Ridges(55, 2.6, 0.13, 2, 0.12)
 _STAR_SPACING_M, _STAR_M = 2000.0, 170.0
 _STEADY, _VARIABLE = (0.62, 0.88), (0.42, 0.18)  # steadiness, from linear dunes to the other kinds
 _MEAN = 0.4  # of a ridge's profile
@@ -38,7 +38,7 @@ def heap_dunes(draft: Draft) -> None:
         return
     edge = 0.25 * draft.noise("ergs", on, 14_000, 4)
     share = smoothstep(share[on] * (1 + edge), 0.15, 0.9) * smoothstep(share[on], 0.1, 0.2)
-    points = np.ascontiguousarray(draft.site.points[:, on])
+    points = draft.points(on)
     drift = normalised(draft.site.drift[:, on] + 1e-9)
     aside = cross(points, drift)
     steady, variable = (smoothstep(traits.steadiness[on], *ends) for ends in (_STEADY, _VARIABLE))
@@ -50,7 +50,7 @@ def heap_dunes(draft: Draft) -> None:
     if (linear := (1 - steady - variable).clip(0)).any():
         large += linear * np.square(_ridges(draft, on, aside, _LINEAR)[0]) / _LINEAR.height_m
     if variable.any() and (shown := draft.shows(_STAR_SPACING_M)):
-        cone = scattered_cones(draft.site.scale, points, _STAR_SPACING_M, 1.0)[0] / 0.7
+        cone = draft.cones(on, _STAR_SPACING_M)[0] / 0.7
         large += variable * (_STAR_M * shown) * cone**2.2
     # The sand lies deepest on the large dunes, and the corridors between are nearly bare.
     deep = smoothstep(large, 1, 14)
@@ -69,7 +69,7 @@ def heap_dunes(draft: Draft) -> None:
 
 
 def _ridges(
-    draft: Draft, on: Indices | slice, across: Points, kind: _Ridges
+    draft: Draft, on: Some, across: Points, kind: _Ridges
 ) -> tuple[PointValues, PointValues]:
     """Their height in m, and a mask that is 1 on their backs and 0 on their slip faces."""
     if not (shown := draft.shows(kind.wavelength_m)):
@@ -79,7 +79,7 @@ def _ridges(
         np.ascontiguousarray(each, float) for each in (draft.site.points[:, on], across)
     )
     turn, strength = waves(draft.site.scale, points, across, kind.wavelength_m, kind.run)
-    turn = (turn + kind.bend * draft.noise("crests", on, 2.3 * kind.wavelength_m, 2, 0.35)) % 1
+    turn = (turn + kind.bend * draft.noise("crests", on, 2.5 * kind.wavelength_m, 2)) % 1
     lee = min(max(kind.lee, 1.5 * draft.pixel_m / kind.wavelength_m), 0.5)
     up, down = turn / (1 - lee), (1 - turn) / lee
     # The back steepens out of a round trough, and the slip face is straight from the brink down.

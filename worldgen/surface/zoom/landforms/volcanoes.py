@@ -1,79 +1,56 @@
-"""What lies on volcanoes: craters, lava flows and cinder cones, and atolls on the sunken ones."""
+"""What lies on volcanoes: craters, lava flows and cinder cones. `peaks` has raised the cones."""
 
 import numpy as np
 
 from worldgen.compute.curves import smoothstep
 from worldgen.sphere.geometry import cross, normalised
-from worldgen.surface.zoom.landforms.draft import Draft, where
-from worldgen.surface.zoom.landforms.peaks import ATOLL, CRATER, VOLCANO
-from worldgen.surface.zoom.noise import scattered_cones
+from worldgen.surface.zoom.landforms.draft import Draft, Some, add_cover, where
+from worldgen.surface.zoom.landforms.peaks import CRATER, VOLCANO
 
-_CRATER_DEPTH = 0.55  # of its radius
-_FLOW_M = 16.0  # the thickness of a lava flow
-_CINDER_SPACING_M, _CINDER_CHANCE, _CINDER_SLOPE = 1100.0, 0.04, 0.5
-_ATOLL_RIM, _ATOLL_RIM_M, _ATOLL_LAGOON_M = (
-    0.5,
-    330.0,
-    30.0,
-)  # a share of the radius; half its width
+_CRATER_DEPTH, _SLUMP_M = 0.55, 800.0  # as a share of its radius; the widest bite out of its rim
+_FLOW_M, _FLOW_SPACING_M, _RUBBLE_M = 16.0, 4500.0, 60.0  # thick; apart; its largest ridges
+_FLOW_EDGE = 0.15  # in the units of the noise that outlines it
+_CINDER_SPACING_M, _CINDER_CHANCE, _CINDER_SLOPE = 1100.0, 0.04, 0.35
+_CINDER_RIM = 0.78  # the share of its height at which a cinder cone's crater cuts it off
 
 
 def erupt(draft: Draft) -> None:
-    site, peaks = draft.site, draft.site.planet.peaks
-    if (on := where(site.flank.kind == VOLCANO)) is not None:
-        peak, out = site.flank.peak[on], site.flank.out[on]
-        top, radius_m = peaks.points[:, peak], peaks.radius_m[peak]
-        bowl = smoothstep(out, CRATER, 0.35 * CRATER)
-        draft.height[on] -= bowl * _CRATER_DEPTH * CRATER * radius_m * draft.shows(1000)
-        draft.slope[on] = np.maximum(draft.slope[on], 4 * bowl * (1 - bowl))
-        # Noise that changes round the cone, and hardly down it, gives tongues.
-        bearing = normalised(site.points[:, on] - top + 1e-12)
-        bearing += 0.13 * draft.noise("turns", on, 4500, 3) * cross(top, bearing)
-        around = top * (1 + out * 2e-4) + bearing * (4000 / site.scale.radius_m)
-        tongues = site.scale.noise("flows", around, 4500, 2, 0.6) + 0.22 * draft.noise(
-            "lobes", on, 1100, 6, 0.6
-        )
-        flow = smoothstep(tongues - 3.5 * out * out, 0.15, 0.3) * smoothstep(out, 1, 0.9)
-        flow *= smoothstep(draft.upland[on], 0, 60)
-        rubble = 1 + 0.1 * draft.noise("rubble", on, 120, 5, 0.7)
-        draft.height[on] += _FLOW_M * flow * rubble * smoothstep(out, 2 * CRATER, 0.3)
-        draft.lava[on] = np.maximum(flow, smoothstep(out, 0.2, 0.08))
-
-    field = smoothstep(draft.traits.volcanism, 0.3, 0.6) * smoothstep(draft.slope, 0.3, 0.12)
-    field *= smoothstep(draft.upland, 0, 150) * draft.shows(_CINDER_SPACING_M)
-    if (on := where(field)) is not None:
-        points = np.ascontiguousarray(site.points[:, on])
-        cone, top = scattered_cones(site.scale, points, _CINDER_SPACING_M, _CINDER_CHANCE)
-        cone = np.minimum(cone, np.maximum(1.55 * top - cone, 0.63 * top))
-        draft.height[on] += (
-            _CINDER_SLOPE * _CINDER_SPACING_M * cone * cone / (cone + 0.3) * field[on]
-        )
-        draft.lava[on] = np.maximum(draft.lava[on], smoothstep(cone, 0.03, 0.15) * field[on])
+    if (on := where(draft.site.flank.kind == VOLCANO)) is not None:
+        _dig_craters(draft, on)
+        _pour_lava(draft, on)
+    if draft.shows(_CINDER_SPACING_M) and (on := where(draft.traits.volcanism - 0.5)) is not None:
+        field = smoothstep(draft.traits.volcanism[on], 0.5, 1) * draft.off_floor[on]
+        field *= smoothstep(draft.steepness[on], _CINDER_SLOPE, 0) * draft.shows(_CINDER_SPACING_M)
+        field *= smoothstep(draft.height[on], 0, _FLOW_M)
+        cone, top = draft.cones(on, _CINDER_SPACING_M, _CINDER_CHANCE)
+        cone = np.minimum(cone, 2 * _CINDER_RIM * top - cone)
+        draft.height[on] += _CINDER_SLOPE * _CINDER_SPACING_M * cone * np.tanh(6 * cone) * field
+        add_cover(draft.lava, on, np.tanh(8 * cone * field))
 
 
-def grow_atolls(draft: Draft) -> None:
-    """Coral keeps up with a sinking seamount (Darwin 1842), and leaves a ring round a lagoon."""
-    flank, peaks = draft.site.flank, draft.site.planet.peaks
-    coral = draft.traits.coral
-    if (on := where((flank.kind == ATOLL) * coral)) is None:
-        return
-    out, radius_m = flank.out[on], peaks.radius_m[flank.peak[on]]
-    ring = out * (1 + 0.16 * np.tanh(draft.noise("atolls", on, 11_000, 3, 0.4)))
-    across = (ring - _ATOLL_RIM) * radius_m / _ATOLL_RIM_M + 0.1 * draft.noise(
-        "spurs", on, 500, 6, 0.65
+def _dig_craters(draft: Draft, on: Some) -> None:
+    flank = draft.site.flank
+    out, radius_m = (
+        flank.out[on] / CRATER,
+        CRATER * draft.site.planet.peaks.radius_m[flank.peak[on]],
     )
-    islets = draft.noise("islets", on, 2600, 4)
-    flat = smoothstep(abs(across), 1.8, 0.9) * smoothstep(islets, -2, -1.5)
-    top = (_ATOLL_LAGOON_M - 0.7) * flat - _ATOLL_LAGOON_M
-    top += (
-        3.2
-        * smoothstep(abs(across), 0.7, 0.1)
-        * smoothstep(islets, -0.6, 0.4)
-        * draft.shows(4 * _ATOLL_RIM_M)
-    )
-    # In cooler water it has drowned.
-    top -= _ATOLL_LAGOON_M * (1 - coral[on])
-    grown = smoothstep(ring, 0.84, _ATOLL_RIM + 0.03) * smoothstep(coral[on], 0, 0.5)
-    draft.height[on] += (top - draft.height[on]).clip(0) * grown
-    draft.reef[on] = np.maximum(draft.reef[on], flat * coral[on] * (top < 0))
-    draft.sand[on] = np.maximum(draft.sand[on], smoothstep(top, -0.5, 0) * smoothstep(top, 2, 1))
+    slumps = abs(draft.noise("slumps", on, _SLUMP_M, 3))
+    wall = smoothstep(out - slumps / 8, 1, 1 / 3)
+    dug = wall + _FLOW_M / radius_m * slumps * smoothstep(out, 3, 1)
+    draft.height[on] -= dug * _CRATER_DEPTH * radius_m * draft.shows(_SLUMP_M)
+    draft.slope[on] = np.maximum(draft.slope[on], 4 * wall * (1 - wall))
+
+
+def _pour_lava(draft: Draft, on: Some) -> None:
+    scale, flank = draft.site.scale, draft.site.flank
+    top, out = draft.site.planet.peaks.points[:, flank.peak[on]], flank.out[on]
+    # Noise that changes round the cone, and hardly down it, gives tongues.
+    bearing = normalised(draft.points(on) - top + 1e-12)
+    bearing += draft.noise("turns", on, _FLOW_SPACING_M, 3) / 8 * cross(top, bearing)
+    around = top + (bearing + top * out / 4) * (_FLOW_SPACING_M / scale.radius_m)
+    tongues = scale.noise("flows", around, _FLOW_SPACING_M, 2) - 4 * out * out
+    tongues += draft.noise("lobes", on, _FLOW_SPACING_M / 4) / 4
+    flow = smoothstep(tongues, 0, _FLOW_EDGE) * smoothstep(out, 1, 1 - CRATER) * draft.off_floor[on]
+    rubble = 1 + draft.noise("rubble", on, _RUBBLE_M) / 8
+    draft.height[on] += _FLOW_M * flow * rubble * smoothstep(out, 2 * CRATER, 8 * CRATER)
+    draft.lava[on] = np.maximum(flow, smoothstep(out, 6 * CRATER, 2 * CRATER))
