@@ -52,7 +52,7 @@ export function drawLabels(context, ground, names, { isDark, hasRealms, chosen, 
       if (!isInside || !isOnDisc || taken.some((other) => crowds(other, box)) || ground.hides(point)) continue;
       placed.push({ feature, pixel, box });
       taken.push(box);
-      Object.assign(context, { fillStyle: inks[feature.style.ink], strokeStyle: `${inks.halo}99` });
+      Object.assign(context, { fillStyle: inks[feature.style.ink], strokeStyle: `${inks.halo}${isDark ? "a0" : "d0"}` });
       drawMark(context, feature, pixel);
       context.save();
       context.translate(...pixel);

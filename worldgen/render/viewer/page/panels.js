@@ -76,6 +76,7 @@ export class Panels {
       return element("div", { className: "scale" }, label, bar, element("div", { className: "ticks" }, ...marks));
     });
     const keys = element("div", { className: `swatches ${swatches.length > MANY_SWATCHES ? "many" : ""}` });
+    keys.style.setProperty("--rows", String(Math.ceil(swatches.length / 2)));
     keys.append(...swatches.map(([label, colour, isLine]) => {
       const sample = element("i", { className: isLine ? "line" : "" });
       sample.style.background = colour;
@@ -110,7 +111,7 @@ export class Panels {
   /** The left, top, right and bottom of each panel that stays in place. */
   boxes() {
     const { x, y } = this.#part("globe").getBoundingClientRect();
-    const boxes = ["controls", "legend", "corner"].map((id) => this.#part(id).getBoundingClientRect());
+    const boxes = ["controls", "legend", "notes", "buttons"].map((id) => this.#part(id).getBoundingClientRect());
     return boxes.filter((box) => box.width).map(({ left, top, right, bottom }) => [left - x, top - y, right - x, bottom - y]);
   }
 
