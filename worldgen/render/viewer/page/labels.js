@@ -10,6 +10,7 @@ const FAMILY = "Georgia, 'Noto Serif', 'DejaVu Serif', serif";
 const GAP_PIXELS = [14, 9]; // kept clear round a name, across and down
 const PIXELS_PER_NAME = 9000; // of the viewer's area, at the most crowded
 const MAX_SCREENS = 2.5; // an area wider than this has no one place for its name
+const MARKER_PIXELS = 11; // the radius of the ring on a chosen feature
 const MIN_FACING = 0.3; // names near the limb would crowd
 const RIVER_STOPS = [0.5, 0.75, 0.25, 0.62, 0.38, 0.88, 0.12]; // shares of its course, at which a river's name is tried
 
@@ -45,7 +46,7 @@ export function drawLabels(context, ground, names, { isDark, hasRealms, chosen, 
       const ahead = towards && ground.project(towards);
       const angle = ahead ? Math.atan((ahead[1] - pixel[1]) / (ahead[0] - pixel[0] || 1e-9)) : 0;
       // A mark or a river has its name just above it.
-      const rise = feature.hasArea || feature.kind === "region" ? 0 : 0.5 * size + 5;
+      const rise = feature.hasArea || feature.kind === "region" ? 0 : 0.5 * size + (feature === chosen ? MARKER_PIXELS : 5);
       const box = boxOf(pixel, context.measureText(text).width, size, angle, rise);
       const isInside = camera.shows([box[0], box[1]]) && camera.shows([box[2], box[3]]);
       const isOnDisc = !feature.hasArea || [box[0], box[2]].every((x) => camera.sphereAt([x, pixel[1]], ground.heightAt(point)));

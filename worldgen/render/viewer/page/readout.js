@@ -66,7 +66,7 @@ export class Readout {
     const { temperature, precipitation } = facts, when = month && `in ${about.months[month - 1].slice(0, 3)}`;
     const rows = [
       ...(first?.population ? [["population", "People", number(first.population)]] : []),
-      ...(first?.heightM ? [["summit", "Summit", `${number(first.heightM)} m`]] : []),
+      ...(first?.heightM && Math.abs(first.heightM - facts.bedM) >= 1 ? [["summit", "Summit", `${number(first.heightM)} m`]] : []),
       ...heightRows(facts).map(([id, title, metres]) => [id, title, `${facts.isRough ? "≈ " : ""}${number(metres)} m`]),
       ...facts.classes.map(({ name, title, label }) => [name, title, label]),
       ["temperature", "Temperature", `${number(when ? temperature[month - 1] : sum(temperature) / 12, 1)} °C ${when || "mean"}`],
