@@ -21,10 +21,12 @@ from tests.render.viewer.driving import (
 )
 from tests.render.viewer.readouts import check_readouts
 from tests.render.worlds import colour
+from tests.support import make_world
 from worldgen.core.fields import FIELDS
 from worldgen.dataset import Dataset, stored_fields
 from worldgen.render.layers import has_months, layers_of
 from worldgen.render.layers.palettes import CLASS_COLOURS
+from worldgen.render.viewer import write_viewer
 from worldgen.render.viewer.description import describe
 from worldgen.render.viewer.packing import packed_pictures
 from worldgen.sphere.geometry import from_lat_lon
@@ -245,3 +247,25 @@ def test_pictures_lose_quality_only_to_fit_their_room():
     best = len(packed_pictures(images, 10**9)["noise"])
     assert len(packed_pictures(images, best)["noise"]) == best
     assert len(packed_pictures(images, best // 2)["noise"]) <= best // 2
+
+
+def test_a_moon_has_no_halo_no_sea_and_no_weather(browser, page, tmp_path):
+    moon = make_world(preset="moon", resolution=24)
+    write_viewer(moon, tmp_path / "moon.html")
+    lowest = [float(moon[name].flat[moon["elevation"].argmin()]) for name in ("lat", "lon")]
+
+    def beside_the_limb(page):
+        show(page, pin="{}_{}".format(*lowest))
+        clip = {"x": MIDDLE[0] - 20, "y": 24, "width": 40, "height": 12}  # the disc begins at 38
+        return Image.open(io.BytesIO(page.screenshot(clip=clip))).convert("L").getextrema()[1]
+
+    assert beside_the_limb(page) > 20
+    with new_tab(browser) as tab:
+        airless = tab.open(tmp_path / "moon.html")
+        assert beside_the_limb(airless) < 6
+        assert number(airless, "height") == pytest.approx(moon["elevation"].min(), abs=1)
+        assert airless.locator("dt").all_inner_texts() == ["Height", "Rock", "Temperature"]
+        assert not {"Winds", "Currents", "Biomes"} & set(
+            airless.locator("option").all_inner_texts()
+        )
+    assert tab.errors == []

@@ -1,19 +1,20 @@
 """What the globe is told of a world before it asks for anything else, and the layers' legends."""
 
-import tomllib
 from collections.abc import Iterable
 
 from worldgen.core.statistics import climate_warning
 from worldgen.dataset import Dataset, field_table
 from worldgen.render.cartography.view import choose_view, is_locked
 from worldgen.render.colour import to_bytes
-from worldgen.render.layers import Layer, Look, has_months, layers_of
+from worldgen.render.layers import Layer, Look, has_months
 from worldgen.render.layers.layer import MONTH_NAMES, Scale
 from worldgen.render.layers.palettes import class_label
+from worldgen.render.sunlight import Air
 from worldgen.render.viewer.fields import FLOWS, class_fields
 from worldgen.render.viewer.packing import Json
-from worldgen.render.viewer.pictures import globe_layer
+from worldgen.render.viewer.pictures import globe_layer, globe_layers
 from worldgen.surface.grid import GridSurface
+from worldgen.surface.waters import has_seas
 
 _LEGEND_PIXEL = 0.025  # radians; a layer is quickest to make for a small map
 _RAMP_SAMPLES = 256
@@ -32,8 +33,10 @@ def describe(world: Dataset, layers: Iterable[str], tile_side: int) -> Json:
         "view": choose_view(world, None, None),
         "star": [1, 0, 0] if is_locked(world) else None,
         "radiusKm": world.radius_km,
+        "highestM": float(abs(world["elevation"]).max()),
+        "hasSeas": has_seas(world),
         "cells": world.resolution,
-        "air": _air(world),
+        "air": _air(Air.of(world)),
         "tileSide": tile_side,
         "finestLevel": 0,
         "closeLevel": None,
@@ -61,7 +64,7 @@ def describe(world: Dataset, layers: Iterable[str], tile_side: int) -> Json:
 def legends(world: Dataset) -> dict[str, Json]:
     """By the layer's name. Precipitation has another scale for a single month."""
     surface, look = GridSurface(world, _LEGEND_PIXEL), Look(_LEGEND_PIXEL)
-    found = {name: legend(globe_layer(surface, name, look)) for name in layers_of(world)}
+    found = {name: legend(globe_layer(surface, name, look)) for name in globe_layers(world)}
     if "precipitation" in found:
         january = globe_layer(surface, "precipitation", Look(_LEGEND_PIXEL, month=1))
         found["precipitation monthly"] = legend(january)
@@ -81,7 +84,8 @@ def _title(name: str, exceptions: dict[str, str]) -> str:
     return exceptions.get(name, name.replace("_", " ").capitalize())
 
 
-def _air(world: Dataset) -> float:
-    """How hazy the sky is: 0 with no air, and 1 with Earth's or more."""
-    pressure_bar = tomllib.loads(world.config).get("climate", {}).get("pressure_bar", 1)
-    return min(pressure_bar, 1) ** 0.5
+def _air(air: Air) -> Json:
+    colours = {"opticalDepth": air.optical_depth, "haze": air.sky, "zenith": air.outer}
+    return {"density": air.density} | {
+        name: each.ravel().tolist() for name, each in colours.items()
+    }

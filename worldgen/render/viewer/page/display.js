@@ -50,7 +50,7 @@ export class Display {
     if (!this.shown) return;
     const { scene, layer, pictures } = this.shown, { about } = scene.world;
     const pieces = ground.piecesInView(pixelRatio(), scene.finestPiece), tiles = scene.tilesFor(pieces);
-    const clouds = hasClouds && about.air ? scene.clouds : null;
+    const clouds = hasClouds && about.air.density ? scene.clouds : null;
     if (this.#next) {
       pictures.load([]); // it is on its way out
     } else {
@@ -81,7 +81,8 @@ export class Display {
     this.shown = choice;
     this.#next = null;
     this.#close(before);
-    Object.assign(ground, { heights: choice.scene.heights, radiusKm: choice.scene.world.about.radiusKm });
+    const { heights, world: { about: { radiusKm, highestM } } } = choice.scene;
+    Object.assign(ground, { heights, radiusKm, highestM });
     this.#onShown(choice);
   }
 

@@ -5,12 +5,12 @@ uniform vec3 coloursPlace, cloudsPlace;  // the piece's left, top and side in ea
 uniform vec4 drapeBounds;  // west, north, width and height, in degrees
 uniform float cloudOpacity, drapeOpacity, graticuleDegrees;
 uniform float inOrbit;  // from 1 there to 0 close up
+uniform vec3 opticalDepth;  // of the air, straight up
 uniform bool isNatural;
 
 in vec3 outward, fromEye;
 in vec2 onPiece;
 
-const vec3 OPTICAL_DEPTH = vec3(0.014, 0.036, 0.066);  // of Earth's air, straight up
 const float HAZE_HEIGHT = 0.003;  // radii
 
 // A tile's outer pixels have their centres on its edges.
@@ -22,22 +22,24 @@ vec3 read(sampler2D tile, vec3 place) {
 // The air between the eye and the ground, as a multiple of that over the ground.
 float airMass(float facing) {
   float fromSpace = 0.8 / (pow(facing, 1.5) + 0.035) - 0.58;
-  return air * fromSpace * (1.0 - exp(-length(fromEye) / (HAZE_HEIGHT * fromSpace)));
+  return fromSpace * (1.0 - exp(-length(fromEye) / (HAZE_HEIGHT * fromSpace)));
 }
 
 vec3 photographed(vec3 colour, vec3 normal, vec3 toEye, float facing) {
   float high = dot(normal, sun), aligned = max(dot(normal, normalize(sun + 1.001 * toEye)), 0.05);
   float slope = 1.0 / (aligned * aligned) - 1.0;
   // Only open water is this much bluer than it is red.
-  float water = inOrbit * smoothstep(1.6, 3.0, colour.b / (colour.r + 1e-4));
+  float water = air * inOrbit * smoothstep(1.6, 3.0, colour.b / (colour.r + 1e-4));
   float glint = water * (0.08 * exp(-slope / 0.016) + 0.03 * exp(-slope / 0.07));
-  vec3 light = (colour + glint * vec3(0.8, 0.92, 0.9)) * (mix(0.01, 0.1, air) + 1.08 * daylight(high));
-  return mix(HAZE * daylight(high + 0.3), light, exp(-OPTICAL_DEPTH * airMass(facing)));
+  // With no air, dust scatters light back, and the disc stays bright to its edge (Lommel and Seeliger's law).
+  float lit = mix(min(2.0 * daylight(high) / (daylight(high) + facing + 0.1), 1.0), daylight(high), mix(0.4, 1.0, air));
+  vec3 light = (colour + glint * vec3(0.8, 0.92, 0.9)) * (mix(0.02, 0.1, air) + 1.08 * lit);
+  return mix(haze * daylight(high + 0.3), light, exp(-opticalDepth * airMass(facing)));
 }
 
 vec3 charted(vec3 colour, vec3 normal, float facing) {
   float lit = 0.26 + 0.76 * smoothstep(-0.45, 0.95, dot(normal, sun));
-  return mix(HAZE, colour, exp(-0.03 * airMass(facing))) * lit;
+  return mix(haze, colour, exp(-0.03 * air * airMass(facing))) * lit;
 }
 
 vec3 withGraticule(vec3 colour, vec2 degrees) {

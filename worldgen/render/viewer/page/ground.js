@@ -15,7 +15,8 @@ const MIN_PIECE_LEVEL = 2; // a larger piece would show its flat triangles
 const FULL_RELIEF_TILT = 25; // degrees
 const TRUE_SCALE_DISTANCE = 0.008, MAX_EXAGGERATION = 8; // from farther than so many radii, heights grow
 const CLEARANCE = 0.1; // the eye's least height over the ground, as a share of its distance
-const HIGHEST_M = 12_000; // for what may show over the horizon
+const LIFT_MS = 80, FRAME_MS = 16; // the time constant with which it follows the ground, and a usual frame
+const MAX_RELIEF = 0.013; // radii; exaggeration stops here, so that a rugged moon stays round
 const MAX_RAY_STEPS = 400, SIGHT_SAMPLES = 24;
 
 /** @typedef {Tile & {detail: number, distance: number}} Piece `detail` is the level of picture that it needs */
@@ -24,6 +25,9 @@ export class Ground {
   /** @type {TileCache<Float32Array> | null} */
   heights = null;
   radiusKm = 1;
+  highestM = 0;
+  /** @type {number | null} */
+  #lastLiftMs = null;
 
   /** @param {Camera} camera */
   constructor(camera) {
@@ -32,7 +36,8 @@ export class Ground {
 
   get exaggeration() {
     const { distance, view } = this.camera;
-    return clamp(Math.sqrt(distance / TRUE_SCALE_DISTANCE), 1, MAX_EXAGGERATION) * Math.min(view.tilt / FULL_RELIEF_TILT, 1);
+    const most = clamp((MAX_RELIEF * 1000 * this.radiusKm) / this.highestM, 1, MAX_EXAGGERATION);
+    return clamp(Math.sqrt(distance / TRUE_SCALE_DISTANCE), 1, most) * Math.min(view.tilt / FULL_RELIEF_TILT, 1);
   }
 
   /** Radii, as drawn, for each metre of height. */
@@ -57,7 +62,9 @@ export class Ground {
     const level = [target, ...around].reduce((sum, point) => sum + this.heightAt(point), 0) / 5;
     const clear = camera.lift + 1 + this.heightAt(normalised(camera.eye)) + CLEARANCE * distance - length(camera.eye);
     const gap = Math.max(level, clear) - camera.lift, isEasing = Math.abs(gap) > 1e-3 * distance && !prefersStill();
-    camera.lift = Math.max(camera.lift + gap * (isEasing ? 0.2 : 1), clear - (CLEARANCE * distance) / 2);
+    const now = performance.now(), share = isEasing ? 1 - Math.exp(((this.#lastLiftMs ?? now - FRAME_MS) - now) / LIFT_MS) : 1;
+    this.#lastLiftMs = isEasing ? now : null;
+    camera.lift = Math.max(camera.lift + gap * share, clear - (CLEARANCE * distance) / 2);
     camera.look({});
     return isEasing;
   }
@@ -114,7 +121,8 @@ export class Ground {
    */
   piecesInView(pixelRatio, finestLevel) {
     const { camera } = this, { eye } = camera, below = normalised(eye);
-    const sight = camera.horizon + Math.acos(1 / (1 + HIGHEST_M * this.relief));
+    // Summits show from beyond the horizon, and may stand higher than any cell.
+    const sight = camera.horizon + Math.acos(1 / (1 + 2 * this.highestM * this.relief));
     const sharpness = (camera.focalLength * pixelRatio) / (PIECE_PIXELS * MAX_STRETCH);
     /** @type {(tile: Tile, detail: number | null) => Piece[]} */
     const visit = (tile, detail) => {

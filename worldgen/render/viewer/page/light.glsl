@@ -4,9 +4,8 @@ precision highp float;
 
 uniform vec3 sun;
 uniform float air;  // from 0 for none to 1 for Earth's
+uniform vec3 haze;  // its colour
 out vec4 pixel;
-
-const vec3 HAZE = vec3(0.48, 0.67, 1.0);
 
 // From the sine of the sun's height.
 float daylight(float high) {

@@ -56,7 +56,7 @@ export class Panels {
     this.#months = about.months;
     this.#part("title").textContent = about.title;
     Object.assign(this.#part("warning"), { textContent: about.warning, hidden: !about.warning });
-    /** @type {HTMLElement} */ (this.switches.clouds.parentElement).hidden = !about.air;
+    /** @type {HTMLElement} */ (this.switches.clouds.parentElement).hidden = !about.air.density;
   }
 
   /** @param {boolean} hasMonths whether the layer does */

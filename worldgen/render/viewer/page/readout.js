@@ -57,7 +57,7 @@ export class Readout {
     if (!this.#wanted || !this.#answer) return;
     const { question: { scene, point }, facts } = this.#answer, { month } = this.#wanted, { about } = scene.world;
     const scale = this.#ground.pixelsPerRadianAt(point), root = this.#root;
-    const [first, ...others] = scene.names?.at(point, scale, facts.water) ?? [];
+    const [first, ...others] = scene.names?.at(point, scale, about.hasSeas ? facts.water : undefined) ?? [];
     byId(root, "name", HTMLElement).textContent = first?.name ?? "";
     byId(root, "within", HTMLElement).textContent = others.map((feature) => feature.name).join(" · ");
     byId(root, "place", HTMLElement).textContent = coordinatesText(point, decimalsFor(scale));
@@ -70,11 +70,15 @@ export class Readout {
       ...heightRows(facts).map(([id, title, metres]) => [id, title, `${facts.isRough ? "≈ " : ""}${number(metres)} m`]),
       ...facts.classes.map(({ name, title, label }) => [name, title, label]),
       ["temperature", "Temperature", `${number(when ? temperature[month - 1] : sum(temperature) / 12, 1)} °C ${when || "mean"}`],
-      ["precipitation", "Precipitation", `${number(when ? precipitation[month - 1] : sum(precipitation))} mm ${when || "a year"}`],
     ];
+    if (about.hasSeas) {
+      const mm = when ? precipitation[month - 1] : sum(precipitation);
+      rows.push(["precipitation", "Precipitation", `${number(mm)} mm ${when || "a year"}`]);
+    }
     byId(root, "facts", HTMLElement).replaceChildren(...rows.flatMap(([id, title, text]) =>
       [element("dt", { className: id }, title), element("dd", { id }, text)]));
     this.#panel.hidden = false;
+    this.#panel.classList.toggle("dry", !about.hasSeas);
     drawChart(byId(root, "chart", SVGSVGElement), about.months, temperature, precipitation, month);
   }
 }

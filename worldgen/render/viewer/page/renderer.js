@@ -13,7 +13,7 @@ import { DEGREE, along, clamp, minus, normalised, plus, scaled } from "./vectors
 const LAMP = [-0.33, 0.26, 0.91]; // over the viewer's left shoulder
 const ORBIT_ZOOM = 10; // clouds, glints and night have faded by twice this, since they would veil the ground
 const GRATICULE_DEGREES = [0.25, 1, 5, 15], GRATICULE_PIXELS = 110;
-const SPARE_MESHES = 200;
+const SPARE_MESHES = 200, MAX_FRAMES_QUEUED = 3;
 const UNITS = { colours: 0, clouds: 1, drape: 2 };
 
 /**
@@ -34,6 +34,8 @@ export class Renderer {
   #indices = new Map();
   /** @type {{texture: WebGLTexture, bounds: number[], opacity: number} | null} */
   #drape = null;
+  /** One for each frame that the graphics card may still be drawing. @type {WebGLSync[]} */
+  #fences = [];
 
   /** @param {HTMLCanvasElement} canvas */
   constructor(canvas) {
@@ -47,6 +49,15 @@ export class Renderer {
     gl.enable(gl.CULL_FACE);
     gl.enable(gl.DEPTH_TEST);
     gl.depthFunc(gl.LEQUAL);
+  }
+
+  /** A browser may queue frames without limit for a slow card, and then freeze until all are drawn. */
+  get isBehind() {
+    const gl = this.#gl, fences = this.#fences;
+    if (fences.length < MAX_FRAMES_QUEUED) return false;
+    if (gl.getSyncParameter(fences[0], gl.SYNC_STATUS) === gl.UNSIGNALED) return true;
+    gl.deleteSync(fences.shift() ?? null);
+    return false;
   }
 
   /** @param {TexImageSource} picture */
@@ -79,7 +90,7 @@ export class Renderer {
     const inOrbit = clamp(2 - camera.view.zoom / ORBIT_ZOOM, 0, 1), lamp = along(camera.groundAxes, LAMP);
     const sun = isNatural && about.star ? normalised(plus(scaled(lamp, 1 - inOrbit), about.star, inOrbit)) : lamp;
     const focal = [camera.width, camera.height].map((side) => (2 * camera.focalLength) / side);
-    const common = { toView: camera.axes.flat(), focal, sun, air: about.air };
+    const { density, opticalDepth, haze, zenith } = about.air, common = { toView: camera.axes.flat(), focal, sun, air: density, haze };
     const spacing = GRATICULE_DEGREES.find((step) => step * DEGREE * camera.pixelsPerRadian > GRATICULE_PIXELS) ?? 15;
 
     fitCanvas(this.canvas, camera);
@@ -89,6 +100,7 @@ export class Renderer {
       ...common,
       ...UNITS,
       inOrbit,
+      opticalDepth,
       relief: ground.relief,
       near: 0.02 * camera.distance,
       isNatural: Number(isNatural),
@@ -113,8 +125,10 @@ export class Renderer {
       this.#drawMesh(buffer, side);
     }
     for (const attribute of [0, 1, 2]) gl.disableVertexAttribArray(attribute);
-    this.#skyProgram.use({ ...common, eye: camera.eye });
+    this.#skyProgram.use({ ...common, eye: camera.eye, zenith });
     gl.drawArrays(gl.TRIANGLES, 0, 3);
+    this.#fences.push(/** @type {WebGLSync} */ (gl.fenceSync(gl.SYNC_GPU_COMMANDS_COMPLETE, 0)));
+    gl.flush();
 
     for (const [key, { buffer }] of this.#meshes) {
       if (this.#meshes.size <= pieces.length + SPARE_MESHES) break;

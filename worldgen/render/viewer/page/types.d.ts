@@ -19,9 +19,13 @@ export interface Description {
   /** The point under a star that never moves. */
   star: Vector | null;
   radiusKm: number;
+  /** The greatest height or depth. */
+  highestM: number;
+  hasSeas: boolean;
   /** The world's resolution. */
   cells: number;
-  air: number;
+  /** As in render/sunlight.py. Its density is 0 with no air, and colours are linear. */
+  air: { density: number; opticalDepth: Vector; haze: Vector; zenith: Vector };
   tileSide: number;
   finestLevel: number;
   /** The first level that shows the zoom's ground. */
