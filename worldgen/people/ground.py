@@ -71,7 +71,10 @@ class Ground:
     def place(
         self, sites: Sequence[Site], finer_than: float = np.inf, most_levels: int | None = None
     ) -> Points:
-        """Where sites stand on this surface. `finer_than` skips levels of that step or more."""
+        """Where sites stand on this surface.
+
+        `finer_than` skips the levels of that step or more, and `most_levels` stops early.
+        """
         for depth, level in enumerate(self.levels[:most_levels]):
             if level.pixel < finer_than:
                 sites = self._settle(sites, depth, is_first=depth == 0 and finer_than == np.inf)
@@ -89,7 +92,7 @@ class Ground:
                 piece for each in stretches for piece in _pieces(each, _PIECE_STEPS * level.pixel)
             ]
             stretches = self._laid(_near(pieces, centre, reach + drift), depth)
-            drift = 1.5 * _REACH_STEPS * level.pixel / _REFINEMENT
+            drift = _REACH_STEPS * level.pixel  # more than the finer levels can move a road
         stretches = _near(stretches, centre, reach + drift)
         return list(self._split_at_shores(stretches)) if self.levels and stretches else stretches
 
@@ -101,6 +104,7 @@ class Ground:
         return [known.get(site, site) for site in sites]
 
     def _reach(self, depth: int) -> int:
+        """In steps. The first level looks equally far, even if the map's pixels make it coarser."""
         first = ceil(_REACH_STEPS * _FIRST_STEP_CELLS * self._cell / self.levels[0].pixel - 1e-6)
         return _REACH_STEPS if depth else first
 

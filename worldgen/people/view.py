@@ -30,7 +30,7 @@ from worldgen.people.towns import points_of
 from worldgen.sphere.geometry import length, normalised
 from worldgen.sphere.grid import Grid
 from worldgen.surface.base import Surface
-from worldgen.surface.zoom.surface import LAKE, SEA
+from worldgen.surface.zoom.surface import DRY, LAKE, SEA
 
 TRACK = "track"
 _WANTS = {
@@ -76,12 +76,20 @@ class View:
 
     @lazy
     def towns(self) -> list[Feature]:
-        """From the largest."""
+        """From the largest. One whose islet this surface lacks is left out."""
         near = np.flatnonzero(
             self._within(points_of(self.people.towns), self.people.land.grid.spacing)
         )
         points = self._ground.place([self._site(k) for k in near.tolist()])
-        return [replace(self.people.towns[k], point=p) for k, p in zip(near, points.T, strict=True)]
+        towns = [
+            replace(self.people.towns[k], point=p) for k, p in zip(near, points.T, strict=True)
+        ]
+        if not (self._ground.levels and towns):
+            return towns
+        water = self._ground.surface.read(points, lambda patch: patch.water)
+        return [
+            town for town, kind in zip(towns, water, strict=True) if kind == DRY or town.is_users
+        ]
 
     @lazy
     def villages(self) -> list[Feature]:

@@ -80,7 +80,8 @@ def _deposits(view: View) -> Features:
     for point, mineral, richness in zip(
         deposits.points.T, deposits.minerals, deposits.richness, strict=True
     ):
-        yield {"mineral": names[mineral], "richness": round(float(richness), 2)}, _point(point)
+        about = {"mineral": names[mineral], "origin": MINERALS[names[mineral]].origin}
+        yield about | {"richness": round(float(richness), 2)}, _point(point)
 
 
 PEOPLE_FEATURES: dict[str, Callable[[View], Features]] = {
