@@ -21,6 +21,15 @@ def save(pictures: list[Image.Image], name: str) -> None:
     Image.fromarray(np.vstack(rows)).save(IMAGES / name, quality=85, method=6)
 
 
+def globe_of(world: worldgen.World) -> Image.Image:
+    """Turned so that a giant volcano, if there is one, stands in the evening light."""
+    elevation = world["elevation"]
+    if elevation.max() < 22_000:
+        return worldgen.render_globe(world, size=2 * SIDE)
+    lat, lon = (float(world[name].flat[elevation.argmax()]) for name in ("lat", "lon"))
+    return worldgen.render_globe(world, size=2 * SIDE, lat=min(max(lat, -20), 20), lon=lon - 28)
+
+
 def close_up(world: worldgen.World, size_km: float, crater_km: float) -> Image.Image:
     """Centred on one of the youngest craters of about this width."""
     found = overprint_of(world).craters.listed(crater_km)
@@ -31,7 +40,7 @@ def close_up(world: worldgen.World, size_km: float, crater_km: float) -> Image.I
 
 if __name__ == "__main__":
     worlds = {name: worldgen.generate(name, seed=seed) for name, seed in SEEDS.items()}
-    globes = [worldgen.render_globe(world, size=2 * SIDE) for world in worlds.values()]
+    globes = [globe_of(world) for world in worlds.values()]
     save([globe.reduce(2) for globe in globes], "bodies.webp")
     moon = worlds["moon"]
     soil = worldgen.render_map(moon, "satellite", lat=10, lon=-20, size_km=1, width=SIDE)

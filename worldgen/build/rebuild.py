@@ -87,7 +87,8 @@ class Rebuild:
         if keys := reshaping_keys(self._stored, config):
             notice = f"This is a new planet, not that of {self._path}, since {keys[0]} changed."
             is_seeds = not (config.heightmap.file or config.sketch.file)
-            return Start(self._sources, notices=[notice] * is_seeds)
+            is_its_past = keys == ["drift.myr_ago"] and not self._old_steps
+            return Start(self._sources, notices=[notice] * (is_seeds and not is_its_past))
         shared, undone = self._shared, self._old_steps[self._shared :]
         # A stage may have changed other fields than `elevation`, which only the seed restores.
         if shared >= self._fixed and not subjects(undone, "stage"):

@@ -166,3 +166,9 @@ def test_info_lists_craters_in_place_of_seas_and_rivers(cli, tmp_path):
     assert not any(word in text for word in ("Oceans", "rivers", "Runoff", "continent", "Biomes"))
     widest, *others = json.loads(cli("info", tmp_path / "world.h5", "--json").out)["craters"]
     assert widest["diameter_km"] >= others[0]["diameter_km"] > 300
+
+
+def test_a_batch_gives_the_figures_that_the_world_does(tmp_path):
+    options = {"resolution": 32, "workers": 1, "images": False, "output": tmp_path}
+    table = worldgen.run_batch("moon", seeds=1, where=["continents == 0"], **options)
+    assert list(table["highest_peak_m"]) == [body("moon").statistics["highest_peak_m"]]

@@ -22,8 +22,10 @@ from worldgen.core.files import lack_of_room
 from worldgen.core.stage import Stage
 from worldgen.core.statistics import STATISTICS, read_gazetteer, with_statistics
 from worldgen.dataset import Dataset, field_table, stored_fields
+from worldgen.gazetteer.statistics import statistics_of
 from worldgen.plugins.loading import unpacked
 from worldgen.sphere.grid import Grid
+from worldgen.surface.barren import is_barren
 from worldgen.water.gazetteer import RELIEF_FIELDS, relief_statistics
 
 # Below this a preview costs nearly as much as the world, since the climate's grid is fixed.
@@ -92,12 +94,14 @@ def _attempt(task: Task, draft: Path) -> Outcome:
     def run_and_screen(stage: Stage, config: Config, grid: Grid, fields: Fields) -> Fields:
         results = reuse(stage, config, grid, fields)
         known = {**fields, **results}
-        screens = task.conditions and stage.name == last_of_relief
+        screens = task.conditions and stage.name == last_of_relief and config.plates.count > 1
         if screens and not all_hold(task.conditions, relief_statistics(grid, known)):
             raise _Rejected
         return results
 
     world = recipe.build(run_and_screen)
+    if is_barren(world):  # whose summits are found on its finest ground
+        world = _with_figures(world, statistics_of(world))
     if task.outputs.people:
         world = _with_people(world)
     gazetteer = read_gazetteer(world["gazetteer"])
@@ -109,11 +113,15 @@ def _attempt(task: Task, draft: Path) -> Outcome:
 
 
 def _with_people(world: Dataset) -> Dataset:
-    """Their statistics are stored with the rest, so that a resumed batch finds them."""
     from worldgen.people.listing import people_statistics
     from worldgen.people.society import people_of
 
-    gazetteer = with_statistics(world["gazetteer"], people_statistics(people_of(world)))
+    return _with_figures(world, people_statistics(people_of(world)))
+
+
+def _with_figures(world: Dataset, figures: dict[str, float]) -> Dataset:
+    """These statistics are stored with the rest, so that a resumed batch finds them."""
+    gazetteer = with_statistics(world["gazetteer"], figures)
     fields = {**stored_fields(world), "gazetteer": gazetteer}
     return Dataset(world.config, fields, world.version, field_table(world).values())
 
