@@ -9,7 +9,9 @@ from scipy.linalg import solve_banded
 import worldgen
 from tests.climate.planets import LAT, Climate, climate
 from worldgen.climate.body import KELVIN, STEFAN_BOLTZMANN
+from worldgen.climate.constants import FITTED
 from worldgen.climate.downscaling import Downscaling
+from worldgen.climate.energy.clouds import thinning
 from worldgen.climate.surface.frost import latent_heating
 from worldgen.climate.surface.snow import ice_sheet
 from worldgen.core.planet import PlanetParams
@@ -93,10 +95,17 @@ def test_a_slow_planet_shields_itself_with_cloud_as_its_sun_brightens():
     assert not bright.report["warning"]
 
 
-def test_cloud_thins_as_a_locked_planet_grows_hot():
-    mild, hot = (climate("sea", tidally_locked=True, co2_ppm=ppm, **EYEBALL) for ppm in (350, 1e6))
-    assert hot.warmth() > 25
-    assert hot.report["albedo"] < min(0.2, mild.report["albedo"] - 0.08)
+def test_a_locked_planet_darkens_as_it_grows_hot():
+    """ExoCAM's TRAPPIST-1e has an albedo of 0.27 at 241 K, and of 0.08 at 334 K."""
+    system = {"year_days": 6.1, "star_temperature_k": 2600, "solar_constant_w_m2": 900, **STEADY}
+    mild, hot = (
+        climate("sea", tidally_locked=True, **system, **air)
+        for air in ({}, {"pressure_bar": 2, "co2_ppm": 1e6})
+    )
+    assert hot.warmth() > 45
+    assert hot.report["albedo"] < 0.18 < 0.22 < mild.report["albedo"]
+    assert thinning(hot.domain, FITTED, hot.year.state) > 0.3
+    assert thinning(mild.domain, FITTED, mild.year.state) == 0
 
 
 def test_a_lasting_night_has_cold_traps_off_the_equator_and_snow_falls_in_them():

@@ -14,14 +14,23 @@ from pathlib import Path
 
 import numpy as np
 
-from tools.calibrate.misfit import experiments, refined, residuals, scores
+from tools.calibrate.misfit import (
+    experiments,
+    koppen_loss,
+    koppen_margins,
+    refined,
+    residuals,
+    scores,
+)
 from tools.calibrate.observed import FILES, REGIONS, Earth
 from tools.calibrate.planets import TABLE, Planets
-from tools.calibrate.search import Space, improved
+from tools.calibrate.search import Misfit, Space, improved
 from tools.calibrate.trials import Trials, Years
 from worldgen.climate import constants
 from worldgen.compute.arrays import Array
 
+_DAMPING = 0.3
+_PROBE = 0.004  # of a constant's range
 _CENTRING = 0.3  # error of a constant a whole range from its middle, which curbs overfitting
 
 
@@ -38,8 +47,11 @@ class Fit:
         start, constants_at = self.years, self.space.constants_at
         return improved(
             place,
-            lambda place: self._errors(place, self._trials.solved(constants_at(place), start)),
-            lambda place: self._errors(place, self._trials.nudged(constants_at(place), start)),
+            lambda place: self._misfit(place, self._trials.solved(constants_at(place))),
+            lambda place: self._misfit(place, self._trials.nudged(constants_at(place), start)),
+            koppen_loss,
+            _PROBE,
+            _DAMPING,
         )
 
     def report(self, title: str, place: Array) -> None:
@@ -47,6 +59,7 @@ class Fit:
         self.years = years = self._trials.solved(self.space.constants_at(place))
         run = refined(earth, years)
         costs = {name: np.sum(part**2) for name, part in residuals(earth, run, fitted).items()}
+        costs["Köppen"] = koppen_loss(koppen_margins(earth, run)[:, fitted].ravel())[0]
         rows = {f"cost {sum(costs.values()):.4f}": costs, "fitted land": scores(earth, run, fitted)}
         if not fitted.all():
             rows["left out"] = scores(earth, run, ~fitted)
@@ -56,9 +69,11 @@ class Fit:
             figures = ", ".join(f"{key} {value:.3g}" for key, value in row.items())
             print(f"  {name}: {figures}", flush=True)
 
-    def _errors(self, place: Array, years: Years) -> Array:
-        parts = residuals(self._earth, refined(self._earth, years), self._fitted)
-        return np.concatenate([*parts.values(), _CENTRING * (place - 0.5)])
+    def _misfit(self, place: Array, years: Years) -> Misfit:
+        run = refined(self._earth, years)
+        parts = *residuals(self._earth, run, self._fitted).values(), _CENTRING * (place - 0.5)
+        margins = koppen_margins(self._earth, run)[:, self._fitted]
+        return Misfit(np.concatenate(parts, dtype=np.float32), margins.ravel())
 
 
 def main(arguments: list[str] | None = None) -> None:

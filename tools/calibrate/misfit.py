@@ -29,8 +29,16 @@ TOLERANCE = {
     "air over the sea": 10.0,
     "sea rain": 1.3,
     "sea wind": 5.0,
-    "Köppen": 0.38,
+    "Congo": 0.7,
+    "Patagonia": 2.5,
 }
+_KOPPEN_COST = 16  # of having every place wrong
+_SHARPNESS = 1.5  # of the step from a test that passes to one that fails
+_BITTER_C, _BITTER_WEIGHT = -20, 2  # such months are few, and would otherwise be left too mild
+# Too small to move the other costs, and far out without one of their own: south, north, west, east.
+_HARD_REGIONS = {"Congo": (-5, 5, 15, 28), "Patagonia": (-52, -40, -71, -65)}
+_TESTS = 13
+_SAFE_MARGIN = 20  # of a test that does not apply
 
 
 # Figures for the whole planet: what is published, and the miss that costs 1.
@@ -91,11 +99,11 @@ def residuals(earth: Earth, result: Run, fitted: Array) -> dict[str, Array]:
     sea, trust = earth.sea, np.where(earth.has_stations, 1, 0.4)
     sea_rain = year.moisture.rain[:, sea] * EARTH_MONTH_DAYS
     wind = (year.wind.surface[:, sea] - earth.wind) * (abs(earth.sea_lat) < 65)
+    bitter = np.where(earth.has_stations & (earth.temperature < _BITTER_C), _BITTER_WEIGHT, 1)
     on_land = {
-        "land temperature": (temperature - earth.temperature) * trust,
+        "land temperature": (temperature - earth.temperature) * trust * bitter,
         "monthly land rain": np.log((rain + 15) / (earth.rain + 15)) * trust,
         "yearly land rain": np.log((rain.sum(0) + 80) / (earth.rain.sum(0) + 80))[None] * trust,
-        "Köppen": _broken_rules(temperature, rain, earth),
     }
     errors = {name: values[:, fitted] for name, values in on_land.items()} | {
         "all land rain": np.log(rain[:, fitted].mean(keepdims=True) / earth.rain[:, fitted].mean()),
@@ -104,19 +112,25 @@ def residuals(earth: Earth, result: Run, fitted: Array) -> dict[str, Array]:
         "sea rain": np.log((sea_rain + 30) / (earth.sea_rain + 30)),
         "sea wind": np.vstack([wind.real, wind.imag]),
     }
-    counts = {name: values.size for name, values in errors.items()} | {"Köppen": fitted.sum()}
+    for name, (south, north, west, east) in _HARD_REGIONS.items():
+        inside = (earth.lat > south) & (earth.lat < north) & (earth.lon > west) & (earth.lon < east)
+        if (inside := inside & fitted).any():
+            errors[name] = np.log(
+                rain[:, inside].mean(keepdims=True) / earth.rain[:, inside].mean()
+            )
     misses = [
         (value - PUBLISHED[name][0]) / PUBLISHED[name][1]
         for name, value in experiments(result.years).items()
     ]
     return {"planet": np.array(misses)} | {
-        name: (values.ravel() / (TOLERANCE[name] * np.sqrt(counts[name]))).astype(np.float32)
+        name: (values.ravel() / (TOLERANCE[name] * values.size**0.5)).astype(np.float32)
         for name, values in errors.items()
     }
 
 
-def _broken_rules(temperature: Array, rain: Array, earth: Earth) -> Array:
-    """For each of Köppen's tests, from 0 where it agrees with the observed class to 1 where not."""
+def koppen_margins(earth: Earth, result: Run) -> Array:
+    """`(tests, places)`: by how much each of Köppen's tests agrees with the observed class."""
+    temperature, rain = result.temperature, result.rain
     group, second, third = NAMES[earth.koppen].view("U1").reshape(-1, 3).T
     in_summer = (abs(np.arange(12) - 5.5) < 3)[:, None] == (earth.lat >= 0)
     summer, winter = (np.where(half, rain, np.nan) + 0.5 for half in (in_summer, ~in_summer))
@@ -146,11 +160,18 @@ def _broken_rules(temperature: Array, rain: Array, earth: Earth) -> Array:
         (seasonal, third == "a", (ranked[-1] - 22) / 1.5),
         (seasonal & (third != "a"), third == "b", (ranked[-4] - 10) / 1.5),
     ]
-    broken = np.stack([soft_step(np.where(wanted, -by, by)) * where for where, wanted, by in rules])
-    # A place is wrong only once, however many tests it fails.
-    wrong = 1 - np.prod(1 - broken**2, axis=0)
-    rare = np.where(seasonal & (second == "s"), 2, 1)
-    return broken * np.sqrt(rare * (wrong + 1e-6) / ((broken**2).sum(axis=0) + 1e-6))
+    margins = [
+        np.where(applies, np.where(wanted, by, -by), _SAFE_MARGIN) for applies, wanted, by in rules
+    ]
+    return np.stack(margins, dtype=np.float32)
+
+
+def koppen_loss(margins: Array) -> tuple[float, Array]:
+    """A smooth count of the places that fail any test, and its gradient. `margins` are flat."""
+    passing = soft_step(_SHARPNESS * margins).reshape(_TESTS, -1)
+    right = passing.prod(axis=0)
+    gradient = -2 * _SHARPNESS * _KOPPEN_COST / right.size * right * (1 - passing)
+    return _KOPPEN_COST * (1 - right.mean(dtype=float)), gradient.ravel()
 
 
 def scores(earth: Earth, result: Run, where: Array) -> dict[str, float]:

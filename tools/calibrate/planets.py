@@ -7,9 +7,9 @@ from typing import NamedTuple
 import numpy as np
 
 from tools.calibrate.observed import Earth
-from tools.calibrate.search import Space, improved
+from tools.calibrate.search import Misfit, Space, improved
 from worldgen.climate.body import KELVIN, Body
-from worldgen.climate.constants import Constants
+from worldgen.climate.constants import FITTED, Constants
 from worldgen.climate.domain import Domain, Relief
 from worldgen.climate.downscaling import Downscaling
 from worldgen.climate.energy.longwave import Longwave
@@ -24,9 +24,12 @@ TABLE = "locked_planets.csv"
 _TIGHT = Tolerance(0.03, 0.02, 0.01, 80)
 _RUNAWAY_K = 390  # stands for a runaway, whose true heat would swamp the fit
 _VENTING, _VENT_ABOVE_K, _LOWEST_VENT_K = 1.0, 12, 320  # W/m2/K, from so far over the published
-_TYPICAL_K, _ALBEDO_K = 8, 50  # larger errors count as their root; K that an albedo of 1 counts as
-_CENTRING = 0.12
-_PROBE = 0.03
+# The 3-D models disagree, so a row's cost levels off: beyond a large miss, and a little beyond a
+# small one. Each term is its scale in K, its power and its most.
+_ROW_COSTS = (14, 6, 1.7), (4, 2, 0.15)
+_WARM_K, _WARM_BIAS_K, _WARM_BIAS_COST = 280, 15, 9
+_ALBEDO_WEIGHT, _CENTRING = 2.5, 0.6
+_PROBE, _DAMPING = 0.04, 16
 # Earth with a turn of 64 days: W/m2, and ROCKE-3D's mean in K (Way et al. 2018, read from maps).
 _SLOW_EARTHS = (1361, 283), (1633, 290), (2041, 293)
 # Locked planets of which several models were run, with a mean in K from within their spread.
@@ -38,11 +41,12 @@ _TRAPPIST_1E = {
 }
 _SAMOSA = {"year_days": 15, "star_temperature_k": 3000}
 _INTERCOMPARISONS = (  # the planet, its sunlight, bar of air, ppm of CO2, and K
-    (_TRAPPIST_1E, 900, 1, 1e6, 290),
+    (_TRAPPIST_1E, 900, 1, 1e6, 294),
     (_SAMOSA, 1400, 10, 40, 338),
     (_SAMOSA, 1500, 2.98, 134, 332),
 )
-_NAMED_WEIGHT = 2  # of those and the slow Earths, against a row of the table
+# In 1/K: of the slow Earths, of the intercomparisons, and of Earth itself.
+_NAMED_WEIGHTS = 0.25, 0.15, 0.15, 0.3, 0.02, 0.04, 4
 
 
 class Run(NamedTuple):
@@ -81,14 +85,18 @@ class Planets:
                 Run(_locked(planet | {"solar_constant_w_m2": sun}, air, sea), kelvin, np.nan)
             )
         self._states: dict[Domain, State] = {}
+        # Earth is to stay as warm as its own fit left it.
+        today = Run(
+            Domain(Body(PlanetParams(), ClimateParams()), earth.relief, DRAFT_N, False), 0, 0
+        )
+        self._named.append(today._replace(kelvin=self._solved(today, FITTED, vented=False)[0]))
 
     def step(self, place: Array) -> Array:
-        def afresh(place: Array) -> Array:
+        def afresh(place: Array) -> Misfit:
             self._states.clear()
-            return self._errors(place)
+            return self._misfit(place)
 
-        self._states.clear()
-        return improved(place, afresh, self._errors, _PROBE)
+        return improved(place, afresh, self._misfit, self._loss, _PROBE, _DAMPING)
 
     def report(self, title: str, place: Array) -> None:
         self._states.clear()
@@ -100,11 +108,12 @@ class Planets:
             print(
                 f"  {name}: median error {np.median(abs(error)):.1f} K, "
                 f"90th percentile {np.percentile(abs(error), 90):.1f}, "
+                f"{np.sum(abs(error) > 15)} over 15 K, "
                 f"bias over 280 K {np.median(error[warm]):.1f}, "
                 f"albedo's median error {np.median(abs(albedo)):.3f}"
             )
         print(
-            "  slow Earths' and intercomparisons' errors, K:",
+            "  slow Earths, intercomparisons and Earth, K:",
             self._misses(self._named, fit)[:, 0].round(1),
             flush=True,
         )
@@ -112,14 +121,24 @@ class Planets:
     def held_out_misses(self, fit: Constants) -> Array:
         return self._misses(self._held_out, fit)
 
-    def _errors(self, place: Array) -> Array:
+    def _misfit(self, place: Array) -> Misfit:
         fit = self.space.constants_at(place)
-        misses = (
-            self._misses(self._fitted, fit, vented=True) * (1, _ALBEDO_K)
-        ).ravel() / _TYPICAL_K
-        named = _NAMED_WEIGHT * self._misses(self._named, fit, vented=True)[:, 0] / _TYPICAL_K
-        errors = np.concatenate([misses / (1 + misses**2) ** 0.25, named / (1 + named**2) ** 0.25])
-        return np.concatenate([errors / np.sqrt(len(self._fitted)), _CENTRING * (place - 0.5)])
+        error, albedo = self._misses(self._fitted, fit, vented=True).T
+        named = self._misses(self._named, fit, vented=True)[:, 0] * _NAMED_WEIGHTS
+        return Misfit(np.r_[_ALBEDO_WEIGHT * albedo, named, _CENTRING * (place - 0.5)], error)
+
+    def _loss(self, error: Array) -> tuple[float, Array]:
+        """A bounded loss on each row, and a cost on the warm rows' common bias."""
+        warm = np.array([run.kelvin > _WARM_K for run in self._fitted])
+        bounded = np.tanh(error / _WARM_BIAS_K)
+        bias = bounded[warm].mean()
+        cost = _WARM_BIAS_COST * bias**2
+        gradient = 2 * _WARM_BIAS_COST * bias * warm * (1 - bounded**2) / _WARM_BIAS_K / warm.sum()
+        for scale, power, most in _ROW_COSTS:
+            spread = error**power + scale**power
+            cost += most * (error**power / spread).sum()
+            gradient += power * most * scale**power * error ** (power - 1) / spread**2
+        return cost, gradient
 
     def _misses(self, runs: list[Run], fit: Constants, vented: bool = False) -> Array:
         """`(runs, 2)`: the errors in temperature and in albedo."""

@@ -1,18 +1,17 @@
-"""Bounded Gauss-Newton steps in the constants that are fitted to one target."""
+"""Damped Gauss-Newton steps in the constants that are fitted to one target."""
 
 import re
 from collections.abc import Callable
 from dataclasses import fields, replace
-from itertools import pairwise
+from typing import NamedTuple
 
 import numpy as np
-from scipy.optimize import least_squares
+from scipy.optimize import Bounds, minimize
 
 from worldgen.climate.constants import FITTED, Constants
 from worldgen.compute.arrays import Array
 
-_FIRST_MOVE = 0.4  # ranges
-_MOVES_PER_JACOBIAN = 10
+_MOVES_PER_JACOBIAN = 5
 
 
 class Space:
@@ -39,39 +38,52 @@ class Space:
         return source
 
 
+class Misfit(NamedTuple):
+    """A run's results, each of which is nearly linear in the constants."""
+
+    residuals: Array  # whose squares are summed
+    margins: Array  # which cost what a `Loss` says
+
+
+Loss = Callable[[Array], tuple[float, Array]]  # the cost of some margins, and its gradient
+Model = Callable[[Array], Misfit]
+
+
 def improved(
-    place: Array,
-    errors: Callable[[Array], Array],
-    nearby: Callable[[Array], Array],
-    probe: float = 0.004,
+    place: Array, solved: Model, nearby: Model, loss: Loss, probe: float, damping: float
 ) -> Array:
-    """A better point in the unit cube, for one Jacobian: that of `nearby`, a cheap `errors`.
+    """A better point in the unit cube, for one Jacobian: that of `nearby`, a cheap `solved`.
 
-    `probe` is the step of its finite differences.
+    The results are taken as linear, but their loss is not. Moves are damped as in Levenberg and
+    Marquardt's method, and kept only if the solved model gains. `probe` is the Jacobian's step,
+    and `damping` the first cost of moving a constant across its whole range.
     """
-    place, here = place.clip(probe, 1 - probe), nearby(place.clip(probe, 1 - probe))
-    probes = probe * np.eye(place.size)
-    slopes = np.stack([(nearby(place + step) - here) / probe for step in probes], axis=1)
-    tried: list[tuple[Array, Array]] = []
-
-    def after(move: Array) -> Array:
-        tried.append((move.copy(), errors(place + move)))
-        return tried[-1][1]
-
-    def corrected(_: Array) -> Array:
-        """Broyden's update: the slopes learn from the moves that have been tried."""
-        for (start, before), (end, then) in pairwise(tried):
-            step = end - start
-            slopes[...] += np.outer(then - before - slopes @ step, step / (step @ step + 1e-6))
-        del tried[:-1]
-        return slopes.copy()
-
-    move = least_squares(
-        after,
-        np.zeros(place.size),
-        corrected,
-        bounds=(-place, 1 - place),
-        x_scale=_FIRST_MOVE,
-        max_nfev=_MOVES_PER_JACOBIAN,
+    place = place.clip(0, 1 - probe)
+    now, base = solved(place), nearby(place)
+    probed = zip(*(nearby(place + step) for step in probe * np.eye(place.size)), strict=True)
+    residual_slopes, margin_slopes = (
+        (np.stack(parts) - here) / probe for parts, here in zip(probed, base, strict=True)
     )
-    return place + move.x
+    curvature = (residual_slopes @ residual_slopes.T).astype(float)
+
+    def cost(misfit: Misfit) -> float:
+        return float(np.square(misfit.residuals, dtype=float).sum()) + loss(misfit.margins)[0]
+
+    def predicted(
+        move: Array, downhill: Array, margins: Array, damping: float
+    ) -> tuple[float, Array]:
+        value, gradient = loss(margins + move.astype(margins.dtype) @ margin_slopes)
+        bend = curvature @ move + damping * move
+        return value + (2 * downhill + bend) @ move, margin_slopes @ gradient + 2 * (
+            downhill + bend
+        )
+
+    for _ in range(_MOVES_PER_JACOBIAN):
+        known = residual_slopes @ now.residuals, now.margins, damping
+        bounds, limits = Bounds(-place, 1 - place), {"maxiter": 150, "maxcor": 30}
+        move = minimize(predicted, 0 * place, known, jac=True, bounds=bounds, options=limits).x
+        if cost(then := solved(place + move)) < cost(now):
+            place, now, damping = (place + move).clip(0, 1), then, damping / 2
+        else:
+            damping *= 5
+    return place

@@ -38,13 +38,10 @@ class Trials:
             "eemian": domain(DRAFT_N, _EEMIAN),
         }
 
-    def solved(self, fit: Constants, start: Years | None = None) -> Years:
+    def solved(self, fit: Constants) -> Years:
         years: dict[str, Year] = {}
         for name, model in self._models(fit).items():
-            if start:
-                state = start[name].state
-            else:
-                state = model.regridded(years["draft"].state) if years else model.start()
+            state = model.regridded(years["draft"].state) if years else model.start()
             years[name] = model.solve(state, _TIGHT)
         return years
 

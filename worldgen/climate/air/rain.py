@@ -1,4 +1,10 @@
-"""Precipitation rates: convective showers where air rises, and fronts in the storm tracks."""
+"""Precipitation rates: convective showers where air rises, and fronts in the storm tracks.
+
+    rate = showers x exp(onset x (h - 0.7)) + fronts x (h / 0.7)^4,    for the column's humidity h
+
+The exponential is that of Bretherton, Peters and Back (2004). Each cause of ascent or descent adds
+to the logarithm of `showers` or of `fronts`.
+"""
 
 import numpy as np
 
@@ -10,6 +16,7 @@ from worldgen.climate.state import State
 from worldgen.compute.arrays import Array
 from worldgen.compute.curves import within
 
+_FOEHN_WIND = 6  # m/s of westerlies. The drying behind a range grows as their square
 _ROUGHEST = 0.8  # km; air goes round taller peaks
 
 
@@ -28,12 +35,8 @@ class Rainfall:
     ) -> None:
         cells, land = domain.cells, domain.land
         # Air sinks to the west of damp air, whose rain heats it, and to the east of a dry low.
-        convergence_gradient = domain.body.east * domain.rings.eastward_slope(
-            wind.convergence, WAVE_REACH
-        )
-        sinking = (
-            fit.rossby_descent * vapour_gradient - fit.heat_low_descent * 1e6 * convergence_gradient
-        )
+        eastward = domain.body.east * domain.rings.eastward_slope(wind.convergence, WAVE_REACH)
+        sinking = fit.rossby_descent * vapour_gradient - fit.heat_low_descent * 1e6 * eastward
         # Those are Rossby waves, which need spin, and belts of wind to ride on.
         waves = min(domain.body.equator_speed, 1) ** 0.5 * (1 - domain.body.synchrony)
         sinking *= waves
@@ -58,7 +61,9 @@ class Rainfall:
         )
 
         # Air that has crossed a range sinks and dries. Sea breezes lift it on tropical coasts.
-        fronts += fit.lee_descent * np.minimum(climb, 0)
+        gale = np.square(np.maximum(domain.body.east * wind.belts.wind.real, 0) / _FOEHN_WIND)
+        foehn = fit.lee_descent * gale * np.minimum(climb, 0)
+        showers, fronts = showers + foehn, fronts + foehn
         breeze = fit.sea_breeze * 4 * land * domain.sea
         showers += (1 - wind.storms) * (breeze - waves * fit.trade_lee * domain.east_barrier)
         # Last month's rain has left the soil wet, which feeds this month's showers.

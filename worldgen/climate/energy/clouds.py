@@ -20,12 +20,9 @@ _HALF_DECK_COVER = 0.2  # the cover of rain cloud at which the deck under the su
 
 
 def thinning(domain: Domain, fit: Constants, state: State) -> float:
-    """From 0 to 1 as a planet grows hot. Steamy air is stable near the ground, and loses cloud.
-
-    It does so sooner under a red star, whose light the vapour absorbs (Kopparapu et al. 2017).
-    """
-    onset = fit.thinning_from - fit.red_thinning * redness(domain.body)
-    return float(smoothstep(np.array(domain.mean(state.aloft) - onset), 0, fit.thinning_over))
+    """From 0 to 1 as a planet grows hot: steamy air is stable near the ground, and loses cloud."""
+    excess = np.array(domain.mean(state.aloft) - fit.thinning_from)
+    return float(smoothstep(excess, 0, fit.thinning_over))
 
 
 def low_cloud(domain: Domain, state: State, storms: Array) -> Array:

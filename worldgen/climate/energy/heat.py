@@ -28,6 +28,7 @@ from worldgen.compute.curves import within
 _SEA_EXCHANGE = 26  # W/m2/K between open or melting sea and Earth's air
 _AIR_CAPACITY = 1e7  # J/m2/K of Earth's air
 _CALM_MIXING = 0.1  # km2/s away from the storm tracks
+_USUAL_WIND, _GALE = 3, 10  # m/s at the ground; more than the second stirs it no further
 _CALM_NIGHT = 0.2  # share of the night's stirring that goes on with no wind
 _NIGHT_WIND = 4  # m/s that stir it well
 _JET_LEVEL = 10  # km
@@ -196,11 +197,8 @@ def _stable_exchange(domain: Domain, fit: Constants, state: State, wind: Wind) -
     """W/m2/K between Earth's free air and ground that is colder than it."""
     body = domain.body
     from_sea = fit.sea_stirring * np.tanh(domain.west_coast)
-    storms = np.exp(
-        from_sea
-        + fit.maritime_stirring * (wind.maritime - 0.5)
-        + fit.wind_stirring * (within(abs(wind.surface), 10) - 3)
-    )
+    from_sea = from_sea + fit.maritime_stirring * (wind.maritime - 0.5)
+    storms = np.exp(from_sea + fit.wind_stirring * (within(abs(wind.surface), _GALE) - _USUAL_WIND))
     if not body.synchrony:
         return fit.inversion_exchange * storms
     # A lasting night has no storms. The equator's jet and the wind towards the sun stir it, and

@@ -36,7 +36,7 @@ _WATER_BANDS = ((150, 55, 165), (1500, 38, 38), (1700, 70, 38), (3750, 120, 20))
 _CO2_BANDS = ((667.5, 10.2, 500), (1010, 50, 2e-3), (2340, 25, 2000))
 _CO2_PAIR_BANDS = ((50, 70, 3e-3), (1340, 60, 3e-3))  # collisions of CO2 with CO2
 # Hot bands, far wings and trace gases close the windows of deep CO2. These are tuned to Venus.
-_DEEP_CO2_BANDS, _DEEP_CO2_BAR = ((1500, 1500, 4.5e-4),), 30
+_DEEP_CO2_BANDS, _DEEP_CO2_BAR = ((1500, 1500, 6e-4),), 30
 # Collisions of vapour with vapour, at 300 K. They close the window between the bands.
 _CONTINUUM_BANDS = ((400, 220, 5), (1500, 2000, 0.4))
 _CONTINUUM_COOLING = 7  # the power of the temperature by which it weakens
