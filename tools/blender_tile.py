@@ -27,6 +27,7 @@ GRAINS = {
     "mud": (4, 0.2),
 }
 HORIZON, ZENITH, HAZE_M = (0.62, 0.72, 0.85, 1), (0.16, 0.32, 0.68, 1), 45_000
+FILL_LIGHT = (0.3, 0.32, 0.42, 1)
 TREE_SPACING_M, TREE_M = 9.0, 17.0
 
 
@@ -181,9 +182,10 @@ def add_sky(bearing_deg, height_deg):
     up = sky.node("SeparateXYZ", sky.node("TexCoord").outputs["Generated"]).outputs["Z"]
     share = sky.math("POWER", sky.math("MAXIMUM", up, 0), 0.55)
     colour = sky.node("MixRGB", share, HORIZON, ZENITH).outputs[0]
-    seen = sky.math("MULTIPLY_ADD", sky.node("LightPath").outputs["Is Diffuse Ray"], -0.35, 1)
-    for number, value in enumerate((colour, seen)):
-        sky.tree.links.new(value, sky.tree.nodes["Background"].inputs[number])
+    # An even light in the shadows needs few samples.
+    is_fill = sky.node("LightPath").outputs["Is Diffuse Ray"]
+    colour = sky.node("MixRGB", is_fill, colour, FILL_LIGHT).outputs[0]
+    sky.tree.links.new(colour, sky.tree.nodes["Background"].inputs[0])
     bpy.context.scene.world = sky.owner
     bpy.ops.object.light_add(
         type="SUN", rotation=np.radians([90 - height_deg, 0, 180 - bearing_deg])

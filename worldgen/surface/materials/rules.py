@@ -195,7 +195,7 @@ class Land:
 
     @lazy
     def _sliding(self) -> PointValues:
-        steep = smoothstep(self.slope + 0.06 * self.grain - 0.5 * self.hollow, 0.7, 1.8)
+        steep = smoothstep(self.slope + 0.06 * self.grain - 0.5 * self.hollow, 0.6, 1.55)
         return steep * mix(0.6, 0.9, smoothstep(self.summer_c, -8, 2))
 
 

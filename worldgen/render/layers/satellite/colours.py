@@ -44,6 +44,7 @@ _DRY_GRASS = Ramp({-12: "#615c47", 0: "#7a7150", 12: "#8c7f53", 25: "#846e46"})
 _GRASS = Ramp({-12: "#585b3f", -2: "#56633a", 8: "#5c703a", 18: "#5d6c37", 26: "#5b6533"})
 _FOREST = Ramp({-8: "#324229", 0: "#263d25", 9: "#344f29", 18: "#324f26", 26: "#284720"})
 _BARE_WOOD, _SNOW, _COLD_SHADOW = palette("#4d4730"), palette("#f1f4f8"), palette("#7b93b6")
+_SILT = palette("#97917f")
 _YOUNG_WOOD = palette("#4c6631")
 _RED_SAND, _BEACH = palette("#cba06a"), palette("#d3c6a4")
 _VARNISH, _LICHEN = palette("#80634a"), palette("#6e706e")
@@ -85,7 +86,7 @@ def soil(land: Land, bedrock: Array) -> Array:
         0.7 * land.stands + 3 * land.plants - 0.9 * land.hollow + 0.4 * land.mosaic, -1.1, 1.9
     )
     earth = mix(_DUST(land.mean_c), _EARTH(land.mean_c), weathered)
-    return mix(earth, bedrock, 0.25 + 0.45 * land.hilly)
+    return mix(mix(earth, bedrock, 0.25 + 0.45 * land.hilly), _SILT, 0.8 * land.wetness.clip(0, 1))
 
 
 def sand(land: Land) -> Array:
