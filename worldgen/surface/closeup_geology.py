@@ -17,6 +17,7 @@ if TYPE_CHECKING:
     from worldgen.surface.closeup import Closeup
 
 _FRAYING_CELLS = 0.1  # how far a contact strays from its smooth line
+_FLOODPLAIN, _THIN_SAND = 0.7, 0.25  # the shares from which these deposits are mapped
 _SOFT_CONTACT = 0.04  # in the units of `Contacts`: debris hides the line itself
 _STEEP_RUGGEDNESS_M = 600.0  # a slope of 1 wears its soil as land this rugged does
 
@@ -31,8 +32,10 @@ class CloseGeology:
 
     @lazy
     def rock(self) -> PointValues:
-        near = self._near
-        rock = rock_class(self._contacts, self._sand_depth)
+        """The zoom's own sands and floodplains lie on top."""
+        near, ground = self._near, self._near.ground
+        alluvium = np.maximum(self._contacts.alluvium, ground.alluvium - _FLOODPLAIN)
+        rock = rock_class(self._contacts._replace(alluvium=alluvium), ground.sand - _THIN_SAND)
         rock[near.habitat.saline] = ROCK.classes.index("salt")
         return rock * (near.water != SEA)
 
@@ -49,7 +52,7 @@ class CloseGeology:
             ruggedness_m=0.5 * self._ruggedness_m + _STEEP_RUGGEDNESS_M * near.steepness,
             wetness=self._valleys,
             thaws=near.flowing > 0.5,
-            shifting=(self._sand_depth > DEEP_SAND) | (near.riverside > 0.8),
+            shifting=(self._geology.sand_depth(self._points) > DEEP_SAND) | (near.riverside > 0.8),
             ash=self._geology.structure(self._points).volcanism > ASHEN_VOLCANISM,
         )
         return classify_soil(site)
@@ -70,7 +73,3 @@ class CloseGeology:
     @lazy
     def _contacts(self) -> Contacts:
         return in_valleys(self._geology.contacts(self._points), self._valleys)
-
-    @lazy
-    def _sand_depth(self) -> PointValues:
-        return self._geology.sand_depth(self._points)

@@ -15,7 +15,7 @@ from worldgen.surface.materials.rules import Deposits, Land, Season, summer_snow
 from worldgen.surface.waters import has_seas
 from worldgen.surface.zoom.noise import Scale
 from worldgen.surface.zoom.surface import FINEST_PIXEL_M
-from worldgen.water.biomes import plant_cover
+from worldgen.water.biomes import Habitat, plant_cover
 
 _RAINFOREST_MOISTURE, _RAINFOREST_COVER = (1.0, 1.8), 0.08  # where trees leave no glades
 _HILLSIDE_M, _HOLLOW_M = 150.0, 35.0  # a pixel that shows whole hillsides, and a hollow in one
@@ -35,23 +35,16 @@ class CloseCover(Cover):
 
     def _land(self, pixels: Pixels) -> Land:
         near, terrain, of = self._near(pixels), self.terrain(pixels), self.ashore(pixels).of
-        habitat = near.habitat
-        never = np.zeros_like(habitat.lake)
-        mild_c = np.maximum(habitat.summer_c, _MILD_SUMMER_C)
-        open_ground = habitat._replace(
-            summer_c=mild_c, lake=never, saline=never, ice=0 * habitat.ice
-        )
-        rainy = smoothstep(of(habitat.moisture), *_RAINFOREST_MOISTURE)
-        ground = near.ground
+        habitat, ground = near.habitat, near.ground
         tidal = 1.25 * smoothstep(of(ground.height), *_TIDAL_M) * has_seas(near.world)
-        points, watered = of(near.points), of(plant_cover(open_ground))
+        points, watered = of(near.points), of(_watered(habitat))
         bare = smoothstep(watered, 0.25, 0.05) * smoothstep(of(near.steepness), 0.25, 0.05)
         sand = np.maximum(of(ground.sand), _sand_sheets(near, points, bare * (of(ground.sand) < 1)))
         deposits = ground.gravel, ground.talus, ground.lava, near.salt, ground.alluvium
         return Land(
             mean_c=of(habitat.mean_c),
             summer_c=of(habitat.summer_c),
-            watered=watered * (1 + _RAINFOREST_COVER * rainy),
+            watered=watered,
             slope=of(near.underfoot(_slope(pixels, near))),
             hollow=of(_hollow(near, terrain.hollow, self.blur)),
             sunny=of(_sunny(pixels, near)),
@@ -91,6 +84,14 @@ class CloseCover(Cover):
         return ground.cover, ground.water_level - ground.height, ground.slope + ground.reef
 
 
+def _watered(habitat: Habitat) -> Raster:
+    """The plant cover on open ground in a mild summer, and a little over 1 in a rainforest."""
+    never, mild_c = np.zeros_like(habitat.lake), np.maximum(habitat.summer_c, _MILD_SUMMER_C)
+    mild = habitat._replace(summer_c=mild_c, lake=never, saline=never, ice=0 * habitat.ice)
+    rainy = smoothstep(habitat.moisture, *_RAINFOREST_MOISTURE)
+    return plant_cover(mild) * (1 + _RAINFOREST_COVER * rainy)
+
+
 def _slope(pixels: Pixels, near: Closeup) -> Raster:
     """That of the heights themselves, so that the splats fit the heightmap."""
     return np.hypot(*pixels.slopes(*pixels.steps(near.top))) / (1000 * near.world.radius_km)
@@ -112,14 +113,13 @@ def _swales(near: Closeup) -> Raster:
     for bend_m in (each for each in _SWALE_BENDS_M if _SWALE_WIDTH * each > near.pixel_m):
         across = scale.noise("swales", points, bend_m, 3, gain=0.33).reshape(swales.shape)
         kept = scale.noise("silted", points, 1.5 * bend_m).reshape(swales.shape)
-        swales = np.maximum(
-            swales, smoothstep(abs(across), 0.24, 0.1) * smoothstep(kept, -0.5, 0.8)
-        )
+        channel = smoothstep(abs(across), 0.24, 0.1) * smoothstep(kept, -0.5, 0.8)
+        swales = np.maximum(swales, channel)
     return 1.3 * swales
 
 
 def _sand_sheets(near: Closeup, points: Points, bare: PointValues) -> PointValues:
-    """The wind draws thin sand out in streaks across a bare plain. Over a half is sand."""
+    """The wind draws thin sand out in streaks across a bare plain. Values over 0.5 are sand."""
     sheets, on = np.zeros_like(bare), np.flatnonzero(bare)
     if not on.size:
         return sheets

@@ -1,4 +1,7 @@
-"""The materials of a place, from its slope, climate, wetness and deposits."""
+"""The materials of a place, from its slope, climate, wetness and deposits.
+
+Each rule is a named limit on a weighted sum of the conditions. The weights are set by eye.
+"""
 
 from dataclasses import dataclass
 from typing import NamedTuple
@@ -61,7 +64,7 @@ class Land:
     slope: PointValues  # underfoot, which is steeper than a coarse pixel shows
     hollow: PointValues  # from -1 on a sharp ridge to 1 in a deep valley
     sunny: PointValues  # from -1 on a steep slope that faces the pole to 1 on one that faces away
-    wetness: PointValues  # from 0 to 1, by a stream or a shore
+    wetness: PointValues  # near 1 beside a stream, and over 1 where tides reach
     cliff: PointValues  # from 0 to 1, on a hard bed
     stratum: PointValues  # m up the pile of beds
     deposits: Deposits
@@ -143,35 +146,19 @@ class Land:
     @property
     def _scree(self) -> PointValues:
         turf = 0.3 * smoothstep(self.plants, 0.3, 0.75)
-        loose = (
-            np.minimum(self.slope, 0.85) + 1.2 * self._exposure - turf + 0.2 * self.deposits.talus
-        )
-        # Wind strips a desert's uplands down to a pavement of stones.
-        pavement = smoothstep(
-            self.stands
-            + 0.5 * self.grain
-            - 1.5 * self.hollow
-            + 3 * self.slope
-            + 2 * self.deposits.sand,
-            -0.2,
-            1.8,
-        )
-        stony = np.maximum(self.deposits.gravel, 0.6 * pavement) * smoothstep(self.plants, 0.6, 0.1)
-        return np.maximum(self._step(loose, REPOSE_SLOPE, 0.13, 0.55), stony)
+        loose = np.minimum(self.slope, 0.85) + 1.2 * self._exposure + 0.2 * self.deposits.talus
+        # Wind strips a desert's uplands, and the floors between its dunes, to a pavement of stones.
+        stripped = 3 * self.slope - 1.5 * self.hollow + 2 * self.deposits.sand
+        pavement = 0.6 * smoothstep(stripped + self.stands + 0.5 * self.grain, -0.2, 1.8)
+        stony = np.maximum(self.deposits.gravel, pavement) * smoothstep(self.plants, 0.6, 0.1)
+        return np.maximum(self._step(loose - turf, REPOSE_SLOPE, 0.13, 0.55), stony)
 
     @property
     def _sand(self) -> PointValues:
         """Dunes and beaches, and the dry beds of a desert's streams."""
         washes = 0.7 * smoothstep(self.wetness, 0.1, 0.5) * smoothstep(self.plants, 0.45, 0.1)
-        return np.maximum(
-            self._step(
-                self.deposits.sand + 0.05 * self.grain + 0.1 * self.blur * self.stands,
-                0.5,
-                0.13,
-                0.42,
-            ),
-            washes,
-        )
+        heaped = self.deposits.sand + 0.05 * self.grain + 0.1 * self.blur * self.stands
+        return np.maximum(self._step(heaped, 0.5, 0.13, 0.42), washes)
 
     @property
     def _mud(self) -> PointValues:
