@@ -91,6 +91,7 @@ def test_a_bad_change_gets_a_message_and_the_last_good_world_stays(ran, studio):
     kept = studio.upload("notes.png")
     for change, cause in (
         ({"settings": {"planet.axial_tilt_deg": 200}}, "Choose a value from 0 to 90"),
+        ({"settings": {"seed": None}}, "Give a seed"),
         ({"settings": {"seed": "soon"}}, "Give a plain number"),
         ({"settings": {"drift.myr_ago": 30}}, "duration_myr"),
         ({"pictures": [{"file": kept, "role": "planet"}]}, "notes.png is in no format"),
@@ -101,10 +102,13 @@ def test_a_bad_change_gets_a_message_and_the_last_good_world_stays(ran, studio):
     assert studio.settled() == before
 
     def fail(stage, config):
+        named.wait(60)
         raise worldgen.WorldgenError("Too hot.")
 
-    ran.hook = fail
+    ran.hook, named = fail, Event()
     studio.change(settings={"climate.co2_ppm": 900})
+    studio.change(add_places=[TOWN])  # which builds nothing, and must not hide the bad change
+    named.set()
     after = studio.settled()
     assert after["problem"] == "Too hot."
     assert (after["command"], after["world"]) == (before["command"], before["world"])

@@ -91,20 +91,28 @@ class Session:
             raise WorldgenError(self.problem)
         return self.draft, self.shown.built
 
-    async def apply(self, entry: Entry, problem: str = "") -> None:
+    async def apply(self, entry: Entry) -> None:
         """Check a change, save it, and start to build. A bad one changes nothing."""
         with self._place_in_queue():
             async with self._turn:
-                before = self.draft
-                document = self.journal.document_after(entry)
-                draft = await asyncio.to_thread(self._drafted, document)
-                await asyncio.to_thread(self.journal.record, entry)
-                self.draft, self.problem = draft, problem
-                if draft.plan != before.plan or self._job is None:
-                    self._start(entry)
-                elif self.shown and not self.shown.is_preview:
-                    self.shown.globe.places = draft.places
-                self._announce()
+                await self._take(entry)
+
+    async def _withdraw(self, failed: Plan) -> None:
+        """Undo back to before a plan, unless a newer change has replaced it meanwhile."""
+        async with self._turn:
+            while self.draft.plan == failed and self.journal.undo_label:
+                await self._take("undo", self.problem)
+
+    async def _take(self, entry: Entry, problem: str = "") -> None:
+        before = self.draft
+        draft = await asyncio.to_thread(self._drafted, self.journal.document_after(entry))
+        await asyncio.to_thread(self.journal.record, entry)
+        self.draft, self.problem = draft, problem
+        if draft.plan != before.plan or self._job is None:
+            self._start(entry)
+        elif self.shown and not self.shown.is_preview:
+            self.shown.globe.places = draft.places
+        self._announce()
 
     @contextmanager
     def _place_in_queue(self) -> Iterator[None]:
@@ -121,6 +129,8 @@ class Session:
             paint_file = self._paint_file(document)
             plan = plan_for(document, self.folder, paint_file)
             recipe, preview = plan.recipe(), None
+            if recipe.config.seed is None:
+                raise WorldgenError("Give a seed, or roll one.")
             recipe.check_memory()
             if recipe.config.resolution > PREVIEW_RESOLUTION:
                 preview = plan.coarse(self.folder, PREVIEW_RESOLUTION).recipe()
@@ -154,9 +164,8 @@ class Session:
                 built = await asyncio.to_thread(self.builder.build, recipe, purpose, is_wanted)
             if not is_wanted():
                 raise Superseded
-            return Shown(
-                draft.plan, built, Globe(built.world, close_ups=not is_preview), is_preview
-            )
+            globe = Globe(built.world, close_ups=not is_preview)
+            return Shown(draft.plan, built, globe, is_preview)
 
         try:
             if known := next((each for each in self._worlds if each.plan == draft.plan), None):
@@ -171,8 +180,8 @@ class Session:
         except Exception as error:
             if is_wanted():
                 self.problem = _explained(error)
-                if entry not in (None, "undo") and self.journal.undo_label:
-                    await self.apply("undo", self.problem)
+                if entry not in (None, "undo"):
+                    await self._withdraw(draft.plan)
 
     def _show(self, shown: Shown) -> None:
         (self._previews if shown.is_preview else self._worlds).append(shown)
