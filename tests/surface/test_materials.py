@@ -49,6 +49,19 @@ def test_each_place_has_its_own_material(expected, conditions):
     assert getattr(materials(**conditions), expected) > 0.6
 
 
+@given(st.fixed_dictionaries(dict.fromkeys(SIGNED, st.floats(-4, 4))))
+def test_nothing_grows_without_water(noise):
+    shares = materials(**DESERT, **noise)
+    assert shares.grass == shares.forest == 0
+
+
+def test_a_crust_of_ice_has_frost_in_place_of_soil(tmp_path):
+    moon = worldgen.generate("ice_moon", seed=3, resolution=8)
+    masks = splats(textures(moon, tmp_path, width=32)[0])
+    assert "snow" in masks
+    assert not {"soil", "grass", "forest"} & set(masks)
+
+
 def test_the_shady_side_keeps_its_woods_and_its_snow():
     shady, sunny = (materials(watered=0.8, slope=0.5, snow=0.5, sunny=way) for way in (-1, 1))
     assert shady.forest > 0.9 > 0.2 > sunny.forest

@@ -54,7 +54,7 @@ class Geology:
     """Smooth functions of place. Only `dunes`, and the sand in `rock`, depend on the climate."""
 
     def __init__(self, fields: Fields, seed: int, radius_km: float, origin: Origin) -> None:
-        self._fields, self._origin, self.radius_km = fields, origin, radius_km
+        self._fields, self.origin, self.radius_km = fields, origin, radius_km
         self._grid = grid = Grid(min(fields["elevation"].shape[-1], FINEST_GRID))
         self._noise = noise = Noise(seed, float(np.clip(radius_km, *PROVINCE_RADII_KM)))
         elevation = resample(fields["elevation"], grid.n)
@@ -135,7 +135,7 @@ class Geology:
         # Sand travels, so it answers to the climate of its region.
         aridity = smooth(np.minimum((rain + 1) / (demand + 1), 0.5), 60 / self._noise.radius_km)
         supply = sand.sand_supply(self.relief, self._noise)
-        supply -= RIVERLESS_SAND * (self._origin.is_lid and not self._origin.water_fraction)
+        supply -= RIVERLESS_SAND * (self.origin.is_lid and not self.origin.water_fraction)
         return sand.sand_seas(supply, aridity, speed * (1 - ice))
 
     @cached_property

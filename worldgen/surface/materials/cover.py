@@ -7,6 +7,7 @@ import numpy as np
 
 from worldgen.compute.arrays import Array
 from worldgen.compute.curves import mix, smoothstep
+from worldgen.dataset import geology_of
 from worldgen.raster.pixels import Pixels, Subset
 from worldgen.surface.base import Surface
 from worldgen.surface.materials.rules import Land, Materials, Season, under_water
@@ -49,14 +50,16 @@ class Cover(ABC):
 
     def materials(self, month: int | None) -> Callable[[Pixels], Materials]:
         """Of whole blocks, the beds of their waters included."""
-        season = self.season(month)
+        season, is_icy = self.season(month), geology_of(self.surface.world).origin.crust == "ice"
 
         def read(pixels: Pixels) -> Materials:
             wet, depth_m, slope = self._submerged(pixels)
             shares = np.array(under_water(depth_m, slope), np.float32)
             if ashore := self.ashore(pixels):
-                dry = np.array(self.land(pixels).materials(season(pixels)))
-                ashore.put(shares, mix(dry, ashore.of(shares), ashore.of(wet)))
+                dry = self.land(pixels).materials(season(pixels))
+                if is_icy:  # such a crust weathers to frost, and not to soil
+                    dry = dry._replace(snow=dry.snow + dry.soil, soil=0 * dry.soil)
+                ashore.put(shares, mix(np.array(dry), ashore.of(shares), ashore.of(wet)))
             return Materials(*shares)
 
         return read

@@ -88,7 +88,7 @@ class Land:
         cover = self.watered * smoothstep(self._warmth_c, 0, 15)
         shelter = 0.14 * self.stands + 0.1 * self.grain + 0.25 * self.hollow - 0.25 * self.sunny
         shelter += 0.2 * self.mosaic
-        return cover + shelter * (cover + 0.03) * (1.15 - cover)
+        return cover + shelter * np.minimum(cover + 0.03, 4 * cover) * (1.15 - cover)
 
     @lazy
     def snowless(self) -> Materials:
@@ -99,7 +99,7 @@ class Land:
         bars, left = split(left, self.deposits.gravel * smoothstep(self.wetness, 0.55, 0.8))
         forest, left = split(left, self._forest)
         scree, left = split(left, self._scree)
-        grass, soil = split(left, smoothstep(self.plants, -0.02, 0.7))
+        grass, soil = split(left, smoothstep(self.plants, 0, 0.68))
         return Materials(rock, bars + scree, sand, soil, grass, forest, np.zeros_like(rock), mud)
 
     def snow(self, season: Season) -> PointValues:
