@@ -173,7 +173,7 @@ class Land:
         woodland -= 0.5 * smoothstep(self.wetness, 0.92, 1.1)  # salt marsh
         closed = self._step(woodland, WOODLAND_COVER, 0.03, 0.17)
         scattered = SCATTERED_TREES * smoothstep(woodland, 0.4, WOODLAND_COVER) ** 2
-        return np.maximum(closed, scattered) * self._timber
+        return np.maximum(closed, scattered) * self._timber * np.minimum(5 * self.watered, 1)
 
     @lazy
     def _drifts(self) -> PointValues:
