@@ -41,7 +41,7 @@ def sheet(pictures: list[Image.Image], columns: int, background: str) -> Image.I
 
 
 def kingdom(world: World, width: int) -> Image.Image:
-    """The 800 km with the best mix of sea, mountains, lowland and woods, in ink."""
+    """The 800 km with the best mix of sea, mountains, lowland and woods, with its towns."""
     chart, merit = SearchGrid(world), 1.0
     for part, wanted in (
         (~chart.land, 0.3),
@@ -52,7 +52,15 @@ def kingdom(world: World, width: int) -> Image.Image:
         merit = merit * np.exp(-((chart.smooth(part, 2.5) / wanted - 1) ** 2))
     lat, lon = map(float, to_lat_lon(chart.points[:, np.argmax(merit)]))
     return render_map(
-        world, "antique", lat=lat, lon=lon, size_km=800, width=width, labels=True, scale_bar=True
+        world,
+        "antique",
+        lat=lat,
+        lon=lon,
+        size_km=800,
+        width=width,
+        labels=True,
+        scale_bar=True,
+        towns=True,
     )
 
 
