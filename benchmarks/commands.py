@@ -47,15 +47,15 @@ def batch_of(count: int) -> float:
 def measure(peer: Path) -> bool:
     # Each round times the peer too, so that a change in the machine's own speed slows both alike.
     w = time_w(peer)
-    held = [report("first run ever", generate(seeds=(1,)).seconds / w, "W", high=1.5)]
+    held = [report("first run ever", generate(seeds=(1,)).seconds / w, "W", high=0.8)]
     rounds = [
         (time_w(peer), generate().seconds, batch_of(20) / 20, bare(512).seconds) for _ in range(3)
     ]
     w, defaults, in_batch, at_512 = map(median, zip(*rounds, strict=True))
     print(f"W = {w:.1f} s")
-    held.append(report("generate with defaults", defaults / w, "W", high=1 / 7))
-    held.append(report("each of a batch of 20, no images", in_batch / w, "W", high=1 / 25))
-    held.append(report("resolution 512, no images", at_512 / w, "W", high=1 / 7))
+    held.append(report("generate with defaults", defaults / w, "W", high=1 / 9))
+    held.append(report("each of a batch of 20, no images", in_batch / w, "W", high=1 / 32))
+    held.append(report("resolution 512, no images", at_512 / w, "W", high=1 / 9))
     held.append(report("its world.h5", Path("world.h5").stat().st_size / 1e6, "MB", high=30))
 
     mistake = "generate --set sea.water=1"

@@ -21,17 +21,17 @@ from worldgen.render.output.png import png_bytes
 
 # Each command, how often it is run, and its target.
 CASES = (
-    ("view", 3, "at most W/4, and under 15 MB"),
+    ("view", 3, "at most W/5, and under 15 MB"),
     ("atlas", 3, "at most W/3"),
     ("map --layer satellite --width 4096", 3, "at most W/4"),
     ("map --layer relief --width 4096 --projection equal_earth", 3, ""),
     ("globe --clouds --size 2048", 3, ""),
-    ("map --layer relief --size-km 400", 3, "a close-up of 200 m a pixel"),
+    ("map --layer relief --size-km 400", 3, "at most W/3"),
     ("map --layer satellite --size-km 400", 3, "the same"),
     ("map --labels --scale-bar --projection robinson", 3, "a poster"),
-    ("map --labels --scale-bar --layer antique --size-km 800", 3, "a kingdom"),
+    ("map --labels --scale-bar --layer antique --size-km 800", 3, "at most W/2.5"),
     ("map --towns --labels --layer antique --size-km 800", 3, "the same, with its people"),
-    ("map --layer satellite --width 16384", 1, "under 2 GB"),
+    ("map --layer satellite --width 16384", 1, "at most 3 W, and under 2 GB"),
     ("map --layer relief --width 16384 --projection mercator", 1, "under 2 GB"),
 )
 DOCUMENTS = {"view": "html", "atlas": "pdf"}
