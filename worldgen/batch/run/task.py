@@ -46,7 +46,7 @@ class Task:
     threads: int
 
     def recipe(self) -> Recipe:
-        stages, steps = unpacked(self.stages, self.home), self.settings["history"]
+        stages, steps = unpacked(self.stages, self.home), self.settings.get("history", ())
         stored = StoredWorld(self.world_file) if self.world_file else None
         schema = stored.schema(stages, [*map(parse_step, steps)]) if stored else schema_of(stages)
         return Recipe(to_config(flattened(self.settings), schema), stored, self.home)

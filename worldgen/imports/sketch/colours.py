@@ -66,7 +66,7 @@ class Colours:
         self.lines = [label for label in present if self._is_line(label)]
         self.ink = np.isin(palette.labels, self.lines)
         # The picture with its lines rubbed out, and their blurred edges.
-        self.ground = filled_in(palette.labels, near(self.ink, LINE))
+        self.ground = filled_in(palette.labels, self.ink | near(self.ink, LINE) & ~palette.is_exact)
         self.shares = np.bincount(self.ground.ravel(), minlength=self.count) / self.ground.size
         self.fills = [int(label) for label in np.argsort(-self.shares) if self.shares[label]]
         self.doubt = ""  # why the user must settle the reading

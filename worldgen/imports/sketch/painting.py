@@ -92,7 +92,7 @@ def _with_ranges(paints: Raster, brown: Mask, *, is_edit: bool) -> Raster:
         return paints
     thin = brown & ~broad(brown, PEN)
     pieces, sizes = regions(brown, diagonal=True)
-    is_outline = share_in(pieces, sizes, thin & near(paints == Drawn.SEA, PEN)) > 0.5
+    is_outline = share_in(pieces, sizes, thin & near(paints == Drawn.SEA, LINE)) > 0.4
     is_speck = sizes < brown.size * (2 * LINE) ** 2 * (not is_edit)
     is_summit = share_in(pieces, sizes, near(paints == Drawn.HIGHLAND, LINE / 2)) > 0.5
     stray = brown & ((is_outline | is_speck) & ~is_summit)[pieces]

@@ -36,6 +36,7 @@ _SPECK_PIXELS = 6
 class Palette(NamedTuple):
     colours: Raster  # (count, 3) RGB bytes
     labels: Indices  # each pixel's colour
+    is_exact: Mask  # the pixels that have just a fill's colour, and so are no blur
     flat_share: float  # of the pixels, that lie in flat areas of their colour
 
     def name(self, label: int) -> str:
@@ -90,7 +91,7 @@ def palette_of(rgba: Raster) -> Palette:
     labels = np.where(lines > 0, lines, labels + FIRST_FILL) * opaque
     pens = [_pen_colour(rgb[labels == line], fills[0]) for line in range(FIRST_FILL)]
     colours = np.concatenate([pens, fills]).round().astype(np.uint8)
-    return Palette(colours, labels.astype(np.uint8), float(is_flat.mean()))
+    return Palette(colours, labels.astype(np.uint8), offset < _EXACT, float(is_flat.mean()))
 
 
 def _variation(rgb: Raster) -> Raster:
