@@ -177,7 +177,7 @@ class Craters:
         return np.minimum(RAY_GYR, RAY_SHARE_OF_LIFE * self._lifetime(size)) / weathering
 
     def _ray_radii(self, size: Array) -> Array:
-        """Rays lengthen faster than their craters widen (Baldwin 1963), up to a limit."""
+        """Rays lengthen faster than their craters widen, up to a limit."""
         radii = np.clip(RAY_RADII * (size * self.radius_km / RAYED_KM) ** 0.4, 5, RAY_RADII)
         return np.minimum(radii, 2 * LONGEST_RAY / size)
 

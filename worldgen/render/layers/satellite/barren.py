@@ -22,7 +22,8 @@ from worldgen.terrain.lid.params import LidParams
 from worldgen.terrain.surface.sea_level import shore
 
 # Colours are for an albedo of 0.12, as a camera that is exposed for the Moon shows it.
-_USUAL_ALBEDO, _BASALT_ALBEDO, _DUST_ALBEDO, _ALBEDOS = 0.12, 0.062, 0.29, (0.05, 0.3)
+_USUAL_ALBEDO, _BASALT_ALBEDO, _DUST_ALBEDO = 0.12, 0.062, 0.29
+_HIGHLAND_ALBEDOS = 0.05, 0.3  # the least and the most
 _HIGHLAND, _OLD_BASALT, _BLUE_BASALT = rgb("#98948e"), rgb("#96928d"), rgb("#8f9194")
 _EJECTA, _FROST = rgb("#e4e4e6"), rgb("#f4efea")
 _DUST, _THIN_DUST, _SWEPT = rgb("#cf9260"), rgb("#a56a45"), rgb("#675040")
@@ -62,17 +63,15 @@ class BarrenSatellite:
         self._lid, self._field, self._pixel = lid, field, look.pixel
         self._ground, self._noise = barren_ground(world), Noise(world.seed, 1)
         self._haze = air.get("haze_albedo", 0)
-        self._radii_per_m = _exaggeration(look.pixel, config["planet"], lid) / (
-            1000 * world.radius_km
-        )
+        radius_m = 1000 * world.radius_km
+        self._radii_per_m = _exaggeration(look.pixel, config["planet"], lid) / radius_m
         # Later impacts mix paler rock into the plains, and a haze hides their contrast.
         self._contrast = float(np.exp(-exposure(lid.resurfacing_gyr) / _MIXING)) * (1 - self._haze)
         # The highlands have what is left of the planet's albedo, after its dust and its basalt.
         dust, plains = min(lid.dust_fraction, 0.9), min(lid.resurfaced_fraction, 0.8)
         rock = (air.get("ground_albedo", 0.19) - dust * _DUST_ALBEDO) / (1 - dust)
-        self._highland_albedo = np.clip(
-            (rock - plains * _BASALT_ALBEDO) / (1 - plains), *_ALBEDOS
-        ).item()
+        highland = (rock - plains * _BASALT_ALBEDO) / (1 - plains)
+        self._highland_albedo = float(np.clip(highland, *_HIGHLAND_ALBEDOS))
         self._dust = self._dustiness() if lid.dust_fraction else None
 
     def layer(self, month: int | None) -> Layer:
@@ -98,9 +97,8 @@ class BarrenSatellite:
                 colour = colour * 0.16 * np.exp(-3 * glow[0])
             if pixels.light is not None:
                 colour = colour * _sunlit(pixels, height * self._radii_per_m)
-                colour = colour / np.sqrt(
-                    1 + np.square(colour.max(axis=0))
-                )  # spares the highlights
+                # Compress the highlights, so that fresh ejecta in full sun is not clipped.
+                colour = colour / np.sqrt(1 + np.square(colour.max(axis=0)))
             return Paint(colour if glow is None else colour + glow)
 
         return Layer(
