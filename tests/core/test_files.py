@@ -69,7 +69,7 @@ with files.atomic_write({str(tmp_path / "killed.h5")!r}) as partial:
         os.utime(file, (0, 0))
     with files.atomic_write(tmp_path / "slow") as partial:
         partial.touch()
-        files._clear_abandoned.cache_clear()
+        files._delete_stale_partials.cache_clear()
         write(tmp_path / "quick")
     assert set(tmp_path.iterdir()) == {elsewhere, users, tmp_path / "slow", tmp_path / "quick"}
     assert killed.suffix == ".h5"
