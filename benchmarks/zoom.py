@@ -15,7 +15,7 @@ from timing import WORLDGEN, cost, time_w
 import worldgen
 from worldgen.sphere.calculus import smooth
 
-PIXEL_M = 50
+PIXELS_M = 50, 4
 
 
 def main(worldengine: str) -> None:
@@ -27,14 +27,16 @@ def main(worldengine: str) -> None:
         range_top = smooth(world["elevation"], 100 / world.radius_km).argmax()
         place = [f"--{part}={world[part].flat[range_top]}" for part in ("lat", "lon")]
 
-        def export(width: int) -> tuple[float, int]:
-            window = *place, "--size-km", width * PIXEL_M / 1000, "--width", width
+        def export(width: int, pixel_m: float) -> tuple[float, int]:
+            window = *place, "--size-km", width * pixel_m / 1000, "--width", width
             command = "export", f"{folder}/world.h5", "--format", "heightmap", "--detail"
             return cost(*WORLDGEN, *command, *window, "-o", f"{folder}/{width}.png")
 
-        small, small_bytes = min(export(2048) for _ in range(3))
-        print(f"2048 by 2048: {small:.1f} s = W/{w / small:.1f} (W/4), {small_bytes / 1e9:.2f} GB")
-        large, large_bytes = export(8192)
+        for pixel_m in reversed(PIXELS_M):
+            small, small_bytes = min(export(2048, pixel_m) for _ in range(3))
+            took = f"{small:.1f} s = W/{w / small:.1f} (W/4), {small_bytes / 1e9:.2f} GB (1)"
+            print(f"2048 by 2048 at {pixel_m} m: {took}")
+        large, large_bytes = export(8192, PIXELS_M[0])
         print(f"8192 by 8192: {large / small:.1f} times that (20), {large_bytes / 1e9:.2f} GB (2)")
 
 

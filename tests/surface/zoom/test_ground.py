@@ -19,6 +19,7 @@ from worldgen.sphere.grid import Grid
 from worldgen.surface.zoom import tiles
 from worldgen.surface.zoom.blocks import Block
 from worldgen.surface.zoom.ground import Zoom, zoom_of
+from worldgen.surface.zoom.landforms.peaks import VOLCANO
 from worldgen.surface.zoom.mouths import river_mouths
 from worldgen.surface.zoom.surface import DRY, LAKE, RIVER, SEA, river_depth_m, river_width_m
 
@@ -319,7 +320,10 @@ def test_a_stored_world_zooms(version):
 def test_a_summit_has_its_listed_height_and_no_ground_is_higher():
     world = make_world()
     listed = summits(world["elevation"], world.radius_km)
-    for top, height_m in zip(listed.points.T[[0, 40]], listed.height_m[[0, 40]], strict=True):
+    peaks = zoom_of(world)._tiles.planet.peaks
+    is_volcano = np.isin(listed.height_m, peaks.height_m[peaks.kind == VOLCANO])
+    chosen = [0, 40, np.flatnonzero(is_volcano)[0]]
+    for top, height_m in zip(listed.points.T[chosen], listed.height_m[chosen], strict=True):
         for pixel_m in (30, 1000):
             height = zoom_of(world).surface(window(world, top, pixel_m, 41), pixel_m).height
             assert abs(height[20, 20] - height_m) < 1 and height.max() < height_m + 1

@@ -12,7 +12,7 @@ from worldgen.surface.zoom.ground import Zoom
 
 PLACE = normalised(np.array([1, 0.13, 0.11]))
 PLAIN = dict.fromkeys(("plateau", "folding", "faulting", "volcanism", "ice", "karst", "dunes"), 0)
-PLAIN |= {"relief": 60, "mountain": 0, "arid": 0, "runoff": 0.001}
+PLAIN |= {"relief": 60, "mountain": 0, "arid": 0, "runoff": 0.001, "ice_sheet": 0, "crystalline": 0}
 MOUNTAINS = {"relief": 1000, "mountain": 1, "ceiling": 9000}
 
 
@@ -74,7 +74,7 @@ def test_hot_wet_limestone_has_towers(ground):
 
 
 def test_glaciers_lie_in_cold_valleys(ground):
-    cold, mild = (ground(150, ice=1, sea_level_summer=c, **MOUNTAINS) for c in (10, 40))
+    cold, mild = (ground(150, ice=1, sea_level_summer=c, **MOUNTAINS) for c in (17, 40))
     is_ice = cold.glacier > 10
     assert 0.03 < is_ice.mean() < 0.6 and not mild.glacier.any()
     assert np.median(cold.height[is_ice]) < np.median(cold.height)

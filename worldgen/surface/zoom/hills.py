@@ -24,7 +24,7 @@ _HILL_CONVEXITY, _MOUNTAIN_CONVEXITY, _ICE_CONVEXITY = 0.4, 0.15, -0.3  # the la
 
 # Levels with wider cells than this make districts. Each varies the relief by the first share,
 # and the slopes' form by the second. Finer ones vary what little is left by the third.
-_DISTRICT_M, _DISTRICT_RELIEF, _DISTRICT_FORM, _OUTCROP_RELIEF = 1000.0, 0.25, 0.14, 0.25
+_DISTRICT_M, _DISTRICT_RELIEF, _DISTRICT_FORM, _OUTCROP_RELIEF = 1000.0, 0.2, 0.15, 0.25
 # Bumps as shares of the lift and of the rise over a cell, and of that rise on a shore.
 _BUMP_LIFT, _BUMP_RISE, _BUMP_SHORE = 0.085, 0.052, 0.25
 _ICE_BUMPS = 0.5  # the share more that ice leaves, as knobs and benches
@@ -65,13 +65,15 @@ def first_layers(site: Site, ground: int) -> Layers:
     planet, traits = site.planet, in_climate(site.traits, ground)
     cells, none = (site.face, *site.cells.round().astype(int)), np.zeros_like(traits.relief)
     convexity = _HILL_CONVEXITY + (_MOUNTAIN_CONVEXITY - _HILL_CONVEXITY) * traits.mountain
+    # Flat beds keep a level top, and ice leaves granite in domes.
+    rounded = np.maximum(traits.plateau, traits.crystalline * traits.ice)
     layers = Layers(
         bed=planet.bed[ground][cells],
         relief=planet.relief[ground][cells],
         reserve=planet.relief[ground][cells],
         lift=none,
         steepness=none,
-        evenness=_EVEN * smoothstep(traits.relief, *_EVEN_RELIEF_M) * (1 - 0.7 * traits.plateau),
+        evenness=_EVEN * smoothstep(traits.relief, *_EVEN_RELIEF_M) * (1 - 0.7 * rounded),
         convexity=convexity + _ICE_CONVEXITY * traits.ice,
         upland=none + site.scale.cell_m,
         basin=planet.basin[cells],

@@ -38,6 +38,7 @@ def with_deltas(last: reach.Reaches, scale: Scale) -> reach.Reaches:
     apex, trunks = apex[:, is_delta], last[is_delta]
     chord = reach.nodes(trunks, reach.END) - apex
     chord *= np.minimum(0.6, _DELTA_M / scale.radius_m / length(chord))
+    trunks[:, reach.KIND] = reach.MEANDERED  # or the arms would wind across one another
     level = reach.ends(trunks, reach.LEVEL)
     level[1], reach.ends(trunks, reach.GORGE)[1] = _TIP * abs(level[0]), 0
     arms = []

@@ -37,13 +37,15 @@ _STRAY_CELLS = 0.3  # how far a stream may lie from its cell's centre, each way
 _GRADE = 0.25  # the least share of its way up to the ground that a brook climbs in a cell
 _LOWEST_M = 2.0  # the least that a land cell's streams lie above the sea or a lake
 _MOUTH_M = 0.5  # a river's level at its listed mouth
-_ESTUARY_GIRTH = 1.7
-_LEAST_SHELF_M = 6.0
-_MOUNTAIN_CUT, _PLATEAU_CUT, _ICE_CUT = 0.33, 0.13, 0.33  # shares of the relief
+_ESTUARY_GIRTH = 1.7  # its width there, as a share of the usual
+_LEAST_SHELF_M = 6.0  # that the bed lies under open water
+# The shares of the relief by which valleys lower the mean of each kind of ground.
+_MOUNTAIN_CUT, _PLATEAU_CUT, _ICE_CUT = 0.33, 0.13, 0.33
 # The shares of their hills that flat beds lack, and ground that sand buries or that karst drains.
 _PLATEAU_LEVELLING, _SAND_LEVELLING = 0.55, 0.75
 # A great river cuts into high flat beds by this share of their height, up to so much.
 _CANYON, _CANYON_M, _CANYON_KM2, _TABLELAND_M = 0.55, 900.0, 12_000.0, (400.0, 1000.0)
+_BASIN_HILLS = 0.2  # the share of its hills that a deep basin has
 _FJORD = 0.5  # how far below the sea ice cuts, as a share of the relief
 _BYTES_A_CELL = 420  # at the peak
 
@@ -156,9 +158,9 @@ def _lay_out(
     room = 0.9 * (top - beside)
     hills = traits.relief * (1 - _PLATEAU_LEVELLING * traits.plateau)
     hills *= 1 - _SAND_LEVELLING * np.maximum(traits.dunes, traits.karst)
-    hills = np.minimum(
-        hills * (0.3 + 0.7 * smoothstep(_basins(grid, elevation, traits), -0.7, 0.7)), room
-    )
+    # A cell that stands above its neighbours has more hills, and a basin few.
+    hills *= 1 - (1 - _BASIN_HILLS) * smoothstep(_basins(grid, elevation, traits), 3, -1)
+    hills = np.minimum(hills * (1 - traits.ice_sheet), room)
     area_km2 = drainage.area_km2.reshape(grid.shape)
     gorge = gorge_depth(traits, area_km2)
     is_tableland = traits.plateau * smoothstep(elevation, *_TABLELAND_M)
@@ -191,11 +193,8 @@ def _streams(
     lake: CellValues,
     guides: tuple["Guide", ...],
 ) -> reach.Reaches:
-    grid, receiver, is_sea = (
-        Grid(world.resolution),
-        drainage.receiver,
-        world["elevation"].ravel() <= 0,
-    )
+    grid, receiver = Grid(world.resolution), drainage.receiver
+    is_sea = world["elevation"].ravel() <= 0
     level, bed, lake = level.reshape(2, -1), bed.reshape(2, -1), lake.ravel()
     starts = np.sort(drainage.order[drainage.cells[drainage.order] >= _STREAM_CELLS])
     points = grid.points.reshape(3, -1).astype(float)
@@ -221,28 +220,22 @@ def _streams(
         ice=traits.ice.ravel(),
     )
     halves = reach.split(reach.from_network(network, starts, scale.radius_m), scale, 0.0)[1]
-    upper, lower = (
-        halves[halves[:, reach.KIND] != reach.OXBOW].reshape(-1, 2, reach.COLUMNS).swapaxes(0, 1)
-    )
+    halves = halves[halves[:, reach.KIND] != reach.OXBOW]
+    upper, lower, below = halves[0::2], halves[1::2], receiver[starts]
 
     # A stream meets the sea or a lake halfway between two cells, at the water's level.
-    below = receiver[starts]
-    middle = reach.ends(upper, reach.LEVEL)[1].copy()
-    is_mouth, shore = is_sea[below], np.maximum(lake[starts], lake[below])
-    middle[ACTUAL] = np.where((lake[starts] != lake[below]), shore, middle[ACTUAL])
-    middle[ACTUAL] = np.where(
-        lake[starts] > 0, middle[ACTUAL], np.minimum(middle[ACTUAL], level[ACTUAL, starts])
-    )
-    middle[:, is_mouth] = np.minimum(level[:, starts[is_mouth]], _MOUTH_M) + lake[starts[is_mouth]]
-    middle = np.where(
-        is_mouth, np.minimum(middle, np.maximum(level[:, starts], lake[starts])), middle
-    )
-    reach.ends(upper, reach.LEVEL)[1] = reach.ends(lower, reach.LEVEL)[0] = middle
-    upper[is_mouth, reach.GIRTH + 1] = lower[is_mouth, reach.GIRTH] = _ESTUARY_GIRTH
+    is_mouth, middle = is_sea[below], reach.ends(upper, reach.LEVEL)[1]
+    middle[:, is_mouth] = np.minimum(level[:, starts[is_mouth]], _MOUTH_M)
+    is_inflow = (lake[below] > 0) & (lake[starts] == 0)
+    is_outflow = (lake[starts] > 0) & (lake[below] != lake[starts])
+    middle[ACTUAL, is_inflow] = np.minimum(lake[below], level[ACTUAL, starts])[is_inflow]
+    middle[ACTUAL, is_outflow] = lake[starts[is_outflow]]
+    reach.ends(lower, reach.LEVEL)[0] = middle
+
     mouths = river_mouths(world, starts[is_mouth])
-    reach.nodes(upper, reach.END)[:, is_mouth] = reach.nodes(lower, reach.START)[:, is_mouth] = (
-        mouths
-    )
+    reach.nodes(upper, reach.END)[:, is_mouth] = mouths
+    reach.nodes(lower, reach.START)[:, is_mouth] = mouths
+    upper[is_mouth, reach.GIRTH + 1] = lower[is_mouth, reach.GIRTH] = _ESTUARY_GIRTH
     return np.concatenate([upper, lower[~is_mouth], with_deltas(lower[is_mouth], scale)])
 
 
@@ -250,7 +243,7 @@ def _basins(grid: Grid, elevation: CellValues, traits: Traits) -> CellValues:
     """Sediment gathers where a cell stands little above the lowest beside it, for its relief."""
     top = elevation.clip(0)
     standing = (top - 1e4 + _highest_around(grid, (1e4 - top).clip(0))) / traits.relief
-    basin = np.minimum(4 * standing, 2.5) + 0.4 - 0.6 * traits.loose
+    basin = np.minimum(3 * standing, 3) + 0.3 - 0.6 * traits.loose
     # Faults make ranges of half of the ground, and basins of the rest.
     return basin + (0.15 - basin) * smoothstep(traits.faulting, 0.1, 0.7)
 

@@ -46,6 +46,7 @@ class Traits(NamedTuple):
     crystalline: Array
     shelf: Array  # m: how far `Layers.bed` lies under open water
     ice: Array  # how much glaciers have shaped the ground
+    ice_sheet: Array  # where `elevation` is an ice sheet's smooth top, as on an imported map
     sea_level_summer: Array  # degC: the warmest month, brought down to 0 m
     arid: Array
     runoff: Array  # m3/s from each km2
@@ -71,6 +72,9 @@ def traits_of(
     ice = smoothstep(summer - LAPSE_K_M * heights, *_GLACIAL_C) * smoothstep(rain, *_GLACIAL_MM)
     is_liquid = liquid(world).astype(np.float32)
     runoff = mean_around(world["runoff"] * (1 - world["ice_sheet"]), is_land)
+    ice_sheet = 0.95 * np.square(world["ice_sheet"]) * (1 - mountain)
+    if "ice_thickness" in world:
+        ice_sheet *= smoothstep(blurred(world["ice_thickness"]), 1, 0)
     traits = Traits(
         relief=relief,
         mountain=mountain,
@@ -82,7 +86,8 @@ def traits_of(
         loose=rock.alluvium,
         crystalline=rock.gneiss + rock.granite + rock.schist,
         shelf=np.zeros_like(relief),
-        ice=ice * smoothstep(relief, *_GLACIAL_RELIEF_M),
+        ice=ice * smoothstep(relief, *_GLACIAL_RELIEF_M) * (1 - ice_sheet),
+        ice_sheet=ice_sheet,
         sea_level_summer=summer,
         arid=smoothstep(rain / (blurred(world["potential_evaporation"]) + 1), *_ARID),
         runoff=runoff * is_liquid * (1000 / _SECONDS_A_YEAR),
@@ -101,15 +106,14 @@ def in_climate(traits: Traits, ground: int) -> Traits:
     if ground == ACTUAL:
         return traits
     none = np.zeros_like(traits.ice)
-    return traits._replace(ice=none, arid=none, karst=none, dunes=none)
+    return traits._replace(ice=none, ice_sheet=none, arid=none, karst=none, dunes=none)
 
 
 def gorge_depth(traits: Traits, area_km2: Array) -> Array:
     """How far a stream cuts below the valleys of its own small tributaries, in m."""
     cut = (_GORGE + _PLATEAU_GORGE * traits.plateau) * area_km2 / (area_km2 + _GORGE_KM2)
-    return traits.relief * (
-        cut + _ICE_GORGE * traits.ice / (1 + np.square(_GLACIER_KM2 / area_km2))
-    )
+    cut += _ICE_GORGE * traits.ice / (1 + np.square(_GLACIER_KM2 / area_km2))
+    return traits.relief * (1 - traits.ice_sheet) * cut
 
 
 def drowned_depth(traits: Traits) -> Array:

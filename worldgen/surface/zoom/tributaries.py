@@ -16,7 +16,7 @@ from worldgen.surface.zoom.traits import Traits, gorge_depth, in_climate, openne
 
 _JITTER_CELLS = 0.45  # a stream's nodes lie off the cells' centres, or it would follow the grid
 _PINNED_CELLS = 0.6  # a cell whose centre is this near an older stream holds it
-_CONCAVITY, _CONCAVITY_SCATTER, _MOST_CONCAVITY = 0.35, 0.55, 0.8  # see `grade`
+_CONCAVITY, _CONCAVITY_SCATTER, _MOST_CONCAVITY = 0.38, 0.55, 0.8  # see `grade`
 # Cells of this width have half of that. Bare ground has finer gullies, and ice has left few.
 _GULLY_M, _ARID_GULLY, _ICE_GULLY = 110.0, 0.4, 3.0
 _PLAIN_CATCH = 0.4  # the share of a plain's cell that counts towards a stream

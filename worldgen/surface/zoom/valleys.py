@@ -34,7 +34,7 @@ VALLEY_KM2 = 1.0  # a smaller catchment has a gully, with no floodplain and no r
 _FAN_RISE = 0.08  # over a cell: the most that a stream above a floor or a plain builds under itself
 _GROOVE = 0.6  # of its depth: what shows of a gorge that is narrower than the cells
 # How far an even slope may lie under and over the last level's ground, in rises over a cell.
-_SHAVED, _SHARPENED = 0.15, 0.38
+_SHAVED, _SHARPENED = 0.15, 0.3
 
 # Points are worked on in packets of `_LANES`, each with its values at these offsets. The loop
 # over a packet then has no branch and no aliasing, and so it vectorises.

@@ -73,7 +73,6 @@ def flood(draft: Draft, standing: PointValues, rivers: reach.Reaches) -> Water:
         if (on := np.flatnonzero(runs)).size:
             _cut_channels(draft, water, on, rivers[nearest[on]], along[on], bank_m[on])
     is_wet = (draft.height < water.level) | (draft.height <= 0)
-    water.kind[draft.height <= np.where(water.kind == SEA, 0, -np.inf)] = SEA
     draft.height[:] = np.where(
         is_wet,
         np.minimum(draft.height, water.level - _LEAST_M),
@@ -160,7 +159,7 @@ def _bars(draft: Draft, on: Indices, bank_m: PointValues, width_m: PointValues) 
     if islands.any():
         bars = np.maximum(
             bars,
-            smoothstep(_sized_noise(draft, "islands", stretched, 4 * width_m) * islands, 0.6, 1.3),
+            smoothstep(_sized_noise(draft, "islands", stretched, 4 * width_m) * islands, 0.8, 1.5),
         )
     return bars
 

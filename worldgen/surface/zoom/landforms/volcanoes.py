@@ -34,9 +34,10 @@ def _dig_craters(draft: Draft, on: Some) -> None:
         flank.out[on] / CRATER,
         CRATER * draft.site.planet.peaks.radius_m[flank.peak[on]],
     )
-    slumps = abs(draft.noise("slumps", on, _SLUMP_M, 3))
-    wall = smoothstep(out - slumps / 8, 1, 1 / 3)
-    dug = wall + _FLOW_M / radius_m * slumps * smoothstep(out, 3, 1)
+    slumps = 1 + np.tanh(draft.noise("slumps", on, _SLUMP_M, 5) / 2)
+    wall = smoothstep(out * (1 + slumps / 6), 1, 1 / 3)
+    # The rim keeps its height, since a listed summit lies on it.
+    dug = wall + _FLOW_M / radius_m * slumps * smoothstep(out, 3, 1) * np.minimum(abs(out - 1), 1)
     draft.height[on] -= dug * _CRATER_DEPTH * radius_m * draft.shows(_SLUMP_M)
     draft.slope[on] = np.maximum(draft.slope[on], 4 * wall * (1 - wall))
 
