@@ -17,7 +17,7 @@ from worldgen.terrain.drawn.params import PROJECTIONS
 
 _LEAST_MAP = 0.3  # share of the picture
 _LEAST_CONTENT = 0.01  # share of a map that is not of its commonest colour
-_SAME_MARGIN, _STAIN = 70, 0.05  # a colour so like the margin's, and so rare, is a stain on it
+_SAME_MARGIN, _STAIN = 70, 0.15  # a colour so like the margin's, and so rare, is a stain on it
 _MOST_MARGINS = 4  # pieces; a graticule cuts the sea along the edge into many more
 _SAME_SHAPE = 0.965  # overlap of a map with an outline that it has
 _OVAL_SPAN = 0.8  # the least share of the picture's width or height that an oval map takes
