@@ -27,6 +27,13 @@ def test_a_type_comes_back_from_its_spelling(value):
     assert precompile.parsed(precompile.spelled(numba.typeof(value))) == numba.typeof(value)
 
 
+def test_the_list_holds_nearly_all_that_a_first_run_compiles():
+    code = "import runpy; print(*runpy.run_path('tools/list_kernels.py')['lines'](), sep='\\n')"
+    used = subprocess.check_output([sys.executable, "-c", code], cwd=ROOT, text=True).splitlines()
+    missing = set(used) - set(precompile.LIST.read_text("utf-8").splitlines())
+    assert len(missing) < 0.1 * len(used), "run python tools/list_kernels.py"
+
+
 def test_a_helper_fills_the_cache_that_the_command_reads(tmp_path):
     """The helper's share is the list's last kernel, which a second process then only loads."""
     count = len(precompile.listed())
