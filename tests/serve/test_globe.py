@@ -7,11 +7,14 @@ from math import pi
 import numpy as np
 import pytest
 
+import worldgen
 from tests.browser import browser, new_tab  # noqa: F401
 from tests.render.viewer.driving import MIDDLE, number, place_at, search, seen, settle, show
 from tests.render.viewer.readouts import check_readouts
+from tests.support import ROOT
 from worldgen.people.routes import route
 from worldgen.people.society import people_of
+from worldgen.render.viewer import write_viewer
 from worldgen.render.viewer.quadtree import CubeTile
 from worldgen.serve.globe import Globe
 from worldgen.sphere.geometry import from_lat_lon
@@ -198,3 +201,16 @@ def test_heights_lie_on_the_grids_faces_and_join_across_the_cubes_edges(world, l
     for face in range(6):
         points = CubeTile(level, face, last, 0).frame(129).grid()[:, 64, 32]
         assert np.allclose(locate(points), [face, 1 - 0.5 / 2**level, 0.25 / 2**level], atol=1e-6)
+
+
+@pytest.mark.parametrize("format", [1, 2])
+def test_a_world_of_an_earlier_release_has_every_part(format, tmp_path):
+    world = worldgen.load(ROOT / f"tests/store/formats/{format}.h5")
+    write_viewer(world, tmp_path / "globe.html")
+    globe, point = Globe(world), from_lat_lon(10, 20)
+    assert "relief" in globe.about()["layers"]
+    assert globe.names()["areas"]
+    assert len(globe.heights(CubeTile(0, 0))) == 4 * 129**2
+    cells = globe.cells(point, 0)
+    height = np.dot(cells["weights"], cells["ground"]["elevation"])
+    assert height == pytest.approx(world.sample("elevation", 10, 20), abs=0.01)

@@ -48,18 +48,14 @@ def _realms(people: People) -> Iterator[Feature]:
     points, owners = grid.points.reshape(3, -1)[:, claimed], labels.flat[claimed]
     for number, realm in enumerate(people.realms.all):
         if (own := points[:, owners == number]).size:
-            middle, size = (
-                own[:, (own.mean(axis=1) @ own).argmax()],
-                realm.area_km2**0.5 / radius_km,
-            )
-            area = Area(labels, number)
+            middle = own[:, (own.mean(axis=1) @ own).argmax()]
+            size, area = realm.area_km2**0.5 / radius_km, Area(labels, number)
             yield Feature("realm", middle, size, area, name=realm.name, is_users=realm.is_users)
 
 
 def settlements(people: People, surface: Surface, tile: CubeTile) -> list[Json]:
     """The towns and villages in a tile, where a close-up's ground puts them."""
-    frame = tile.frame(3)
-    points = frame.grid()
+    points = tile.frame(3).grid()
     middle = points[:, 1, 1]
     reach = float(great_circle_distance(points, middle[:, None, None]).max())
     view = View(people, surface, middle, reach, _VILLAGE_PIXELS)
