@@ -20,7 +20,7 @@ from tests.render.viewer.driving import (
     show,
 )
 from tests.render.viewer.readouts import check_readouts
-from tests.render.worlds import colour
+from tests.render.worlds import colour, pixels
 from tests.support import make_world
 from worldgen.core.fields import FIELDS
 from worldgen.dataset import Dataset, stored_fields
@@ -59,7 +59,14 @@ def test_the_keys_work_before_any_click(page):
 
 
 def test_it_draws_every_layer_and_month(page, world):
+    def picture():
+        settle(page)
+        shot = page.screenshot(style="#panels { visibility: hidden }")
+        return pixels(Image.open(io.BytesIO(shot)).convert("RGB"))[12:42, 40:70]
+
+    page.set_viewport_size({"width": 440, "height": 220})  # few pixels to shade
     show(page)
+    page.click("#more")
     pictures = []
     for layer, month in [
         *((name, 0) for name in layers_of(world)),
@@ -71,16 +78,15 @@ def test_it_draws_every_layer_and_month(page, world):
         if month:
             page.fill("#month", str(month))
         page.wait_for_selector(f'#globe[data-shown="{layer} {month}"]')
-        settle(page)
-        pictures.append(seen(page))
+        pictures.append(picture())
         assert page.is_visible("#legend") == (layer != "satellite")
         assert page.is_visible("#flow") == (layer in ("winds", "currents"))
     for overlay in ("#clouds", "#graticule"):
         page.check(overlay)
-        settle(page)
-        pictures.append(seen(page))
-    assert all(picture.mean() > 20 and picture.std() > 5 for picture in pictures)
-    assert len({picture.tobytes() for picture in pictures}) == len(pictures)
+        pictures.append(picture())
+    page.click("#more")
+    assert all(each.mean() > 20 and each.std() > 5 for each in pictures)
+    assert len({each.tobytes() for each in pictures}) == len(pictures)
 
 
 def test_a_locked_planet_is_lit_by_its_own_star(browser, viewer_file, world, tmp_path):

@@ -13,7 +13,7 @@ import { DEGREE, along, clamp, minus, normalised, plus, scaled } from "./vectors
 const LAMP = [-0.33, 0.26, 0.91]; // over the viewer's left shoulder
 const ORBIT_ZOOM = 10; // clouds, glints and night have faded by twice this, since they would veil the ground
 const GRATICULE_DEGREES = [0.25, 1, 5, 15], GRATICULE_PIXELS = 110;
-const SPARE_MESHES = 200, MAX_FRAMES_QUEUED = 3;
+const SPARE_MESHES = 200;
 const UNITS = { colours: 0, clouds: 1, drape: 2 };
 
 /**
@@ -27,15 +27,13 @@ const UNITS = { colours: 0, clouds: 1, drape: 2 };
  */
 
 export class Renderer {
-  #gl; #groundProgram; #skyProgram; #blank;
+  #gl; #groundProgram; #skyProgram; #blank; #anisotropy;
   /** By tile, with the least recently used first. */
   #meshes = /** @type {Map<number, {heights: Heights | null, centre: number[], side: number, buffer: WebGLBuffer}>} */ (new Map());
   /** By the mesh's side. @type {Map<number, WebGLBuffer>} */
   #indices = new Map();
   /** @type {{texture: WebGLTexture, bounds: number[], opacity: number} | null} */
   #drape = null;
-  /** One for each frame that the graphics card may still be drawing. @type {WebGLSync[]} */
-  #fences = [];
 
   /** @param {HTMLCanvasElement} canvas */
   constructor(canvas) {
@@ -43,6 +41,8 @@ export class Renderer {
     if (!gl) throw new Error("This globe needs WebGL2. Turn it on, or try another browser.");
     this.canvas = canvas;
     this.#gl = gl;
+    // With this filter, Mesa's software renderer stalls for minutes on a view to the horizon.
+    this.#anisotropy = /llvmpipe/.test(gl.getParameter(gl.RENDERER)) ? null : gl.getExtension("EXT_texture_filter_anisotropic");
     this.#groundProgram = new Program(gl, "ground");
     this.#skyProgram = new Program(gl, "sky");
     this.#blank = this.makeTexture(new ImageData(Uint8ClampedArray.of(24, 32, 46, 255), 1));
@@ -51,24 +51,15 @@ export class Renderer {
     gl.depthFunc(gl.LEQUAL);
   }
 
-  /** A browser may queue frames without limit for a slow card, and then freeze until all are drawn. */
-  get isBehind() {
-    const gl = this.#gl, fences = this.#fences;
-    if (fences.length < MAX_FRAMES_QUEUED) return false;
-    if (gl.getSyncParameter(fences[0], gl.SYNC_STATUS) === gl.UNSIGNALED) return true;
-    gl.deleteSync(fences.shift() ?? null);
-    return false;
-  }
-
   /** @param {TexImageSource} picture */
   makeTexture(picture) {
-    const gl = this.#gl, texture = gl.createTexture(), anisotropic = gl.getExtension("EXT_texture_filter_anisotropic");
+    const gl = this.#gl, texture = gl.createTexture();
     gl.bindTexture(gl.TEXTURE_2D, texture);
     gl.texImage2D(gl.TEXTURE_2D, 0, gl.SRGB8_ALPHA8, gl.RGBA, gl.UNSIGNED_BYTE, picture);
     gl.generateMipmap(gl.TEXTURE_2D);
     gl.texParameteri(gl.TEXTURE_2D, gl.TEXTURE_MIN_FILTER, gl.LINEAR_MIPMAP_LINEAR);
     for (const way of [gl.TEXTURE_WRAP_S, gl.TEXTURE_WRAP_T]) gl.texParameteri(gl.TEXTURE_2D, way, gl.CLAMP_TO_EDGE);
-    if (anisotropic) gl.texParameterf(gl.TEXTURE_2D, anisotropic.TEXTURE_MAX_ANISOTROPY_EXT, 8);
+    if (this.#anisotropy) gl.texParameterf(gl.TEXTURE_2D, this.#anisotropy.TEXTURE_MAX_ANISOTROPY_EXT, 8);
     return texture;
   }
 
@@ -127,8 +118,6 @@ export class Renderer {
     for (const attribute of [0, 1, 2]) gl.disableVertexAttribArray(attribute);
     this.#skyProgram.use({ ...common, eye: camera.eye, zenith });
     gl.drawArrays(gl.TRIANGLES, 0, 3);
-    this.#fences.push(/** @type {WebGLSync} */ (gl.fenceSync(gl.SYNC_GPU_COMMANDS_COMPLETE, 0)));
-    gl.flush();
 
     for (const [key, { buffer }] of this.#meshes) {
       if (this.#meshes.size <= pieces.length + SPARE_MESHES) break;

@@ -337,7 +337,6 @@ export class Viewer extends EventTarget {
 
   #draw() {
     this.#frame = 0;
-    if (this.#display.renderer.isBehind) return this.redraw();
     this.#motion.advance();
     if (this.#isGroundStale) {
       this.#isGroundStale = this.#ground.liftCamera();
