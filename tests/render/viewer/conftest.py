@@ -20,5 +20,12 @@ def shared_tab(browser, viewer_file):  # noqa: F811
 @pytest.fixture
 def page(shared_tab):
     shared_tab.page.set_viewport_size({"width": 900, "height": 640})
+    # The panels unfold only once the page has seen this size.
+    shared_tab.page.wait_for_function(
+        """() => {
+            const root = document.querySelector("main").shadowRoot;
+            return root?.getElementById("overlay").width === Math.round(900 * devicePixelRatio);
+        }"""
+    )
     yield shared_tab.page
     assert (shared_tab.errors, shared_tab.requests) == ([], [])

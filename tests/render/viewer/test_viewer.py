@@ -84,7 +84,6 @@ def test_it_draws_every_layer_and_month(page, world):
     for overlay in ("#clouds", "#graticule"):
         page.check(overlay)
         pictures.append(picture())
-    page.click("#more")
     assert all(each.mean() > 20 and each.std() > 5 for each in pictures)
     assert len({each.tobytes() for each in pictures}) == len(pictures)
 
@@ -201,20 +200,19 @@ def test_on_a_phone_the_panels_fold_close_and_keep_apart(page, width, height):
     page.touchscreen.tap(width / 2, height / 2)
     settle(page)
     middle = width / 2 - 90, height / 2 - 60, width / 2 + 90, height / 2
-    assert not any(overlap(box(page, panel), middle) for panel in PANELS)
+    assert not [found for panel in PANELS if overlap(found := box(page, panel), middle)]
     assert page.is_hidden("#month")
     for button in page.locator(".fold[aria-expanded=false]").element_handles():
         button.tap()
     assert page.is_visible("#month")
     assert page.is_visible("#keys")
     boxes = [box(page, panel) for panel in PANELS]
-    assert not any(overlap(*pair) for pair in combinations(boxes, 2))
+    assert not [pair for pair in combinations(boxes, 2) if overlap(*pair)]
     assert all(min(each) >= 0 and each[2] <= width and each[3] <= height for each in boxes)
     assert page.locator("#chart text").first.bounding_box()["height"] >= 10
     page.tap("#close")
     settle(page)
     assert page.is_hidden("#readout")
-    page.tap("#controls .fold")
 
 
 def test_the_chart_has_units_and_dark_lines_a_pale_ground(page):
