@@ -152,6 +152,6 @@ def test_generate_warns_in_a_line_and_ends_with_the_figures(cli, tmp_path):
     assert sum(line.startswith("Warning: ") and "no sea" in line for line in lines) == 1
     figures = re.fullmatch(r"(.+)% land, highest peak (.+) m, mean temperature (.+) °C", lines[-1])
     land, peak, warmth = (float(figure.replace(",", "")) for figure in figures.groups())
-    assert (land, peak) == (100, pytest.approx(world["elevation"].max(), abs=1))
+    assert (land, peak) == (100, pytest.approx(world.statistics["highest_peak_m"], abs=1))
     mean = np.average(world["annual_temperature"], weights=world["cell_area"])
     assert warmth == pytest.approx(mean, abs=0.1)
