@@ -4,6 +4,9 @@ import json
 import pytest
 
 import worldgen
+from tests.support import ROOT, make_world
+from worldgen.gazetteer.listing import FIELDS_LISTED, listing
+from worldgen.store.reading import load_fields
 
 
 def test_json_holds_the_world_s_own_figures(cli, world, world_file):
@@ -52,3 +55,11 @@ def test_places_have_the_names_that_maps_give_them(cli, world_file):
         assert entry["name"] in text
         row = places[kind, entry["name"]]
         assert spot is None or float(row["lat"]) == pytest.approx(spot["lat"], abs=2)
+
+
+@pytest.mark.parametrize("source", [None, "snowball", "moon", "1.h5", "2.h5"])
+def test_the_fields_that_info_reads_give_the_whole_worlds_listing(source, tmp_path):
+    path = ROOT / f"tests/store/formats/{source}"
+    if not path.exists():
+        worldgen.save(make_world(resolution=24, preset=source), path := tmp_path / "world.h5")
+    assert listing(load_fields(path, FIELDS_LISTED)) == listing(worldgen.load(path))

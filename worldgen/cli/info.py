@@ -56,14 +56,14 @@ def _names(world: Path, towns: bool, places: Path | None) -> str:
 
 
 def _gazetteer(world: Path, towns: bool, places: Path | None, as_json: bool) -> str:
-    from worldgen.gazetteer.listing import listing
+    from worldgen.gazetteer.listing import FIELDS_LISTED, listing
 
     if towns:
         from worldgen.people.listing import listing_with_people
 
         report = with_people(world, places, listing_with_people)
     else:
-        report = with_world(world, listing)
+        report = with_world(world, listing, FIELDS_LISTED)
     return json.dumps(report, indent=2) if as_json else "\n\n".join(_sections(report))
 
 

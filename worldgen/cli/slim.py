@@ -1,6 +1,6 @@
 """Worlds that a batch stored with only some of their fields."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Collection
 from pathlib import Path
 from typing import TYPE_CHECKING, TypeVar
 
@@ -14,13 +14,18 @@ if TYPE_CHECKING:
 Result = TypeVar("Result")
 
 
-def with_world(path: Path, use: Callable[["Dataset"], Result]) -> Result:
-    """`use` a stored world. If that needs a field that was left out, build the world again."""
+def with_world(
+    path: Path, use: Callable[["Dataset"], Result], only: Collection[str] | None = None
+) -> Result:
+    """`use` a stored world. If that needs a field that was left out, build the world again.
+
+    Reading `only` some of its fields is quicker.
+    """
     from worldgen.api.world import World
     from worldgen.core.statistics import warn_of_climate
-    from worldgen.store import load
+    from worldgen.store import load_fields
 
-    world = World._of(load(path))  # which has the fields that people add
+    world = World._of(load_fields(path, only))  # which has the fields that people add
     warn_of_climate(world)
     try:
         return use(world)

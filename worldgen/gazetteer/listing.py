@@ -33,6 +33,13 @@ _LISTS = {
 }
 _INLAND_WATERS = ("longest_rivers", "largest_rivers", "largest_lakes")
 
+# All that `listing` reads: what the searches need, and what tells whether water is liquid.
+FIELDS_LISTED = (
+    *FIELDS_READ,
+    *("gazetteer", "resurfaced", "downscaling", "ice_sheet"),
+    *("annual_temperature", "summer_temperature", "winter_temperature"),
+)
+
 
 def listing(world: Dataset) -> Entry:
     stored, gazetteer = read_gazetteer(world["gazetteer"]), Gazetteer(world)

@@ -20,13 +20,13 @@ from worldgen.dataset import Dataset
 from worldgen.gazetteer.places_file import Place
 from worldgen.people.routes import route
 from worldgen.people.society import people_of
-from worldgen.render.layers import Layer, Look
+from worldgen.render.layers import Layer, Look, layers_of
 from worldgen.render.viewer.description import describe, legend
 from worldgen.render.viewer.document import CODE_PATH, modules
 from worldgen.render.viewer.fields import FLOWS, cells_at, packed_flow
 from worldgen.render.viewer.names import features_of, packed_names, settlements
 from worldgen.render.viewer.packing import Json, webp_bytes
-from worldgen.render.viewer.pictures import globe_layer, globe_layers
+from worldgen.render.viewer.pictures import globe_layer
 from worldgen.render.viewer.quadtree import CubeTile, lit_pixels, tile_pixel
 from worldgen.serve.requests import HEADERS, month_of, number, place_of
 from worldgen.serve.workers import Workers
@@ -132,7 +132,7 @@ def _surface(world: Dataset, level: int) -> Surface:
 
 def _layers_of(world: Dataset) -> list[str]:
     peoples = (name for name in _PEOPLES_LAYERS if LAYERS[name].needs in world and has_seas(world))
-    return [*globe_layers(world), *peoples]
+    return [*layers_of(world), *peoples]
 
 
 def _layer(

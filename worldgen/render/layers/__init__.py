@@ -15,15 +15,23 @@ from worldgen.raster.texture import check_filter
 from worldgen.render.layers.charts import field_layer
 from worldgen.render.layers.clouds import with_clouds
 from worldgen.render.layers.layer import MONTH_NAMES, Layer, Look, Paint, pen_for
+from worldgen.render.sunlight import Air
 from worldgen.render.user_texture import load_texture
 from worldgen.surface.base import Surface
+from worldgen.surface.waters import has_seas
 
 __all__ = ["Layer", "Look", "Paint", "has_months", "layers_of", "make_layer", "pen_for"]
 
 
+_NEED_WATER = "precipitation", "currents", "koppen", "biomes", "basins", "soil"
+
+
 def layers_of(world: Dataset) -> list[str]:
-    """The named layers that a world has the fields for, and that the viewer lists."""
-    return [name for name, kind in LAYERS.items() if kind.needs in world and kind.is_listed]
+    """The listed layers that a world has the fields for, and that have something to show on it."""
+    blank = [] if has_seas(world) else list(_NEED_WATER)
+    blank += [] if Air.of(world).density else ["winds"]
+    listed = (name for name, kind in LAYERS.items() if kind.needs in world and kind.is_listed)
+    return [name for name in listed if name not in blank]
 
 
 def has_months(name: str) -> bool:

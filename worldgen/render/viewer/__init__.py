@@ -9,6 +9,7 @@ from worldgen.compute.sharing import sharing
 from worldgen.compute.threads import ahead_of_time
 from worldgen.core.files import PathLike, atomic_write
 from worldgen.dataset import Dataset
+from worldgen.render.layers import layers_of
 from worldgen.render.layers.layer import MonthlyField
 from worldgen.render.output.files import check_output
 from worldgen.render.viewer.description import describe, legends
@@ -16,7 +17,7 @@ from worldgen.render.viewer.document import offline_page
 from worldgen.render.viewer.fields import packed_fields
 from worldgen.render.viewer.names import features_of, packed_names
 from worldgen.render.viewer.packing import Json, packed_pictures
-from worldgen.render.viewer.pictures import draw_pictures, face_side, globe_layers, picture_sides
+from worldgen.render.viewer.pictures import draw_pictures, face_side, picture_sides
 
 _MAX_YEAR_RESOLUTION = 512  # at which three monthly fields take 230 MB
 _MAX_DATA_BYTES = 14_600_000  # the scripts add a fifth of a megabyte
@@ -28,7 +29,7 @@ def write_viewer(world: Dataset, path: PathLike) -> None:
 
     def all_but_pictures() -> Json:
         return {
-            "about": describe(world, globe_layers(world), face_side(world)),
+            "about": describe(world, layers_of(world), face_side(world)),
             "legends": legends(world),
             "fields": packed_fields(world, field),
             "names": packed_names(features_of(world)),

@@ -6,13 +6,13 @@ from worldgen.core.statistics import climate_warning
 from worldgen.dataset import Dataset, field_table
 from worldgen.render.cartography.view import choose_view, is_locked
 from worldgen.render.colour import to_bytes
-from worldgen.render.layers import Layer, Look, has_months
+from worldgen.render.layers import Layer, Look, has_months, layers_of
 from worldgen.render.layers.layer import MONTH_NAMES, Scale
 from worldgen.render.layers.palettes import class_label
 from worldgen.render.sunlight import Air
 from worldgen.render.viewer.fields import FLOWS, class_fields
 from worldgen.render.viewer.packing import Json
-from worldgen.render.viewer.pictures import globe_layer, globe_layers
+from worldgen.render.viewer.pictures import globe_layer
 from worldgen.surface.grid import GridSurface
 from worldgen.surface.waters import has_seas
 
@@ -64,7 +64,7 @@ def describe(world: Dataset, layers: Iterable[str], tile_side: int) -> Json:
 def legends(world: Dataset) -> dict[str, Json]:
     """By the layer's name. Precipitation has another scale for a single month."""
     surface, look = GridSurface(world, _LEGEND_PIXEL), Look(_LEGEND_PIXEL)
-    found = {name: legend(globe_layer(surface, name, look)) for name in globe_layers(world)}
+    found = {name: legend(globe_layer(surface, name, look)) for name in layers_of(world)}
     if "precipitation" in found:
         january = globe_layer(surface, "precipitation", Look(_LEGEND_PIXEL, month=1))
         found["precipitation monthly"] = legend(january)

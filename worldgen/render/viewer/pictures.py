@@ -18,24 +18,14 @@ from worldgen.render.layers.charts import PLAIN_LAND, on_ground
 from worldgen.render.layers.clouds import with_clouds
 from worldgen.render.layers.layer import MonthlyField
 from worldgen.render.layers.satellite import satellite_views
-from worldgen.render.sunlight import Air
 from worldgen.render.viewer.quadtree import CubeTile, lit_pixels, tile_pixel
 from worldgen.surface.base import Surface
 from worldgen.surface.grid import GridSurface
-from worldgen.surface.waters import has_seas
 
 # Offline, the browser colours these from their numbers, which take less room than twelve pictures.
 _COLOURED_IN_BROWSER = ("temperature", "precipitation", "winds", "currents")
-_NEED_WATER = "precipitation", "currents", "koppen", "biomes", "basins", "soil"
 _SEASONS = {f"satellite {month}": month for month in range(1, MONTHS + 1)}
 _MID_GREY = 0.214  # in linear light; blending by "hard light" leaves a colour as it is under this
-
-
-def globe_layers(world: Dataset) -> list[str]:
-    """Those that have something to show on this world."""
-    blank = [] if has_seas(world) else list(_NEED_WATER)
-    blank += [] if Air.of(world).density else ["winds"]
-    return [name for name in layers_of(world) if name not in blank]
 
 
 def globe_layer(surface: Surface, name: str, look: Look) -> Layer:
@@ -55,7 +45,7 @@ def face_side(world: Dataset) -> int:
 def picture_sides(world: Dataset) -> dict[str, int]:
     """By the name that the page knows each picture by."""
     full = face_side(world)
-    usual, drawn = 3 * full // 4, set(globe_layers(world)) - set(_COLOURED_IN_BROWSER)
+    usual, drawn = 3 * full // 4, set(layers_of(world)) - set(_COLOURED_IN_BROWSER)
     return (
         {"shading": usual, "land": usual, "clouds": full // 2}
         | {name: full if name in ("satellite", "relief") else usual for name in sorted(drawn)}
