@@ -10,8 +10,9 @@ from PIL import Image, ImageSequence
 
 import worldgen
 from tests.render.worlds import changed, island, land_in, middle_of, pixels, world_of
+from tests.support import make_world
 from worldgen import World, WorldgenError, render_globe, render_map
-from worldgen.render.atlas.charts import typical_cell, zonal_mean
+from worldgen.render.atlas.charts import facts, typical_cell, zonal_mean
 from worldgen.render.history import past_worlds
 from worldgen.render.output import png
 
@@ -216,3 +217,15 @@ def test_a_huge_animation_is_refused_before_its_first_frame(
     result = cli(*command.split(), world_file, "--animate", "spin", "-o", "out.webp")
     assert result.status == 2
     assert "This animation needs about" in result.err
+
+
+def test_the_atlas_gives_the_highest_peak_that_info_does(world):
+    assert f"to {world.statistics['highest_peak_m']:,.0f} m" in " ".join(facts(world))
+
+
+def test_a_moons_atlas_has_no_pages_of_winds_or_climates(cli, here):
+    worldgen.save(make_world(resolution=24, preset="moon"), "moon.h5")
+    assert cli("atlas", "moon.h5", "--width", 300, "-o", "a.pdf").status == 0
+    text = " ".join(page.extract_text() for page in pypdf.PdfReader(here / "a.pdf").pages)
+    assert "Relief" in text
+    assert not any(word in text for word in ("Winds", "Seasons", "A year in"))

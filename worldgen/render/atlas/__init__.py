@@ -73,10 +73,12 @@ def write_atlas(
 def _pages(
     world: Dataset, title: str, frame: Frame, projection: str, places: PathLike | None, towns: bool
 ) -> Iterator[Figure]:
-    pages = [*_maps(world, frame, places, towns), _seasons(world, projection, frame.width)]
+    pages, has_rain = [*_maps(world, frame, places, towns)], "precipitation" in layers_of(world)
+    if has_rain:
+        pages.append(_seasons(world, projection, frame.width))
     yield _cover(world, title, frame.width)
     pages.append(charts.summary(world))
-    if (world["koppen"] > 0).any():
+    if has_rain and (world["koppen"] > 0).any():
         pages.append(charts.stations(world, projection, frame.width))
     for number, page in enumerate(pages, 2):
         page.text(0.95, 0.035, f"{title}  ·  {number}", ha="right", color="#77818c")

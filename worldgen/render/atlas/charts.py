@@ -7,6 +7,7 @@ from matplotlib.figure import Figure
 from worldgen.compute.arrays import Array
 from worldgen.core.fields.climate import KOPPEN, MONTHS
 from worldgen.dataset import Dataset
+from worldgen.gazetteer.statistics import statistics_of
 from worldgen.render.atlas.sheets import sheet
 from worldgen.render.cartography.framing import map_frame
 from worldgen.render.cartography.graticule import degrees_text
@@ -26,7 +27,7 @@ def facts(world: Dataset) -> list[str]:
     texts = [
         f"Radius {world.radius_km:,.0f} km",
         f"Land {np.average(height > 0, weights=area):.0%}",
-        f"Heights from {height.min():,.0f} to {height.max():,.0f} m",
+        f"Heights from {height.min():,.0f} to {statistics_of(world)['highest_peak_m']:,.0f} m",
         f"Mean {np.average(world['annual_temperature'], weights=area):.1f} °C",
         f"{np.average(world['annual_precipitation'], weights=area):,.0f} mm of rain a year",
     ]
