@@ -225,7 +225,7 @@ def test_the_atlas_gives_the_highest_peak_that_info_does(world):
 
 def test_a_moons_atlas_has_no_pages_of_winds_or_climates(cli, here):
     worldgen.save(make_world(resolution=24, preset="moon"), "moon.h5")
-    assert cli("atlas", "moon.h5", "--width", 300, "-o", "a.pdf").status == 0
+    assert cli("atlas", "moon.h5", "--width", 400, "-o", "a.pdf").status == 0
     text = " ".join(page.extract_text() for page in pypdf.PdfReader(here / "a.pdf").pages)
     assert "Relief" in text
     assert not any(word in text for word in ("Winds", "Seasons", "A year in"))
