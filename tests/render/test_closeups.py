@@ -1,5 +1,7 @@
 """Maps on the zoom's ground."""
 
+import gc
+
 import numpy as np
 import pyproj
 import pytest
@@ -11,6 +13,7 @@ from worldgen import WorldgenError, render_map
 from worldgen.raster import frames
 from worldgen.render.layers import layers_of
 from worldgen.render.layers.relief import WATER_LINE
+from worldgen.surface.closeup import Closeup
 from worldgen.surface.zoom.surface import RIVER
 from worldgen.surface.zoomed import ZoomSurface
 
@@ -78,3 +81,15 @@ def test_a_broad_river_is_as_dark_as_the_lines_of_its_tributaries(world):
     assert np.median(drawn[water == RIVER][:, :3], axis=0) == pytest.approx(
         colour(WATER_LINE), abs=30
     )
+
+
+def test_a_blocks_arrays_are_freed_without_the_garbage_collector(world, window):
+    gc.collect()
+    gc.disable()
+    try:
+        before = sum(type(each) is Closeup for each in gc.get_objects())
+        for layer in ("satellite", "soil"):
+            render_map(world, layer, **window)
+        assert sum(type(each) is Closeup for each in gc.get_objects()) == before
+    finally:
+        gc.enable()

@@ -1,6 +1,7 @@
 """Rock and soil on the zoom's ground, where contacts follow the contours."""
 
 from typing import TYPE_CHECKING
+from weakref import proxy
 
 import numpy as np
 
@@ -24,7 +25,9 @@ _STEEP_RUGGEDNESS_M = 600.0  # a slope of 1 wears its soil as land this rugged d
 
 class CloseGeology:
     def __init__(self, near: "Closeup") -> None:
-        self._near, self._geology = near, geology_of(near.world)
+        # `near` holds this. In a cycle, every block's arrays would wait for the garbage collector.
+        self._near: Closeup = proxy(near)
+        self._geology = geology_of(near.world)
 
     @lazy
     def bedrock(self) -> Bedrock:
