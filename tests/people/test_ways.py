@@ -77,7 +77,7 @@ def test_speeds_are_those_of_the_age_of_sail():
     world = make_world(2, 256)
     towns, speeds = people_of(world).towns, {}
     for a, b in zip(towns[:12], towns[12:24], strict=True):
-        found = world.route(*(tuple(map(float, to_lat_lon(town.point))) for town in (a, b)))
+        found = world.route(a.name, b.name)
         assert found["length_km"] >= great_circle_distance(a.point, b.point) * world.radius_km
         path = from_lat_lon(*np.transpose(found["path"]))
         along = great_circle_distance(path[:, :-1], path[:, 1:]).sum() * world.radius_km
@@ -116,13 +116,10 @@ def test_a_short_way_is_a_straight_line(world):
 
 
 def test_one_place_agrees_with_sample_and_with_the_sun(cli, world, world_file, people):
-    town = people.towns[0]
-    lat, lon = (world.route(town.name, (0, 0))["from"][key] for key in ("lat", "lon"))
-    assert world.sample("elevation", lat, lon, detail_m=100) > 0
+    lat, lon = map(float, to_lat_lon((town := people.towns[0]).point))
     place = json.loads(cli("info", world_file, "--lat", lat, "--lon", lon, "--json").out)
     assert place == world.place(lat, lon)
-    assert place["nearest_town"]["name"] == town.name
-    assert place["nearest_town"]["distance_km"] <= 0.1
+    assert (place["nearest_town"]["name"], place["nearest_town"]["distance_km"]) == (town.name, 0)
     assert place["elevation_m"] == pytest.approx(world.sample("elevation", lat, lon), abs=0.06)
     assert place["koppen"] == world.classes("koppen")[world.sample("koppen", lat, lon)]
     march = place["months"][2]

@@ -167,14 +167,6 @@ def population_density(world: Dataset) -> CellValues:
     return density_of(land, seasons_of(land))
 
 
-def _has_sources(world: Dataset) -> bool:
-    return all(name in world for name in _SOURCES)
-
-
-class Inhabited(Dataset):
-    """A world that offers `population_density` too."""
-
-    on_request = (
-        *Dataset.on_request,
-        OnRequest(POPULATION_DENSITY, _has_sources, population_density),
-    )
+DENSITY_ON_REQUEST = OnRequest(
+    POPULATION_DENSITY, lambda world: all(name in world for name in _SOURCES), population_density
+)

@@ -4,7 +4,6 @@ from typing import Any
 
 from worldgen.gazetteer.listing import coordinates, listing
 from worldgen.people.society import People
-from worldgen.people.view import exactly_placed
 
 _LISTED = 10
 
@@ -27,7 +26,7 @@ def listing_with_people(people: People) -> dict[str, Any]:
         "statistics": report["statistics"] | people_statistics(people),
         "towns": [
             {"name": town.name, "kind": town.kind, **town.figures, **coordinates(town.point)}
-            for town in (exactly_placed(people, each) for each in people.towns[:_LISTED])
+            for town in people.towns[:_LISTED]
         ],
         "realms": [
             {"name": name, "capital": capital.name, "population": count, "area_km2": area}

@@ -15,7 +15,6 @@ from worldgen.gazetteer.listing import coordinates
 from worldgen.people.routes import natural_features
 from worldgen.people.society import People
 from worldgen.people.towns import points_of
-from worldgen.people.view import exactly_placed
 from worldgen.sphere.geometry import east_north, great_circle_distance
 from worldgen.sphere.grid import locate
 from worldgen.sphere.interpolate import Interpolator
@@ -76,13 +75,7 @@ def _features_at(people: People, point: Points) -> list[Feature]:
 def _nearest_town(people: People, point: Points) -> dict[str, Any] | None:
     if not people.towns:
         return None
-    # Towns are found by their cells, and either of two may prove the nearer on the ground.
-    apart = great_circle_distance(points_of(people.towns), point[:, None])
-    rivals = np.argsort(apart)[:2]
-    rivals = rivals[apart[rivals] < apart.min() + people.land.grid.spacing]
-    town = max(
-        (exactly_placed(people, people.towns[k]) for k in rivals), key=lambda t: t.point @ point
-    )
+    town = people.towns[(point @ points_of(people.towns)).argmax()]
     east, north = (axis @ town.point for axis in east_north(point))
     return {
         "name": town.name,

@@ -1,7 +1,6 @@
 """The quickest way between two places, by land and water."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import replace
 from difflib import get_close_matches
 from typing import Any
 
@@ -17,7 +16,6 @@ from worldgen.people.lines import length_km, runs_of, smoothed
 from worldgen.people.society import PEOPLES_KINDS, People
 from worldgen.people.towns import cells_of
 from worldgen.people.travel import ROWING_KM_DAY, Graph, Search
-from worldgen.people.view import exactly_placed
 
 End = str | Sequence[float]  # a name, "LAT,LON", or the two numbers
 MODES = ("road", "cross-country", "river", "sea", "lake")
@@ -87,13 +85,8 @@ def _located(people: People, end: End) -> tuple[str | None, Points, int]:
     names = []
     for feature in named_places(people):
         if feature.name.casefold() == " ".join(text.split()).casefold():
-            cell = int(cells_of(people.land, feature.point[:, None])[0])
-            is_town = "reason" in feature.figures
-            return (
-                feature.name,
-                (exactly_placed(people, feature) if is_town else feature).point.astype(float),
-                cell,
-            )
+            point = feature.point.astype(float)[:, None]
+            return feature.name, point[:, 0], int(cells_of(people.land, point)[0])
         names.append(feature.name)
     close = get_close_matches(text.title(), names, n=1)
     cure = (
@@ -108,7 +101,7 @@ def named_places(people: People) -> Iterator[Feature]:
     """Towns, then realms at their capitals, then natural features, as the user has named them."""
     yield from people.towns
     for realm in people.realms.all:
-        yield replace(realm.capital, kind="realm", name=realm.name)
+        yield Feature("realm", realm.capital.point, name=realm.name)
     yield from natural_features(people)
 
 

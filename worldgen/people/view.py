@@ -7,8 +7,8 @@ from typing import NamedTuple
 import numpy as np
 from scipy.spatial import KDTree
 
-from worldgen.compute.arrays import Indices, Mask, Points
-from worldgen.compute.lazy import lazy, once
+from worldgen.compute.arrays import Array, Indices, Mask, Points
+from worldgen.compute.lazy import lazy
 from worldgen.gazetteer.feature import Feature
 from worldgen.gazetteer.naming import Namer
 from worldgen.people.ground import (
@@ -30,7 +30,6 @@ from worldgen.people.towns import points_of
 from worldgen.sphere.geometry import length, normalised
 from worldgen.sphere.grid import Grid
 from worldgen.surface.base import Surface
-from worldgen.surface.selection import surface_for
 from worldgen.surface.zoom.surface import DRY, LAKE, SEA
 
 TRACK = "track"
@@ -54,7 +53,6 @@ _SEARCH_STEPS, _SEARCH_SPAN = (
     6,
     0.28,
 )  # a village's site is sought this far, as a share of the spacing
-_EXACT_M = 100.0  # the pixel at which a town's position is stated
 _LONGEST_TRACK = 1.7  # spacings
 _CLEARANCE = 0.5  # of the spacing, from a larger place
 
@@ -156,9 +154,16 @@ class View:
                 stretches.append(Stretch(kind, line, (first, last), kind != SEA_LANE))
         return self._ground.trace(stretches, self._centre, self._reach)
 
-    @once
     def _site(self, number: int) -> Site:
-        return _site_of(self.people, self.people.towns[number])
+        town = self.people.towns[number]
+        wants = FIXED if town.is_users else _WANTS.get(town.figures["reason"], ANY)
+        is_on_river = wants == BANK or town.figures["reason"] == "river mouth"
+        flow = float(self._flows[number]) * is_on_river
+        return Site(tuple(town.point.tolist()), wants, flow)
+
+    @lazy
+    def _flows(self) -> Array:
+        return self.people.land["discharge"][self.people.cells]
 
     def _within(self, points: Points, margin: float) -> Mask:
         return self._centre @ points >= np.cos(min(self._reach + margin, np.pi))
@@ -204,21 +209,6 @@ class View:
         is_lived_in = uniform(world.seed, f"village {tier.spacing_km}", cells) < chance
         is_lived_in &= self._within(points, 2 * spacing)
         return cells[is_lived_in], points[:, is_lived_in]
-
-
-def _site_of(people: People, town: Feature) -> Site:
-    reason = town.figures["reason"]
-    wants = FIXED if town.is_users else _WANTS.get(reason, ANY)
-    flow = 0.0
-    if wants == BANK or (wants == SHORE and reason == "river mouth"):
-        flow = float(people.land["discharge"][people.land.grid.cells_of(town.point[:, None])[0]])
-    return Site(tuple(town.point.tolist()), wants, flow)
-
-
-def exactly_placed(people: People, town: Feature) -> Feature:
-    """A town where a close-up shows it. This builds the zoom's ground there, so it is for a few."""
-    surface = surface_for(people.world, _EXACT_M / (1000 * people.world.radius_km), regional=True)
-    return replace(town, point=Ground(surface).place([_site_of(people, town)])[:, 0])
 
 
 def points_of_sites(sites: list[Site]) -> Points:
