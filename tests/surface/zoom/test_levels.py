@@ -5,6 +5,8 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+import worldgen
+from tests.support import ROOT
 from worldgen.sphere.geometry import great_circle_distance, normalised
 from worldgen.sphere.grid import Grid
 from worldgen.surface.zoom import reaches as reach
@@ -121,3 +123,9 @@ def test_cones_have_straight_sides_and_no_steps():
     cones = scattered_cones(SCALE, on_plane(*10.0 * np.indices((200, 200))), 300.0, 1.0)[0]
     slope = np.hypot(*np.gradient(cones.reshape(200, 200), 1 / 30))
     assert slope.max() < 1.15 and np.median(slope[slope > 0]) > 0.95
+
+
+def test_a_stream_with_a_node_below_the_sphere_is_still_split_to_an_end():
+    """This place of a very coarse world has one. It used to be halved until memory ran out."""
+    coarse = worldgen.load(ROOT / "tests/store/formats/2.h5")
+    assert np.isfinite(coarse.sample("elevation", -15.63, 27.925, detail_m=500))

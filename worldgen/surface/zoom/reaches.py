@@ -44,6 +44,7 @@ GIRTH = 29  # at the start and the end: the river's width, as a share of the usu
 COLUMNS = 31
 
 _LONGEST_CELLS = 1.5
+_MOST_HALVINGS = 16  # in one level; far more than a reach on the sphere needs
 _WANDER = 0.2  # the most that a reach's middle strays, as a share of its length
 _BANKFULL_M = 0.8  # the usual width of a river that drains 1 km2; it grows as the area's root
 _MEANDER_WIDTHS = 20.0  # a meander is 10 to 20 widths long (Leopold and Wolman 1960)
@@ -128,8 +129,13 @@ def _curves(
 
 def refined(reaches: Reaches, scale: Scale) -> Reaches:
     """The same streams in reaches short enough for the level's cells."""
-    done = []
+    done: list[Reaches] = []
     while len(reaches):
+        if len(done) >= _MOST_HALVINGS:
+            # No halving can bring the surface close to a node that lies on a chord below it.
+            for column in (START, END):
+                node = reaches[:, column : column + 3]
+                node /= np.linalg.norm(node, axis=1, keepdims=True)
         short, reaches = split(reaches, scale, _LONGEST_CELLS * scale.cell_m)
         done.append(short)
     return np.concatenate([reaches, *done])
