@@ -2,6 +2,7 @@
 
 import json
 import warnings
+from unittest.mock import Mock
 
 import numpy as np
 import pytest
@@ -9,6 +10,7 @@ import pytest
 import worldgen
 from tests.support import make_world
 from worldgen.climate import ClimateParams
+from worldgen.climate.seasons import draft_seasons, seasons
 from worldgen.core.errors import WorldgenWarning
 from worldgen.core.fields.climate import KOPPEN
 from worldgen.core.fields.water import BIOME
@@ -167,3 +169,13 @@ def test_a_small_moon_is_built_with_one_warning():
     (message,) = (str(each.message) for each in caught)
     assert "radius_km is 200" in message
     assert "gravity_m_s2 is 1," in message
+
+
+def test_a_draft_is_close_to_the_climate_that_it_previews():
+    world = make_world(1, 64)
+    draft = draft_seasons(PlanetParams(), ClimateParams(), Mock(file=None), world["elevation"])
+    assert {field.name for field in seasons.writes} == set(draft)
+    assert not json.loads(draft["climate_report"].tobytes())["warning"]
+    assert abs(draft["coarse_temperature"] - world["coarse_temperature"]).mean() < 1.5
+    rain = draft["coarse_precipitation"].ravel(), world["coarse_precipitation"].ravel()
+    assert np.corrcoef(rain)[0, 1] > 0.9

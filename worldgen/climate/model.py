@@ -24,6 +24,7 @@ from worldgen.climate.energy.longwave import Longwave
 from worldgen.climate.energy.radiation import Radiation, radiation
 from worldgen.climate.numerics.anderson import Anderson
 from worldgen.climate.numerics.cells import CLIMATE_GRID
+from worldgen.climate.numerics.layers import on_grid
 from worldgen.climate.state import State, first_state
 from worldgen.climate.surface.gyres import Gyres
 from worldgen.climate.surface.ice_sheets import relic_cover, sheet_cover, sheet_height, snow_supply
@@ -31,7 +32,6 @@ from worldgen.climate.surface.ocean import Ocean
 from worldgen.compute.arrays import Array
 from worldgen.compute.curves import within
 from worldgen.core.phases import RUNAWAY_C, boiling_point
-from worldgen.sphere.resample import resample
 
 DRAFT_N = CLIMATE_GRID.n // 2  # most iterations run on this grid, where they cost a third
 _EARTH_MEAN_C = 15
@@ -126,12 +126,8 @@ class ClimateModel:
         return state
 
     def regridded(self, state: State) -> State:
-        """A state from any grid, on this one."""
-        n, old = self.domain.cells.grid.n, round((state.air.shape[-1] / 6) ** 0.5)
-        fields = [
-            np.stack([resample(month.reshape(6, old, old), n).ravel() for month in field])
-            for field in state[:-1]
-        ]
+        """A state from this grid or a coarser one, on this one."""
+        fields = [on_grid(field, self.domain.cells.grid.n) for field in state[:-1]]
         state = State(*fields, energy=state.energy)  # type: ignore[misc]
         energy = self._free_air.energy_of(state.aloft)
         return state._replace(energy=energy, aloft=self._free_air.temperature(energy)[0])

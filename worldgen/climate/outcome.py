@@ -12,10 +12,12 @@ from worldgen.climate.downscaling import Downscaling
 from worldgen.climate.energy.clouds import thinning
 from worldgen.climate.energy.diurnal import Ground, daily_cycle, sea_range
 from worldgen.climate.model import Year
+from worldgen.climate.numerics.layers import on_grid
 from worldgen.climate.surface.ice_sheets import snow_rules
 from worldgen.climate.surface.ocean import SEA_FREEZES, sea_ice
 from worldgen.compute.arrays import Array
 from worldgen.core.fields import climate as fields
+from worldgen.sphere.grid import Grid
 
 MONTHS_KEPT = (*fields.COARSE, *fields.COARSE_BUDGETS, *fields.COARSE_DAYS, fields.COARSE_SUNLIGHT)
 
@@ -32,14 +34,16 @@ class Outcome(NamedTuple):
         """What a planet lacks is 0."""
         return self.months.get(name, 0 * self.domain.sunlight)
 
-    def fields(self) -> dict[str, Array]:
-        shape, months = self.domain.cells.grid.shape, {"sunlight": self.domain.sunlight}
+    def fields(self, grid: Grid | None = None) -> dict[str, Array]:
+        """On the grid that it was solved on, or on a finer one."""
+        grid, months = grid or self.domain.cells.grid, {"sunlight": self.domain.sunlight}
         names = (field.name.removeprefix("coarse_") for field in MONTHS_KEPT)
         months = {name: self.month(name) for name in names} | months
         ice_km = self.year.ice_km if self.year else 0 * self.domain.land
+        shape = fields.MONTHS, *grid.shape
         return {
-            **{f"coarse_{k}": np.resize(v, (fields.MONTHS, *shape)) for k, v in months.items()},
-            "coarse_ice_thickness": 1000 * ice_km.reshape(shape),
+            **{f"coarse_{k}": np.resize(on_grid(v, grid.n), shape) for k, v in months.items()},
+            "coarse_ice_thickness": 1000 * on_grid(ice_km, grid.n).reshape(grid.shape),
             "downscaling": self._rules().stored(),
         }
 

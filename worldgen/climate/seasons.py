@@ -6,7 +6,7 @@ from worldgen.climate.airless import airless_year, keeps_ice
 from worldgen.climate.body import Body
 from worldgen.climate.constants import FITTED, Constants
 from worldgen.climate.domain import Domain, Relief
-from worldgen.climate.model import Runaway, simulate
+from worldgen.climate.model import DRAFT_N, Runaway, simulate
 from worldgen.climate.numerics.cells import CLIMATE_GRID
 from worldgen.climate.outcome import MONTHS_KEPT, Outcome, downscaling, outcome_of
 from worldgen.climate.params import ClimateParams
@@ -19,6 +19,7 @@ from worldgen.core.stage import stage
 
 _WATER_DENSITY = 1000  # kg/m3
 _MAX_STEAM_BAR = 300  # more would lie too deep to change what reaches space
+_WRITES = *MONTHS_KEPT, fields.COARSE_ICE_THICKNESS, fields.DOWNSCALING, fields.CLIMATE_REPORT
 
 
 class Heightmap(Protocol):
@@ -26,17 +27,25 @@ class Heightmap(Protocol):
     def file(self) -> str | None: ...
 
 
-@stage(
-    reads=[ELEVATION],
-    writes=[*MONTHS_KEPT, fields.COARSE_ICE_THICKNESS, fields.DOWNSCALING, fields.CLIMATE_REPORT],
-)
+@stage(reads=[ELEVATION], writes=_WRITES)
 def seasons(
     planet: PlanetParams, climate: ClimateParams, heightmap: Heightmap, elevation: Array
 ) -> dict[str, Array]:
     """Twelve months of weather on the climate grid, for the year that repeats itself."""
-    body = Body(planet, climate)
-    outcome = solve(body, Relief(elevation, downscaling(body)), FITTED, not heightmap.file)
-    return outcome.fields() | {"climate_report": report(outcome)}
+    return _months(Body(planet, climate), elevation, not heightmap.file, CLIMATE_GRID.n)
+
+
+@stage(reads=[ELEVATION], writes=_WRITES)
+def draft_seasons(
+    planet: PlanetParams, climate: ClimateParams, heightmap: Heightmap, elevation: Array
+) -> dict[str, Array]:
+    """`seasons` for a preview: solved only on the draft grid, in a third of the time."""
+    return _months(Body(planet, climate), elevation, not heightmap.file, DRAFT_N)
+
+
+def _months(body: Body, elevation: Array, grows_ice: bool, n: int) -> dict[str, Array]:
+    outcome = solve(body, Relief(elevation, downscaling(body)), FITTED, grows_ice, n)
+    return outcome.fields(CLIMATE_GRID) | {"climate_report": report(outcome)}
 
 
 def solve(

@@ -17,6 +17,7 @@ _STORM_CLOUD_BY_TILT = (30, 70), (1, 0.3)  # degrees, and shares of Earth's
 _STORM_CLOUD_ON_LAND = 0.33  # of that at sea
 _DECK_VAPOUR = 30  # mm that the air can hold, at which the deck has its stated depth
 _HALF_DECK_COVER = 0.2  # the cover of rain cloud at which the deck under the sun has half its depth
+_NO_DECK = 1e-6  # of the cloud gathers under a sun as fast as Earth's
 
 
 def thinning(domain: Domain, fit: Constants, state: State) -> float:
@@ -54,6 +55,8 @@ def _deck_depth(domain: Domain, fit: Constants, state: State) -> Array:
     """
     body = domain.body
     gathered = body.long_day / (1 + (body.equator_speed / fit.deck_speed) ** fit.deck_sweeping)
+    if gathered < _NO_DECK:
+        return np.zeros(1, np.float32)
     overhead = domain.light.sun_height * (body.planet.solar_constant_w_m2 / EARTH_SOLAR_CONSTANT)
     damp = float(saturation(np.array(domain.mean(state.aloft)))) / _DECK_VAPOUR
     damp = 2 * damp / (1 + damp)

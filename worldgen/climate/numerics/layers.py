@@ -27,6 +27,14 @@ class CoarseStack:
         return result
 
 
+def on_grid(layers: Array, n: int) -> Array:
+    """`(layers, cells)` of a grid that is no finer, as `(layers, cells)` of one of size `n`."""
+    side = round((layers.shape[-1] / 6) ** 0.5)
+    if side == n:
+        return layers.astype(np.float32)
+    return CoarseStack(layers.reshape(-1, 6, side, side), n).at(np.arange(6 * n * n))
+
+
 @kernel
 def _bilinear(
     faces: Array, side: int, cells: Array, before: Array, share: Array, result: Array
