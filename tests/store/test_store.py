@@ -5,7 +5,7 @@ import netCDF4
 import numpy as np
 import pytest
 import xarray as xr
-from hypothesis import given, settings
+from hypothesis import example, given, settings
 from hypothesis import strategies as st
 
 import worldgen
@@ -13,7 +13,7 @@ from tests.support import make_world
 from worldgen import WorldgenError
 from worldgen.dataset import stored_fields
 from worldgen.store import netcdf
-from worldgen.store.chunks import write_chunks
+from worldgen.store.chunks import read_chunks, write_chunks
 
 CONTRACT = {
     "lat": "degrees_north",
@@ -73,6 +73,18 @@ def test_hdf5_accepts_our_own_filters_and_checksums(shape, dtype):
         for name, data in (("noise", values), ("zeros", values * 0)):
             np.testing.assert_array_equal(write_chunks(file, name, data)[...], data)
             assert file[name].fletcher32
+
+
+@given(st.lists(st.integers(1, 90), min_size=1, max_size=3), st.sampled_from(["u1", "i2", ">f4"]))
+@example([3, 301, 299], "f4")  # whose last chunk is not full
+def test_we_read_what_hdf5_itself_writes_over_our_chunks(shape, dtype):
+    values = np.random.default_rng(0).integers(0, 256, shape).astype(dtype)
+    with h5py.File("memory", "w", driver="core", backing_store=False) as file:
+        edited = write_chunks(file, "edited", values * 0)
+        edited[...] = values
+        repacked = file.create_dataset("repacked", data=values, compression="gzip")
+        np.testing.assert_array_equal(read_chunks(edited), values)
+        np.testing.assert_array_equal(read_chunks(repacked), values)
 
 
 @pytest.mark.parametrize("kept", [0.00001, 0.01, 0.5, 0.9999])

@@ -10,12 +10,13 @@ from worldgen.compute.jit import kernel
 from worldgen.compute.threads import in_parallel
 
 try:
-    from isal.isal_zlib import compress  # the same format as zlib's, four times as fast
+    from isal import isal_zlib as zlib  # the same format, up to four times as fast
 except ImportError:  # it has no build for some processors
-    from zlib import compress
+    import zlib  # type: ignore[no-redef]
 
 _CHUNK_VALUES = 1 << 18
 _LEVEL = 1
+_OUR_FILTERS = [h5py.h5z.FILTER_SHUFFLE, h5py.h5z.FILTER_DEFLATE, h5py.h5z.FILTER_FLETCHER32]
 
 
 Chunks = dict[tuple[int, ...], bytes]  # by each one's first corner
@@ -28,13 +29,12 @@ def packed(values: Array) -> Chunks:
     shape = _chunk_shape(values.shape)
 
     def encode(corner: tuple[int, ...]) -> bytes:
-        part = values[tuple(slice(at, at + size) for at, size in zip(corner, shape, strict=True))]
+        part = values[_slices(corner, shape)]
         if part.shape != shape:
             part = np.pad(part, [(0, a - b) for a, b in zip(shape, part.shape, strict=True)])
         return _filtered(part)
 
-    starts = (range(0, total, size) for total, size in zip(values.shape, shape, strict=True))
-    corners = list(product(*starts))
+    corners = _corners(values.shape, shape)
     return dict(zip(corners, in_parallel(encode, corners), strict=True))
 
 
@@ -60,6 +60,36 @@ def write_chunks(
     return dataset
 
 
+def read_chunks(dataset: h5py.Dataset) -> Array:
+    """A dataset's values. HDF5 itself reads one that another program has packed in its own way."""
+    shape = dataset.chunks
+    if filters_of(dataset) != _OUR_FILTERS or shape != _chunk_shape(dataset.shape):
+        return dataset[...]
+    values = np.empty(dataset.shape, dataset.dtype)
+
+    def decode(corner: tuple[int, ...]) -> None:
+        skipped_filters, chunk = dataset.id.read_direct_chunk(corner)
+        part = values[where := _slices(corner, shape)]
+        whole = dataset[where] if skipped_filters else _unfiltered(chunk, shape, values.dtype)
+        part[...] = whole[tuple(map(slice, part.shape))]
+
+    in_parallel(decode, _corners(values.shape, shape))
+    return values
+
+
+def filters_of(dataset: h5py.Dataset) -> list[int]:
+    setup = dataset.id.get_create_plist()
+    return [setup.get_filter(i)[0] for i in range(setup.get_nfilters())]
+
+
+def _corners(total: tuple[int, ...], chunk: tuple[int, ...]) -> list[tuple[int, ...]]:
+    return list(product(*(range(0, a, b) for a, b in zip(total, chunk, strict=True))))
+
+
+def _slices(corner: tuple[int, ...], shape: tuple[int, ...]) -> tuple[slice, ...]:
+    return tuple(slice(at, at + size) for at, size in zip(corner, shape, strict=True))
+
+
 def _chunk_shape(shape: tuple[int, ...]) -> tuple[int, ...]:
     sizes, room = [], _CHUNK_VALUES
     for total in reversed(shape):
@@ -71,8 +101,23 @@ def _chunk_shape(shape: tuple[int, ...]) -> tuple[int, ...]:
 
 def _filtered(part: Array) -> bytes:
     planes = np.ascontiguousarray(part).reshape(-1, 1).view(np.uint8).T
-    data = compress(np.ascontiguousarray(planes).data, _LEVEL)
+    data = zlib.compress(np.ascontiguousarray(planes).data, _LEVEL)
     return data + _fletcher32(np.frombuffer(data, np.uint8)).to_bytes(4, "little")
+
+
+def _unfiltered(chunk: bytes, shape: tuple[int, ...], dtype: np.dtype) -> Array:
+    """Deflate has a checksum of its own, so the Fletcher-32 that follows it is left unread."""
+    values, stream = np.empty(shape, dtype), zlib.decompressobj()
+    try:
+        data = stream.decompress(chunk, values.nbytes + 1)
+    except zlib.error as error:
+        raise OSError(error) from error
+    if not stream.eof or len(data) != values.nbytes:
+        raise OSError("a chunk has the wrong length")
+    interleaved = values.reshape(-1, 1).view(np.uint8)
+    for byte, plane in enumerate(np.frombuffer(data, np.uint8).reshape(dtype.itemsize, -1)):
+        interleaved[:, byte] = plane
+    return values
 
 
 @kernel

@@ -16,6 +16,7 @@ from worldgen.core.files import PathLike, check_readable
 from worldgen.core.limits import check_memory
 from worldgen.dataset import Dataset
 from worldgen.sphere.grid import read_only
+from worldgen.store.chunks import filters_of, read_chunks
 from worldgen.store.privacy import without_folders
 
 FORMAT_VERSION = 3
@@ -40,7 +41,7 @@ def load_fields(path: PathLike, names: Collection[str] | None) -> Dataset:
         datasets = {field.name: _dataset(file, field, n) for field in wanted}
         needed = sum(dataset.nbytes for dataset in datasets.values())
         check_memory(needed, f"Opening {path}", "Close other programs, or use a larger machine.")
-        fields = {name: read_only(data[...]) for name, data in datasets.items()}
+        fields = {name: read_only(read_chunks(data)) for name, data in datasets.items()}
         return Dataset(config, fields, version, wanted)
 
 
@@ -50,7 +51,7 @@ def differences(path: PathLike, fields: Mapping[str, Array]) -> Iterator[str]:
         n = Dataset(_text(file, "config"), {}).resolution
         for field in _fields(file, None):
             dataset, ours = _dataset(file, field, n), fields.get(field.name)
-            if ours is None or ours.shape != dataset.shape or (dataset[...] != ours).any():
+            if ours is None or ours.shape != dataset.shape or (read_chunks(dataset) != ours).any():
                 yield field.name
 
 
@@ -133,8 +134,7 @@ def _dataset(file: h5py.File, field: Field, n: int) -> h5py.Dataset:
     if not isinstance(dataset, h5py.Dataset) or dataset.external or dataset.is_virtual:
         raise TypeError(f"{field.name} is not a plain dataset")
     # Any other filter would make HDF5 look for a plugin to run.
-    setup, plain = dataset.id.get_create_plist(), range(1, h5py.h5z.FILTER_FLETCHER32 + 1)
-    if any(setup.get_filter(i)[0] not in plain for i in range(setup.get_nfilters())):
+    if any(not 1 <= each <= h5py.h5z.FILTER_FLETCHER32 for each in filters_of(dataset)):
         raise TypeError(f"{field.name} has a foreign filter")
     on_grid = field.dims[-3:] == CELLS
     fits = dataset.ndim == len(field.dims) and (dataset.shape[-3:] == (6, n, n) or not on_grid)
