@@ -9,6 +9,7 @@ from typing import Any, NamedTuple
 from worldgen.build.pipeline import Fields, run_stage
 from worldgen.build.recipe import Recipe
 from worldgen.build.stage_keys import StageKeys
+from worldgen.climate.seasons import draft_seasons, seasons
 from worldgen.config.schema import Config
 from worldgen.core.errors import WorldgenWarning
 from worldgen.core.stage import Stage
@@ -38,7 +39,7 @@ class _Result(NamedTuple):
 
 class Builder:
     """It keeps each stage's latest result for each purpose, such as "preview", so its memory does
-    not grow. Several threads may build at once.
+    not grow. Only a "full" world gets more than a draft climate. Threads may build at once.
     """
 
     def __init__(self) -> None:
@@ -51,6 +52,8 @@ class Builder:
         def run(stage: Stage, config: Config, grid: Grid, fields: Fields) -> Fields:
             if not is_wanted():
                 raise Superseded
+            if stage is seasons and purpose != "full":
+                stage = draft_seasons
             key = keys.key(stage, config, fields)
             # The drift has a grid of its own, so a preview's serves the full world too.
             result = next((each for each in [*self._latest.values()] if each.key == key), None)
