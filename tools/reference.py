@@ -8,7 +8,7 @@ from typing import Any
 import typer
 
 import worldgen
-from worldgen.cli import app
+from worldgen.cli import make_app
 from worldgen.climate.refine import MONTHLY
 from worldgen.config.presets import PRESETS
 from worldgen.config.schema import Config, config_keys
@@ -32,7 +32,7 @@ def commands() -> Iterator[str]:
         "A mistake gets exit status 2 and one message, before any long work starts. "
         "Progress goes to standard error."
     )
-    group: Any = typer.main.get_command(app)
+    group: Any = typer.main.get_command(make_app())
     for name, command in group.commands.items():
         yield f"## worldgen {name}"
         yield "\n".join(line.strip() for line in command.help.splitlines())

@@ -5,49 +5,33 @@ A subcommand imports its machinery when it runs, so that `--help` and mistakes a
 
 import gc
 import sys
+from collections.abc import Iterable
+from importlib import import_module
 from io import TextIOWrapper
 from typing import Annotated
 
 import typer
 
-from worldgen.cli import (
-    atlas,
-    batch,
-    config,
-    export,
-    generate,
-    globe,
-    info,
-    route,
-    serve,
-    studio,
-    view,
-)
-from worldgen.cli import map as flat_map
 from worldgen.cli.progress import plain_warnings
 from worldgen.core.errors import WorldgenError
 from worldgen.core.files import guarding_inputs
 from worldgen.core.process import tune_process
 from worldgen.core.version import VERSION
 
-app = typer.Typer(add_completion=False, no_args_is_help=True, pretty_exceptions_enable=False)
-_COMMANDS = (
-    generate,
-    config,
-    info,
-    route,
-    flat_map,
-    globe,
-    view,
-    serve,
-    studio,
-    atlas,
-    export,
-    batch,
+COMMANDS = (
+    *("generate", "config", "info", "route", "map", "globe"),
+    *("view", "serve", "studio", "atlas", "export", "batch"),
 )
-for _module in _COMMANDS:
-    _settings = getattr(_module, "CONTEXT_SETTINGS", None)
-    app.command(_module.__name__.rpartition(".")[2], context_settings=_settings)(_module.command)
+
+
+def make_app(commands: Iterable[str] = COMMANDS) -> typer.Typer:
+    app = typer.Typer(add_completion=False, no_args_is_help=True, pretty_exceptions_enable=False)
+    app.callback()(_options)
+    for name in commands:
+        module = import_module(f"{__name__}.{name}")
+        settings = getattr(module, "CONTEXT_SETTINGS", None)
+        app.command(name, context_settings=settings)(module.command)
+    return app
 
 
 def _show_version(wanted: bool) -> None:
@@ -56,7 +40,6 @@ def _show_version(wanted: bool) -> None:
         raise typer.Exit
 
 
-@app.callback()
 def _options(
     _version: Annotated[
         bool,
@@ -79,6 +62,8 @@ def main() -> None:
 
 
 def run(arguments: list[str]) -> None:
+    # Declaring the other commands' options would add a tenth of a second.
+    app = make_app([name for name in arguments[:1] if name in COMMANDS] or COMMANDS)
     try:
         with plain_warnings(), guarding_inputs():
             app(arguments, prog_name="worldgen")

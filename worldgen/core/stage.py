@@ -3,6 +3,7 @@
 import inspect
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass
+from functools import cached_property
 from typing import Any
 
 from worldgen.core.errors import WorldgenError
@@ -33,7 +34,7 @@ class Stage:
     def name(self) -> str:
         return self.function.__name__
 
-    @property
+    @cached_property
     def arguments(self) -> tuple[str, ...]:
         parameters = inspect.signature(self.function).parameters.values()
         named = [each.name for each in parameters if each.kind == each.POSITIONAL_OR_KEYWORD]

@@ -21,7 +21,7 @@ def resample(values: Array, n: int) -> Array:
     if n == source_n:
         return values.astype(np.float32)
     if n < source_n:
-        fine_area, area = _face_areas(source_n, n)
+        fine_area, area = _fine_areas(source_n), _summed_areas(source_n, n)
         result = np.empty((6, n, n), np.float32)
 
         def average(first: int, last: int) -> None:
@@ -79,10 +79,14 @@ def _table(cells: Array, weights: Array) -> tuple[Array, Array]:
 
 
 @lru_cache(maxsize=4)
-def _face_areas(source_n: int, n: int) -> tuple[Array, Array]:
-    """The areas of one face's fine cells, and their sum over each coarse one."""
-    fine = Grid(source_n).face_area.astype(np.float32)
-    return fine, _summed(fine[None], n)
+def _fine_areas(n: int) -> Array:
+    """Of one face's cells."""
+    return Grid(n).face_area.astype(np.float32)
+
+
+@lru_cache(maxsize=32)
+def _summed_areas(source_n: int, n: int) -> Array:
+    return _summed(_fine_areas(source_n)[None], n)
 
 
 @exact_kernel
