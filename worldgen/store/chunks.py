@@ -110,7 +110,7 @@ def _unfiltered(chunk: bytes, shape: tuple[int, ...], dtype: np.dtype) -> Array:
     values, stream = np.empty(shape, dtype), zlib.decompressobj()
     try:
         data = stream.decompress(chunk, values.nbytes + 1)
-    except zlib.error as error:
+    except zlib.error as error:  # type: ignore[misc]
         raise OSError(error) from error
     if not stream.eof or len(data) != values.nbytes:
         raise OSError("a chunk has the wrong length")
