@@ -154,6 +154,12 @@ class Dataset:
             return self[name]
         return read_only(self._monthly.field(name, months, mean=True)[0])
 
+    def months_at(self, name: str, cells: Array) -> Array:
+        """A monthly field at some cells, given as flat indices: `(12, cells)`."""
+        if name in self._monthly_names:
+            return self._monthly.at(name, cells)
+        return np.stack([self.field(name, k + 1).ravel()[cells] for k in range(MONTHS)])
+
     def interpolate(self, name: str, points: Array, month: int | None = None) -> Any:
         """`field` at unit vectors `(3, ...)`: bilinear, or the nearest cell for classes."""
         months = self._months(name, month)

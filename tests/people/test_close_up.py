@@ -41,6 +41,25 @@ def test_no_town_or_road_is_under_water_at_any_scale(pixel_m):
     assert lengths[True] < 0.03 * lengths[False]
 
 
+@pytest.mark.parametrize("pixel_m", [5000, 1000])
+def test_a_listed_position_is_dry_on_the_zoom_and_only_a_port_is_drawn_far_from_it(pixel_m):
+    view, surface = view_of(largest("harbour").point, pixel_m / 7, pixel_m)
+    listed = {town.name: town for town in view.people.towns}
+    points = points_of([listed[town.name] for town in view.towns])
+    assert (surface.at(points).water == DRY).all()
+    km = RADIUS_KM * np.linalg.norm(points - points_of(view.towns), axis=0)
+    is_inland = ~view.people.land.beside(~view.people.land.is_dry)[
+        [view.people.origins[town.name].cell for town in view.towns]
+    ]
+    assert np.median(km[is_inland]) < 2
+
+
+def test_the_centre_of_every_dry_cell_is_dry_on_the_zoom(people):
+    coast = people.land.centres(np.flatnonzero(people.land.is_coast))
+    surface = ZoomSurface(people.world, people.land.grid.spacing / 6)
+    assert (surface.at(coast).heights(ice=False, water=False) > 0).all()
+
+
 def test_a_port_is_on_the_shore_and_its_roads_end_at_it():
     view, surface = view_of((port := largest("harbour")).point, 30, 60)
     (town,) = (each for each in view.towns if each.name == port.name)
@@ -54,6 +73,7 @@ def test_a_bridge_is_on_its_river():
     (town,) = (each for each in view.towns if each.name == bridge.name)
     flow = view.people.land["discharge"][view.people.land.grid.cells_of(bridge.point[:, None])]
     near = surface.at(lattice(town.point, surface.pixel * np.arange(-8, 9)))
+    assert np.linalg.norm(town.point - bridge.point) < 8 / RADIUS_KM
     assert (near.water != DRY).any(), flow
 
 

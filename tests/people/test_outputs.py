@@ -14,6 +14,9 @@ from pyproj import Geod
 
 import worldgen
 from tests.batch.helpers import QUICK
+from worldgen.batch.plan.outputs import Outputs
+from worldgen.dataset import Dataset, stored_fields
+from worldgen.export.formats import check_export
 from worldgen.gazetteer.places_file import Place, places_text
 from worldgen.people.hex_grids import planet_hexes, region_hexes
 from worldgen.people.society import people_of
@@ -220,3 +223,11 @@ def test_a_batch_counts_people_only_when_asked(tmp_path):
     assert "towns" not in worldgen.run_batch(output=tmp_path / "a", **options).dtype.names
     (row,) = worldgen.run_batch(output=tmp_path / "b", where="towns > 0", **options)
     assert row["towns"] == len(people_of(worldgen.load(row["path"])).towns)
+
+
+def test_a_batch_exports_the_people_that_a_world_has(world, tmp_path):
+    request = check_export("geotiff", {"field": "population_density", "width": 32})
+    plain = Dataset(world.config, stored_fields(world))
+    Outputs(images=False, exports=(request,)).draw_and_export(plain, tmp_path)
+    worldgen.export_world(world, tmp_path / "a.tif", "geotiff", field=request.field, width=32)
+    assert (tmp_path / request.path).read_bytes() == (tmp_path / "a.tif").read_bytes()

@@ -16,7 +16,7 @@ from worldgen.core.limits import MAX_IMAGE_WIDTH
 from worldgen.core.statistics import climate_warning
 from worldgen.dataset import Dataset, field_table, stored_fields
 from worldgen.gazetteer.statistics import statistics_of
-from worldgen.people.food import DENSITY_ON_REQUEST
+from worldgen.people.food import Inhabited
 from worldgen.sphere.geometry import from_lat_lon
 
 if TYPE_CHECKING:
@@ -25,7 +25,7 @@ if TYPE_CHECKING:
     from worldgen.people.society import People
 
 
-class World(Dataset):
+class World(Inhabited):
     """A planet: read-only arrays by name, with the config that made them.
 
     `generate` and `load` give one. `world[name]` is a whole field: `(6, n, n)` on the cube grid,
@@ -50,8 +50,6 @@ class World(Dataset):
     >>> world.classes("koppen")[10]
     'Cfb'
     """
-
-    on_request = (*Dataset.on_request, DENSITY_ON_REQUEST)
 
     @classmethod
     def _of(cls, dataset: Dataset) -> Self:

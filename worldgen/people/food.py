@@ -7,6 +7,7 @@ import numpy as np
 from worldgen.compute.arrays import Array, CellValues
 from worldgen.compute.curves import smoothstep
 from worldgen.compute.lazy import once
+from worldgen.compute.threads import ahead_of_time
 from worldgen.core.errors import MissingField
 from worldgen.core.fields import Field
 from worldgen.core.fields.climate import MONTHS
@@ -91,10 +92,7 @@ class Seasons(NamedTuple):
 def seasons_of(land: Geography) -> Seasons:
     """A bucket of soil water (Manabe 1969) fills with rain, and empties as plants draw on it."""
     cells = land.dry_cells
-    warmth, rain = (
-        np.stack([land.world.field(name, month + 1).ravel()[cells] for month in range(MONTHS)])
-        for name in ("temperature", "precipitation")
-    )
+    warmth, rain = (land.world.months_at(name, cells) for name in ("temperature", "precipitation"))
     thirst = np.maximum(warmth + 3, 0.01)
     demand = land["potential_evaporation"][cells] * thirst / thirst.sum(axis=0) + 0.01
     stored, used = np.zeros_like(rain[0]), np.empty_like(rain)
@@ -164,9 +162,19 @@ def population_density(world: Dataset) -> CellValues:
     if missing := [name for name in _SOURCES if name not in world]:
         raise MissingField(missing[0])
     land = geography_of(world)
-    return density_of(land, seasons_of(land))
+    seasons = ahead_of_time(lambda: seasons_of(land))
+    land[SOIL.name]  # meanwhile
+    return density_of(land, seasons())
 
 
-DENSITY_ON_REQUEST = OnRequest(
-    POPULATION_DENSITY, lambda world: all(name in world for name in _SOURCES), population_density
-)
+def _has_sources(world: Dataset) -> bool:
+    return all(name in world for name in _SOURCES)
+
+
+class Inhabited(Dataset):
+    """A world that offers `population_density` too."""
+
+    on_request = (
+        *Dataset.on_request,
+        OnRequest(POPULATION_DENSITY, _has_sources, population_density),
+    )

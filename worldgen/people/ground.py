@@ -5,18 +5,18 @@ a small lattice round each place or stretch of road, so nothing depends on the m
 """
 
 import heapq
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import replace
 from itertools import pairwise
 from math import ceil
 from typing import NamedTuple
 
 import numpy as np
-from scipy import ndimage
-from scipy.spatial import KDTree
+import scipy  # which loads its slow parts only once a close-up needs them
 
 from worldgen.compute.arrays import Array, Indices, Points
 from worldgen.compute.jit import kernel
+from worldgen.compute.threads import in_parallel
 from worldgen.people.lines import distances_along, resampled, runs_of
 from worldgen.raster.pixels import Pixels
 from worldgen.sphere.geometry import cross, east_north, normalised
@@ -30,7 +30,11 @@ ANY, SHORE, BANK, NEAR, FIXED = range(5)
 FERRY = "ferry"
 
 _FIRST_STEP_CELLS, _REFINEMENT = 1 / 16, 4
+# A level reads ground that suits pixels of so many steps. Its valleys then lie 8 steps apart, and
+# cost the zoom a quarter as much.
+_GROUND_STEPS = 2
 _REACH_STEPS = 12  # how far a level looks from a place, or from a road's last line
+FIRST_REACH_CELLS = _REACH_STEPS * _FIRST_STEP_CELLS
 _PIECE_STEPS = 140  # the longest stretch of road that is laid in one search
 _SITE_SLOPE = 0.08  # a site this steep is as bad as one at the edge of the search
 _STEEP_GRADE = 0.05  # a road of this grade costs twice as much as a level one
@@ -45,6 +49,10 @@ class Site(NamedTuple):
     point: tuple[float, float, float]
     wants: int = ANY
     flow: float = 0  # m3/s, of the river that it wants to be beside, or 0
+    roam: float = 0  # radians within which it has yet to look for level ground
+
+
+_NOWHERE = Site((0, 0, 0), FIXED)
 
 
 class Stretch(NamedTuple):
@@ -52,20 +60,65 @@ class Stretch(NamedTuple):
 
     kind: str
     points: Points
-    ends: tuple[Site, Site]
-    on_land: bool
+    ends: tuple[Site, Site] = _NOWHERE, _NOWHERE
+    on_land: bool = True
+
+
+# The height and the kind of water at some points, with a height of NaN where they are unknown.
+Reader = Callable[[Points], tuple[Array, Array]]
+
+
+class Level(NamedTuple):
+    step: float  # radians
+    surface: Surface
+    known: Reader | None = None  # which comes before the surface
+
+    @property
+    def step_m(self) -> float:
+        return 1000 * self.surface.world.radius_km * self.step
+
+    def read(self, points: Points) -> tuple[Array, Array]:
+        """The height of the ground, ice or water, and the kind of water."""
+
+        def both(patch: Patch) -> Array:  # a surface reads one number at a time
+            heights = patch.heights(ice=True, water=True)
+            return np.rint(heights * 16.0).astype(float) * 4 + patch.water
+
+        height, water = self.known(points) if self.known else np.full((2, *points[0].shape), np.nan)
+        if (is_unknown := np.isnan(height)).any():
+            values = self.surface.read(np.ascontiguousarray(points[:, is_unknown]), both)
+            height[is_unknown], water[is_unknown] = values // 4 / 16, values % 4
+        return height, water
+
+    def read_each(self, parts: Sequence[Points]) -> Iterable[tuple[Array, Array]]:
+        if not parts:
+            return []
+        values = np.stack(self.read(np.hstack([part.reshape(3, -1) for part in parts])))
+        split = np.split(values, np.cumsum([part[0].size for part in parts])[:-1], axis=1)
+        return [
+            tuple(each.reshape(2, *part.shape[1:])) for each, part in zip(split, parts, strict=True)
+        ]
+
+
+def level_of(surface: Surface, step: float) -> Level:
+    return Level(step, replace(surface, pixel=_GROUND_STEPS * step))
 
 
 class Ground:
-    """On a surface with no features of its own, all stays as it is on the cells."""
+    """On a surface with no features of its own, all stays as it is on the cells.
 
-    def __init__(self, surface: Surface) -> None:
+    `drawn` reads the surface where a map has already worked it out.
+    """
+
+    def __init__(self, surface: Surface, drawn: Reader | None = None) -> None:
         self.surface, world = surface, surface.world
         self._cell = Grid(world.resolution).spacing
         finest = max(surface.pixel, FINEST_PIXEL_M / (1000 * world.radius_km))
         steps = _FIRST_STEP_CELLS * self._cell / _REFINEMENT ** np.arange(16)
-        coarser = [replace(surface, pixel=step) for step in steps[steps > 1.5 * finest].tolist()]
-        self.levels = [*coarser, replace(surface, pixel=finest)] if surface.has_own_features else []
+        levels = [level_of(surface, step) for step in steps[steps > 1.5 * finest].tolist()]
+        # Beyond the map's edges, and for the rivers' lines, the last level's ground will do.
+        beyond = levels[-1].surface if drawn and levels else replace(surface, pixel=finest)
+        self.levels = [*levels, Level(finest, beyond, drawn)] if surface.has_own_features else []
         self._settled: list[dict[Site, Site]] = [{} for _ in self.levels]
 
     def place(
@@ -76,8 +129,8 @@ class Ground:
         `finer_than` skips the levels of that step or more, and `most_levels` stops early.
         """
         for depth, level in enumerate(self.levels[:most_levels]):
-            if level.pixel < finer_than:
-                sites = self._settle(sites, depth, is_first=depth == 0 and finer_than == np.inf)
+            if level.step < finer_than:
+                sites = self._settle(sites, depth)
         return np.reshape([site.point for site in sites], (-1, 3)).T
 
     def trace(
@@ -86,62 +139,64 @@ class Ground:
         """The ways within `reach` radians of a point. A road that must cross water is a ferry."""
         drift = self._cell
         for depth, level in enumerate(self.levels):
-            if level.pixel >= finer_than:
+            if level.step >= finer_than:
                 continue
-            pieces = [
-                piece for each in stretches for piece in _pieces(each, _PIECE_STEPS * level.pixel)
-            ]
+            longest, roam = _PIECE_STEPS * level.step, 0 if depth else _REACH_STEPS * level.step
+            pieces = [piece for each in stretches for piece in _pieces(each, longest, roam)]
             stretches = self._laid(_near(pieces, centre, reach + drift), depth)
-            drift = _REACH_STEPS * level.pixel  # more than the finer levels can move a road
+            drift = _REACH_STEPS * level.step  # more than the finer levels can move a road
         stretches = _near(stretches, centre, reach + drift)
         return list(self._split_at_shores(stretches)) if self.levels and stretches else stretches
 
-    def _settle(self, sites: Sequence[Site], depth: int, *, is_first: bool) -> list[Site]:
+    def _settle(self, sites: Sequence[Site], depth: int) -> list[Site]:
         known, level = self._settled[depth], self.levels[depth]
         new = [site for site in dict.fromkeys(sites) if site not in known and site.wants != FIXED]
-        moved = best_sites(level, new, self._reach(depth), is_first=is_first)
+        if depth < len(self.levels) - 1:
+            new = [site for site in new if not _waits(site, level)]
+        moved = best_sites(level, new, self._reach(depth))
         known.update((site, found or site) for site, found in zip(new, moved, strict=True))
         return [known.get(site, site) for site in sites]
 
     def _reach(self, depth: int) -> int:
         """In steps. The first level looks equally far, even if the map's pixels make it coarser."""
-        first = ceil(_REACH_STEPS * _FIRST_STEP_CELLS * self._cell / self.levels[0].pixel - 1e-6)
+        first = ceil(FIRST_REACH_CELLS * self._cell / self.levels[0].step - 1e-6)
         return _REACH_STEPS if depth else first
 
     def _laid(self, pieces: Sequence[Stretch], depth: int) -> list[Stretch]:
         """Each piece as the cheapest path through a corridor along it."""
         level, reach = self.levels[depth], self._reach(depth)
-        ends = self._settle(
-            [end for piece in pieces for end in piece.ends], depth, is_first=depth == 0
-        )
+        ends = self._settle([end for piece in pieces for end in piece.ends], depth)
         pairs = list(zip(ends[::2], ends[1::2], strict=True))
         corridors = [
-            _corridor(piece.points, pair, level.pixel, reach)
+            _corridor(piece.points, pair, level.step, reach)
             for piece, pair in zip(pieces, pairs, strict=True)
         ]
-        noise, step_km = Noise(level.world.seed, level.world.radius_km), level.pixel_m / 1000
-        laid, radius_m = [], 1000 * level.world.radius_km
-        for piece, pair, points, (height, water) in zip(
-            pieces, pairs, corridors, _read(level, corridors), strict=True
-        ):
+        world, step_km = self.surface.world, level.step_m / 1000
+        noise = Noise(world.seed, world.radius_km)
+
+        def lay(job: tuple[Stretch, tuple[Site, Site], Points, tuple[Array, Array]]) -> Stretch:
+            piece, pair, points, (height, water) = job
             if piece.on_land:
                 # Woods and bogs that the surface doesn't show keep a road from running straight.
                 patches = noise.fbm(
                     "roads", points.astype(np.float32), 22 * step_km, 6 * step_km, 0.7
                 )
-                cost = _land_cost(height, water, level.pixel_m) * np.exp(_UNSEEN_COST * patches)
+                cost = _land_cost(height, water, level.step_m) * np.exp(_UNSEEN_COST * patches)
             else:
                 cost = _sea_cost(water)
-            path = _cheapest(points * radius_m, height * piece.on_land, cost.astype(float))
+            metres = points * (1000 * world.radius_km)
+            path = _cheapest(metres, height * piece.on_land, cost.astype(float))
             line = points.reshape(3, -1)[:, path]
             for _ in range(2 if piece.on_land else 12):
                 line[:, 1:-1] = normalised(line[:, :-2] + 2 * line[:, 1:-1] + line[:, 2:])
-            laid.append(piece._replace(points=line, ends=pair))
-        return laid
+            return piece._replace(points=line, ends=pair)
+
+        grounds = level.read_each(corridors)
+        return in_parallel(lay, zip(pieces, pairs, corridors, grounds, strict=True))
 
     def _split_at_shores(self, stretches: Sequence[Stretch]) -> Iterator[Stretch]:
         for each, (_, water) in zip(
-            stretches, _read(self.levels[-1], [s.points for s in stretches]), strict=True
+            stretches, self.levels[-1].read_each([s.points for s in stretches]), strict=True
         ):
             is_wet = (water == SEA) | (water == LAKE) if each.on_land else water != DRY
             for run in runs_of(is_wet):
@@ -152,68 +207,60 @@ class Ground:
                     yield each._replace(points=each.points[:, run])
 
 
-def best_sites(
-    level: Surface, sites: Sequence[Site], reach: int, *, is_first: bool
-) -> list[Site | None]:
-    """The best dry spot within `reach` pixels of each, if there is one.
+def _waits(site: Site, level: Level) -> bool:
+    """Whether a level's steps are too long for the little way that a site may roam."""
+    return 0 < site.roam < 3 * level.step
 
-    The first search looks for level ground low in a valley. Later ones only keep a site dry, and
+
+def best_sites(level: Level, sites: Sequence[Site], reach: int) -> list[Site | None]:
+    """The best dry spot within `reach` steps of each, if there is one.
+
+    A site that may roam looks for level ground low in a valley. After that it only keeps dry, and
     beside what it wants.
     """
     steps = np.arange(-reach, reach + 1)
     away = np.hypot(steps, steps[:, None]) / reach
-    lattices = [lattice(np.array(site.point), level.pixel * steps) for site in sites]
-    found: list[Site | None] = []
-    for site, points, (height, water) in zip(sites, lattices, _read(level, lattices), strict=True):
-        is_dry, cost = water == DRY, away * (3 if site.wants == NEAR else 1) + 9 * (away > 1)
+    lattices = [lattice(np.array(site.point), level.step * steps) for site in sites]
+
+    def cost_of(site: Site, points: Points, height: Array, water: Array) -> Array:
+        is_dry, cost = water == DRY, away * (3 if site.wants == NEAR else 1)
         if not is_dry.all():
             # An islet or a spit is no place for a town.
-            parts = ndimage.label(is_dry | (water == RIVER))[0]
+            parts = scipy.ndimage.label(is_dry | (water == RIVER))[0]
             cost += 3 * (np.bincount(parts.ravel())[parts] < 0.3 * np.count_nonzero(parts))
-            to_water = ndimage.distance_transform_edt(is_dry)
+            to_water = scipy.ndimage.distance_transform_edt(is_dry)
             if site.wants == SHORE:
                 cost += 4 * to_water / reach
             else:
                 cost += (site.wants != BANK) * 1.5 * (to_water < 1.5)
         if site.flow:
             cost += 4 * _to_river(level, points, site.flow) / reach
-        if is_first:
-            slope = np.hypot(*np.gradient(height)) / level.pixel_m
+        if site.roam:
+            slope = np.hypot(*np.gradient(height)) / level.step_m
             cost += slope / _SITE_SLOPE + 0.8 * (height - height.min()) / (np.ptp(height) + 30)
-        best = np.where(is_dry, cost, np.inf).argmin()
+        return cost + 99 * (away > min((site.roam or np.inf) / (reach * level.step), 1))
+
+    found: list[Site | None] = []
+    for site, points, (height, water) in zip(
+        sites, lattices, level.read_each(lattices), strict=True
+    ):
+        cost = away if _waits(site, level) else cost_of(site, points, height, water)
+        best = np.where(water == DRY, cost, np.inf).argmin()
         point = tuple(points.reshape(3, -1)[:, best].tolist())
-        found.append(site._replace(point=point) if is_dry.flat[best] else None)
+        found.append(site._replace(point=point, roam=0) if water.flat[best] == DRY else None)
     return found
 
 
-def _to_river(level: Surface, points: Points, flow: float) -> Array:
-    """Pixels from the bank of a stream with about this flow, or 0 if none is near."""
-    reaches = level.rivers(flow / 3, 2, lambda found: found)(
+def _to_river(level: Level, points: Points, flow: float) -> Array:
+    """Steps from the bank of a stream with about this flow, or 0 if none is near."""
+    reaches = level.surface.rivers(flow / 3, 2, lambda found: found)(
         Pixels(points), np.ones(points.shape[1:], bool)
     )
     if not reaches.flow.size:
         return np.zeros(points.shape[1:])
-    along = np.linspace(0, 1, 5)[:, None, None]
+    along = np.linspace(0, 1, 17)[:, None, None]
     course = (reaches.starts * (1 - along) + reaches.ends * along).transpose(0, 2, 1).reshape(-1, 3)
-    pixels = KDTree(course).query(np.moveaxis(points, 0, -1))[0] / level.pixel
-    return abs(pixels - 1)
-
-
-def _read(level: Surface, parts: Sequence[Points]) -> Iterable[tuple[Array, Array]]:
-    """The height and the kind of water at each of some arrays of points."""
-    if not parts:
-        return []
-
-    def both(patch: Patch) -> Array:  # a surface reads one number at a time
-        return np.rint(patch.heights(ice=True, water=True) * 16.0).astype(float) * 4 + patch.water
-
-    values = level.read(np.hstack([part.reshape(3, -1) for part in parts]), both)
-    stops = np.cumsum([part[0].size for part in parts])[:-1]
-    shaped = (
-        each.reshape(part.shape[1:])
-        for each, part in zip(np.split(values, stops), parts, strict=True)
-    )
-    return [(each // 4 / 16, each % 4) for each in shaped]
+    return abs(scipy.spatial.KDTree(course).query(np.moveaxis(points, 0, -1))[0] / level.step - 1)
 
 
 def lattice(middle: Points, offsets: Array) -> Points:
@@ -226,12 +273,12 @@ def _near(stretches: Sequence[Stretch], centre: Points, reach: float) -> list[St
     return [each for each in stretches if (centre @ each.points).max() >= least]
 
 
-def _pieces(stretch: Stretch, longest: float) -> Iterator[Stretch]:
+def _pieces(stretch: Stretch, longest: float, roam: float) -> Iterator[Stretch]:
     along = distances_along(stretch.points)
     marks = np.linspace(0, along[-1], ceil(along[-1] / longest) + 1)
     cuts = np.unique([0, *np.searchsorted(along, marks[1:-1]), along.size - 1]).tolist()
     wants = NEAR if stretch.on_land else FIXED
-    inner = [Site(tuple(stretch.points[:, cut].tolist()), wants) for cut in cuts[1:-1]]
+    inner = [Site(tuple(stretch.points[:, cut].tolist()), wants, 0, roam) for cut in cuts[1:-1]]
     sites = stretch.ends[0], *inner, stretch.ends[1]
     for (first, last), ends in zip(pairwise(cuts), pairwise(sites), strict=False):
         yield stretch._replace(points=stretch.points[:, first : last + 1], ends=ends)
@@ -243,11 +290,11 @@ def _corridor(line: Points, ends: tuple[Site, Site], step: float, reach: int) ->
     share = np.linspace(0, 1, middle.shape[1])
     # Rows would cross on the inside of a bend that was tighter than the corridor is wide.
     chord = middle[:, :1] * (1 - share) + middle[:, -1:] * share
-    bends = ndimage.gaussian_filter1d(middle - chord, reach / 2, mode="nearest")
+    bends = scipy.ndimage.gaussian_filter1d(middle - chord, reach / 2, mode="nearest")
     first, last = (np.array(end.point)[:, None] for end in ends)
     bends -= bends[:, :1] * (1 - share) + bends[:, -1:] * share
     middle = normalised(first * (1 - share) + last * share + bends)
-    heading = ndimage.gaussian_filter1d(np.gradient(middle, axis=1), reach, mode="nearest")
+    heading = scipy.ndimage.gaussian_filter1d(np.gradient(middle, axis=1), reach, mode="nearest")
     across = normalised(cross(middle, heading))[..., None] * (step * np.arange(-reach, reach + 1))
     return normalised(middle[..., None] + across)
 
@@ -260,13 +307,13 @@ def _land_cost(height: Array, water: Array, step_m: float) -> Array:
     )
     is_wet = (water == SEA) | (water == LAKE)
     cost = 1 + (slope / _SIDE_SLOPE) ** 2 + 0.5 * rise + _RIVER_COST * (water == RIVER)
-    return cost + _WATER_COST * is_wet + _SHORE_COST * ndimage.maximum_filter(water != DRY, 3)
+    return cost + _WATER_COST * is_wet + _SHORE_COST * scipy.ndimage.maximum_filter(water != DRY, 3)
 
 
 def _sea_cost(water: Array) -> Array:
     if (water != DRY).all():
         return np.ones(water.shape)
-    offshore = ndimage.distance_transform_edt(water != DRY)
+    offshore = scipy.ndimage.distance_transform_edt(water != DRY)
     return 1 + _WATER_COST * (water == DRY) + 3 * np.exp(-offshore / _SEA_ROOM_STEPS * 3)
 
 

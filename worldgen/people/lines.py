@@ -1,6 +1,6 @@
 """Ways from cell to cell, as smooth lines that stay on land or on water."""
 
-from collections.abc import Collection, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from itertools import pairwise
 
 import numpy as np
@@ -19,24 +19,24 @@ _LEAST_SHARE = {True: 0.9999, False: 0.62}
 
 
 def smoothed(
-    land: Geography, ways: Sequence[Indices], *, on_land: bool, fixed: Collection[int] | None = None
+    land: Geography, ways: Sequence[Indices], *, on_land: bool, stops: Mapping[int, Points] = {}
 ) -> list[Points]:
     """A point for each cell. No line crosses a shore.
 
-    Ends stay where they are, but for junctions outside the cells `fixed`, if those are given.
+    A way that ends in a cell of `stops` ends at its point. If there are any, other ends are
+    junctions, and may move.
     """
     if not ways:
         return []
-    points, stops = land.centres(np.concatenate(ways)), np.cumsum([way.size for way in ways])
-    inner = np.setdiff1d(np.arange(1, stops[-1]), [*stops, *(stops - 1)])
-    if fixed is not None:
-        _ease_junctions(land, ways, points, stops, fixed)
-    medium = Interpolator((land.is_dry == on_land).astype(np.float32).reshape(land.grid.shape))
-
-    def is_clear(trial: Points) -> Mask:
-        sites = locate(trial)
-        return (medium.linear(sites) >= _LEAST_SHARE[on_land]) & (medium.nearest(sites) > 0)
-
+    cells, breaks = np.concatenate(ways), np.cumsum([0, *map(len, ways)])
+    points, ends = land.centres(cells), np.append(breaks[:-1], breaks[1:] - 1)
+    inner = np.delete(np.arange(cells.size), ends)
+    if stops:
+        _ease_junctions(land, cells, points, ends)
+        is_stop = np.isin(cells[ends], list(stops))
+        places = [stops[cell] for cell in cells[ends[is_stop]].tolist()]
+        points[:, ends[is_stop]] = np.reshape(places, (-1, 3)).T
+    is_clear = is_amid(land, on_land=on_land)
     for turn in range(2 * _PASSES[on_land]):
         moving = inner[inner % 2 == turn % 2]  # so that each one's neighbours stand still
         before, after = points[:, moving - 1], points[:, moving + 1]
@@ -46,19 +46,30 @@ def smoothed(
             for share in (0.3, 0.6) if on_land else (0.4,):
                 is_free &= is_clear(trial + share * (neighbour - trial))
         points[:, moving[is_free]] = trial[:, is_free]
-    return np.split(points, stops[:-1], axis=1)
+    return [points[:, first:last] for first, last in pairwise(breaks.tolist())]
 
 
-def _ease_junctions(
-    land: Geography, ways: Sequence[Indices], points: Points, stops: Indices, fixed: Collection[int]
-) -> None:
-    """Move each inland junction to where its roads' pulls balance, as at a Fermat point."""
-    sizes, cells = np.diff(stops, prepend=0), np.concatenate(ways)
-    ends, lead = np.append(stops - sizes, stops - 1), np.minimum(sizes - 1, 3)
+def is_amid(land: Geography, *, on_land: bool) -> Callable[[Points], Mask]:
+    """A test of whether points are on land, or on water, however the cells are read."""
+    medium = Interpolator((land.is_dry == on_land).astype(np.float32).reshape(land.grid.shape))
+
+    def is_clear(points: Points) -> Mask:
+        sites = locate(points)
+        return (medium.linear(sites) >= _LEAST_SHARE[on_land]) & (medium.nearest(sites) > 0)
+
+    return is_clear
+
+
+def _ease_junctions(land: Geography, cells: Indices, points: Points, ends: Indices) -> None:
+    """Move each inland junction to where its roads' pulls balance, as at a Fermat point.
+
+    `ends` are the places in `cells` and `points` of each way's start, and then of each one's end.
+    """
+    lead = np.minimum(np.diff(ends.reshape(2, -1), axis=0)[0], 3)
     pulls = normalised(points[:, ends + np.append(lead, -lead)] - points[:, ends])
     junctions, which = np.unique(cells[ends], return_inverse=True)
     pull = np.stack([np.bincount(which, part) for part in pulls])
-    is_free = land.is_dry[land.around(junctions)].all(axis=1) & ~np.isin(junctions, list(fixed))
+    is_free = land.is_dry[land.around(junctions)].all(axis=1)
     shift = _JUNCTION_CELLS * land.grid.spacing * is_free * pull / np.maximum(length(pull), 1)
     points[:, ends] = normalised(points[:, ends] + shift[:, which])
 

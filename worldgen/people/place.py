@@ -14,7 +14,6 @@ from worldgen.gazetteer import Feature
 from worldgen.gazetteer.listing import coordinates
 from worldgen.people.routes import natural_features
 from worldgen.people.society import People
-from worldgen.people.towns import points_of
 from worldgen.sphere.geometry import east_north, great_circle_distance
 from worldgen.sphere.grid import locate
 from worldgen.sphere.interpolate import Interpolator
@@ -75,7 +74,7 @@ def _features_at(people: People, point: Points) -> list[Feature]:
 def _nearest_town(people: People, point: Points) -> dict[str, Any] | None:
     if not people.towns:
         return None
-    town = people.towns[(point @ points_of(people.towns)).argmax()]
+    town = people.towns[(point @ people.points).argmax()]
     east, north = (axis @ town.point for axis in east_north(point))
     return {
         "name": town.name,

@@ -7,9 +7,9 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 import numpy as np
-from scipy.spatial import KDTree
 
 from worldgen.compute.arrays import Array, CellValues, Indices, Mask, Points
+from worldgen.compute.jit import kernel
 from worldgen.compute.lazy import lazy
 from worldgen.gazetteer.feature import Feature
 from worldgen.gazetteer.naming import Namer
@@ -53,11 +53,18 @@ class Province(NamedTuple):
 
 def isolation_km(points: Points, radius_km: float) -> Array:
     """How far each town is from an earlier one, up to a limit."""
-    if not (count := points.shape[1]):
-        return np.empty(0)
-    distance, nearest = KDTree(points.T).query(points.T, [*range(1, min(count, 48) + 1)])
-    isolation = np.where(nearest < np.arange(count)[:, None], distance, np.inf).min(axis=1)
-    return np.minimum(isolation * radius_km, _FARTHEST_KM)
+    return np.minimum(_to_earlier(np.array(points, float, order="C")) * radius_km, _FARTHEST_KM)
+
+
+@kernel
+def _to_earlier(points: Points) -> Array:
+    x, y, z, squares = points[0], points[1], points[2], np.empty(points.shape[1])
+    for k in range(x.size):
+        least = np.inf
+        for j in range(k):
+            least = min(least, (x[j] - x[k]) ** 2 + (y[j] - y[k]) ** 2 + (z[j] - z[k]) ** 2)
+        squares[k] = least
+    return np.sqrt(squares)
 
 
 def seats_of(points: Points, population: Array, radius_km: float) -> Indices:

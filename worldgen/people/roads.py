@@ -4,16 +4,16 @@ The cities are joined first. A later road is quicker along an earlier one, so th
 """
 
 from collections import defaultdict
-from collections.abc import Iterator
-from typing import NamedTuple
+from collections.abc import Callable, Container, Iterator
+from typing import Any, NamedTuple
 
 import numpy as np
-from scipy.cluster.hierarchy import DisjointSet
 
 from worldgen.compute.arrays import Array, Indices, Mask, Points
+from worldgen.compute.threads import ahead_of_time, in_parallel
 from worldgen.people.geography import Geography
 from worldgen.people.lines import runs_of, smoothed
-from worldgen.people.travel import HARBOUR_DAYS, Graph, Search, add_road, graph_of
+from worldgen.people.travel import HARBOUR_DAYS, Graph, Search, graph_of
 
 HIGHWAY, ROAD, SEA_LANE = "highway", "road", "sea lane"
 LONGEST_DAYS = {HIGHWAY: 130.0, ROAD: 36.0, SEA_LANE: 40.0}  # unless a town has no other way out
@@ -35,41 +35,66 @@ class Network(NamedTuple):
     ways: list[Way]
 
 
-def network_of(land: Geography, towns: Indices, is_city: Mask) -> Network:
-    """`towns` are cells, from the largest."""
-    graph = graph_of(land)
+def network_of(land: Geography, towns: Indices, points: Points, is_city: Mask) -> Network:
+    """`towns` are cells, from the largest, and `points` are where they stand."""
+    wild = graph_of(land)
+    graph = wild._replace(landing=wild.landing.copy(), roads=wild.roads.copy())
     graph.landing[towns] = HARBOUR_DAYS
-    by_land, joined = Search(graph._replace(by_water=False)), DisjointSet(towns.tolist())
 
-    def build(search: Search, ends: Indices, links: list[Link]) -> Iterator[Indices]:
-        for _, a, b in links:
-            if (way := search.path(ends[a], ends[b])).size:
-                add_road(graph, way)
-                joined.merge(int(ends[a]), int(ends[b]))
-                yield way
+    def by_land() -> tuple[list[Indices], Array]:
+        search = Search(graph._replace(by_water=False))
+        built, highways = _neighbourly(search, towns[is_city], HIGHWAY), graph.roads.copy()
+        return built + _neighbourly(search, towns, ROAD), highways
 
-    def neighbourly(search: Search, ends: Indices, kind: str) -> list[Indices]:
-        links = _without_detours(_adjacent(search, ends, LONGEST_DAYS[kind]))
-        return list(build(search, ends, sorted(links, key=lambda link: link[1] + link[2])))
+    def by_sea() -> list[Indices]:
+        ports = towns[is_city & land.beside(~land.is_dry)[towns]]
+        search = Search(wild._replace(by_land=False, landing=_only_at(wild, ports)))
+        return _neighbourly(search, ports, SEA_LANE)
 
-    neighbourly(by_land, towns[is_city], HIGHWAY)
-    highways = graph.roads.copy()
-    neighbourly(by_land, towns, ROAD)
-    ports = towns[is_city & land.beside(~land.is_dry)[towns]]
-    by_sea = Search(graph._replace(by_land=False, landing=_only_at(graph, ports)))
-    voyages = neighbourly(by_sea, ports, SEA_LANE)
-    # Kruskal's algorithm then joins what is still apart, by the shortest links of any kind.
-    anyhow = Search(graph)
-    for link in sorted(_adjacent(anyhow, towns, np.inf)):
-        if not joined.connected(int(towns[link[1]]), int(towns[link[2]])):
-            voyages += build(anyhow, towns, [link])
+    def anyhow() -> list[Link]:
+        return sorted(_adjacent(Search(graph._replace(roads=wild.roads)), towns, np.inf))
 
-    lanes = [lane for voyage in voyages for lane in _on_water(land, voyage)]
-    stops = {*towns.tolist(), *(int(lane[end]) for lane in lanes for end in (0, -1))}
+    jobs: list[Callable[[], Any]] = [by_land, anyhow, by_sea]
+    (built, highways), links, voyages = in_parallel(lambda job: job(), jobs)
+    voyages += Search(graph).build(*_missing_links(towns, [*built, *voyages], links))
+
+    lanes = [lane for voyage in voyages if voyage.size for lane in _on_water(land, voyage)]
+    landings = np.array([lane[end] for lane in lanes for end in (0, -1)], int)
+    stops = dict(zip(landings.tolist(), land.centres(landings).T, strict=True))
+    stops.update(zip(towns.tolist(), points.T, strict=True))
+    at_sea_lines = ahead_of_time(lambda: smoothed(land, lanes, on_land=False, stops=stops))
     kinds, roads = _stretches(graph, highways, stops)
-    ways = [*map(Way, kinds, roads, smoothed(land, roads, on_land=True, fixed=stops))]
-    ways += map(Way, [SEA_LANE] * len(lanes), lanes, smoothed(land, lanes, on_land=False))
-    return Network(graph, ways)
+    ways = [*map(Way, kinds, roads, smoothed(land, roads, on_land=True, stops=stops))]
+    return Network(graph, [*ways, *map(Way, [SEA_LANE] * len(lanes), lanes, at_sea_lines())])
+
+
+def _neighbourly(search: Search, towns: Indices, kind: str) -> list[Indices]:
+    """Build the ways between neighbours, from those of the largest towns."""
+    links = _without_detours(_adjacent(search, towns, LONGEST_DAYS[kind]))
+    pairs = np.array(sorted((link[1:] for link in links), key=sum), int).reshape(-1, 2)
+    return search.build(*towns[pairs.T])
+
+
+def _missing_links(towns: Indices, ways: list[Indices], links: list[Link]) -> Indices:
+    """The two ends of each link that Kruskal's algorithm needs to join what is still apart."""
+    cells = towns.tolist()
+    leader = dict(zip(cells, cells, strict=True))
+
+    def root(cell: int) -> int:
+        while leader[cell] != cell:
+            leader[cell] = cell = leader[leader[cell]]
+        return cell
+
+    def joins(a: int, b: int) -> bool:
+        a, b = root(a), root(b)
+        leader[a] = b
+        return a != b
+
+    for way in ways:
+        if way.size:
+            joins(int(way[0]), int(way[-1]))
+    missing = [(cells[a], cells[b]) for _, a, b in links if joins(cells[a], cells[b])]
+    return np.array(missing, int).reshape(-1, 2).T
 
 
 def _only_at(graph: Graph, ports: Indices) -> Array:
@@ -82,8 +107,8 @@ def _adjacent(search: Search, towns: Indices, most_days: float) -> list[Link]:
     """The pairs of towns whose nearest cells meet, with about the days between them."""
     search.spread(towns, most_days / 2)
     cells = np.flatnonzero(search.source >= 0)
-    sides = search.graph.neighbours[cells, :4]
-    row, way = np.nonzero(search.source[sides] > search.source[cells, None])
+    sides = search.graph.neighbours[:, :4].take(cells, axis=0)
+    row, way = np.nonzero(search.source.take(sides) > search.source[cells, None])
     here, there = cells[row], sides[row, way]
     days = search.days[here] + search.days[there] + 1
     pairs = search.source[here].astype(np.int64) * towns.size + search.source[there]
@@ -100,8 +125,10 @@ def _without_detours(links: list[Link]) -> list[Link]:
         days[a][b] = days[b][a] = time
 
     def is_needed(time: float, a: int, b: int) -> bool:
-        legs = ((days[a][via], days[b][via]) for via in days[a].keys() & days[b].keys())
-        return not any(max(leg) < time and sum(leg) < DETOUR * time for leg in legs)
+        for via, first in days[a].items():
+            if first < time and days[b].get(via, time) < min(time, DETOUR * time - first):
+                return False
+        return True
 
     return [link for link in links if is_needed(*link)]
 
@@ -113,7 +140,9 @@ def _on_water(land: Geography, way: Indices) -> Iterator[Indices]:
             yield way[max(run.start - 1, 0) : run.stop + 1]
 
 
-def _stretches(graph: Graph, highways: Array, stops: set[int]) -> tuple[list[str], list[Indices]]:
+def _stretches(
+    graph: Graph, highways: Array, stops: Container[int]
+) -> tuple[list[str], list[Indices]]:
     """Cut the roads at towns and junctions, so that no step is in two lines."""
     cells = np.flatnonzero(graph.roads)
     row, way = np.nonzero(graph.roads[cells, None] >> np.arange(8) & 1)

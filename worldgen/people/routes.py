@@ -16,10 +16,12 @@ from worldgen.people.lines import length_km, runs_of, smoothed
 from worldgen.people.society import PEOPLES_KINDS, People
 from worldgen.people.towns import cells_of
 from worldgen.people.travel import ROWING_KM_DAY, Graph, Search
+from worldgen.sphere.geometry import length
 
 End = str | Sequence[float]  # a name, "LAT,LON", or the two numbers
 MODES = ("road", "cross-country", "river", "sea", "lake")
 _ROAD, _CROSS_COUNTRY, _RIVER, _SEA, _LAKE = range(5)
+_IN_TOWN_KM = 1.0
 
 
 def route(people: People, start: End, end: End, *, overland: bool = False) -> dict[str, Any]:
@@ -81,12 +83,13 @@ def _located(people: People, end: End) -> tuple[str | None, Points, int]:
     """A place's name if it was given one, its point and its cell."""
     text = end if isinstance(end, str) else ",".join(map(str, end))
     if (point := read_position(text)) is not None:
-        return None, point, int(people.land.grid.cells_of(point[:, None])[0])
+        return None, point, _cell_at(people, point, people.land.grid.cells_of(point[:, None]))
     names = []
     for feature in named_places(people):
         if feature.name.casefold() == " ".join(text.split()).casefold():
-            point = feature.point.astype(float)[:, None]
-            return feature.name, point[:, 0], int(cells_of(people.land, point)[0])
+            point = feature.point.astype(float)
+            cell = _cell_at(people, point, cells_of(people.land, point[:, None]))
+            return feature.name, point, cell
         names.append(feature.name)
     close = get_close_matches(text.title(), names, n=1)
     cure = (
@@ -95,6 +98,12 @@ def _located(people: People, end: End) -> tuple[str | None, Points, int]:
         else "Give a name that `info --csv` lists, or LAT,LON."
     )
     raise WorldgenError(f"This world has no place called {text[:80]!r}. {cure}")
+
+
+def _cell_at(people: People, point: Points, otherwise: Indices) -> int:
+    """A town's position stands for the town, whose roads may start in the next cell."""
+    km = length(people.points - point[:, None]) * people.world.radius_km
+    return int(people.cells[km.argmin()] if (km < _IN_TOWN_KM).any() else otherwise[0])
 
 
 def named_places(people: People) -> Iterator[Feature]:

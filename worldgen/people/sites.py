@@ -7,14 +7,15 @@ ground alone, so a change of climate moves no town: it only makes it larger or s
 from typing import NamedTuple
 
 import numpy as np
-from scipy.spatial import KDTree
 
-from worldgen.compute.arrays import Array, CellValues, Indices, Mask
+from worldgen.compute.arrays import Array, CellValues, Indices, Mask, Points
 from worldgen.compute.curves import smoothstep
+from worldgen.compute.jit import kernel
+from worldgen.compute.threads import in_parallel
 from worldgen.people.deposits import MINERALS, deposits_of
 from worldgen.people.geography import Geography
 from worldgen.people.scatter import uniform
-from worldgen.sphere.distance import dijkstra_transform
+from worldgen.sphere.distance import distance_transform
 
 DISTRICT_KM = 75.0  # no two sites are nearer than about this
 RIVER_KM2 = (6e3, 1e6)  # catchments from the least river that matters to a great one
@@ -123,8 +124,8 @@ def _best_in_district(land: Geography, merit: CellValues) -> Indices:
 
 
 def _populations(land: Geography, density: CellValues, cells: Indices, merit: Array) -> Array:
-    radius_km, tree = land.world.radius_km, KDTree(land.centres(cells).T)
-    nearest = dijkstra_transform(land.grid, np.isin(np.arange(land.grid.size), cells))
+    radius_km = land.world.radius_km
+    nearest = distance_transform(land.grid, np.isin(np.arange(land.grid.size), cells))
     district = np.searchsorted(cells, nearest.source.ravel()[land.dry_cells])
     people = density * land.grid.cell_area.ravel() * radius_km**2
     rural = np.bincount(district, people[land.dry_cells], cells.size)
@@ -132,17 +133,31 @@ def _populations(land: Geography, density: CellValues, cells: Indices, merit: Ar
     # Nobody builds where the site itself is barren, whatever grows nearby.
     food = land.mean_within(density, 60)[cells].clip(0) * np.tanh(density[cells] / 0.5)
     attraction = (np.sqrt(food.astype(float)) * np.exp(SITE_PULL * merit)) ** RIVALRY
-    population, farthest = np.zeros(cells.size), 1.5 * RANGES_KM[-1] / radius_km
-    for first in range(0, cells.size, _MARKETS_AT_ONCE):
-        markets = KDTree(tree.data[first : first + _MARKETS_AT_ONCE])
-        pairs = markets.sparse_distance_matrix(tree, farthest, output_type="ndarray")
-        market, town, km = pairs["i"] + first, pairs["j"], pairs["v"] * radius_km
-        for range_km, urban_share in reversed([*zip(RANGES_KM, URBAN_SHARES, strict=True)]):
-            is_near = km < 1.5 * range_km
-            market, town, km = market[is_near], town[is_near], km[is_near]
-            pull = attraction[town] * smoothstep(km, 1.5 * range_km, 0.5 * range_km)
-            share = pull / (np.bincount(market, pull) + 1e-30)[market]
-            population += urban_share * np.bincount(town, rural[market] * share, cells.size)
+    sites = np.ascontiguousarray(radius_km * land.centres(cells)), rural, attraction
+    firsts = range(0, cells.size, _MARKETS_AT_ONCE)
+    return np.sum(in_parallel(lambda first: _shared(first, *sites), firsts), axis=0)
+
+
+@kernel
+def _shared(first: int, km: Points, rural: Array, attraction: Array) -> Array:
+    """The people that some districts send to each site."""
+    population, farthest = np.zeros(rural.size), 1.5 * RANGES_KM[-1]
+    near, away, pull = np.empty(rural.size, np.int64), np.empty(rural.size), np.empty(rural.size)
+    for market in range(first, min(first + _MARKETS_AT_ONCE, rural.size)):
+        x, y, z, count = km[0, market], km[1, market], km[2, market], 0
+        for site in range(rural.size):
+            square = (km[0, site] - x) ** 2 + (km[1, site] - y) ** 2 + (km[2, site] - z) ** 2
+            if square < farthest**2:
+                near[count], away[count] = site, np.sqrt(square)
+                count += 1
+        for tier in range(len(RANGES_KM)):
+            total = 1e-30
+            for k in range(count):
+                fade = min(max(1.5 - away[k] / RANGES_KM[tier], 0.0), 1.0)
+                pull[k] = attraction[near[k]] * fade * fade * (3 - 2 * fade)
+                total += pull[k]
+            for k in range(count):
+                population[near[k]] += URBAN_SHARES[tier] * rural[market] * pull[k] / total
     return population
 
 

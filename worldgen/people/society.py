@@ -22,14 +22,17 @@ _TOWN_KM = 2.5  # times the root of its population: the most room that a town is
 
 
 class People:
-    """`towns` run from the largest, and `cells` holds the cell of each."""
+    """`towns` run from the largest, with their `points`, and the `cells` of their roads."""
 
     def __init__(self, world: Dataset, places: Sequence[Place]) -> None:
         self.world, self.places, self.land = world, places, geography_of(world)
         self.density = population_density(world).ravel()
         rows = [place for place in places if place.kind in (*SETTLEMENTS, None)]
-        self.towns = self._with_capitals(with_places(self.land, generated_towns(world), rows))
-        self.cells = cells_of(self.land, points_of(self.towns))
+        ours, self.origins = generated_towns(world)
+        self.towns = self._with_capitals(with_places(self.land, ours, rows))
+        self.points = points_of(self.towns)
+        own = [-1 if town.is_users else self.origins[town.name].cell for town in self.towns]
+        self.cells = np.where(np.less(own, 0), cells_of(self.land, self.points), own).astype(int)
 
     @property
     @once
@@ -38,7 +41,7 @@ class People:
         # Of the user's places that share a cell, the largest stands for all.
         first = np.array(served, int)[np.sort(np.unique(self.cells[served], return_index=True)[1])]
         is_city = np.array([self.towns[k].kind in ("capital", "city", "port") for k in first], bool)
-        return network_of(self.land, self.cells[first], is_city)
+        return network_of(self.land, self.cells[first], self.points[:, first], is_city)
 
     @property
     @once
@@ -52,13 +55,14 @@ class People:
         radius_km = self.world.radius_km
         is_chosen = np.array([town.kind == "capital" for town in towns], bool)
         order = np.argsort(~is_chosen, kind="stable")
-        ranked = order[seats_of(points_of(towns)[:, order], size[order], radius_km)]
+        points = points_of(towns)
+        ranked = order[seats_of(points[:, order], size[order], radius_km)]
         stated = {place.name for place in self.places if place.kind}
         free = [k for k in ranked.tolist() if not (towns[k].is_users and towns[k].name in stated)]
         count = min(self.land.params.realms, ceil(len(towns) / _LEAST_TOWNS_A_REALM))
         seats = set(free[: max(count - is_chosen.sum(), 0)])
         # A town is named on a map once there is room between it and any larger one.
-        apart = np.minimum(isolation_km(points_of(towns), radius_km), _TOWN_KM * np.sqrt(size))
+        apart = np.minimum(isolation_km(points, radius_km), _TOWN_KM * np.sqrt(size))
         return [
             replace(town, kind="capital", size=2 * km / radius_km)
             if k in seats

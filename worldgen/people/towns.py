@@ -1,9 +1,9 @@
 """A world's towns: ours, as the user's places change them."""
 
 from collections.abc import Sequence
+from typing import NamedTuple
 
 import numpy as np
-from scipy.spatial import KDTree
 
 from worldgen.compute.arrays import Array, Indices, Points
 from worldgen.compute.lazy import once
@@ -13,7 +13,10 @@ from worldgen.gazetteer.naming import Namer
 from worldgen.gazetteer.places_file import Place
 from worldgen.people.food import population_density
 from worldgen.people.geography import Geography, geography_of
+from worldgen.people.lines import is_amid
 from worldgen.people.sites import town_sites
+from worldgen.sphere.geometry import length
+from worldgen.surface.zoom.planet import clear_of_streams
 
 CITY = 50_000  # people, on a world of the usual crowding
 # The people of a user's place of each kind, unless the file or the town that it replaces says.
@@ -27,22 +30,34 @@ USUAL_POPULATION = {
     "ruin": 0,
 }
 _REPLACING = ("capital", "city", "port", "town", None)  # kinds that take over a town of ours
-_SAME_TOWN_CELLS = 0.9  # a close-up moves a town this far at most, to its shore or its river
+_SAME_TOWN_CELLS = 0.9  # a close-up moves a port this far at most, to its shore
+
+
+class Origin(NamedTuple):
+    """Where one of our towns was founded."""
+
+    cell: int
+    to_stream: float  # radians from its point, if that lies beside one of the zoom's streams; or 0
 
 
 @once
-def generated_towns(world: Dataset) -> list[Feature]:
-    """From the largest. Each stands at the centre of its cell."""
+def generated_towns(world: Dataset) -> tuple[list[Feature], dict[str, Origin]]:
+    """From the largest, and by name. Each stands beside its stream, or at its cell's centre."""
     land, namer, taken = geography_of(world), Namer(world.seed), set[str]()
     cells, population, reasons = town_sites(land, population_density(world).ravel())
-    points, towns = land.centres(cells).T.copy(), {}
+    points, to_stream = clear_of_streams(world, cells)
+    # Near a shore, only the centre is dry both between the cells and on the zoom's ground.
+    is_inland = is_amid(land, on_land=True)(points) & ~land.beside(~land.is_dry)[cells]
+    points = np.where(is_inland, points, land.centres(cells)).T.copy()
+    towns, origins = {}, {}
+    rows = cells.tolist(), (to_stream * is_inland).tolist(), population.tolist(), range(cells.size)
     # They are named in the order of their cells, which a change in their sizes leaves alone.
-    for k in np.argsort(cells).tolist():
-        kind = "city" if population[k] >= CITY * land.params.crowding else "town"
-        figures = {"population": int(float(f"{population[k]:.3g}")), "reason": reasons[k]}
-        town = Feature(kind, points[k], figures=figures)
-        towns[k] = namer.named_by(f"town {cells[k]}", town, taken)
-    return [towns[k] for k in range(cells.size)]
+    for cell, away, size, k in sorted(zip(*rows, strict=True)):
+        kind = "city" if size >= CITY * land.params.crowding else "town"
+        figures = {"population": int(float(f"{size:.3g}")), "reason": reasons[k]}
+        towns[k] = namer.named_by(f"town {cell}", Feature(kind, points[k], figures=figures), taken)
+        origins[towns[k].name] = Origin(cell, away)
+    return [towns[k] for k in range(cells.size)], origins
 
 
 def with_places(land: Geography, towns: list[Feature], places: Sequence[Place]) -> list[Feature]:
@@ -50,7 +65,7 @@ def with_places(land: Geography, towns: list[Feature], places: Sequence[Place]) 
     it. Any other is added."""
     ours, users, unmatched = dict(enumerate(towns)), [], []
     numbers = {town.name.casefold(): k for k, town in ours.items()}
-    tree, reach = KDTree(points_of(towns).T), _SAME_TOWN_CELLS * land.grid.spacing
+    points, reach = points_of(towns), _SAME_TOWN_CELLS * land.grid.spacing
     for place in places:
         if (number := numbers.pop(place.name.casefold(), None)) is None:
             unmatched.append(place)
@@ -58,9 +73,9 @@ def with_places(land: Geography, towns: list[Feature], places: Sequence[Place]) 
             stays = np.linalg.norm(towns[number].point - place.point) < reach
             users.append(_town(place, ours.pop(number), bool(stays)))
     for place in unmatched:
-        distances, nearest = tree.query(place.point, [1], distance_upper_bound=reach)
-        replaces = np.isfinite(distances[0]) and place.kind in _REPLACING
-        town = ours.pop(nearest[0], None) if replaces else None
+        apart = length(points - place.point[:, None])
+        replaces = (apart < reach).any() and place.kind in _REPLACING
+        town = ours.pop(int(apart.argmin()), None) if replaces else None
         if place.name:
             users.append(_town(place, town, stays=True))
     return sorted([*users, *ours.values()], key=lambda town: -town.figures["population"])

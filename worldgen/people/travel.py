@@ -11,6 +11,7 @@ import numpy as np
 
 from worldgen.compute.arrays import Array, CellValues, Indices, Mask, Points
 from worldgen.compute.jit import Scalar, kernel
+from worldgen.compute.lazy import once
 from worldgen.core.fields.water import BIOME
 from worldgen.people.geography import NAVIGABLE_M3_S, Geography
 from worldgen.sphere.calculus import blurred
@@ -70,7 +71,9 @@ class Graph(NamedTuple):
     by_river: bool = False
 
 
+@once
 def graph_of(land: Geography) -> Graph:
+    """With no roads or harbours. It is shared, so a caller replaces what it would change."""
     going = np.array([GOING.get(name, 1) for name in BIOME.classes], np.float32)[land["biome"]]
     height, flow = land["elevation"].clip(0), land["discharge"]
     # The relief slows a way over a ridge more, and one along a valley less.
@@ -124,7 +127,7 @@ class Search:
         self.graph, size = graph, graph.is_dry.size
         self.days = np.full(size, np.inf, np.float32)
         self.source, self.previous = np.full((2, size), -1, np.int32)
-        self._visited, self._count = np.empty(size, np.int32), 0
+        self._visited = np.zeros(size + 1, np.int32)  # how many, and then which
         _, *drift = np.moveaxis(graph.sailing, -1, 0)
         fastest_ship = float((graph.sailing[..., 0] + np.linalg.norm(drift, axis=0)).max())
         on_land = DOWNRIVER_KM_DAY if graph.by_river else ROAD_KM_DAY
@@ -134,42 +137,63 @@ class Search:
         self, sources: Indices, most_days: float = np.inf, slowness: Array | None = None
     ) -> None:
         """Give each cell the source that reaches it first. `slowness` scales each one's time."""
-        self._run(sources, slowness, -1, most_days)
+        self._run(sources, slowness, np.array([-1]), most_days, builds=False)
 
-    def path(self, start: int, goal: int, most_days: float = np.inf) -> Indices:
+    def path(self, start: int, goal: int) -> Indices:
         """The cells of the quickest way, or none."""
-        self._run(np.array([start]), None, goal, most_days)
-        return self.way_to(goal)
+        return self._run(np.array([start]), None, np.array([goal]), np.inf, builds=False)[0]
 
-    def way_to(self, cell: int) -> Indices:
-        cells = [cell] if self.source[cell] >= 0 else []
-        while cells and (cell := self.previous[cell]) >= 0:
-            cells.append(cell)
-        return np.array(cells[::-1], np.int32)
+    def build(self, starts: Indices, goals: Indices) -> list[Indices]:
+        """The `path` of each pair in turn. Its steps on land become roads, for the next to use."""
+        cells, stops = self._run(starts, None, goals, np.inf, builds=True)
+        return np.split(cells, stops)[:-1]
 
-    def _run(self, sources: Indices, slowness: Array | None, goal: int, most_days: float) -> None:
-        stale = self._visited[: self._count]
-        self.days[stale], self.source[stale] = np.inf, -1
+    def _run(
+        self, sources: Indices, slowness: Array | None, goals: Indices, days: float, *, builds: bool
+    ) -> tuple[Indices, Indices]:
         rates = np.ones(sources.size) if slowness is None else slowness.astype(float)
         results = self.days, self.source, self.previous, self._visited
-        limits = float(min(most_days, _LONGEST_DAYS)), 1 / self._top_speed
-        self._count = _search(
-            self.graph, sources.astype(np.int32), rates, int(goal), limits, results
-        )
-
-
-def add_road(graph: Graph, cells: Indices) -> None:
-    """Along each step of a way that is on land."""
-    _add_road(graph.neighbours, graph.is_dry, cells, graph.roads)
+        limits = float(min(days, _LONGEST_DAYS)), 1 / self._top_speed
+        ends = sources.astype(np.int32), goals.astype(np.int32)
+        return _searches(self.graph, ends, rates, limits, results, builds)
 
 
 @kernel
-def _add_road(neighbours: Indices, is_dry: Mask, cells: Indices, roads: Array) -> None:
-    for i in range(cells.size - 1):
-        for here, there in ((cells[i], cells[i + 1]), (cells[i + 1], cells[i])):
-            for way in range(8):
-                if neighbours[here, way] == there and is_dry[here] and is_dry[there]:
-                    roads[here] |= 1 << way
+def _searches(
+    graph: Graph,
+    ends: tuple[Indices, Indices],
+    slowness: Array,
+    limits: tuple[float, float],
+    results: tuple[Array, Array, Array, Array],
+    builds: bool,
+) -> tuple[Indices, Indices]:
+    """A search from each source to its goal, or from all at once if the one goal is -1.
+
+    Returns the ways' cells end to end, and where each way stops.
+    """
+    (sources, goals), (days, source, previous, visited) = ends, results
+    neighbours, is_dry, roads = graph.neighbours, graph.is_dry, graph.roads
+    cells, stops = [np.int32(0)][:0], np.empty(goals.size, np.int64)
+    for k, goal in enumerate(goals):
+        for stale in visited[1 : 1 + visited[0]]:
+            days[stale], source[stale] = np.inf, -1
+        starts = sources if goal < 0 else sources[k : k + 1]
+        visited[0] = _search(
+            graph, starts, slowness, goal, limits, (days, source, previous, visited[1:])
+        )
+        first, here = len(cells), goal if goal >= 0 and source[goal] >= 0 else -1
+        while here >= 0:
+            cells.append(np.int32(here))
+            there = previous[here]
+            if builds and there >= 0 and is_dry[here] and is_dry[there]:
+                for way in range(8):
+                    roads[here] |= (neighbours[here, way] == there) << way
+                    roads[there] |= (neighbours[there, way] == here) << way
+            here = there
+        stops[k] = len(cells)
+        for i in range((len(cells) - first) // 2):
+            cells[first + i], cells[-1 - i] = cells[-1 - i], cells[first + i]
+    return np.array(cells), stops
 
 
 @kernel

@@ -2,26 +2,30 @@
 
 from collections.abc import Container
 from dataclasses import replace
+from itertools import compress
 from typing import NamedTuple
 
 import numpy as np
-from scipy.spatial import KDTree
+import scipy  # which loads its slow parts only once a close-up needs them
 
-from worldgen.compute.arrays import Array, Indices, Mask, Points
+from worldgen.compute.arrays import Indices, Mask, Points
 from worldgen.compute.lazy import lazy
 from worldgen.gazetteer.feature import Feature
 from worldgen.gazetteer.naming import Namer
 from worldgen.people.ground import (
     ANY,
     BANK,
+    FIRST_REACH_CELLS,
     FIXED,
     NEAR,
     SHORE,
     Ground,
+    Reader,
     Site,
     Stretch,
     best_sites,
     lattice,
+    level_of,
 )
 from worldgen.people.roads import SEA_LANE
 from worldgen.people.scatter import jittered, lattice_side, uniform
@@ -49,10 +53,8 @@ class Tier(NamedTuple):
 
 TIERS = Tier(55, 900, 3), Tier(19, 350, 8), Tier(6.5, 120, 16)
 _MOST_FILLED = 0.85  # of a tier's cells
-_SEARCH_STEPS, _SEARCH_SPAN = (
-    6,
-    0.28,
-)  # a village's site is sought this far, as a share of the spacing
+_SEARCH_STEPS, _SEARCH_SPAN = 6, 0.28  # a village's site is sought within this share of the spacing
+_ROAM_KM = 1.0  # the most that an inland town moves to level ground, besides the way to its river
 _LONGEST_TRACK = 1.7  # spacings
 _CLEARANCE = 0.5  # of the spacing, from a larger place
 
@@ -61,14 +63,16 @@ class View:
     """`reach` is in radians. Villages are shown if their spacing is at least `village_pixels`."""
 
     def __init__(
-        self, people: People, surface: Surface, centre: Points, reach: float, village_pixels: float
+        self,
+        people: People,
+        surface: Surface,
+        centre: Points,
+        reach: float,
+        village_pixels: float,
+        drawn: Reader | None = None,
     ) -> None:
-        self.people, self._ground, self._centre, self._reach = (
-            people,
-            Ground(surface),
-            centre,
-            reach,
-        )
+        self.people, self._ground = people, Ground(surface, drawn)
+        self._centre, self._reach, self._cell = centre, reach, people.land.grid.spacing
         least_km = village_pixels * surface.pixel * people.world.radius_km
         self._tiers = [
             tier for tier in TIERS if tier.spacing_km >= least_km and self._ground.levels
@@ -77,16 +81,13 @@ class View:
     @lazy
     def towns(self) -> list[Feature]:
         """From the largest. One whose islet this surface lacks is left out."""
-        near = np.flatnonzero(
-            self._within(points_of(self.people.towns), self.people.land.grid.spacing)
-        )
-        points = self._ground.place([self._site(k) for k in near.tolist()])
-        towns = [
-            replace(self.people.towns[k], point=p) for k, p in zip(near, points.T, strict=True)
-        ]
+        near = np.flatnonzero(self._within(self.people.points, self._cell)).tolist()
+        towns = [self.people.towns[k] for k in near]
         if not (self._ground.levels and towns):
             return towns
-        water = self._ground.surface.read(points, lambda patch: patch.water)
+        points = self._ground.place([self._site(k) for k in near])
+        towns = [replace(town, point=point) for town, point in zip(towns, points.T, strict=True)]
+        water = self._ground.levels[-1].read(points)[1]
         return [
             town for town, kind in zip(towns, water, strict=True) if kind == DRY or town.is_users
         ]
@@ -111,7 +112,7 @@ class View:
         if len(places := [*self.towns, *self.villages]) < 2 or not self._tiers:
             return []
         points, spacing = points_of(places), self._angle(self._tiers[-1])
-        apart, near = KDTree(points.T).query(points.T, min(len(places), 9))
+        apart, near = scipy.spatial.KDTree(points.T).query(points.T, min(len(places), 9))
         between = length(points[:, near, None] - points[:, near[:, None]])
         has_rival = (np.maximum(between, apart[:, None]) < apart[..., None] - 1e-9).any(axis=2)
         is_village = np.arange(len(places)) >= len(self.towns)
@@ -121,7 +122,7 @@ class View:
         lines = normalised(
             points[:, start, None] * (1 - share) + points[:, near[start, rank], None] * share
         )
-        water = self._ground.surface.read(lines, lambda patch: patch.water)
+        water = self._ground.levels[-1].read(lines)[1]
         stretches = [
             Stretch(
                 TRACK, line, (Site(tuple(line[:, 0]), FIXED), Site(tuple(line[:, -1]), FIXED)), True
@@ -133,37 +134,40 @@ class View:
 
     def ways(self, kinds: Container[str]) -> list[Stretch]:
         """Roads of some kinds, and any ferries that they need."""
+        if not (ways := [way for way in self.people.network.ways if way.kind in kinds]):
+            return []
+        starts = np.cumsum([0, *(way.cells.size for way in ways[:-1])])
+        is_near = self._within(np.hstack([way.points for way in ways]), 2 * self._cell)
+        ways = list(compress(ways, np.logical_or.reduceat(is_near, starts)))
+        if not self._ground.levels:
+            return [Stretch(way.kind, way.points) for way in ways]
         # Of the places that share a cell, the roads lead to the largest.
-        town_at = dict(
-            zip(self.people.cells[::-1].tolist(), range(len(self.people.towns))[::-1], strict=True)
-        )
-        stretches, is_dry = [], self.people.land.is_dry
-        least = np.cos(min(self._reach + 2 * self.people.land.grid.spacing, np.pi))
-        for kind, cells, points in self.people.network.ways:
-            if kind in kinds and (self._centre @ points).max() >= least:
-                first, last = (
-                    self._site(town_at[cell])
-                    if cell in town_at
-                    else Site(tuple(point), NEAR if is_dry[cell] else FIXED)
-                    for cell, point in (
-                        (cells[0], points[:, 0].tolist()),
-                        (cells[-1], points[:, -1].tolist()),
-                    )
-                )
-                line = np.column_stack([first.point, points[:, 1:-1], last.point])
-                stretches.append(Stretch(kind, line, (first, last), kind != SEA_LANE))
+        town_at = {cell: k for k, cell in reversed(list(enumerate(self.people.cells.tolist())))}
+
+        def site(cell: int, point: Points) -> Site:
+            if cell in town_at:
+                return self._site(town_at[cell])
+            wants = NEAR if self.people.land.is_dry[cell] else FIXED
+            return Site(tuple(point.tolist()), wants, 0, FIRST_REACH_CELLS * self._cell)
+
+        stretches = []
+        for kind, cells, points in ways:
+            ends = site(cells[0], points[:, 0]), site(cells[-1], points[:, -1])
+            stretches.append(Stretch(kind, points, ends, kind != SEA_LANE))
         return self._ground.trace(stretches, self._centre, self._reach)
 
     def _site(self, number: int) -> Site:
-        town = self.people.towns[number]
-        wants = FIXED if town.is_users else _WANTS.get(town.figures["reason"], ANY)
-        is_on_river = wants == BANK or town.figures["reason"] == "river mouth"
-        flow = float(self._flows[number]) * is_on_river
-        return Site(tuple(town.point.tolist()), wants, flow)
-
-    @lazy
-    def _flows(self) -> Array:
-        return self.people.land["discharge"][self.people.cells]
+        """A town keeps its place, unless it must follow a shore, which the zoom moves."""
+        town, land = self.people.towns[number], self.people.land
+        if town.is_users:
+            return Site(tuple(town.point.tolist()), FIXED)
+        reason, (cell, to_stream) = town.figures["reason"], self.people.origins[town.name]
+        wants = _WANTS.get(reason, ANY)
+        flow = float(land["discharge"][cell]) * (wants == BANK or reason == "river mouth")
+        roam = _ROAM_KM / land.world.radius_km + to_stream
+        if wants == SHORE or (wants == BANK and not to_stream):
+            roam = FIRST_REACH_CELLS * self._cell
+        return Site(tuple(town.point.tolist()), wants, flow, roam)
 
     def _within(self, points: Points, margin: float) -> Mask:
         return self._centre @ points >= np.cos(min(self._reach + margin, np.pi))
@@ -182,17 +186,18 @@ class View:
             return []
         # A village keeps clear of larger places, so those are needed farther out.
         margin = 3 * self._angle(TIERS[0])
-        near = np.flatnonzero(self._within(points_of(people.towns), margin)).tolist()
+        near = np.flatnonzero(self._within(people.points, margin)).tolist()
         larger = self._ground.place([self._site(k) for k in near], most_levels=1)
         for tier in self._tiers:
             cells, points = self._candidates(tier)
-            level = replace(self._ground.surface, pixel=self._search_step(tier))
-            sites = best_sites(
-                level, [Site(tuple(p)) for p in points.T.tolist()], _SEARCH_STEPS, is_first=True
-            )
+            level = level_of(self._ground.surface, self._search_step(tier))
+            trials = [Site(tuple(p), roam=_SEARCH_STEPS * level.step) for p in points.T.tolist()]
+            sites = best_sites(level, trials, _SEARCH_STEPS)
             kept = [k for k, site in enumerate(sites) if site]
             points = points_of_sites([site for site in sites if site])
-            is_clear = KDTree(larger.T).query(points.T)[0] > _CLEARANCE * self._angle(tier)
+            is_clear = scipy.spatial.KDTree(larger.T).query(points.T)[0] > _CLEARANCE * self._angle(
+                tier
+            )
             clear = np.array(kept, int)[is_clear]
             found.append((tier, cells[clear], [site for k in clear if (site := sites[k])]))
             larger = np.hstack([larger, points[:, is_clear]])

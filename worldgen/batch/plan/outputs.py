@@ -19,6 +19,7 @@ from worldgen.core.text import read_number, tidy_name
 from worldgen.dataset import Dataset, field_table, stored_fields
 from worldgen.export.formats import GeoTiff, check_export
 from worldgen.export.request import Drawn, Request
+from worldgen.people.food import Inhabited
 
 WORLD_FILE, THUMBNAIL = "world.h5", "thumbnail.jpg"
 
@@ -52,6 +53,9 @@ class Outputs:
 
     def draw_and_export(self, world: Dataset, folder: Path) -> None:
         """From the whole world, whichever fields are kept."""
+        world = Inhabited(
+            world.config, stored_fields(world), world.version, field_table(world).values()
+        )
         if self.images:
             self._draw(world, folder)
         for request in self.exports:
@@ -95,7 +99,7 @@ def read_fields(setting: Setting, available: Mapping[str, Field]) -> tuple[str, 
     for name in _names(setting, "field", available):
         if "month" in available[name].dims and name in MONTHLY:
             kept.update(field.name for field in MONTHLY_SOURCES)
-        elif any(each.field == available[name] for each in Dataset.on_request):
+        elif any(each.field == available[name] for each in Inhabited.on_request):
             kept.update(available)  # it is worked out from most of the others
         elif name.startswith("river_"):
             kept.update(other for other in available if other.startswith("river_"))

@@ -28,7 +28,7 @@ from worldgen.core.params import Params
 from worldgen.core.stage import Stage
 from worldgen.core.statistics import PEOPLE_STATISTICS, STATISTICS, Statistic, user_statistics
 from worldgen.core.version import VERSION
-from worldgen.dataset import Dataset
+from worldgen.people.food import Inhabited
 from worldgen.plugins.loading import packed
 from worldgen.plugins.stand_in import StandIn
 
@@ -116,7 +116,10 @@ class Plan:
 
     def available_fields(self) -> dict[str, Field]:
         written = (field for stage in stages_for(self.base.config) for field in stage.writes)
-        derived = [*map(FIELDS.__getitem__, MONTHLY), *(each.field for each in Dataset.on_request)]
+        derived = [
+            *map(FIELDS.__getitem__, MONTHLY),
+            *(each.field for each in Inhabited.on_request),
+        ]
         return {f.name: f for f in (*derived, *(f for f in written if f.stored))}
 
     @cached_property

@@ -6,12 +6,12 @@ from math import hypot
 import numpy as np
 import shapely
 
-from worldgen.compute.arrays import Points, Raster
+from worldgen.compute.arrays import Array, Points, Raster
 from worldgen.export.vectors.features import Features, View, cut_at_date_line, rounded
 from worldgen.export.vectors.outlines import Outlines, decimals_for
 from worldgen.people import view as people
 from worldgen.people.deposits import MINERALS, workable_deposits
-from worldgen.people.lines import length_km
+from worldgen.people.lines import distances_along
 from worldgen.people.roads import HIGHWAY, ROAD, SEA_LANE
 from worldgen.people.society import people_of
 from worldgen.people.towns import points_of
@@ -27,40 +27,51 @@ def _people_in(view: View) -> people.View:
     return people.View(society, view.surface, from_lat_lon(*frame.centre), reach, _VILLAGE_PIXELS)
 
 
-def _point(point: Points) -> shapely.Point:
-    lat, lon = to_lat_lon(point.astype(float))
-    return shapely.Point(round(float(lon), 6), round(float(lat), 6))
+def _points(points: Points) -> Array:
+    lat, lon = to_lat_lon(points.astype(float))
+    return shapely.points(lon.round(6), lat.round(6))
 
 
 def _towns(view: View) -> Features:
     near = _people_in(view)
     towns, realms = [*near.towns, *near.villages], near.people.realms
-    for town, realm in zip(towns, realms.at(points_of(towns)).tolist(), strict=True):
+    points = points_of(towns)
+    for town, realm, point in zip(towns, realms.at(points).tolist(), _points(points), strict=True):
         held_by = realms.all[realm].name if realm >= 0 else None
-        yield (
-            {"name": town.name, "kind": town.kind, **town.figures, "realm": held_by},
-            _point(town.point),
-        )
+        yield {"name": town.name, "kind": town.kind, **town.figures, "realm": held_by}, point
 
 
 def _roads(view: View) -> Features:
-    for way in _people_in(view).ways((HIGHWAY, ROAD, SEA_LANE)):
-        lat, lon = to_lat_lon(way.points)
-        if pieces := cut_at_date_line(lon, lat, decimals_for(view.window)):
-            km = rounded(length_km(way.points, view.surface.world.radius_km))
-            yield (
-                {"kind": way.kind, "length_km": km},
-                shapely.multilinestrings([*map(shapely.linestrings, pieces)]),
-            )
+    """All are worked on together, since a planet has over ten thousand."""
+    if not (ways := _people_in(view).ways((HIGHWAY, ROAD, SEA_LANE))):
+        return
+    points, decimals = np.hstack([way.points for way in ways]), decimals_for(view.window)
+    sizes = np.array([way.points.shape[1] for way in ways])
+    owner, last = np.repeat(np.arange(sizes.size), sizes), np.cumsum(sizes) - 1
+    along_km = distances_along(points) * view.surface.world.radius_km
+    lengths, (lat, lon) = along_km[last] - along_km[last - sizes + 1], to_lat_lon(points)
+    lines = shapely.linestrings(lon.round(decimals), lat.round(decimals), indices=owner)
+    shapes = shapely.multilinestrings(lines, indices=np.arange(sizes.size))
+    for k in np.unique(owner[1:][(abs(np.diff(lon)) > 180) & (np.diff(owner) == 0)]):
+        shapes[k] = shapely.MultiLineString(
+            cut_at_date_line(lon[owner == k], lat[owner == k], decimals)
+        )
+    for k in np.flatnonzero(shapely.length(shapes)).tolist():
+        yield {"kind": ways[k].kind, "length_km": rounded(float(lengths[k]))}, shapes[k]
 
 
 def _realms(view: View) -> Features:
     realms = people_of(view.surface.world, view.places).realms
 
-    def voted(block: Block) -> Raster:
-        return np.stack(realms.vote(block.points), axis=-1, dtype=np.float32)
+    land = view.surface.land_masses(view.window)
 
-    votes, land = view.window.image(voted), view.surface.land_masses(view.window)
+    def voted(block: Block) -> Raster:
+        is_land = land.level[block.slices] > 0
+        votes = np.ones((*is_land.shape, 2), np.float32)
+        votes[is_land] = np.transpose(realms.vote(block.points[:, is_land]))
+        return votes
+
+    votes = view.window.image(voted)
     # Unclaimed land is traced as a region too, so that its borders are as smooth as the rest.
     regions = land._replace(labels=votes[..., 0] + 1, lead=votes[..., 1])
     for label, shape in Outlines(view.window, regions).areas():
@@ -78,10 +89,10 @@ def _realms(view: View) -> Features:
 def _deposits(view: View) -> Features:
     deposits, names = workable_deposits(view.surface.world), list(MINERALS)
     for point, mineral, richness in zip(
-        deposits.points.T, deposits.minerals, deposits.richness, strict=True
+        _points(deposits.points), deposits.minerals, deposits.richness, strict=True
     ):
         about = {"mineral": names[mineral], "origin": MINERALS[names[mineral]].origin}
-        yield about | {"richness": round(float(richness), 2)}, _point(point)
+        yield about | {"richness": round(float(richness), 2)}, point
 
 
 PEOPLE_FEATURES: dict[str, Callable[[View], Features]] = {

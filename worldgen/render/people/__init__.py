@@ -8,7 +8,7 @@ import numpy as np
 from contourpy import contour_generator
 from scipy import ndimage
 
-from worldgen.compute.arrays import Array
+from worldgen.compute.arrays import Array, Points
 from worldgen.gazetteer.feature import Area, Feature
 from worldgen.people.ground import FERRY
 from worldgen.people.roads import HIGHWAY, ROAD, SEA_LANE
@@ -19,6 +19,7 @@ from worldgen.render.people.farms import farms
 from worldgen.render.vector.lines import on_map, runs
 from worldgen.render.vector.marks import Mark, Shape, evenly
 from worldgen.sphere.geometry import from_lat_lon
+from worldgen.surface.zoom.surface import DRY, LAKE, RIVER, SEA
 
 _VILLAGE_EMS = 6.5  # villages are shown once they lie this far apart
 # The most km to an em at which each is drawn.
@@ -62,7 +63,17 @@ class Settled:
         survey, look = sheet.survey, sheet.survey.look
         self._em_km = sheet.em * look.pixel * people.world.radius_km
         centre, villages = from_lat_lon(*look.centre), _VILLAGE_EMS * sheet.em
-        self._view = View(people, survey.surface, centre, look.reach, villages)
+        self._view = View(people, survey.surface, centre, look.reach, villages, self._drawn)
+
+    def _drawn(self, points: Points) -> tuple[Array, Array]:
+        """The ground as the map shows it, which spares the zoom from working it out again."""
+        survey = self._sheet.survey
+        places = np.nan_to_num(survey.frame.places(points), nan=-1)
+        rows_columns = np.stack([places.imag, places.real]) / survey.step - 0.5
+        height = ndimage.map_coordinates(survey.height, rows_columns, float, 1, "nearest").clip(0)
+        height[~(survey.frame.holds(places) & survey.at(survey.on_map, places))] = np.nan
+        kinds = [survey.at(each, places) for each in (survey.is_dry, survey.is_sea, survey.is_lake)]
+        return height, np.select(kinds, [DRY, SEA, LAKE], RIVER)
 
     def towns(self) -> list[Feature]:
         return [*self._view.towns, *self._view.villages]

@@ -4,14 +4,14 @@ from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
 
-from worldgen.compute.arrays import Array, CellValues, Indices, Mask
+from worldgen.compute.arrays import Array, CellValues, Indices, Mask, Points
 from worldgen.compute.curves import smoothstep
 from worldgen.compute.jit import kernel
 from worldgen.core.limits import check_memory
 from worldgen.core.summits import crest_heights, local_relief, mean_around
 from worldgen.dataset import Dataset
 from worldgen.sphere.calculus import blurred
-from worldgen.sphere.geometry import normalised
+from worldgen.sphere.geometry import cross, normalised
 from worldgen.sphere.grid import Grid
 from worldgen.surface.zoom import reaches as reach
 from worldgen.surface.zoom.landforms.peaks import Peaks, find_peaks
@@ -69,8 +69,7 @@ class Planet(NamedTuple):
 def first_level(world: Dataset) -> Planet:
     grid, elevation, radius_m = Grid(world.resolution), world["elevation"], 1e3 * world.radius_km
     check_memory(_BYTES_A_CELL * grid.size, "The zoom", "Use a world of a lower resolution.")
-    seed = int(np.random.SeedSequence(world.seed).generate_state(1)[0])
-    scale, is_land = Scale(seed, radius_m, radius_m * grid.spacing), elevation > 0
+    scale, is_land = Scale(_seed(world), radius_m, radius_m * grid.spacing), elevation > 0
     crest = crest_heights(elevation, world.radius_km)
     traits, strike, drift = traits_of(
         world, local_relief(elevation, world.radius_km), _highest_around(grid, crest)
@@ -108,6 +107,26 @@ def first_level(world: Dataset) -> Planet:
         find_peaks(world, traits, crest, drainage.cells < _STREAM_CELLS, scale),
         guides,
     )
+
+
+def clear_of_streams(world: Dataset, cells: Indices) -> tuple[Points, Array]:
+    """For each cell, a point just outside its stream's meanders, and the radians to that stream.
+
+    Every level keeps the streams' first nodes, so this needs no tile. A cell with no stream gets
+    its centre, and 0.
+    """
+    drainage = _drainage(world)
+    starts, points, is_fixed = _nodes(world, drainage, _guides(world))
+    on, area = np.isin(cells, starts), drainage.area_km2
+    reaches = reach.curves(cells[on], drainage.receiver, points, is_fixed, area)
+    node, heading = (reach.nodes(reaches, at) for at in (reach.START, reach.START_HEADING))
+    found, away = points[:, cells], on * reach.belt_m(area[cells]) / (1e3 * world.radius_km)
+    found[:, on] = normalised(node + away[on] * cross(node, heading).astype(float))
+    return found, away
+
+
+def _seed(world: Dataset) -> int:
+    return int(np.random.SeedSequence(world.seed).generate_state(1)[0])
 
 
 def _guides(world: Dataset) -> tuple["Guide", ...]:
@@ -183,6 +202,26 @@ def _lay_out(
     return bed, relief, np.where(is_dry, level, np.minimum(bed, level)), shelf
 
 
+def _nodes(
+    world: Dataset, drainage: _Drainage, guides: tuple["Guide", ...]
+) -> tuple[Indices, Points, Mask]:
+    """The cells that have streams, and `Network.points` and `Network.is_fixed`."""
+    grid = Grid(world.resolution)
+    starts = np.sort(drainage.order[drainage.cells[drainage.order] >= _STREAM_CELLS])
+    points = grid.points.reshape(3, -1).astype(float)
+    points[:, starts] = normalised(
+        points[:, starts]
+        + white_noise(_seed(world), points[:, starts].copy())[:3] * (_STRAY_CELLS * grid.spacing)
+    )
+    is_fixed = drainage.receiver == np.arange(grid.size)
+    for guide in guides:
+        # A drawn river is fed by a spring, so it starts above the world's other streams.
+        flowing = drainage.order[world["discharge"].take(drainage.order) > _DRAWN_M3_S]
+        pinned = guide.pin_rivers(points, flowing, grid.spacing)
+        starts, is_fixed[pinned] = np.union1d(starts, pinned), True
+    return starts, points, is_fixed
+
+
 def _streams(
     world: Dataset,
     scale: Scale,
@@ -193,21 +232,9 @@ def _streams(
     lake: CellValues,
     guides: tuple["Guide", ...],
 ) -> reach.Reaches:
-    grid, receiver = Grid(world.resolution), drainage.receiver
-    is_sea = world["elevation"].ravel() <= 0
+    receiver, is_sea = drainage.receiver, world["elevation"].ravel() <= 0
     level, bed, lake = level.reshape(2, -1), bed.reshape(2, -1), lake.ravel()
-    starts = np.sort(drainage.order[drainage.cells[drainage.order] >= _STREAM_CELLS])
-    points = grid.points.reshape(3, -1).astype(float)
-    points[:, starts] = normalised(
-        points[:, starts]
-        + white_noise(scale.seed, points[:, starts].copy())[:3] * (_STRAY_CELLS * grid.spacing)
-    )
-    is_fixed = receiver == np.arange(grid.size)
-    for guide in guides:
-        # A drawn river is fed by a spring, so it starts above the world's other streams.
-        flowing = drainage.order[world["discharge"].take(drainage.order) > _DRAWN_M3_S]
-        pinned = guide.pin_rivers(points, flowing, grid.spacing)
-        starts, is_fixed[pinned] = np.union1d(starts, pinned), True
+    starts, points, is_fixed = _nodes(world, drainage, guides)
     network = reach.Network(
         receiver=receiver,
         points=points,

@@ -48,6 +48,7 @@ _MOST_HALVINGS = 16  # in one level; far more than a reach on the sphere needs
 _WANDER = 0.2  # the most that a reach's middle strays, as a share of its length
 _BANKFULL_M = 0.8  # the usual width of a river that drains 1 km2; it grows as the area's root
 _MEANDER_WIDTHS = 20.0  # a meander is 10 to 20 widths long (Leopold and Wolman 1960)
+_BELT_WIDTHS, _BANK_M = 6.0, 200.0  # meanders swing less far than this to either side
 _MEANDER_GRADIENT = 0.005  # a steeper stream has half of the swing
 _HANGING = 0.25  # the share of a fall into a gorge that each split moves to the lower half
 _FLOOR_SCATTER = 0.3  # how far a split widens one half's floor, and narrows the other's
@@ -69,6 +70,11 @@ def nodes(reaches: Reaches, end: int) -> Points:
     return reaches.T[end : end + 3]
 
 
+def belt_m(area_km2: Array) -> Array:
+    """How far to the side of a node the ground is clear of its stream."""
+    return _BANK_M + _BELT_WIDTHS * _BANKFULL_M * np.sqrt(area_km2)
+
+
 class Network(NamedTuple):
     """Cells that drain to one another. One that is its own receiver ends a stream."""
 
@@ -85,7 +91,7 @@ class Network(NamedTuple):
 
 def from_network(network: Network, cells: Indices, radius_m: float) -> Reaches:
     """A reach from each of `cells` to its receiver, with the grid's corners smoothed away."""
-    reaches, below = _curves(cells, *network[:4]), network.receiver[cells]
+    reaches, below = curves(cells, *network[:4]), network.receiver[cells]
     area = reaches[:, AREA] = network.area_km2[cells]
     reaches[:, DISCHARGE], reaches[:, GIRTH:] = network.discharge[cells], 1
     for column, values in ((LEVEL, network.level), (GORGE, network.gorge)):
@@ -102,7 +108,7 @@ def from_network(network: Network, cells: Indices, radius_m: float) -> Reaches:
 
 
 @kernel
-def _curves(
+def curves(
     cells: Indices, receiver: Indices, points: Points, is_fixed: Mask, area: PointValues
 ) -> Reaches:
     source = np.arange(receiver.size)  # each cell's largest donor

@@ -50,6 +50,7 @@ def sample(
     draft.height = raise_peaks(draft.height, peaks, site.flank, cell_m / 2)[0]
     volcanoes.erupt(draft)
     coasts.cut_cliffs(draft)
+    coasts.keep_land(draft)
     for guidance in site.guidance:  # no stream builds a spit there
         on = guidance.open_water
         draft.height[on] = np.minimum(draft.height[on], site.lake[0][on] - 1)

@@ -54,6 +54,13 @@ class Site:
         return lake
 
     @lazy
+    def from_dry_centre(self) -> PointValues:
+        """How far the centre of each point's cell of the world is, in cells; 1 if that is water."""
+        nearest = self._sites.round().clip(0, self.planet.is_water.shape[-1] - 1)
+        is_water = self.planet.is_water[self.face][tuple(nearest.astype(int))]
+        return np.where(is_water, 1, np.hypot(*(self._sites - nearest))).astype(np.float32)
+
+    @lazy
     def guidance(self) -> list["Guidance"]:
         return guidance_at(self.planet, self.points)
 

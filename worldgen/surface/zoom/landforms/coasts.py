@@ -22,6 +22,20 @@ _SPIT_M, _INLET_M = 30_000.0, 5000.0  # the length of a swing, and the way betwe
 _REEF_CONTOUR, _REEF_HALF_WIDTH_M = 0.1, 260.0
 _REEF_DEPTH_M, _LAGOON_M, _CORAL_FOOTING_M = 0.7, 20.0, 400.0  # no reef starts deeper than the last
 _ATOLL_RAGGEDNESS = 0.1  # of its radius
+_SKERRY_CELLS, _SKERRY_M = 0.04, 1.0  # the radius and height of the least land in a dry cell
+
+
+def keep_land(draft: Draft) -> None:
+    """The centre of a dry cell is dry at every scale: a headland, or at the least a skerry."""
+    if not (is_low := draft.height < _SKERRY_M).any():
+        return
+    out = draft.site.from_dry_centre / _SKERRY_CELLS
+    if (on := where((out < 4) & is_low)) is None:
+        return
+    radius_m = _SKERRY_CELLS * draft.site.planet.scale.cell_m
+    ragged = out[on] * np.exp(0.7 * np.tanh(draft.noise("skerries", on, 3 * radius_m, 8)))
+    top = (_SKERRY_M - np.minimum(draft.height[on], 0) / 2) * (1 - ragged)
+    draft.height[on] += (top - draft.height[on]).clip(0) * smoothstep(ragged, 1.9, 1)
 
 
 def cut_cliffs(draft: Draft) -> None:
