@@ -26,15 +26,19 @@ def lakes(search: SearchGrid) -> Iterator[Feature]:
     if not all(name in world for name in LAKE_FIELDS):
         return
     biome, depth, level = (world[name] for name in LAKE_FIELDS)
-    labels = components((depth > 0) & liquid(world))
-    cell_km2 = Grid(world.resolution).face_area.ravel() * world.radius_km**2
-    for lake, cells in search.bodies("lake", labels, search.land):
+    labels = components(is_lake := (depth > 0) & liquid(world))
+    cells, cell_km2 = np.flatnonzero(is_lake), Grid(world.resolution).face_area * world.radius_km**2
+    numbers, depths = labels.take(cells), depth.take(cells)
+    first = cells[np.unique(numbers, return_index=True)[1]]
+    volumes = np.bincount(numbers, depths * cell_km2.take(cells % cell_km2.size)) / 1000
+    np.maximum.at(deepest := np.zeros(first.size, depths.dtype), numbers, depths)
+    for lake, label in search.bodies("lake", labels, search.land):
         figures = {
-            "kind": "salt" if BIOME.classes[biome.flat[cells[0]]] == "salt_lake" else "fresh",
+            "kind": "salt" if BIOME.classes[biome.flat[first[label]]] == "salt_lake" else "fresh",
             **lake.figures,
-            "level_m": level.flat[cells[0]],
-            "depth_m": depth.flat[cells].max(),
-            "volume_km3": depth.flat[cells] @ cell_km2[cells % cell_km2.size] / 1000,
+            "level_m": level.flat[first[label]],
+            "depth_m": deepest[label],
+            "volume_km3": volumes[label],
         }
         yield replace(lake, figures=figures)
 

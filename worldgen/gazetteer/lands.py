@@ -3,11 +3,12 @@
 from collections.abc import Iterator
 from dataclasses import replace
 from itertools import islice
-from math import cos, pi, radians, sqrt
+from math import pi, radians, sqrt
 
 import numpy as np
 
-from worldgen.compute.arrays import CellValues, Mask, Points
+from worldgen.compute.arrays import Array, Indices, Mask, Points
+from worldgen.compute.jit import kernel
 from worldgen.gazetteer.feature import Feature
 from worldgen.gazetteer.search_grid import SearchGrid
 from worldgen.sphere.geometry import random_points
@@ -28,10 +29,10 @@ def land_masses(search: SearchGrid) -> Iterator[Feature]:
     """Where the seas have dried, the continents still stand out, but nothing is an island."""
     highest = np.zeros(search.land_labels.max() + 1)
     np.maximum.at(highest, search.land_labels.flat[search.summits.cells], search.summits.height_m)
-    for mass, cells in search.bodies("island", search.land_labels, ~search.land):
+    for mass, label in search.bodies("island", search.land_labels, ~search.land):
         kind = "continent" if mass.size >= _CONTINENT_WIDTH else "island"
         if kind == "continent" or search.has_seas:
-            top = highest[search.land_labels.flat[cells[0]]]
+            top = highest[label]
             yield replace(mass, kind=kind, figures={"kind": kind, **mass.figures, "highest_m": top})
 
 
@@ -62,7 +63,7 @@ def capes(search: SearchGrid) -> Iterator[Feature]:
 def peaks(search: SearchGrid) -> Iterator[Feature]:
     """The summits that stand out from the ground around, and always the highest."""
     cells, points, heights = search.summits
-    around = search.smooth(np.maximum(search.height, 0), 0.7)[search.grid.cells_of(points)]
+    around = search.mean_height[search.grid.cells_of(points)]
     is_steep = search.world["elevation"].flat[cells] - around > _PEAK_RISE_M
     is_steep[:1] = True
     points, heights = points[:, is_steep], heights[is_steep].tolist()
@@ -75,9 +76,8 @@ def peaks(search: SearchGrid) -> Iterator[Feature]:
 
 
 def ranges(search: SearchGrid) -> Iterator[Feature]:
-    height = np.maximum(search.height, 0)
-    rise = search.smooth(height, 0.7) - search.smooth(height, 4)
-    ruggedness = rise / _RANGE_RISE_M + _roughness(search) / _RANGE_ROUGH_M
+    rise = search.mean_height - search.smooth(np.maximum(search.height, 0), 4)
+    ruggedness = rise / _RANGE_RISE_M + search.roughness / _RANGE_ROUGH_M
     labels = search.segmented(
         ruggedness, search.land & (ruggedness > 1.1), saddle=0.6, reach_deg=22
     )
@@ -93,7 +93,7 @@ def deserts(search: SearchGrid) -> Iterator[Feature]:
 
 def districts(search: SearchGrid) -> list[Feature]:
     """Great plains, and districts small enough for a regional map, named for what covers them."""
-    height, roughness = search.smooth(np.maximum(search.height, 0), 0.7), _roughness(search)
+    height, roughness = search.mean_height, search.roughness
     is_flat = roughness < _HILLY_M
     is_open = search.land & ~search.biomes("lake", "ice_sheet", "desert", "salt_flat")
     covers = {
@@ -128,16 +128,25 @@ def _expanses(search: SearchGrid, kind: str, mask: Mask, least_deg: float) -> It
     return search.features(kind, labels, least_deg)
 
 
-def _roughness(search: SearchGrid) -> CellValues:
-    """How far the land strays from its mean over a degree or so, in m."""
-    height = np.maximum(search.height, 0)
-    return search.smooth(abs(height - search.smooth(height, 0.7)), 0.7)
-
-
 def _isolated(points: Points, least_deg: float) -> Iterator[tuple[int, float]]:
     """Of points ranked from the best, those this far from any better one: rank, and distance."""
-    points = points.astype(float)
-    for rank in range(points.shape[1]):
-        nearest = (points[:, rank] @ points[:, :rank]).max(initial=-1)
-        if nearest < cos(radians(least_deg)):
-            yield rank, float(np.arccos(nearest))
+    ranks, chords = np.argsort(points[2]), np.empty(points.shape[1])
+    _nearest_better(np.ascontiguousarray(points.T[ranks], float), ranks, chords)
+    arcs = 2 * np.arcsin(chords / 2)
+    kept = np.flatnonzero(arcs > radians(least_deg))
+    return zip(kept.tolist(), arcs[kept].tolist(), strict=True)
+
+
+@kernel
+def _nearest_better(points: Array, ranks: Indices, chords: Array) -> None:
+    """Fill `chords`, by rank. `points` is `(count, 3)`, from the south, and has these `ranks`."""
+    for i in range(ranks.size):
+        least = 4.0
+        for way in (-1, 1):
+            k = i + way
+            while 0 <= k < ranks.size and (points[k, 2] - points[i, 2]) ** 2 < least:
+                if ranks[k] < ranks[i]:
+                    x, y = points[k, 0] - points[i, 0], points[k, 1] - points[i, 1]
+                    least = min(least, x * x + y * y + (points[k, 2] - points[i, 2]) ** 2)
+                k += way
+        chords[ranks[i]] = sqrt(least)

@@ -105,6 +105,7 @@ FAMILIES = (
 )
 _KEPT = 0.85  # the share of its family's sounds that a language has
 _LETTERS = range(4, 10)
+_CLUSTER = re.compile(r"(?<=[^aeiouy])[^aeiouy]+$")
 _UNPRONOUNCEABLE = re.compile(r"(.)\1\1|(..+)\2|[aeiouy]{3}|[^aeiouy]{4}|(.).?\3.?\3|yi|iy$|wu|uw")
 # Random syllables can spell offensive words. Those that are refused are listed in ROT13.
 _RUDE = re.compile(
@@ -137,15 +138,15 @@ class Language:
                 return word.capitalize()
 
     def _attempt(self, rng: Random) -> str:
-        def pick(part: int) -> str:
-            sounds, weights = self._parts[part]
-            return sounds[bisect(weights, rng.random() * weights[-1])]
-
-        word = pick(0) + pick(1) + pick(2)
-        if rng.random() < 0.35:
-            word += pick(1) + pick(2)
-        ending = pick(3)
+        (onsets, vowels, links, endings), random = self._parts, rng.random
+        word = _pick(onsets, random()) + _pick(vowels, random()) + _pick(links, random())
+        if random() < 0.35:
+            word += _pick(vowels, random()) + _pick(links, random())
+        ending = _pick(endings, random())
         # Where the ending starts with a consonant, the stem keeps only one.
-        return (
-            word if ending[0] in "aeiouy" else re.sub(r"(?<=[^aeiouy])[^aeiouy]+$", "", word)
-        ) + ending
+        return (word if ending[0] in "aeiouy" else _CLUSTER.sub("", word)) + ending
+
+
+def _pick(part: tuple[list[str], list[float]], share: float) -> str:
+    sounds, weights = part
+    return sounds[bisect(weights, share * weights[-1])]

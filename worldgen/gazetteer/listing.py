@@ -43,13 +43,14 @@ FIELDS_LISTED = (
 
 def listing(world: Dataset) -> Entry:
     stored, gazetteer = read_gazetteer(world["gazetteer"]), Gazetteer(world)
+    gazetteer.search(["ocean", "peak", "trench", *(by[1] for by in _LISTS.values())])
     lists = {key: [*map(_entry, gazetteer.top(_LISTED, *by))] for key, by in _LISTS.items()}
     if missing := sorted(name for name in FIELDS_READ if name not in world):
         # Formats 1 and 2 store these lists, which is all that a slimmed world of theirs has.
         if "largest_lakes" not in stored:
             raise MissingField(missing[0])
         lists |= {key: [{"name": ""} | each for each in stored[key]] for key in _INLAND_WATERS}
-    peak = next(gazetteer.of("peak"), None)
+    peak = next(iter(gazetteer.top(1, "elevation_m", "peak")), None)
     return {
         "seed": world.seed,
         "resolution": world.resolution,

@@ -6,21 +6,23 @@ from math import cos, pi, radians
 
 import numpy as np
 
-from worldgen.compute.arrays import CellValues, Indices, Mask, Points
+from worldgen.compute.arrays import Array, CellValues, Indices, Mask, Points
+from worldgen.compute.jit import kernel
 from worldgen.core.fields.water import BIOME
 from worldgen.core.summits import Summits, summits
 from worldgen.dataset import Dataset
 from worldgen.gazetteer.feature import Area, Feature
 from worldgen.sphere.calculus import blurred
-from worldgen.sphere.distance import distance_transform
+from worldgen.sphere.distance import Nearest, distance_transform
 from worldgen.sphere.geometry import dot
-from worldgen.sphere.grid import Grid
+from worldgen.sphere.grid import Grid, flat_input
 from worldgen.sphere.regions import label_regions, outline
 from worldgen.sphere.resample import resample
 from worldgen.surface.barren import barren_ground, is_barren
 from worldgen.surface.waters import has_seas
 
 MAX_SEARCH_RESOLUTION = 256  # a finer world is subsampled to this
+_SHUT, _OPEN = -2, -1
 
 
 class SearchGrid:
@@ -76,6 +78,16 @@ class SearchGrid:
             return barren_ground(self.world).summits
         return summits(self.world["elevation"], self.world.radius_km)
 
+    @cached_property
+    def mean_height(self) -> CellValues:
+        """Of the land and the sea's surface, over a degree or so, in m."""
+        return self.smooth(np.maximum(self.height, 0), 0.7)
+
+    @cached_property
+    def roughness(self) -> CellValues:
+        """How far the land strays from `mean_height`, in m."""
+        return self.smooth(abs(np.maximum(self.height, 0) - self.mean_height), 0.7)
+
     def components(self, mask: Mask) -> Indices:
         return components(mask.reshape(self.grid.shape)).ravel()
 
@@ -94,30 +106,22 @@ class SearchGrid:
 
     def nearest(self, mask: Mask, within_deg: float) -> tuple[CellValues, Indices]:
         """How far each cell is from a mask, up to a limit, and which of its cells is nearest."""
-        # Only the mask's rim can be nearest to a cell outside it.
-        faces, limit = mask.reshape(self.grid.shape), radians(within_deg)
-        distance, source = distance_transform(self.grid, faces & outline(self.grid, faces), limit)
+        limit = radians(within_deg)
+        distance, source = _to_rim(mask.reshape(self.grid.shape), limit)
         distance = np.where(mask, 0, np.minimum(distance.ravel(), limit))
         return distance, np.where(mask, np.arange(mask.size), source.ravel())
 
     def distance_inside(self, mask: Mask, degrees: float) -> CellValues:
         """How far each cell lies inside a mask, smoothed over about this far."""
         coarse = self._coarse(~mask, degrees) > 0.02
-        distance = distance_transform(Grid(coarse.shape[-1]), coarse).distance
+        distance = np.where(coarse, 0, _to_rim(coarse, pi).distance)
         return resample(blurred(np.minimum(distance, pi)), self.grid.n).ravel()
 
     def dilated(self, labels: Indices, allowed: Mask, steps: Indices | int) -> Indices:
         """Grow each region into allowed cells that have no label, by its own count of steps."""
-        labels, front = labels.copy(), np.flatnonzero(labels >= 0)
-        steps, step = np.broadcast_to(steps, labels.max() + 1), 0
-        is_open = allowed & (labels < 0)
-        while (front := front[steps[labels[front]] > step]).size:
-            # Taking the corners every other step grows octagons, which are nearly round.
-            around = self.neighbours[front, : 4 if step % 2 else 8]
-            row, way = np.nonzero(is_open[around])
-            labels[around[row, way]] = labels[front[row]]
-            front, step = np.unique(around[row, way]), step + 1
-            is_open[front] = False
+        labels = labels.astype(np.int32)
+        steps = np.full(labels.max() + 1, steps, float)
+        _dilate(labels, np.where(allowed & (labels < 0), _OPEN, _SHUT), self.neighbours, steps)
         return labels
 
     def local_maxima(self, values: CellValues, mask: Mask) -> Indices:
@@ -160,24 +164,22 @@ class SearchGrid:
     def features(self, kind: str, labels: Indices, least_deg: float = 0) -> Iterator[Feature]:
         """Each region that is wide enough, from the largest."""
         labels = labels.reshape(self.grid.shape)
-        for label, cells, area in regions(labels, least_deg):
-            yield self._feature(kind, Area(labels, label), self.points[:, cells], area)
+        for label, middle, area in _regions(labels, least_deg):
+            yield self._feature(kind, Area(labels, label), middle, area)
 
-    def bodies(self, kind: str, labels: Indices, shore: Mask) -> Iterator[tuple[Feature, Indices]]:
-        """Islands or lakes, labelled on the world's own grid, each with its cells there.
+    def bodies(self, kind: str, labels: Indices, shore: Mask) -> Iterator[tuple[Feature, int]]:
+        """Islands or lakes, labelled on the world's own grid, each with its label there.
 
         Each one's `area` takes in a cell of `shore`, since a map may draw it a little larger.
         """
         coarse = self.subsampled(labels)
         widened = self.dilated(coarse, shore, 1).reshape(self.grid.shape)
-        shown = set(np.unique(coarse).tolist())
-        points = Grid(self.world.resolution).points.reshape(3, -1)
-        for label, cells, area in regions(labels):
+        shown = set(coarse[coarse >= 0].tolist())
+        for label, middle, area in _regions(labels):
             extent = Area(widened if label in shown else labels, label)
-            yield self._feature(kind, extent, points[:, cells], area), cells
+            yield self._feature(kind, extent, middle, area), label
 
-    def _feature(self, kind: str, extent: Area, points: Points, area: float) -> Feature:
-        middle = points[:, dot(points, points.mean(axis=1)).argmax()]
+    def _feature(self, kind: str, extent: Area, middle: Points, area: float) -> Feature:
         figures = {"area_km2": area * self.world.radius_km**2}
         return Feature(kind, middle, area**0.5, extent, figures=figures)
 
@@ -187,15 +189,68 @@ def components(mask: Mask) -> Indices:
     return label_regions(Grid(mask.shape[-1]), mask, diagonal=True)[0]
 
 
-def regions(labels: Indices, least_deg: float = 0) -> Iterator[tuple[int, Indices, float]]:
-    """Each region's label, cells and area in steradians, from the largest."""
-    flat, cells = labels.ravel(), np.flatnonzero(labels >= 0)
-    face_area = Grid(labels.shape[-1]).face_area.ravel()
-    areas = np.bincount(flat[cells], face_area[cells % face_area.size])
-    cells = cells[np.argsort(flat[cells], kind="stable")]
-    starts = np.searchsorted(flat[cells], np.arange(areas.size + 1))
+def _to_rim(mask: Mask, limit: float) -> Nearest:
+    """Only a mask's rim can be nearest to a cell outside it."""
+    grid = Grid(mask.shape[-1])
+    return distance_transform(grid, mask & outline(grid, mask), limit)
+
+
+def _regions(labels: Indices, least_deg: float = 0) -> Iterator[tuple[int, Points, float]]:
+    """Each region's label, its cell nearest its mean, and its steradians, from the largest."""
+    grid, count = Grid(labels.shape[-1]), labels.max() + 1
+    points, middles, areas = grid.points.reshape(3, -1), np.zeros(count, int), np.zeros(count)
+    _measure(flat_input(labels, np.int32), points, flat_input(grid.face_area), middles, areas)
     for label in np.argsort(-areas, kind="stable")[: (areas > radians(least_deg) ** 2).sum()]:
-        yield int(label), cells[starts[label] : starts[label + 1]], float(areas[label])
+        yield int(label), points[:, middles[label]], float(areas[label])
+
+
+@kernel
+def _measure(
+    labels: Indices, points: Points, face_area: Array, middles: Indices, areas: Array
+) -> None:
+    """Fill each label's middle cell and area."""
+    sums, best = np.zeros((areas.size, 3)), np.full(areas.size, -np.inf)
+    for cell in range(labels.size):
+        label = labels[cell]
+        if label >= 0:
+            areas[label] += face_area[cell % face_area.size]
+            for axis in range(3):
+                sums[label, axis] += points[axis, cell]
+    for cell in range(labels.size):
+        label = labels[cell]
+        if label >= 0:
+            near = 0.0
+            for axis in range(3):
+                near += sums[label, axis] * points[axis, cell]
+            if near > best[label]:
+                best[label], middles[label] = near, cell
+
+
+@kernel
+def _dilate(labels: Indices, parents: Indices, neighbours: Indices, steps: Array) -> None:
+    """The loop of `dilated`. Of the cells that reach another at once, the last labels it.
+
+    `parents` starts as `_OPEN` or `_SHUT`, and holds that last cell during a step.
+    """
+    queue, start, stop, step = np.empty(labels.size, np.int32), 0, 0, 0
+    for cell in range(labels.size):
+        if labels[cell] >= 0:
+            queue[stop], stop = cell, stop + 1
+    while start < stop:
+        end = stop
+        for k in range(start, stop):
+            cell = queue[k]
+            # Taking the corners every other step grows octagons, which are nearly round.
+            for way in range((4 if step % 2 else 8) if steps[labels[cell]] > step else 0):
+                other = neighbours[cell, way]
+                if parents[other] == _OPEN:
+                    queue[end], end = other, end + 1
+                if parents[other] != _SHUT:
+                    parents[other] = max(parents[other], cell)
+        for k in range(stop, end):
+            cell = queue[k]
+            labels[cell], parents[cell] = labels[parents[cell]], _SHUT
+        start, stop, step = stop, end, step + 1
 
 
 def _root(parent: Indices, cell: int) -> int:

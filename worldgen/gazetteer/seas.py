@@ -79,7 +79,7 @@ def _oceans(search: SearchGrid, land: Array) -> Iterator[_Disc]:
         cell, radii = cells[clearance.argmax()], np.minimum(clearance, most)
         yield _Disc("ocean", cell, float(radii.max()))
         apart = radii + radii.max() + radians(_OCEAN_GAP_DEG)
-        is_clear = dot(search.points[:, cells], search.points[:, cell]) < np.cos(apart)
+        is_clear = dot(search.points.take(cells, 1), search.points[:, cell]) < np.cos(apart)
         cells, clearance = cells[is_clear], clearance[is_clear]
 
 
@@ -94,20 +94,24 @@ def _seas(search: SearchGrid, land: Array, oceans: list[_Disc]) -> Iterator[_Dis
     for ocean in oceans:
         is_free &= dot(points, search.points[:, ocean.cell]) < np.cos(ocean.radius + radius / 2)
     body = search.components(~search.land)[cells]
-    for best in np.argsort(-radius * enclosed**2, kind="stable"):
-        if is_free[best]:
-            yield _Disc(str(kinds[best]), cells[best], float(radius[best]))
-            # A much smaller water may open off this one, but one of its own size is part of it.
-            alike = np.minimum(radius, radius[best]) / np.maximum(radius, radius[best])
-            apart = (1 + 1.6 * alike) * (radius + radius[best])
-            is_free &= (dot(points, points[:, best]) < np.cos(apart)) | (body != body[best])
+    left = np.argsort(-radius * enclosed**2, kind="stable")
+    left = left[is_free[left]]
+    while left.size:
+        best, left = left[0], left[1:]
+        yield _Disc(str(kinds[best]), cells[best], float(radius[best]))
+        # A much smaller water may open off this one, but one of its own size is part of it.
+        radii = radius[left]
+        alike = np.minimum(radii, radius[best]) / np.maximum(radii, radius[best])
+        apart = (1 + 1.6 * alike) * (radii + radius[best])
+        is_apart = dot(points.take(left, 1), points[:, best]) < np.cos(apart)
+        left = left[is_apart | (body[left] != body[best])]
 
 
 def _medial_axis(search: SearchGrid, clearance: Array, shore: Array) -> Array:
     """The cells whose neighbours are nearest to another shore than they are."""
     cells = np.flatnonzero(~search.land & (clearance < radians(_SEA_DEG[1])))
-    own = search.points[:, shore[cells]]
-    across = (length(search.points[:, shore[search.neighbours[cells, k]]] - own) for k in (0, 1))
+    own, beside = search.points.take(shore[cells], 1), search.neighbours[cells, :2].T
+    across = (length(search.points.take(shore[each], 1) - own) for each in beside)
     return cells[np.maximum(*across) > np.maximum(clearance[cells], 1.5 * search.grid.spacing)]
 
 

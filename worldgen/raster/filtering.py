@@ -131,7 +131,7 @@ def _within(share: float, edge: int) -> Scalar:
 
 
 @inlined
-def _catmull_rom(t: Scalar) -> tuple[Scalar, Scalar, Scalar, Scalar]:
+def catmull_rom(t: Scalar) -> tuple[Scalar, Scalar, Scalar, Scalar]:
     rest = _ONE - t
     before, after = -_HALF * t * rest * rest, -_HALF * t * t * rest
     second = rest - before * (_ONE + _ONE) + after
@@ -154,8 +154,8 @@ def _add_tap(
     first += int(v) * stride + int(u)
     down, right = float32(v - np.floor(v)), float32(u - np.floor(u))
     if how in (AUTO, BICUBIC):
-        a, b, c, d = _catmull_rom(right)
-        rows = _catmull_rom(down)
+        a, b, c, d = catmull_rom(right)
+        rows = catmull_rom(down)
         for channel in range(len(result)):
             total, at = float32(0), first + channel * plane - stride
             for row in rows:

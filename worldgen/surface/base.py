@@ -49,7 +49,6 @@ class Terrain(NamedTuple):
     inland: Raster  # pixels from the coast, negative at sea; true only near it
     rugged: Raster  # about 0.1 on plains and 1 in high mountains
     shade: Raster  # from -1 in full shadow to 1 in full light, and 0 on the flat
-    hollow: Raster  # from -1 on a sharp ridge to 1 in a deep valley
 
 
 class FreshWater(NamedTuple):

@@ -14,6 +14,7 @@ from worldgen.compute.curves import smoothstep
 from worldgen.compute.lazy import lazy
 from worldgen.core.fields.climate import MONTHS, USUAL_DAILY_RANGE
 from worldgen.dataset import Dataset, field_table, is_users
+from worldgen.raster.sparse import sparsely
 from worldgen.sphere.grid import Sites, locate
 from worldgen.sphere.noise.fractal import Noise
 from worldgen.surface import interpolators
@@ -40,6 +41,7 @@ _SOIL_SPREAD, _SHELTER_K = 0.1, 0.35  # how far moisture and summers stray from 
 _EXPOSURE_K_PER_KM = 2.0  # wind and late snow, on summits above their surroundings
 _MARSH_SLOPE, _PLAYA_SLOPES = 0.004, (0.04, 0.005)
 _BROAD_PIXELS = 6
+_NODES_PER_PIXEL = 2  # each way: enough for the crests and creases that such pixels show
 _FINEST_PATCH_PIXEL_M = 7.5  # the planet's noise has too few digits for finer pixels
 
 
@@ -152,9 +154,12 @@ class Closeup(Patch):
     @lazy
     def broad_top(self) -> Array:
         """`top` without its finest forms: those that hollows and ridges are measured against."""
-        return Closeup(
-            self.world, self.points, _BROAD_PIXELS * max(self.pixel_m, FINEST_PIXEL_M)
-        ).top
+        return self.top_in_pixels(_BROAD_PIXELS * max(self.pixel_m, FINEST_PIXEL_M))
+
+    def top_in_pixels(self, pixel_m: float) -> Array:
+        """`top`, as pixels several times as wide show it."""
+        step = pixel_m / _NODES_PER_PIXEL / (1000 * self.world.radius_km)
+        return sparsely(lambda nodes: Closeup(self.world, nodes, pixel_m).top, self.points, step)
 
     @lazy
     def steepness(self) -> Array:

@@ -19,6 +19,10 @@ _TIDE_M, _CHANNEL_M = 3, 8  # how high the sea's colour reaches up a river, and 
 
 
 def _shores(near: Closeup, pixels: Pixels) -> tuple[Array, Array]:
+    return pixels.once((_shores, near), lambda _: _find_shores(near, pixels))
+
+
+def _find_shores(near: Closeup, pixels: Pixels) -> tuple[Array, Array]:
     """Each pixel's distance from the sea, positive on land, and its distance inside fresh water."""
     ashore = pixels.distance_inside(0.5 - near.ground.cover).clip(-_FAR, _FAR)
     water = np.pad(near.ground.water, 1, "edge")
@@ -38,26 +42,31 @@ def closeup_water(near: Closeup, pixels: Pixels) -> FreshWater:
     )
 
 
+def _exaggeration(pixel_m: float) -> float:
+    usual = _EXAGGERATION * max(pixel_m / _USUAL_PIXEL_M, 1) ** _EXAGGERATION_EXPONENT
+    return usual * (1 + pixel_m / _DISTANT_M)
+
+
+def hollowness(near: Closeup) -> Array:
+    """From -1 on a sharp ridge to 1 in a deep valley."""
+    pixel_m = max(near.pixel_m, FINEST_PIXEL_M)
+    return np.tanh((near.broad_top - near.top) * (_exaggeration(pixel_m) / pixel_m))
+
+
 def closeup_terrain(near: Closeup, pixels: Pixels) -> Terrain:
-    world = near.world
     inland, is_sea = _shores(near, pixels)[0], near.ground.water == SEA
     land = np.clip(inland + 0.5, 0, 1)
     top, floor = near.top, np.minimum(near.ground.height, 0) * is_sea
-    pixel_m = max(near.pixel_m, FINEST_PIXEL_M)
-    exaggeration = _EXAGGERATION * max(pixel_m / _USUAL_PIXEL_M, 1) ** _EXAGGERATION_EXPONENT
-    exaggeration *= 1 + pixel_m / _DISTANT_M
-    per_radius, is_lit = exaggeration / (1000 * world.radius_km), pixels.light is not None
-    shade = hollow = np.zeros_like(top)
+
+    per_radius = _exaggeration(max(near.pixel_m, FINEST_PIXEL_M)) / (1000 * near.world.radius_km)
+    shade, is_lit = np.zeros_like(top), pixels.light is not None
     if is_lit and is_sea.any():
         shade = hillshade(pixels, pixels.steps(floor), 2 * per_radius)
-    if land.any():
-        broad = near.broad_top
-        hollow = np.tanh((broad - top) * (exaggeration / pixel_m))
     if is_lit and land.any():
-        fine, large = pixels.steps(top), pixels.steps(broad)
+        fine, large = pixels.steps(top), pixels.steps(near.broad_top)
         # Massifs have a light of their own, and so have the gullies in a massif's shadow.
-        ashore = 0.66 * hillshade(pixels, fine, per_radius) - 0.1 * hollow
+        ashore = 0.66 * hillshade(pixels, fine, per_radius) - 0.1 * hollowness(near)
         ashore = within(ashore + 0.36 * hillshade(pixels, large, 2 * per_radius), _DEEPEST_SHADE)
         shade = mix(shade, ashore + 0.16 * hillshade(pixels, fine - large, per_radius), land)
     channel = _tidal(near) * (near.ground.water == RIVER) * _CHANNEL_M
-    return Terrain(top + floor - channel, land, inland, near.steepness, shade, hollow)
+    return Terrain(top + floor - channel, land, inland, near.steepness, shade)

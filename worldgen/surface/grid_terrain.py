@@ -42,17 +42,14 @@ class GridTerrain:
             # Beside deep water a cubic overshoots, and would line the shelf with false shoals.
             limit = self._shallows(pixels, shelf)[0]
             shelf.put(height, np.minimum(shelf.of(height), limit))
-        level = np.zeros_like(height)
         if pixels.light is None:
-            return Terrain(height, land, inland, rugged, level, level)
+            return Terrain(height, land, inland, rugged, np.zeros_like(height))
         # Water is level, so the sea floor's fall must not shade the land beside it.
         steps = pixels.steps(np.minimum(height, 0))
         if land.any():
             ashore = pixels.steps(self._with_crags(pixels, height, rugged * land))
             steps = mix(steps, ashore, land)
-        return Terrain(
-            height, land, inland, rugged, hillshade(pixels, steps, self._exaggeration), level
-        )
+        return Terrain(height, land, inland, rugged, hillshade(pixels, steps, self._exaggeration))
 
     def _with_crags(self, pixels: Pixels, height: Array, rugged: Array) -> Array:
         height = np.maximum(height, self._lowest_land)

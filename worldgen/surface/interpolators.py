@@ -1,5 +1,7 @@
 """A world's fields, made ready once for all its close-ups to interpolate."""
 
+from collections.abc import Iterable
+
 import numpy as np
 
 from worldgen.compute.arrays import Array
@@ -17,6 +19,7 @@ from worldgen.surface.heights import ice_surface
 from worldgen.water.liquid import liquid
 
 _SEASONS_GRID = 256  # the year's cycle is smooth, and twelve finer fields would be large
+_MAX_YEAR_GRID = 512  # on which twelve months take 75 MB
 
 
 @once
@@ -58,18 +61,23 @@ def saline(world: Dataset) -> Interpolator:
     return Interpolator(np.isin(world["biome"], kinds).astype(np.float32))
 
 
+def months_of(world: Dataset, name: str) -> Iterable[Array]:
+    """A whole year costs little more than a month, but on a fine grid it is large."""
+    if world.resolution <= _MAX_YEAR_GRID:
+        return world[name]
+    return (world.field(name, month + 1) for month in range(MONTHS))
+
+
 class Seasons:
     """The year's cycle: a month's warmth in K above the mean, and its share of the rain."""
 
     def __init__(self, world: Dataset) -> None:
         self._n = n = min(world.resolution, _SEASONS_GRID)
-        # A cell's months lie together, so that one reading of four cells gives them all.
-        self._cells = np.empty((6 * (n + 2) ** 2, 2 * MONTHS), np.float32)
         mean_c, total = world["annual_temperature"], np.maximum(world["annual_precipitation"], 1)
-        for k in range(MONTHS):
-            warmth, rain = (world.field(name, k + 1) for name in ("temperature", "precipitation"))
-            for column, values in ((k, warmth - mean_c), (MONTHS + k, rain / total)):
-                self._cells[:, column] = with_halo(resample(values, n)).ravel()
+        warmth = [resample(month - mean_c, n) for month in months_of(world, "temperature")]
+        rain = [resample(month / total, n) for month in months_of(world, "precipitation")]
+        # A cell's months lie together, so that one reading of four cells gives them all.
+        self._cells = with_halo(np.array(warmth + rain)).reshape(2 * MONTHS, -1).T.copy()
 
     def at(self, sites: Sites) -> Array:
         """Both, bilinearly, as `(2, months, sites)`."""

@@ -9,8 +9,9 @@ from PIL import Image
 from scipy import ndimage
 
 from worldgen.compute.arrays import Array
+from worldgen.compute.threads import ahead_of_time, in_parallel
 from worldgen.core.errors import WorldgenError
-from worldgen.dataset import Dataset as Dataset
+from worldgen.gazetteer import natural_features
 from worldgen.raster.frame import Frame
 from worldgen.raster.texture import check_filter
 from worldgen.render.antique import ornaments
@@ -46,6 +47,8 @@ def antique_map(surface: Surface, frame: Frame, look: Look, contents: Contents) 
         raise WorldgenError("The antique layer has no months, clouds or legend. Leave them out.")
     size = enlargement(look, _REGIONAL_SIZE)
     em = EM_PENS * look.pen * size
+    if contents.labels and surface.has_own_features:
+        ahead_of_time(partial(natural_features, surface.world))
     survey = Survey(surface, frame, look, _RIVERS, _LEAST_WATER_EMS * em)
     border = ornaments.BORDER_EMS * em * frame.is_full
     page = Page(
@@ -105,7 +108,7 @@ def _offshore(survey: Survey) -> Array:
     is_wet = ~survey.is_dry & survey.on_map
     if not (is_wet.any() and survey.is_dry.any()):
         return np.where(is_wet, np.float32(1e4), np.float32(-1e4))
-    wet, dry = (ndimage.distance_transform_edt(~mask) for mask in (survey.is_dry, is_wet))
+    wet, dry = in_parallel(ndimage.distance_transform_edt, (~survey.is_dry, ~is_wet))
     return (survey.step * np.where(survey.is_dry, 0.5 - dry, wet - 0.5)).astype(np.float32)
 
 

@@ -23,6 +23,7 @@ from worldgen.sphere.geometry import length
 from worldgen.surface.base import Surface, chains
 
 _MOST_SAMPLES = 4096 * 2304  # a larger map is read at every second pixel, or third
+_GENERALISED_PIXELS = 2  # about a pen's line, which would blot any finer form
 _STEP = 2  # pixels: the longest step along a river
 _SOURCE_WIDTH, _LEAST_LENGTH = 0.2, 9  # of a branch, in least widths
 _MOST_STRETCH = 40  # a step that the projection stretches more than this crosses a cut in the map
@@ -39,8 +40,8 @@ class River(NamedTuple):
 class Survey:
     """Rasters have a sample every `step` pixels.
 
-    Fresh water under `least_width` pixels is left out, and so are
-    the rivers' smallest bends and shortest branches.
+    With a `least_width`, in pixels, the ground is generalised. Narrower fresh water is left out,
+    and so are the rivers' smallest bends and shortest branches, and a close-up's finest coves.
     """
 
     def __init__(
@@ -52,13 +53,14 @@ class Survey:
         least_width: float = 0,
     ) -> None:
         self.surface, self.world, self.frame, self.look = surface, surface.world, frame, look
-        self.step = ceil((frame.width * frame.height / _MOST_SAMPLES) ** 0.5)
+        grain = _GENERALISED_PIXELS if surface.has_own_features and least_width > _GENERALISED_PIXELS else 1
+        self.step = max(ceil((frame.width * frame.height / _MOST_SAMPLES) ** 0.5), grain)
         shape = ceil(frame.height / self.step), ceil(frame.width / self.step)
         self.on_map, self.is_lake = np.zeros((2, *shape), bool)
         # Distances inside the land and inside fresh water are true only near their shores.
         self.height, self.inland, self.in_fresh = np.full((3, *shape), -1, np.float32)
         self._reaches: dict[tuple[int, int], Rivers] = {}
-        self._read(_coarsened(frame, self.step, shape), rivers)
+        self._read(_coarsened(frame, self.step, shape), rivers, grain)
         self._least_width = least_width
         if least_width:
             side = max(round(least_width / self.step), 1)
@@ -67,14 +69,16 @@ class Survey:
         self.is_sea = self.on_map & (self.inland <= 0)
         self.is_dry = (self.inland > 0) & (self.in_fresh <= 0)
 
-    def _read(self, coarse: Frame, style: RiverStyle) -> None:
+    def _read(self, coarse: Frame, style: RiverStyle, grain: int) -> None:
+        surface = replace(self.surface, pixel=grain * self.surface.pixel)
+
         def with_samples(rivers: Rivers) -> tuple[Rivers, Indices]:
             """And the row and the column of each reach's start."""
             at = np.nan_to_num(coarse.places(rivers.starts), nan=-1)
-            return rivers, np.floor([at.imag, at.real]).astype(int)
+            return rivers._replace(widths=grain * rivers.widths), np.floor([at.imag, at.real]).astype(int)
 
-        ground, fresh_water = self.surface.terrain(), self.surface.fresh_water()
-        rivers_near = styled_rivers(self.surface, self.look.pen, style, with_samples)
+        ground, fresh_water = surface.terrain(), surface.fresh_water()
+        rivers_near = styled_rivers(surface, self.look.pen / grain, style, with_samples)
 
         def read(block: Block) -> None:
             if (pixels := pixels_of(block)) is None:

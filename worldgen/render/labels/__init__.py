@@ -12,7 +12,7 @@ from worldgen.compute.arrays import Array
 from worldgen.compute.sharing import shared
 from worldgen.core.errors import WorldgenWarning
 from worldgen.dataset import Dataset
-from worldgen.gazetteer import Feature, Gazetteer
+from worldgen.gazetteer import Feature, Gazetteer, natural_features
 from worldgen.gazetteer.feature import SETTLEMENTS
 from worldgen.gazetteer.places_file import Place
 from worldgen.gazetteer.renaming import renamed
@@ -47,8 +47,11 @@ def set_names(
     if invented or places:
         # A user may rename any feature, and a close-up's own names must differ from all.
         is_close = sheet.survey.surface.has_own_features
-        names, features = _names_of(world, 0 if places or is_close else sheet.em * look.pixel)
-        features = with_local(features, finder, names.namer) if is_close else features
+        if places or is_close:
+            features = [*natural_features(world)]
+        else:
+            features = _large_features(world, sheet.em * look.pixel)
+        features = with_local(features, finder) if is_close else features
         features = renamed(features, places, Grid(world.resolution).spacing, keep_others=invented)
     subjects = list(finder.subjects([*others, *features]))
     labels = Typesetter(sheet, pictorial).labels(subjects)
@@ -107,11 +110,11 @@ def colours_under(outline: Array, picture: Image.Image, corner: tuple[int, int])
 
 
 @shared
-def _names_of(world: Dataset, em: float) -> tuple[Gazetteer, list[Feature]]:
-    """With at least the features that are large enough for letters of `em` radians."""
+def _large_features(world: Dataset, em: float) -> list[Feature]:
+    """At least those that are large enough for letters of `em` radians."""
 
     def may_show(feature: Feature) -> bool:
         enlargement = _RIVER_ENLARGEMENT if feature.kind == "river" else MOST_ENLARGEMENT
         return enlargement * feature.size >= STYLES[feature.kind].least * em
 
-    return (names := Gazetteer(world)), list(names.where(may_show))
+    return list(Gazetteer(world).where(may_show))

@@ -24,7 +24,7 @@ _PEAK_RISE_M = 120  # the least that a peak stands over the ground around it
 _STREAM_EMS = 13  # the shortest that is named
 
 
-def with_local(features: Sequence[Feature], finder: Finder, namer: Namer) -> list[Feature]:
+def with_local(features: Sequence[Feature], finder: Finder) -> list[Feature]:
     """Move capes onto the fine shore, and add what else the fine ground shows."""
     survey = finder.survey
     capes = [each for each in features if each.kind == "cape"]
@@ -34,7 +34,7 @@ def with_local(features: Sequence[Feature], finder: Finder, namer: Namer) -> lis
     features += [_on_headland(cape, finder) for cape in compress(capes, is_near)]
     taken = {word for each in features for word in each.name.split()}
     found = *_peaks(features, finder), *_bodies(features, finder), *_streams(features, finder)
-    radius_km = survey.world.radius_km
+    namer, radius_km = Namer(survey.world.seed), survey.world.radius_km
     return features + [namer.named_by(_key(each, radius_km), each, taken) for each in found]
 
 

@@ -5,10 +5,9 @@ from collections.abc import Iterable, Iterator, Sequence
 import numpy as np
 
 from worldgen.compute.arrays import Indices, Points
-from worldgen.compute.lazy import once
 from worldgen.compute.threads import in_parallel
 from worldgen.dataset import Dataset
-from worldgen.gazetteer import Feature, Gazetteer
+from worldgen.gazetteer import Feature, natural_features
 from worldgen.gazetteer.feature import SETTLEMENTS, Area
 from worldgen.gazetteer.places_file import Place
 from worldgen.gazetteer.renaming import renamed
@@ -30,14 +29,9 @@ _COURSE_STRIDE = 2  # a river's points lie half a cell apart
 def features_of(world: Dataset, places: Sequence[Place] = ()) -> list[Feature]:
     """Towns, realms and natural features, as the user's places have them."""
     rows = [place for place in places if place.kind not in PEOPLES_KINDS]
-    natural, reach = _natural(world), Grid(world.resolution).spacing
+    natural, reach = natural_features(world), Grid(world.resolution).spacing
     people = people_of(world, places)
     return [*people.towns, *_realms(people), *renamed(natural, rows, reach, keep_others=True)]
-
-
-@once
-def _natural(world: Dataset) -> list[Feature]:
-    return list(Gazetteer(world))
 
 
 def _realms(people: People) -> Iterator[Feature]:

@@ -10,6 +10,7 @@ from worldgen.compute.curves import smoothstep
 from worldgen.dataset import geology_of
 from worldgen.raster.pixels import Pixels
 from worldgen.surface.closeup import Closeup
+from worldgen.surface.closeup_terrain import hollowness
 from worldgen.surface.materials.cover import Cover, greenness
 from worldgen.surface.materials.rules import Deposits, Land, Season, summer_snow
 from worldgen.surface.waters import has_seas
@@ -34,7 +35,7 @@ class CloseCover(Cover):
         return cast(Closeup, self.surface.under(pixels))
 
     def _land(self, pixels: Pixels) -> Land:
-        near, terrain, of = self._near(pixels), self.terrain(pixels), self.ashore(pixels).of
+        near, of = self._near(pixels), self.ashore(pixels).of
         habitat, ground = near.habitat, near.ground
         tidal = 1.25 * smoothstep(of(ground.height), *_TIDAL_M) * has_seas(near.world)
         points, watered = of(near.points), of(_watered(habitat))
@@ -46,7 +47,7 @@ class CloseCover(Cover):
             summer_c=of(habitat.summer_c),
             watered=watered,
             slope=of(near.underfoot(_slope(pixels, near))),
-            hollow=of(_hollow(near, terrain.hollow, self.blur)),
+            hollow=of(_hollow(near, hollowness(near), self.blur)),
             sunny=of(_sunny(pixels, near)),
             wetness=np.maximum(0.9 * of(near.riverside), tidal),
             cliff=of(ground.cliff),
@@ -100,7 +101,7 @@ def _slope(pixels: Pixels, near: Closeup) -> Raster:
 def _hollow(near: Closeup, finest: Raster, blur: float) -> Raster:
     """Fine pixels show rills and ledges, but plants and snow also answer to the whole hillside."""
     if (share := 1 - 6 * near.pixel_m / _HILLSIDE_M) > 0:
-        depth_m = Closeup(near.world, near.points, _HILLSIDE_M).top - near.top
+        depth_m = near.top_in_pixels(_HILLSIDE_M) - near.top
         finest = finest + share * depth_m / _HOLLOW_M
     # On a plain, water and dust find the slightest dip.
     level = (1 - blur) / (1 + near.steepness / _PLAIN)
