@@ -5,8 +5,9 @@ import numpy as np
 from worldgen.compute.arrays import Array
 from worldgen.compute.curves import smoothstep
 from worldgen.compute.jit import inlined, kernel
+from worldgen.compute.lazy import once
 from worldgen.raster.pixels import Pixels, Subset
-from worldgen.raster.texture import cube_texture
+from worldgen.raster.texture import Texture, cube_texture
 from worldgen.sphere.grid import Grid
 
 _SHRUNK = 0.7, 1.1  # cells to a pixel, over which the vote gives way to the mean
@@ -21,18 +22,19 @@ class ClassTexture:
 
     def __init__(self, classes: Array, colours: Array, filter: str = "auto") -> None:
         self._n, self._colours = classes.shape[-1], np.ascontiguousarray(colours, np.float32)
-        self._votes = filter == "auto"
+        self._classes, self._filter = classes, filter
         cells = Grid(self._n).ringed_indices
         self._ringed = np.where(cells < 0, -1, classes.astype(np.int32).reshape(-1)[cells])
-        shown = (classes >= 0).astype(np.float32)
-        self._mean = cube_texture(*(self._colours[:, classes] * shown), shown, filter=filter)
+
+    @once
+    def _mean(self) -> Texture:
+        shown = (self._classes >= 0).astype(np.float32)
+        return cube_texture(*(self._colours.take(self._classes, 1) * shown), shown, filter=self._filter)
 
     def __call__(self, pixels: Pixels) -> Array:
         footprints = pixels.on_cube
-        cells = self._n * np.sqrt(
-            np.einsum("i...,i...", footprints[3:], footprints[3:]) / 2
-        )  # to a pixel
-        if not self._votes or cells.min() >= _SHRUNK[1]:
+        cells = self._n * pixels.once(_widths, _widths)  # to a pixel
+        if self._filter != "auto" or cells.min() >= _SHRUNK[1]:
             return self._blended(pixels)
         voted = np.empty((3, *pixels.shape), np.float32)
         _vote(
@@ -49,8 +51,13 @@ class ClassTexture:
         return voted
 
     def _blended(self, pixels: Pixels, subset: Subset | None = None) -> Array:
-        sums = self._mean(pixels, subset)
+        sums = self._mean()(pixels, subset)
         return np.clip((sums[:3] + 5e-4) / (np.maximum(sums[3], 0) + 1e-3), 0, 1)
+
+
+def _widths(pixels: Pixels) -> Array:
+    """As shares of a face."""
+    return np.sqrt(np.einsum("i...,i...", pixels.on_cube[3:], pixels.on_cube[3:]) / 2)
 
 
 @inlined
@@ -68,14 +75,16 @@ def _vote(ringed: Array, colours: Array, footprints: Array, cells: Array, result
     """
     n = ringed.shape[1] - 2
     candidates, votes = np.empty(9, np.int32), np.empty(9)
+    last, own, is_agreed = -1, -1, False
     for i in range(cells.size):
         face, y, x = int(footprints[0, i]), footprints[1, i] * n, footprints[2, i] * n
         row, column, count, best = min(int(y), n - 1), min(int(x), n - 1), 0, 0.0
-        own, is_agreed = ringed[face, row + 1, column + 1], True
-        for k in range(9):
-            is_agreed &= (
-                ringed[np.uint64(face), np.uint64(row + k // 3), np.uint64(column + k % 3)] == own
-            )
+        if (face * n + row) * n + column != last:
+            last, own = (face * n + row) * n + column, ringed[face, row + 1, column + 1]
+            is_agreed = True
+            for y_at in range(np.uint64(row), np.uint64(row + 3)):
+                for x_at in range(np.uint64(column), np.uint64(column + 3)):
+                    is_agreed &= ringed[np.uint64(face), y_at, x_at] == own
         if is_agreed:
             for channel in range(3):
                 result[channel, i] = colours[channel, own] if own >= 0 else 0.5

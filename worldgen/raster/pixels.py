@@ -96,7 +96,10 @@ class Pixels:
     def distance_inside(self, level: Array) -> Array:
         """How many pixels lie between each one and a smooth field's zero line, with its sign."""
         across, down = self.steps(level)
-        return level / np.sqrt(across * across + down * down + 1e-12)
+        across *= across
+        across += np.square(down, out=down)
+        across += 1e-12
+        return level / np.sqrt(across, out=across)
 
     @lazy
     def on_cube(self) -> Array:
@@ -152,8 +155,18 @@ class Subset:
             plane[self.places] = row
 
     def blend(self, block: Array, values: Array, share: Array) -> None:
-        under = self.of(block)
-        self.put(block, under + (values - under) * share)
+        """Mix in `values`, `(planes, count)`, or one for each plane."""
+        planes = block.reshape(-1, self._size)
+        _blend(planes, self.places, flat_input(values).reshape(len(planes), -1), flat_input(share))
+
+
+@kernel
+def _blend(planes: Array, places: Array, values: Array, share: Array) -> None:
+    stride = np.uint64(values.shape[1] > 1)
+    for plane in range(len(planes)):
+        for i in range(np.uint64(places.size)):
+            at = np.uint64(places[i])
+            planes[plane, at] += (values[plane, i * stride] - planes[plane, at]) * share[i]
 
 
 @kernel

@@ -6,7 +6,6 @@ from functools import cached_property
 import numpy as np
 
 from worldgen.compute.arrays import Array
-from worldgen.compute.curves import mix
 from worldgen.compute.jit import kernel
 from worldgen.sphere.grid import flat_input
 
@@ -72,13 +71,24 @@ def rgb(code: str) -> Array:
     return palette(code)[..., None]
 
 
+def tinted(colour: Array, tint: Array, share: Array) -> Array:
+    """`mix` of a block's colours and one other."""
+    result = np.empty(colour.shape, np.float32)
+    _tint(flat_input(colour), flat_input(tint), flat_input(share), result.ravel())
+    return result
+
+
+@kernel
+def _tint(colour: Array, tint: Array, share: Array, result: Array) -> None:
+    for channel in range(3):
+        first, light = np.uint64(channel * share.size), tint[channel]
+        for i in range(np.uint64(share.size)):
+            result[first + i] = colour[first + i] + (light - colour[first + i]) * share[i]
+
+
 def inked(colour: Array, ink: Array, cover: Array) -> Array:
     """Draw in one dark ink. Mixed as plain light, a fine line would look washed out."""
-    places, planes = (cover > 0).ravel().nonzero()[0], colour.reshape(3, -1).copy()
-    cover = cover.take(places)
-    for plane, light in zip(planes, ink.ravel(), strict=True):
-        plane[places] = mix(plane[places], light, cover * (2 - cover))
-    return planes.reshape(colour.shape)
+    return tinted(colour, ink, cover * (2 - cover))
 
 
 class Ramp:

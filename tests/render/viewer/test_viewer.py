@@ -28,7 +28,7 @@ from worldgen.render.layers import has_months, layers_of
 from worldgen.render.layers.palettes import CLASS_COLOURS
 from worldgen.render.viewer import write_viewer
 from worldgen.render.viewer.description import describe
-from worldgen.render.viewer.packing import packed_pictures
+from worldgen.render.viewer.packing import fitted, packed_pictures
 from worldgen.sphere.geometry import from_lat_lon
 from worldgen.sphere.grid import Grid
 
@@ -248,9 +248,9 @@ def test_the_file_names_no_other_file(viewer_file):
 
 def test_pictures_lose_quality_only_to_fit_their_room():
     images = {"noise": Image.effect_noise((200, 100), 30)}
-    best = len(packed_pictures(images, 10**9)["noise"])
-    assert len(packed_pictures(images, best)["noise"]) == best
-    assert len(packed_pictures(images, best // 2)["noise"]) <= best // 2
+    best = len((texts := packed_pictures(images))["noise"])
+    assert len(fitted(texts, images, best)["noise"]) == best
+    assert len(fitted(texts, images, best // 2)["noise"]) <= best // 2
 
 
 def test_a_moon_has_no_halo_no_sea_and_no_weather(browser, page, tmp_path):

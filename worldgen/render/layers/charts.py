@@ -6,18 +6,20 @@ from dataclasses import replace
 import numpy as np
 
 from worldgen.compute.arrays import Array
-from worldgen.compute.curves import mix, smoothstep
+from worldgen.compute.curves import smoothstep
+from worldgen.compute.jit import kernel
 from worldgen.core.fields import FIELDS, Field
 from worldgen.dataset import Dataset, field_table, is_users
 from worldgen.raster.classes import ClassTexture
 from worldgen.raster.pixels import Pixels
 from worldgen.raster.texture import coarsened, cube_texture, for_weights, mipmap_for
-from worldgen.render.colour import colour_code, inked, palette, rgb, to_bytes
-from worldgen.render.layers.ground import outline
+from worldgen.render.colour import colour_code, inked, palette, rgb, tinted, to_bytes
+from worldgen.render.layers.ground import outline_at, outline_reach
 from worldgen.render.layers.layer import Layer, Look, Paint, Scale, Swatch
 from worldgen.render.layers.palettes import class_colours, class_label, numbered_colours
 from worldgen.render.layers.scales import fitted_scale, scale_of
 from worldgen.render.layers.waters import Waters
+from worldgen.sphere.grid import flat_input
 from worldgen.sphere.resample import resample
 from worldgen.surface.base import Surface, Terrain
 from worldgen.surface.closeup import AT_SEA
@@ -38,15 +40,34 @@ _RARE_ROCKS = "anorthosite", "ice"  # a legend lists them only for a world that 
 _EXTREMES = "winter_temperature", "summer_temperature"
 _FARTHEST_C, _OFF_THE_SCALE = 60, 0.3  # the share of such extremes that calls for another scale
 _SMOOTH_GRID = 128  # a coarser field is splined to this, or its cells would show
+# How much of the hillshade the land shows, how much of that its lit slopes do, and the coast's ink.
+_LAND_RELIEF, _SUNNY_SIDE, _COAST_INK = np.array([0.55, 0.6, 0.62], np.float32)
 
 Colours = Callable[[Pixels], Array]
 
 
 def on_ground(colour: Array, terrain: Terrain, look: Look, sea_relief: float = 0.0) -> Array:
     """A chart's colours with a light hillshade and the coast, to show where they lie."""
-    shade = terrain.shade * mix(sea_relief, 0.55, terrain.land)
-    colour = colour * (1 + np.minimum(shade, 0.6 * shade))
-    return inked(colour, INK, 0.62 * outline(terrain.inland, look.pen)) if look.lines else colour
+    ground = map(flat_input, (terrain.shade, terrain.land, terrain.inland))
+    result, reach = np.empty(colour.shape, np.float32), outline_reach(look.pen) if look.lines else -9
+    settings = np.array([sea_relief, reach], np.float32)
+    _on_ground(flat_input(colour), *ground, settings, result.ravel())
+    return result
+
+
+@kernel
+def _on_ground(
+    colour: Array, shade: Array, land: Array, inland: Array, settings: Array, result: Array
+) -> None:
+    """Fill `result` from `colour`, both flat planes. The others have a value for each pixel."""
+    sea_relief, reach, one = settings[0], settings[1], np.float32(1)
+    for channel in range(3):
+        first, ink = np.uint64(channel * shade.size), INK[channel, 0, 0]
+        for i in range(np.uint64(shade.size)):
+            relief = shade[i] * (sea_relief + (_LAND_RELIEF - sea_relief) * land[i])
+            light = colour[first + i] * (one + min(relief, _SUNNY_SIDE * relief))
+            cover = _COAST_INK * outline_at(inland[i], reach)
+            result[first + i] = light + (ink - light) * cover * (one + one - cover)
 
 
 def temperature(surface: Surface, look: Look) -> Layer:
@@ -116,13 +137,13 @@ def field_layer(surface: Surface, look: Look, name: str, title: str | None = Non
     def paint(pixels: Pixels) -> Paint:
         terrain, colour = ground(pixels), colours(pixels)
         if on_land:
-            colour = mix(rgb(PLAIN_SEA), colour, terrain.land)
+            colour = tinted(colour, rgb(PLAIN_SEA), 1 - terrain.land)
         if at_sea:
-            colour = mix(colour, rgb(PLAIN_LAND), terrain.land)
+            colour = tinted(colour, rgb(PLAIN_LAND), terrain.land)
         if waters:
             wet, (lakes, river_ink) = waters(pixels, terrain.land), _WATERS[name]
             if lakes:
-                colour = mix(colour, rgb(lakes), wet.lake)
+                colour = tinted(colour, rgb(lakes), wet.lake)
             if look.lines:
                 colour = inked(colour, rgb(_RIVER_INK), river_ink * wet.river)
         return Paint(on_ground(colour, terrain, look))
@@ -199,7 +220,8 @@ def _with_contours(values: Array, scale: Scale, pixels: Pixels, look: Look) -> A
     if not scale.contours:
         return scale.ramp(values)
     steps = values / scale.contours
-    per_pixel = np.hypot(*pixels.steps(steps)) + 1e-6
+    across, down = pixels.steps(steps)
+    per_pixel = np.sqrt(across * across + down * down) + 1e-6
     line = np.clip(0.5 + look.pen / 2 - abs(steps - np.rint(steps)) / per_pixel, 0, 1)
     # They fade where they crowd together, and where a field is level right on one.
     line *= smoothstep(per_pixel, 0.2, 0.05) * (per_pixel > 1e-4)

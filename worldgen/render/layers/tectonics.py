@@ -48,8 +48,8 @@ def plates(surface: Surface, look: Look) -> Layer:
 
     def paint(pixels: Pixels) -> Paint:
         terrain = ground(pixels)
-        colour = colours(pixels)
-        colour = mix(mix(colour, 1.0, 0.3), 0.85 * colour, terrain.land)
+        # The sea is paler than its plate's colour, and the land darker.
+        colour = colours(pixels) * mix(0.7, 0.85, terrain.land) + 0.3 * (1 - terrain.land)
         colour = on_ground(colour, terrain, look, sea_relief=0.25)
         for key, line in lines.items():
             colour = inked(colour, rgb(key.colour), line(pixels))

@@ -6,7 +6,7 @@ from typing import NamedTuple
 import numpy as np
 
 from worldgen.compute.arrays import Array, Mask, Points, Raster
-from worldgen.raster.pixels import Pixels
+from worldgen.raster.pixels import Pixels, Subset
 from worldgen.render.cartography.strokes import Strokes
 from worldgen.render.layers.layer import Look
 from worldgen.surface.base import FreshWater, Made, Reaches, Surface
@@ -48,7 +48,8 @@ class Waters:
     """A river that is wider than a line is drawn between its banks, as a lake and as a river."""
 
     def __init__(self, surface: Surface, look: Look, style: RiverStyle = CHARTED) -> None:
-        self._key, self._fresh = (Wet, surface, look.pen, style), surface.fresh_water()
+        self._surface, self._fresh = surface, surface.fresh_water()
+        self._key = Wet, surface, look.pen, style
         self._rivers = styled_rivers(
             surface, look.pen, style, lambda lines: Strokes(lines.starts, lines.ends, lines.widths)
         )
@@ -57,13 +58,16 @@ class Waters:
         return pixels.once(self._key, lambda _: self._wet(pixels, land))
 
     def _wet(self, pixels: Pixels, land: Raster) -> Wet:
-        fresh, river = self._fresh(pixels, land), np.zeros_like(land)
+        fresh = pixels.once((FreshWater, self._surface), lambda _: self._fresh(pixels, land))
+        river = np.zeros_like(land)
         lake, land = np.clip(fresh.inside + 0.5, 0, 1), land * fresh.flowing
         if (ashore := land > 0).any():
             river = self._rivers(pixels, ashore)(pixels, ashore) * (land * (1 - lake))
+        if lake.any() and (broad := Subset((lake > 0) & _is_river(fresh))):
             # In a lake's pale tint, a main river would be fainter than its tributaries' lines.
             # It takes the sea's colour only at its very mouth.
-            river += _BROAD_RIVER_INK * lake * land * _is_river(fresh) * (1 - fresh.tidal**8)
+            ink = _BROAD_RIVER_INK * broad.of(lake * land) * (1 - broad.of(fresh.tidal) ** 8)
+            broad.put(river, broad.of(river) + ink)
         return Wet(lake * land, fresh.inside, river, fresh.tidal)
 
 

@@ -9,6 +9,7 @@ from worldgen.compute.sharing import sharing
 from worldgen.compute.threads import ahead_of_time
 from worldgen.core.files import PathLike, atomic_write
 from worldgen.dataset import Dataset
+from worldgen.people.society import people_of
 from worldgen.render.layers import layers_of
 from worldgen.render.layers.layer import MonthlyField
 from worldgen.render.output.files import check_output
@@ -16,7 +17,7 @@ from worldgen.render.viewer.description import describe, legends
 from worldgen.render.viewer.document import offline_page
 from worldgen.render.viewer.fields import packed_fields
 from worldgen.render.viewer.names import features_of, packed_names
-from worldgen.render.viewer.packing import Json, packed_pictures
+from worldgen.render.viewer.packing import Json, fitted, packed_pictures
 from worldgen.render.viewer.pictures import draw_pictures, face_side, picture_sides
 
 _MAX_YEAR_RESOLUTION = 512  # at which three monthly fields take 230 MB
@@ -27,18 +28,22 @@ def write_viewer(world: Dataset, path: PathLike) -> None:
     check_output(path, (".html", ".htm"), "the viewer")
     field = _monthly_reader(world)
 
-    def all_but_pictures() -> Json:
+    def describe_world() -> Json:
+        people_of(world)
         return {
             "about": describe(world, layers_of(world), face_side(world)),
             "legends": legends(world),
             "fields": packed_fields(world, field),
-            "names": packed_names(features_of(world)),
         }
 
-    described = ahead_of_time(all_but_pictures)
+    described = ahead_of_time(describe_world)
     with sharing():
         pictures, data = draw_pictures(world, field, picture_sides(world)), described()
-    data["pictures"] = packed_pictures(pictures, _MAX_DATA_BYTES - len(json.dumps(data)))
+    # Naming holds the interpreter, which painting needs often and compression does not.
+    named = ahead_of_time(lambda: packed_names(features_of(world)))
+    packed = packed_pictures(pictures)
+    data["names"] = named()
+    data["pictures"] = fitted(packed, pictures, _MAX_DATA_BYTES - len(json.dumps(data)))
     with atomic_write(path) as partial:
         partial.write_text(offline_page(data), encoding="utf-8")
 

@@ -1,6 +1,7 @@
 """A world's named features, for the globe's labels, search and readout."""
 
 from collections.abc import Iterable, Iterator, Sequence
+from itertools import islice
 
 import numpy as np
 
@@ -58,7 +59,7 @@ def settlements(people: People, surface: Surface, tile: CubeTile) -> list[Json]:
         face, *shares = locate(feature.point)
         return (face, *(int(share * 2**tile.level) for share in shares)) == tile[1:]
 
-    return [_entry(each) for each in (*view.towns, *view.villages) if is_inside(each)]
+    return _entries([each for each in (*view.towns, *view.villages) if is_inside(each)])
 
 
 def packed_names(features: Iterable[Feature]) -> Json:
@@ -71,7 +72,7 @@ def packed_names(features: Iterable[Feature]) -> Json:
             labels, label = each.area
             sharing.setdefault(id(labels), (labels, {}))[1][label] = number
     return {
-        "features": packed_json([_entry(each) for each in named]),
+        "features": packed_json(_entries(named)),
         "areas": in_parallel(lambda shared: _area_map(*shared), sharing.values()),
         "styles": {
             kind: _style(style) | {"isTown": kind in SETTLEMENTS} for kind, style in STYLES.items()
@@ -80,15 +81,21 @@ def packed_names(features: Iterable[Feature]) -> Json:
     }
 
 
-def _entry(feature: Feature) -> Json:
-    entry: Json = {
-        "name": feature.name,
-        "kind": feature.kind,
-        "place": _degrees(feature.point, 5),
-        "size": round(float(feature.size), 5),
-    }
-    if feature.course.size:
-        entry["course"] = _degrees(feature.course[:3, ::_COURSE_STRIDE], 2)
+def _entries(features: Sequence[Feature]) -> list[Json]:
+    places = _degrees(np.reshape([each.point for each in features], (-1, 3)).T, 5)
+    courses = [each.course[:3, ::_COURSE_STRIDE] for each in features]
+    along = iter(_degrees(np.hstack([np.empty((3, 0)), *courses]), 2))
+    return [
+        _entry(feature, place, list(islice(along, course.shape[1])))
+        for feature, place, course in zip(features, places, courses, strict=True)
+    ]
+
+
+def _entry(feature: Feature, place: list, course: list) -> Json:
+    size = round(float(feature.size), 5)
+    entry: Json = {"name": feature.name, "kind": feature.kind, "place": place, "size": size}
+    if course:
+        entry["course"] = course
     if feature.height_m:
         entry["heightM"] = round(float(feature.height_m))
     if feature.figures.get("population"):

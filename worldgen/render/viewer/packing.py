@@ -58,19 +58,22 @@ def _cells_with_halo(n: int) -> Indices:
     return grid.cells_of(face_points(np.arange(6)[:, None, None], tangents[:, None], tangents))
 
 
-def packed_pictures(images: Mapping[str, Image.Image], room: int) -> dict[str, str]:
-    """As WebP. Until all fit into `room` characters, the largest are compressed harder."""
-    texts: dict[str, str] = {}
+def packed_pictures(
+    images: Mapping[str, Image.Image], settings: tuple[int, int] = _QUALITIES_AND_EFFORTS[0]
+) -> dict[str, str]:
+    """As WebP."""
+    packed = in_parallel(partial(webp_bytes, settings=settings), images.values())
+    return {name: b64encode(data).decode() for name, data in zip(images, packed, strict=True)}
 
-    def pack(settings: tuple[int, int], name: str) -> None:
-        texts[name] = b64encode(webp_bytes(images[name], settings)).decode()
 
+def fitted(texts: dict[str, str], images: Mapping[str, Image.Image], room: int) -> dict[str, str]:
+    """Until all the packed pictures fit into `room` characters, the largest are packed harder."""
     names = sorted(images, key=lambda name: -images[name].width)
-    in_parallel(partial(pack, _QUALITIES_AND_EFFORTS[0]), names)
     for settings, first in product(_QUALITIES_AND_EFFORTS[1:], range(0, len(names), _AT_ONCE)):
         if sum(map(len, texts.values())) > room:
-            in_parallel(partial(pack, settings), names[first : first + _AT_ONCE])
-    return {name: texts[name] for name in images}
+            chosen = {name: images[name] for name in names[first : first + _AT_ONCE]}
+            texts = texts | packed_pictures(chosen, settings)
+    return texts
 
 
 def webp_bytes(image: Image.Image, settings: tuple[int, int] = _QUALITIES_AND_EFFORTS[0]) -> bytes:

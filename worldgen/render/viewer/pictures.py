@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping
 from functools import partial
+from itertools import product
 
 import numpy as np
 from PIL import Image
@@ -71,9 +72,11 @@ def draw_pictures(
         for name in (name for name in sides if sides[name] == side):
             faces[name][face][block.slices] = to_pixels(layers[name].paint(pixels).colour, margin=1)
 
-    for side in set(sides.values()):
-        for face in range(6):
-            CubeTile(0, face).frame(side).each_block(partial(paint, side, face))
+    def paint_face(job: tuple[int, int]) -> None:
+        side, face = job
+        CubeTile(0, face).frame(side).each_block(partial(paint, side, face))
+
+    in_parallel(paint_face, product(sorted(set(sides.values())), range(6)))
     return {f"{name}/{face}": _image(faces[name][face]) for name in faces for face in range(6)}
 
 

@@ -6,10 +6,11 @@ import numpy as np
 
 from worldgen.compute.arrays import Array
 from worldgen.compute.curves import smoothstep
+from worldgen.compute.sharing import shared
 from worldgen.core.fields.water import BIOME
-from worldgen.dataset import geology_of
+from worldgen.dataset import Dataset, geology_of
 from worldgen.raster.pixels import Pixels
-from worldgen.raster.texture import coarsened, cube_texture
+from worldgen.raster.texture import Texture, coarsened, cube_texture
 from worldgen.sphere.calculus import blurred
 from worldgen.sphere.noise.fractal import Noise
 from worldgen.sphere.resample import resample
@@ -20,6 +21,12 @@ from worldgen.surface.waters import land_cells, open_lakes
 
 _SLOPE_PER_RUGGED = 0.6
 _PEAKS_M, _PEAK_CHILL_K = (800, 3000), 6.0  # a high, rugged cell has summits colder than its mean
+
+
+@shared
+def _bedrock_texture(world: Dataset, n: int, table: Array) -> Texture:
+    means = np.tensordot(table, np.array(geology_of(world).bedrock_of_cells()), 1)
+    return cube_texture(*(coarsened(mean, n) for mean in means), filter="bilinear")
 
 
 class DistantCover(Cover):
@@ -90,11 +97,7 @@ class DistantCover(Cover):
         return season
 
     def over_bedrock(self, table: Array) -> Callable[[Pixels], Array]:
-        shares = np.array(geology_of(self.surface.world).bedrock_of_cells())
-        means = np.einsum("ck,k...->c...", table, shares)
-        texture = cube_texture(
-            *(coarsened(m, self.surface.mipmap) for m in means), filter="bilinear"
-        )
+        texture = _bedrock_texture(self.surface.world, self.surface.mipmap, table)
         return lambda pixels: texture(pixels, self.ashore(pixels))
 
     def _submerged(self, pixels: Pixels) -> tuple[Array, Array, Array]:

@@ -1,9 +1,10 @@
 """Natural colour: soil, plants, snow, ice and water, as they look from above."""
 
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 
+from worldgen.compute.arrays import Indices, PointValues
 from worldgen.compute.curves import mix
 from worldgen.raster.pixels import Pixels
 from worldgen.render.layers.layer import Layer, Look, MonthlyField, Paint
@@ -19,6 +20,15 @@ from worldgen.surface.materials import cover_of
 from worldgen.surface.zoomed import ZoomSurface
 
 _SEAS: dict[type[Surface], Any] = {GridSurface: Sea, ZoomSurface: CloseSea}
+
+
+class _Waters(NamedTuple):
+    """The pixels that show a lake or a river, with the shares of each that are water."""
+
+    among_land: Indices
+    lake: PointValues
+    share: PointValues
+    tidal: PointValues
 
 
 def satellite(surface: Surface, look: Look) -> Layer:
@@ -47,18 +57,22 @@ class Satellite:
             colour, water = sea(pixels, terrain)
             if ashore := self._cover.ashore(pixels):
                 soil, frost = land(pixels)
-                wet = self._waters(pixels, terrain.land)
-                if (is_wet := ashore.of(wet.lake + wet.river) > 0).any():
-                    fresh, frost = ashore.where(is_wet), frost[is_wet]
-                    lake = fresh.of(wet.lake)
-                    open_water = np.maximum(lake, 0.8 * fresh.of(wet.river)) * (1 - frost)
-                    under = mix(soil[:, is_wet], PACK_ICE, lake * frost)
+                wet = pixels.once(self, self._inland_waters)
+                if wet.among_land.size:
+                    fresh, frost = ashore.where(wet.among_land), frost[wet.among_land]
+                    open_water = wet.share * (1 - frost)
+                    under = mix(soil[:, wet.among_land], PACK_ICE, wet.lake * frost)
                     # A river's mouth takes the sea's colour.
-                    tint = self._sea.fresh_water(pixels, fresh)
-                    tint = mix(tint, fresh.of(colour), fresh.of(wet.tidal) * lake)
-                    soil[:, is_wet] = mix(under, tint, open_water)
+                    tint = mix(self._sea.fresh_water(pixels, fresh), fresh.of(colour), wet.tidal)
+                    soil[:, wet.among_land] = mix(under, tint, open_water)
                     fresh.put(water, fresh.of(water) + open_water)
                 ashore.blend(colour, soil, ashore.of(terrain.land))
             return Paint(colour, water)
 
         return Layer("Satellite view", paint, natural=True)
+
+    def _inland_waters(self, pixels: Pixels) -> _Waters:
+        ashore, wet = self._cover.ashore(pixels), self._waters(pixels, self._cover.terrain(pixels).land)
+        among_land = np.flatnonzero(ashore.of(wet.lake + wet.river > 0))
+        lake, river, tidal = map(ashore.where(among_land).of, (wet.lake, wet.river, wet.tidal))
+        return _Waters(among_land, lake, np.maximum(lake, 0.8 * river), tidal * lake)
