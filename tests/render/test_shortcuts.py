@@ -10,6 +10,7 @@ from worldgen.raster.frame import Block
 from worldgen.raster.frames import region
 from worldgen.raster.lattice import pixels_of
 from worldgen.raster.pixels import Pixels
+from worldgen.raster.sparse import sparsely
 from worldgen.render.cartography.contents import Contents
 from worldgen.render.cartography.framing import map_frame
 from worldgen.render.colour import to_bytes, to_pixels
@@ -82,4 +83,20 @@ def test_a_block_finds_all_its_streams_and_satellite_draws_them_no_wider_than_th
     assert (
         natural.flow.size
         and (natural.widths * pixel_m <= 1.001 * river_width_m(natural.flow)).all()
+    )
+
+
+@pytest.mark.parametrize("centre", [(10, 20), (0, 45), (35.264, 135), (90, 0)])
+def test_a_sparse_lattice_gives_a_smooth_value_from_few_places_in_any_window(centre):
+    points, asked = region(*centre, 1e-3, 120).grid(), []
+
+    def wave(at):
+        asked.append(at[0].size)
+        return np.sin(np.tensordot([9000, 5000, -7000], at, 1))
+
+    found = sparsely(wave, points, 2.5e-5)
+    assert sum(asked) < points[0].size / 5
+    np.testing.assert_allclose(found, wave(points), atol=2e-3)
+    np.testing.assert_allclose(
+        sparsely(wave, points[:, 7:, :50], 2.5e-5), found[7:, :50], atol=1e-6
     )

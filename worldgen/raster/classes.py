@@ -29,7 +29,9 @@ class ClassTexture:
     @once
     def _mean(self) -> Texture:
         shown = (self._classes >= 0).astype(np.float32)
-        return cube_texture(*(self._colours.take(self._classes, 1) * shown), shown, filter=self._filter)
+        return cube_texture(
+            *(self._colours.take(self._classes, 1) * shown), shown, filter=self._filter
+        )
 
     def __call__(self, pixels: Pixels) -> Array:
         footprints = pixels.on_cube

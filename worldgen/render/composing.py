@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Sequence
 from contextlib import nullcontext
-from typing import NamedTuple
+from typing import NamedTuple, TypeVar
 
 from worldgen.compute.sharing import keep_sharing, sharing
 from worldgen.compute.threads import ahead_of_time, in_parallel, thread_count, thread_limit
@@ -23,6 +23,7 @@ from worldgen.surface.selection import surface_for
 
 _REGIONAL = 1.0  # radians from a map's middle to its corners, under which it is not a world map
 _HUGE_PIXELS = 100_000_000  # such a picture leaves the zoom little room under 2 GB
+Result = TypeVar("Result")
 
 
 class _Draft(NamedTuple):
@@ -77,13 +78,18 @@ def _begin_lettering(
     """Place the labels on a spare thread while the map is painted: they don't need its colours."""
     from worldgen.render.overlays import modern_overlay  # slow to import
 
+    return alongside(lambda: modern_overlay(surface, frame, draft.look, draft.contents, draft.page))
+
+
+def alongside(work: Callable[[], Result]) -> Callable[[], Result]:
+    """`ahead_of_time`, for work that shares this thread's results and may use any idle thread."""
     threads = thread_count()
 
-    def lay_out() -> Callable[[Page, bool], Drawing]:
+    def on_all_threads() -> Result:
         with thread_limit(threads):
-            return modern_overlay(surface, frame, draft.look, draft.contents, draft.page)
+            return work()
 
-    return ahead_of_time(keep_sharing(lay_out))
+    return ahead_of_time(keep_sharing(on_all_threads))
 
 
 def _surface(world: Dataset, frame: Frame, contents: Contents) -> Surface:

@@ -1,7 +1,7 @@
 """Globes: a lit sphere with its air, seen from far away."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 
 import numpy as np
@@ -28,6 +28,7 @@ from worldgen.surface.grid import GridSurface
 
 RADIUS = 0.47  # of the picture's side
 _LIMB_PIXELS = 0.51
+_STRIP = 128, 1024  # rows and columns: low blocks can be cut close to the disc
 _USUAL_SUN = from_lat_lon(15, -20)  # over the viewer's left shoulder
 _GIBBOUS_SUN = from_lat_lon(12, -46)  # bare ground shows its relief only near the terminator
 
@@ -105,12 +106,12 @@ class Globe:
         page = Page(size, self.title, layer if self.legend else None, SPACE, self.transparent)
 
         def paint(block: Block) -> None:
+            if not (block := _within_air(block, radius)).columns:
+                return
             plane = (part.astype(np.float32) for part in frame.plane(block.y[:, None], block.x))
             x, y = np.broadcast_arrays(*plane)
             right, up = (part * (1 + _LIMB_PIXELS / radius) for part in (x, y))
             out = np.sqrt(right * right + up * up)
-            if out.min() > 1 + AIR_DEPTH + 1 / radius:
-                return
             cover = np.clip((1 - out) * radius + 0.5, 0, 1)
             light, opacity = np.zeros((3, *out.shape), np.float32), cover.copy()
             if cover.any():
@@ -129,7 +130,7 @@ class Globe:
                 opacity = np.clip(light.max(axis=0) * 400, cover, 1)
             paste_block(page.image, page.corner, block, light, opacity)
 
-        frame.each_block(paint)
+        frame.each_block(paint, shape=_STRIP)
         return page.image
 
     def _ground(
@@ -170,6 +171,16 @@ class Globe:
         if glow is None:
             return regolith(colour, normal, tilted, sun, shadow, self.air)
         return regolith(np.maximum(colour - glow, 0), normal, tilted, sun, shadow, self.air) + glow
+
+
+def _within_air(block: Block, radius: float) -> Block:
+    """Without the columns that show only empty space."""
+    middle, outer = block.frame.width / 2, radius * (1 + AIR_DEPTH) + 1
+    half = np.sqrt(max(outer**2 - abs(block.y - middle).min() ** 2, 0))
+    first, stop = int(middle - half), int(middle + half) + bool(half)
+    return replace(
+        block, columns=range(max(first, block.columns.start), min(stop, block.columns.stop))
+    )
 
 
 @once

@@ -1,12 +1,14 @@
 """A world's main layers and its climate charts, as one PDF."""
 
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from dataclasses import replace
+from io import BytesIO
 
 import matplotlib
 from matplotlib.figure import Figure
 
 from worldgen.compute.sharing import sharing
+from worldgen.compute.threads import ahead_of_time
 from worldgen.core.files import PathLike, atomic_write
 from worldgen.core.limits import check_range
 from worldgen.dataset import Dataset
@@ -23,7 +25,7 @@ from worldgen.render.layers import layers_of
 from worldgen.render.layers.layer import MONTH_NAMES
 from worldgen.render.output.files import check_output
 from worldgen.render.vector.marks import Drawing
-from worldgen.render.vector.pdf import Plate, document_of
+from worldgen.render.vector.pdf import Plate, charts_of, document_of
 
 _WIDTHS = 400, 6000
 _MAP_BOX = 0.03, 0.07, 0.94, 0.79
@@ -46,7 +48,13 @@ _MAPS = {
 _PEOPLE_MAPS = {
     "population": ("Population", "The people that the land feeds, before engines."),
     "resources": ("Resources", "Farmland, pasture and the deposits of minerals."),
+    "political": ("Realms", "With their capitals and greatest cities."),
 }
+_SEASONS = "Seasons", "Temperature and precipitation in two months, half a year apart."
+_MONTH_COLUMNS = {1: 0.04, 7: 0.5}  # their left edges
+
+Headings = dict[str, tuple[str, str]]  # and the notes under them, by layer
+Plates = Iterator[tuple[str, Plate]]  # each with its page's name
 
 
 def write_atlas(
@@ -64,67 +72,79 @@ def write_atlas(
     check_range("The width", width, *_WIDTHS)
     frame = map_frame(projection, width, world.radius_km)
     title = tidy_title(title or f"World {world.seed}")
-    with matplotlib.rc_context(STYLE), sharing():
-        document = document_of(_pages(world, title, frame, projection, places, towns), title)
+    headings = {layer: _MAPS[layer] for layer in _MAPS if layer in layers_of(world)}
+    headings |= _PEOPLE_MAPS if towns else {}
+
+    def lay_out() -> tuple[dict[str, Figure], BytesIO]:
+        with matplotlib.rc_context(STYLE):
+            pages = _pages(world, title, headings, projection, width)
+            return pages, charts_of(pages.values())
+
+    with sharing():
+        laid_out = ahead_of_time(lay_out)
+        plates = [*_maps(world, frame, headings, places), *_globes(world, width // 2)]
+        if "precipitation" in headings:
+            plates += _seasons(world, map_frame(projection, width // 2, world.radius_km))
+        pages, drawn_charts = laid_out()
+        for page, plate in plates:
+            pages[page].add_artist(plate)
+        document = document_of([*pages.values()], drawn_charts, title)
     with atomic_write(path) as unfinished:
         document.write(unfinished)
 
 
 def _pages(
-    world: Dataset, title: str, frame: Frame, projection: str, places: PathLike | None, towns: bool
-) -> Iterator[Figure]:
-    pages, has_rain = [*_maps(world, frame, places, towns)], "precipitation" in layers_of(world)
+    world: Dataset, title: str, headings: Headings, projection: str, width: int
+) -> dict[str, Figure]:
+    """By name, and with their words and charts, but not yet their maps."""
+    pages, has_rain = (
+        {name: sheet(*headings[name]) for name in headings},
+        "precipitation" in headings,
+    )
     if has_rain:
-        pages.append(_seasons(world, projection, frame.width))
-    yield _cover(world, title, frame.width)
-    pages.append(charts.summary(world))
+        pages["seasons"] = sheet(*_SEASONS)
+        for month, left in _MONTH_COLUMNS.items():
+            pages["seasons"].text(left + 0.23, 0.845, MONTH_NAMES[month - 1], ha="center", size=12)
+    pages["summary"] = charts.summary(world)
     if has_rain and (world["koppen"] > 0).any():
-        pages.append(charts.stations(world, projection, frame.width))
-    for number, page in enumerate(pages, 2):
+        pages["stations"] = charts.stations(world, projection, width)
+    for number, page in enumerate(pages.values(), 2):
         page.text(0.95, 0.035, f"{title}  ·  {number}", ha="right", color="#77818c")
-        yield page
+    cover = sheet(background=SPACE)
+    cover.text(
+        0.5, 0.86, title, ha="center", color="white", size=min(44, 1100 / max(len(title), 1))
+    )
+    cover.text(0.5, 0.07, "     ·     ".join(charts.facts(world)), ha="center", color="#b9c3cf")
+    return {"cover": cover} | pages
 
 
-def _cover(world: Dataset, title: str, width: int) -> Figure:
-    page = sheet(background=SPACE)
-    (lat, lon), side = choose_view(world, None, None), width // 2
+def _globes(world: Dataset, side: int) -> Plates:
+    lat, lon = choose_view(world, None, None)
     for left, view in ((0.03, (lat, lon)), (0.5, (-lat, lon + 180))):
         globe = draw_globe(world, lat=view[0], lon=view[1], size=side, clouds=True)
-        page.add_artist(Plate(Drawing(globe), (left, 0.13, 0.47, 0.68)))
-    size = min(44, 1100 / max(len(title), 1))
-    page.text(0.5, 0.86, title, ha="center", color="white", size=size)
-    page.text(0.5, 0.07, "     ·     ".join(charts.facts(world)), ha="center", color="#b9c3cf")
-    return page
+        yield "cover", Plate(Drawing(globe), (left, 0.13, 0.47, 0.68))
 
 
-def _maps(world: Dataset, frame: Frame, places: PathLike | None, towns: bool) -> Iterator[Figure]:
+def _maps(world: Dataset, frame: Frame, layers: Collection[str], places: PathLike | None) -> Plates:
     plain = Contents(graticule=True, legend=True)
     named = replace(plain, labels=True, places=places)
-    headings = _MAPS | (_PEOPLE_MAPS if towns else {})
     maps = [
         replace(named if layer in _NAMED else plain, layer=layer, as_lines=layer == "relief")
-        for layer in headings
-        if layer in layers_of(world) or layer in _PEOPLE_MAPS
+        for layer in layers
+        if layer != "political"
     ]
     for contents, drawing in zip(maps, compose_together(world, frame, maps), strict=True):
-        page = sheet(*headings[contents.layer])
-        page.add_artist(Plate(drawing, _MAP_BOX))
-        yield page
-    if towns:  # its names are not those that the other maps share
-        page = sheet("Realms", "With their capitals and greatest cities.")
+        yield contents.layer, Plate(drawing, _MAP_BOX)
+    if "political" in layers:  # its names are not those that the other maps share
         realms = replace(plain, layer="political", towns=True, places=places)
-        page.add_artist(Plate(compose(world, frame, realms), _MAP_BOX))
-        yield page
+        yield "political", Plate(compose(world, frame, realms), _MAP_BOX)
 
 
-def _seasons(world: Dataset, projection: str, width: int) -> Figure:
-    page = sheet("Seasons", "Temperature and precipitation in two months, half a year apart.")
-    boxes = {}
-    for left, month in ((0.04, 1), (0.5, 7)):
-        page.text(left + 0.23, 0.845, MONTH_NAMES[month - 1], ha="center", size=12)
-        for bottom, layer in ((0.45, "temperature"), (0.06, "precipitation")):
-            boxes[Contents(layer, month, legend=True)] = left, bottom, 0.46, 0.39
-    drawings = compose_together(world, map_frame(projection, width // 2, world.radius_km), [*boxes])
-    for drawing, box in zip(drawings, boxes.values(), strict=True):
-        page.add_artist(Plate(drawing, box))
-    return page
+def _seasons(world: Dataset, frame: Frame) -> Plates:
+    boxes = {
+        Contents(layer, month, legend=True): (left, bottom, 0.46, 0.39)
+        for month, left in _MONTH_COLUMNS.items()
+        for bottom, layer in ((0.45, "temperature"), (0.06, "precipitation"))
+    }
+    for drawing, box in zip(compose_together(world, frame, [*boxes]), boxes.values(), strict=True):
+        yield "seasons", Plate(drawing, box)

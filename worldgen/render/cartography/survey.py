@@ -12,7 +12,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 from contourpy import contour_generator
-from scipy.ndimage import gaussian_filter, gaussian_filter1d, maximum_filter, minimum_filter
+from scipy.ndimage import gaussian_filter, gaussian_filter1d, label, maximum_filter, minimum_filter
 
 from worldgen.compute.arrays import Array, Indices
 from worldgen.raster.frame import Block, Frame
@@ -53,19 +53,26 @@ class Survey:
         least_width: float = 0,
     ) -> None:
         self.surface, self.world, self.frame, self.look = surface, surface.world, frame, look
-        grain = _GENERALISED_PIXELS if surface.has_own_features and least_width > _GENERALISED_PIXELS else 1
+        grain = (
+            _GENERALISED_PIXELS
+            if surface.has_own_features and least_width > _GENERALISED_PIXELS
+            else 1
+        )
         self.step = max(ceil((frame.width * frame.height / _MOST_SAMPLES) ** 0.5), grain)
         shape = ceil(frame.height / self.step), ceil(frame.width / self.step)
         self.on_map, self.is_lake = np.zeros((2, *shape), bool)
         # Distances inside the land and inside fresh water are true only near their shores.
         self.height, self.inland, self.in_fresh = np.full((3, *shape), -1, np.float32)
         self._reaches: dict[tuple[int, int], Rivers] = {}
-        self._read(_coarsened(frame, self.step, shape), rivers, grain)
+        self._read(coarsened(frame, self.step, shape), rivers, grain)
         self._least_width = least_width
         if least_width:
             side = max(round(least_width / self.step), 1)
             broad = maximum_filter(minimum_filter(self.in_fresh > 0, side), 3 * side)
             self.in_fresh[~broad], self.is_lake[~broad] = -1, False
+            # An inlet that is too narrow to show would leave its wider parts as blots ashore.
+            seas = label(self.on_map & (self.inland <= 0))[0]
+            self.inland[(np.bincount(seas.ravel()) < side**2)[seas] & (seas > 0)] = 1
         self.is_sea = self.on_map & (self.inland <= 0)
         self.is_dry = (self.inland > 0) & (self.in_fresh <= 0)
 
@@ -75,7 +82,9 @@ class Survey:
         def with_samples(rivers: Rivers) -> tuple[Rivers, Indices]:
             """And the row and the column of each reach's start."""
             at = np.nan_to_num(coarse.places(rivers.starts), nan=-1)
-            return rivers._replace(widths=grain * rivers.widths), np.floor([at.imag, at.real]).astype(int)
+            return rivers._replace(widths=grain * rivers.widths), np.floor(
+                [at.imag, at.real]
+            ).astype(int)
 
         ground, fresh_water = surface.terrain(), surface.fresh_water()
         rivers_near = styled_rivers(surface, self.look.pen / grain, style, with_samples)
@@ -170,7 +179,8 @@ def _generalised(rivers: list[River], least_width: float) -> Iterator[River]:
             yield River(places + (smooth - places) * np.minimum(from_end / 3, 1), flow, widths)
 
 
-def _coarsened(frame: Frame, step: int, shape: tuple[int, int]) -> Frame:
+def coarsened(frame: Frame, step: float, shape: tuple[int, int]) -> Frame:
+    """The frame whose pixels are `step` times as wide, from the same corner."""
     left, bottom, right, top = frame.bounds
     right = left + (right - left) * shape[1] * step / frame.width
     bottom = top - (top - bottom) * shape[0] * step / frame.height

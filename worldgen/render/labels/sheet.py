@@ -9,7 +9,9 @@ from scipy.ndimage import binary_erosion
 
 from worldgen.compute.arrays import Array
 from worldgen.compute.jit import kernel
-from worldgen.render.cartography.survey import Survey
+from worldgen.raster.frame import Block
+from worldgen.raster.lattice import pixels_of
+from worldgen.render.cartography.survey import Survey, coarsened
 
 _CELLS_PER_EM = 6
 _EDGE_EMS = 0.5  # kept clear inside the map's edge
@@ -38,7 +40,11 @@ class Sheet:
 
     @cached_property
     def points(self) -> Array:
-        return np.nan_to_num(self.survey.points(self.places)).astype(np.float32)
+        """Each cell's place on the sphere. Those off the map have an arbitrary one."""
+        frame = coarsened(self.survey.frame, self.cell, self.places.shape)
+        pixels = pixels_of(Block(frame, *frame.shown, 0))
+        assert pixels is not None
+        return pixels.points
 
     @cached_property
     def lines(self) -> Array:

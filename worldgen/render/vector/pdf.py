@@ -1,7 +1,7 @@
 """Drawings as PDF pages (ISO 32000-1). matplotlib writes any charts, and pypdf the file."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Hashable, Iterable, Iterator, Sequence
 from io import BytesIO
 from pathlib import Path
 from typing import Any
@@ -47,16 +47,20 @@ def write_pdf(drawing: Drawing, path: Path) -> None:
     document.finished().write(path)
 
 
-def document_of(figures: Iterable[Figure], title: str) -> PdfWriter:
+def charts_of(figures: Iterable[Figure]) -> BytesIO:
+    """A PDF of all that the figures hold but their plates, which may be added later."""
     from matplotlib.backends.backend_pdf import PdfPages
 
-    figures, charts = list(figures), BytesIO()
     with (
         matplotlib.rc_context(_CHART_STYLE),
-        PdfPages(charts, metadata={"CreationDate": None}) as to,
+        PdfPages(charts := BytesIO(), metadata={"CreationDate": None}) as to,
     ):
         for figure in figures:
             to.savefig(figure, facecolor="none", edgecolor="none")
+    return charts
+
+
+def document_of(figures: Sequence[Figure], charts: BytesIO, title: str) -> PdfWriter:
     document = _Document(PdfWriter(clone_from=charts))
     for page, figure in zip(document.writer.pages, figures, strict=True):
         plates = [artist for artist in figure.artists if isinstance(artist, Plate)]
@@ -68,6 +72,7 @@ def document_of(figures: Iterable[Figure], title: str) -> PdfWriter:
 class _Document:
     def __init__(self, writer: PdfWriter) -> None:
         self.writer, self._fonts = writer, dict[str, EmbeddedFont]()
+        self._texts: dict[Hashable, tuple[str, str]] = {}  # several maps may have the same names
         self._resources = defaultdict[str, dict[str, Any]](dict)  # of the page being drawn
 
     def underlay(
@@ -143,18 +148,23 @@ class _Document:
 
     def _mark(self, mark: Mark) -> str:
         if isinstance(mark, Shape):
-            return self._shape(mark)
-        is_shaped = needs_shaping(mark.shown)
-        outlines = _outlines(mark) if mark.halo or is_shaped else []
-        parts = []
+            return self._shape(mark, _path(mark.lines))
+        if mark.font.file not in self._fonts:
+            self._fonts[mark.font.file] = EmbeddedFont(self.writer, mark.font)
+        font, is_shaped = self._fonts[mark.font.file], needs_shaping(mark.shown)
+        key = mark.text, mark.shown, mark.font, mark.size, mark.tracking, mark.baseline.tobytes()
+        if key not in self._texts:
+            self._texts[key] = _path(_outlines(mark)), "\n".join(_letters(mark, font))
+        (outlines, letters), parts = self._texts[key], []
         if mark.halo:
-            halo = Shape(outlines, mark.halo, mark.halo_width, opacity=mark.halo_opacity)
-            parts.append(f"q {self._shape(halo)} Q")
+            halo = Shape([], mark.halo, mark.halo_width, opacity=mark.halo_opacity)
+            parts.append(f"q {self._shape(halo, outlines)} Q")
         if is_shaped:  # its glyphs are not its letters', so it is outlines over invisible text
-            parts.append(f"{self._shape(Shape(outlines, fill=mark.colour))} 3 Tr")
-        return "\n".join([*parts, *self._letters(mark)])
+            parts.append(f"{self._shape(Shape([], fill=mark.colour), outlines)} 3 Tr")
+        name = self._resource("Font", font.reference, mark.font.file)
+        return "\n".join([*parts, f"{_rgb(mark.colour)} rg BT {name} 1 Tf {letters} ET"])
 
-    def _shape(self, shape: Shape) -> str:
+    def _shape(self, shape: Shape, path: str) -> str:
         paint = {(True, True): "B", (True, False): "S", (False, True): "f", (False, False): "n"}
         parts = [f"{_rgb(shape.fill)} rg"] if shape.fill else []
         if shape.stroke:
@@ -164,27 +174,26 @@ class _Document:
         if (percent := round(100 * shape.opacity)) < 100:
             state = {"CA": percent / 100, "ca": percent / 100}
             parts.append(f"{self._resource('ExtGState', state, f'Opacity{percent}')} gs")
-        for line in shape.lines:
-            xy = np.rint(_UNITS * line.astype(complex).view(float)).astype(int).tolist()
-            parts.append(("%d %d m" + " %d %d l" * (line.size - 1)) % tuple(xy))
-        return (
-            "\n".join([*parts, paint[bool(shape.stroke), bool(shape.fill)]]) if shape.lines else ""
-        )
+        operator = paint[bool(shape.stroke), bool(shape.fill)]
+        return "\n".join([*parts, path, operator]) if path else ""
 
-    def _letters(self, text: Text) -> Iterator[str]:
-        if text.font.file not in self._fonts:
-            self._fonts[text.font.file] = EmbeddedFont(self.writer, text.font)
-        font, runs = self._fonts[text.font.file], list(text.runs())
-        name = self._resource("Font", font.reference, text.font.file)
-        # Letters that are spaced or turned one by one are still one name to a search.
-        spelling = f"/Span <</ActualText <FEFF{text.text.encode('utf-16-be').hex()}>>> BDC"
-        yield f"{_rgb(text.colour)} rg BT {name} 1 Tf {spelling if len(runs) > 1 else '/Span BMC'}"
-        for piece, start, direction in runs:
-            at, way = _UNITS * start, _UNITS * text.size * direction
-            matrix = _numbers(way.real, way.imag, way.imag, -way.real, at.real, at.imag)
-            # A PDF holds letters in the order in which they stand, from the left.
-            yield f"{matrix} Tm {font.show(piece[::-1] if is_right_to_left(piece) else piece)}"
-        yield "EMC ET"
+
+def _path(lines: Sequence[Array]) -> str:
+    places = np.concatenate([np.empty(0, complex), *lines])
+    xy = np.rint(_UNITS * places.view(float)).astype(int).tolist()
+    return "\n".join("%d %d m" + " %d %d l" * (line.size - 1) for line in lines) % tuple(xy)
+
+
+def _letters(text: Text, font: EmbeddedFont) -> Iterator[str]:
+    # Letters that are spaced or turned one by one are still one name to a search.
+    runs, spelling = list(text.runs()), text.text.encode("utf-16-be").hex()
+    yield f"/Span <</ActualText <FEFF{spelling}>>> BDC" if len(runs) > 1 else "/Span BMC"
+    for piece, start, direction in runs:
+        at, way = _UNITS * start, _UNITS * text.size * direction
+        matrix = _numbers(way.real, way.imag, way.imag, -way.real, at.real, at.imag)
+        # A PDF holds letters in the order in which they stand, from the left.
+        yield f"{matrix} Tm {font.show(piece[::-1] if is_right_to_left(piece) else piece)}"
+    yield "EMC"
 
 
 def _outlines(text: Text) -> list[Array]:

@@ -24,8 +24,9 @@ _QUALITIES_AND_EFFORTS = (80, 0), (80, 2), (72, 2), (55, 2), (25, 2), (5, 2)
 _AT_ONCE = 24  # pictures that are compressed again before the size is checked
 
 
-def packed_bytes(data: bytes) -> str:
-    return b64encode(zlib.compress(data, 4)).decode()
+def packed_bytes(data: bytes, strategy: int = zlib.Z_DEFAULT_STRATEGY) -> str:
+    stream = zlib.compressobj(4, strategy=strategy)
+    return b64encode(stream.compress(data) + stream.flush()).decode()
 
 
 def packed_json(value: object) -> str:
@@ -48,7 +49,8 @@ def packed_field(values: Array, step: float = 1) -> Json:
         change = np.diff(change, axis=axis, prepend=np.int16(0))
     zigzag = ((change << 1) ^ (change >> 15)).astype("<i2")  # 0, -1, 1, -2, ... as 0, 1, 2, 3, ...
     planes = zigzag.view(np.uint8).reshape(-1, 2).T  # the low bytes, then the high ones
-    return {"n": values.shape[-1], "step": step, "bytes": packed_bytes(planes.tobytes())}
+    packed = packed_bytes(planes.tobytes(), zlib.Z_RLE)  # nothing but runs repeats in them
+    return {"n": values.shape[-1], "step": step, "bytes": packed}
 
 
 @lru_cache(2)

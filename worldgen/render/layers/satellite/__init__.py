@@ -72,7 +72,10 @@ class Satellite:
         return Layer("Satellite view", paint, natural=True)
 
     def _inland_waters(self, pixels: Pixels) -> _Waters:
-        ashore, wet = self._cover.ashore(pixels), self._waters(pixels, self._cover.terrain(pixels).land)
+        ashore, wet = (
+            self._cover.ashore(pixels),
+            self._waters(pixels, self._cover.terrain(pixels).land),
+        )
         among_land = np.flatnonzero(ashore.of(wet.lake + wet.river > 0))
         lake, river, tidal = map(ashore.where(among_land).of, (wet.lake, wet.river, wet.tidal))
         return _Waters(among_land, lake, np.maximum(lake, 0.8 * river), tidal * lake)
