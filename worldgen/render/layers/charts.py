@@ -48,13 +48,10 @@ Colours = Callable[[Pixels], Array]
 
 def on_ground(colour: Array, terrain: Terrain, look: Look, sea_relief: float = 0.0) -> Array:
     """A chart's colours with a light hillshade and the coast, to show where they lie."""
-    ground = map(flat_input, (terrain.shade, terrain.land, terrain.inland))
-    result, reach = (
-        np.empty(colour.shape, np.float32),
-        outline_reach(look.pen) if look.lines else -9,
-    )
-    settings = np.array([sea_relief, reach], np.float32)
-    _on_ground(flat_input(colour), *ground, settings, result.ravel())
+    shade, land, inland = map(flat_input, (terrain.shade, terrain.land, terrain.inland))
+    settings = np.array([sea_relief, outline_reach(look.pen) * look.lines], np.float32)
+    result = np.empty(colour.shape, np.float32)
+    _on_ground(flat_input(colour), shade, land, inland, settings, result.ravel())
     return result
 
 
