@@ -21,8 +21,8 @@ def sparsely(value: Callable[[Points], PointValues], points: Points, step: float
     """
     flat, per_radian = points.reshape(3, -1), ceil(pi / 4 / step) / (pi / 4)
     faces, found = locate(flat).face, np.empty(flat.shape[1], np.float32)
-    for face in np.flatnonzero(np.bincount(faces)).tolist():
-        out, right, down = FACE_AXES[face] @ flat.compress(on_face := faces == face, axis=1)
+    for face in np.argwhere(np.bincount(faces)):
+        out, right, down = FACE_AXES[face[0]] @ flat.compress(on_face := faces == face, axis=1)
         places = np.arctan(np.stack([down, right]) / out) * per_radian
         first = np.floor(places.min(axis=1, keepdims=True)) - 1
         places -= first

@@ -189,7 +189,11 @@ def test_a_tap_is_marked_and_the_mark_stays_on_the_ground(page):
     page.keyboard.press("ArrowRight")
     settle(page)
     left, top, right, bottom = box(page, "#marker")
-    assert ((left + right) / 2, (top + bottom) / 2) == pytest.approx((460, 320), abs=1.5)
+    # The key turns the globe by 40 pixels. A ray meets the sphere by the law of sines.
+    rays = np.arctan(np.array([50, 40]) / FOCAL_LENGTH)
+    arc = np.subtract(*(np.arcsin((1 + DISTANCE) * np.sin(rays)) - rays))
+    x = MIDDLE[0] + FOCAL_LENGTH * np.sin(arc) / (1 + DISTANCE - np.cos(arc))
+    assert ((left + right) / 2, (top + bottom) / 2) == pytest.approx((x, MIDDLE[1]), abs=0.25)
     assert place_shown(page) == tapped
 
 
