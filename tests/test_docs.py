@@ -43,7 +43,8 @@ def test_examples_run(page, cli, world_file, tmp_path, monkeypatch, request):
         if language == "python":
             exec(code, names)
             continue
-        for line in code.replace("\\\n", " ").splitlines():
+        small = re.sub(r"--width (1024|1600|2048|2049)\b", "--width 257", code)  # for speed
+        for line in small.replace("\\\n", " ").splitlines():
             words = shlex.split(line, comments=True)
             # A plain command runs in this process, which spares it its start-up.
             if words[0] == "worldgen" and not {"|", ">", ">>", "&&"} & set(words):
