@@ -57,32 +57,35 @@ def long_work(label: str) -> Iterator[None]:
     from worldgen.compute.progress import listening
 
     lock, last_shown = threading.Lock(), time.monotonic()
-    update: Callable[[float], None] | None = None
+    update: Callable[[str, float], None] | None = None
+    part = 1
 
     def show(share: float) -> None:
-        nonlocal last_shown, update
+        nonlocal last_shown, update, part
         with lock:
+            title = f"{label}, part {part}" if part > 1 else label
+            part += share == 1  # some work goes over the pixels more than once
             if not update and time.monotonic() - last_shown > _INTERVAL_S:
                 last_shown = time.monotonic()
                 if sys.stderr.isatty():
                     update = stack.enter_context(_bar(label))
                 else:
-                    say(f"{label}: {share:.0%}")
+                    say(f"{title}: {share:.0%}")
             if update:
-                update(share)
+                update(title, share)
 
     with ExitStack() as stack, compile_notice(), listening(show):
         yield
 
 
 @contextmanager
-def _bar(label: str) -> Iterator[Callable[[float], None]]:
+def _bar(label: str) -> Iterator[Callable[[str, float], None]]:
     from rich.console import Console
     from rich.progress import Progress
 
     with Progress(console=Console(stderr=True), transient=True) as bar:
         task = bar.add_task(label, total=1)
-        yield lambda share: bar.update(task, completed=share)
+        yield lambda title, share: bar.update(task, description=title, completed=share)
 
 
 @contextmanager
