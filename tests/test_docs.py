@@ -17,6 +17,7 @@ from tests.support import ROOT
 PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))]
 ALIAS = 'worldgen() { python -m worldgen "$@"; }\n'
 BLOCK = re.compile(r"(?m)^(<!-- (?:needs|file): .*-->\n+)?```(sh|python)\n((?s:.*?))^```")
+WIDE = re.compile(r"--width (\d{4})")  # made small for speed, and kept odd or even
 FILE = re.compile(r"(?m)^<!-- file: (.*) -->\n+```\w*\n((?s:.*?))^```")
 
 
@@ -43,7 +44,7 @@ def test_examples_run(page, cli, world_file, tmp_path, monkeypatch, request):
         if language == "python":
             exec(code, names)
             continue
-        small = re.sub(r"--width (1024|1600|2048|2049)\b", "--width 257", code)  # for speed
+        small = WIDE.sub(lambda wide: f"--width {256 + int(wide[1]) % 2}", code)
         for line in small.replace("\\\n", " ").splitlines():
             words = shlex.split(line, comments=True)
             # A plain command runs in this process, which spares it its start-up.
