@@ -20,7 +20,7 @@ from tests.serve.studio.driving import (
     running,
 )
 from tests.support import ROOT
-from worldgen import climate, terrain
+from worldgen import terrain
 from worldgen.serve.studio import building, open_studio
 from worldgen.serve.studio.forms import download_options
 
@@ -56,7 +56,7 @@ def test_a_change_shows_coarse_then_sharp_and_runs_only_its_own_stages(ran, stud
     studio.change(settings={"climate.co2_ppm": 900})
     worlds = [state["world"] for state in studio.states() if state["world"]["isCurrent"]]
     assert [worlds[0]["isPreview"], worlds[-1]["isPreview"]] == [True, False]
-    assert {(climate.STAGES[0].name, n) for n in (64, 72)} <= set(ran)
+    assert {("draft_seasons", 64), ("seasons", 72)} <= set(ran)
     assert not {name for name, _ in ran} & {stage.name for stage in terrain.STAGES}
 
     ran.clear()
@@ -132,6 +132,17 @@ def test_the_command_and_the_config_give_the_same_arrays(studio, cli):
 
     studio.change(stroke=island(lat, lon, "eraser"))
     assert studio.world().sample("elevation", lat, lon) < 0
+
+
+def test_a_compass_that_became_an_island_is_painted_out(studio):
+    drawing = ROOT / "tests/imports/sketch/inputs/furniture.png"
+    width, height = Image.open(drawing).size
+    lat, lon = 90 - 180 * 300 / height, 360 * 318 / width - 180
+    studio.change(pictures=[{"file": studio.upload(drawing), "role": "planet"}])
+    assert studio.world().sample("elevation", lat, lon) > 0
+    studio.change(stroke={"paint": "sea", "radius_deg": 20, "points": [[lat, lon]]})
+    near = np.mgrid[-8:9, -8:9]
+    assert studio.world().sample("elevation", lat + near[0], lon + near[1]).max() < 0
 
 
 def test_a_stored_world_is_copied_keeps_its_edits_and_is_never_written(cli):
