@@ -42,11 +42,6 @@ READING_KEYS = tuple(f"sketch.{key}" for key in ReadingOptions._fields)
 _NOT_SETTINGS = ("history", "heightmap.file", "sketch.file", "sketch.edits", *READING_KEYS)
 
 
-def relief_stages(config: Config) -> list[Stage]:
-    """The stages that make the ground, and then those that change it."""
-    return [*ground_stages(config), *step_stages(config)]
-
-
 def stages_for(config: Config) -> list[Stage]:
     """Every stage of a world, in the order in which they run."""
     ground, steps = ground_stages(config), step_stages(config)
