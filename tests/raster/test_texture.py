@@ -13,7 +13,8 @@ from worldgen.raster.pixels import Pixels
 from worldgen.raster.texture import Layout, Texture, cube_texture, map_texture
 from worldgen.render.colour import LIGHT_OF_BYTE, to_bytes
 from worldgen.sphere.geometry import from_lat_lon
-from worldgen.sphere.grid import Grid
+from worldgen.sphere.grid import Grid, face_points, locate
+from worldgen.sphere.seams import Seamless
 
 
 def centres(count):
@@ -163,3 +164,23 @@ def test_textures_of_every_mode_look_alike(mode, tmp_path):
     other.save(tmp_path / "other.tif")
     a, b = (render_globe(None, texture=tmp_path / n, size=48) for n in ("grey.png", "other.tif"))
     assert abs(pixels(a) - pixels(b)).max() <= 1
+
+
+@pytest.mark.parametrize("n", [4, 9])
+def test_a_rough_field_has_no_step_across_any_edge_or_corner(n):
+    rough = np.random.default_rng(n).random((6, n, n), np.float32)
+    along, face = np.linspace(-0.9999, 0.9999, 101), np.arange(6)[:, None]
+    field = Seamless(rough)
+    for y, x in ((1, 0), (-1, 0), (0, 1), (0, -1)):
+        inside, outside = (
+            locate(face_points(face, y * edge if y else along, x * edge if x else along))
+            for edge in (1 - 1e-5, 1 + 1e-5)
+        )
+        assert (inside.face != outside.face).all()
+        for read in (field.linear, field.cubic, field.spline):
+            assert read(inside) == pytest.approx(read(outside), abs=1e-3)
+        assert abs(field.linear(inside) - 0.5).max() <= 0.5
+        for filter in ("auto", "bilinear", "supersampled"):
+            spots = (np.stack([*sites, *np.zeros((4, 6, 101))]) for sites in (inside, outside))
+            ours, theirs = map(cube_texture(rough, filter=filter).sample, spots)
+            assert ours == pytest.approx(theirs, abs=1e-3)

@@ -16,6 +16,7 @@ from worldgen.raster.filtering import BORDER, CLAMP, FILTERS, NEXT_FACE, REPEAT
 from worldgen.raster.pixels import Pixels, Subset
 from worldgen.sphere.halo import with_halo
 from worldgen.sphere.resample import resample
+from worldgen.sphere.seams import seamless_halo
 
 
 @dataclass(frozen=True)
@@ -71,7 +72,8 @@ class Texture:
             for start, height, width in levels:
                 if start:
                     values = _halved(values, height, width)
-                bordered = layout.bordered(values).ravel()
+                is_enlarged = layout is _CUBE and not start
+                bordered = (seamless_halo if is_enlarged else layout.bordered)(values).ravel()
                 self._texels[channel, start : start + bordered.size] = bordered
 
         in_parallel(fill, range(len(channels)))

@@ -7,7 +7,7 @@ import numpy as np
 from worldgen.compute.arrays import Array, CellValues, PointValues
 from worldgen.dataset import Dataset
 from worldgen.sphere.grid import Sites
-from worldgen.sphere.interpolate import Interpolator
+from worldgen.sphere.seams import Seamless
 from worldgen.surface.shore import shore_level
 from worldgen.terrain.surface.sea_level import keep_shore
 
@@ -25,7 +25,7 @@ def between_cells(elevation: CellValues, *, smooth: bool) -> Callable[[Sites], P
     if not smooth:
         shore = np.copysign(np.maximum(abs(shore), _FIRM_SHORE), shore)
     parts = shore, abs(shore), np.maximum(elevation, 0), np.minimum(elevation, 0)
-    cubes = [Interpolator(part) for part in parts]
+    cubes = [Seamless(part) for part in parts]
 
     def heights(sites: Sites) -> PointValues:
         level, full_level, above, below = (

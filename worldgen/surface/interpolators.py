@@ -15,6 +15,7 @@ from worldgen.sphere.grid import Sites
 from worldgen.sphere.halo import with_halo
 from worldgen.sphere.interpolate import Interpolator
 from worldgen.sphere.resample import resample
+from worldgen.sphere.seams import Seamless
 from worldgen.surface.heights import ice_surface
 from worldgen.water.liquid import liquid
 
@@ -24,25 +25,25 @@ _MAX_YEAR_GRID = 512  # on which twelve months take 75 MB
 
 @once
 def field(world: Dataset, name: str, month: int | None = None) -> Interpolator:
-    return Interpolator(world.field(name, month))
+    return Seamless(world.field(name, month))
 
 
 @once
 def top(world: Dataset) -> Interpolator:
     """The height in m of what meets the air."""
-    return Interpolator(np.maximum(ice_surface(world), 0))
+    return Seamless(np.maximum(ice_surface(world), 0))
 
 
 @once
 def land_around(world: Dataset) -> Interpolator:
     """The share of each cell and its neighbours that is land."""
-    return Interpolator(blurred((world["elevation"] > 0).astype(np.float32)))
+    return Seamless(blurred((world["elevation"] > 0).astype(np.float32)))
 
 
 @once
 def ice_around(world: Dataset) -> Interpolator:
     """The mean thickness in m of each cell's ice and its neighbours'."""
-    return Interpolator(blurred(world["ice_thickness"]))
+    return Seamless(blurred(world["ice_thickness"]))
 
 
 @once
@@ -52,13 +53,13 @@ def thawed(world: Dataset) -> Interpolator | None:
         name: world[name] for name in ("elevation", "winter_temperature", "summer_temperature")
     }
     allowed = liquid(Dataset(world.config, seasons))
-    return None if allowed.all() else Interpolator(allowed.astype(np.float32))
+    return None if allowed.all() else Seamless(allowed.astype(np.float32))
 
 
 @once
 def saline(world: Dataset) -> Interpolator:
     kinds = [BIOME.classes.index(name) for name in ("salt_flat", "salt_lake")]
-    return Interpolator(np.isin(world["biome"], kinds).astype(np.float32))
+    return Seamless(np.isin(world["biome"], kinds).astype(np.float32))
 
 
 def months_of(world: Dataset, name: str) -> Iterable[Array]:
