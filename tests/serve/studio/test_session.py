@@ -11,6 +11,7 @@ import pytest
 from PIL import Image
 
 import worldgen
+import worldgen.cli.map
 from tests.serve.studio.driving import (
     SMALL,
     assert_same_world,
