@@ -43,10 +43,16 @@ export class Display {
     this.#close(overtaken);
   }
 
+  /** Show the latest choice if it now covers the view, or else load it. Returns whether it is shown. */
+  advance() {
+    if (this.#next && this.#isReady(this.#next)) this.#swap(this.#next);
+    return !this.#next;
+  }
+
   /** Draw a frame, and ask for what it lacks. @param {{hasNames: boolean, hasClouds: boolean, hasGraticule: boolean}} switches */
   draw({ hasNames, hasClouds, hasGraticule }) {
     const ground = this.#ground;
-    if (this.#next && this.#isReady(this.#next)) this.#swap(this.#next);
+    this.advance();
     if (!this.shown) return;
     const { scene, layer, pictures } = this.shown, { about } = scene.world;
     const pieces = ground.piecesInView(pixelRatio(), scene.finestPiece), tiles = scene.tilesFor(pieces);

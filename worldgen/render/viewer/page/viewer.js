@@ -246,7 +246,8 @@ export class Viewer extends EventTarget {
     this.#panels.showMonth(hasMonths);
     this.#report({ error: "" });
     this.#display.choose(scene, this.layer, hasMonths ? this.month : 0);
-    this.#repaint();
+    this.#onLoad();
+    this.#writeAddress?.();
   }
 
   /** @param {Choice} shown */
@@ -269,7 +270,8 @@ export class Viewer extends EventTarget {
   /** @param {Error} [error] */
   #onLoad(error) {
     if (error && error.name !== "AbortError") this.#report({ error: `The globe could not load all of this. ${error.message}` });
-    this.#isGroundStale = true;
+    // Drawing what is about to be replaced would only delay its replacement.
+    if (this.#display.advance()) this.#isGroundStale = true;
     this.redraw();
   }
 
