@@ -23,7 +23,7 @@ from worldgen.geology.classes import ROCK_SOURCES, SOIL_SOURCES, rock_map, soil_
 from worldgen.geology.model import Geology
 from worldgen.geology.origin import Origin
 from worldgen.sphere.grid import locate, read_only
-from worldgen.sphere.interpolate import Interpolator
+from worldgen.sphere.seams import Seamless, at_seam
 from worldgen.sphere.stencil import linear_stencil
 from worldgen.water.liquid import liquid, seas_are_dry
 
@@ -165,8 +165,8 @@ class Dataset:
         months = self._months(name, month)
         sites = locate(points)
         n, is_numeric = self.resolution, self._table[name].is_numeric
-        if not is_numeric or sites.face.size > n * n / 4:
-            field = Interpolator(self.field(name, month))
+        if not is_numeric or sites.face.size > n * n / 4 or at_seam(n, sites).any():
+            field = Seamless(self.field(name, month))
             return (field.linear(sites) if is_numeric else field.nearest(sites))[()]
         cells, weights = linear_stencil(n, sites)
         if name not in self._monthly_names:

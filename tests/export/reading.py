@@ -7,7 +7,8 @@ import pyproj
 from PIL import Image
 
 from worldgen.sphere.geometry import from_lat_lon
-from worldgen.sphere.interpolate import interpolate
+from worldgen.sphere.grid import locate
+from worldgen.sphere.seams import Seamless
 
 
 def description(paths):
@@ -52,7 +53,9 @@ def lat_lon(x, y, z):
 
 def off_the_coast(world, lat, lon):
     """Where the cells around a place are all land or all sea."""
-    land = interpolate((world["elevation"] > 0).astype(np.float32), from_lat_lon(lat, lon))
+    land = Seamless((world["elevation"] > 0).astype(np.float32)).linear(
+        locate(from_lat_lon(lat, lon))
+    )
     return (land == 0) | (land == 1)
 
 

@@ -17,7 +17,7 @@ from worldgen.compute.progress import listening, with_progress
 from worldgen.raster.projections import EQUIRECTANGULAR, Bounds, Projection, facing, turned
 from worldgen.sphere.geometry import cross, great_circle_distance, length, normalised, to_lat_lon
 from worldgen.sphere.grid import locate
-from worldgen.sphere.interpolate import Interpolator
+from worldgen.sphere.seams import Seamless
 
 Images = dict[str, Raster]
 
@@ -177,7 +177,7 @@ class Frame:
 
     def sample(self, values: CellValues, *, nearest: bool = False) -> Raster:
         """A field: bilinear, or averaged where a pixel spans two cells. Classes want `nearest`."""
-        cube = Interpolator(values)
+        cube = Seamless(values)
         if nearest:
             return self.image(lambda block: cube.nearest(locate(block.points)))
         count = samples_per_side(self.pixel, values.shape[-1])

@@ -23,7 +23,7 @@ from worldgen.render.layers import Layer, Look, make_layer, pen_for
 from worldgen.render.output.blocks import paste_block
 from worldgen.render.sunlight import AIR_DEPTH, Air, charted, halo, photographed, regolith, shadows
 from worldgen.sphere.geometry import dot, from_lat_lon, normalised
-from worldgen.sphere.interpolate import Interpolator
+from worldgen.sphere.seams import Seamless
 from worldgen.surface.grid import GridSurface
 
 RADIUS = 0.47  # of the picture's side
@@ -184,5 +184,5 @@ def _within_air(block: Block, radius: float) -> Block:
 
 
 @once
-def _heights(world: Dataset) -> Interpolator:
-    return Interpolator(world["elevation"])
+def _heights(world: Dataset) -> Seamless:
+    return Seamless(world["elevation"])

@@ -10,7 +10,7 @@ from functools import cached_property, lru_cache
 import numpy as np
 
 from worldgen.compute.arrays import Array, CellValues, Indices
-from worldgen.sphere.grid import FACE_AXES, flat_input
+from worldgen.sphere.grid import FACE_AXES, Sites, flat_input
 from worldgen.sphere.halo import with_halo
 from worldgen.sphere.interpolate import HALO, Interpolator
 
@@ -21,6 +21,11 @@ class Seamless(Interpolator):
     @cached_property
     def dilated(self) -> Array:
         return flat_input(seamless_halo(self.values))
+
+
+def at_seam(n: int, sites: Sites) -> Array:
+    """Whether each site lies past its face's outermost centres, where `linear` reads the halo."""
+    return np.maximum(abs(sites.y - 0.5), abs(sites.x - 0.5)) > 0.5 - 0.5 / n
 
 
 def seamless_halo(values: CellValues) -> Array:

@@ -10,7 +10,7 @@ from worldgen.compute.lazy import lazy, once
 from worldgen.dataset import Dataset, field_table
 from worldgen.raster.frame import Frame, Samples, samples_per_side
 from worldgen.sphere.grid import Sites, locate
-from worldgen.sphere.interpolate import Interpolator
+from worldgen.sphere.seams import Seamless
 from worldgen.sphere.stencil import linear_stencil
 from worldgen.surface.base import Patch
 from worldgen.surface.gorges import Gorges
@@ -29,8 +29,8 @@ class Cells:
         self.world, self._smooth = world, smooth
 
     @once
-    def field(self, name: str, month: int | None) -> Interpolator:
-        return Interpolator(self.world.field(name, month))
+    def field(self, name: str, month: int | None) -> Seamless:
+        return Seamless(self.world.field(name, month))
 
     @once
     def heights(self, ice: bool) -> Callable[[Sites], PointValues]:
@@ -38,19 +38,19 @@ class Cells:
         return between_cells(heights, smooth=self._smooth)
 
     @once
-    def frozen(self, month: int | None) -> Interpolator:
+    def frozen(self, month: int | None) -> Seamless:
         covers = (self.world.field(name, month) for name in ("sea_ice", "snow"))
-        return Interpolator(np.maximum(np.maximum(*covers), self.world["ice_sheet"]))
+        return Seamless(np.maximum(np.maximum(*covers), self.world["ice_sheet"]))
 
     @once
     def land(self) -> Mask:
         return land_cells(self.world)
 
     @once
-    def lakes(self) -> tuple[Interpolator, Interpolator]:
+    def lakes(self) -> tuple[Seamless, Seamless]:
         """1 on a lake, and the same times its level."""
         lake = open_lakes(self.world).astype(np.float32)
-        return Interpolator(lake), Interpolator(lake * self.world["water_level"])
+        return Seamless(lake), Seamless(lake * self.world["water_level"])
 
     @once
     def gorges(self, frame: Frame) -> Gorges:
@@ -154,5 +154,5 @@ class GridPatch(Patch):
             return heights
         return keep_shore(self._samples.mean(heights), (heights > 0).mean(axis=-1) <= 0.5)
 
-    def _mean(self, cube: Interpolator) -> PointValues:
+    def _mean(self, cube: Seamless) -> PointValues:
         return self._samples.mean(cube.linear(self._sites))

@@ -12,7 +12,8 @@ from worldgen.export.models.relief import draped, radii, segments_for
 from worldgen.mesh import TESSELLATIONS, Mesh, globe
 from worldgen.raster.frames import planet
 from worldgen.sphere.geometry import from_lat_lon
-from worldgen.sphere.interpolate import interpolate
+from worldgen.sphere.grid import locate
+from worldgen.sphere.seams import Seamless
 from worldgen.surface.waters import has_seas
 
 
@@ -39,7 +40,7 @@ def _width(world: Dataset, request: Solid3D) -> int:
 
 def _raised(world: Dataset, request: Solid3D, sphere: Mesh) -> Solid:
     exaggeration = request.exaggeration_for(None)
-    heights = interpolate(cell_heights(world, request), sphere.points)
+    heights = Seamless(cell_heights(world, request)).linear(locate(sphere.points))
     if has_seas(world) and not request.sea_floor:
         heights = np.maximum(heights, 0)
     points = sphere.points * radii(world, heights, exaggeration)
