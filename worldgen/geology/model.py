@@ -55,7 +55,7 @@ class Geology:
 
     def __init__(self, fields: Fields, seed: int, radius_km: float, origin: Origin) -> None:
         self._fields, self.origin, self.radius_km = fields, origin, radius_km
-        self._grid = grid = Grid(min(fields["elevation"].shape[-1], FINEST_GRID))
+        self.grid = grid = Grid(min(fields["elevation"].shape[-1], FINEST_GRID))
         self._noise = noise = Noise(seed, float(np.clip(radius_km, *PROVINCE_RADII_KM)))
         elevation = resample(fields["elevation"], grid.n)
         self.relief = measure_relief(elevation, noise.radius_km, _drained(fields, origin))
@@ -117,7 +117,7 @@ class Geology:
     @cached_property
     def _structure_reader(self) -> "_Reader":
         setting, relief = self._setting, self.relief
-        weak = self._noise.fbm("extension", self._grid.points, 2500, 1200) + 2 * setting.back_arc
+        weak = self._noise.fbm("extension", self.grid.points, 2500, 1200) + 2 * setting.back_arc
         stretched = smoothstep(weak, 0.1, 0.8) * smoothstep(relief.regional, *STRETCHED_HEIGHT_M)
         stretched *= smoothstep(self._contacts.folded, 1.5, 0.5)
         islands = setting.oceanic * smoothstep(relief.ruggedness, *ISLAND_RUGGEDNESS_M)
@@ -130,8 +130,8 @@ class Geology:
 
     @cached_property
     def sand_depth_of_cells(self) -> CellValues:
-        rain, demand, ice = (resample(self._fields[f], self._grid.n) for f in CLIMATE_FIELDS[:3])
-        speed = resample(np.hypot(*self._winds).mean(axis=0), self._grid.n)
+        rain, demand, ice = (resample(self._fields[f], self.grid.n) for f in CLIMATE_FIELDS[:3])
+        speed = resample(np.hypot(*self._winds).mean(axis=0), self.grid.n)
         # Sand travels, so it answers to the climate of its region.
         aridity = smooth(np.minimum((rain + 1) / (demand + 1), 0.5), 60 / self._noise.radius_km)
         supply = sand.sand_supply(self.relief, self._noise)
@@ -172,6 +172,8 @@ class _Reader:
         self._is_level = [np.ptp(field.values) == 0 for field in self._fields]
 
     def __call__(self, points: Points) -> list[PointValues]:
+        if points is Grid(self._fields[0].values.shape[-1]).points:
+            return [field.values for field in self._fields]
         sites = locate(points)
         return [
             np.full_like(sites.x, field.values.flat[0]) if is_level else field.cubic(sites)

@@ -11,7 +11,7 @@ from scipy.spatial import KDTree
 import worldgen
 from tests.support import ROOT, make_world
 from worldgen.compute.threads import in_parallel, thread_limit
-from worldgen.core.summits import local_relief, summits
+from worldgen.core.summits import summits
 from worldgen.dataset import Dataset, stored_fields
 from worldgen.raster.frames import region
 from worldgen.sphere.geometry import from_lat_lon, normalised, to_lat_lon
@@ -127,6 +127,8 @@ def test_every_stream_descends_to_water_or_a_closed_basin(where, pixel_m):
     centre = normalised(np.ones(3)) if where == "corner" else coast(world, pixel_m)
     streams = zoom.streams(centre, radius_m, pixel_m)
     assert streams.discharge.size > 500
+    for tile in zoom._tiles._kept.values():
+        assert np.allclose(np.linalg.norm(tile.reaches[:, :6].reshape(-1, 3), axis=1), 1, 0, 1e-6)
     assert (streams.end_level <= streams.start_level).all()
     gap, following = KDTree(streams.start.T).query(streams.end.T)
     goes_on = gap == 0
@@ -191,20 +193,45 @@ def test_the_planets_rivers_stay_within_a_cell_of_their_lines():
         assert np.linalg.norm(same.T - line[:, point], axis=1).min() < spacing
 
 
-def test_means_over_two_cells_by_two_stay_near_the_worlds():
+def means(values, cells):
+    *faces, rows, _ = values.shape
+    return values.reshape(*faces, rows // cells, cells, -1, cells).mean((-3, -1))
+
+
+def test_means_over_two_cells_by_two_stay_the_worlds():
     world, span = make_world(), 4
-    zoom, half, side = zoom_of(world), world.resolution // 2, world.resolution * span
-
-    def means(values):
-        return values.reshape(6, half, values.shape[1] // half, half, -1).mean((2, 4))
-
+    zoom, side = zoom_of(world), world.resolution * span
     faces = [Block(side, face, 0, side, 0, side).centres() for face in range(6)]
     fine = zoom.surface(np.stack(faces, axis=1), zoom.cell_m / span).height.reshape(6, side, side)
-    cells, land = means(world["elevation"].clip(0)), means(world["elevation"] > 0)
-    inland = (land == 1) & (ndimage.maximum_filter(means(world["lake_depth"]), (1, 3, 3)) == 0)
-    moved = (means(fine.clip(0)) - cells) / means(local_relief(world["elevation"], world.radius_km))
+    cells, land = means(world["elevation"].clip(0), 2), means(world["elevation"] > 0, 2)
+    lakes = ndimage.maximum_filter(means(world["lake_depth"], 2), (1, 3, 3))
+    inland = (land == 1) & (lakes == 0)
+    heights, shares = (ndimage.uniform_filter(each, (1, 5, 5))[inland] for each in (cells, land))
+    moved = abs(means(fine.clip(0), 2 * span) - cells)[inland] / (heights / shares)
     assert inland.sum() > 500
-    assert np.percentile(abs(moved[inland]), 95) < 0.7
+    assert np.median(moved) < 0.005 and np.percentile(moved, 99.5) < 0.06
+
+
+def test_the_highest_range_keeps_its_means_through_six_levels():
+    world, span = make_world(), 64
+    land = world["elevation"].clip(0)
+    around = ndimage.uniform_filter(land, (1, 4, 4))[:, 2:-2, 2:-2]
+    face, y, x = map(int, np.unravel_index(around.argmax(), around.shape))
+    block = Block(world.resolution * span, face, *(span * at for at in (y, y + 4, x, x + 4)))
+    fine = zoom_of(world).surface(block.centres(), zoom_of(world).cell_m / span).height.clip(0)
+    cells = land[face, y : y + 4, x : x + 4]
+    moved = means(fine.reshape(block.shape), 2 * span) - means(cells, 2)
+    assert abs(moved).max() < 0.03 * cells.mean()
+
+
+def test_low_ground_among_hills_has_no_holes_of_sea():
+    world = dry_world()
+    low = changed(
+        world, elevation=(world["elevation"] - 2500).clip(30), lake_depth=0 * world["lat"]
+    )
+    zoom = Zoom(changed(low, water_level=low["elevation"], summer_temperature=0 * low["lat"] + 40))
+    surface = zoom.surface(Block(128, 0, 0, 128, 0, 128).centres(), zoom.cell_m / 8)
+    assert not (surface.water == SEA).any()
 
 
 def check_one_shore(surface):

@@ -77,4 +77,5 @@ def test_glaciers_lie_in_cold_valleys(ground):
     cold, mild = (ground(150, ice=1, sea_level_summer=c, **MOUNTAINS) for c in (17, 40))
     is_ice = cold.glacier > 10
     assert 0.03 < is_ice.mean() < 0.6 and not mild.glacier.any()
-    assert np.median(cold.height[is_ice]) < np.median(cold.height)
+    rock = cold.height - cold.glacier
+    assert (rock < ndimage.gaussian_filter(rock, 10))[is_ice].mean() > 0.8

@@ -74,7 +74,7 @@ def test_every_cell_drains_to_an_outlet_and_no_water_is_lost(seed):
 
 def test_a_plane_is_interpolated_exactly():
     y, x = np.indices((8, 8))
-    stack = np.stack([3 * y + 4 * x, y - x], axis=2).astype(np.float32)
+    stack = np.stack([3 * y + 4 * x, y - x]).astype(np.float32)
     at_y, at_x = np.random.default_rng(0).uniform(1, 5.9, (2, 50))
     expected = 3 * at_y + 4 * at_x, at_y - at_x, np.full(50, 5)
     np.testing.assert_allclose(interpolate(stack, at_y, at_x, True), expected, atol=1e-4)
@@ -98,7 +98,7 @@ def test_a_gentle_river_meanders_and_a_steep_one_does_not(fall_m, sinuosity):
     rows = stream(40e3, 1e4, (fall_m, 0))
     rows[0, reach.FLOOR] = 1500
     rows = reach.refined(rows, SCALE._replace(cell_m=40.0))
-    is_oxbow = rows[:, reach.KIND] == reach.OXBOW
+    is_oxbow = rows[:, reach.KIND] == reach.STILL
     assert is_oxbow.any() == (fall_m == 2)
     rows = rows[~is_oxbow]
     rows = rows[np.argsort(-rows[:, reach.LEVEL], kind="stable")]
@@ -125,7 +125,7 @@ def test_cones_have_straight_sides_and_no_steps():
     assert slope.max() < 1.15 and np.median(slope[slope > 0]) > 0.95
 
 
-def test_a_stream_with_a_node_below_the_sphere_is_still_split_to_an_end():
-    """This place of a very coarse world has one. It used to be halved until memory ran out."""
+def test_the_streams_of_a_very_coarse_world_are_split_to_an_end():
+    """A node on a chord between such wide cells lies far under the sphere."""
     coarse = worldgen.load(ROOT / "tests/store/formats/2.h5")
     assert np.isfinite(coarse.sample("elevation", -15.63, 27.925, detail_m=500))

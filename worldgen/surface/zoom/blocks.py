@@ -116,11 +116,15 @@ class Block(NamedTuple):
                 points[:, beyond[on]] = there[:, cells]
         return points
 
+    def points_at(self, cells: Array) -> Points:
+        """The unit vectors at `(2, points)` rows and columns of this face."""
+        y, x = self._tangents(cells)
+        out, right, down = FACE_AXES[self.face, :, :, None]
+        return (out + right * x + down * y) / np.sqrt(1 + x * x + y * y)
+
     def middle(self) -> Vector:
-        y, x = self._tangents(
-            np.array([self.top + self.bottom - 1, self.left + self.right - 1]) / 2
-        )
-        a, b, c = (np.array([1, x, y]) @ FACE_AXES[self.face] / sqrt(1 + x * x + y * y)).tolist()
+        twice = np.array([[self.top + self.bottom - 1], [self.left + self.right - 1]])
+        a, b, c = self.points_at(twice / 2).ravel().tolist()
         return a, b, c
 
     def is_past_corner(self) -> Mask:

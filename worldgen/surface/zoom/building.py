@@ -10,6 +10,7 @@ from worldgen.surface.zoom import cover, hills, tributaries
 from worldgen.surface.zoom import reaches as reach
 from worldgen.surface.zoom.blocks import Block
 from worldgen.surface.zoom.layers import ACTUAL, COVER, MARGIN, REFERENCE, Cover, Layers
+from worldgen.surface.zoom.means import debt_at, repaid
 from worldgen.surface.zoom.noise import Scale
 from worldgen.surface.zoom.site import Site
 from worldgen.surface.zoom.surface import river_width_m
@@ -50,15 +51,23 @@ def _finer(tiles: Tiles, core: Block, scale: Scale) -> Tile:
     block = core.grown(HALO if starts_streams else MARGIN + 1)
     points, parts, old = block.centres(), [], list[reach.Reaches]()
     for on, site, cells in _sites(tiles, core, block, points, core.side // 2):
-        reaches, texture, layers = tiles.reaches_at(site, cells), hills.texture_of(site), []
+        reaches = tiles.reaches_at(site, cells)
+        if site.is_open_sea.all() and block.on_face() == block and not len(reaches):
+            return _open_sea(tiles, core, block, site, cells)
+        texture, covered, layers = hills.texture_of(site), tiles.cover_at(site, cells), []
+        # The first debts tell of valleys that are far too wide, so they are not passed on.
+        debt = debt_at(tiles, site, cells.side) if cells.side > 2 * tiles.resolution else None
         for ground in (REFERENCE, ACTUAL) if starts_streams else (ACTUAL,):
-            *above, rise = tiles.read(site, cells, ground)
-            valleys = carve(site.bins, reaches, Layers(*above), ground, site.scale, False)
-            layers.append(hills.next_layers(site, Layers(*above), rise, valleys, texture, ground))
+            above, rise = tiles.layers_at(site, cells, ground)
+            valleys = carve(site.bins, reaches, above, ground, site.scale, False)
+            if ground == ACTUAL and debt:
+                above, valleys = repaid(site, debt, above, valleys)
+            layers.append(
+                hills.next_layers(site, above, rise, valleys, texture, covered.dip, ground)
+            )
             if len(layers) == 1:  # the actual floors' widths must not steer new streams
                 nearest = np.where(valleys.nearest < 0, -1, valleys.nearest + sum(map(len, old)))
                 others = *site.strike, texture.form, nearest.astype(np.float32), valleys.distance_m
-        covered = Cover(*tiles.read(site, cells, COVER))
         covered = cover.next_cover(site, covered, valleys, reaches, texture)
         parts.append((on, layers[0], layers[-1], covered, site.traits, others))
         old.append(reaches)
@@ -82,6 +91,14 @@ def _finer(tiles: Tiles, core: Block, scale: Scale) -> Tile:
     rivers = np.concatenate([tile.rivers for tile in tiles.covering([core.halved()]).values()])
     narrow = own[river_width_m(own[:, reach.DISCHARGE]) <= 2 * RIVER_CELLS * scale.cell_m]
     return Tile(_kept(stacks, core, block), reaches, _rivers(core, narrow, rivers, scale))
+
+
+def _open_sea(tiles: Tiles, core: Block, block: Block, site: Site, cells: Block) -> Tile:
+    """Only the depth shows here, so the grounds are the last level's."""
+    grounds = [tiles.layers_at(site, cells, ground)[0] for ground in (REFERENCE, ACTUAL)]
+    above, none = tiles.cover_at(site, cells), tiles.planet.reaches[:0]
+    covered = above._replace(depth=cover.next_depth(site, above.depth, hills.bumps_of(site)))
+    return Tile(_kept([*grounds, covered], core, block), none, none)
 
 
 def _sites(
@@ -113,7 +130,7 @@ def _joined(parts: Sequence[tuple[Any, ...]]) -> list[Sequence[Array]]:
 def _kept(stacks: list[Sequence[Array]], core: Block, block: Block) -> list[Array]:
     kept = with_margin(core).slices(block)
     return [
-        np.stack([layer.reshape(block.shape)[kept] for layer in stack], axis=2, dtype=np.float32)
+        np.stack([layer.reshape(block.shape)[kept] for layer in stack], dtype=np.float32)
         for stack in stacks
     ]
 

@@ -1,14 +1,12 @@
 """The layers that lie on the actual ground: ice, wet ground, beds, the sea's floor and shores."""
 
-from math import exp, log2
-
 import numpy as np
 
 from worldgen.compute.arrays import PointValues, Raster
-from worldgen.compute.curves import smoothstep
 from worldgen.surface.zoom import reaches as reach
-from worldgen.surface.zoom.hills import Texture
+from worldgen.surface.zoom.hills import FOLD_CELL_M, Texture
 from worldgen.surface.zoom.layers import ACTUAL, Cover, Layers
+from worldgen.surface.zoom.ramps import near_scale, smoothstep
 from worldgen.surface.zoom.site import Site
 from worldgen.surface.zoom.traits import LAPSE_K_M, Traits
 from worldgen.surface.zoom.valleys import Valleys
@@ -20,8 +18,8 @@ _GLACIER_CELL_M, _SHORE_CELL_M = 400.0, 900.0
 _DRY_GLACIER_K = 8.0  # how much colder a desert must be
 _GLACIER_C = 5.5, -2.0  # the warmest month, from no ice in a valley to its full thickness
 _GLACIER_M, _GLACIER_HALF_WIDTH_M = 110.0, 1100.0
-_WARP_SLOPE, _WARP_CELL_M = 0.008, 3000.0  # the rise of flat beds over a cell, up to such cells
-_FOLD_M, _FOLD_CELL_M = 260.0, 800.0  # the amplitude of folded beds, and the level that gives most
+_WARP_SLOPE, _WARP_CELL_M = 0.008, 4000.0  # the rise of flat beds over a cell, up to such cells
+_FOLD_M = 400.0  # the amplitude of folded beds
 _OUTCROP_CELL_M = 320.0  # the first of the three levels that place them
 _NO_ICE_M = -1e4
 
@@ -46,24 +44,22 @@ def next_cover(
         wet *= floor_m < 4 * cell_m
         near = smoothstep(valleys.distance_m - floor_m[valleys.nearest], cell_m, -0.5 * cell_m)
         riverside = np.maximum(riverside, wet[valleys.nearest] * near * (valleys.nearest >= 0))
-    hills = np.minimum(_SEA_HILLS * above.depth, _SEA_HILLS_M) * texture.bumps
-    hills *= cell_m / (cell_m + _SEA_HILL_WIDTH_M)
     # Flat beds are only warped, and others are folded.
-    is_flat, octaves = smoothstep(site.traits.plateau, 0.2, 0.7), log2(cell_m / _FOLD_CELL_M)
-    dip = _WARP_SLOPE * min(cell_m, _WARP_CELL_M) * (cell_m < 2 * _WARP_CELL_M) * texture.resistance
-    dip += (
-        _FOLD_M
-        * exp(-(octaves**2) / 1.5)
-        * (1 - is_flat)
-        * (texture.folds + texture.resistance / 2)
-    )
+    dip = _WARP_SLOPE * cell_m * (cell_m < _WARP_CELL_M) * texture.resistance
+    dip += _FOLD_M * near_scale(cell_m, FOLD_CELL_M) ** 2 * site.traits.folding * texture.folds
     outcrops = 0.6 * (_OUTCROP_CELL_M / 8 < cell_m <= _OUTCROP_CELL_M) * texture.resistance
     return above._replace(
-        depth=above.depth + hills,
+        depth=next_depth(site, above.depth, texture.bumps),
         riverside=riverside,
         dip=above.dip + dip,
         outcrops=above.outcrops + outcrops,
     )
+
+
+def next_depth(site: Site, depth: PointValues, bumps: PointValues) -> PointValues:
+    """With one more octave of hills on the sea's floor."""
+    shown = site.scale.cell_m / (site.scale.cell_m + 2 * _SEA_HILL_WIDTH_M)
+    return depth + np.minimum(_SEA_HILLS * depth, _SEA_HILLS_M) * shown * bumps
 
 
 def spread(cover: Cover, layers: Layers, traits: Traits, columns: int, cell_m: float) -> None:

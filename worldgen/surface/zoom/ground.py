@@ -19,11 +19,12 @@ from worldgen.surface.zoom.barren import BarrenZoom
 from worldgen.surface.zoom.blocks import Block, blocks_near
 from worldgen.surface.zoom.building import build
 from worldgen.surface.zoom.craters import SmallCraters
-from worldgen.surface.zoom.layers import ACTUAL, COVER, Cover, Layers
+from worldgen.surface.zoom.layers import ACTUAL, Cover
+from worldgen.surface.zoom.means import debt_at
 from worldgen.surface.zoom.planet import first_level
 from worldgen.surface.zoom.sampling import sample
 from worldgen.surface.zoom.site import in_drawn_water, lake_levels
-from worldgen.surface.zoom.surface import DRY, FINEST_PIXEL_M, RIVER, Ground, Streams
+from worldgen.surface.zoom.surface import DRY, FINEST_PIXEL_M, RIVER, SEA, Ground, Streams
 from worldgen.surface.zoom.tiles import Tiles, cores_of, find_tiles
 
 # A level's valleys lie two cells apart, so pixels show the first level whose cells are at most so
@@ -54,7 +55,7 @@ class Zoom:
         """The ground at float64 unit vectors `(3, ...)`, with the detail that such pixels show."""
         tiles, side = self._tiles, self._side(pixel_m)
         flat = np.require(points, float, ["C", "W"]).reshape(3, -1)
-        found = np.empty((len(Ground._fields), flat.shape[1]), np.float32)
+        found = Ground(*np.zeros((len(Ground._fields), flat.shape[1]), np.float32))
         cells, numbers = np.empty((2, flat.shape[1])), np.empty(flat.shape[1], np.int64)
         over_blocks(find_tiles, numbers.size, flat, side, cells, numbers)
 
@@ -65,10 +66,26 @@ class Zoom:
             )
             (core,) = cores_of(Block(side, face, y, y + 1, x, x + 1))
             site, block = tiles.site(flat.take(chosen, 1), cells.take(chosen, 1), face, side, core)
+            cover = tiles.cover_at(site, block)
+            if (is_open := site.is_open_sea).any():
+                depth, at_sea, chosen = (
+                    cover.depth[is_open].clip(0.01),
+                    chosen[is_open],
+                    chosen[~is_open],
+                )
+                for name, values in (("height", -depth), ("water", SEA), ("cover", 1)):
+                    getattr(found, name)[at_sea] = values
+                if not chosen.size:
+                    return
+                cover = Cover(*(layer[~is_open] for layer in cover))
+                site, block = tiles.site(
+                    flat.take(chosen, 1), cells.take(chosen, 1), face, side, core
+                )
             reaches, rivers = tiles.reaches_at(site, block), tiles.rivers_at(block)
-            *layers, rise = tiles.read(site, block, ACTUAL)
-            cover = Cover(*tiles.read(site, block, COVER))
-            ground = sample(site, Layers(*layers), rise, cover, reaches, rivers, pixel_m)
+            layers, rise = tiles.layers_at(site, block, ACTUAL)
+            ground = sample(
+                site, layers, rise, cover, reaches, rivers, pixel_m, debt_at(tiles, site, side)
+            )
             for row, values in zip(found, ground, strict=True):
                 row[chosen] = values
 
@@ -77,7 +94,7 @@ class Zoom:
             in_parallel(
                 sample_tile, np.split(by_tile, np.flatnonzero(np.diff(numbers[by_tile])) + 1)
             )
-        ground = Ground(*found.reshape(len(found), *points.shape[1:]))
+        ground = Ground(*(row.reshape(points.shape[1:]) for row in found))
         ground = ground._replace(water=ground.water.astype(np.uint8))
         if self._craters:
             return self._craters.added_to(ground, points, max(pixel_m, FINEST_PIXEL_M))

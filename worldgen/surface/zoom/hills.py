@@ -5,9 +5,9 @@ from typing import NamedTuple
 import numpy as np
 
 from worldgen.compute.arrays import PointValues
-from worldgen.compute.curves import smoothstep
 from worldgen.surface.zoom.landforms.peaks import raise_peaks, under_ceiling
-from worldgen.surface.zoom.layers import ACTUAL, Layers
+from worldgen.surface.zoom.layers import Layers
+from worldgen.surface.zoom.ramps import near_scale, smoothstep
 from worldgen.surface.zoom.site import Site
 from worldgen.surface.zoom.traits import Traits, drowned_depth, in_climate, patchiness
 from worldgen.surface.zoom.valleys import MEAN_LIFT, Valleys
@@ -30,8 +30,11 @@ _BUMP_LIFT, _BUMP_RISE, _BUMP_SHORE = 0.085, 0.052, 0.25
 _ICE_BUMPS = 0.5  # the share more that ice leaves, as knobs and benches
 _CREEP_M = 25.0  # narrower bumps are smoothed away
 # Folds as a share of the lift. They also vary the relief, most at the level of such cells.
-_FOLD_LIFT, _FOLD_RELIEF, _FOLD_CELL_M = 0.6, 0.3, 2500.0
+_FOLD_LIFT, _FOLD_RELIEF, FOLD_CELL_M = 0.6, 0.3, 2500.0
 _MOUNTAIN_FOLDS = 0.8  # the share of both that high mountains lack
+# Hard beds lie so far apart in the pile. They stand out by a share of the relief, at such cells.
+_HARD_BEDS_M, _HOGBACK, _HOGBACK_CELL_M = 600.0, 1.0, 800.0
+_PLAIN_M, _PLAIN_CELL_M = 1.6, 500.0  # how far a plain rises between the streams of such cells
 _FRAY_CELLS = 0.45  # how far a level moves the edge of a plain
 _PLAIN_RELIEF = 0.4  # the share of its relief that a plain keeps at each level
 _COAST_RELIEF = 4.0  # the relief is at most so many times the bed's height over `drowned_depth`
@@ -53,11 +56,12 @@ def texture_of(site: Site) -> Texture:
         step = site.strike * (2 * cell_m / scale.radius_m)
         for k in range(-6, 7):
             folds += scale.noise("folds", points + k * step, 4.5 * cell_m) / 3.7
-    bumps, resistance, form = (
-        scale.noise(name, points, cells * cell_m)
-        for name, cells in (("bumps", 4), ("resistance", 6), ("form", 6))
-    )
-    return Texture(bumps, resistance, form, folds)
+    resistance, form = (scale.noise(name, points, 6 * cell_m) for name in ("resistance", "form"))
+    return Texture(bumps_of(site), resistance, form, folds)
+
+
+def bumps_of(site: Site) -> PointValues:
+    return site.scale.noise("bumps", site.points, 4 * site.scale.cell_m)
 
 
 def first_layers(site: Site, ground: int) -> Layers:
@@ -82,7 +86,13 @@ def first_layers(site: Site, ground: int) -> Layers:
 
 
 def next_layers(
-    site: Site, above: Layers, rise: PointValues, valleys: Valleys, texture: Texture, ground: int
+    site: Site,
+    above: Layers,
+    rise: PointValues,
+    valleys: Valleys,
+    texture: Texture,
+    dip: PointValues,
+    ground: int,
 ) -> Layers:
     """The layers of cells half as wide as the site's. `rise` is `above.bed`'s over a cell."""
     traits, cell_m = site.traits, site.scale.cell_m / 2
@@ -97,26 +107,42 @@ def next_layers(
     change = _DISTRICT_RELIEF * district * resistance
     change += _OUTCROP_RELIEF * (1 - district) * texture.form
     folds *= 1 - _MOUNTAIN_FOLDS * traits.mountain
-    change += _FOLD_RELIEF * 2 / (cell_m / _FOLD_CELL_M + _FOLD_CELL_M / cell_m) * folds
+    change += _FOLD_RELIEF * 2 / (cell_m / FOLD_CELL_M + FOLD_CELL_M / cell_m) * folds
     # Noise wider than two of the world's cells would move their means.
     local = min(site.planet.scale.cell_m / (8 * cell_m), 1) ** 1.5
     change *= local * patchiness(traits)
     kept = np.exp(change - np.square(change) / 2)
-    kept *= 1 - (1 - _PLAIN_RELIEF) * local * smoothstep(upland, 0, -1.5 * cell_m)
+    levelled = (1 - _PLAIN_RELIEF) * local * smoothstep(upland, 0, -1.5 * cell_m)
+    kept *= 1 - levelled
     kept *= 1 - _share(in_climate(traits, ground), 2 * cell_m)
     relief = above.relief * kept
 
     bumps = _BUMP_LIFT * above.lift + _BUMP_RISE * cell_m / (cell_m + _CREEP_M) * rise
     bumps *= 1 + _ICE_BUMPS * in_climate(traits, ground).ice
     bumps = bumps * texture.bumps + _FOLD_LIFT * district * above.lift * folds
-    on_shore = 1 / (1 + np.square((valleys.bed - _water_level(site, ground)) / (rise + 0.01)))
+    on_shore = 1 / (1 + np.square((valleys.bed - site.water_level(ground)) / (rise + 0.01)))
     bed = valleys.bed + local * bumps * smoothstep(upland, -cell_m, cell_m)
     bed += _BUMP_SHORE * district * on_shore * rise * texture.bumps
+    # No bump digs a hole for the sea inland.
+    bed += (np.minimum(valleys.bed, valleys.bed / 2) - bed).clip(0) * traits.inland**4
+
+    # A plain by the shore is filled as it is levelled, or the sea would drown it.
+    freeboard = valleys.bed + above.relief - site.water_level(ground)
+    bed += (levelled * above.relief - abs(freeboard) / 2).clip(0) * smoothstep(basin, 1, 0)
+    bed += interfluves(site, basin, valleys, bed + relief - site.water_level(ground))
+    bed += (
+        _HOGBACK
+        * near_scale(cell_m, _HOGBACK_CELL_M)
+        * _hard_beds(traits, dip)
+        * above.reserve
+        * smoothstep(upland, 0, cell_m)
+    )
 
     height = bed + relief
     for guidance in site.guidance:
-        kept *= guidance.follow(height, relief, _water_level(site, ground), cell_m)
-    height = under_ceiling(height, traits, site.flank, 0.25)
+        kept *= guidance.follow(height, relief, site.water_level(ground), cell_m)
+    # The ridges to come stand as far above the mean as their valleys lie below it.
+    height = under_ceiling(height + relief, traits, site.flank, 0.25) - relief
     height, cone = raise_peaks(height, site.planet.peaks, site.flank, cell_m)
     kept *= 1 - 0.6 * cone
     form = _DISTRICT_FORM * district * texture.form
@@ -133,6 +159,25 @@ def next_layers(
     return _with_lift(site, layers, cell_m, ground)
 
 
+def interfluves(
+    site: Site, basin: PointValues, valleys: Valleys, freeboard: PointValues
+) -> PointValues:
+    """The little that a plain rises between one level's streams, in m."""
+    cell_m = site.scale.cell_m
+    rise_m = (
+        _PLAIN_M
+        * near_scale(cell_m, _PLAIN_CELL_M) ** 0.25
+        * smoothstep(valleys.distance_m, 0, 2 * cell_m)
+    )
+    return rise_m * smoothstep(basin, 1, 0) * smoothstep(freeboard, 0, _PLAIN_M)
+
+
+def _hard_beds(traits: Traits, dip: PointValues) -> PointValues:
+    """Positive where a hard bed crops out of a fold, and with a mean of 0."""
+    hardness = np.square(1 - abs(np.sin(dip * (np.pi / _HARD_BEDS_M)))) - (1.5 - 4 / np.pi)
+    return hardness * traits.folding * (1 - traits.mountain) * (1 - traits.crystalline)
+
+
 def _with_basins(upland: PointValues, basin: PointValues, cell_m: float) -> PointValues:
     """`basin` stops at 3, so it tells the distance to a plain only when it is well under that."""
     return np.minimum(
@@ -140,15 +185,10 @@ def _with_basins(upland: PointValues, basin: PointValues, cell_m: float) -> Poin
     )
 
 
-def _water_level(site: Site, ground: int) -> PointValues | float:
-    level, share = site.lake
-    return level * smoothstep(share, 0, 0.2) if ground == ACTUAL else 0.0
-
-
 def _with_lift(site: Site, layers: Layers, cell_m: float, ground: int) -> Layers:
     """The layers with what the next level is to raise."""
     traits = in_climate(site.traits, ground)
-    above_water = _COAST_RELIEF * (layers.bed - _water_level(site, ground) + drowned_depth(traits))
+    above_water = _COAST_RELIEF * (layers.bed - site.water_level(ground) + drowned_depth(traits))
     headroom = (traits.ceiling - layers.bed) / 2
     relief = np.minimum(layers.reserve, np.minimum(above_water, headroom).clip(0))
     lift = relief * _share(traits, cell_m) / MEAN_LIFT

@@ -1,13 +1,14 @@
 """What a level knows of each cell, and how that is read between the cells."""
 
-from math import floor, sqrt
+from math import sqrt
 from typing import NamedTuple
 
 import numpy as np
-from numpy import uint64
+from numpy import float32, int32, uint32, uint64
 
 from worldgen.compute.arrays import Array, PointValues
-from worldgen.compute.jit import Scalar, inlined, kernel
+from worldgen.compute.jit import Scalar, exact_inlined, exact_kernel
+from worldgen.surface.zoom.ramps import greater, lesser
 
 # Every level holds two grounds. The reference ground has one fixed climate, and new streams are
 # traced on it. The actual ground has the same streams, and follows the world's climate smoothly.
@@ -15,7 +16,8 @@ REFERENCE, ACTUAL, COVER = range(3)  # a tile's three stacks
 
 MARGIN = 2  # cells that a point reads around its own
 
-_0, _2, _3 = np.array([0, 2, 3], np.float32)
+_0, _HALF, _1, _2, _3 = np.array([0, 0.5, 1, 2, 3], float32)
+_NEXT, _BATCH = uint64(1), 64
 
 
 class Layers(NamedTuple):
@@ -45,42 +47,71 @@ class Cover(NamedTuple):
     outcrops: Array  # noise with a deviation of 1, which is high where bare rock shows
 
 
-@kernel
+@exact_kernel
 def interpolate(stack: Array, y: PointValues, x: PointValues, has_bed: bool) -> Array:
-    """Read `(rows, columns, layers)` at fractional rows and columns, as `(layers, points)`.
+    """Read `(layers, rows, columns)` at fractional rows and columns, as `(layers, points)`.
 
     They are bilinear. If the first is a bed it is bicubic, and a last row has its rise over a cell.
     """
-    flat, count = stack.ravel(), uint64(stack.shape[2])
-    line = count * uint64(stack.shape[1])
-    found = np.empty((stack.shape[2] + has_bed, y.size), np.float32)
+    count, line = len(stack), uint64(stack.shape[2])
+    found = np.empty((count + has_bed, y.size), np.float32)
+    at, down, right = np.empty(y.size, uint32), np.empty(y.size, float32), np.empty(y.size, float32)
     for i in range(y.size):
-        row, column = floor(y[i]), floor(x[i])
-        down, right = np.float32(y[i] - row), np.float32(x[i] - column)
-        row, column = uint64(row), uint64(column)
-        a = row * line + column * count
-        for k in range(uint64(has_bed), count):
-            upper = flat[a + k] + (flat[a + count + k] - flat[a + k]) * right
-            lower = flat[a + line + k] + (flat[a + line + count + k] - flat[a + line + k]) * right
-            found[k, i] = upper + (lower - upper) * down
-        if not has_bed:
-            continue
-        z0, dx0 = _along_row(flat, a - line, count, right)
-        z1, dx1 = _along_row(flat, a, count, right)
-        z2, dx2 = _along_row(flat, a + line, count, right)
-        z3, dx3 = _along_row(flat, a + line + line, count, right)
-        found[0, i], dy = _cubic(z0, z1, z2, z3, down)
-        dx = dx1 + (dx2 - dx1) * down + (dx0 + dx3 - dx1 - dx2) * down * (down - 1) / 4
-        found[count, i] = sqrt(dx * dx + dy * dy)
+        row, column = np.floor(y[i]), np.floor(x[i])
+        at[i], down[i], right[i] = int32(row * line + column), y[i] - row, x[i] - column
+    for k in range(has_bed, count):
+        _bilinear(stack[k].ravel(), line, at, down, right, found[k])
+    if has_bed:
+        _bicubic(stack[0].ravel(), line, at, down, right, found[0], found[count])
     return found
 
 
-@inlined
-def _along_row(flat: Array, at: Scalar, step: Scalar, right: Scalar) -> tuple[Scalar, Scalar]:
-    return _cubic(flat[at - step], flat[at], flat[at + step], flat[at + step + step], right)
+@exact_kernel
+def _bilinear(flat: Array, line: Scalar, at: Array, down: Array, right: Array, out: Array) -> None:
+    for value in flat:
+        if value != flat[0]:
+            break
+    else:  # most places lack most things
+        out[:] = flat[0]
+        return
+    for i in range(at.size):
+        a, b = at[i], at[i] + line
+        upper = flat[a] + (flat[a + _NEXT] - flat[a]) * right[i]
+        out[i] = upper + (flat[b] + (flat[b + _NEXT] - flat[b]) * right[i] - upper) * down[i]
 
 
-@inlined
+@exact_kernel
+def _bicubic(
+    flat: Array, line: Scalar, at: Array, down: Array, right: Array, out: Array, rise: Array
+) -> None:
+    # A batch's 16 cells are gathered first, so that the arithmetic vectorises.
+    z = np.zeros(20 * _BATCH, float32)
+    for first in range(0, at.size, _BATCH):
+        size = min(_BATCH, at.size - first)
+        for i in range(size):
+            corner = at[first + i] - line - _NEXT
+            for k in range(16):
+                z[uint64(k * _BATCH + i)] = flat[corner + uint64(k // 4) * line + uint64(k % 4)]
+            z[16 * _BATCH + i], z[17 * _BATCH + i] = right[first + i], down[first + i]
+        for i in range(_BATCH):
+            (z0, dx0), (z1, dx1) = _along_row(z, 0, i), _along_row(z, 4, i)
+            (z2, dx2), (z3, dx3) = _along_row(z, 8, i), _along_row(z, 12, i)
+            t = z[17 * _BATCH + i]
+            z[18 * _BATCH + i], dy = _cubic(z0, z1, z2, z3, t)
+            dx = dx1 + (dx2 - dx1) * t + (dx0 + dx3 - dx1 - dx2) * t * (t - _1) * _HALF * _HALF
+            z[19 * _BATCH + i] = sqrt(dx * dx + dy * dy)
+        for i in range(size):
+            out[first + i], rise[first + i] = z[18 * _BATCH + i], z[19 * _BATCH + i]
+
+
+@exact_inlined
+def _along_row(z: Array, first: int, i: int) -> tuple[Scalar, Scalar]:
+    at = first * _BATCH + i
+    a, b, c, d = z[at], z[at + _BATCH], z[at + 2 * _BATCH], z[at + 3 * _BATCH]
+    return _cubic(a, b, c, d, z[16 * _BATCH + i])
+
+
+@exact_inlined
 def _cubic(a: Scalar, b: Scalar, c: Scalar, d: Scalar, t: Scalar) -> tuple[Scalar, Scalar]:
     """The value and the derivative at a share `t` of the way from `b` to `c`."""
     first, last = _tangent(a, b, c), _tangent(b, c, d)
@@ -88,10 +119,9 @@ def _cubic(a: Scalar, b: Scalar, c: Scalar, d: Scalar, t: Scalar) -> tuple[Scala
     return b + t * (first + t * (second + t * third)), first + t * (_2 * second + _3 * t * third)
 
 
-@inlined
+@exact_inlined
 def _tangent(before: Scalar, here: Scalar, after: Scalar) -> Scalar:
     """Catmull and Rom's, but never so steep that it digs a ditch or raises a shoal."""
-    most = _3 * max(here - min(before, after), _0)
-    if here < 0:
-        most = min(most, _3 * max(max(before, after) - here, _0))
-    return min(max((after - before) / _2, -most), most)
+    fall, climb = here - lesser(before, after), greater(before, after) - here
+    most = _3 * greater(lesser(fall, climb) if here < 0 else fall, _0)
+    return lesser(greater((after - before) * _HALF, -most), most)

@@ -19,7 +19,6 @@ from worldgen.surface.zoom.layers import ACTUAL, REFERENCE
 from worldgen.surface.zoom.mouths import river_mouths, with_deltas
 from worldgen.surface.zoom.noise import Scale, white_noise
 from worldgen.surface.zoom.traits import (
-    CellTable,
     Traits,
     drowned_depth,
     gorge_depth,
@@ -54,13 +53,15 @@ class Planet(NamedTuple):
     scale: Scale
     bed: Array  # (grounds, 6, n, n), as in `Layers`
     relief: Array
+    mean: CellValues  # the height that each cell is to keep, or 0 under water
     basin: CellValues
     depth: CellValues
     is_water: Mask
+    is_open_sea: Mask  # with no land beside it, and no atoll
     lakes: Array  # (6, n + 2, n + 2): each cell's lake's level or 0, with a ring of neighbours
-    traits: CellTable
-    strike: CellTable
-    drift: CellTable  # of the sand
+    traits: Traits
+    strike: Points
+    drift: Points  # of the sand
     reaches: reach.Reaches
     peaks: Peaks
     guides: tuple["Guide", ...]
@@ -92,19 +93,24 @@ def first_level(world: Dataset) -> Planet:
     is_water = ~is_land | (lake > 0)
     depth = np.maximum(-elevation, world["lake_depth"])
     guides = _guides(world)
+    peaks = find_peaks(world, traits, crest, drainage.cells < _STREAM_CELLS, scale)
+    is_open_sea = _highest_around(grid, is_land) == 0
+    is_open_sea.flat[grid.cells_of(peaks.points)] = False
     return Planet(
         scale,
         bed,
         relief,
+        elevation * ~is_water,
         _basins(grid, elevation, traits),
         np.where(is_water, depth, mean_around(depth, is_water)),
         is_water,
+        is_open_sea,
         _ringed(grid, lake),
-        CellTable(list(traits)),
-        CellTable(strike),
-        CellTable(drift),
+        Traits(*(np.ascontiguousarray(field, np.float32) for field in traits)),
+        np.ascontiguousarray(strike),
+        np.ascontiguousarray(drift),
         _streams(world, scale, traits, drainage, level, bed, lake, guides),
-        find_peaks(world, traits, crest, drainage.cells < _STREAM_CELLS, scale),
+        peaks,
         guides,
     )
 
@@ -247,7 +253,7 @@ def _streams(
         ice=traits.ice.ravel(),
     )
     halves = reach.split(reach.from_network(network, starts, scale.radius_m), scale, 0.0)[1]
-    halves = halves[halves[:, reach.KIND] != reach.OXBOW]
+    halves = halves[halves[:, reach.KIND] != reach.STILL]
     upper, lower, below = halves[0::2], halves[1::2], receiver[starts]
 
     # A stream meets the sea or a lake halfway between two cells, at the water's level.

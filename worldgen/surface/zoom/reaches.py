@@ -33,7 +33,7 @@ Reaches = Array  # (reaches, COLUMNS)
 START, END, START_HEADING, END_HEADING = 0, 3, 6, 9  # unit vectors
 AREA, DISCHARGE = 12, 13  # km2 and m3/s
 KIND = 14
-YOUNG, MEANDERED, OXBOW = range(3)
+YOUNG, MEANDERED, STILL = range(3)  # the last is an oxbow or a ribbon lake, and no stream
 # The rest are in metres, and hold the reference ground's value and then the actual ground's.
 FLOOR = 15  # half of the width of the valley's flat floor
 # These hold both for the start, and then both for the end.
@@ -41,10 +41,10 @@ LEVEL = 17  # of the water
 GORGE = 21  # the depth of a valley that is still too narrow for the cells to show
 BED = 25  # the level's own `Layers.bed`
 GIRTH = 29  # at the start and the end: the river's width, as a share of the usual for its flow
-COLUMNS = 31
+TROUGH = 31  # m: half of the width of the floor that ice has left
+COLUMNS = 32
 
 _LONGEST_CELLS = 1.5
-_MOST_HALVINGS = 16  # in one level; far more than a reach on the sphere needs
 _WANDER = 0.2  # the most that a reach's middle strays, as a share of its length
 _BANKFULL_M = 0.8  # the usual width of a river that drains 1 km2; it grows as the area's root
 _MEANDER_WIDTHS = 20.0  # a meander is 10 to 20 widths long (Leopold and Wolman 1960)
@@ -55,10 +55,14 @@ _FLOOR_SCATTER = 0.3  # how far a split widens one half's floor, and narrows the
 _GIRTH_SCATTER, _GIRTH_RANGE = 0.18, (0.55, 1.8)
 _OXBOW_CHANCE = 0.45  # for each meander that swings fully
 # Half of a valley's floor at 1 km2, its growth with the area, and the gradient that halves it.
-_FLOOR_M, _FLOOR_EXPONENT, _FLOOR_GRADIENT = 44.0, 0.31, 0.03
+_FLOOR_M, _FLOOR_EXPONENT, _FLOOR_GRADIENT = 52.0, 0.31, 0.03
 _CONFINING_M = 350.0  # a gorge this deep has half of that floor
 # Half of a great glacier's floor, and the area in km2 that gives 70% of that.
-_TROUGH_M, _TROUGH_KM2 = 420.0, 60.0
+_TROUGH_M, _TROUGH_KM2 = 420.0, 12.0
+_RIBBON_M, _RIBBON_CHANCE = (
+    5000.0,
+    0.4,
+)  # a ribbon lake's greatest length, and its chance in a trough
 
 
 def ends(reaches: Reaches, column: int) -> Array:
@@ -93,7 +97,7 @@ def from_network(network: Network, cells: Indices, radius_m: float) -> Reaches:
     """A reach from each of `cells` to its receiver, with the grid's corners smoothed away."""
     reaches, below = curves(cells, *network[:4]), network.receiver[cells]
     area = reaches[:, AREA] = network.area_km2[cells]
-    reaches[:, DISCHARGE], reaches[:, GIRTH:] = network.discharge[cells], 1
+    reaches[:, DISCHARGE], reaches[:, GIRTH:TROUGH] = network.discharge[cells], 1
     for column, values in ((LEVEL, network.level), (GORGE, network.gorge)):
         reaches[:, column : column + 4] = np.concatenate([values[:, cells], values[:, below]]).T
     length_m = radius_m * np.linalg.norm(nodes(reaches, END) - nodes(reaches, START), axis=0)
@@ -102,6 +106,7 @@ def from_network(network: Network, cells: Indices, radius_m: float) -> Reaches:
     floor = floor / (1 + np.square(gradient / _FLOOR_GRADIENT))
     floor /= 1 + np.square(network.gorge[:, cells] / _CONFINING_M)
     trough = network.ice[cells] * _TROUGH_M * np.sqrt(area / (area + _TROUGH_KM2))
+    reaches[:, TROUGH] = trough
     floor[1] = np.maximum(floor[1], trough / (1 + 8 * abs(gradient[1])))
     reaches[:, FLOOR : FLOOR + 2] = floor.T
     return reaches
@@ -137,11 +142,6 @@ def refined(reaches: Reaches, scale: Scale) -> Reaches:
     """The same streams in reaches short enough for the level's cells."""
     done: list[Reaches] = []
     while len(reaches):
-        if len(done) >= _MOST_HALVINGS:
-            # No halving can bring the surface close to a node that lies on a chord below it.
-            for column in (START, END):
-                node = reaches[:, column : column + 3]
-                node /= np.linalg.norm(node, axis=1, keepdims=True)
         short, reaches = split(reaches, scale, _LONGEST_CELLS * scale.cell_m)
         done.append(short)
     return np.concatenate([reaches, *done])
@@ -149,7 +149,7 @@ def refined(reaches: Reaches, scale: Scale) -> Reaches:
 
 @kernel
 def split(reaches: Reaches, scale: Scale, longest_m: float) -> tuple[Reaches, Reaches]:
-    """The reaches that are short enough, and the others' halves with any oxbows that they leave."""
+    """The reaches that are short enough, and the others' halves with any lakes that they leave."""
     short, parts = np.empty_like(reaches), np.empty((3 * len(reaches), COLUMNS), np.float32)
     kept = made = 0
     for reach in reaches:
@@ -167,7 +167,7 @@ def split(reaches: Reaches, scale: Scale, longest_m: float) -> tuple[Reaches, Re
 
 @inlined
 def _bend(reach: Array, scale: Scale, upper: Array, lower: Array, oxbow: Array) -> bool:
-    """Make copies of a reach into its halves, and tell whether the third has become an oxbow."""
+    """Make copies of a reach into its halves, and tell whether the third has become a lake."""
     start, end = vector(reach, START), vector(reach, END)
     leaving, arriving = vector(reach, START_HEADING), vector(reach, END_HEADING)
     chord = minus(end, start)
@@ -201,6 +201,8 @@ def _bend(reach: Array, scale: Scale, upper: Array, lower: Array, oxbow: Array) 
         if (column - LEVEL) % 4 < 2:
             upper[column + 2] = lower[column] = (reach[column] + reach[column + 2]) / 2
     # A wide or a narrow stretch, such as an estuary, is about a meander long.
+    if reach[KIND] == STILL:
+        width_m = UNIT_WIDTH_M * sqrt(reach[DISCHARGE]) + 1
     girth = (reach[GIRTH] + reach[GIRTH + 1]) / 2 - 1
     girth = 1 + girth * ramp(length_m / width_m, 2 * _MEANDER_WIDTHS, _MEANDER_WIDTHS / 2)
     girth += (
@@ -218,7 +220,26 @@ def _bend(reach: Array, scale: Scale, upper: Array, lower: Array, oxbow: Array) 
         for part, at in ((upper, 2 + ground), (lower, ground)):
             part[LEVEL + at] += max(hanging, 0.0)
             part[GORGE + at] -= max(hanging, 0.0)
-    return has_oxbow
+    is_scoured = _RIBBON_M < length_m < 2 * _RIBBON_M and abs(uniform(key, 3)) < _RIBBON_CHANCE
+    return has_oxbow or (is_scoured and reach[KIND] != STILL and _overdeepen(upper, lower, oxbow))
+
+
+@inlined
+def _overdeepen(upper: Array, lower: Array, lake: Array) -> bool:
+    """Level the lower half of a trough, and tell whether a ribbon lake lies on it.
+
+    The lake starts to widen only once its bed is level, so that it follows the climate smoothly.
+    """
+    fall = lower[LEVEL + 1] - lower[LEVEL + 3]
+    scour = (lower[TROUGH] - fall) / _TROUGH_M
+    level = lower[LEVEL + 3] + fall * ramp(scour, 0.3, 0.1)
+    upper[LEVEL + 3] = lower[LEVEL + 1] = level
+    for column in range(COLUMNS):
+        lake[column] = lower[column]
+    width_m = 2 * lower[TROUGH] * ramp(scour, 0.3, 0.6)
+    lake[KIND], lake[DISCHARGE] = STILL, (width_m / UNIT_WIDTH_M) ** 2
+    lake[GIRTH] = lake[GIRTH + 1] = _GIRTH_RANGE[0]
+    return width_m > 0
 
 
 @inlined
@@ -233,7 +254,7 @@ def _cut_off(oxbow: Array, start: Vector, chord: Vector, key: Scalar) -> None:
     put(oxbow, END, unit(plus(middle, along, half_gap)))
     put(oxbow, START_HEADING, _turned(start, along, 1.7 * side))
     put(oxbow, END_HEADING, _turned(start, along, -1.7 * side))
-    oxbow[KIND], oxbow[DISCHARGE] = OXBOW, 0.8 * oxbow[DISCHARGE]
+    oxbow[KIND], oxbow[DISCHARGE] = STILL, 0.8 * oxbow[DISCHARGE]
     oxbow[GIRTH] = oxbow[GIRTH + 1] = _GIRTH_RANGE[0]
     for ground in range(2):
         oxbow[LEVEL + ground] = oxbow[LEVEL + 2 + ground]

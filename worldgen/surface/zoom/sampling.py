@@ -3,12 +3,14 @@
 import numpy as np
 
 from worldgen.compute.arrays import PointValues
-from worldgen.compute.curves import smoothstep
 from worldgen.surface.zoom.cover import coldness
+from worldgen.surface.zoom.debt import Debt
+from worldgen.surface.zoom.hills import interfluves
 from worldgen.surface.zoom.landforms import coasts, dunes, rock, volcanoes
 from worldgen.surface.zoom.landforms.draft import Draft
 from worldgen.surface.zoom.landforms.peaks import raise_peaks, under_ceiling
 from worldgen.surface.zoom.layers import ACTUAL, Cover, Layers
+from worldgen.surface.zoom.ramps import smoothstep
 from worldgen.surface.zoom.reaches import AREA, DISCHARGE, START, Reaches, nodes
 from worldgen.surface.zoom.site import Site, in_drawn_water
 from worldgen.surface.zoom.surface import DRY, Ground, river_width_m
@@ -27,6 +29,7 @@ def sample(
     reaches: Reaches,
     rivers: Reaches,
     pixel_m: float,
+    debt: Debt | None,
 ) -> Ground:
     """`rise` is that of `above.bed` over a cell, and `rivers` are those of `Tile`."""
     cell_m, peaks = site.scale.cell_m, site.planet.peaks
@@ -34,6 +37,9 @@ def sample(
     # The finest valleys fade in as the pixels get small enough for them.
     shown = np.float32(min(max(cell_m / pixel_m - 0.55, 0.6), 1))
     height = above.bed + above.relief + (valleys.bed - above.bed - MEAN_LIFT * above.lift) * shown
+    height += interfluves(site, above.basin, valleys, height - site.water_level(ACTUAL)) * shown
+    if debt:
+        height += debt.repayment(site, height, above.relief)
     slope = np.hypot(rise, 0.5 * above.lift * (valleys.upland > 0)) / cell_m
     draft = Draft(site, pixel_m, height, slope, above._replace(upland=valleys.upland), cover)
     deposits = smoothstep(valleys.upland, 0.5 * cell_m, -0.5 * cell_m) * smoothstep(

@@ -8,10 +8,13 @@ import numpy as np
 from worldgen.compute.arrays import Array, Mask, Points, PointValues
 from worldgen.compute.jit import kernel
 from worldgen.compute.lazy import lazy
-from worldgen.sphere.grid import locate
+from worldgen.sphere.grid import Grid, locate
 from worldgen.surface.zoom.bins import Bins, sort_into_bins
+from worldgen.surface.zoom.cells import Window
 from worldgen.surface.zoom.landforms.peaks import Flank, flanks
+from worldgen.surface.zoom.layers import ACTUAL
 from worldgen.surface.zoom.planet import Planet
+from worldgen.surface.zoom.ramps import smoothstep
 from worldgen.surface.zoom.traits import Traits
 from worldgen.surface.zoom.vectors import Vector
 
@@ -31,34 +34,60 @@ class Site:
         self._origin = origin
         span = side // planet.bed.shape[-1]
         self.scale = planet.scale._replace(cell_m=planet.scale.cell_m / span)
-        self._sites = (cells + 0.5) / span - 0.5
+        self.world_cells = (cells + 0.5) / span - 0.5
+
+    @lazy
+    def window(self) -> Window:
+        return Window(Grid(self.planet.bed.shape[-1]), self.face, self.world_cells)
+
+    @lazy
+    def _geology_window(self) -> Window:
+        n, own = self.planet.bed.shape[-1], self.planet.strike.shape[-1]
+        if own == n:
+            return self.window
+        return Window(Grid(own), self.face, (self.world_cells + 0.5) * (own / n) - 0.5)
 
     @lazy
     def traits(self) -> Traits:
-        return Traits(*self.planet.traits.read(self.face, self._sites))
+        return Traits(*self.window.read(self.planet.traits))
 
     @lazy
     def strike(self) -> Points:
-        return self.planet.strike.read(self.face, self._sites, is_axis=True)
+        return self._geology_window.read(self.planet.strike, is_axis=True)
 
     @lazy
     def drift(self) -> Points:
-        return self.planet.drift.read(self.face, self._sites)
+        return self._geology_window.read(self.planet.drift)
 
     @lazy
     def lake(self) -> tuple[PointValues, PointValues]:
         """The level of the nearest of the world's lakes or 0, and its share of the cells around."""
-        lake = _nearest_lake(self.planet.lakes[self.face], self._sites[0] + 1, self._sites[1] + 1)
+        lake = _nearest_lake(
+            self.planet.lakes[self.face], self.world_cells[0] + 1, self.world_cells[1] + 1
+        )
         for guidance in self.guidance:
             guidance.place_lakes(*lake, LAKE_EDGE, self.planet.scale.cell_m)
         return lake
 
+    def water_level(self, ground: int) -> PointValues | float:
+        """Of the sea, or of a lake nearby. The reference ground has no lakes."""
+        level, share = self.lake
+        return level * smoothstep(share, 0, 0.2) if ground == ACTUAL and level.any() else 0.0
+
     @lazy
     def from_dry_centre(self) -> PointValues:
         """How far the centre of each point's cell of the world is, in cells; 1 if that is water."""
-        nearest = self._sites.round().clip(0, self.planet.is_water.shape[-1] - 1)
+        nearest = self.world_cells.round().clip(0, self.planet.is_water.shape[-1] - 1)
         is_water = self.planet.is_water[self.face][tuple(nearest.astype(int))]
-        return np.where(is_water, 1, np.hypot(*(self._sites - nearest))).astype(np.float32)
+        return np.where(is_water, 1, np.hypot(*(self.world_cells - nearest))).astype(np.float32)
+
+    @lazy
+    def is_open_sea(self) -> Mask:
+        """Where the ground is just the sea's floor, which takes far less work."""
+        is_open = self.window.read([self.planet.is_open_sea])[0] == 1
+        for guidance in self.guidance:
+            is_open[guidance.on] = False
+        return is_open
 
     @lazy
     def guidance(self) -> list["Guidance"]:

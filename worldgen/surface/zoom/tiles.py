@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from worldgen.compute.arrays import Array, Indices, Points
+from worldgen.compute.arrays import Array, Indices, Points, PointValues
 from worldgen.compute.jit import kernel
 from worldgen.compute.threads import in_parallel
 from worldgen.sphere.grid import FACE_AXES
@@ -37,7 +37,7 @@ _CACHE_BYTES = 300 << 20
 
 
 class Tile(NamedTuple):
-    stacks: list[Array]  # each (rows, columns, layers)
+    stacks: list[Array]  # each (layers, rows, columns)
     reaches: reach.Reaches  # each reach is in just one tile of its level
     rivers: reach.Reaches  # all that come near, of those wider than two cells
 
@@ -52,6 +52,7 @@ class Tiles:
     def __init__(self, planet: Planet, build: Callable[["Tiles", Block], Tile]) -> None:
         self._build = build
         self.planet, self.resolution = planet, planet.bed.shape[-1]
+        self.debts: dict[int, Array] = {}  # by a level's side, for `means` to fill in
         self._kept: OrderedDict[Block, Tile] = OrderedDict()
         self._building: dict[Block, threading.Lock] = {}
         self._lock, self._bytes, self.most_bytes = threading.Lock(), 0, _CACHE_BYTES
@@ -69,13 +70,22 @@ class Tiles:
             side, face, *bounds
         )
 
-    def read(self, site: Site, block: Block, stack: int) -> Array:
+    def layers_at(self, site: Site, block: Block, ground: int) -> tuple[Layers, PointValues]:
+        """One ground's layers at a site, and the rise of its bed over a cell."""
+        *layers, rise = self._read(site, block, ground)
+        return Layers(*layers), rise
+
+    def cover_at(self, site: Site, block: Block) -> Cover:
+        return Cover(*self._read(site, block, COVER))
+
+    def _read(self, site: Site, block: Block, stack: int) -> Array:
         """One of the level's stacks at a site, as `interpolate` gives it."""
         window, tiles = block.grown(MARGIN), self.covering([block.grown(MARGIN).on_face()])
-        values = np.empty((*window.shape, len((Layers, Layers, Cover)[stack]._fields)), np.float32)
+        values = np.empty((len((Layers, Layers, Cover)[stack]._fields), *window.shape), np.float32)
         for core, tile in tiles.items():
             shared = with_margin(core).within(window)
-            values[shared.slices(window)] = tile.stacks[stack][shared.slices(with_margin(core))]
+            part = tile.stacks[stack][:, *shared.slices(with_margin(core))]
+            values[:, *shared.slices(window)] = part
         return interpolate(
             values, site.cells[0] - window.top, site.cells[1] - window.left, stack != COVER
         )
@@ -100,7 +110,7 @@ class Tiles:
         def chosen(core: Block) -> reach.Reaches:
             rows = self.covering([core])[core].reaches
             flow = rows[:, reach.DISCHARGE]
-            rows = rows[(flow >= least_discharge) & (rows[:, reach.KIND] != reach.OXBOW)]
+            rows = rows[(flow >= least_discharge) & (rows[:, reach.KIND] != reach.STILL)]
             starts = reach.nodes(rows, reach.START)
             return rows[np.any([block.holds(starts) for block in blocks], axis=0)]
 

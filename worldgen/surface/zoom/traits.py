@@ -1,18 +1,16 @@
 """The kind of ground in each of the world's cells, from its relief, its rock and its climate."""
 
-from itertools import product
-from math import floor
+from functools import partial
 from typing import NamedTuple
 
 import numpy as np
 
-from worldgen.compute.arrays import Array, CellValues, Points, PointValues
+from worldgen.compute.arrays import Array, CellValues, Points
 from worldgen.compute.curves import smoothstep, within
-from worldgen.compute.jit import kernel
 from worldgen.core.summits import mean_around
 from worldgen.dataset import Dataset, geology_of
 from worldgen.sphere.calculus import blurred
-from worldgen.sphere.grid import Grid
+from worldgen.sphere.resample import resample
 from worldgen.surface.zoom.layers import ACTUAL
 from worldgen.water.liquid import liquid
 
@@ -33,7 +31,7 @@ _SECONDS_A_YEAR = 3.156e7
 
 
 class Traits(NamedTuple):
-    """Smooth fields, from 0 to 1 unless they say otherwise. The first nine know no climate."""
+    """Smooth fields, from 0 to 1 unless they say otherwise. The first ten know no climate."""
 
     relief: Array  # m, as `local_relief`
     mountain: Array
@@ -44,6 +42,7 @@ class Traits(NamedTuple):
     volcanism: Array
     loose: Array  # deep sediment
     crystalline: Array
+    inland: Array  # 0 in the sea's cells
     shelf: Array  # m: how far `Layers.bed` lies under open water
     ice: Array  # how much glaciers have shaped the ground
     ice_sheet: Array  # where `elevation` is an ice sheet's smooth top, as on an imported map
@@ -61,10 +60,13 @@ class Traits(NamedTuple):
 def traits_of(
     world: Dataset, relief: CellValues, ceiling: CellValues
 ) -> tuple[Traits, Points, Points]:
-    """All but `shelf`, and then the strike of the rock and the drift of the sand."""
-    geology, points = geology_of(world), Grid(world.resolution).points
-    rock, structure = geology.bedrock(points), geology.structure(points)
-    dunes = geology.dunes(points)
+    """All but `shelf`, and then the strike of the rock and the drift of the sand.
+
+    The last two stay on the geology's grid, which may be coarser.
+    """
+    geology, fine = geology_of(world), partial(resample, n=world.resolution)
+    rock, structure = geology.bedrock_of_cells(), geology.structure(geology.grid.points)
+    dunes = geology.dunes(geology.grid.points)
     height, is_land = np.maximum(world["elevation"], 0), world["elevation"] > 0
     mountain, rain = smoothstep(relief, *_MOUNTAIN_M), blurred(world["annual_precipitation"])
     summer = mean_around(world["summer_temperature"] + LAPSE_K_M * height, is_land)
@@ -79,12 +81,13 @@ def traits_of(
         relief=relief,
         mountain=mountain,
         ceiling=ceiling,
-        plateau=smoothstep(structure.bedding, 0, 1) * smoothstep(relief, *_DISSECTED_M),
-        folding=structure.folding,
-        faulting=structure.faulting,
-        volcanism=structure.volcanism,
-        loose=rock.alluvium,
-        crystalline=rock.gneiss + rock.granite + rock.schist,
+        plateau=smoothstep(fine(structure.bedding), 0, 1) * smoothstep(relief, *_DISSECTED_M),
+        folding=fine(structure.folding),
+        faulting=fine(structure.faulting),
+        volcanism=fine(structure.volcanism),
+        loose=fine(rock.alluvium),
+        crystalline=fine(rock.gneiss + rock.granite + rock.schist),
+        inland=is_land,
         shelf=np.zeros_like(relief),
         ice=ice * smoothstep(relief, *_GLACIAL_RELIEF_M) * (1 - ice_sheet),
         ice_sheet=ice_sheet,
@@ -92,10 +95,10 @@ def traits_of(
         arid=smoothstep(rain / (blurred(world["potential_evaporation"]) + 1), *_ARID),
         runoff=runoff * is_liquid * (1000 / _SECONDS_A_YEAR),
         liquid=is_liquid,
-        karst=rock.limestone * smoothstep(rain, *_KARST_MM) * (1 - ice),
+        karst=fine(rock.limestone) * smoothstep(rain, *_KARST_MM) * (1 - ice),
         towers=smoothstep(world["annual_temperature"], *_TOWER_KARST_C),
-        dunes=dunes.share,
-        steadiness=dunes.steadiness,
+        dunes=fine(dunes.share),
+        steadiness=fine(dunes.steadiness),
         coral=smoothstep(world["winter_temperature"] + LAPSE_K_M * height, *_CORAL_C),
     )
     return traits, structure.strike, dunes.drift
@@ -133,41 +136,3 @@ def openness(traits: Traits) -> Array:
         * (1 - 0.2 * traits.mountain)
         / (1 + traits.plateau * traits.relief / 60)
     )
-
-
-class CellTable:
-    """Fields of the world's cells, to be read together at any points of a face."""
-
-    def __init__(self, fields: list[CellValues] | Points) -> None:
-        n = fields[0].shape[-1]
-        # Each face has a ring of its neighbours' own cells, so that both read alike at an edge.
-        values = np.stack([field.ravel() for field in fields], axis=1, dtype=np.float32)
-        self._values = ringed = values[Grid(n).ringed_indices]
-        for (y, inner_y), (x, inner_x) in product(((0, 1), (-1, -2)), repeat=2):
-            three = ringed[:, inner_y, inner_x], ringed[:, y, inner_x], ringed[:, inner_y, x]
-            ringed[:, y, x] = np.mean(three, axis=0)
-
-    def read(self, face: int, sites: Array, *, is_axis: bool = False) -> Array:
-        """Bilinear, at `(2, points)` rows and columns. An axis is a vector of either sign."""
-        return _bilinear(self._values[face], sites[0] + 1, sites[1] + 1, is_axis)
-
-
-@kernel
-def _bilinear(values: Array, y: PointValues, x: PointValues, is_axis: bool) -> Array:
-    count = values.shape[2]
-    found = np.empty((count, y.size), np.float32)
-    for i in range(y.size):
-        row, column = floor(y[i]), floor(x[i])
-        down, right = np.float32(y[i] - row), np.float32(x[i] - column)
-        row, column, one = np.uint32(row), np.uint32(column), np.float32(1)
-        a, b = values[row, column], values[row, column + 1]
-        c, d = values[row + 1, column], values[row + 1, column + 1]
-        to_b, to_c, to_d = (one - down) * right, down * (one - right), down * right
-        to_a = one - to_b - to_c - to_d
-        if is_axis:
-            to_b = to_b if a[0] * b[0] + a[1] * b[1] + a[2] * b[2] > 0 else -to_b
-            to_c = to_c if a[0] * c[0] + a[1] * c[1] + a[2] * c[2] > 0 else -to_c
-            to_d = to_d if a[0] * d[0] + a[1] * d[1] + a[2] * d[2] > 0 else -to_d
-        for k in range(count):
-            found[k, i] = a[k] * to_a + b[k] * to_b + c[k] * to_c + d[k] * to_d
-    return found

@@ -5,20 +5,22 @@ from typing import NamedTuple
 import numpy as np
 
 from worldgen.compute.arrays import Array, Indices, Points, PointValues
-from worldgen.compute.curves import smoothstep
 from worldgen.compute.jit import kernel
 from worldgen.surface.zoom import reaches as reach
 from worldgen.surface.zoom.blocks import Block
 from worldgen.surface.zoom.drainage import STREAM_CELLS, Profile, accumulate, grade, route
 from worldgen.surface.zoom.layers import ACTUAL, REFERENCE, Layers, interpolate
 from worldgen.surface.zoom.noise import Scale, white_noise
+from worldgen.surface.zoom.ramps import near_scale, smoothstep
 from worldgen.surface.zoom.traits import Traits, gorge_depth, in_climate, openness, patchiness
+from worldgen.surface.zoom.vectors import unit
 
 _JITTER_CELLS = 0.45  # a stream's nodes lie off the cells' centres, or it would follow the grid
 _PINNED_CELLS = 0.6  # a cell whose centre is this near an older stream holds it
 _CONCAVITY, _CONCAVITY_SCATTER, _MOST_CONCAVITY = 0.38, 0.55, 0.8  # see `grade`
 # Cells of this width have half of that. Bare ground has finer gullies, and ice has left few.
 _GULLY_M, _ARID_GULLY, _ICE_GULLY = 110.0, 0.4, 3.0
+_CIRQUE, _CIRQUE_M = 0.35, 450.0  # ice adds this much at such cells, which leaves headwalls
 _PLAIN_CATCH = 0.4  # the share of a plain's cell that counts towards a stream
 _FAN_SLOPE, _FAN_CELL_M = 0.07, 700.0  # fans are built by the levels of about such cells
 # A gorge D m deep opens when cells are sqrt(D L) wide, for this L. Flat beds have the second.
@@ -70,7 +72,7 @@ def start_streams(cells: Cells, core: Block, old: reach.Reaches, scale: Scale) -
 
     # A stream that leaves the hills runs above the plain, and the next level builds its fan.
     fan = smoothstep(reference.basin, -3, 0) * smoothstep(reference.basin, 1.5, 0.3)
-    fan *= _FAN_SLOPE * cell_m * 2 / ((cell_m / _FAN_CELL_M) ** 2 + (_FAN_CELL_M / cell_m) ** 2)
+    fan *= _FAN_SLOPE * cell_m * near_scale(cell_m, _FAN_CELL_M)
     for ground, layers in enumerate(cells.grounds):
         there = in_climate(traits, ground)
         gully_m = (
@@ -83,6 +85,7 @@ def start_streams(cells: Cells, core: Block, old: reach.Reaches, scale: Scale) -
             * cell_m
             / (cell_m + gully_m)
         )
+        concavity += _CIRQUE * there.ice * near_scale(cell_m, _CIRQUE_M)
         concavity = np.minimum(concavity, _MOST_CONCAVITY) * (
             1 - np.maximum(there.dunes, there.karst)
         )
@@ -134,7 +137,7 @@ def settle(
     rows, columns = block.shape
     canyon = traits.plateau * smoothstep(traits.relief, 50, 300)
     opening_m = _GORGE_M + (_PLATEAU_GORGE_M - _GORGE_M) * canyon
-    stacks = [np.stack([each.bed, opening_m], axis=1).reshape(rows, columns, 2) for each in grounds]
+    stacks = [np.stack([each.bed, opening_m]).reshape(2, rows, columns) for each in grounds]
     for end, column in enumerate((reach.START, reach.END)):
         y, x = block.coordinates(reach.nodes(reaches, column))
         y, x = (y - block.top).clip(1, rows - 2.001), (x - block.left).clip(1, columns - 2.001)
@@ -159,5 +162,8 @@ def _shifted(values: Array, offset: Array) -> tuple[Points, Array]:
                 near = values[k, y, x] + (values[k, y, column] - values[k, y, x]) * right
                 far = values[k, row, x] + (values[k, row, column] - values[k, row, x]) * right
                 moved[k, y, x] = near + (far - near) * down
+            # A node on a chord lies under the sphere, and no halving would bring a reach to it.
+            onto = unit((moved[0, y, x], moved[1, y, x], moved[2, y, x]))
+            moved[0, y, x], moved[1, y, x], moved[2, y, x] = onto
     flat = moved.reshape(5, rows * columns)
     return flat[:3].copy(), flat[3:].astype(np.float32)

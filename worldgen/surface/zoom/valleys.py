@@ -11,6 +11,7 @@ from worldgen.compute.jit import Scalar, exact_inlined, exact_kernel
 from worldgen.surface.zoom.bins import Bins, bins_near
 from worldgen.surface.zoom.layers import Layers
 from worldgen.surface.zoom.noise import Scale
+from worldgen.surface.zoom.ramps import greater, lesser, unit_range
 from worldgen.surface.zoom.reaches import (
     AREA,
     BED,
@@ -19,8 +20,8 @@ from worldgen.surface.zoom.reaches import (
     GORGE,
     KIND,
     LEVEL,
-    OXBOW,
     START,
+    STILL,
     Reaches,
 )
 from worldgen.surface.zoom.vectors import Vector, minus, vector
@@ -76,7 +77,7 @@ def carve(
 
     for number in range(len(reaches)):
         reach = reaches[number]
-        if reach[KIND] == OXBOW:
+        if reach[KIND] == STILL:
             continue
         start, end = vector(reach, START), vector(reach, END)
         x0, y0, z0 = _in_metres(minus(start, bins.origin), scale.radius_m)
@@ -97,48 +98,52 @@ def carve(
                 for i in range(uint64(_LANES)):
                     x, y, z = p[_X + i] - x0, p[_Y + i] - y0, p[_Z + i] - z0
                     beyond = (x * dx + y * dy + z * dz) * per_square
-                    along = _unit_range(beyond)
+                    along = unit_range(beyond)
                     x, y, z = x - along * dx, y - along * dy, z - along * dz
                     away = sqrt(x * x + y * y + z * z)
-                    out = _higher(away - flat_m, _0)
-                    fade = _unit_range(float32(4) * out * per_side - float32(3))
+                    out = greater(away - flat_m, _0)
+                    fade = unit_range(float32(4) * out * per_side - float32(3))
                     is_felt = fade < _1
 
                     # The floor is flat across, and keeps its gradient past the reach's ends.
                     flat, foot = (
-                        flat_m / _higher(away, flat_m + float32(1e-3)),
+                        flat_m / greater(away, flat_m + float32(1e-3)),
                         bed + bed_rise * along,
                     )
                     water, past = level + rise * along, rise * (beyond - along) * flat
-                    cut = foot - water + (p[_BED + i] - foot) * flat - _higher(past, _0)
+                    cut = foot - water + (p[_BED + i] - foot) * flat - greater(past, _0)
                     share = _profile(out * per_slope, p[_CONVEXITY + i])
-                    notch = _higher(cut, _0) * (_1 - share)
+                    # Ground that is already lower than the stream's banks is cut less.
+                    notch = greater(lesser(cut, p[_BED + i] - water), _0) * (_1 - share)
                     hill = p[_LIFT + i] * share - notch
                     even = (
                         water
-                        + _higher(past, _0)
+                        + greater(past, _0)
                         + p[_STEEPNESS + i]
                         * out
                         * (_1 + p[_CONVEXITY + i] * (float32(0.5) - out * per_side))
                         - p[_BED + i]
                     )
-                    even = _higher(even, -notch - shaved * p[_STEEPNESS + i] * share)
+                    even = greater(even, -notch - shaved * p[_STEEPNESS + i] * share)
                     offer = hill + p[_EVENNESS + i] * (even - hill)
-                    offer += _higher(p[_MOST + i] - offer, _0) * fade
-                    p[_CHANGE + i] = _lower(p[_CHANGE + i], offer if is_felt else p[_MOST + i])
+                    offer += greater(p[_MOST + i] - offer, _0) * fade
+                    offer = offer if is_felt else p[_MOST + i]
+                    _store(p, _CHANGE + i, lesser(p[_CHANGE + i], offer))
 
-                    raised = _lower(
-                        past - cut - _higher(past, _0),
+                    raised = lesser(
+                        past - cut - greater(past, _0),
                         most_fill
-                        + float32(4) * most_fill * _unit_range(p[_OLD_UPLAND + i] * per_slope),
+                        + float32(4) * most_fill * unit_range(p[_OLD_UPLAND + i] * per_slope),
                     )
-                    p[_FILL + i] = _higher(p[_FILL + i], raised * (_1 - share) * (_1 - share))
+                    raised *= (_1 - share) * (_1 - share)
+                    _store(p, _FILL + i, greater(p[_FILL + i], raised))
                     edge = away - floor_m
-                    edge += _higher(p[_OLD_UPLAND + i] - edge, _0) * fade
-                    p[_UPLAND + i] = _lower(p[_UPLAND + i], edge if is_felt else p[_UPLAND + i])
+                    edge += greater(p[_OLD_UPLAND + i] - edge, _0) * fade
+                    edge = edge if is_felt else p[_UPLAND + i]
+                    _store(p, _UPLAND + i, lesser(p[_UPLAND + i], edge))
                     is_nearest = is_felt & (away < p[_DISTANCE + i])
-                    p[_NEAREST + i] = float32(number) if is_nearest else p[_NEAREST + i]
-                    p[_DISTANCE + i] = away if is_nearest else p[_DISTANCE + i]
+                    _store(p, _NEAREST + i, float32(number) if is_nearest else p[_NEAREST + i])
+                    _store(p, _DISTANCE + i, away if is_nearest else p[_DISTANCE + i])
     return _unpack(packets, bins.order)
 
 
@@ -173,26 +178,17 @@ def _unpack(packets: Array, order: Indices) -> Valleys:
 
 
 @exact_inlined
+def _store(values: Array, at: Scalar, value: Scalar) -> None:
+    # Without the sum, LLVM stores only the lanes that change, which is very slow on AMD's cores.
+    values[at] = value + _0
+
+
+@exact_inlined
 def _in_metres(v: Vector, radius_m: Scalar) -> tuple[Scalar, Scalar, Scalar]:
     return float32(v[0] * radius_m), float32(v[1] * radius_m), float32(v[2] * radius_m)
 
 
 @exact_inlined
 def _profile(out: Scalar, convexity: Scalar) -> Scalar:
-    out = _unit_range(out)
+    out = unit_range(out)
     return out + convexity * out * (_1 - out)
-
-
-@exact_inlined
-def _unit_range(value: Scalar) -> Scalar:
-    return _lower(_higher(value, _0), _1)
-
-
-@exact_inlined
-def _lower(a: Scalar, b: Scalar) -> Scalar:
-    return a if a < b else b  # `min` would check for NaN
-
-
-@exact_inlined
-def _higher(a: Scalar, b: Scalar) -> Scalar:
-    return a if a > b else b

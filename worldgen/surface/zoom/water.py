@@ -6,7 +6,6 @@ from typing import NamedTuple
 import numpy as np
 
 from worldgen.compute.arrays import Indices, Points, PointValues
-from worldgen.compute.curves import smoothstep
 from worldgen.compute.jit import kernel
 from worldgen.surface.zoom import reaches as reach
 from worldgen.surface.zoom import vectors
@@ -14,6 +13,7 @@ from worldgen.surface.zoom.bins import Bins, bins_near
 from worldgen.surface.zoom.landforms.draft import Draft, where
 from worldgen.surface.zoom.layers import ACTUAL
 from worldgen.surface.zoom.noise import Scale
+from worldgen.surface.zoom.ramps import smoothstep
 from worldgen.surface.zoom.site import LAKE_EDGE
 from worldgen.surface.zoom.surface import (
     DRY,
@@ -55,7 +55,7 @@ def deepen(draft: Draft) -> PointValues:
     if (on := where(level - draft.height)) is not None:
         shallow = level[on] - draft.height[on]
         out = smoothstep(cover.offshore[on], 0.2, 0.97)
-        out *= smoothstep(shallow, 0, 0.4 * draft.traits.shelf[on])
+        out *= smoothstep(shallow / draft.traits.shelf[on], 0, 0.4)
         # Near the shore the bottom falls quickly to a wave's depth, and far out to the world's.
         depth = shallow + 2 * np.tanh(shallow / (200 * draft.slope[on] + 0.01))
         draft.height[on] = level[on] - depth - (cover.depth[on] - depth) * out**3
@@ -99,7 +99,7 @@ def _cut_channels(
     )
     half_m *= rivers[:, reach.GIRTH] * (1 - along) + rivers[:, reach.GIRTH + 1] * along
     zone_m = _ZONE * half_m + draft.site.scale.cell_m
-    near = smoothstep(bank_m, zone_m, 0.3 * zone_m)
+    near = smoothstep(bank_m / zone_m, 1, 0.3)
     ragged = np.minimum(0.1 * half_m, 5) * draft.noise("banks", on, 160)
     bank_m = bank_m + ragged.clip(-0.2 * half_m, 0.2 * half_m)
 
@@ -109,7 +109,7 @@ def _cut_channels(
         * draft.site.scale.radius_m
     )
     past_m = (standing - start - (end - start) * along) * length_m / (abs(start - end) + 1e-7)
-    scour = smoothstep(past_m, np.minimum(8 * half_m, 1500), 0)
+    scour = smoothstep(past_m / np.minimum(8 * half_m, 1500), 1, 0)
 
     # Floods leave a levee, which dwindles towards the mouth.
     ground = draft.height[on]
@@ -118,7 +118,8 @@ def _cut_channels(
     ground -= (ground - level - _BANK_SLOPE * bank_m.clip(0)).clip(0) * near * scour
     inside = (1 - np.square(1 + bank_m / half_m)).clip(0) * (bank_m < 0)  # a parabola across
     bed = level - 1.5 * depth_m * inside
-    bars = _bars(draft, on, bank_m, river_width_m(flow)) * scour
+    is_still = rivers[:, reach.KIND] == reach.STILL
+    bars = _bars(draft, on, bank_m, river_width_m(flow)) * scour * ~is_still
     bed += (level + np.minimum(0.25 * depth_m, 1.2) - bed) * bars * smoothstep(inside, 0, 0.3)
     ground = np.where(
         bank_m < 0,
@@ -131,8 +132,7 @@ def _cut_channels(
     draft.sand[on] *= 1 - near * (level > standing)
     is_river = (level > standing) & (bank_m < 0)
     water.level[on] = np.where(is_river, level, standing)
-    still = np.where(rivers[:, reach.KIND] == reach.OXBOW, LAKE, RIVER)
-    water.kind[on] = np.where(is_river, still, water.kind[on])
+    water.kind[on] = np.where(is_river, np.where(is_still, LAKE, RIVER), water.kind[on])
     into = np.minimum(-bank_m, (level - bed) / _BANK_SLOPE * 10 + (bank_m >= 0) * 1e9)
     shore_m = (standing - ground) / np.maximum(draft.slope[on], 0.002)
     water.shore_m[on] = np.where(is_river, into, np.maximum(into, shore_m))
@@ -145,7 +145,7 @@ def _bars(draft: Draft, on: Indices, bank_m: PointValues, width_m: PointValues) 
     """
     is_shown = smoothstep(width_m / draft.pixel_m, 4, 8) * (bank_m < 0)
     braided = smoothstep(draft.traits.relief[on], *_BRAIDED_RELIEF_M)
-    braided *= smoothstep(-draft.upland[on], 0.5 * width_m, 1.5 * width_m) * is_shown
+    braided *= smoothstep(-draft.upland[on] / width_m, 0.5, 1.5) * is_shown
     islands = smoothstep(width_m, *_ISLAND_WIDTH_M) * is_shown
     # Noise that changes quickly with the distance from the bank is drawn out along the river.
     stretched = draft.site.points[:, on] * (

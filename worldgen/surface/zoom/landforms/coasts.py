@@ -7,9 +7,9 @@ mouths of bays.
 import numpy as np
 
 from worldgen.compute.arrays import PointValues
-from worldgen.compute.curves import smoothstep
 from worldgen.surface.zoom.landforms.draft import Draft, Some, add_cover, where
 from worldgen.surface.zoom.landforms.peaks import ATOLL
+from worldgen.surface.zoom.ramps import smoothstep
 
 _EXPOSED = 0.9, 0.6  # `ashore`, from out of the waves' reach to fully in it
 _LOW_COAST_M = 260.0, 120.0  # the relief, from coasts with cliffs to coasts with barriers

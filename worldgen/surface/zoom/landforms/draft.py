@@ -3,10 +3,10 @@
 import numpy as np
 
 from worldgen.compute.arrays import Indices, Points, PointValues
-from worldgen.compute.curves import smoothstep
 from worldgen.compute.lazy import lazy
 from worldgen.surface.zoom.layers import Cover, Layers
 from worldgen.surface.zoom.noise import scattered_cones
+from worldgen.surface.zoom.ramps import smoothstep
 from worldgen.surface.zoom.site import Site
 
 Some = Indices | slice  # of a draft's points
@@ -40,7 +40,7 @@ class Draft:
 
     def shows(self, width_m: float) -> float:
         """How much a feature of this width shows. One that is too narrow would only add speckle."""
-        return float(smoothstep(np.array(width_m / self.pixel_m), 2, 4))
+        return min(max(width_m / self.pixel_m / 2 - 1, 0), 1)
 
     def noise(self, name: str, on: Some, longest_m: float, octaves: int = 6) -> PointValues:
         """`Scale.noise` at some of the points, without the octaves that the pixels can't show."""

@@ -9,10 +9,10 @@ from typing import NamedTuple
 import numpy as np
 
 from worldgen.compute.arrays import Points, PointValues
-from worldgen.compute.curves import smoothstep
 from worldgen.sphere.geometry import cross, normalised
 from worldgen.surface.zoom.landforms.draft import Draft, Some, where
 from worldgen.surface.zoom.noise import waves
+from worldgen.surface.zoom.ramps import smoothstep
 
 
 class _Ridges(NamedTuple):

@@ -6,7 +6,6 @@ from typing import NamedTuple
 import numpy as np
 
 from worldgen.compute.arrays import Array, CellValues, Mask, Points, PointValues
-from worldgen.compute.curves import smoothstep
 from worldgen.compute.jit import kernel
 from worldgen.core.summits import cell_centres, summits
 from worldgen.dataset import Dataset
@@ -14,6 +13,7 @@ from worldgen.sphere.geometry import normalised, tangent_part
 from worldgen.sphere.grid import Grid
 from worldgen.surface.zoom.bins import Bins, bins_near
 from worldgen.surface.zoom.noise import Scale, white_noise
+from worldgen.surface.zoom.ramps import smoothstep
 from worldgen.surface.zoom.traits import Traits
 from worldgen.surface.zoom.vectors import dot, minus, point_at
 

@@ -5,9 +5,9 @@ from functools import lru_cache
 import numpy as np
 
 from worldgen.compute.arrays import Array
-from worldgen.compute.curves import smoothstep
 from worldgen.surface.zoom.landforms.draft import Draft, add_cover, where
 from worldgen.surface.zoom.landforms.peaks import VOLCANO
+from worldgen.surface.zoom.ramps import smoothstep
 
 _FORMATION_M, _BED_M = 170.0, 27.0  # the usual height of one cliff with its slope and its bench
 _CYCLES = 16  # after which the pile of beds repeats

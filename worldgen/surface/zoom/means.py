@@ -1,0 +1,74 @@
+"""Keeping the mean height of each of the world's cells.
+
+Valleys and plains take more from one cell than from another. So at each of the first levels a cell
+is sampled when it is first needed, and what it lacks is added to its hills.
+"""
+
+import numpy as np
+
+from worldgen.compute.arrays import Array, Indices
+from worldgen.sphere.grid import Grid
+from worldgen.surface.zoom.blocks import Block
+from worldgen.surface.zoom.cells import Window
+from worldgen.surface.zoom.debt import Debt, hills
+from worldgen.surface.zoom.layers import ACTUAL, Layers
+from worldgen.surface.zoom.ramps import smoothstep
+from worldgen.surface.zoom.sampling import sample
+from worldgen.surface.zoom.site import Site
+from worldgen.surface.zoom.tiles import Tiles, cores_of
+from worldgen.surface.zoom.valleys import MEAN_LIFT, Valleys
+
+# For a level with so many cells along one of the world's, the samples along that. Finer levels
+# move a mean little.
+_SAMPLES = {2: 4, 4: 8, 8: 10, 16: 12, 32: 12}
+_BLEND = 0.3, 0.7  # two cells' debts are blended over this part of the way between their centres
+
+
+def debt_at(tiles: Tiles, site: Site, side: int) -> Debt | None:
+    if side // tiles.resolution not in _SAMPLES:
+        return None
+    grid, whole = Grid(tiles.resolution), np.floor(site.world_cells)
+    window = Window(grid, site.face, whole + smoothstep(site.world_cells - whole, *_BLEND))
+    cells = window.cells[(window.cells >= 0) & (tiles.planet.mean.take(window.cells) > 0)]
+    if not cells.size:
+        return None
+    # Threads may fill in one cell together, but with the same values. Its hills are never 0.
+    if (debts := tiles.debts.get(side)) is None:
+        debts = tiles.debts.setdefault(side, np.zeros((2, grid.size), np.float32))
+    missing = cells[debts[1, cells] == 0]
+    face, y, x = np.unravel_index(missing, grid.shape)
+    span = side // grid.n
+    while missing.size:
+        row, column = int(span * y[0]), int(span * x[0])
+        (core,) = cores_of(Block(side, int(face[0]), row, row + 1, column, column + 1))
+        on = (face == core.face) & (core.top <= span * y) & (span * y < core.bottom)
+        on &= (core.left <= span * x) & (span * x < core.right)
+        mean, usual = _measured(tiles, core, np.stack([y[on], x[on]]))
+        debts[0, missing[on]] = tiles.planet.mean.take(missing[on]) - mean
+        debts[1, missing[on]] = usual + 1e-3
+        missing, face, y, x = (each[~on] for each in (missing, face, y, x))
+    return Debt(*window.read(debts))
+
+
+def _measured(tiles: Tiles, core: Block, world_cells: Indices) -> list[Array]:
+    """The mean height and `hills` of some cells in a tile, at `(2, cells)` rows and columns."""
+    span = core.side // tiles.resolution
+    count = _SAMPLES[span]
+    inner = (np.indices((count, count)).reshape(2, 1, -1) + 0.5) / count
+    cells = (span * (world_cells[..., None] + inner) - 0.5).reshape(2, -1)
+    site, block = tiles.site(core.points_at(cells), cells, core.face, core.side, core)
+    reaches, (layers, rise) = tiles.reaches_at(site, block), tiles.layers_at(site, block, ACTUAL)
+    cover, pixel_m = tiles.cover_at(site, block), site.scale.cell_m / 2
+    height = sample(site, layers, rise, cover, reaches, reaches[:0], pixel_m, None).water_level
+    return [
+        values.reshape(-1, count**2).mean(axis=1)
+        for values in (height, hills(site, height, layers.relief))
+    ]
+
+
+def repaid(site: Site, debt: Debt, above: Layers, valleys: Valleys) -> tuple[Layers, Valleys]:
+    """A lower bed would leave its streams on ridges, so an excess comes out of the relief."""
+    owed = debt.repayment(site, valleys.bed + above.relief - MEAN_LIFT * above.lift, above.relief)
+    kept = 1 + (owed / (above.relief + 1e-3)).clip(-0.5, 0)
+    above = above._replace(relief=above.relief * kept, reserve=above.reserve * kept)
+    return above, valleys._replace(bed=valleys.bed + owed.clip(0))
