@@ -8,6 +8,9 @@ from hypothesis import HealthCheck, settings
 import worldgen
 from tests.support import ROOT, make_world
 from worldgen.cli import run as run_command
+from worldgen.core.process import tune_process
+
+tune_process()  # for speed, as the command does
 
 settings.register_profile(
     "seeded",

@@ -2,11 +2,13 @@
 
 import ctypes
 import gc
+import mmap
 import os
 import sys
 from contextlib import suppress
 
 _TRIM_THRESHOLD, _TOP_PAD, _MMAP_MAX, _ARENA_MAX = -1, -2, -4, -8  # from glibc's malloc.h
+_HUGE_HEAP_BYTES = 900 << 20  # under the trim threshold, so that the heap keeps it when it is freed
 
 
 def tune_process() -> None:
@@ -18,13 +20,26 @@ def tune_process() -> None:
     # Imports make many objects and no garbage.
     gc.set_threshold(200_000)
     if sys.platform == "linux":
-        _reuse_freed_memory()
+        with suppress(AttributeError, OSError):  # not every C library has these calls
+            libc = ctypes.CDLL(None)
+            _reuse_freed_memory(libc)
+            _use_huge_pages(libc)
 
 
-def _reuse_freed_memory() -> None:
+def _reuse_freed_memory(libc: ctypes.CDLL) -> None:
     """By default every large array comes fresh from the system, at a fault for each page."""
-    with suppress(AttributeError, OSError):
-        set_option = ctypes.CDLL(None).mallopt
-        for option, value in ((_MMAP_MAX, 0), (_TRIM_THRESHOLD, 1 << 30), (_TOP_PAD, 1 << 26)):
-            set_option(option, value)
-        set_option(_ARENA_MAX, 1)  # or a thread could not use what another has freed
+    for option, value in ((_MMAP_MAX, 0), (_TRIM_THRESHOLD, 1 << 30), (_TOP_PAD, 1 << 26)):
+        libc.mallopt(option, value)
+    libc.mallopt(_ARENA_MAX, 1)  # or a thread could not use what another has freed
+
+
+def _use_huge_pages(libc: ctypes.CDLL) -> None:
+    """NumPy asks for them only for large arrays. This takes addresses, and no memory."""
+    import resource  # which Windows lacks
+
+    if resource.getrlimit(resource.RLIMIT_AS)[0] == resource.RLIM_INFINITY:
+        libc.valloc.restype = ctypes.c_void_p
+        size = ctypes.c_size_t(_HUGE_HEAP_BYTES)
+        start = ctypes.c_void_p(libc.valloc(size))
+        libc.madvise(start, size, mmap.MADV_HUGEPAGE)
+        libc.free(start)
