@@ -1,7 +1,7 @@
 """The ground of a lid with no sea, at any points and any size of pixel.
 
-No river has cut it, so it needs no tiles: it is a smooth surface through the world's cells, with
-the craters and ridges drawn on it again at each scale.
+No river runs on it, so it needs no tiles: it is a smooth surface through the world's cells, with
+the craters, ridges, folds and dry valleys drawn on it again at each scale.
 """
 
 import tomllib
@@ -14,20 +14,24 @@ from worldgen.compute.curves import smoothstep
 from worldgen.compute.lazy import lazy, once
 from worldgen.core.summits import Summits, cell_centres
 from worldgen.dataset import Dataset
-from worldgen.sphere.calculus import blurred, gradient
-from worldgen.sphere.geometry import east_north, length, normalised
+from worldgen.sphere.calculus import blurred
+from worldgen.sphere.geometry import east_north, normalised
 from worldgen.sphere.grid import Grid, locate
 from worldgen.sphere.interpolate import Interpolator
 from worldgen.sphere.noise.fractal import Noise
 from worldgen.surface.zoom.surface import FINEST_PIXEL_M
 from worldgen.terrain.impacts.params import ImpactParams
+from worldgen.terrain.lid.folds import Folds
 from worldgen.terrain.lid.params import LidParams
+from worldgen.terrain.lid.valleys import Valleys
 from worldgen.terrain.octaves import noise_pyramid
 from worldgen.terrain.overprint import Overprint, overprint
 from worldgen.water.liquid import seas_are_dry
 
 _HILL_CELLS, _HILLS_PER_ROUGHNESS = 2.5, 0.55  # the longest wave that the cells can't hold
 _BLOCK_KM, _BLOCK_M = 14.0, 70.0  # the rafts of ice in chaos
+_LEDGE_KM, _LEDGE_M, _STRIPPED_KM = 60.0, 80.0, (700.0, 60.0)  # the last: sizes of districts
+_FOLDING_YOUTH = 0.1
 _SUMMITS, _SUMMIT_SPACING, _SEARCH_SIDE = 40, 0.1, 9  # in radians; points along a search's square
 
 
@@ -36,6 +40,7 @@ class Landscape(NamedTuple):
     craters: PointValues  # m: their part of the height
     stain: PointValues  # along cracks in ice, from 0 to 1
     resurfaced: PointValues
+    roughness: PointValues  # of the ground between the craters, over the planet's mean
 
 
 def _section(world: Dataset, name: str) -> dict[str, Any]:
@@ -92,19 +97,32 @@ class BarrenGround:
         self.landforms, self._elevation = landforms, world["elevation"]
         self._grid, self._noise = Grid(world.resolution), Noise(world.seed, world.radius_km)
         self._finest = FINEST_PIXEL_M / (1000 * world.radius_km)
-        smooth = self._elevation - landforms.on_grid(world["resurfaced"])
+        is_known = "crater_relief" in world
+        marks = world["crater_relief"] if is_known else landforms.on_grid(world["resurfaced"])
+        smooth = self._elevation - marks
         roughness = blurred(abs(smooth - blurred(smooth)))
         self._smooth, self._roughness = Interpolator(smooth), Interpolator(roughness)
+        self._usual_roughness = roughness.mean() + np.float32(1e-3)
         self._resurfaced = Interpolator(world["resurfaced"])
+        self._valleys, self._folds, lid = None, None, lid_of(world)
+        assert lid is not None
+        if lid.crust == "rock" and lid.youth > _FOLDING_YOUTH:
+            self._folds = Folds(self._noise, smooth, lid.youth)
+        if lid.dissected_fraction and "downstream" in world:
+            network = world["downstream"], world["drainage_area"]
+            self._valleys = Valleys(self._noise, *network, lid.dissected_fraction)
 
     def at(self, points: Points, pixel: float) -> Landscape:
         """`pixel` is in radians. No ground is higher than the highest of the `summits`."""
         found = self._unlimited(points, pixel)
         return found._replace(height=np.minimum(found.height, self._highest_m))
 
-    def slope(self, points: Points) -> PointValues:
-        """Rise over run, between the world's cells."""
-        return self._slope.linear(locate(points))
+    def slope(self, points: Points, pixel: float) -> PointValues:
+        """Rise over run, across one pixel."""
+        step = max(pixel, self._finest)
+        aside = (normalised(points + step * axis) for axis in east_north(points))
+        here, east, north = (self.at(each, pixel).height for each in (points, *aside))
+        return np.hypot(east - here, north - here) / np.float32(1000 * self._noise.radius_km * step)
 
     @lazy
     def summits(self) -> Summits:
@@ -136,10 +154,6 @@ class BarrenGround:
     def _highest_m(self) -> np.float32:
         return np.float32(self.summits.height_m[0])
 
-    @lazy
-    def _slope(self) -> Interpolator:
-        return Interpolator(length(gradient(self._elevation)) / (1000 * self._noise.radius_km))
-
     def _unlimited(self, points: Points, pixel: float) -> Landscape:
         pixel, sites = float(np.clip(pixel, self._finest, self._grid.spacing)), locate(points)
         resurfaced = self._resurfaced.cubic(sites).clip(0, 1)
@@ -149,11 +163,28 @@ class BarrenGround:
             ridges, stain = self.landforms.lineaments.at(points, pixel, resurfaced)
             height += ridges
         hills = self._fractal(points, _HILL_CELLS * self._grid.spacing, pixel)
-        height += _HILLS_PER_ROUGHNESS * self._roughness.linear(sites) * hills
+        height += _HILLS_PER_ROUGHNESS * (roughness := self._roughness.linear(sites)) * hills
+        if self._valleys:
+            height -= self._valleys.depth_m(points, pixel, resurfaced)
+        if self._folds:
+            height += self._folds.height_m(points, pixel, resurfaced)
+        if self.landforms.craters.pressure_bar:
+            height += self._ledges(points, pixel)
         if self.landforms.craters.is_ice:
             rafts = self._fractal(points, _BLOCK_KM / self._noise.radius_km, pixel, gain=0.62)
             height += _BLOCK_M * resurfaced * (smoothstep(rafts, 0.5, 0.9) + 0.15 * rafts - 0.25)
-        return Landscape(height, craters, stain, resurfaced)
+        return Landscape(height, craters, stain, resurfaced, roughness / self._usual_roughness)
+
+    def _ledges(self, points: Points, pixel: float) -> PointValues:
+        """Wind strips layers of dust and lava back to ragged scarps, and leaves mesas and knobs."""
+        longest = min(_LEDGE_KM / self._noise.radius_km, 2 * self._grid.spacing)
+        if pixel > longest / 2:
+            return np.zeros(points.shape[1:], np.float32)
+        layers = self._fractal(points, longest, pixel, gain=0.54)
+        blur = 0.1 + 4 * (pixel / longest) ** 0.9  # about the noise's change across a pixel
+        steps = sum(smoothstep(layers, edge - blur, edge + blur) - 0.5 for edge in (-1.3, 1.3))
+        bare = smoothstep(self._noise.fbm("stripped", points, *_STRIPPED_KM), 0.2, 1.4)
+        return _LEDGE_M * (bare * steps + 0.12 * layers)
 
     def _fractal(self, points: Points, longest: float, pixel: float, gain: float = 0.42) -> Array:
         flat = points.reshape(3, -1)

@@ -18,6 +18,7 @@ from worldgen.raster.sparse import sparsely
 from worldgen.sphere.grid import Sites, locate
 from worldgen.sphere.noise.fractal import Noise
 from worldgen.surface import interpolators
+from worldgen.surface.barren import barren_ground, is_barren
 from worldgen.surface.base import Patch
 from worldgen.surface.closeup_geology import CloseGeology
 from worldgen.surface.waters import has_seas
@@ -164,6 +165,9 @@ class Closeup(Patch):
     @lazy
     def steepness(self) -> Array:
         """The slope underfoot, which is steeper than a coarse pixel shows. Ice has none."""
+        if is_barren(self.world):  # where it costs more than the heights, and is seldom wanted
+            pixel = self.pixel_m / (1000 * self.world.radius_km)
+            return self.underfoot(barren_ground(self.world).slope(self.points, pixel))
         return self.underfoot(self.ground.slope)
 
     def underfoot(self, slope: Array) -> Array:

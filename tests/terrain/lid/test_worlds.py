@@ -7,10 +7,13 @@ import worldgen
 from tests.support import make_world
 from tests.terrain.stages import terrain_fields
 from worldgen.gazetteer import Gazetteer
-from worldgen.sphere.geometry import from_lat_lon, to_lat_lon
+from worldgen.sphere.geometry import from_lat_lon, random_points, to_lat_lon
 from worldgen.sphere.grid import Grid
+from worldgen.sphere.noise.fractal import Noise
 from worldgen.surface.barren import barren_ground
 from worldgen.surface.zoom.ground import Zoom
+from worldgen.terrain.lid.folds import Folds
+from worldgen.terrain.lid.valleys import Valleys
 
 BODIES = "moon", "mars", "venus", "mercury", "ice_moon", "lava"
 pytestmark = pytest.mark.filterwarnings("error::worldgen.core.errors.WorldgenWarning")
@@ -105,6 +108,41 @@ def test_the_zoom_passes_through_the_cells_and_adds_relief_at_every_scale(name):
     lat = np.linspace(10, 10.3, 300)
     coarse, middling, fine = (world.sample("elevation", lat, 20, detail_m=m) for m in (900, 90, 9))
     assert (middling - coarse).std() > (fine - middling).std() > 0.05
+
+
+def test_close_ups_measure_the_slope_of_their_own_ground():
+    world, lat = body("moon"), np.linspace(10, 10.3, 100)
+    step = np.degrees(30 / (1000 * world.radius_km))
+    here, east, north = (
+        world.sample("elevation", lat + up, 20 + along / np.cos(np.radians(lat)), detail_m=30)
+        for up, along in ((0, 0), (0, step), (step, 0))
+    )
+    found = barren_ground(world).slope(from_lat_lon(lat, 20), np.radians(step))
+    np.testing.assert_allclose(found, np.hypot(east - here, north - here) / 30, atol=0.02)
+    assert found.max() > 0.2
+
+
+def test_dry_valleys_follow_the_drainage_of_old_ground_and_deepen_downstream():
+    world, grid = body("mars"), Grid(32)
+    area = world["drainage_area"]
+    valleys = Valleys(Noise(1, world.radius_km), world["downstream"], area, 1.0)
+    points = random_points(np.random.default_rng(1), 40_000)
+    points = points[:, abs(points[2]) < 0.7]
+    old = np.zeros(points.shape[1], np.float32)
+    depth = valleys.depth_m(points, grid.spacing / 20, old)
+    assert depth.min() == 0 and 0.05 < (depth > 0).mean() < 0.5
+    drained = area.ravel()[grid.cells_of(points)]
+    assert depth[drained > 10 * area.min()].mean() > 3 * depth[drained < 2 * area.min()].mean()
+    assert not valleys.depth_m(points, grid.spacing / 20, old + 1).any()
+    assert not valleys.depth_m(points, grid.spacing, old).any()
+
+
+def test_folds_run_along_the_contours():
+    height = (3000 * Grid(32).points[2] ** 3).astype(np.float32)  # its contours are the parallels
+    points = from_lat_lon(*np.mgrid[59:61:120j, 0:4:120j])
+    found = Folds(Noise(1, 6000), height, 1.0).height_m(points, 2e-4, np.zeros((120, 120)))
+    across, along = (abs(np.diff(found, axis=axis)).mean() for axis in (0, 1))
+    assert across > 1.4 * along > 0
 
 
 def test_a_wet_world_has_small_craters_in_its_zoom_and_keeps_its_water():

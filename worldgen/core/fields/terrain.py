@@ -37,6 +37,14 @@ RESURFACED = Field(
     "Share of young ground, which lacks old craters: lava plains, chaos in ice, or sea floor",
     step=1 / 64,
 )
+CRATER_RELIEF = Field(
+    "crater_relief",
+    "f4",
+    CELLS,
+    "m",
+    "On a stagnant lid, the part of the elevation that craters, ridges and scarps make",
+    step=1,
+)
 
 PAINTS = ("clear", "sea", "lake", "lowland", "highland", "mountains", "desert", "forest")
 _DRAWING_CELLS = ("face", "drawing_y", "drawing_x")

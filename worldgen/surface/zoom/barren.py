@@ -13,7 +13,7 @@ _NO_STREAMS = Streams(*np.empty((2, 3, 0)), *np.empty((3, 0), np.float32))
 
 
 class BarrenZoom:
-    """It has the methods of `Zoom`, but no water, and no tiles to keep."""
+    """It has the methods of `Zoom`, but no water, and no tiles to keep. It leaves slopes at 0."""
 
     def __init__(self, world: Dataset) -> None:
         self._ground, self._radius_m = barren_ground(world), 1000 * world.radius_km
@@ -26,7 +26,6 @@ class BarrenZoom:
             height=height,
             water_level=height,
             water=np.full(height.shape, DRY, np.uint8),
-            slope=self._ground.slope(points),
         )
 
     def streams(self, *_where: object) -> Streams:

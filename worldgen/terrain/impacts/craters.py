@@ -3,7 +3,7 @@
 import zlib
 from dataclasses import dataclass
 from functools import cached_property
-from math import atan2, exp, floor, sqrt
+from math import atan2, sqrt
 from typing import NamedTuple
 
 import numpy as np
@@ -29,6 +29,7 @@ from worldgen.terrain.impacts import laws
 from worldgen.terrain.octaves import noise_pyramid
 
 LARGEST, OCTAVES = 1.3, 23  # the widest basin, in radii of the planet
+_LANES = 24  # room for every octave, in whole vectors
 ICE_STRENGTH = 0.25  # relative to rock's: on Europa floors turn flat at 4 km
 VISIBLE_PIXELS = (1.3, 2.8)  # the diameters over which a crater fades in
 
@@ -161,6 +162,11 @@ class Craters:
     def _noise(self) -> Noise:
         return Noise(self._population.seed, self.radius_km)
 
+    @property
+    def _infill_m(self) -> float:
+        """Thicker air than Earth's fills no faster: its winds are slow, as on Venus."""
+        return INFILL_M * min(self.pressure_bar, 1) ** INFILL_PRESSURE_EXPONENT
+
     def _visible(self, pixel: float) -> Population:
         stopped = laws.stopped_km(self.pressure_bar, self.gravity) / self.radius_km
         smallest = max(VISIBLE_PIXELS[0] * pixel, stopped / 10)
@@ -173,7 +179,7 @@ class Craters:
         return SATURATION / (km * km * laws.production(km, self.gravity))
 
     def _ray_lifetime(self, size: Array) -> Array:
-        weathering = 1 + INFILL_M / 10 * self.pressure_bar**INFILL_PRESSURE_EXPONENT
+        weathering = 1 + self._infill_m / 10
         return np.minimum(RAY_GYR, RAY_SHARE_OF_LIFE * self._lifetime(size)) / weathering
 
     def _ray_radii(self, size: Array) -> Array:
@@ -194,7 +200,7 @@ class Craters:
         fresh = laws.fresh_shape(km, scale)
         basin = smoothstep(np.log(size), *np.log(BASIN))
         wear = np.minimum(time / self._lifetime(size), 1)
-        infill_m = INFILL_M * self.pressure_bar**INFILL_PRESSURE_EXPONENT * np.sqrt(time)
+        infill_m = self._infill_m * np.sqrt(time)
         infill_m *= 1 - basin  # which is too wide to fill
         unfilled, left = np.exp(-infill_m / fresh.depth), (1 - wear) / (1 + wear)
         visible = smoothstep(size / pixel, *VISIBLE_PIXELS) * self._forms(rows)
@@ -226,18 +232,26 @@ def _relief(
     """
     points, features = bins.points, bins.features
     heights = np.zeros((2, resurfaced.size), np.float32)
-    by_octave = np.zeros((resurfaced.size, octaves), np.float32)
+    most = 0  # by a loop, as numba's reductions import scipy.linalg
+    for number in range(bins.first_point.size - 1):
+        most = max(most, bins.first_point[number + 1] - bins.first_point[number])
+    by_octave, near = np.empty((most, _LANES), np.float32), np.empty(most + 1, np.uint32)
+    squares, work = np.empty(most), np.empty((5, most), np.float32)
     for number in range(bins.first_point.size - 1):
         first, last = bins.first_point[number], bins.first_point[number + 1]
         k, end = bins.first_feature[number], bins.first_feature[number + 1]
+        by_octave[: last - first] = 0
         for era in range(2):
             while k < end and (era == 1 or craters.is_older[k]):
                 crater, row, k = _one(craters, k), features[k], k + 1
                 if crater.presence > 0:
-                    _stamp(crater, row, points, first, last, noise, resurfaced, by_octave)
-            for i in range(first, last):
+                    count = _reached(crater, row, points, first, last, resurfaced, squares, near)
+                    _stamp(
+                        crater, row, first, count, near, squares, noise, resurfaced, work, by_octave
+                    )
+            for i in range(last - first):
                 for octave in range(octaves):
-                    heights[era, i] += by_octave[i, octave]
+                    heights[era, first + i] += by_octave[i, octave]
     return heights
 
 
@@ -258,36 +272,66 @@ def _one(craters: Profiles, k: int) -> Profiles:
 
 
 @inlined
-def _stamp(
+def _reached(
     crater: Scalar,
     row: Array,
     points: Points,
     first: int,
     last: int,
+    resurfaced: PointValues,
+    squares: Array,
+    near: Indices,
+) -> Scalar:
+    """List in `near` the points that a crater marks, counted from `first`, and return how many.
+
+    `squares` get every point's squared distance, in radii.
+    """
+    x, y, z, start = row[X], row[X + 1], row[X + 2], np.uint64(first)
+    per_square = (0.5 / np.sin(row[SIZE] / 4)) ** 2  # distances are chords
+    for i in range(np.uint64(last - first)):
+        at = start + i
+        square = (points[0, at] - x) ** 2 + (points[1, at] - y) ** 2 + (points[2, at] - z) ** 2
+        squares[i] = square * per_square if resurfaced[at] * crater.buriable < 1 else np.inf
+    count = np.uint64(0)
+    for i in range(np.uint64(last - first)):
+        near[count] = i
+        count += np.uint64(squares[i] < EJECTA_RADII**2)
+    return count
+
+
+@inlined
+def _stamp(
+    crater: Scalar,
+    row: Array,
+    first: int,
+    count: int,
+    near: Indices,
+    squares: Array,
     noise: Array,
     resurfaced: PointValues,
+    work: Array,
     by_octave: Array,
 ) -> None:
-    """Add one crater to `by_octave` at the points from `first` to `last`."""
-    x, y, z, octave = row[X], row[X + 1], row[X + 2], np.uint64(row[OCTAVE])
-    per_radius = 0.5 / np.sin(row[SIZE] / 4)  # distances are chords
-    limit = (EJECTA_RADII / per_radius) ** 2
-    for i in range(np.uint64(first), np.uint64(last)):
-        squared = (points[0, i] - x) ** 2 + (points[1, i] - y) ** 2 + (points[2, i] - z) ** 2
-        if squared >= limit:
-            continue
-        share = crater.presence * (1 - resurfaced[i] * crater.buriable)
-        if share == 0:
-            continue
-        r, rough = sqrt(squared) * per_radius, 1 - resurfaced[i] * crater.is_older
+    """Add one crater to `by_octave` at `count` of the points. Its own loops vectorise."""
+    octave, start = np.uint64(row[OCTAVE]), np.uint64(first)
+    radii, coarse, fine, cover, height = work[0], work[1], work[2], work[3], work[4]
+    for j in range(count):
+        at = start + near[j]
+        radii[j], cover[j] = squares[near[j]], resurfaced[at]
+        coarse[j], fine[j] = noise[octave, at], noise[octave + np.uint64(1), at]
+    for j in range(count):
+        radii[j] = sqrt(radii[j])
+        height[j] = _profile(crater, radii[j], coarse[j], fine[j], 1 - cover[j] * crater.is_older)
+    for j in range(count):
+        r, i, share = radii[j], near[j], crater.presence * (1 - cover[j] * crater.buriable)
         if r < BLANKET_RADII:
             inside, blanket = _step(r, 1.2, 0.85) * share, _step(r, BLANKET_RADII, 0.95) * share
-            if octave > 0:
-                by_octave[i, octave - np.uint64(1)] *= 1 - 0.4 * inside
-            for other in range(octave, np.uint64(by_octave.shape[1])):
-                by_octave[i, other] *= 1 - (blanket if other > octave + np.uint64(1) else inside)
-        coarse, fine = noise[octave, i], noise[octave + np.uint64(1), i]
-        by_octave[i, octave] += share * _profile(crater, r, coarse, fine, rough)
+            for other in range(_LANES):
+                finer = other - np.int64(octave)
+                alike = inside if finer >= 0 else 0.4 * inside * (finer == -1)
+                lost = blanket if finer > 1 else alike
+                by_octave[i, other] *= 1 - np.float32(lost)
+        by_octave[i, octave] += share * height[j]
 
 
 @inlined
@@ -301,11 +345,10 @@ def _profile(crater: Scalar, r: float, coarse: float, fine: float, rough: float)
     # A bowl is a parabola. A collapsed wall starts at the floor's edge, and has terraces.
     up = max(r - flat, 0.0) / (1 - flat)
     wall = up * up / (1 + 2 * collapsed * up) * (1 + 2 * collapsed)
-    if collapsed > 0 and up < 1 and blur < 0.12:
-        phase = TERRACES * up + 0.1 * coarse + 0.06 * fine
-        phase -= floor(phase)
-        terrace = (_step(phase, 0.35, 0.95) - phase + 0.15) / TERRACES
-        wall += terrace * 3.2 * up * (1 - up) * collapsed * _step(blur, 0.12, 0.03) * rough
+    phase = TERRACES * up + 0.1 * coarse + 0.06 * fine
+    phase -= np.floor(phase)
+    terrace = (_step(phase, 0.35, 0.95) - phase + 0.15) / TERRACES
+    wall += terrace * 3.2 * up * max(1 - up, 0.0) * collapsed * _step(blur, 0.12, 0.03) * rough
     inside = rim - depth + depth * wall
     outside = rim * (1 / (r * r * r) if r > 1 else 4 - 3 * r)
     # Their smooth minimum rounds the crest, as wear does and as a pixel's width does.
@@ -315,15 +358,16 @@ def _profile(crater: Scalar, r: float, coarse: float, fine: float, rough: float)
 
     hummocks = _step(r, 0.7 * flat, 1.05) * (0.3 + 0.7 * collapsed) / max(r * r, 1.0)
     height += rim * fine * (0.06 * hummocks + 0.012 * collapsed)
-    if crater.peak > 0 and r < 0.9:  # a central peak, or a ring of them
-        spread = 0.17 - 0.16 * crater.ring
-        off = (r - crater.ring) / (spread + 0.5 * blur)
-        massifs = max(0.8 - 0.7 * crater.ring + 0.2 * fine + 0.15 * coarse * rough, 0.0)
-        height += crater.peak * massifs * exp(-off * off) * spread / (spread + 0.5 * blur)
-    if crater.ring > 0.49 and r > 1:  # a basin's outer ring: a scarp that faces inwards
-        scarp = _step(r, 1.3 - blur, 1.42 + blur) * _step(r, 2.0, 1.42) * (1 + 0.2 * coarse * rough)
-        height += rim * 0.55 * (scarp - 0.5 * _step(r, 1.0, 1.25) * _step(r, 1.6, 1.25))
-    return height * taper
+    # A central peak, or a ring of them. Its bell is near exp(-off^2), which would not vectorise.
+    spread = 0.17 - 0.16 * crater.ring
+    off = (r - crater.ring) / (spread + 0.5 * blur)
+    bell = max(1 - off * off / 8, 0.0) ** 8 * _step(r, 0.95, 0.8)
+    massifs = max(0.8 - 0.7 * crater.ring + 0.2 * fine + 0.15 * coarse * rough, 0.0)
+    height += crater.peak * massifs * bell * spread / (spread + 0.5 * blur)
+    # A basin's outer ring: a scarp that faces inwards.
+    scarp = _step(r, 1.3 - blur, 1.42 + blur) * _step(r, 2.0, 1.42) * (1 + 0.2 * coarse * rough)
+    scarp -= 0.5 * _step(r, 1.0, 1.25) * _step(r, 1.6, 1.25)
+    return (height + rim * 0.55 * scarp * ((crater.ring > 0.49) & (r > 1))) * taper
 
 
 @kernel

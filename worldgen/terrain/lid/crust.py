@@ -15,7 +15,7 @@ from worldgen.sphere.geometry import dot, from_lat_lon
 from worldgen.sphere.grid import Grid
 from worldgen.sphere.noise.fractal import Noise
 from worldgen.terrain.crust import DRIFT_GRID
-from worldgen.terrain.detail import cell_by_cell
+from worldgen.terrain.detail import cell_by_cell, where_chosen
 from worldgen.terrain.lid.params import LidParams
 from worldgen.terrain.patterns import Pattern, finest_km
 
@@ -28,8 +28,10 @@ DICHOTOMY_M, SCARP_SHARE, SCARP_WIDTH, FRETTING = 6300.0, 0.46, 0.07, 0.022
 
 SWELLS, SWELL_M = Pattern("swells", 7000, 850, gain=0.62), 520.0
 HILLS, HILL_M = Pattern("hills", 520, gain=0.62), 125.0
-# Where the crust is thickest it stands as steep-sided plateaus, crumpled into ridges (tesserae).
-PLATEAUS, PLATEAU_WHERE, PLATEAU_M = Pattern("plateaus", 4200, 500, gain=0.52), (1.55, 2.7), 2300.0
+# Where a young lid is thickest it stands as steep-sided plateaus, crumpled into ridges (tesserae).
+# On an old one they have spread into broad domes.
+PLATEAUS, PLATEAU_WHERE, PLATEAU_M = Pattern("plateaus", 5200, 500, gain=0.5), (1.5, 2.7), 2300.0
+DOME_WHERE, DOME_SHARE = (0.6, 3.6), 0.6
 TESSERAE, TESSERA_SHARE = Pattern("tesserae", 330, gain=0.65, ridged=True), 0.13
 
 
@@ -52,15 +54,19 @@ def lid_crust(
     lat = rng.uniform(*LOWLAND_LATITUDES) * rng.choice([-1, 1])
     pole = from_lat_lon(lat, rng.uniform(-180, 180)).astype(np.float32)
     lowland = dot(DRIFT_GRID.points, pole) + LOBE_SHIFT * LOBES(noise) - LOWLAND_EDGE
-    swells = SWELLS(noise)
+    swells, young = SWELLS(noise), float(smoothstep(np.array(lid.youth), 0.1, 0.4))
+
+    def tesserae(points: Points) -> Array:
+        return TESSERAE(noise, points, finest)
 
     def height(points: Points, lowland: Array, swells: Array, plateaus: Array) -> Array:
         hills = HILLS(noise, points, finest)
         scarp = smoothstep(lowland + FRETTING * hills, -SCARP_WIDTH, SCARP_WIDTH)
         dome = np.square(np.maximum(0.5 - lowland, 0) / 1.6)  # the thick side rises to its middle
         thinning = SCARP_SHARE * scarp - (1 - SCARP_SHARE) * dome
-        plateau = smoothstep(plateaus + 0.1 * hills, *PLATEAU_WHERE)
-        plateau *= 1 + TESSERA_SHARE * TESSERAE(noise, points, finest)
+        plateau = DOME_SHARE * (1 - young) * smoothstep(plateaus, *DOME_WHERE)
+        steep = young * smoothstep(plateaus + 0.1 * hills, *PLATEAU_WHERE)
+        plateau += steep * (1 + TESSERA_SHARE * where_chosen(steep > 0, tesserae, points))
         uneven = SWELL_M * swells + HILL_M * hills + PLATEAU_M * plateau
         return scale * (lid.relief * uneven - lid.dichotomy * DICHOTOMY_M * thinning)
 

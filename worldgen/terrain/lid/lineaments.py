@@ -32,6 +32,7 @@ ROCK_WIDTH_KM, ROCK_SLOPE, HIGHEST_ROCK_M = 0.13, 0.045, 600.0
 SHRUNKEN_KM = 2440.0  # a body smaller than Mercury has shrunk less, and has lower scarps
 # The longest in radians, the shortest in km, and how many lie in a square of their own length.
 ICE_SIZES, ROCK_SIZES = (2.0, 1.5, 2.2), (0.35, 25.0, 0.16)
+WRINKLES = 0.7  # the share of those in rock that form only in plains
 VISIBLE_WIDTH = (0.06, 0.25)  # in pixels: a line far thinner than a pixel still shows
 
 
@@ -96,12 +97,17 @@ def _draw(
     points, centres = bins.points, np.ascontiguousarray(bins.spheres.T)
     found = np.zeros((2, resurfaced.size), np.float32)
     for number in range(bins.first_point.size - 1):
+        has_plains = False
+        for i in range(bins.first_point[number], bins.first_point[number + 1]):
+            has_plains |= resurfaced[i] > 0
         for k in range(bins.first_feature[number], bins.first_feature[number + 1]):
             row = bins.features[k]
             along, across = axes_of(row)
             half, octave = np.sin(row[SIZE] / 2), int(row[OCTAVE])
             bend, kind = 0.3 * (2 * random_of(row, 1) - 1) * half, random_of(row, 2)
             wobble = (0.0025 if is_ice else 0.035) * half
+            if not is_ice and kind <= WRINKLES and not has_plains:
+                continue
             # Most of the arcs that could reach a bin pass it by.
             centre, radius = offset_from(row, centres, number), centres[3, number]
             x = inner(along, centre) / half
@@ -128,7 +134,7 @@ def _draw(
                     # A steep front and a long back. A plain's also has a narrow wrinkle on top.
                     shape = exp(-y * y * (2.0 if y < 0 else 0.16))
                     shape += 0.5 * resurfaced[i] * exp(-9 * y * y)
-                    is_seen = 1.0 if kind > 0.7 else resurfaced[i]
+                    is_seen = 1.0 if kind > WRINKLES else resurfaced[i]
                     found[0, i] += (
                         share * is_seen * height_m[k] * shape * (1 - 0.45 * resurfaced[i])
                     )

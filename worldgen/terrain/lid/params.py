@@ -1,5 +1,6 @@
 """The config's section on stagnant lids."""
 
+from math import exp
 from typing import Literal
 
 from worldgen.core.params import Params, param
@@ -7,6 +8,7 @@ from worldgen.core.params import Params, param
 # Rock bears a load in proportion to 1 / gravity. Weaker gravity than the Moon's adds nothing,
 # since a small body's relief is limited by its size instead.
 _LEAST_GRAVITY, _MOON_RADIUS_KM, _ICE_STRENGTH = 1.62, 1737.0, 0.12
+_COOLING_GYR = 0.8
 
 
 class LidParams(Params):
@@ -27,9 +29,17 @@ class LidParams(Params):
     resurfacing_gyr: float = param(
         3.3, ge=0, le=4.5, help="How long ago that was. Only younger craters lie on it."
     )
+    dissected_fraction: float = param(
+        0.0, ge=0, le=1, help="Share of the old ground with the dry valleys of ancient rivers."
+    )
     dust_fraction: float = param(
         0.0, ge=0, le=1, help="Share of the surface under red, wind-blown dust, in pictures."
     )
+
+    @property
+    def youth(self) -> float:
+        """From 0 to 1: a lid that was flooded lately is still hot and thin, and deforms."""
+        return exp(-self.resurfacing_gyr / _COOLING_GYR)
 
     def height_scale(self, gravity_m_s2: float, radius_km: float) -> float:
         """Multiplies heights that are given for a rocky lid under Mars's gravity."""

@@ -11,13 +11,14 @@ from worldgen.compute.arrays import Array, CellValues, Points, PointValues
 from worldgen.compute.curves import smoothstep
 from worldgen.core.fields import terrain as fields
 from worldgen.core.stage import stage
+from worldgen.sphere.distance import distance_transform
 from worldgen.sphere.geometry import cross, dot, normalised, random_points, tangent_part
 from worldgen.sphere.grid import Grid, locate
 from worldgen.sphere.interpolate import Interpolator
 from worldgen.sphere.noise.fractal import Noise
 from worldgen.sphere.splat import splat
 from worldgen.terrain.crust import DRIFT_GRID, bump
-from worldgen.terrain.detail import cell_by_cell, where_chosen
+from worldgen.terrain.detail import cell_by_cell, softened, where_chosen
 from worldgen.terrain.landforms.hotspots import SWELL, HotspotParams
 from worldgen.terrain.lid.crust import lid_noise
 from worldgen.terrain.lid.params import LidParams
@@ -34,11 +35,16 @@ SHIELD_M, SHIELD_KM, SHIELD_SCATTER = 16000.0, 300.0, 0.24  # the last in radii 
 FLOWS = Warp("flows", 650, 120, shift_km=16)  # so that no volcano is a circle
 CALDERA_RADIUS, CALDERA_DEPTH, BASAL_SCARP = 0.13, 0.14, 0.22  # as shares of the shield's
 
-CORONAE, CORONA_GYR, CORONA_KM, CORONA_M = 16, 0.7, 560.0, 1500.0  # the first for each plume
+CORONAE, CORONA_KM, CORONA_M = 14, 560.0, 1500.0  # the first for each plume
 CORONA = np.interp(np.linspace(0, 1, 11), [0, 0.3, 0.6, 0.7, 1], [0.35, 0.25, 1, 0.9, 0])
 
-RIFT_KM, RIFT_WIDTH_KM, RIFT_M = 2900.0, 105.0, 6000.0  # its length, half width and depth
+RIFT_KM, RIFT_WIDTH_KM, RIFT_M = 3700.0, 105.0, 6000.0  # its length, half width and depth
 RIFT_STRANDS, RIFT_SHOULDER = 3, 0.06
+# A young lid also tears from plume to plume, in belts of troughs and ridges along a low swell.
+BELT_KM, BELT_M, BELT_TROUGH_M, BELT_RIDGE_KM = 260.0, 2800.0, 7000.0, 150.0  # to its edge
+BELT_BENDS = Warp("belts", 4200, 1400, shift_km=150)
+BELT_BREAKS, STRANDS = Pattern("breaks", 1300, 400), Pattern("strands", 800, gain=0.42)
+LONGEST_BELT, BELT_CORONAE = 1.6, 0.55  # radians; the share of the coronae that lie along belts
 WALLS = Pattern("walls", 420, gain=0.6)
 
 
@@ -74,7 +80,8 @@ def plumes(
     shields, coronae = np.zeros((2, *grid.shape), np.float32)
     centres, warped = random_points(rng, count), RISE_LOBES(noise)
     centres[2] *= 0.6  # a spinning planet turns its loads towards the equator
-    for centre, size in zip(normalised(centres).T, strength, strict=True):
+    centres = normalised(centres)
+    for centre, size in zip(centres.T, strength, strict=True):
         radius = RISE_KM * per_km * size
         from_centre = np.arccos(dot(warped, centre.astype(np.float32)).clip(-1, 1)) / radius
         rises += size * np.interp(from_centre, np.linspace(0, 1, SWELL.size), SWELL)
@@ -89,9 +96,13 @@ def plumes(
         )
 
     # Lesser plumes push up rings of ridges through a lid that is still thin.
-    rings = int(CORONAE * count * np.exp(-lid.resurfacing_gyr / CORONA_GYR))
+    rings = int(CORONAE * count * lid.youth)
     sizes = rng.lognormal(0, 0.4, rings)
     places, radii = random_points(rng, rings), CORONA_KM * per_km * sizes
+    if (arcs := _arcs_between(centres)).size:
+        near = slice(int(BELT_CORONAE * rings))
+        along = rng.choice(arcs, places[:, near].shape[1], axis=1)
+        places[:, near] = normalised(along + 1.5 * BELT_KM / noise.radius_km * places[:, near])
     splat(grid, coronae, places, radii, CORONA_M * scale * np.sqrt(sizes), CORONA)
 
     def chasms(points: Points) -> PointValues:
@@ -117,11 +128,46 @@ def plumes(
         buried = smoothstep(rises * (1 + 0.15 * WALLS(noise, points, finest)), *BURYING_RISE)
         return np.maximum(buried, smoothstep(shields, 0, 0.05 * SHIELD_M * scale))
 
+    heights = cell_by_cell(grid, height, rises, cell_by_cell(grid, lobed))
+    if rings and arcs.size:
+        heights += np.float32(scale * lid.youth) * _belts(grid, arcs, noise)
     return {
-        "plume_height": cell_by_cell(grid, height, rises, cell_by_cell(grid, lobed)),
+        "plume_height": heights,
         "plume_cover": cell_by_cell(grid, cover, rises, shields),
         "chasm_depth": cell_by_cell(grid, chasms),
     }
+
+
+def _arcs_between(centres: Points) -> Points:
+    """Points along the great circle from each plume to the nearest stronger one."""
+    arcs = [np.empty((3, 0))]
+    for k in range(1, centres.shape[1]):
+        other = centres[:, (centres[:, k] @ centres[:, :k]).argmax()]
+        if (angle := np.arccos(other @ centres[:, k])) < LONGEST_BELT:
+            steps = int(2 * angle / DRIFT_GRID.spacing) + 2
+            arcs.append(normalised(np.linspace(other, centres[:, k], steps).T))
+    return np.hstack(arcs)
+
+
+def _belts(grid: Grid, arcs: Points, noise: Noise) -> CellValues:
+    """Height in m: a swell with a trough down its middle, and ridges that run beside it."""
+    is_on = np.isin(np.arange(DRIFT_GRID.size), DRIFT_GRID.cells_of(arcs))
+    away = softened(distance_transform(DRIFT_GRID, is_on.reshape(DRIFT_GRID.shape)).distance)
+    away_km = noise.radius_km * Interpolator(away).cubic(locate(BELT_BENDS(noise)))
+    finest = finest_km(grid, noise)
+    ridge_km = max(BELT_RIDGE_KM, 1.5 * finest)
+
+    def belt(points: Points, km: Array, breaks: Array) -> Array:
+        strand_km = km + 0.17 * BELT_RIDGE_KM * STRANDS(noise, points, finest)
+        troughs = np.cos(np.pi * (strand_km / ridge_km - 0.3)) ** 4 - 0.375
+        troughs *= bump(km, BELT_KM) * smoothstep(breaks, -2.0, 1.0)
+        swell = BELT_M * bump(km, 1.4 * BELT_KM)
+        return (swell - BELT_TROUGH_M * troughs) * smoothstep(km, 3 * BELT_KM, 2 * BELT_KM)
+
+    def near_belts(points: Points, km: Array, breaks: Array) -> Array:
+        return where_chosen(km < 3 * BELT_KM, belt, points, km, breaks)
+
+    return cell_by_cell(grid, near_belts, away_km, BELT_BREAKS(noise))
 
 
 def _shield_profile() -> Array:

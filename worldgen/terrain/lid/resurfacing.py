@@ -1,7 +1,5 @@
 """Lava floods a lid's low ground and old basins. In ice, warm plumes break the crust into chaos."""
 
-from math import exp
-
 import numpy as np
 
 from worldgen.compute.arrays import Array, CellValues, Points
@@ -26,9 +24,9 @@ FOLLOWING, REGION = 0.62, 0.16  # the last in radians
 THIN_CRUST_M = 800.0
 COVERING_M = 130.0  # this much lava hides the ground under it
 SAGGING, SAG_WIDTH = 0.8, 0.15  # the lid sinks by this share of the lava's thickness; in radians
-# A lid that was flooded lately is still hot and thin, and its plains have buckled since.
-BUCKLES, BUCKLE_M, COOLING_GYR = Pattern("buckles", 1500, gain=0.76), 175.0, 0.9
-COLD_SHARE = 0.17  # of that height, on the oldest plains
+# A young lid's plains have buckled since they were flooded.
+BUCKLES, BUCKLE_M = Pattern("buckles", 1500, gain=0.7), 210.0
+COLD_SHARE = 0.14  # of that height, on the oldest plains
 CHAOS, CHAOS_EDGE, CHAOS_M = Pattern("chaos", 2600, gain=0.74), 0.25, -120.0
 
 
@@ -40,7 +38,7 @@ CHAOS, CHAOS_EDGE, CHAOS_M = Pattern("chaos", 2600, gain=0.74), 0.25, -120.0
         fields.PLUME_COVER,
         fields.CHASM_DEPTH,
     ],
-    writes=[fields.RAW_HEIGHT, fields.RESURFACED],
+    writes=[fields.RAW_HEIGHT, fields.RESURFACED, fields.CRATER_RELIEF],
     stream="resurfacing",
 )
 def resurfacing(
@@ -65,8 +63,9 @@ def resurfacing(
         warmth = cell_by_cell(grid, lambda points: CHAOS(noise, points, finest))
         warmth = _top_share(grid, warmth, lid.resurfaced_fraction)
         chaos = fields.RESURFACED.finished(smoothstep(warmth, -CHAOS_EDGE, CHAOS_EDGE))
-        height = crust_height + CHAOS_M * chaos + landforms.on_grid(chaos)
-        return {"raw_height": height, "resurfaced": chaos}
+        marks = landforms.on_grid(chaos)
+        height = crust_height + CHAOS_M * chaos + marks
+        return {"raw_height": height, "resurfaced": chaos, "crater_relief": marks}
 
     plume_cover = fields.RESURFACED.finished(plume_cover)
     old_craters, craters = landforms.craters.then_and_now(grid.points, grid.spacing, plume_cover)
@@ -81,17 +80,16 @@ def resurfacing(
     flooded = cover != plume_cover
     on_lava = landforms.craters.then_and_now(grid.points[:, flooded], grid.spacing, cover[flooded])
     old_craters[flooded], craters[flooded] = on_lava
-    added = craters - old_craters + plume_height - chasm_depth - SAGGING * smooth(lava, SAG_WIDTH)
     if landforms.lineaments:
-        added += landforms.lineaments.at(grid.points, grid.spacing, cover)[0]
-    buckle_m = (
-        BUCKLE_M * scale * lid.relief * max(exp(-lid.resurfacing_gyr / COOLING_GYR), COLD_SHARE)
-    )
+        craters += landforms.lineaments.at(grid.points, grid.spacing, cover)[0]
+    added = craters - old_craters + plume_height - chasm_depth - SAGGING * smooth(lava, SAG_WIDTH)
+    buckle_m = BUCKLE_M * scale * lid.relief * max(lid.youth, COLD_SHARE)
 
     def buckled(points: Points, height: Array) -> Array:
         return height + buckle_m * BUCKLES(noise, points, finest)
 
-    return {"raw_height": cell_by_cell(grid, buckled, old + lava + added), "resurfaced": cover}
+    height = cell_by_cell(grid, buckled, old + lava + added)
+    return {"raw_height": height, "resurfaced": cover, "crater_relief": craters}
 
 
 def _top_share(grid: Grid, values: CellValues, share: float) -> CellValues:

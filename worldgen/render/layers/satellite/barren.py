@@ -28,9 +28,10 @@ _HIGHLAND, _OLD_BASALT, _BLUE_BASALT = rgb("#98948e"), rgb("#96928d"), rgb("#8f9
 _EJECTA, _FROST = rgb("#e4e4e6"), rgb("#f4efea")
 _DUST, _THIN_DUST, _SWEPT = rgb("#cf9260"), rgb("#a56a45"), rgb("#675040")
 _ICE, _TANNED_ICE, _SALTS = rgb("#d6dadb"), rgb("#cdc3b0"), rgb("#8d5632")
-_HAZY_LIGHT = rgb("#ffb85c")  # what a thick haze lets through
-_MIXING = 45.0  # the exposure to impacts over which plains lose their contrast
+_HAZY_LIGHT = rgb("#ffab45")  # what a thick haze lets through
+_MIXING = 17.0  # the exposure to impacts over which plains lose their contrast
 _SUN_COTANGENT = 2.75  # on a map, the sun stands 20 degrees high
+_ROUGH_BRIGHTENING = 1.0  # e-folds; under a haze rough ground is bright, as radar shows Venus
 _SLOPE_BRIGHTENING = 1.0  # steep slopes shed their weathered soil
 
 # The light of hot rock, by its temperature in degC. It melts at the third of these.
@@ -62,13 +63,15 @@ class BarrenSatellite:
         assert lid is not None
         self._lid, self._field, self._pixel = lid, field, look.pixel
         self._ground, self._noise = barren_ground(world), Noise(world.seed, 1)
-        self._haze = air.get("haze_albedo", 0)
+        self._haze, self._has_air = air.get("haze_albedo", 0), air["pressure_bar"] > 0
         radius_m = 1000 * world.radius_km
         self._radii_per_m = _exaggeration(look.pixel, config["planet"], lid) / radius_m
         # Later impacts mix paler rock into the plains, and a haze hides their contrast.
-        self._contrast = float(np.exp(-exposure(lid.resurfacing_gyr) / _MIXING)) * (1 - self._haze)
+        self._contrast = float(np.exp(-((exposure(lid.resurfacing_gyr) / _MIXING) ** 2)))
+        self._contrast *= 1 - self._haze
         # The highlands have what is left of the planet's albedo, after its dust and its basalt.
-        dust, plains = min(lid.dust_fraction, 0.9), min(lid.resurfaced_fraction, 0.8)
+        dust = min(lid.dust_fraction, 0.9)
+        plains = min(lid.resurfaced_fraction, 0.8) * self._contrast
         rock = (air.get("ground_albedo", 0.19) - dust * _DUST_ALBEDO) / (1 - dust)
         highland = (rock - plains * _BASALT_ALBEDO) / (1 - plains)
         self._highland_albedo = float(np.clip(highland, *_HIGHLAND_ALBEDOS))
@@ -76,7 +79,9 @@ class BarrenSatellite:
 
     def layer(self, month: int | None) -> Layer:
         """Without a month, frost lies where it does for most of the year."""
-        frost, warmth = (self._in_month(name, month) for name in ("snow", "temperature"))
+        frost = self._in_month("snow", month) if self._has_air else None
+        annual = self._world["annual_temperature"]
+        warmth = self._in_month("temperature", month) if month else Interpolator(annual)
         is_hot = warmth.values.max() > _GLOW.low or self._lid.resurfacing_gyr < _HOT_GYR
 
         def solid(pixels: Pixels) -> Solid:
@@ -89,7 +94,7 @@ class BarrenSatellite:
         def paint(pixels: Pixels) -> Paint:
             block = pixels.once(self, self._lasting)
             colour, (height, glow) = block.colour, solid(pixels)
-            if frost.values.any():
+            if frost and frost.values.any():
                 cover = frost.cubic(block.sites) * (1 + 0.04 * block.patchy + 0.05 * block.regions)
                 cover -= cover * np.tanh(block.ground.craters / 1500) / 6  # it lingers in craters
                 colour = mix(colour, _FROST, smoothstep(cover, *_FROSTED))
@@ -119,6 +124,11 @@ class BarrenSatellite:
             colour = self._rock(ground, patchy, regions)
             steepness = np.hypot(*pixels.slopes(*pixels.steps(ground.height * self._radii_per_m)))
             colour = colour * (1 + _SLOPE_BRIGHTENING * np.minimum(steepness, 0.35))
+            if self._haze:
+                rough = np.log(ground.roughness + 0.3) + 0.06 * patchy
+                flows = smoothstep(rough + 0.1 * patchy, -0.06, 0) - 1  # smooth lava is darkest
+                rough = np.tanh(rough - 0.6) + 0.18 * flows
+                colour = colour * np.exp(_ROUGH_BRIGHTENING * self._haze * rough)
         if self._dust:
             streaks = self._fbm("dust", pixels.points * _EASTWARDS[:, None, None], 0.3, gain=0.72)
             # Dark sand gathers on the floors of craters.
@@ -133,7 +143,8 @@ class BarrenSatellite:
     def _rock(self, ground: Landscape, patchy: Raster, regions: Raster) -> Array:
         """Basalt differs from flow to flow. Later craters dig through it to paler rock."""
         highland = _HIGHLAND * (self._highland_albedo / _USUAL_ALBEDO) ** 0.9
-        highland = highland * (1 + 0.06 * regions + 0.08 * patchy)
+        # What impacts have mixed into the highlands darkens some regions of them.
+        highland = highland * np.exp((0.2 - 0.14 * self._contrast) * regions + 0.08 * patchy)
         flows = smoothstep(regions + 0.3 * patchy, -0.6, 0.6)
         basalt = mix(_OLD_BASALT, 0.8 * _BLUE_BASALT, flows) * (_BASALT_ALBEDO / _USUAL_ALBEDO)
         cover = ground.resurfaced * (1 + 0.13 * patchy) - np.maximum(ground.craters, 0) / 5000
