@@ -166,6 +166,7 @@ class World(Inhabited):
         dict
             Its `surface`, `elevation_m`, classes by name, `population_density`, `names`, `realm`,
             `province`, `nearest_town`, and the temperatures, rain and daylight of its `months`.
+            On a world with no water, its rain, climate class, biome and soil are None.
         """
         from worldgen.people.place import describe_place
 

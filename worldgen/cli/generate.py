@@ -109,9 +109,11 @@ def command(
 def _summary(world: "Dataset") -> str:
     """Enough to tell at a glance whether this is the world that was meant."""
     from worldgen.gazetteer.statistics import statistics_of
+    from worldgen.surface.waters import has_seas
 
     figures = statistics_of(world)
     return (
-        f"{figures['land_percent']:.1f}% land, highest peak {figures['highest_peak_m']:,.0f} m, "
+        (f"{figures['land_percent']:.1f}% land" if has_seas(world) else "No sea")
+        + f", highest peak {figures['highest_peak_m']:,.0f} m, "
         f"mean temperature {figures['mean_temperature_c']:.1f} °C"
     )

@@ -45,14 +45,17 @@ def _facts(place: dict[str, Any], miles: bool) -> Iterator[tuple[str, str | None
             ("rock", "Rock"),
             ("soil", "Soil"),
         ):
-            yield name, place.get(key, "").replace("_", " ")
-        yield "People", f"{place['population_density']:.1f} in a km2"
+            yield name, (place.get(key) or "").replace("_", " ")
+        if place["nearest_town"] or place["population_density"]:
+            yield "People", f"{place['population_density']:.1f} in a km2"
     yield "Names", ", ".join(f"{each['name']} ({each['kind']})" for each in place["names"])
     yield "Realm", place["realm"]
     yield "Province", place["province"]
     if town := place["nearest_town"]:
         bearing = _COMPASS[round(town["bearing_deg"] / 45) % 8]
         way = f"{distance(town['distance_km'], miles)} {bearing}"
+        if way.startswith("0 "):
+            way = "here"
         what = ", ".join(
             filter(None, [town["kind"], town["reason"], f"{town['population']:,} people"])
         )

@@ -9,7 +9,7 @@ from worldgen.climate.energy.sunlight import sun_by_day
 from worldgen.compute.arrays import Array, Points
 from worldgen.core.fields.climate import MONTHS
 from worldgen.core.planet import PlanetParams
-from worldgen.dataset import Dataset, field_table
+from worldgen.dataset import Dataset, field_table, is_users
 from worldgen.gazetteer import Feature
 from worldgen.gazetteer.listing import coordinates
 from worldgen.people.routes import natural_features
@@ -17,8 +17,10 @@ from worldgen.people.society import People
 from worldgen.sphere.geometry import east_north, great_circle_distance
 from worldgen.sphere.grid import locate
 from worldgen.sphere.interpolate import Interpolator
+from worldgen.surface.waters import has_seas
 
 _CLASSES = ("koppen", "biome", "rock", "soil")
+_NEED_WATER = ("koppen", "biome", "soil", "precipitation")
 _MONTHLY = {
     "high_c": "temperature_high",
     "mean_c": "temperature",
@@ -39,7 +41,11 @@ def describe_place(people: People, point: Points) -> dict[str, Any]:
         **coordinates(point),
         "surface": "land" if is_dry else "sea" if land.is_sea[cell] else "lake",
         "elevation_m": _value(world, "elevation", points),
-        **{name: table[name].classes[land[name][cell]] for name in _CLASSES if table[name].classes},
+        **{
+            name: table[name].classes[land[name][cell]] if _applies(world, name) else None
+            for name in _CLASSES
+            if table[name].classes
+        },
         "population_density": round(float(density), 2),
         "names": [{"name": each.name, "kind": each.kind} for each in _features_at(people, point)],
         "realm": people.realms.all[realm].name if is_dry and realm >= 0 else None,
@@ -51,10 +57,14 @@ def describe_place(people: People, point: Points) -> dict[str, Any]:
     }
 
 
+def _applies(world: Dataset, name: str) -> bool:
+    return name not in _NEED_WATER or has_seas(world) or is_users(world, name)
+
+
 def _value(world: Dataset, name: str, points: Points, month: int | None = None) -> float | None:
-    return (
-        round(float(world.interpolate(name, points, month)[0]), 1) + 0.0 if name in world else None
-    )
+    if name not in world or not _applies(world, name):
+        return None
+    return round(float(world.interpolate(name, points, month)[0]), 1) + 0.0
 
 
 def _features_at(people: People, point: Points) -> list[Feature]:
@@ -64,11 +74,14 @@ def _features_at(people: People, point: Points) -> list[Feature]:
     def is_here(feature: Feature) -> bool:
         if feature.area:
             return bool(feature.area.holds(point[:, None])[0])
+        if feature.kind == "crater":
+            return bool(point @ feature.point > np.cos(feature.size / 2))
         return bool((point @ np.column_stack([feature.point, feature.course[:3]])).max() > near)
 
-    return sorted(
-        filter(is_here, natural_features(people)), key=lambda each: bool(each.area) * each.size
-    )
+    def extent(feature: Feature) -> float:
+        return feature.size if feature.area or feature.kind == "crater" else 0
+
+    return sorted(filter(is_here, natural_features(people)), key=extent)
 
 
 def _nearest_town(people: People, point: Points) -> dict[str, Any] | None:

@@ -1,4 +1,5 @@
 import json
+import re
 
 import numpy as np
 import pytest
@@ -7,10 +8,13 @@ import worldgen
 from tests.support import make_world
 from tests.terrain.stages import terrain_fields
 from worldgen.gazetteer import Gazetteer
+from worldgen.render.atlas import charts
+from worldgen.render.layers import Look, make_layer
 from worldgen.sphere.geometry import from_lat_lon, random_points, to_lat_lon
 from worldgen.sphere.grid import Grid
 from worldgen.sphere.noise.fractal import Noise
 from worldgen.surface.barren import barren_ground
+from worldgen.surface.grid import GridSurface
 from worldgen.surface.zoom.ground import Zoom
 from worldgen.terrain.lid.folds import Folds
 from worldgen.terrain.lid.valleys import Valleys
@@ -204,6 +208,24 @@ def test_info_lists_craters_in_place_of_seas_and_rivers(cli, tmp_path):
     assert not any(word in text for word in ("Oceans", "rivers", "Runoff", "continent", "Biomes"))
     widest, *others = json.loads(cli("info", tmp_path / "world.h5", "--json").out)["craters"]
     assert widest["diameter_km"] >= others[0]["diameter_km"] > 300
+
+
+def test_a_place_on_a_moon_has_its_crater_but_no_rain_plants_or_people(cli, tmp_path):
+    worldgen.save(world := body("moon"), tmp_path / "world.h5")
+    crater = next(Gazetteer(world).of("crater"))
+    lat, lon = to_lat_lon(crater.point)
+    inside = lat - np.sign(lat) * np.degrees(0.4 * crater.size)
+    text = cli("info", tmp_path / "world.h5", "--lat", inside, "--lon", lon).out
+    assert f"{crater.name} (crater)" in text and "Rock" in text
+    assert not any(word in text for word in ("Climate", "Biome", "Soil", "People", "Rain"))
+
+
+def test_a_moons_legend_and_atlas_list_only_what_it_has():
+    world = body("moon")
+    layer = make_layer(GridSurface(world, 0.05), "rock", Look(0.05, 1))
+    assert [swatch[0] for swatch in layer.swatches] == ["Basalt", "Anorthosite"]
+    words = [*charts.facts(world), *(axes.get_title() for axes in charts.summary(world).axes)]
+    assert not re.search("rain|Precip|Land|climate", " ".join(words))
 
 
 def test_a_batch_gives_the_figures_that_the_world_does(tmp_path):

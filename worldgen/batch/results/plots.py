@@ -34,6 +34,8 @@ def write_plots(folder: Path, varied: Sequence[str], names: Sequence[str], ledge
     # Taking every nth world would skip whole values of a key that changes fast.
     drawn = set(np.random.default_rng(0).choice(count, min(count, _MOST_POINTS), replace=False))
     rows = [row for place, row in enumerate(good) if place in drawn]
+    if not any(row["global_precipitation_mm"] for row in rows):  # no rivers or forests to plot
+        names = [name for name in names if len({row[name] for row in rows}) > 1] or names
     for key in varied if rows else ():
         with rc_context(_STYLE), atomic_write(folder / plot_file(key)) as partial:
             others = ["seed", *(other for other in varied if other != key)]

@@ -26,6 +26,7 @@ from worldgen.render.layers.layer import MONTH_NAMES
 from worldgen.render.output.files import check_output
 from worldgen.render.vector.marks import Drawing
 from worldgen.render.vector.pdf import Plate, charts_of, document_of
+from worldgen.surface.waters import has_seas
 
 _WIDTHS = 400, 6000
 _MAP_BOX = 0.03, 0.07, 0.94, 0.79
@@ -44,6 +45,11 @@ _MAPS = {
     "rock": ("Rock", "What lies under the soil and the ice."),
     "soil": ("Soils", "The orders of the Soil Taxonomy."),
     "basins": ("Drainage basins", "Each colour drains to one place. The smallest are left plain."),
+}
+_DRY_MAPS = {
+    "relief": ("Relief", "The height of the ground."),
+    "satellite": ("From orbit", "Natural colour."),
+    "rock": ("Rock", "What lies under the dust."),
 }
 _PEOPLE_MAPS = {
     "population": ("Population", "The people that the land feeds, before engines."),
@@ -72,8 +78,9 @@ def write_atlas(
     check_range("The width", width, *_WIDTHS)
     frame = map_frame(projection, width, world.radius_km)
     title = tidy_title(title or f"World {world.seed}")
-    headings = {layer: _MAPS[layer] for layer in _MAPS if layer in layers_of(world)}
-    headings |= _PEOPLE_MAPS if towns else {}
+    maps = _MAPS if has_seas(world) else _MAPS | _DRY_MAPS
+    headings = {layer: maps[layer] for layer in maps if layer in layers_of(world)}
+    headings |= _PEOPLE_MAPS if towns and (has_seas(world) or places) else {}
 
     def lay_out() -> tuple[dict[str, Figure], BytesIO]:
         with matplotlib.rc_context(STYLE):

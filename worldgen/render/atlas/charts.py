@@ -1,12 +1,16 @@
 """The atlas's figures and climate charts."""
 
+from collections.abc import Iterable, Iterator
+
 import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
 from worldgen.compute.arrays import Array
+from worldgen.core.fields import Field
 from worldgen.core.fields.climate import KOPPEN, MONTHS
-from worldgen.dataset import Dataset
+from worldgen.core.fields.geology import ROCK
+from worldgen.dataset import Dataset, is_users
 from worldgen.gazetteer.statistics import statistics_of
 from worldgen.render.atlas.sheets import sheet
 from worldgen.render.cartography.framing import map_frame
@@ -17,51 +21,69 @@ from worldgen.render.maps import draw_map
 from worldgen.render.vector.marks import Drawing
 from worldgen.render.vector.pdf import Plate
 from worldgen.sphere.geometry import from_lat_lon
+from worldgen.surface.waters import has_seas
 
 _WARM, _WET, _YEAR = "#d9622b", "#4b8fcc", "#26303a"
+_SEASONS = ("January", 1, _WET), ("July", 7, _WARM), ("Year", None, _YEAR)
 _STATIONS = 8
+
+_Curve = tuple[str, Array, str]  # its label, the cells' values and its colour
 
 
 def facts(world: Dataset) -> list[str]:
     area, height = world["cell_area"], world["elevation"]
     texts = [
         f"Radius {world.radius_km:,.0f} km",
-        f"Land {np.average(height > 0, weights=area):.0%}",
+        f"Land {np.average(height > 0, weights=area):.0%}" * has_seas(world),
         f"Heights from {height.min():,.0f} to {statistics_of(world)['highest_peak_m']:,.0f} m",
         f"Mean {np.average(world['annual_temperature'], weights=area):.1f} °C",
-        f"{np.average(world['annual_precipitation'], weights=area):,.0f} mm of rain a year",
+        f"{np.average(world['annual_precipitation'], weights=area):,.0f} mm of rain a year"
+        * has_seas(world),
     ]
-    return [text.replace("-", "\N{MINUS SIGN}") for text in texts]
+    return [text.replace("-", "\N{MINUS SIGN}") for text in texts if text]
 
 
 def summary(world: Dataset) -> Figure:
+    """With no water, day and night take the place of rain, and rocks that of climates."""
     page = sheet("In figures", "Means along each parallel, and shares by area.")
-    grid = page.subplots(
+    (warmth, second), (heights, shares) = page.subplots(
         2, 2, gridspec_kw={"left": 0.08, "right": 0.95, "top": 0.81, "hspace": 0.4}
     )
-    for axes, name, unit in (
-        (grid[0, 0], "temperature", "°C"),
-        (grid[0, 1], "precipitation", "mm a month"),
-    ):
-        for label, month, colour in (
-            ("January", 1, _WET),
-            ("July", 7, _WARM),
-            ("Year", None, _YEAR),
-        ):
-            axes.plot(*zonal_mean(world, world.field(name, month)), color=colour, label=label)
-        axes.set(title=f"{name.capitalize()} ({unit})", xlim=(-90, 90))
-        axes.set_xticks(range(-90, 91, 30), [degrees_text(d, "N", "S") for d in range(-90, 91, 30)])
-        axes.grid(color="#e8ebee")
-        axes.legend()
-    _hypsometry(grid[1, 0], world)
-    areas, colours = _class_areas(world), CLASS_COLOURS["koppen"]
-    common = [kind for kind in np.argsort(-areas)[:14] if areas[kind]]
-    names = [KOPPEN.classes[kind] for kind in common]
-    grid[1, 1].bar(
-        names, 100 * areas[common] / max(areas.sum(), 1), color=[colours[k] for k in names]
-    )
-    grid[1, 1].set_title("The commonest climates (% of the land)")
+
+    def seasons(name: str) -> Iterator[_Curve]:
+        for label, month, colour in _SEASONS:
+            yield label, world.field(name, month), colour
+
+    _by_latitude(warmth, world, "Temperature (°C)", seasons("temperature"))
+    if has_seas(world) or "temperature_high" not in world:
+        _by_latitude(second, world, "Precipitation (mm a month)", seasons("precipitation"))
+    else:
+        day, night = (world.field(f"temperature_{end}") for end in ("high", "low"))
+        curves = ("Warmest", day, _WARM), ("Coldest", night, _WET)
+        _by_latitude(second, world, "Day and night (°C)", curves)
+    _hypsometry(heights, world)
+    if has_seas(world):
+        _shares(shares, world, KOPPEN, "The commonest climates (% of the land)")
+    elif not is_users(world, "rock"):
+        _shares(shares, world, ROCK, "The commonest rocks (% of the ground)")
     return page
+
+
+def _by_latitude(axes: Axes, world: Dataset, title: str, curves: Iterable[_Curve]) -> None:
+    for label, values, colour in curves:
+        axes.plot(*zonal_mean(world, values), color=colour, label=label)
+    axes.set(title=title, xlim=(-90, 90))
+    axes.set_xticks(range(-90, 91, 30), [degrees_text(d, "N", "S") for d in range(-90, 91, 30)])
+    axes.grid(color="#e8ebee")
+    axes.legend()
+
+
+def _shares(axes: Axes, world: Dataset, field: Field, title: str) -> None:
+    areas, colours = _class_areas(world, field), [*CLASS_COLOURS[field.name].values()]
+    common = [kind for kind in np.argsort(-areas)[: 14 if field is KOPPEN else 6] if areas[kind]]
+    names = [field.classes[kind].replace("_", " ") for kind in common]
+    axes.bar(names, 100 * areas[common] / max(areas.sum(), 1), color=[colours[k] for k in common])
+    axes.set_title(title)
 
 
 def zonal_mean(world: Dataset, values: Array) -> tuple[Array, Array]:
@@ -77,7 +99,7 @@ def stations(world: Dataset, projection: str, width: int) -> Figure:
     page = sheet(
         "A year in the commonest climates", f"At a typical place in each, month by month.{band}"
     )
-    areas = _class_areas(world)
+    areas = _class_areas(world, KOPPEN)
     kinds = sorted(kind for kind in np.argsort(-areas)[:_STATIONS] if areas[kind])
     cells = [typical_cell(world, kind) for kind in kinds]
     lat, lon = world["lat"].flat[cells], world["lon"].flat[cells]
@@ -128,8 +150,8 @@ def typical_cell(world: Dataset, kind: int) -> int:
     return int(cells[(oddness**2).sum(axis=0).argmin()])
 
 
-def _class_areas(world: Dataset) -> Array:
-    areas = np.bincount(world["koppen"].ravel(), world["cell_area"].ravel(), len(KOPPEN.classes))
+def _class_areas(world: Dataset, field: Field) -> Array:
+    areas = np.bincount(world[field.name].ravel(), world["cell_area"].ravel(), len(field.classes))
     areas[0] = 0  # the sea
     return areas
 
@@ -138,7 +160,8 @@ def _hypsometry(axes: Axes, world: Dataset) -> None:
     area, edges = np.histogram(world["elevation"], 600, weights=world["cell_area"].astype(float))
     above, km = 100 * (1 - np.cumsum(area) / area.sum()), edges[1:] / 1000
     floor = min(km[0], 0)
-    axes.fill_between(above, np.minimum(km, 0), 0, color="#b5d5ea", lw=0)
+    if has_seas(world):
+        axes.fill_between(above, np.minimum(km, 0), 0, color="#b5d5ea", lw=0)
     axes.fill_between(above, km, floor, color="#cdb88c", lw=0)
     axes.set(title="Height (km)", xlabel="% of the surface that is higher", xlim=(0, 100))
     axes.set_ylim(bottom=floor)

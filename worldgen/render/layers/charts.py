@@ -23,7 +23,7 @@ from worldgen.sphere.grid import flat_input
 from worldgen.sphere.resample import resample
 from worldgen.surface.base import Surface, Terrain
 from worldgen.surface.closeup import AT_SEA
-from worldgen.surface.waters import land_cells
+from worldgen.surface.waters import has_seas, land_cells
 
 PLAIN_SEA, PLAIN_LAND = "#dde9f1", "#d9d5cb"
 INK = rgb("#1f2933")
@@ -123,7 +123,7 @@ def field_layer(surface: Surface, look: Look, name: str, title: str | None = Non
         values = values.astype(np.int32) if shown is None else np.where(shown, values, np.int32(-1))
         if field.classes:
             table = palette(*class_colours(field).values())
-            swatches = _swatches(field, values, on_land)
+            swatches = _swatches(world, field, values, on_land)
         elif scales:
             table = scales[0].ramp(np.arange(256))
         else:
@@ -165,9 +165,11 @@ def _scale(world: Dataset, field: Field, title: str, values: Array) -> Scale:
     return scale_of(field, title)
 
 
-def _swatches(field: Field, values: Array, on_land: bool) -> list[Swatch]:
+def _swatches(world: Dataset, field: Field, values: Array, on_land: bool) -> list[Swatch]:
+    rare = _RARE_ROCKS if has_seas(world) else field.classes
+
     def is_listed(number: int, kind: str) -> bool:
-        return not on_land or (kind != "sea" and (kind not in _RARE_ROCKS or number in values))
+        return not on_land or (kind != "sea" and (kind not in rare or number in values))
 
     listed = (pair for k, pair in enumerate(class_colours(field).items()) if is_listed(k, pair[0]))
     return [Swatch(class_label(field.name, kind), code) for kind, code in listed]
