@@ -60,6 +60,7 @@ def test_a_messy_file_means_the_same_as_a_clean_one(read, form):
         ("[planet]\nradius_km = 6,371", r"line 2: .*ambiguous. Write 6371 or 6\.371"),
         ("[planet]\n\nradius_km = 6371 km", r"line 3: .*no unit"),
         ("[planet]\nraduis_km = 5000", r"line 2: Unknown key .* Did you mean 'planet.radius_km'"),
+        ("surface_pressure_bar = 1", r"Did you mean 'climate.pressure_bar'"),
         ("water_fraction = 0.5", r"line 1: .* Did you mean 'sea.water_fraction'"),
         ("[sea]\nwater_fraction = 71", r"line 2: sea.water_fraction is 71. .* from 0 to 1"),
         ("[sea]\nwater_fraction = nan", r"line 2: .*from 0 to 1"),

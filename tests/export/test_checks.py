@@ -6,7 +6,7 @@ import sys
 import pytest
 
 import worldgen
-from tests.support import ROOT
+from tests.support import ROOT, make_world
 from worldgen.cli.export import command
 from worldgen.compute.threads import thread_limit
 from worldgen.export.formats import FORMATS, OPTIONS, check_export
@@ -139,3 +139,11 @@ def test_checking_a_request_loads_no_numpy():
         "import sys, worldgen.export.formats as c; c.check_export('glb', {}); print(*sys.modules)"
     )
     assert b"numpy" not in subprocess.check_output([sys.executable, "-c", code], cwd=ROOT)
+
+
+def test_a_moon_says_that_it_has_no_plates(tmp_path):
+    moon = make_world(resolution=24, preset="moon")
+    with pytest.raises(worldgen.WorldgenError, match="has no plates"):
+        worldgen.export_world(moon, "geojson", tmp_path / "p.geojson", layer="plate_boundaries")
+    with pytest.raises(worldgen.WorldgenError, match="has no plates"):
+        worldgen.render_map(moon, "crust_age")

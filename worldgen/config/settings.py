@@ -116,6 +116,7 @@ def _suggestion(key: str, keys: Collection[str]) -> str:
     guesses = [
         *get_close_matches(key, keys, cutoff=0.85),
         *(known for short, known in by_name.items() if len(name) > 2 and name in short),
+        *(known for short, known in by_name.items() if name.endswith(f"_{short}")),
         *(by_name[short] for short in get_close_matches(name, by_name, cutoff=0.7)),
         *get_close_matches(key, keys),
     ]

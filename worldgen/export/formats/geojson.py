@@ -22,6 +22,7 @@ from worldgen.gazetteer.places_file import Place, read_places
 from worldgen.raster import frames
 from worldgen.raster.frame import Block, Frame
 from worldgen.sphere.geometry import from_lat_lon, to_lat_lon
+from worldgen.surface.barren import lid_of
 from worldgen.surface.base import Regions
 from worldgen.surface.grid import GridSurface
 
@@ -31,9 +32,9 @@ _MARGIN = 2  # pixels by which a region's windows overreach it
 
 def export(world: Dataset, request: GeoJson) -> list[Path]:
     if request.layer == "plate_boundaries" and "plate" not in world:
-        if "imported_height" not in world:
+        if not ("imported_height" in world or lid_of(world)):
             raise MissingField("plate")
-        raise WorldgenError("A world made from a heightmap has no plates. Choose another --layer.")
+        raise WorldgenError("A heightmap or a stagnant lid has no plates. Choose another --layer.")
     layers = [request.layer] if request.layer else list(FEATURE_LAYERS)
     about = described(world, request) | {"crs": crs(frames.planet(2), world.radius_km)}
     if request.size_km:

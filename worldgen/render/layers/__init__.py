@@ -17,6 +17,7 @@ from worldgen.render.layers.clouds import with_clouds
 from worldgen.render.layers.layer import MONTH_NAMES, Layer, Look, Paint, pen_for
 from worldgen.render.sunlight import Air
 from worldgen.render.user_texture import load_texture
+from worldgen.surface.barren import lid_of
 from worldgen.surface.base import Surface
 from worldgen.surface.waters import has_seas
 
@@ -79,6 +80,8 @@ def _from_world(surface: Surface, given: str, look: Look) -> Layer:
         offer = f" Choose from: {', '.join(layers_of(world))}."
         if name in world:
             raise WorldgenError(f"{name} does not cover the planet.{offer}")
+        if name in ("plates", "crust_age") and lid_of(world):
+            raise WorldgenError(f"This world has no plates, and so no {name} layer.{offer}")
         if name in LAYERS or name in FIELDS:
             raise MissingField(LAYERS[name].needs if name in LAYERS else name, offer, shown_as=name)
         raise unknown("layer", given, dict.fromkeys([*layers_of(world), *fields]))
