@@ -144,6 +144,6 @@ def test_checking_a_request_loads_no_numpy():
 def test_a_moon_says_that_it_has_no_plates(tmp_path):
     moon = make_world(resolution=24, preset="moon")
     with pytest.raises(worldgen.WorldgenError, match="has no plates"):
-        worldgen.export_world(moon, "geojson", tmp_path / "p.geojson", layer="plate_boundaries")
+        worldgen.export_world(moon, tmp_path / "p.geojson", "geojson", layer="plate_boundaries")
     with pytest.raises(worldgen.WorldgenError, match="has no plates"):
         worldgen.render_map(moon, "crust_age")
