@@ -95,7 +95,7 @@ def test_earth_turning_in_64_days_stays_mild_under_a_bright_sun(earth, sun, most
 
 def test_the_locked_planets_that_the_fit_never_saw(earth):
     error, _ = Planets(earth).held_out_misses(FITTED).T
-    assert np.median(abs(error)) < 6
+    assert np.median(abs(error)) < 5.5
     assert np.percentile(abs(error), 90) < 15
 
 

@@ -114,7 +114,7 @@ def test_trappist_1e_is_mild_under_carbon_dioxide():
         (900, 1.44, 225, 246),
         (1100, 0.70, 240, 267),
         (1200, 2.34, 252, 287),
-        pytest.param(1400, 10.0, 319, 357, marks=pytest.mark.xfail(reason="too hot")),
+        (1400, 10.0, 319, 357),
         (1500, 2.98, 314, 351),
     ],
 )

@@ -41,7 +41,7 @@ def test_most_great_rivers_are_found(earth):
         found += 1 / 1.5 <= ratio <= 1.5
         print(f"{name:<12} basin {ratio:.2f} times the observed")  # noqa: T201
     assert len(rivers) == 14
-    assert found >= 9
+    assert found >= 12
 
 
 def test_the_amazon_is_the_largest_river(earth):

@@ -15,6 +15,7 @@ from pathlib import Path
 import numpy as np
 
 from tools.calibrate.misfit import (
+    counted,
     experiments,
     koppen_loss,
     koppen_margins,
@@ -31,7 +32,7 @@ from worldgen.compute.arrays import Array
 
 _DAMPING = 0.3
 _PROBE = 0.004  # of a constant's range
-_CENTRING = 0.3  # error of a constant a whole range from its middle, which curbs overfitting
+_CENTRING = 0.2  # error of a constant a whole range from its middle, which curbs overfitting
 
 
 class Fit:
@@ -41,6 +42,7 @@ class Fit:
 
     def __init__(self, earth: Earth, fitted: Array) -> None:
         self._earth, self._fitted, self._trials = earth, fitted, Trials(earth)
+        self._counted = counted(earth, fitted)
         self.years: Years = {}  # as last reported
 
     def step(self, place: Array) -> Array:
@@ -59,7 +61,7 @@ class Fit:
         self.years = years = self._trials.solved(self.space.constants_at(place))
         run = refined(earth, years)
         costs = {name: np.sum(part**2) for name, part in residuals(earth, run, fitted).items()}
-        costs["Köppen"] = koppen_loss(koppen_margins(earth, run)[:, fitted].ravel())[0]
+        costs["Köppen"] = koppen_loss(koppen_margins(earth, run)[:, self._counted].ravel())[0]
         rows = {f"cost {sum(costs.values()):.4f}": costs, "fitted land": scores(earth, run, fitted)}
         if not fitted.all():
             rows["left out"] = scores(earth, run, ~fitted)
@@ -72,7 +74,7 @@ class Fit:
     def _misfit(self, place: Array, years: Years) -> Misfit:
         run = refined(self._earth, years)
         parts = *residuals(self._earth, run, self._fitted).values(), _CENTRING * (place - 0.5)
-        margins = koppen_margins(self._earth, run)[:, self._fitted]
+        margins = koppen_margins(self._earth, run)[:, self._counted]
         return Misfit(np.concatenate(parts, dtype=np.float32), margins.ravel())
 
 

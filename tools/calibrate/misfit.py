@@ -22,21 +22,26 @@ NAMES = np.array([name.replace("As", "Aw").ljust(3) for name in KOPPEN.classes])
 # The error in each part that costs as much as any other's.
 TOLERANCE = {
     "land temperature": 4.5,
-    "monthly land rain": 1.1,
-    "yearly land rain": 0.7,
-    "all land rain": 0.5,
+    "monthly land rain": 0.5,
+    "yearly land rain": 0.4,
+    "all land rain": 0.25,
     "sea temperature": 4.0,
     "air over the sea": 10.0,
-    "sea rain": 1.3,
+    "sea rain": 1.0,
     "sea wind": 5.0,
     "Congo": 0.7,
     "Patagonia": 2.5,
+    "Ethiopia": 1.0,
 }
-_KOPPEN_COST = 16  # of having every place wrong
+_KOPPEN_COST = 11  # of having every place wrong
 _SHARPNESS = 1.5  # of the step from a test that passes to one that fails
-_BITTER_C, _BITTER_WEIGHT = -20, 2  # such months are few, and would otherwise be left too mild
+_BITTER_C, _BITTER_WEIGHT = -20, 3  # such months are few, and would otherwise be left too mild
 # Too small to move the other costs, and far out without one of their own: south, north, west, east.
-_HARD_REGIONS = {"Congo": (-5, 5, 15, 28), "Patagonia": (-52, -40, -71, -65)}
+_HARD_REGIONS = {
+    "Congo": (-5, 5, 15, 28),
+    "Patagonia": (-52, -40, -71, -65),
+    "Ethiopia": (7, 13, 34.5, 40),  # whose highlands feed the Nile
+}
 _TESTS = 13
 _SAFE_MARGIN = 20  # of a test that does not apply
 
@@ -164,6 +169,12 @@ def koppen_margins(earth: Earth, result: Run) -> Array:
         np.where(applies, np.where(wanted, by, -by), _SAFE_MARGIN) for applies, wanted, by in rules
     ]
     return np.stack(margins, dtype=np.float32)
+
+
+def counted(earth: Earth, fitted: Array) -> Array:
+    """The places whose classes are fitted. Mediterranean ones are rare, and so count twice."""
+    mediterranean = NAMES[earth.koppen].astype("U2") == "Cs"
+    return np.r_[np.flatnonzero(fitted), np.flatnonzero(fitted & mediterranean)]
 
 
 def koppen_loss(margins: Array) -> tuple[float, Array]:

@@ -46,7 +46,7 @@ _INTERCOMPARISONS = (  # the planet, its sunlight, bar of air, ppm of CO2, and K
     (_SAMOSA, 1500, 2.98, 134, 332),
 )
 # In 1/K: of the slow Earths, of the intercomparisons, and of Earth itself.
-_NAMED_WEIGHTS = 0.25, 0.15, 0.15, 0.3, 0.02, 0.04, 4
+_NAMED_WEIGHTS = 0.25, 0.15, 0.15, 0.3, 0.08, 0.08, 4
 
 
 class Run(NamedTuple):

@@ -14,6 +14,7 @@ from worldgen.climate.numerics.cells import CLIMATE_GRID, cells_of
 from worldgen.climate.numerics.periodic import periodic_recurrence
 from worldgen.climate.numerics.rings import rings_of
 from worldgen.compute.arrays import Array
+from worldgen.compute.curves import within
 from worldgen.sphere.grid import Grid
 from worldgen.sphere.resample import resample
 
@@ -24,6 +25,11 @@ WAVE_REACH = 0.5
 # In Earth's radii: how far inland sea air reaches, over a plain and over ground 1 km high, and how
 # far a range shelters the ground behind it.
 _MARITIME_REACH, _RANGE_REACH, _SHADOW_REACH = 0.6, 0.25, 0.2
+_ENCLOSING_REACH = 0.12  # radians
+# The squared wavenumber of a Rossby wave that stands still in Earth's westerlies, and its damping.
+_STANDING_WAVENUMBER, _WAVE_DAMPING = 28, 12
+_WAVE_GUIDE = 0.35, 0.65  # radians of latitude over which the westerlies set in
+_WAVE_GAIN, _STRONGEST_WAVE = 15, 3  # for each km of ground, so that Earth's waves are about 1
 _USUAL_HEIGHT_KM = 0.35  # the most that the mean surface stands above the air's own sea level
 _LITTLE_SEA = 0.05  # share of the surface, below which a planet's air dries out
 
@@ -82,7 +88,11 @@ class Domain:
         # About 1 on a continent's west coast, and -1 on its east coast. Only belts of wind,
         # which a standing sun does not drive, make the two differ.
         self.west_coast = body.blend(10 * body.east * self.rings.eastward_slope(self.land, 0.2), 0)
-        self.east_barrier = self._barrier(-body.east)  # km that the trades have come down
+        self.lee = self._barrier(body.east)  # km that the westerlies have come down
+        self.wave_wind = self._stationary_waves()
+        # The share of land round about.
+        around = self.rings.solve(self.rings.waves(self.land), 1, _ENCLOSING_REACH**2)
+        self.enclosure = self.rings.from_waves(around)
 
     @property
     def crest(self) -> Array:
@@ -97,7 +107,7 @@ class Domain:
 
     def mean(self, months: Array) -> float:
         """Over the planet and the year."""
-        return float(self.cells.mean(months.mean(axis=0)))
+        return float(self.cells.mean(np.add.reduce(months))) / len(months)
 
     def maritime(self, open_water: Array) -> Array:
         """From 0 to 1: how lately the westerlies have blown over open water, for each month's."""
@@ -116,6 +126,19 @@ class Domain:
     def _ring_step(self) -> Array:
         """In Earth's radii, from one longitude to the next."""
         return self.rings.lon_step * self.rings.cos[:, 0] * self.body.size
+
+    def _stationary_waves(self) -> Array:
+        """The poleward wind of the Rossby waves that high ground raises in the westerlies.
+
+        Their stream function solves -laplacian(psi) - Ks^2 psi = f h, with some damping, for the
+        stationary wavenumber Ks (Charney and Eliassen 1949). A trough lies behind each range.
+        """
+        body, rings = self.body, self.rings
+        guide = np.interp(abs(rings.lat), _WAVE_GUIDE, (0, _WAVE_GAIN)) * abs(np.sin(rings.lat))
+        forcing = body.equator_speed * guide * rings.waves(self.height)
+        decay = -body.equator_speed * (_STANDING_WAVENUMBER + 1j * body.east * _WAVE_DAMPING)
+        wind = rings.from_waves(1j * body.east * rings.wavenumber * rings.solve(forcing, decay, 1))
+        return body.blend(within(wind, _STRONGEST_WAVE), 0)
 
     def _barrier(self, way: int) -> Array:
         """How far the crests that air has lately crossed, moving one way, stand above each cell."""

@@ -1,10 +1,11 @@
 """The coarse model: wind, radiation, heat, moisture and ice, each in turn until they agree."""
 
+from functools import partial
 from typing import NamedTuple
 
 import numpy as np
 
-from worldgen.climate.air.moisture import Moisture, balance_moisture
+from worldgen.climate.air.moisture import Moisture, MoistureBalance
 from worldgen.climate.air.vapour import LATENT_HEAT, moist_lapse, saturation
 from worldgen.climate.air.wind import Wind, solve_wind
 from worldgen.climate.body import (
@@ -31,6 +32,7 @@ from worldgen.climate.surface.ice_sheets import relic_cover, sheet_cover, sheet_
 from worldgen.climate.surface.ocean import Ocean
 from worldgen.compute.arrays import Array
 from worldgen.compute.curves import within
+from worldgen.compute.threads import ahead_of_time
 from worldgen.core.phases import RUNAWAY_C, boiling_point
 
 DRAFT_N = CLIMATE_GRID.n // 2  # most iterations run on this grid, where they cost a third
@@ -40,7 +42,7 @@ _STRONGEST_INVERSION = 15  # K
 _MAX_LAPSE = 0.04  # of the coldest air in K, for each km: cold air is shallow
 _HUMIDITY_K = 15  # a change of humidity by 1 counts as much as this many K
 _MIN_ITERATIONS = 3  # iterations, in which a grid wipes out the print of a coarser one
-_RELIC_ITERATIONS = 3
+_RELIC_ITERATIONS = 2
 _UNDER_RELAX_AFTER = 12  # iterations, after which snow and ice on land take ever shorter steps
 _LINEAR_K = 1.5  # a change below which earlier iterations are a guide to the next
 
@@ -119,11 +121,13 @@ class ClimateModel:
         domain = self.domain
         absorbed = domain.mean(domain.sunlight * (1 - dry_albedo(domain, self._fit)))
         state = self.regridded(first_state(domain, self._longwave.dry_balance(absorbed)))
-        for _ in range(_RELIC_ITERATIONS * (domain.grows_ice and domain.wetness > 0)):
-            state, year = self.step(state)
-            relics = relic_cover(state, state.ground(year.domain, year.lapse_rate))
-            state = state._replace(ice_sheet=np.maximum(state.ice_sheet, relics))
-        return state
+        if not (domain.grows_ice and domain.wetness):
+            return state
+        # The first iterations have weak summers, so any ice that they grew would be false.
+        for _ in range(_RELIC_ITERATIONS):
+            state, year = self.step(state._replace(ice_sheet=0 * state.ice_sheet))
+        relics = relic_cover(state, state.ground(year.domain, year.lapse_rate))
+        return state._replace(ice_sheet=np.maximum(state.ice_sheet, relics))
 
     def regridded(self, state: State) -> State:
         """A state from this grid or a coarser one, on this one."""
@@ -149,7 +153,8 @@ class ClimateModel:
             ):
                 return year._replace(converged=True, iterations=done)
             # On a long way earlier iterations mislead, but they are what calms a swing.
-            if change > _LINEAR_K and (last_step * (after - before)).sum() >= 0:
+            # So does the first, in which the heat has not yet felt this grid's vapour and cloud.
+            if done == 2 or (change > _LINEAR_K and (last_step * (after - before)).sum() >= 0):
                 anderson = Anderson()
             last_step = after - before
             if done > _UNDER_RELAX_AFTER:
@@ -162,17 +167,20 @@ class ClimateModel:
         fit, ice_km = self._fit, sheet_height(self.domain, state.ice_sheet)
         domain, lapse = self.domain.under_ice(ice_km), self._lapse_rate(state)
         wind = solve_wind(domain, fit, state)
-        ocean = Ocean(domain, fit, self._gyres, state.stream, wind.belts.wind + wind.eddy)
+        # The heat balance is the longest chain, so another thread prepares what it can.
+        currents = partial(Ocean, domain, fit, self._gyres, state.stream)
+        get_ocean = ahead_of_time(partial(currents, wind.belts.wind + wind.eddy))
         light = radiation(domain, fit, self._longwave, state, wind.storms, lapse)
-        balance = HeatBalance(domain, fit, state, light, wind)
+        get_water = ahead_of_time(partial(MoistureBalance, domain, fit, state, light, wind))
+        balance, ocean = HeatBalance(domain, fit, state, light, wind), get_ocean()
         heated = balance.improved(self._free_air, ocean)
 
         ground = heated.ground(domain, lapse)
-        moisture = balance_moisture(domain, fit, heated, wind, light, ground)
+        moisture = get_water().improved(heated, ground)
         rain = moisture.rain * EARTH_MONTH_DAYS
         land = Ground(ground, light.land_absorbed, light.land_emitted, moisture.land_evaporation)
         result = heated._replace(
-            land_warmth=self._land_warmth(heated, wind, light, moisture),
+            land_warmth=self._land_warmth(heated, light, moisture),
             humidity=moisture.humidity,
             cloud=moisture.cloud,
             vapour_gradient=moisture.vapour_gradient,
@@ -201,14 +209,16 @@ class ClimateModel:
         lapse = self._fit.lapse_rate * (here / on_earth) ** 0.5 * body.air_coupling
         return min(lapse, _MAX_LAPSE * (float(state.air.min()) + KELVIN))
 
-    def _land_warmth(self, state: State, wind: Wind, light: Radiation, moisture: Moisture) -> Array:
+    def _land_warmth(self, state: State, light: Radiation, moisture: Moisture) -> Array:
         """Air over land has about the moist energy of air at sea, but less of it as vapour."""
-        domain, fit = self.domain, self._fit
-        drier = fit.dry_warmth * saturation(state.aloft) * (1 + state.dryness) / 2
+        domain, fit, vapour = self.domain, self._fit, saturation(state.aloft)
+        drier = vapour * (fit.dry_warmth * (1 + state.dryness) / 2)
         heat_loss = LATENT_HEAT * moisture.land_evaporation - np.minimum(light.land_gain, 0)
-        plateau_heating = fit.plateau_warmth * domain.crest * domain.sunlight / 340
-        # Under an inversion, cold air pools on the plains, unless wind from the sea clears it.
+        plateau_heating = fit.plateau_warmth / 340 * domain.crest * domain.sunlight
+        # Heights cool less than usual under an inversion, in damp air and in winter.
         inversion = within(np.maximum(state.aloft - state.air, 0), _STRONGEST_INVERSION)
-        pooling = fit.cold_pool * (1 - wind.maritime) - fit.above_inversion * domain.height
-        warmth = drier + plateau_heating - fit.ground_cooling * heat_loss - inversion * pooling
+        usual, season = domain.mean(vapour), state.air - state.air.mean(axis=0)
+        gentler = fit.above_inversion * inversion - fit.summer_lapse * season
+        gentler += fit.damp_lapse * (vapour - usual) / (vapour + usual)
+        warmth = drier + plateau_heating - fit.ground_cooling * heat_loss + gentler * domain.height
         return domain.wetness * within(warmth, _WARMEST_LAND)

@@ -11,7 +11,7 @@ from worldgen.compute.arrays import Array
 _FROZEN_C = -45
 # A mild start, in degC by a place's sunlight over the planet's mean.
 _MILD = (0.5, 0.7, 1, 1.25), (-14, 0, 16, 27)
-_FIRST_HUMIDITY = 0.53
+_FIRST_HUMIDITY, _FIRST_CLOUD = 0.43, 0.3
 
 
 class State(NamedTuple):
@@ -75,7 +75,7 @@ def first_state(domain: Domain, dry_c: float) -> State:
         aloft=air,
         land_warmth=0 * months,
         humidity=_FIRST_HUMIDITY * wet * months,
-        cloud=wet / 2 * months,
+        cloud=_FIRST_CLOUD * wet * months,
         vapour_gradient=0 * months,
         pressure=0 * months,
         dryness=(1 - wet / 2) * year,

@@ -8,13 +8,14 @@ from typing import NamedTuple
 
 import numpy as np
 
-from worldgen.climate.air.rain import Rainfall
+from worldgen.climate.air.rain import Ascent
 from worldgen.climate.air.vapour import LATENT_HEAT, potential_evaporation, saturation
 from worldgen.climate.air.wind import Wind
-from worldgen.climate.body import DAY_S, EARTH_RADIUS_M, Body
+from worldgen.climate.body import DAY_S, EARTH_RADIUS_M
 from worldgen.climate.constants import Constants
 from worldgen.climate.domain import WAVE_REACH, Domain
 from worldgen.climate.energy.radiation import Radiation
+from worldgen.climate.numerics.periodic import periodic_recurrence
 from worldgen.climate.numerics.transport import Transport
 from worldgen.climate.state import State
 from worldgen.climate.surface.ocean import GUSTS, sea_ice
@@ -42,66 +43,68 @@ class Moisture(NamedTuple):
     vapour_gradient: Array
 
 
-def balance_moisture(
-    domain: Domain, fit: Constants, state: State, wind: Wind, radiation: Radiation, ground: Array
-) -> Moisture:
-    """Bring the humidity nearer to its balance. `ground` is the land's temperature."""
-    capacity, at_sea = saturation(state.aloft), saturation(np.minimum(state.sea, state.aloft + 15))
-    more_vapour = domain.mean(saturation(state.air)) / _EARTH_SATURATION
-    most_rain = _MAX_LATENT_SHARE * domain.mean(radiation.absorbed) / (LATENT_HEAT * _EARTH_RAIN)
-    more_rain = min(more_vapour**_RAIN_POWER, most_rain)
-    # The one global factor: how fast the air turns its vapour over, against Earth's.
-    cycle_rate = min(more_rain / more_vapour, _MAX_CYCLE_RATE)
+class MoistureBalance:
+    """The budget of vapour, with the winds and the ascent of the state `last`."""
 
-    vapour = state.humidity * capacity
-    vapour_gradient = domain.rings.eastward_slope(vapour / more_vapour, WAVE_REACH)
-    vapour_gradient = _under_relaxed(
-        state.vapour_gradient, domain.body.east * within(vapour_gradient, 3)
-    )
-    rainfall = Rainfall(domain, fit, state, wind, radiation.land_gain, vapour_gradient, cycle_rate)
-    winds = _vapour_transport(domain, fit, wind, min(2 * cycle_rate, 1))
-    gusty = np.sqrt(wind.surface.real**2 + wind.surface.imag**2 + GUSTS**2) / 8
-    uptake = (
-        cycle_rate
-        * fit.evaporation
-        * gusty
-        * domain.sea
-        * (1 - 0.95 * sea_ice(domain.body, state.sea))
-    )
-    demand = (
-        fit.land_evaporation * potential_evaporation(ground, state.daily_range, domain.sunlight)
-        + 1e-3
-    )
-    memory = _soil_memory(domain.body, fit.soil_memory)
+    def __init__(
+        self, domain: Domain, fit: Constants, last: State, radiation: Radiation, wind: Wind
+    ) -> None:
+        self._domain, self._fit = domain, fit
+        more_vapour = domain.mean(saturation(last.air)) / _EARTH_SATURATION
+        sunlit = _MAX_LATENT_SHARE * domain.mean(radiation.absorbed) / (LATENT_HEAT * _EARTH_RAIN)
+        self._more_rain = min(more_vapour**_RAIN_POWER, sunlit)
+        # The one global factor: how fast the air turns its vapour over, against Earth's.
+        cycle_rate = min(self._more_rain / more_vapour, _MAX_CYCLE_RATE)
 
-    for done in range(_ROUNDS + 1):
-        rate, growth = rainfall.rates(vapour / capacity)
-        rain = rate * vapour
-        # The lesser of supply and demand, smoothly: a Budyko curve.
-        supply = np.einsum("mk,kc->mc", memory, rain)
-        from_land = supply * demand / np.sqrt(supply**2 + demand**2)
-        from_sea = uptake * (at_sea - vapour)
-        if done == _ROUNDS:
-            break
-        gain, decay = from_sea + domain.land * from_land - rain, uptake + growth + 1e-6
-        better = winds.relax(vapour, (gain + decay * vapour) / DAY_S, decay / DAY_S, _SWEEPS)
-        # Sweeps are slow to fill or empty the whole sky, so what they leave over is shared out.
-        left = domain.cells.mean(gain - decay * (better - vapour))
-        better *= 1 + (left / (domain.cells.mean(decay * better) + 1e-30)).astype("f4")[:, None]
-        # Rain grows so steeply that Newton's steps overshoot from the dry side.
-        vapour = np.clip(better, vapour / 4, vapour + 0.06 * capacity)
+        vapour = last.humidity * saturation(last.aloft)
+        gradient = domain.rings.eastward_slope(vapour / more_vapour, WAVE_REACH)
+        gradient = _under_relaxed(last.vapour_gradient, domain.body.east * within(gradient, 3))
+        self._vapour_gradient = gradient
+        self._ascent = Ascent(domain, fit, last, wind, radiation.land_gain, gradient, cycle_rate)
+        self._winds = _vapour_transport(domain, fit, wind, min(2 * cycle_rate, 1))
+        gusty = np.sqrt(wind.surface.real**2 + wind.surface.imag**2 + GUSTS**2)
+        self._uptake = gusty * (cycle_rate * fit.evaporation / 8 * domain.sea)
 
-    overcast = (0.1 * domain.wetness + rain / (fit.cloudy_rain * max(more_rain, 0.5))) ** 2
-    met = from_land.mean(axis=0, keepdims=True) / demand.mean(axis=0)
-    return Moisture(
-        humidity=vapour / capacity,
-        rain=_with_outflow(domain, state, rain) + np.maximum(-from_sea, 0),  # with dew and frost
-        evaporation=np.maximum(from_sea, 0) + domain.land * from_land,
-        land_evaporation=from_land,
-        dryness=1 - met,
-        cloud=_under_relaxed(state.cloud, overcast / (1 + overcast)),
-        vapour_gradient=vapour_gradient,
-    )
+    def improved(self, state: State, ground: Array) -> Moisture:
+        """Bring the humidity nearer to its balance. `ground` is the land's temperature."""
+        domain, fit, cells = self._domain, self._fit, self._domain.cells
+        capacity = saturation(state.aloft)
+        at_sea = saturation(np.minimum(state.sea, state.aloft + 15))
+        vapour, rainfall = state.humidity * capacity, self._ascent.rainfall(state)
+        uptake = self._uptake * (1 - 0.95 * sea_ice(domain.body, state.sea))
+        demand = potential_evaporation(ground, state.daily_range, domain.sunlight)
+        demand = fit.land_evaporation * demand + 1e-3
+        kept = np.full_like(vapour, math.exp(-domain.body.year / fit.soil_memory))  # by the soil
+
+        for done in range(_ROUNDS + 1):
+            rate, growth = rainfall.rates(vapour / capacity)
+            rain = rate * vapour
+            # The lesser of supply and demand, smoothly: a Budyko curve.
+            supply = periodic_recurrence((1 - kept) * rain, kept)
+            from_land = supply * demand / np.sqrt(supply**2 + demand**2)
+            from_sea = uptake * (at_sea - vapour)
+            if done == _ROUNDS:
+                break
+            gain, decay = from_sea + domain.land * from_land - rain, uptake + growth + 1e-6
+            source = gain + decay * vapour
+            better = self._winds.relax(vapour, source / DAY_S, decay / DAY_S, _SWEEPS)
+            # Sweeps are slow to fill or empty the whole sky, so what they leave over is shared out.
+            better *= ((cells.mean(source) + 1e-30) / (cells.mean(decay * better) + 1e-30))[:, None]
+            # Rain grows so steeply that Newton's steps overshoot from the dry side.
+            vapour = np.minimum(np.maximum(better, vapour / 4), vapour + 0.06 * capacity)
+
+        cloudy_rain = fit.cloudy_rain * max(self._more_rain, 0.5)
+        overcast = (0.1 * domain.wetness + rain / cloudy_rain) ** 2
+        met = from_land.mean(axis=0, keepdims=True) / demand.mean(axis=0)
+        return Moisture(
+            humidity=vapour / capacity,
+            rain=_with_outflow(domain, state, rain) + np.maximum(-from_sea, 0),  # with dew
+            evaporation=np.maximum(from_sea, 0) + domain.land * from_land,
+            land_evaporation=from_land,
+            dryness=1 - met,
+            cloud=_under_relaxed(state.cloud, overcast / (1 + overcast)),
+            vapour_gradient=self._vapour_gradient,
+        )
 
 
 def _with_outflow(domain: Domain, state: State, rain: Array) -> Array:
@@ -123,14 +126,8 @@ def _vapour_transport(domain: Domain, fit: Constants, wind: Wind, strength: floa
     crest = domain.crest
     opening = np.exp(-np.maximum(crest, crest[cells.neighbours]) / fit.barrier_height)
     mixing = strength * fit.vapour_mixing * 1e6 * radius / EARTH_RADIUS_M
-    return Transport(cells, flow, mixing, radius, opening, conserving=True)
-
-
-def _soil_memory(body: Body, memory_months: float) -> Array:
-    """`(months, months)`: the share of each month's rain that is on hand in each."""
-    months = np.arange(body.months)
-    kept = math.exp(-body.year / memory_months) ** ((months[:, None] - months) % body.months)
-    return (kept / kept.sum(axis=0)).astype(np.float32)
+    stormy = 1 + (fit.storm_mixing - 1) * wind.storms
+    return Transport(cells, flow, mixing * stormy, radius, opening, conserving=True)
 
 
 def _under_relaxed(old: Array, new: Array) -> Array:

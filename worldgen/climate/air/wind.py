@@ -49,7 +49,10 @@ def solve_wind(domain: Domain, fit: Constants, state: State) -> Wind:
     warmth = state.air + fit.plateau_low * domain.height * np.minimum(
         domain.sunlight / 200, _BRIGHTEST
     )
-    belts, shear = wind_belts(domain, fit, warmth), _thermal_wind(domain, state.aloft)
+    # Warm land draws the ITCZ farther than a sea that is as warm.
+    ashore = state.air + state.land_warmth - domain.rings.spread(domain.rings.zonal_mean(state.air))
+    belts = wind_belts(domain, fit, warmth + fit.itcz_land * domain.land * ashore)
+    shear = _thermal_wind(domain, state.aloft)
 
     forced = -fit.thermal_low * _thermal_forcing(domain, fit, warmth)
     pressure, eddy, convergence = _shallow_water(domain, fit, forced, belts.wind, state.pressure)

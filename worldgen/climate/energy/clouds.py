@@ -17,6 +17,7 @@ _STORM_CLOUD_BY_TILT = (30, 70), (1, 0.3)  # degrees, and shares of Earth's
 _STORM_CLOUD_ON_LAND = 0.33  # of that at sea
 _DECK_VAPOUR = 30  # mm that the air can hold, at which the deck has its stated depth
 _HALF_DECK_COVER = 0.2  # the cover of rain cloud at which the deck under the sun has half its depth
+_DEEPEST_AIR = 10  # times Earth's mass: the most in the 3-D runs that the deck is fitted to
 _NO_DECK = 1e-6  # of the cloud gathers under a sun as fast as Earth's
 
 
@@ -40,7 +41,7 @@ def cloud_albedo(domain: Domain, fit: Constants, state: State, low: Array) -> Ar
     hot, body = thinning(domain, fit, state), domain.body
     raining = body.blend(fit.cloud_albedo, fit.standing_cloud_albedo) * state.cloud
     usual = (1 - (1 - raining) * (1 - fit.low_cloud_albedo * low)) * (1 - fit.thinning_share * hot)
-    deck = _deck_depth(domain, fit, state) * (1 - fit.deck_thinning * hot)
+    deck = _deck_depth(domain, fit, state)
     # Droplets absorb in the infrared, so cloud is darker under a red star.
     usual *= math.exp(-fit.cloud_absorption * redness(body))
     deck *= math.exp(-fit.deck_absorption * redness(body))
@@ -51,7 +52,8 @@ def _deck_depth(domain: Domain, fit: Constants, state: State) -> Array:
     """The scaled optical depth of the cloud that gathers under a slow sun.
 
     Where the air keeps up with the sun, it rises under it, and a stronger sun builds thicker cloud
-    (Yang, Cowan and Abbot 2013). The jets of a fast spin sweep that cloud away.
+    (Yang, Cowan and Abbot 2013). The jets of a fast spin sweep that cloud away, and deep air
+    holds more of it.
     """
     body = domain.body
     gathered = body.long_day / (1 + (body.equator_speed / fit.deck_speed) ** fit.deck_sweeping)
@@ -59,10 +61,11 @@ def _deck_depth(domain: Domain, fit: Constants, state: State) -> Array:
         return np.zeros(1, np.float32)
     overhead = domain.light.sun_height * (body.planet.solar_constant_w_m2 / EARTH_SOLAR_CONSTANT)
     damp = float(saturation(np.array(domain.mean(state.aloft)))) / _DECK_VAPOUR
-    damp = 2 * damp / (1 + damp)
+    damp = fit.fullest_deck * damp / (fit.fullest_deck - 1 + damp)
     moving, standing = (
         fit.moving_deck * damp**fit.moving_dampness,
         fit.standing_deck * damp**fit.standing_dampness,
     )
     depth = gathered * float(body.blend(moving, standing))
+    depth *= min(body.air_mass, _DEEPEST_AIR) ** fit.deck_mass_power
     return depth * overhead**fit.deck_power * state.cloud / (state.cloud + _HALF_DECK_COVER)

@@ -20,7 +20,7 @@ from worldgen.compute.arrays import Array
 from worldgen.compute.jit import kernel
 from worldgen.sphere.grid import flat_input
 
-_AIR_INERTIA = 4100  # J/m2/K/s^0.5 of Earth's boundary layer, which eddies stir
+_AIR_INERTIA = 4600  # J/m2/K/s^0.5 of Earth's boundary layer, which eddies stir
 _GROUND_SHARE = 0.45  # of the ground's inertia, with which the Moon's dawn is that of conduction
 _SEA_INERTIA = 1.2e5  # and of the sea's surface, with the air above it
 _ICE_SHARE = 0.4  # the range over sea ice, as a share of that on land

@@ -29,6 +29,8 @@ _SEA_EXCHANGE = 26  # W/m2/K between open or melting sea and Earth's air
 _AIR_CAPACITY = 1e7  # J/m2/K of Earth's air
 _CALM_MIXING = 0.1  # km2/s away from the storm tracks
 _USUAL_WIND, _GALE = 3, 10  # m/s at the ground; more than the second stirs it no further
+_WINTER_DAY, _BRIGHT_DAY = 150, 400  # W/m2 of sunlight, likewise
+_SLOW_SUN_STIRRING = 1.5  # rise of ln(the exchange), by wind between a long day and its night
 _CALM_NIGHT = 0.2  # share of the night's stirring that goes on with no wind
 _NIGHT_WIND = 4  # m/s that stir it well
 _JET_LEVEL = 10  # km
@@ -59,7 +61,9 @@ class HeatBalance:
         kelvin = domain.mean(last.air) + KELVIN
         self._max_step = _MAX_STEP_K * kelvin / min(max(kelvin, _USUAL_K[0]), _USUAL_K[1])
 
-        flow = fit.belt_advection * wind.belts.wind + wind.eddy + _JET_LEVEL * wind.shear
+        waving = fit.wave_advection * body.east * domain.wave_wind * np.tanh(domain.cells.lat / 0.3)
+        flow = wind.eddy + _JET_LEVEL * wind.shear
+        flow.imag += waving * wind.shear * wind.storms
         flow *= fit.heat_advection
         size = body.mixed_radius_m / EARTH_RADIUS_M
         mixing = (_CALM_MIXING + fit.heat_mixing * wind.storms) * 1e6 * size
@@ -196,9 +200,12 @@ class HeatBalance:
 def _stable_exchange(domain: Domain, fit: Constants, state: State, wind: Wind) -> Array:
     """W/m2/K between Earth's free air and ground that is colder than it."""
     body = domain.body
-    from_sea = fit.sea_stirring * np.tanh(domain.west_coast)
-    from_sea = from_sea + fit.maritime_stirring * (wind.maritime - 0.5)
-    storms = np.exp(from_sea + fit.wind_stirring * (within(abs(wind.surface), _GALE) - _USUAL_WIND))
+    # Sea air, wind and the day's sunshine each break an inversion up.
+    stirred = fit.maritime_stirring * (wind.maritime - 0.5)
+    stirred += fit.sea_stirring * np.tanh(domain.west_coast)
+    stirred += fit.wind_stirring * (within(abs(wind.surface), _GALE) - _USUAL_WIND)
+    stirred += fit.sun_stirring / 100 * (np.minimum(domain.sunlight, _BRIGHT_DAY) - _WINTER_DAY)
+    storms = np.exp(stirred + _SLOW_SUN_STIRRING * body.long_day)
     if not body.synchrony:
         return fit.inversion_exchange * storms
     # A lasting night has no storms. The equator's jet and the wind towards the sun stir it, and

@@ -82,6 +82,7 @@ def radiation(
     pack = (
         fit.ice_albedo + (fit.pack_albedo - fit.ice_albedo) * _snow(state.air) * state.snow_supply
     )
+    pack *= body.blend(1, fit.standing_ice)
     on_ice, on_sea = sunlight(pack * sky.snow_brightness), sunlight(SEA_ALBEDO)
     (land, land_slope), (floes, floe_slope) = olr(ground, land_humidity), olr(state.air)
     (sea, sea_slope), (free, free_slope) = olr(state.sea), olr(state.aloft - cooling)

@@ -52,7 +52,7 @@ class Rings:
     def from_waves(self, waves: Array) -> Array:
         return self.to_cells(np.fft.irfft(waves, self.longitudes))
 
-    def solve(self, source: Array, decay: Array | float, diffusivity: Array | float) -> Array:
+    def solve(self, source: Array, decay: Array | complex, diffusivity: Array | float) -> Array:
         """The waves x for which decay x - div(diffusivity grad x) = source, on the unit sphere.
 
         `diffusivity` lies on the `edges`. An imaginary `decay` is a drift along the rings.

@@ -19,8 +19,8 @@ _SUBLIMATION = 0.8  # as in `Downscaling`
 _DRIFTING_SNOW = 1.0  # mm of water in an Earth month
 _ENOUGH_SNOW = 1.5  # mm of water in an Earth month, which whiten half of ground that never thaws
 _CELL_SPREAD = np.array([-3, -1, 1, 3], np.float32)  # K by which a cell's quarters differ from it
-# Land starts under ice if its year's mean and its warmest month are below these, in degC.
-_RELIC_C, _RELIC_SUMMER_C = -8, 6
+# Land starts under ice if, while bare, its mean and its warmest month are below these, in degC.
+_RELIC_C, _RELIC_SUMMER_C = -12, 19
 
 
 def snow_rules(domain: Domain, rules: Downscaling) -> Downscaling:
@@ -57,7 +57,7 @@ def sheet_cover(domain: Domain, ground: Array, rain: Array, daily_range: Array) 
 def relic_cover(state: State, ground: Array) -> Array:
     """A sheet's own height and whiteness keep it, as Greenland's do, where none could now begin."""
     colder = np.minimum(_RELIC_C - ground.mean(axis=0), _RELIC_SUMMER_C - ground.max(axis=0))
-    return soft_step(colder / 3) * state.snow_supply
+    return soft_step(colder / 1.5) * state.snow_supply
 
 
 def sheet_height(domain: Domain, cover: Array) -> Array:

@@ -51,6 +51,8 @@ class Ocean:
         self, domain: Domain, fit: Constants, gyres: Gyres, stream: Array, wind: Array
     ) -> None:
         self._domain, self._wind, self._capacity = domain, wind, WATER_CAPACITY * fit.mixed_layer
+        # The seasons reach less deep in a sea that land shelters, so it freezes sooner.
+        self._seasonal_depth = np.exp(-fit.enclosed_sea * domain.enclosure)
         cells, sea, radius = domain.cells, domain.sea, gyres.radius_m
         # Thick air drags harder, but blows more gently.
         drag = _DRAG * (domain.body.climate.pressure_bar / EARTH_PRESSURE_BAR) ** 0.5
@@ -104,6 +106,7 @@ class Ocean:
             return lasting
         # The seasons are too quick for currents to matter much.
         turning = 1j * abs(self._domain.body.frequencies[: len(sea) // 2 + 1, None]).astype("f4")
+        turning = turning * self._seasonal_depth
         waves = np.fft.rfft(imbalance - mean, axis=0) - turning * np.fft.rfft(sea, axis=0)
         waves /= decay + flowing * self._transport.outflow + turning
         return lasting + np.fft.irfft(waves, axis=0)
