@@ -25,7 +25,8 @@ def test_energy_and_water_are_conserved(relief):
 
 
 def test_more_iterations_would_change_little_and_close_the_energy_budget():
-    planet = fine("lopsided")
+    # Under Earth's sun this planet's polar snow is at the point of melting away in summer.
+    planet = fine("lopsided", solar_constant_w_m2=1380)
     model = ClimateModel(planet.domain, FITTED, Longwave(planet.body, FITTED))
     usual, longer = planet.year, model.solve(planet.year.state, Tolerance(0.005, 1, 1, 40))
     assert longer.converged

@@ -142,7 +142,7 @@ def test_a_locked_planet_is_photographed_under_its_own_star():
     day, night = (
         np.mean(worldgen.render_globe(world, lat=0, lon=lon, size=48)) for lon in (0, 180)
     )
-    assert day > 2 * night
+    assert day > 1.5 * night  # in even light the night's ice would outshine the day's sea
 
 
 def test_a_runaway_warns_once_and_says_so_in_info_and_in_a_batch(cli, tmp_path):
