@@ -113,6 +113,15 @@ def test_borders_fall_on_hard_ground():
     assert (labels[(world["ice_sheet"].ravel() == 1) & people.land.is_dry] < 0).mean() > 0.99
 
 
+def test_no_speck_of_waste_lies_inside_a_realm():
+    people = people_of(make_world(1, 128))
+    land, labels = people.land, people.realms.labels
+    sides = land.grid.side_neighbours
+    is_hemmed_in = (land.is_dry[sides] & (labels[sides] >= 0)).all(axis=1)
+    assert (land.is_dry & (labels < 0)).any()
+    assert not (land.is_dry & (labels < 0) & is_hemmed_in).any()
+
+
 def test_each_capital_and_province_lies_in_its_own_realm(people):
     realms = people.realms
     capitals = points_of([realm.capital for realm in realms.all])

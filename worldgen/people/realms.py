@@ -19,6 +19,7 @@ from worldgen.people.travel import CROSS_COUNTRY_KM_DAY, Search, graph_of
 from worldgen.sphere.distance import dijkstra_transform
 from worldgen.sphere.grid import Sites, flat_input, locate
 from worldgen.sphere.noise.fractal import Noise
+from worldgen.sphere.regions import label_regions, region_areas
 from worldgen.surface.votes import OUTSIDE, vote
 
 REACH_DAYS = 1200.0  # counted with the barriers below, from a middling capital to its farthest land
@@ -28,6 +29,7 @@ RIVER_BARRIER = 50.0  # how many times over a river's crossing counts
 SEA_BARRIER, LANDING_DAYS = 7.0, 10.0  # a day under sail counts as so many, and a landing as these
 OPEN_SEA_KM = 150.0  # no realm reaches across water that is several times this wide
 WASTE_KM2, WASTE_WITHIN_KM = 0.35, 70.0  # nobody claims land with fewer people round it
+SPECK_KM2 = 25_000.0  # a smaller waste or exclave has no border of its own
 LUCK, _LUCK_KM = 0.4, (500.0, 80.0)  # e-folds of cost, and the sizes of its patches
 TOWNS_A_PROVINCE = 6
 _FARTHEST_KM = 1200.0  # isolation beyond this makes a town no likelier a seat
@@ -126,8 +128,27 @@ class Realms:
             land.is_dry, WASTE_WITHIN_KM
         )
         is_settled &= land["ice_sheet"] < 0.5
-        is_settled[land.around(self._cells)] = True
-        return self._offshore(np.where(is_settled | is_town, self._reached, OUTSIDE), ~land.is_dry)
+        is_settled[land.around(self._cells)[:, :4]] = True
+        labels = np.where((is_settled | is_town) & land.is_dry, self._reached, OUTSIDE)
+        return self._offshore(self._without_specks(labels, is_town), ~land.is_dry)
+
+    def _without_specks(self, labels: Indices, is_town: Mask) -> Indices:
+        """Small wastes go to the realms round them, and so do small exclaves with no town."""
+        land = self._land
+        parts, count = label_regions(land.grid, np.where(land.is_dry, labels + 1, -1))
+        is_small = region_areas(land.grid, parts, count) * land.world.radius_km**2 < SPECK_KM2
+        parts = parts.ravel()
+        is_small[parts[is_town & land.is_dry]] = False
+        cells = land.dry_cells[is_small[parts[land.dry_cells]]]
+        labels, is_kept = labels.copy(), land.is_dry.copy()
+        is_kept[cells] = False
+        while True:  # from their edges inwards. An islet has no neighbour, and stays as it is
+            around = land.around(cells)[:, :4]
+            offers = np.where(is_kept[around], labels[around], OUTSIDE - 1).max(axis=1)
+            if not (is_edge := offers >= OUTSIDE).any():
+                return labels
+            labels[cells[is_edge]], is_kept[cells[is_edge]] = offers[is_edge], True
+            cells = cells[~is_edge]
 
     @lazy
     def all(self) -> list[Realm]:
@@ -157,7 +178,8 @@ class Realms:
 
     @lazy
     def province_labels(self) -> Indices:
-        search = Search(self._graph._replace(zone=self._reached))
+        is_held = self._land.is_dry & (self.labels >= 0)
+        search = Search(self._graph._replace(zone=np.where(is_held, self.labels, self._reached)))
         search.spread(self._cells[self._seats])
         return self._offshore(np.where(self.labels < 0, OUTSIDE, search.source), ~self._land.is_dry)
 
