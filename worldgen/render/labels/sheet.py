@@ -23,6 +23,7 @@ class Sheet:
 
     def __init__(self, survey: Survey, em: float, border: float = 0) -> None:
         self.survey, self.em, self.cell = survey, em, em / _CELLS_PER_EM
+        self.border = border
         rows, columns = (
             np.arange(ceil(side / self.cell)) + 0.5
             for side in (survey.frame.height, survey.frame.width)

@@ -72,6 +72,7 @@ class Typesetter:
         if self._pictorial:  # such a map shows nothing of the sea floor
             subjects = [each for each in subjects if each.feature.kind != "trench"]
         sheet, labels = self._sheet, list[Label]()
+        subjects = [each for each in subjects if not self._is_on_border(each)]
         # Capitals are set in capital letters, unless the realms' names are.
         if any(each.feature.kind == "realm" for each in subjects):
             self._styles = STYLES | {"capital": STYLES["capital"]._replace(capitals=False)}
@@ -93,6 +94,14 @@ class Typesetter:
                 marks = partial(self._symbol, town)
                 labels.append(Label(town.feature, marks, np.empty(0), town.place))
         return labels
+
+    def _is_on_border(self, subject: Subject) -> bool:
+        """Whether the sign of one of our towns would be drawn over the map's border."""
+        sheet, feature = self._sheet, subject.feature
+        if not sheet.border or feature.is_users or feature.kind not in SETTLEMENTS:
+            return False
+        inset = sheet.border + sheet.em * self._radii[feature.kind]
+        return not sheet.survey.frame.holds(np.array(subject.place), inset)
 
     def _claim_sign(self, town: Subject) -> bool:
         """Take the room for a town's sign, unless a name or another sign is there."""
@@ -176,7 +185,8 @@ class Typesetter:
             for layout, cost in _layouts(feature.name, style, size, sheet.em, 2 - len(heights)):
                 layout = replace(layout, lines=layout.lines + heights, spacing=0)
                 find = partial(beside, layout, sheet, place, gap, ground)
-                yield layout, find, cost + 0.5 * len(layout.lines)
+                # A capital's name would sooner cross a river than look like a lesser town's.
+                yield layout, find, cost * (4 if kind == "capital" else 1) + 0.5 * len(layout.lines)
         else:
             for layout, cost in _layouts(feature.name, style, size, sheet.em):
                 yield layout, partial(over, layout, sheet, subject.place, sheet.on_map, 0), cost
