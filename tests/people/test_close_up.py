@@ -9,7 +9,7 @@ from worldgen.people.lines import length_km
 from worldgen.people.roads import HIGHWAY, ROAD
 from worldgen.people.society import people_of
 from worldgen.people.towns import points_of
-from worldgen.people.view import View
+from worldgen.people.view import TIERS, View
 from worldgen.sphere.geometry import east_north, normalised
 from worldgen.surface.zoom.surface import DRY, LAKE, SEA
 from worldgen.surface.zoomed import ZoomSurface
@@ -101,3 +101,13 @@ def test_villages_appear_closer_up_and_are_the_same_in_every_window():
     assert close.keys() == shifted.keys() > far.keys() > set()
     assert all((close[name] == shifted[name]).all() for name in close)
     assert all(np.linalg.norm(close[name] - far[name]) < 3 / RADIUS_KM for name in far)
+
+
+def test_neighbouring_villages_have_different_names():
+    view, _ = view_of(largest("bridge").point, 1500, 2000, village_pixels=20)
+    names, (cells, points) = view._village_names, view._candidates(TIERS[0], 0)
+    named = np.array([names[TIERS[0], cell] for cell in cells.tolist()])
+    first, second = np.nonzero(np.triu(named == named[:, None], 1))
+    km = RADIUS_KM * np.linalg.norm(points[:, first] - points[:, second], axis=0)
+    assert cells.size > 500
+    assert (km > 300).all()

@@ -7,14 +7,14 @@ a small lattice round each place or stretch of road, so nothing depends on the m
 import heapq
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import replace
-from itertools import pairwise
+from itertools import compress, pairwise
 from math import ceil
 from typing import NamedTuple
 
 import numpy as np
 import scipy  # which loads its slow parts only once a close-up needs them
 
-from worldgen.compute.arrays import Array, Indices, Points
+from worldgen.compute.arrays import Array, Indices, Mask, Points
 from worldgen.compute.jit import kernel
 from worldgen.compute.threads import in_parallel
 from worldgen.people.lines import distances_along, resampled, runs_of
@@ -66,6 +66,8 @@ class Stretch(NamedTuple):
 
 # The height and the kind of water at some points, with a height of NaN where they are unknown.
 Reader = Callable[[Points], tuple[Array, Array]]
+# Which of some points lie in view, or within a margin of so many radians.
+Window = Callable[[Points, float], Mask]
 
 
 class Level(NamedTuple):
@@ -115,7 +117,7 @@ class Ground:
         self._cell = Grid(world.resolution).spacing
         finest = max(surface.pixel, FINEST_PIXEL_M / (1000 * world.radius_km))
         steps = _FIRST_STEP_CELLS * self._cell / _REFINEMENT ** np.arange(16)
-        levels = [level_of(surface, step) for step in steps[steps > 1.5 * finest].tolist()]
+        levels = [level_of(surface, step) for step in steps[steps > 2 * finest].tolist()]
         # Beyond the map's edges, and for the rivers' lines, the last level's ground will do.
         beyond = levels[-1].surface if drawn and levels else replace(surface, pixel=finest)
         self.levels = [*levels, Level(finest, beyond, drawn)] if surface.has_own_features else []
@@ -134,18 +136,18 @@ class Ground:
         return np.reshape([site.point for site in sites], (-1, 3)).T
 
     def trace(
-        self, stretches: Sequence[Stretch], centre: Points, reach: float, finer_than: float = np.inf
+        self, stretches: Sequence[Stretch], window: Window, finer_than: float = np.inf
     ) -> list[Stretch]:
-        """The ways within `reach` radians of a point. A road that must cross water is a ferry."""
+        """The ways that enter a window. A road that must cross water is a ferry."""
         drift = self._cell
         for depth, level in enumerate(self.levels):
             if level.step >= finer_than:
                 continue
             longest, roam = _PIECE_STEPS * level.step, 0 if depth else _REACH_STEPS * level.step
             pieces = [piece for each in stretches for piece in _pieces(each, longest, roam)]
-            stretches = self._laid(_near(pieces, centre, reach + drift), depth)
+            stretches = self._laid(_near(pieces, window, drift), depth)
             drift = _REACH_STEPS * level.step  # more than the finer levels can move a road
-        stretches = _near(stretches, centre, reach + drift)
+        stretches = _near(stretches, window, drift)
         return list(self._split_at_shores(stretches)) if self.levels and stretches else stretches
 
     def _settle(self, sites: Sequence[Site], depth: int) -> list[Site]:
@@ -268,9 +270,12 @@ def lattice(middle: Points, offsets: Array) -> Points:
     return normalised(middle[:, None, None] + east * offsets + north * offsets[:, None])
 
 
-def _near(stretches: Sequence[Stretch], centre: Points, reach: float) -> list[Stretch]:
-    least = np.cos(min(reach, np.pi))
-    return [each for each in stretches if (centre @ each.points).max() >= least]
+def _near(stretches: Sequence[Stretch], window: Window, margin: float) -> list[Stretch]:
+    if not stretches:
+        return []
+    starts = np.cumsum([0, *(each.points.shape[1] for each in stretches[:-1])])
+    is_near = window(np.hstack([each.points for each in stretches]), margin)
+    return list(compress(stretches, np.logical_or.reduceat(is_near, starts)))
 
 
 def _pieces(stretch: Stretch, longest: float, roam: float) -> Iterator[Stretch]:

@@ -30,7 +30,7 @@ USUAL_POPULATION = {
     "ruin": 0,
 }
 _REPLACING = ("capital", "city", "port", "town", None)  # kinds that take over a town of ours
-_SAME_TOWN_CELLS = 0.9  # a close-up moves a port this far at most, to its shore
+_SAME_TOWN_CELLS = 1.0  # a close-up moves a port this far at most, to its shore
 
 
 class Origin(NamedTuple):

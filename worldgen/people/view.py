@@ -1,5 +1,6 @@
 """The towns, villages and ways in a circle of a surface, where that surface puts them."""
 
+from collections import defaultdict
 from collections.abc import Container
 from dataclasses import replace
 from itertools import compress
@@ -23,6 +24,7 @@ from worldgen.people.ground import (
     Reader,
     Site,
     Stretch,
+    Window,
     best_sites,
     lattice,
     level_of,
@@ -55,12 +57,17 @@ TIERS = Tier(55, 900, 3), Tier(19, 350, 8), Tier(6.5, 120, 16)
 _MOST_FILLED = 0.85  # of a tier's cells
 _SEARCH_STEPS, _SEARCH_SPAN = 6, 0.28  # a village's site is sought within this share of the spacing
 _ROAM_KM = 1.0  # the most that an inland town moves to level ground, besides the way to its river
+_SHOREWARD = 0.25  # cells: a port seeks its shore from this far towards the water
 _LONGEST_TRACK = 1.7  # spacings
+_MARGIN, _NAMESAKES = 2, 10  # spacings: beyond the circle, and between villages of one name
 _CLEARANCE = 0.5  # of the spacing, from a larger place
 
 
 class View:
-    """`reach` is in radians. Villages are shown if their spacing is at least `village_pixels`."""
+    """`reach` is in radians. Villages are shown if their spacing is at least `village_pixels`.
+
+    A `window` is the part of the circle that is shown. Ways outside it are not laid.
+    """
 
     def __init__(
         self,
@@ -70,7 +77,9 @@ class View:
         reach: float,
         village_pixels: float,
         drawn: Reader | None = None,
+        window: Window | None = None,
     ) -> None:
+        self._in_view = window or self._within
         self.people, self._ground = people, Ground(surface, drawn)
         self._centre, self._reach, self._cell = centre, reach, people.land.grid.spacing
         least_km = village_pixels * surface.pixel * people.world.radius_km
@@ -96,16 +105,37 @@ class View:
     def villages(self) -> list[Feature]:
         """From the largest tier. They include some just beyond the circle."""
         world, found = self.people.world, []
-        namer, towns = Namer(world.seed), {town.name for town in self.people.towns}
         for tier, cells, sites in self._village_sites:
             points = self._ground.place(sites, self._search_step(tier))
             sizes = tier.population * (0.6 + uniform(world.seed, "village size", cells))
             for cell, point, size in zip(cells.tolist(), points.T, sizes.tolist(), strict=True):
                 figures = {"population": int(round(size, -1)), "reason": "farmland"}
-                village = Feature("village", point, self._angle(tier), figures=figures)
-                found.append(namer.named_by(f"village {tier.spacing_km} {cell}", village, towns))
-                towns.discard(found[-1].name)  # or a name would depend on the window
+                name = self._village_names[tier, cell]
+                found.append(
+                    Feature("village", point, self._angle(tier), figures=figures, name=name)
+                )
         return found
+
+    @lazy
+    def _village_names(self) -> dict[tuple[Tier, int], str]:
+        """By tier and cell. Each yields its first choice to any earlier one near it."""
+        namer, towns = Namer(self.people.world.seed), {town.name for town in self.people.towns}
+        names, chosen_at = {}, defaultdict[str, list[Points]](list)
+
+        def name_of(key: str, point: Points) -> str:
+            name = namer.named_by(key, Feature("village", point), towns).name
+            towns.discard(name)  # or a name would depend on the window
+            return name
+
+        for tier in self._tiers:
+            cells, points = self._candidates(tier, _MARGIN + _NAMESAKES)
+            near = np.cos(_NAMESAKES * self._angle(tier))
+            for cell, point in zip(cells.tolist(), points.T, strict=True):
+                first = name_of(key := f"village {tier.spacing_km} {cell}", point)
+                is_taken = any(point @ other > near for other in chosen_at[first])
+                names[tier, cell] = name_of(f"{key} again", point) if is_taken else first
+                chosen_at[first].append(point)
+        return names
 
     def tracks(self) -> list[Points]:
         """Two places are joined, on land, if no third is nearer to both (Toussaint 1980)."""
@@ -129,7 +159,7 @@ class View:
             )
             for line in lines[:, ~np.isin(water, (SEA, LAKE)).any(axis=1)].swapaxes(0, 1)
         ]
-        traced = self._ground.trace(stretches, self._centre, self._reach, spacing / 16)
+        traced = self._ground.trace(stretches, self._in_view, spacing / 16)
         return [track.points for track in traced if track.kind == TRACK]
 
     def ways(self, kinds: Container[str]) -> list[Stretch]:
@@ -154,7 +184,7 @@ class View:
         for kind, cells, points in ways:
             ends = site(cells[0], points[:, 0]), site(cells[-1], points[:, -1])
             stretches.append(Stretch(kind, points, ends, kind != SEA_LANE))
-        return self._ground.trace(stretches, self._centre, self._reach)
+        return self._ground.trace(stretches, self._in_view)
 
     def _site(self, number: int) -> Site:
         """A town keeps its place, unless it must follow a shore, which the zoom moves."""
@@ -167,7 +197,12 @@ class View:
         roam = _ROAM_KM / land.world.radius_km + to_stream
         if wants == SHORE or (wants == BANK and not to_stream):
             roam = FIRST_REACH_CELLS * self._cell
-        return Site(tuple(town.point.tolist()), wants, flow, roam)
+        point = town.point
+        if wants == SHORE:  # which may lie anywhere up to the centre of the next cell
+            sides = land.grid.side_neighbours[cell]
+            water = sides[np.lexsort((land["elevation"][sides], land.is_dry[sides]))[:1]]
+            point = normalised(point + _SHOREWARD * (land.centres(water)[:, 0] - point))
+        return Site(tuple(point.tolist()), wants, flow, roam)
 
     def _within(self, points: Points, margin: float) -> Mask:
         return self._centre @ points >= np.cos(min(self._reach + margin, np.pi))
@@ -189,7 +224,7 @@ class View:
         near = np.flatnonzero(self._within(people.points, margin)).tolist()
         larger = self._ground.place([self._site(k) for k in near], most_levels=1)
         for tier in self._tiers:
-            cells, points = self._candidates(tier)
+            cells, points = self._candidates(tier, _MARGIN)
             level = level_of(self._ground.surface, self._search_step(tier))
             trials = [Site(tuple(p), roam=_SEARCH_STEPS * level.step) for p in points.T.tolist()]
             sites = best_sites(level, trials, _SEARCH_STEPS)
@@ -203,16 +238,20 @@ class View:
             larger = np.hstack([larger, points[:, is_clear]])
         return found
 
-    def _candidates(self, tier: Tier) -> tuple[Indices, Points]:
+    def _candidates(self, tier: Tier, margin: float) -> tuple[Indices, Points]:
+        """The lattice's cells that may hold a village, to `margin` spacings beyond the circle."""
         world, spacing = self.people.world, self._angle(tier)
-        side, span = lattice_side(world.radius_km, tier.spacing_km), self._reach + 2.5 * spacing
+        side, span = (
+            lattice_side(world.radius_km, tier.spacing_km),
+            self._reach + (margin + 0.5) * spacing,
+        )
         offsets = np.tan(np.arange(-span, span, spacing / 3).clip(-1.4, 1.4))
         cells = np.unique(Grid(side).cells_of(lattice(self._centre, offsets)))
         points = jittered(world.seed, f"villages {tier.spacing_km}", side, cells, spread=0.6)
         density = self.people.density[self.people.land.grid.cells_of(points)]
         chance = _MOST_FILLED * np.tanh(density / tier.density_km2)
         is_lived_in = uniform(world.seed, f"village {tier.spacing_km}", cells) < chance
-        is_lived_in &= self._within(points, 2 * spacing)
+        is_lived_in &= self._within(points, margin * spacing)
         return cells[is_lived_in], points[:, is_lived_in]
 
 

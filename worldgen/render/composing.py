@@ -38,6 +38,10 @@ def compose(world: Dataset, frame: Frame, contents: Contents) -> Drawing:
         return compose_together(world, frame, [contents])[0]
     from worldgen.render.antique import antique_map
 
+    if contents.towns and contents.places is None:  # they are found while the ground is drawn
+        from worldgen.people.society import people_of
+
+        alongside(lambda: people_of(world).network)
     with sharing():
         return antique_map(
             _surface(world, frame, contents), frame, _look(frame, contents), contents

@@ -40,7 +40,7 @@ def modern_overlay(
     blank: Page,
 ) -> Callable[[Page, bool], Drawing]:
     """Lay out a map's lettering. What this gives inks it, and maybe the lines, to suit a page."""
-    survey = Survey(surface, frame, look)
+    survey = Survey(surface, frame, look, is_coarse=not contents.as_lines)
     em = EM_PENS * look.pen * enlargement(look, _REGIONAL_SIZE)
     lettering = Lettering(Sheet(survey, em), contents)
     lettering.add_scale_bar(ON_LIGHT, panel_opacity=0.8)

@@ -42,6 +42,7 @@ class Survey:
 
     With a `least_width`, in pixels, the ground is generalised. Narrower fresh water is left out,
     and so are the rivers' smallest bends and shortest branches, and a close-up's finest coves.
+    One that `is_coarse` only places names and roads, and reads a close-up at a quarter of the cost.
     """
 
     def __init__(
@@ -51,13 +52,11 @@ class Survey:
         look: Look,
         rivers: RiverStyle = CHARTED,
         least_width: float = 0,
+        is_coarse: bool = False,
     ) -> None:
         self.surface, self.world, self.frame, self.look = surface, surface.world, frame, look
-        grain = (
-            _GENERALISED_PIXELS
-            if surface.has_own_features and least_width > _GENERALISED_PIXELS
-            else 1
-        )
+        is_coarse |= least_width > _GENERALISED_PIXELS
+        grain = _GENERALISED_PIXELS if surface.has_own_features and is_coarse else 1
         self.step = max(ceil((frame.width * frame.height / _MOST_SAMPLES) ** 0.5), grain)
         shape = ceil(frame.height / self.step), ceil(frame.width / self.step)
         self.on_map, self.is_lake = np.zeros((2, *shape), bool)

@@ -8,7 +8,7 @@ import numpy as np
 from contourpy import contour_generator
 from scipy import ndimage
 
-from worldgen.compute.arrays import Array, Points
+from worldgen.compute.arrays import Array, Mask, Points
 from worldgen.gazetteer.feature import Area, Feature
 from worldgen.people.ground import FERRY
 from worldgen.people.roads import HIGHWAY, ROAD, SEA_LANE
@@ -26,6 +26,7 @@ _VILLAGE_EMS = 6.5  # villages are shown once they lie this far apart
 _SHOWN_KM = {HIGHWAY: 110, SEA_LANE: 110, ROAD: 26}
 _BORDERS_KM, _TRACKS_KM = 110, 3
 _WIDEST_REALM = 8  # times the radius of a map that names it
+_FLAT_REACH, _STRETCH = 0.3, 1.3  # in a map of fewer radians, no pixel is narrower than by this
 _ROAD_COST = 0.5  # of writing over one, where a shore costs 1
 
 
@@ -63,7 +64,14 @@ class Settled:
         survey, look = sheet.survey, sheet.survey.look
         self._em_km = sheet.em * look.pixel * people.world.radius_km
         centre, villages = from_lat_lon(*look.centre), _VILLAGE_EMS * sheet.em
-        self._view = View(people, survey.surface, centre, look.reach, villages, self._drawn)
+        window = self._is_shown if look.reach < _FLAT_REACH else None
+        self._view = View(people, survey.surface, centre, look.reach, villages, self._drawn, window)
+
+    def _is_shown(self, points: Points, margin: float) -> Mask:
+        survey = self._sheet.survey
+        return survey.frame.holds(
+            survey.frame.places(points), -_STRETCH * margin / survey.look.pixel
+        )
 
     def _drawn(self, points: Points) -> tuple[Array, Array]:
         """The ground as the map shows it, which spares the zoom from working it out again."""
