@@ -86,7 +86,12 @@ def test_a_far_edit_moves_no_town(world):
         for each in (world, edited)
     )
     assert len(before.keys() & after.keys()) > 0.97 * len(before)
-    assert all((before[name] == after[name]).all() for name in before.keys() & after.keys())
+    for name in before.keys() & after.keys():
+        cell = people_of(world).origins[name].cell
+        assert people_of(edited).origins[name].cell == cell
+        # It keeps to its river's bank, and a river changes if a lake upstream stops overflowing.
+        if world["drainage_area"].flat[cell] == edited["drainage_area"].flat[cell]:
+            assert (before[name] == after[name]).all()
 
 
 def test_ores_lie_in_their_own_rock():
