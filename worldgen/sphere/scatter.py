@@ -32,11 +32,13 @@ class Population(NamedTuple):
     rate: Array  # features in a steradian and a unit of time
     oldest: Array  # the time up to which they are wanted. A later one only adds features.
     reach: Array  # how far from its centre a feature has an effect, in multiples of its size
+    least: float = 0.0  # radians; smaller features are left out
 
     def larger_than(self, size: float) -> "Population":
-        """The octaves that reach above this size."""
+        """The features above this size, and only the octaves that hold any."""
         count = np.count_nonzero(2 * self.smallest > size)
-        return Population(self.seed, *(part[:count].copy() for part in self[1:]))
+        octaves = {name: getattr(self, name)[:count].copy() for name in self._fields[1:-1]}
+        return self._replace(least=float(size), **octaves)
 
 
 class Bins(NamedTuple):
@@ -199,6 +201,8 @@ def _fill(population: Population, octave: int, sphere: Array, features: Array, c
     # The shell's volume over each steradian is side (1 + side^2 / 12).
     mean_wait = (1 + side * side / 12) / (population.rate[octave] * side * side)
     chance_of_none = exp(-population.oldest[octave] / mean_wait)
+    # The share of the octave's features that are too small to be wanted.
+    unwanted = (1 - min(smallest / (population.least + 1e-30), 1.0) ** slope) / (1 - 0.5**slope)
     cx, cy, cz, radius = sphere[0], sphere[1], sphere[2], sphere[3]
     around = (radius + reach * 2 * smallest) * (1 + side / 2)
     x0, x1 = _cubes_between(cx, around, side)
@@ -218,27 +222,36 @@ def _fill(population: Population, octave: int, sphere: Array, features: Array, c
                 k = near + step // 2 if step % 2 else -1 - near - step // 2
                 if not z0 <= k < z1:
                     continue
-                key, time = np.int64(scramble(column + k) >> np.uint64(12)), 0.0
-                if uniform(key) < chance_of_none:
+                # The cube's centre, which is at most 1.37 sides from where its features land.
+                x, y, z = (i + 0.5) * side - cx, (j + 0.5) * side - cy, (k + 0.5) * side - cz
+                if x * x + y * y + z * z > (radius + reach * 2 * smallest + 1.37 * side) ** 2:
                     continue
+                # Waits are the logarithms of uniform draws, so a product stands for their sum.
+                key, product = np.int64(scramble(column + k) >> np.uint64(12)), 1.0
                 while True:
-                    time -= mean_wait * log(uniform(key))
-                    if time >= population.oldest[octave]:
+                    product *= uniform(key)
+                    if product <= chance_of_none:
                         break
-                    x, y, z = i + uniform(key + 1), j + uniform(key + 2), k + uniform(key + 3)
-                    length, key = sqrt(x * x + y * y + z * z), key + 16
+                    rank, key = uniform(key + 4), key + 16
+                    if rank < unwanted:
+                        continue
+                    x, y, z = i + uniform(key - 15), j + uniform(key - 14), k + uniform(key - 13)
+                    length = sqrt(x * x + y * y + z * z)
+                    if abs(length - 1 / side) > 0.5:
+                        continue
                     x, y, z = x / length, y / length, z / length
                     apart = sqrt((x - cx) ** 2 + (y - cy) ** 2 + (z - cz) ** 2) - radius
-                    if abs(length - 1 / side) > 0.5 or apart > reach * 2 * smallest:
+                    if apart > reach * 2 * smallest:
                         continue
-                    size = smallest * (1 - uniform(key - 12) * (1 - 0.5**slope)) ** (-1 / slope)
+                    size = smallest * (1 - rank * (1 - 0.5**slope)) ** (-1 / slope)
                     if apart > reach * size:
                         continue
                     if count == len(features):
                         return -1
-                    row, count = features[count], count + 1
-                    row[X], row[X + 1], row[X + 2], row[SIZE], row[TIME] = x, y, z, size, time
-                    row[OCTAVE], row[RANDOM] = octave, key - 11
+                    row = x, y, z, size, -mean_wait * log(product), float(octave), float(key - 11)
+                    for place in range(COLUMNS):
+                        features[count, place] = row[place]
+                    count += 1
     return count
 
 
