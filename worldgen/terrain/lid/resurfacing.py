@@ -22,6 +22,7 @@ from worldgen.terrain.surface.sea_level import shore
 FOLLOWING, REGION = 0.62, 0.16  # the last in radians
 # Magma rises higher through thin crust. This is its head, in m on Mars, for one deviation.
 THIN_CRUST_M = 800.0
+VENT_REACH, VENTLESS = 0.045, 2.0  # radians; m of head lost for each that a district stands dry
 COVERING_M = 130.0  # this much lava hides the ground under it
 SAGGING, SAG_WIDTH = 0.8, 0.15  # the lid sinks by this share of the lava's thickness; in radians
 # A young lid's plains have buckled since they were flooded.
@@ -72,7 +73,12 @@ def resurfacing(
     old = crust_height + old_craters
     regional = resample(smooth(old, REGION), thin_crust.shape[-1])
     head = FOLLOWING * regional + scale * THIN_CRUST_M * smooth(thin_crust, REGION)
-    lava = np.maximum(_top_share(grid, resample(head, grid.n) - old, lid.resurfaced_fraction), 0)
+    below = resample(head, grid.n) - old
+    # A lone crater in high ground has no vent under it, however deep it is.
+    around = smooth(below, VENT_REACH)
+    dry_m = np.maximum(-_top_share(grid, around, lid.resurfaced_fraction), 0)
+    below -= np.minimum(VENTLESS * dry_m, np.maximum(below - around, 0))
+    lava = np.maximum(_top_share(grid, below, lid.resurfaced_fraction), 0)
     cover = np.maximum(smoothstep(lava, 0, COVERING_M * scale), plume_cover)
     cover = fields.RESURFACED.finished(cover)
 
