@@ -10,7 +10,7 @@ from worldgen.sphere.geometry import to_lat_lon
 from worldgen.surface.barren import overprint_of
 
 IMAGES = Path(__file__).parents[1] / "docs/images"
-SEEDS = {"moon": 2, "mars": 2, "venus": 1, "mercury": 1, "ice_moon": 1, "lava": 1}
+SEEDS = {"moon": 24, "mars": 2, "venus": 1, "mercury": 1, "ice_moon": 1, "lava": 1}
 SIDE = 600
 
 

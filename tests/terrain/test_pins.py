@@ -19,6 +19,10 @@ PLANETS = {
     "the default resolution": ((11, 256), {}),
     "pangaea": ((1, 96, "pangaea"), {}),
     "archipelago": ((1, 96, "archipelago"), {}),
+    **{
+        name: ((1, 64, name), {})
+        for name in ("moon", "mars", "venus", "mercury", "ice_moon", "lava")
+    },
     "a sketch": ((1, 96), {"sketch__file": str(ROOT / "configs/sketch.png")}),
 }
 DRIFTED = "drifted_plate", "plate_rotation", "continent", "thickness", "drifted_age", "fold"
@@ -27,12 +31,8 @@ DRIFTED = "drifted_plate", "plate_rotation", "continent", "thickness", "drifted_
 def measured(name):
     arguments, settings = PLANETS[name]
     fields = terrain_fields(*arguments, **settings)
-    return {
-        "drift": np.array(
-            hashlib.sha256(b"".join(fields[f].tobytes() for f in DRIFTED)).hexdigest()
-        ),
-        **heights(fields["elevation"]),
-    }
+    drifted = b"".join(fields[field].tobytes() for field in DRIFTED if field in fields)
+    return {"drift": np.array(hashlib.sha256(drifted).hexdigest()), **heights(fields["elevation"])}
 
 
 def heights(elevation):
