@@ -356,6 +356,18 @@ def test_a_summit_has_its_listed_height_and_no_ground_is_higher():
             assert abs(height[20, 20] - height_m) < 1 and height.max() < height_m + 1
 
 
+def test_the_first_new_streams_keep_clear_of_summits():
+    """One that passed close by would have to cut a slot as deep as the mountain is high."""
+    world = make_world()
+    zoom, listed = zoom_of(world), summits(world["elevation"], world.radius_km)
+    # The world's own rivers are not steered.
+    is_divide = world["drainage_area"].flat[listed.cells] < 1.5 * (zoom.cell_m / 1000) ** 2
+    streams = zoom.streams(peak(world), np.inf, zoom.cell_m / 4)
+    away = KDTree(streams.start.T).query(listed.points.T[is_divide])[0]
+    assert away.size > 50
+    assert away.min() > 0.3 * Grid(world.resolution).spacing
+
+
 def test_a_world_with_no_land_and_a_call_with_no_places():
     world = dry_world()
     none = np.zeros_like(world["runoff"])

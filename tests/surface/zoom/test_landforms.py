@@ -51,12 +51,19 @@ def test_two_winds_build_dunes_along_their_resultant(ground):
 
 def test_ridges_run_along_the_strike_of_folds(ground):
     south, east = np.gradient(ndimage.gaussian_filter(ground(800, folding=1, relief=300).height, 2))
-    assert south.std() > 1.12 * east.std()
+    assert south.std() > 1.2 * east.std()
+
+
+def test_faults_part_long_ranges_from_level_basins(ground):
+    found = ground(800, faulting=1, relief=500)
+    south, east = np.gradient(ndimage.gaussian_filter(found.height, 4))
+    assert south.std() > 1.3 * east.std()
+    assert 0.3 < (found.gravel + found.alluvium > 0.5).mean() < 0.85
 
 
 def test_flat_beds_in_a_desert_stand_in_cliffs_and_benches(ground):
     def contrast(found):
-        slope = np.hypot(*slopes(found, 30))
+        slope = np.hypot(*slopes(found, 30))[found.alluvium + found.gravel < 0.5]
         return np.percentile(slope, 97) / np.percentile(slope, 30)
 
     hills = {"relief": 400, "arid": 1}

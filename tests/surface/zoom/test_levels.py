@@ -129,3 +129,10 @@ def test_the_streams_of_a_very_coarse_world_are_split_to_an_end():
     """A node on a chord between such wide cells lies far under the sphere."""
     coarse = worldgen.load(ROOT / "tests/store/formats/2.h5")
     assert np.isfinite(coarse.sample("elevation", -15.63, 27.925, detail_m=500))
+
+
+def test_waves_along_an_axis_of_either_sign_have_the_same_crests():
+    points = on_plane(*100.0 * np.indices((40, 40)))
+    north = np.zeros_like(points) + np.array([[0], [0], [1]])
+    turn, other = (waves(SCALE, points, way * north, 700.0, 2.0)[0] for way in (1, -1))
+    np.testing.assert_allclose(np.cos(2 * np.pi * turn), np.cos(2 * np.pi * other), atol=1e-4)

@@ -32,7 +32,7 @@ class Block(NamedTuple):
         return self.shape[0] * self.shape[1]
 
     def spanning(self, top: int, bottom: int, left: int, right: int) -> "Block":
-        return Block(self.side, self.face, int(top), int(bottom), int(left), int(right))
+        return Block(self.side, self.face, top, bottom, left, right)
 
     def grown(self, cells: int) -> "Block":
         return self.spanning(
@@ -78,7 +78,7 @@ class Block(NamedTuple):
             if min(flap.shape) > 0:
                 ends = np.array([[flap.top, flap.bottom - 1], [flap.left, flap.right - 1]])
                 face, y, x = self.folded(*ends)
-                part = self.spanning(y.min(), y.max() + 1, x.min(), x.max() + 1)
+                part = self.spanning(*map(int, (y.min(), y.max() + 1, x.min(), x.max() + 1)))
                 parts.append(part._replace(face=int(face[0])))
         return parts
 

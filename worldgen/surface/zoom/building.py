@@ -13,6 +13,7 @@ from worldgen.surface.zoom.layers import ACTUAL, COVER, MARGIN, REFERENCE, Cover
 from worldgen.surface.zoom.means import debt_at, repaid
 from worldgen.surface.zoom.noise import Scale
 from worldgen.surface.zoom.site import Site
+from worldgen.surface.zoom.structure import Structure
 from worldgen.surface.zoom.surface import river_width_m
 from worldgen.surface.zoom.tiles import HALO, Tile, Tiles, with_margin
 from worldgen.surface.zoom.traits import Traits
@@ -55,6 +56,7 @@ def _finer(tiles: Tiles, core: Block, scale: Scale) -> Tile:
         if site.is_open_sea.all() and block.on_face() == block and not len(reaches):
             return _open_sea(tiles, core, block, site, cells)
         texture, covered, layers = hills.texture_of(site), tiles.cover_at(site, cells), []
+        structure = Structure(site)
         # The first debts tell of valleys that are far too wide, so they are not passed on.
         debt = debt_at(tiles, site, cells.side) if cells.side > 2 * tiles.resolution else None
         for ground in (REFERENCE, ACTUAL) if starts_streams else (ACTUAL,):
@@ -62,12 +64,12 @@ def _finer(tiles: Tiles, core: Block, scale: Scale) -> Tile:
             valleys = carve(site.bins, reaches, above, ground, site.scale, False)
             if ground == ACTUAL and debt:
                 above, valleys = repaid(site, debt, above, valleys)
-            layers.append(
-                hills.next_layers(site, above, rise, valleys, texture, covered.dip, ground)
-            )
+            layers.append(hills.next_layers(site, above, rise, valleys, texture, structure, ground))
             if len(layers) == 1:  # the actual floors' widths must not steer new streams
                 nearest = np.where(valleys.nearest < 0, -1, valleys.nearest + sum(map(len, old)))
-                others = *site.strike, texture.form, nearest.astype(np.float32), valleys.distance_m
+                streams = nearest.astype(np.float32), valleys.distance_m
+                others = *site.strike, texture.form, site.divide_m, *streams
+        covered = covered._replace(dip=covered.dip + structure.anticline_m)
         covered = cover.next_cover(site, covered, valleys, reaches, texture)
         parts.append((on, layers[0], layers[-1], covered, site.traits, others))
         old.append(reaches)
@@ -80,9 +82,9 @@ def _finer(tiles: Tiles, core: Block, scale: Scale) -> Tile:
     reaches = reach.refined(own, scale)
     reaches = reaches[core.holds(reach.nodes(reaches, reach.START))]
     if starts_streams:
-        strike, (form, nearest, distance_m) = np.stack(rest[:3]), rest[3:]
+        strike, (form, divide_m, nearest, distance_m) = np.stack(rest[:3]), rest[3:]
         found = tributaries.Cells(
-            block, points, grounds, traits, strike, form, nearest.astype(int), distance_m
+            block, points, grounds, traits, strike, form, divide_m, nearest.astype(int), distance_m
         )
         born = tributaries.start_streams(found, core, np.concatenate(old), scale)
         reaches = np.concatenate([reaches, reach.refined(born, scale)])

@@ -4,9 +4,9 @@ import numpy as np
 
 from worldgen.compute.arrays import PointValues, Raster
 from worldgen.surface.zoom import reaches as reach
-from worldgen.surface.zoom.hills import FOLD_CELL_M, Texture
+from worldgen.surface.zoom.hills import Texture
 from worldgen.surface.zoom.layers import ACTUAL, Cover, Layers
-from worldgen.surface.zoom.ramps import near_scale, smoothstep
+from worldgen.surface.zoom.ramps import smoothstep
 from worldgen.surface.zoom.site import Site
 from worldgen.surface.zoom.traits import LAPSE_K_M, Traits
 from worldgen.surface.zoom.valleys import Valleys
@@ -16,11 +16,13 @@ _WATERING_M3_S = 3.0  # a stream of this flow waters its floor by 70%
 # Glaciers and shores are laid out by the first level whose cells are no wider than this.
 _GLACIER_CELL_M, _SHORE_CELL_M = 400.0, 900.0
 _DRY_GLACIER_K = 8.0  # how much colder a desert must be
-_GLACIER_C = 5.5, -2.0  # the warmest month, from no ice in a valley to its full thickness
+_GLACIER_C = 7.5, -4.0  # the warmest month, from no ice in a valley to its full thickness
 _GLACIER_M, _GLACIER_HALF_WIDTH_M = 110.0, 1100.0
 _WARP_SLOPE, _WARP_CELL_M = 0.008, 4000.0  # the rise of flat beds over a cell, up to such cells
-_FOLD_M = 400.0  # the amplitude of folded beds
 _OUTCROP_CELL_M = 320.0  # the first of the three levels that place them
+# Crests stand out by so much more, at cells up to this width. Knobs, which rise less than the
+# last share of a cell, are left alone.
+_ARETE, _ARETE_CELL_M, _KNOB = 1.0, 1000.0, 0.1
 _NO_ICE_M = -1e4
 
 
@@ -44,9 +46,7 @@ def next_cover(
         wet *= floor_m < 4 * cell_m
         near = smoothstep(valleys.distance_m - floor_m[valleys.nearest], cell_m, -0.5 * cell_m)
         riverside = np.maximum(riverside, wet[valleys.nearest] * near * (valleys.nearest >= 0))
-    # Flat beds are only warped, and others are folded.
     dip = _WARP_SLOPE * cell_m * (cell_m < _WARP_CELL_M) * texture.resistance
-    dip += _FOLD_M * near_scale(cell_m, FOLD_CELL_M) ** 2 * site.traits.folding * texture.folds
     outcrops = 0.6 * (_OUTCROP_CELL_M / 8 < cell_m <= _OUTCROP_CELL_M) * texture.resistance
     return above._replace(
         depth=next_depth(site, above.depth, texture.bumps),
@@ -65,6 +65,11 @@ def next_depth(site: Site, depth: PointValues, bumps: PointValues) -> PointValue
 def spread(cover: Cover, layers: Layers, traits: Traits, columns: int, cell_m: float) -> None:
     """Fill in the layers that need a cell's neighbours, for a rectangle of cells."""
     height = (layers.bed + layers.relief).reshape(-1, columns)
+    if cell_m < _ARETE_CELL_M and traits.ice.any():
+        # Glaciers on both sides of a ridge whet it into an arete.
+        crest = (height.ravel() - _blurred(height, 1)).clip(0)
+        crest *= crest / (crest + _KNOB * cell_m)
+        layers.bed[:] += _ARETE * traits.ice * crest * smoothstep(layers.upland, 0, cell_m)
     if _SHORE_CELL_M / 2 < cell_m <= _SHORE_CELL_M:
         cover.ashore[:] = _blurred(smoothstep(height, -0.5, 0.5), 5)
         change = np.hypot(*np.gradient(cover.ashore.reshape(-1, columns))).ravel()

@@ -9,32 +9,28 @@ from worldgen.surface.zoom.landforms.peaks import raise_peaks, under_ceiling
 from worldgen.surface.zoom.layers import Layers
 from worldgen.surface.zoom.ramps import near_scale, smoothstep
 from worldgen.surface.zoom.site import Site
+from worldgen.surface.zoom.structure import Structure
 from worldgen.surface.zoom.traits import Traits, drowned_depth, in_climate, patchiness
 from worldgen.surface.zoom.valleys import MEAN_LIFT, Valleys
 
 # A level spends the first share of the remaining relief if its cells are far wider than a
 # hillside, and the second if they are far narrower.
 _COARSE_SHARE, _FINE_SHARE = 0.115, 0.78
-_HILLSIDE_M, _HILLSIDE_RELIEF = 500.0, 1.75  # its length: so much, plus so many times the relief
+_HILLSIDE_M, _HILLSIDE_RELIEF = 420.0, 1.7  # its length: so much, plus so many times the relief
 _ICE_HILLSIDE = 0.3  # the share by which glaciers lengthen it
 _STEEPENING = 0.5  # the slope that a lift adds, as a share of its rise over a cell
 _REPOSE = 0.8  # the steepest even hillside
 _EVEN, _EVEN_RELIEF_M = 0.92, (50.0, 600.0)  # the evenness of mountains, and the way to it
-_HILL_CONVEXITY, _MOUNTAIN_CONVEXITY, _ICE_CONVEXITY = 0.4, 0.15, -0.3  # the last is added
+_HILL_CONVEXITY, _MOUNTAIN_CONVEXITY, _ICE_CONVEXITY = 0.45, 0.2, -0.4  # the last is added
 
 # Levels with wider cells than this make districts. Each varies the relief by the first share,
 # and the slopes' form by the second. Finer ones vary what little is left by the third.
 _DISTRICT_M, _DISTRICT_RELIEF, _DISTRICT_FORM, _OUTCROP_RELIEF = 1000.0, 0.2, 0.15, 0.25
 # Bumps as shares of the lift and of the rise over a cell, and of that rise on a shore.
-_BUMP_LIFT, _BUMP_RISE, _BUMP_SHORE = 0.085, 0.052, 0.25
-_ICE_BUMPS = 0.5  # the share more that ice leaves, as knobs and benches
+_BUMP_LIFT, _BUMP_RISE, _BUMP_SHORE = 0.15, 0.06, 0.25
 _CREEP_M = 25.0  # narrower bumps are smoothed away
-# Folds as a share of the lift. They also vary the relief, most at the level of such cells.
-_FOLD_LIFT, _FOLD_RELIEF, FOLD_CELL_M = 0.6, 0.3, 2500.0
-_MOUNTAIN_FOLDS = 0.8  # the share of both that high mountains lack
-# Hard beds lie so far apart in the pile. They stand out by a share of the relief, at such cells.
-_HARD_BEDS_M, _HOGBACK, _HOGBACK_CELL_M = 600.0, 1.0, 800.0
-_PLAIN_M, _PLAIN_CELL_M = 1.6, 500.0  # how far a plain rises between the streams of such cells
+_FOLD_LIFT, _MOUNTAIN_FOLDS = 0.6, 0.8  # as a share of the lift, and what high ranges lack of it
+_PLAIN_M, _PLAIN_CELL_M = 1.6, 300.0  # how far a plain rises between the streams of such cells
 _FRAY_CELLS = 0.45  # how far a level moves the edge of a plain
 _PLAIN_RELIEF = 0.4  # the share of its relief that a plain keeps at each level
 _COAST_RELIEF = 4.0  # the relief is at most so many times the bed's height over `drowned_depth`
@@ -52,7 +48,7 @@ class Texture(NamedTuple):
 def texture_of(site: Site) -> Texture:
     scale, points, cell_m = site.scale, site.points, site.scale.cell_m
     folds = np.zeros(points.shape[1], np.float32)
-    if cell_m > _HILLSIDE_M:
+    if cell_m > _DISTRICT_M and (site.traits.folding.any() or site.traits.faulting.any()):
         step = site.strike * (2 * cell_m / scale.radius_m)
         for k in range(-6, 7):
             folds += scale.noise("folds", points + k * step, 4.5 * cell_m) / 3.7
@@ -91,7 +87,7 @@ def next_layers(
     rise: PointValues,
     valleys: Valleys,
     texture: Texture,
-    dip: PointValues,
+    structure: Structure,
     ground: int,
 ) -> Layers:
     """The layers of cells half as wide as the site's. `rise` is `above.bed`'s over a cell."""
@@ -103,46 +99,42 @@ def next_layers(
 
     # While cells are wide, a plain may still gain outliers, and a range basins.
     basin = (2 - district) * above.basin.clip(-3, 3) + _FRAY_CELLS * (0.5 + district) * resistance
+    basin = np.minimum(basin, structure.range_m / cell_m + 0.5)
     upland = _with_basins(valleys.upland, basin, cell_m)
     change = _DISTRICT_RELIEF * district * resistance
     change += _OUTCROP_RELIEF * (1 - district) * texture.form
     folds *= 1 - _MOUNTAIN_FOLDS * traits.mountain
-    change += _FOLD_RELIEF * 2 / (cell_m / FOLD_CELL_M + FOLD_CELL_M / cell_m) * folds
     # Noise wider than two of the world's cells would move their means.
     local = min(site.planet.scale.cell_m / (8 * cell_m), 1) ** 1.5
     change *= local * patchiness(traits)
     kept = np.exp(change - np.square(change) / 2)
     levelled = (1 - _PLAIN_RELIEF) * local * smoothstep(upland, 0, -1.5 * cell_m)
-    kept *= 1 - levelled
+    kept *= (1 - levelled) * (1 - structure.spent)
     kept *= 1 - _share(in_climate(traits, ground), 2 * cell_m)
     relief = above.relief * kept
 
     bumps = _BUMP_LIFT * above.lift + _BUMP_RISE * cell_m / (cell_m + _CREEP_M) * rise
-    bumps *= 1 + _ICE_BUMPS * in_climate(traits, ground).ice
     bumps = bumps * texture.bumps + _FOLD_LIFT * district * above.lift * folds
     on_shore = 1 / (1 + np.square((valleys.bed - site.water_level(ground)) / (rise + 0.01)))
     bed = valleys.bed + local * bumps * smoothstep(upland, -cell_m, cell_m)
     bed += _BUMP_SHORE * district * on_shore * rise * texture.bumps
     # No bump digs a hole for the sea inland.
-    bed += (np.minimum(valleys.bed, valleys.bed / 2) - bed).clip(0) * traits.inland**4
+    bed += (np.minimum(valleys.bed, valleys.bed / 2) - bed).clip(0) * traits.inland**8
 
     # A plain by the shore is filled as it is levelled, or the sea would drown it.
     freeboard = valleys.bed + above.relief - site.water_level(ground)
     bed += (levelled * above.relief - abs(freeboard) / 2).clip(0) * smoothstep(basin, 1, 0)
     bed += interfluves(site, basin, valleys, bed + relief - site.water_level(ground))
-    bed += (
-        _HOGBACK
-        * near_scale(cell_m, _HOGBACK_CELL_M)
-        * _hard_beds(traits, dip)
-        * above.reserve
-        * smoothstep(upland, 0, cell_m)
-    )
+    bed += structure.rise * above.relief * smoothstep(valleys.upland, -cell_m, 0)
+    bed += np.minimum(structure.apron_m, freeboard.clip(0) / 2)
 
     height = bed + relief
     for guidance in site.guidance:
         kept *= guidance.follow(height, relief, site.water_level(ground), cell_m)
-    # The ridges to come stand as far above the mean as their valleys lie below it.
-    height = under_ceiling(height + relief, traits, site.flank, 0.25) - relief
+    # The ridges to come stand as far above the mean as their valleys lie below it, and even
+    # slopes will carry them higher.
+    to_come = relief + above.steepness * cell_m / 2
+    height = under_ceiling(height + to_come, traits, site.flank, district / 4) - to_come
     height, cone = raise_peaks(height, site.planet.peaks, site.flank, cell_m)
     kept *= 1 - 0.6 * cone
     form = _DISTRICT_FORM * district * texture.form
@@ -166,16 +158,10 @@ def interfluves(
     cell_m = site.scale.cell_m
     rise_m = (
         _PLAIN_M
-        * near_scale(cell_m, _PLAIN_CELL_M) ** 0.25
+        * near_scale(cell_m, _PLAIN_CELL_M) ** 0.5
         * smoothstep(valleys.distance_m, 0, 2 * cell_m)
     )
     return rise_m * smoothstep(basin, 1, 0) * smoothstep(freeboard, 0, _PLAIN_M)
-
-
-def _hard_beds(traits: Traits, dip: PointValues) -> PointValues:
-    """Positive where a hard bed crops out of a fold, and with a mean of 0."""
-    hardness = np.square(1 - abs(np.sin(dip * (np.pi / _HARD_BEDS_M)))) - (1.5 - 4 / np.pi)
-    return hardness * traits.folding * (1 - traits.mountain) * (1 - traits.crystalline)
 
 
 def _with_basins(upland: PointValues, basin: PointValues, cell_m: float) -> PointValues:
@@ -199,4 +185,5 @@ def _with_lift(site: Site, layers: Layers, cell_m: float, ground: int) -> Layers
 def _share(traits: Traits, cell_m: float) -> PointValues:
     """Of the remaining relief, what the streams of a level spend."""
     hillside_m = (_HILLSIDE_M + _HILLSIDE_RELIEF * traits.relief) * (1 + _ICE_HILLSIDE * traits.ice)
-    return _COARSE_SHARE + (_FINE_SHARE - _COARSE_SHARE) / (1 + np.square(cell_m / hillside_m))
+    coarse = _COARSE_SHARE * (1 - traits.faulting)  # faults, and not streams, part those ranges
+    return coarse + (_FINE_SHARE - coarse) / (1 + np.square(cell_m / hillside_m))

@@ -11,7 +11,7 @@ from worldgen.sphere.grid import Grid
 from worldgen.surface.zoom.blocks import Block
 from worldgen.surface.zoom.cells import Window
 from worldgen.surface.zoom.debt import Debt, hills
-from worldgen.surface.zoom.layers import ACTUAL, Layers
+from worldgen.surface.zoom.layers import ACTUAL, MARGIN, Layers
 from worldgen.surface.zoom.ramps import smoothstep
 from worldgen.surface.zoom.sampling import sample
 from worldgen.surface.zoom.site import Site
@@ -56,8 +56,13 @@ def _measured(tiles: Tiles, core: Block, world_cells: Indices) -> list[Array]:
     count = _SAMPLES[span]
     inner = (np.indices((count, count)).reshape(2, 1, -1) + 0.5) / count
     cells = (span * (world_cells[..., None] + inner) - 0.5).reshape(2, -1)
+    # At the last level, building the tiles around would cost much and change little.
+    if is_alone := span == max(_SAMPLES):
+        top, bottom, left, right = core.grown(-MARGIN)[2:]
+        cells = cells.clip([[top], [left]], [[bottom - 1], [right - 1]])
     site, block = tiles.site(core.points_at(cells), cells, core.face, core.side, core)
-    reaches, (layers, rise) = tiles.reaches_at(site, block), tiles.layers_at(site, block, ACTUAL)
+    reaches = tiles.covering([core])[core].reaches if is_alone else tiles.reaches_at(site, block)
+    layers, rise = tiles.layers_at(site, block, ACTUAL)
     cover, pixel_m = tiles.cover_at(site, block), site.scale.cell_m / 2
     height = sample(site, layers, rise, cover, reaches, reaches[:0], pixel_m, None).water_level
     return [

@@ -121,7 +121,7 @@ def waves(scale: Scale, points: Points, across: Points, wavelength_m: float, run
     """Waves whose crests lie square to `across`: each point's phase in turns, and their strength.
 
     This is phasor noise (Tricard et al. 2019). A crest runs for about `run` wavelengths, and then
-    ends or forks, where the strength is 0.
+    ends or forks, where the strength is 0. Reversing `across` only reverses the phase.
     """
     found, per_cube = (
         np.empty((2, points.shape[1]), np.float32),
@@ -140,7 +140,7 @@ def waves(scale: Scale, points: Points, across: Points, wavelength_m: float, run
                 key = mixed(
                     mixed(mixed(seed, cube[0] + k // 4), cube[1] + k // 2 % 2), cube[2] + k % 2
                 )
-                phasors[k] = rect(1.0, pi * uniform(key, 0))
+                phasors[k] = 1.0 if uniform(key, 0) > 0 else -1.0
         u, v, w = x - cube[0], y - cube[1], z - cube[2]
         du, dv, dw = plus((0.0, 0.0, 0.0), point_at(across, i), 2 * pi * run)
         u1, v1, w1 = rect(ramp(u, 0, 1), -du), rect(ramp(v, 0, 1), -dv), rect(ramp(w, 0, 1), -dw)

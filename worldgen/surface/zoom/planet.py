@@ -38,13 +38,12 @@ _LOWEST_M = 2.0  # the least that a land cell's streams lie above the sea or a l
 _MOUTH_M = 0.5  # a river's level at its listed mouth
 _ESTUARY_GIRTH = 1.7  # its width there, as a share of the usual
 _LEAST_SHELF_M = 6.0  # that the bed lies under open water
-# The shares of the relief by which valleys lower the mean of each kind of ground.
-_MOUNTAIN_CUT, _PLATEAU_CUT, _ICE_CUT = 0.33, 0.13, 0.33
+_CUT = 0.18  # the share of the relief by which valleys lower mountains, and ice does again
 # The shares of their hills that flat beds lack, and ground that sand buries or that karst drains.
 _PLATEAU_LEVELLING, _SAND_LEVELLING = 0.55, 0.75
 # A great river cuts into high flat beds by this share of their height, up to so much.
 _CANYON, _CANYON_M, _CANYON_KM2, _TABLELAND_M = 0.55, 900.0, 12_000.0, (400.0, 1000.0)
-_BASIN_HILLS = 0.2  # the share of its hills that a deep basin has
+_BASIN_HILLS = 0.3  # the share of its hills that a deep basin has
 _FJORD = 0.5  # how far below the sea ice cuts, as a share of the relief
 _BYTES_A_CELL = 420  # at the peak
 
@@ -178,8 +177,7 @@ def _lay_out(
     _flood_upstream(drainage.order, receiver, water)
 
     # Valleys will take away more than the levels' lifts put back, so the ground starts higher.
-    cut = _MOUNTAIN_CUT * traits.mountain + _PLATEAU_CUT * traits.plateau + _ICE_CUT * traits.ice
-    top = top + cut * np.minimum(traits.relief, top - beside)
+    top = top + _CUT * (traits.mountain + traits.ice) * np.minimum(traits.relief, top - beside)
     room = 0.9 * (top - beside)
     hills = traits.relief * (1 - _PLATEAU_LEVELLING * traits.plateau)
     hills *= 1 - _SAND_LEVELLING * np.maximum(traits.dunes, traits.karst)
@@ -201,7 +199,7 @@ def _lay_out(
     shelf = mean_around(np.maximum(bed - beside, _LOWEST_M), is_dry)
     shelf = np.where(shelf > 0, shelf, np.maximum(2 * blurred(shelf), -elevation / 4))
     shelf = np.maximum(shelf, _LEAST_SHELF_M)
-    shelf = np.where(lake > 0, 0.5 * shelf, 1.3 * shelf + 1.6 * drowned_depth(traits))
+    shelf = np.where(lake > 0, 0.5 * shelf, 2 * (shelf + drowned_depth(traits)))
     bed = np.where(is_dry, bed, lake - shelf)
     relief = np.maximum(top - bed, 0.3 * hills)
     relief = np.where(is_dry, relief, mean_around(relief, is_dry))
@@ -276,9 +274,7 @@ def _basins(grid: Grid, elevation: CellValues, traits: Traits) -> CellValues:
     """Sediment gathers where a cell stands little above the lowest beside it, for its relief."""
     top = elevation.clip(0)
     standing = (top - 1e4 + _highest_around(grid, (1e4 - top).clip(0))) / traits.relief
-    basin = np.minimum(3 * standing, 3) + 0.3 - 0.6 * traits.loose
-    # Faults make ranges of half of the ground, and basins of the rest.
-    return basin + (0.15 - basin) * smoothstep(traits.faulting, 0.1, 0.7)
+    return np.minimum(3 * standing, 3) + 0.3 - 0.6 * traits.loose
 
 
 def _ringed(grid: Grid, values: CellValues) -> Array:

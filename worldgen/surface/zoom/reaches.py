@@ -55,14 +55,11 @@ _FLOOR_SCATTER = 0.3  # how far a split widens one half's floor, and narrows the
 _GIRTH_SCATTER, _GIRTH_RANGE = 0.18, (0.55, 1.8)
 _OXBOW_CHANCE = 0.45  # for each meander that swings fully
 # Half of a valley's floor at 1 km2, its growth with the area, and the gradient that halves it.
-_FLOOR_M, _FLOOR_EXPONENT, _FLOOR_GRADIENT = 52.0, 0.31, 0.03
+_FLOOR_M, _FLOOR_EXPONENT, _FLOOR_GRADIENT = 66.0, 0.31, 0.03
 _CONFINING_M = 350.0  # a gorge this deep has half of that floor
 # Half of a great glacier's floor, and the area in km2 that gives 70% of that.
-_TROUGH_M, _TROUGH_KM2 = 420.0, 12.0
-_RIBBON_M, _RIBBON_CHANCE = (
-    5000.0,
-    0.4,
-)  # a ribbon lake's greatest length, and its chance in a trough
+_TROUGH_M, _TROUGH_KM2 = 360.0, 12.0
+_RIBBON_M, _RIBBON_CHANCE = 5000.0, 0.4  # a ribbon lake's greatest length, and its chance
 
 
 def ends(reaches: Reaches, column: int) -> Array:
@@ -200,15 +197,8 @@ def _bend(reach: Array, scale: Scale, upper: Array, lower: Array, oxbow: Array) 
     for column in range(LEVEL, GIRTH):
         if (column - LEVEL) % 4 < 2:
             upper[column + 2] = lower[column] = (reach[column] + reach[column + 2]) / 2
-    # A wide or a narrow stretch, such as an estuary, is about a meander long.
-    if reach[KIND] == STILL:
-        width_m = UNIT_WIDTH_M * sqrt(reach[DISCHARGE]) + 1
-    girth = (reach[GIRTH] + reach[GIRTH + 1]) / 2 - 1
-    girth = 1 + girth * ramp(length_m / width_m, 2 * _MEANDER_WIDTHS, _MEANDER_WIDTHS / 2)
-    girth += (
-        _GIRTH_SCATTER * uniform(key, 1) * min(length_m / width_m / 4, 8 * width_m / length_m, 1.0)
-    )
-    upper[GIRTH + 1] = lower[GIRTH] = min(max(girth, _GIRTH_RANGE[0]), _GIRTH_RANGE[1])
+    girth = _middle_girth(reach, length_m, width_m, uniform(key, 1))
+    upper[GIRTH + 1] = lower[GIRTH] = girth
     widening = _FLOOR_SCATTER * uniform(key, 3) * length_m / (length_m + 4 * reach[FLOOR])
     for ground in range(2):
         upper[FLOOR + ground] *= 1 + widening
@@ -225,20 +215,34 @@ def _bend(reach: Array, scale: Scale, upper: Array, lower: Array, oxbow: Array) 
 
 
 @inlined
+def _middle_girth(reach: Array, length_m: float, width_m: float, chance: float) -> float:
+    girth = (reach[GIRTH] + reach[GIRTH + 1]) / 2
+    if reach[KIND] == STILL:  # a lake tapers to its ends, and has bays of every size
+        widths = length_m / (UNIT_WIDTH_M * sqrt(reach[DISCHARGE]) + 1)
+        swell = min(widths / 4, 0.5)
+        return (girth + (1 - girth) * swell) * (1 + chance * swell)
+    # A wide or a narrow stretch, such as an estuary, is about a meander long.
+    widths = length_m / width_m
+    girth = 1 + (girth - 1) * ramp(widths, 2 * _MEANDER_WIDTHS, _MEANDER_WIDTHS / 2)
+    girth += _GIRTH_SCATTER * chance * min(widths / 4, 8 / widths, 1.0)
+    return min(max(girth, _GIRTH_RANGE[0]), _GIRTH_RANGE[1])
+
+
+@inlined
 def _overdeepen(upper: Array, lower: Array, lake: Array) -> bool:
     """Level the lower half of a trough, and tell whether a ribbon lake lies on it.
 
     The lake starts to widen only once its bed is level, so that it follows the climate smoothly.
     """
     fall = lower[LEVEL + 1] - lower[LEVEL + 3]
-    scour = (lower[TROUGH] - fall) / _TROUGH_M
-    level = lower[LEVEL + 3] + fall * ramp(scour, 0.3, 0.1)
+    scour_m = lower[TROUGH] / 2 - fall
+    level = lower[LEVEL + 3] + min(max(-scour_m, 0.0), fall)
     upper[LEVEL + 3] = lower[LEVEL + 1] = level
     for column in range(COLUMNS):
         lake[column] = lower[column]
-    width_m = 2 * lower[TROUGH] * ramp(scour, 0.3, 0.6)
+    width_m = 2 * lower[TROUGH] * ramp(scour_m, _TROUGH_M / 8, _TROUGH_M / 3)
     lake[KIND], lake[DISCHARGE] = STILL, (width_m / UNIT_WIDTH_M) ** 2
-    lake[GIRTH] = lake[GIRTH + 1] = _GIRTH_RANGE[0]
+    lake[GIRTH] = lake[GIRTH + 1] = _GIRTH_SCATTER
     return width_m > 0
 
 
@@ -255,7 +259,7 @@ def _cut_off(oxbow: Array, start: Vector, chord: Vector, key: Scalar) -> None:
     put(oxbow, START_HEADING, _turned(start, along, 1.7 * side))
     put(oxbow, END_HEADING, _turned(start, along, -1.7 * side))
     oxbow[KIND], oxbow[DISCHARGE] = STILL, 0.8 * oxbow[DISCHARGE]
-    oxbow[GIRTH] = oxbow[GIRTH + 1] = _GIRTH_RANGE[0]
+    oxbow[GIRTH] = oxbow[GIRTH + 1] = _GIRTH_SCATTER
     for ground in range(2):
         oxbow[LEVEL + ground] = oxbow[LEVEL + 2 + ground]
 

@@ -88,7 +88,7 @@ def sample(
 def _fill_glaciers(draft: Draft) -> None:
     if not (thickness := (draft.cover.ice_top - draft.height).clip(0)).any():
         return
-    thickness *= smoothstep(coldness(draft.traits, draft.cover.ice_top), 0, 0.2)
+    thickness *= smoothstep(coldness(draft.traits, draft.cover.ice_top), 0, 0.8)
     thickness *= smoothstep(draft.height, 0, 20)
     # Its edges are steep, and so its top is convex.
     edge = _ICE_EDGE_M + 0.6 * draft.noise("icefalls", slice(None), 500, 5)

@@ -103,6 +103,16 @@ class Site:
         return flanks(self.bins, peaks.points, peaks.radius_m, peaks.kind, self.scale)
 
     @lazy
+    def divide_m(self) -> PointValues:
+        """A rise round each peak that is too narrow for the cells. It keeps new streams away."""
+        peaks, cell_m = self.planet.peaks, self.scale.cell_m
+        if not (peaks.radius_m < 2 * cell_m).any():
+            return np.zeros(self.points.shape[1], np.float32)
+        radius_m = np.where(peaks.radius_m < 2 * cell_m, cell_m, 1).astype(peaks.radius_m.dtype)
+        near = flanks(self.bins, peaks.points, radius_m, peaks.kind, self.scale)
+        return (2 * peaks.rise_m[near.peak] * (1 - near.out)).astype(np.float32)
+
+    @lazy
     def box(self) -> tuple[Array, Array]:
         """The points' bounds in space."""
         return self.points.min(axis=1), self.points.max(axis=1)

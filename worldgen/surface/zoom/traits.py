@@ -16,12 +16,12 @@ from worldgen.water.liquid import liquid
 
 _MOUNTAIN_M = 250.0, 900.0  # the relief at which hills start to be mountains, and are
 # Glaciers have been where the heights' summers are this cool today, if enough snow falls.
-_GLACIAL_C, _GLACIAL_MM = (17.0, 6.0), (50.0, 500.0)
+_GLACIAL_C, _GLACIAL_MM = (17.0, 3.0), (50.0, 500.0)
 _DISSECTED_M = 1200.0, 700.0  # the relief at which no plateau is left, and all of it
 _GLACIAL_RELIEF_M = 60.0, 400.0
 LAPSE_K_M = 0.0065
 # As shares of the relief: the depth of gorges in all ground, and what flat beds and ice add.
-_GORGE, _PLATEAU_GORGE, _ICE_GORGE = 0.36, 0.85, 0.6
+_GORGE, _PLATEAU_GORGE, _ICE_GORGE = 0.22, 1.05, 0.5
 _GORGE_KM2, _GLACIER_KM2 = 150.0, 25.0  # the catchments that give half of those depths
 _DROWNED_M, _DROWNED, _ICE_DROWNED = 2.0, 0.03, 0.4  # so much, plus shares of the relief
 _ARID = 0.7, 0.1  # rain over potential evaporation, from humid to bare
@@ -71,7 +71,9 @@ def traits_of(
     mountain, rain = smoothstep(relief, *_MOUNTAIN_M), blurred(world["annual_precipitation"])
     summer = mean_around(world["summer_temperature"] + LAPSE_K_M * height, is_land)
     heights = mean_around(height, is_land) + within(relief, 800)
-    ice = smoothstep(summer - LAPSE_K_M * heights, *_GLACIAL_C) * smoothstep(rain, *_GLACIAL_MM)
+    # An even ramp, since a tenth of a degree moves the walls of a trough by metres.
+    ice = np.interp(summer - LAPSE_K_M * heights, _GLACIAL_C[::-1], (1, 0)).astype(np.float32)
+    ice *= smoothstep(rain, *_GLACIAL_MM)
     is_liquid = liquid(world).astype(np.float32)
     runoff = mean_around(world["runoff"] * (1 - world["ice_sheet"]), is_land)
     ice_sheet = 0.95 * np.square(world["ice_sheet"]) * (1 - mountain)
@@ -83,7 +85,7 @@ def traits_of(
         ceiling=ceiling,
         plateau=smoothstep(fine(structure.bedding), 0, 1) * smoothstep(relief, *_DISSECTED_M),
         folding=fine(structure.folding),
-        faulting=fine(structure.faulting),
+        faulting=smoothstep(fine(structure.faulting), 0, 0.7),
         volcanism=fine(structure.volcanism),
         loose=fine(rock.alluvium),
         crystalline=fine(rock.gneiss + rock.granite + rock.schist),
@@ -116,7 +118,7 @@ def gorge_depth(traits: Traits, area_km2: Array) -> Array:
     """How far a stream cuts below the valleys of its own small tributaries, in m."""
     cut = (_GORGE + _PLATEAU_GORGE * traits.plateau) * area_km2 / (area_km2 + _GORGE_KM2)
     cut += _ICE_GORGE * traits.ice / (1 + np.square(_GLACIER_KM2 / area_km2))
-    return traits.relief * (1 - traits.ice_sheet) * cut
+    return traits.relief * (1 - traits.ice_sheet) * (1 - traits.faulting) * cut
 
 
 def drowned_depth(traits: Traits) -> Array:
@@ -125,14 +127,11 @@ def drowned_depth(traits: Traits) -> Array:
 
 
 def patchiness(traits: Traits) -> Array:
-    """How much the rock varies the ground. Landslides keep all of a high range about as steep."""
-    return 1.25 - 0.55 * traits.mountain
+    """How much the rock varies the ground. Lowlands are all gentle, and high ranges all steep."""
+    ratio = np.square(traits.relief / _MOUNTAIN_M[0])
+    return 0.5 + 2 * ratio / (1 + ratio * ratio)
 
 
 def openness(traits: Traits) -> Array:
     """How wide the valleys' floors are, as a share of the usual."""
-    return (
-        (1 + 0.4 * traits.loose)
-        * (1 - 0.2 * traits.mountain)
-        / (1 + traits.plateau * traits.relief / 60)
-    )
+    return (1 - 0.3 * traits.mountain) / (1 + traits.plateau * traits.relief / 60)

@@ -19,10 +19,10 @@ _JITTER_CELLS = 0.45  # a stream's nodes lie off the cells' centres, or it would
 _PINNED_CELLS = 0.6  # a cell whose centre is this near an older stream holds it
 _CONCAVITY, _CONCAVITY_SCATTER, _MOST_CONCAVITY = 0.38, 0.55, 0.8  # see `grade`
 # Cells of this width have half of that. Bare ground has finer gullies, and ice has left few.
-_GULLY_M, _ARID_GULLY, _ICE_GULLY = 110.0, 0.4, 3.0
-_CIRQUE, _CIRQUE_M = 0.35, 450.0  # ice adds this much at such cells, which leaves headwalls
+_GULLY_M, _ARID_GULLY, _ICE_GULLY = 110.0, 0.4, 2.5
+_CIRQUE, _CIRQUE_M = 0.4, 450.0  # ice adds this much at such cells, which leaves headwalls
 _PLAIN_CATCH = 0.4  # the share of a plain's cell that counts towards a stream
-_FAN_SLOPE, _FAN_CELL_M = 0.07, 700.0  # fans are built by the levels of about such cells
+_FAN_SLOPE, _FAN_CELL_M = 0.1, 900.0  # fans are built by the levels of about such cells
 # A gorge D m deep opens when cells are sqrt(D L) wide, for this L. Flat beds have the second.
 _GORGE_M, _PLATEAU_GORGE_M = 1400.0, 600.0
 
@@ -36,6 +36,7 @@ class Cells(NamedTuple):
     traits: Traits
     strike: Points
     form: PointValues  # as in `Texture`
+    divide_m: PointValues  # as in `Site`
     nearest: Indices  # as in `Valleys`, among the last level's reaches
     distance_m: PointValues
 
@@ -64,6 +65,7 @@ def start_streams(cells: Cells, core: Block, old: reach.Reaches, scale: Scale) -
     )
     level[:, is_sea & ~is_pinned] = np.minimum(level[:, is_sea & ~is_pinned], -1)
     height = np.minimum(beds[REFERENCE], level[REFERENCE] + gorge[REFERENCE])
+    height += cells.divide_m * ~is_outlet
     pull = cells.strike * np.sqrt(np.maximum(traits.folding, traits.faulting), dtype=float)
     routes = route(points, height, pull, is_outlet, block.shape[1])
     catch = _PLAIN_CATCH + (1 - _PLAIN_CATCH) * smoothstep(reference.upland, -cell_m, 0)
@@ -72,7 +74,7 @@ def start_streams(cells: Cells, core: Block, old: reach.Reaches, scale: Scale) -
 
     # A stream that leaves the hills runs above the plain, and the next level builds its fan.
     fan = smoothstep(reference.basin, -3, 0) * smoothstep(reference.basin, 1.5, 0.3)
-    fan *= _FAN_SLOPE * cell_m * near_scale(cell_m, _FAN_CELL_M)
+    fan *= _FAN_SLOPE * cell_m * near_scale(cell_m, _FAN_CELL_M) ** 2
     for ground, layers in enumerate(cells.grounds):
         there = in_climate(traits, ground)
         gully_m = (
@@ -90,7 +92,7 @@ def start_streams(cells: Cells, core: Block, old: reach.Reaches, scale: Scale) -
             1 - np.maximum(there.dunes, there.karst)
         )
         is_upland = smoothstep(layers.upland, -cell_m, 0)
-        bed = beds[ground] + fan * traits.mountain
+        bed = beds[ground] + fan * np.maximum(traits.mountain, traits.faulting)
         profile = Profile(bed, concavity * is_upland, gorge_depth(there, area_km2) * is_upland)
         grade(routes, catchment, profile, cell_m, level[ground], gorge[ground])
 
@@ -146,7 +148,7 @@ def settle(
             reach.ends(reaches, reach.BED)[end, ground] = bed
             gorge = reach.ends(reaches, reach.GORGE)[end, ground]
             gorge *= smoothstep(gorge * opening / cell_m**2, 2.5, 0.8)
-            gorge *= smoothstep(reaches[:, reach.FLOOR + ground], 0.7 * cell_m, 0.3 * cell_m)
+            gorge *= smoothstep(reaches[:, reach.FLOOR + ground], 1.3 * cell_m, 0)
 
 
 @kernel

@@ -33,7 +33,7 @@ REACH_CELLS = _SIDE_CELLS + _FLOOR_CELLS
 MEAN_LIFT = 0.48  # the share of `Layers.lift` by which a level raises the mean height
 VALLEY_KM2 = 1.0  # a smaller catchment has a gully, with no floodplain and no river
 _FAN_RISE = 0.08  # over a cell: the most that a stream above a floor or a plain builds under itself
-_GROOVE = 0.6  # of its depth: what shows of a gorge that is narrower than the cells
+_GROOVE = 0.35  # of its depth: what shows of a gorge that is narrower than the cells
 # How far an even slope may lie under and over the last level's ground, in rises over a cell.
 _SHAVED, _SHARPENED = 0.15, 0.3
 

@@ -134,7 +134,7 @@ def raise_peaks(
     excess = height[on] - (peaks.height_m[peak] - drop)
     cone[on] = is_volcano * inward
     height[on] -= np.minimum(excess, 0) * near
-    height[on] -= np.where(
-        is_volcano, excess.clip(0) * near, (excess - 0.5 * drop).clip(0) * inward
-    )
+    # Coarse levels leave room for the crests of finer ones, which would else be cut flat.
+    over = excess + np.minimum(drop, cell_m) - drop / 2
+    height[on] -= np.where(is_volcano, excess.clip(0) * near, over.clip(0) * inward)
     return height, cone
