@@ -68,13 +68,19 @@ def painted(rng, style, height):
     return land.astype(int), pairs[style]
 
 
+def edges(parts, weight):
+    return ndimage.maximum_filter(parts, weight) != ndimage.minimum_filter(parts, weight)
+
+
 def random_map(seed, style=None):
-    """A picture, the land that it shows, and words on how it was made."""
+    """A picture, its land, where the picture shows that, and words on how it was made."""
     rng = np.random.default_rng(seed)
     style, width = style or rng.choice(STYLES), int(rng.choice([480, 640, 900]))
     height = coast(rng, (round(width / rng.choice([2, 2, 1.78, 1.5])), width))
     regions, colours = painted(rng, style, height)
     pixels, ink, said = np.array(colours)[regions], one_of(rng, INKS), [style]
+
+    shown = np.ones(height.shape, bool)
 
     def sometimes(chance, what):
         said.extend([what] * (happens := rng.random() < chance))
@@ -83,7 +89,10 @@ def random_map(seed, style=None):
     if sometimes(1 if style == "pen" else 0.5, "outlined"):
         parts = regions if style == "political" else height > 0
         weight = int(rng.integers(2, 3 + width // 200))
-        pixels[ndimage.maximum_filter(parts, weight) != ndimage.minimum_filter(parts, weight)] = ink
+        pixels[edges(parts, weight)] = ink
+        # An outline in nearly the colour of one side can't be told from that side.
+        if any(abs(ink - colour).max() < 80 for colour in colours):
+            shown &= ~edges(height > 0, weight)
     if sometimes(0.15, "graticule"):
         pixels[20 :: len(pixels) // 6], pixels[:, 20 :: width // 12] = 2 * [
             0.5 * (ink + colours[0])
@@ -119,4 +128,4 @@ def random_map(seed, style=None):
     if sometimes(0.5, "jpeg"):
         picture.save(file := BytesIO(), "JPEG", quality=int(rng.integers(25, 95)))
         picture = Image.open(file)
-    return picture, height > 0, ", ".join(said)
+    return picture, height > 0, shown, ", ".join(said)

@@ -7,7 +7,7 @@ from pathlib import Path
 import numpy as np
 import pyproj
 import pytest
-from hypothesis import Phase, given, settings
+from hypothesis import Phase, example, given, settings
 from hypothesis import strategies as st
 from PIL import Image, ImageDraw
 
@@ -34,9 +34,9 @@ def read(picture, **options):
     return result.paints
 
 
-def land_overlap(paints, land):
+def land_overlap(paints, land, shown=True):
     ours = np.array(Image.fromarray(paints >= Drawn.LAKE).resize(land.shape[::-1]))
-    return overlap(ours, land, np.ones(land.shape))
+    return overlap(ours, land, np.ones(land.shape) * shown)
 
 
 def truth(name):
@@ -176,16 +176,39 @@ def test_a_map_photographed_askew_on_a_table():
     assert land_overlap(read(table), OUTLINE > Drawn.SEA) > 0.95
 
 
-@settings(max_examples=20, phases=[Phase.generate])
+@settings(max_examples=12, phases=[Phase.generate])
 @given(st.integers(0, 10**6))
+@example(1010)  # a blue graticule, which JPEG smears
+@example(1022)  # JPEG's rings inside a frame
+@example(1056)  # noise along an edge
+@example(1061)  # a graticule across small islands
+@example(1145)  # a pocket of sea in another light
+@example(1158)  # a country in a shade of the paper
+@example(1174)  # borders in nearly the sea's colour
+@example(2090)  # the rest of a blue frame
+@example(2138)  # a blue country inland
+@example(3072)  # blue fringes along black borders
 def test_a_coast_in_any_style_is_read_back_or_refused_and_never_wrong(seed):
-    picture, land, style = random_map(seed)
+    picture, land, shown, style = random_map(seed)
     try:
         result = reading_of(picture)
     except Unfit:
         assert style.startswith("pen"), style
     else:
-        assert result.doubt or land_overlap(result.paints, land) > 0.9, style
+        assert result.doubt or land_overlap(result.paints, land, shown) > 0.9, style
+        assert result.doubt or not result.rivers.size, style
+
+
+def test_the_edge_of_a_shadow_is_no_coast():
+    y, x = np.indices(OUTLINE.shape)
+    light = np.where(y + 0.4 * x > 320, 0.7, 1)[..., None]
+    blue, pen = (
+        Image.fromarray((np.array(drawing(bare=True, **style)) * light).astype(np.uint8))
+        for style in ({}, {"sea": "white", "land": "white", "ink": "black"})
+    )
+    assert land_overlap(read(blue), OUTLINE > Drawn.SEA) > 0.95
+    cure = re.findall(r"sketch\.colours=([^\"]+)", reading_of(pen).doubt)[-1]
+    assert land_overlap(read(pen, colours=cure), OUTLINE > Drawn.SEA) > 0.95
 
 
 def test_two_readings_are_refused_with_a_setting_that_gives_each(tmp_path):
@@ -231,6 +254,21 @@ def test_a_thin_blue_line_is_traced_with_its_tributary(colour, suffix, tmp_path)
     for place in (*course[:3], (-15, 98), (0, 60)):
         assert np.hypot(*(sketch.rivers[:2].T - place).T).min() < 2
     assert sketch.paints.take(DRAWING_GRID.cells_of(from_lat_lon(10, 100))) == Drawn.LOWLAND
+
+
+@pytest.mark.parametrize("suffix", ["png", "jpg"])
+def test_a_river_crosses_a_political_map_and_its_graticule(suffix, tmp_path):
+    picture = drawing(land="#e090c0", highland="#b090e0", ink="black")
+    pen, course = ImageDraw.Draw(picture), [(30, 50), (18, 75), (10, 100), (-18, 98)]
+    pen.line([pixel(*place) for place in course], "#3c6ec8", 2)
+    for step in range(30, 720, 60):
+        pen.line([(step, 0), (step, 360)], "#2050a0")
+        pen.line([(0, step), (720, step)], "#2050a0")
+    rivers = read_sketch(saved(picture, tmp_path / f"map.{suffix}")).rivers
+    drawn = np.linspace(course[:-1], course[1:], 30).reshape(-1, 2)
+    degrees = np.linalg.norm(rivers[:2].T[:, None] - drawn, axis=2)
+    assert degrees.min(axis=1).max() < 2
+    assert np.mean(degrees.min(axis=0) < 2) > 0.85
 
 
 def test_a_strait_and_a_gulf_are_no_rivers():

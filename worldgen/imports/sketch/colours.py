@@ -23,6 +23,7 @@ from worldgen.imports.sketch.palette import (
     NAVY,
     Palette,
     distance,
+    lit_alike,
 )
 from worldgen.imports.sketch.shapes import (
     LINE,
@@ -50,7 +51,10 @@ _SEA_ODDS = {Hue.BLUE: 5, Hue.CYAN: 4, Hue.PAPER: 1, Hue.DARK: 1, Hue.SAND: 0.8}
 _OTHER_ODDS = 0.4
 _CLEARLY = 1.6  # the sea must be this many times as likely as the next colour
 _TRACE, _SOME = 0.002, 0.03  # shares of the picture or of its land
+_LARGEST_LAKES = 0.07  # share of a political map's land; a blue with more is a country
 _DARKER_GREEN, _DARK_GREEN = 0.76, 115  # forest's brightness: beside another green's, and of 255
+_SHADOW = 0.15  # the least share of the picture's edge that a shadow across it takes
+_OTHER_LIGHT = 35  # how far uneven light may leave two parts of one colour apart
 _NAMED_WITHIN = 40  # how near a colour in `sketch.colours` must be to one of the picture's
 
 
@@ -95,7 +99,9 @@ class Colours:
         if self.is_outlined:
             meanings = self._by_hue(others)
         elif self.is_political:
-            meanings = self._by_hue(waters) | dict.fromkeys([*land, *countries], "lowland")
+            least = _LARGEST_LAKES * self.shares[others].sum()
+            inland = [k for k in waters if self.shares[k] > least and not is_shallow]
+            meanings = self._by_hue(waters) | dict.fromkeys([*land, *countries, *inland], "lowland")
         else:
             meanings = self._by_hue(others) | self._plain_land(land, coast)
         if seas and not (is_blue or is_shallow):
@@ -170,19 +176,46 @@ class Colours:
             rivals = blues
         else:
             rivals = [label for label in rest if odds[label] * _CLEARLY > odds[best]]
-        if rivals:
+        shaded = [label for label in rest if self._is_shadow(label, best)]
+        if shaded and hue not in WATERY:
+            self._hesitate([(best, "sea"), (shaded[0], "sea")], both=True)
+        elif rivals:
             self._hesitate([(best, "sea"), (rivals[0], "sea")])
-        return [best] if rest or self.lines or hue not in _EARTHY else []
+        pockets = [label for label in rest if label in shaded or self._is_pocket(label, best)]
+        return [best, *pockets] if rest or self.lines or hue not in _EARTHY else []
+
+    def _is_shadow(self, label: int, sea: int) -> bool:
+        """Whether this may be the sea, or its paper, beyond the edge of a shadow."""
+        mask = self.ground == label
+        if not lit_alike(*self.palette.colours[[label, sea]]) or edge_of(mask).mean() < _SHADOW:
+            return False
+        # A drawing in ink has its coasts inked, and a shadow's edge is not.
+        border = near(mask, LINE) & near(self.ground == sea, LINE)
+        inked = near(self.ink, LINE)
+        is_bare = 2 * inked[border].sum() < border.sum() < inked.sum()
+        return self.hues[sea] in WATERY or bool(is_bare)
+
+    def _is_pocket(self, label: int, sea: int) -> bool:
+        """Whether this is sea that land cuts off at the edge, and that lay in another light."""
+        if distance(*self.palette.colours[[label, sea]]) > _OTHER_LIGHT:
+            return False
+        pieces, sizes = regions(self.ground == label)
+        waters, areas = regions(self.ground == sea)
+        pockets = np.isin(pieces, edge_of(pieces)) & (pieces > 0)
+        shore = waters[near(pockets, LINE) & ~pockets] == areas.argmax()
+        return bool(pockets.sum() > sizes.sum() / 2 and shore.sum() < 0.2 * shore.size)
 
     def _backgroundness(self, label: int) -> float:
         """The colour's share of the picture's edge, plus its largest region's of the picture."""
         mask = self.ground == label
         return float(edge_of(mask).mean() + regions(mask, wraps=True)[1].max() / mask.size)
 
-    def _hesitate(self, readings: list[tuple[int, str]]) -> None:
-        settings = (f"--set 'sketch.colours={self.palette.name(k)}={to}'" for k, to in readings)
+    def _hesitate(self, readings: list[tuple[int, str]], *, both: bool = False) -> None:
+        """`both` says that the second reading adds to the first."""
+        one, other = (f"{self.palette.name(label)}={meaning}" for label, meaning in readings)
+        settings = (f'--set "sketch.colours={each}"' for each in (one, f"{one}," * both + other))
         self.doubt = "can be read in two ways. Say which colour is the sea, with " + " or ".join(
-            setting.replace("'", '"') for setting in settings
+            settings
         )
 
     def _looks_political(self, land: list[int], blue_countries: list[int], coast: Array) -> bool:

@@ -20,9 +20,10 @@ _LEAST_CONTENT = 0.01  # share of a map that is not of its commonest colour
 _SAME_MARGIN, _STAIN = 70, 0.15  # a colour so like the margin's, and so rare, is a stain on it
 _MOST_MARGINS = 4  # pieces; a graticule cuts the sea along the edge into many more
 _SAME_SHAPE = 0.965  # overlap of a map with an outline that it has
+_CLEARLY_SKEWED = 0.004  # more overlap than an upright rectangle has
 _OVAL_SPAN = 0.8  # the least share of the picture's width or height that an oval map takes
 _INSET = 0.005  # share of a skewed map that is cut off with its blurred edge
-_WIDEST_FRAME, _FRAME_STEP = 0.018, 12  # share of the picture's size; levels of 255
+_WIDEST_FRAME, _FRAME_STEP = 0.018, 24  # share of the size; levels of 255, beyond JPEG's rings
 _OVALS = [name for name in PROJECTIONS if name not in ("equirectangular", "mercator")]
 
 
@@ -59,15 +60,22 @@ def rectified(rgba: Raster, inside: Mask) -> Raster | None:
     y, x = np.nonzero(inside)
     ends = [(x + y).argmin(), (x - y).argmin(), (x + y).argmax(), (x - y).argmax()]
     corners = np.stack([x[ends], y[ends]], axis=1)  # anticlockwise from the top left
-    if _overlap(inside, _polygon(corners, inside.shape)) < _SAME_SHAPE:
+    # A speck can pass for a corner, so an upright map is found by its rows and columns.
+    (top, bottom), (left, right) = (
+        np.flatnonzero(counts > counts.max() / 2)[[0, -1]] + (0, 1)
+        for counts in (inside.sum(axis=1), inside.sum(axis=0))
+    )
+    upright = np.zeros_like(inside)
+    upright[top:bottom, left:right] = True
+    square, skewed = (_overlap(inside, each) for each in (upright, _polygon(corners, inside.shape)))
+    if max(square, skewed) < _SAME_SHAPE:
         return None
-    if (abs(corners - np.roll(corners, 1, axis=0)).min(axis=1) > 2).any():
+    if skewed > square + _CLEARLY_SKEWED:
         sides = np.hypot(*(corners - np.roll(corners, -1, axis=0)).T)
         size = round(sides[1::2].mean()), round(sides[::2].mean())
         corners = corners + (corners.mean(axis=0) - corners) * _INSET
         quad, smooth = Image.Transform.QUAD, Image.Resampling.BILINEAR
         return np.array(Image.fromarray(rgba).transform(size, quad, [*corners.ravel()], smooth))
-    (left, top), (right, bottom) = corners.min(axis=0), corners.max(axis=0) + 1
     # A band along one edge alone is an ice cap or a continent.
     if not (top and bottom < len(inside)) and not (left and right < inside.shape[1]):
         return None
@@ -78,12 +86,13 @@ def without_frame(rgba: Raster) -> Raster:
     """Cut off each side at the innermost straight edge that runs close along it."""
     depth = round(_WIDEST_FRAME * size_of(rgba))
     for _ in range(4 if min(rgba.shape[:2]) > 4 * depth + 16 else 0):
-        steps = abs(np.diff(rgba[: depth + 1].astype(int), axis=0)).max(axis=2)
-        steps = np.quantile(steps, 0.3, axis=1)
+        # Noise is evened out along the side.
+        strip = ndimage.uniform_filter1d(rgba[: depth + 5].astype(np.float32), 9, axis=1)
+        steps = np.quantile(abs(np.diff(strip[: depth + 1], axis=0)).max(axis=2), 0.3, axis=1)
         edges = np.flatnonzero(steps > max(_FRAME_STEP, steps.max(initial=0) / 3))
         cut = edges.max(initial=-1) + 1
         # Beyond a graticule's line the map goes on as before.
-        change = np.quantile(abs(rgba[0].astype(int) - rgba[cut + 4]).max(axis=1), 0.3)
+        change = np.quantile(abs(strip[0] - strip[cut + 4]).max(axis=1), 0.3)
         rgba = np.rot90(rgba[cut if change > _FRAME_STEP else 0 :])
     return np.ascontiguousarray(rgba)
 

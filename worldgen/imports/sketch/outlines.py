@@ -17,7 +17,6 @@ from worldgen.imports.sketch.shapes import (
 )
 
 _GAPS = (LINE / 2, LINE, PEN, 2 * PEN)  # half widths of the gaps in a line that are closed, in turn
-_RULED = 0.6  # a straight line that runs this share of the way across is a graticule's
 _SMALLEST_LAND = 2e-4  # share of the picture; the inside of a letter is smaller
 _LOOSE_LINE = 0.06  # a line that encloses nothing, and is this wide and high, was meant as a coast
 _FILL = "Close each coast, or fill the land or the sea with a colour."
@@ -30,14 +29,13 @@ def is_outlined(paper: Mask, ink: Mask) -> bool:
     painted = ~paper & ~near(ink, LINE)
     if painted.mean() < 0.01:
         return True
-    pieces, _ = regions(paper & ~near(unruled(ink), LINE / 2))
+    pieces, _ = regions(paper & ~near(ink, LINE / 2))
     shore = near(painted, 2 * PEN) & (pieces > 0)
     return bool(np.isin(pieces[shore], edge_of(pieces)).sum() < 0.3 * shore.sum())
 
 
 def enclosed_land(paper: Mask, ink: Mask, *, wraps: bool) -> Mask:
     """The largest piece of paper is the sea. A piece that lies within one other is a lake."""
-    ink = unruled(ink)
     for gap in _GAPS:
         land = _land(paper, ink, gap, wraps)
         strokes, sizes = regions(near(ink, LINE) & ~near(land, 2 * PEN + gap), diagonal=True)
@@ -77,10 +75,3 @@ def _land(paper: Mask, ink: Mask, gap: float, wraps: bool) -> Mask:
         odds >= (touches * is_water * odds).max(axis=1)
     )
     return ~is_water[pieces]
-
-
-def unruled(ink: Mask) -> Mask:
-    """The ink without the straight lines of a graticule, or of squared paper."""
-    rows, columns = (ink.mean(axis=axis) > _RULED for axis in (1, 0))
-    rows, columns = (np.convolve(ruled, [1, 1, 1], "same") > 0 for ruled in (rows, columns))
-    return ink & ~rows[:, None] & ~columns

@@ -3,17 +3,21 @@
 from collections.abc import Container, Iterable
 
 import numpy as np
+from scipy import ndimage
 
 from worldgen.compute.arrays import Mask, Raster
 from worldgen.imports.sketch.colours import Colours
 from worldgen.imports.sketch.hues import NEUTRAL, WATERY, Hue
-from worldgen.imports.sketch.outlines import enclosed_land, unruled
-from worldgen.imports.sketch.palette import CLEAR
+from worldgen.imports.sketch.outlines import enclosed_land
+from worldgen.imports.sketch.palette import CLEAR, distance
 from worldgen.imports.sketch.rivers import rivers_among
 from worldgen.imports.sketch.shapes import LINE, PEN, broad, filled_in, near, regions, share_in
 from worldgen.terrain.drawn.paint import Drawn
 
 _LETTERING = 0.05  # a black or white with more of the land than this is land, however thin
+_CLEAN = 0.8  # share of the pixels that have just their colour
+_FAINT = 40  # levels of 255
+_WIDEST_BORDER = 0.7 * PEN  # half width
 
 
 def paint_of(meaning: str) -> Drawn:
@@ -49,6 +53,10 @@ class Painting:
             return paints
         most = _LETTERING * colours.shares[self._guessed].sum()
         rare = [k for k in self._of_hue(NEUTRAL) if colours.shares[k] < most]
+        # Where land has nearly the sea's colour, stains and JPEG leave specks of it in the sea.
+        rgb, is_noisy = colours.palette.colours, colours.palette.is_exact.mean() < _CLEAN
+        dry = [k for k in self._guessed if is_noisy and colours.hues[k] not in WATERY]
+        rare += [k for k in dry if (distance(rgb[self._seas], rgb[k]) < _FAINT).any()]
         return _without_lettering(paints, self._filled(k for k in rare if k not in self._seas))
 
     def _find_rivers(self, paints: Raster) -> Mask:
@@ -63,11 +71,25 @@ class Painting:
         # A river widens where it meets a lake, so each kind of water is judged alone.
         narrows = water & ~(broad(water & sea, LINE) | broad(paints == Drawn.LAKE, LINE))
         lines = self._lines("river")
-        rivers = rivers_among(lines & unruled(colours.ink), narrows, sea & ~narrows)
+        if colours.is_political:
+            borders = self._borders(sea & ~broad(sea, _WIDEST_BORDER), lines)
+            paints[borders & sea] = Drawn.LOWLAND
+            lines, narrows, sea = lines & ~borders, narrows & ~borders, sea & ~borders
+        rivers = rivers_among(lines, narrows, sea & ~narrows)
         if self._is_edit:  # with no sea round it, a broad stroke of water is a strait
             paints[strokes := broad(lines, LINE)] = Drawn.SEA
             rivers &= ~near(strokes, PEN)
         return rivers
+
+    def _borders(self, channels: Mask, lines: Mask) -> Mask:
+        """Those thin channels and blue lines that mostly part one country from another."""
+        ground, thin = self._colours.ground, channels | lines
+        countries = filled_in(ground, near(thin, LINE / 2) & ~self._filled(self._seas) | thin)
+        countries = filled_in(countries, np.isin(countries, self._seas))
+        seams = ndimage.maximum_filter(countries, 2) != ndimage.minimum_filter(countries, 2)
+        seams |= broad(self._lines("ink"), LINE / 2)  # JPEG tints the edges of these
+        pieces, sizes = regions(thin, diagonal=True)
+        return thin & (share_in(pieces, sizes, near(seams, _WIDEST_BORDER)) > 0.6)[pieces]
 
     def _of_hue(self, hues: Container[Hue]) -> list[int]:
         return [label for label in self._guessed if self._colours.hues[label] in hues]
@@ -81,7 +103,7 @@ class Painting:
 
 
 def _without_lettering(paints: Raster, neutral: Mask) -> Raster:
-    """Black or white shapes that are thin nearly all over are letters."""
+    """Shapes of these colours that are thin nearly all over are letters or specks."""
     pieces, sizes = regions(neutral, diagonal=True)
     return filled_in(paints, neutral & (share_in(pieces, sizes, broad(neutral, PEN)) < 0.2)[pieces])
 

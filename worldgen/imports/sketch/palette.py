@@ -28,6 +28,7 @@ _LEAST_FILL, _LEAST_FILL_PIXELS = 2e-5, 12  # of flat pixels, that make a colour
 _OFF_BLEND = 0.22  # a blend lies this near the line between two colours, as a share of its length
 _ALIKE, _SHADES = 19, 52  # two colours this close are one; or this close, if no edge parts them
 _FRINGE_PIXELS = 15, 5  # the widths of the false colours that JPEG and blurring put along an edge
+_SOFT_STEP = 20  # a greater change from one pixel to the next may be the edge of a line
 _TINTED = 9  # how much bluer or redder than its ground a line must be, not to be ink
 NAVY = 105  # a line with less blue than this is ink
 _SPECK_PIXELS = 6
@@ -46,6 +47,12 @@ class Palette(NamedTuple):
 def distance(one: Raster, other: Raster) -> Raster:
     """How unlike RGB colours look. They lie along the last axis."""
     return _length((np.float32(one) - np.float32(other)) @ _TO_SPACE)
+
+
+def lit_alike(one: Raster, other: Raster) -> Mask:
+    """Whether RGB colours could be one paint in two lights."""
+    lit = ((rgb + 16.0) * 128 / (rgb + 16.0).mean(axis=-1, keepdims=True) for rgb in (one, other))
+    return (distance(one, other) < 2 * _SHADES) & (distance(*lit) < _ALIKE)
 
 
 def palette_of(rgba: Raster) -> Palette:
@@ -178,8 +185,7 @@ def _roots(rgb: Raster, fills: Raster, labels: Indices) -> Indices:
     count, apart = len(fills), distance(fills[:, None], fills)
     borders = _borders(rgb, labels, apart)
     borders += borders.swapaxes(1, 2)
-    lit = (fills + 16) * 128 / (fills + 16).mean(axis=1, keepdims=True)
-    is_lit_alike = (apart < 2 * _SHADES) & (distance(lit[:, None], lit) < _ALIKE)
+    is_lit_alike = lit_alike(fills[:, None], fills)
     looks = [_Look.of(rgb, labels == label, fills[label]) for label in range(count)]
     roots = np.arange(count)
     # Twice, since two shades may meet only through a rarer one between them.
@@ -238,7 +244,9 @@ def _borders(rgb: Raster, labels: Indices, apart: Raster) -> Raster:
     for colours, each in ((rgb, labels), (rgb.swapaxes(0, 1), labels.T)):
         y, x = np.nonzero(each[2:-3] != each[3:-2])
         one, other = np.sort([each[y + 2, x], each[y + 3, x]], axis=0).astype(int)
-        is_soft = distance(colours[y, x], colours[y + 5, x]) < 0.7 * apart[one, other]
+        across, step = (distance(colours[y + k, x], colours[y + 5 - k, x]) for k in (0, 2))
+        # Both sides of a thin line are alike too, but its edge is sharp.
+        is_soft = (across < 0.7 * apart[one, other]) & (step < np.maximum(across, _SOFT_STEP))
         lengths += np.bincount((is_soft * count + one) * count + other, minlength=lengths.size)
     return lengths.reshape(2, count, count)
 

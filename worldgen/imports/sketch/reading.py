@@ -6,10 +6,11 @@ from typing import NamedTuple
 import numpy as np
 from PIL import Image, ImageColor
 
-from worldgen.compute.arrays import Array, Raster
+from worldgen.compute.arrays import Array, Mask, Raster
 from worldgen.imports.formats import Unfit
 from worldgen.imports.sketch import frame
 from worldgen.imports.sketch.colours import Colours
+from worldgen.imports.sketch.graticule import unruled, within_frame
 from worldgen.imports.sketch.hues import NEUTRAL
 from worldgen.imports.sketch.lighting import evenly_lit
 from worldgen.imports.sketch.painting import Painting, paint_of, under_rivers
@@ -24,6 +25,7 @@ LEAST_CLEAR = 0.005  # of an edit; a whole drawing may have a transparent seam o
 _MOST_PIXELS = 2048 * 1024
 _MOST_FRAMES = 5
 _LEAST_FLAT = 0.6  # share of a grey picture; a heightmap has less
+_FAINTEST_COAST = 12  # levels of 255, in three pixels
 _SHAPE_TOLERANCE = 0.05
 
 
@@ -53,6 +55,7 @@ def read(rgba: Raster, options: ReadingOptions, *, is_edit: bool = False) -> Rea
     if clear == 1:
         raise Unfit("is transparent all over. Paint with a brush that is at least half opaque.")
     is_edit = is_edit and clear > LEAST_CLEAR
+    given = rgba
     if clear <= LEAST_CLEAR:
         rgba = evenly_lit(filled_in(rgba, rgba[..., 3] < OPAQUE))
     rgba, palette, notes = _map_alone(rgba, options, is_edit=is_edit)
@@ -60,7 +63,7 @@ def read(rgba: Raster, options: ReadingOptions, *, is_edit: bool = False) -> Rea
     colours = Colours(palette, options.meanings)
     is_grey = all(colours.hues[label] in NEUTRAL for label in colours.fills)
     if is_grey and not (is_edit or options.colours) and CLEAR not in colours.fills:
-        _check_greys(colours)
+        _check_greys(colours, given[..., 1].astype(np.int16))
     meanings = colours.of_edit() if is_edit else colours.of_map(is_region=options.is_region)
     painting = Painting(colours, meanings, wraps=not options.is_region)
     notes += ["It is a political map, so its countries are plain land."] * colours.is_political
@@ -92,17 +95,14 @@ def _map_alone(
     rgba: Raster, options: ReadingOptions, *, is_edit: bool
 ) -> tuple[Raster, Palette, list[str]]:
     """The picture without its margins and its projection, its palette, and notes on that."""
-    whole = rgba.shape
-    palette, inside = palette_of(rgba), None
-    for _ in range(0 if is_edit else _MOST_FRAMES):
-        inside = frame.framed_part(palette)
-        if inside is None or (cropped := frame.rectified(rgba, inside)) is None:
-            break
-        palette = palette_of(rgba := cropped)
-    if not is_edit and (inner := frame.without_frame(rgba)).shape != rgba.shape:
-        palette = palette_of(rgba := inner)
-        inside = frame.framed_part(palette)
-    notes = ["Its margin is set aside."] * (rgba.shape != whole)
+    whole, palette, inside, notes = rgba.shape, palette_of(rgba), None, []
+    if not is_edit:
+        rgba, palette, inside = _without_margins(rgba, palette)
+        if not np.array_equal(plain := unruled(rgba), rgba):
+            # The lines may have joined the map to its margin.
+            rgba, palette, inside = _without_margins(plain, palette_of(plain))
+            notes.append("Its ruled lines are set aside.")
+    notes += ["Its margin is set aside."] * (rgba.shape != whole)
     ovals = [] if inside is None or options.is_region else frame.oval_projections(inside)
     rows, columns, _ = rgba.shape
     if options.projection not in (None, "equirectangular"):
@@ -120,10 +120,23 @@ def _map_alone(
     return rgba, palette, notes
 
 
-def _check_greys(colours: Colours) -> None:
-    if colours.palette.flat_share < _LEAST_FLAT or (
-        len(colours.fills) == 1 and not colours.ink[8:-8, 8:-8].any()
-    ):
+def _without_margins(rgba: Raster, palette: Palette) -> tuple[Raster, Palette, Mask | None]:
+    """The picture, its palette, and the map's part of it if that is no rectangle."""
+    for _ in range(_MOST_FRAMES):
+        inside = frame.framed_part(palette)
+        if inside is None or (cropped := frame.rectified(rgba, inside)) is None:
+            break
+        palette = palette_of(rgba := cropped)
+    if (inner := frame.without_frame(within_frame(rgba))).shape != rgba.shape:
+        palette = palette_of(rgba := inner)
+        inside = frame.framed_part(palette)
+    return rgba, palette, inside
+
+
+def _check_greys(colours: Colours, grey: Raster) -> None:
+    edge = max(abs(each[3:] - each[:-3]).max(initial=0) for each in (grey, grey.T))
+    is_blank = len(colours.fills) == 1 and not colours.ink[8:-8, 8:-8].any()
+    if colours.palette.flat_share < _LEAST_FLAT or edge < _FAINTEST_COAST or is_blank:
         raise Unfit(
             "is shades of grey with no clear coast. If they are heights, give it with "
             "--heightmap. Otherwise draw the land in one flat colour and the sea in another."

@@ -34,6 +34,9 @@ def rivers_among(lines: Mask, narrows: Mask, sea: Mask) -> Mask:
         is_line, *(share_in(pieces, sizes, m) for m in (on_shore, near(sea, 2 * PEN)))
     )
     is_river = (lengths > max(_SHORTEST * size_of(thin), _SHORTEST_PIXELS)) & (offshore < 0.5)
+    # What runs along the picture's edge is the rest of a frame.
+    rim = near(np.pad(np.zeros_like(thin[2:, 2:]), 1, constant_values=True), LINE)
+    is_river &= share_in(pieces, sizes, rim) < 0.5
     for piece, box in enumerate(ndimage.find_objects(pieces), 1):
         if box and is_river[piece]:
             mask = np.pad(pieces[box] == piece, 1)
