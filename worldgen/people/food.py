@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from worldgen.compute.arrays import Array, CellValues
+from worldgen.compute.arrays import Array, CellValues, Indices
 from worldgen.compute.curves import smoothstep
 from worldgen.compute.lazy import once
 from worldgen.compute.threads import ahead_of_time
@@ -68,6 +68,7 @@ SHIPPING_GAIN = 0.5
 INTENSIVE_KM2 = 30.0  # at this density, more labour on each field doubles its yield (Boserup 1965)
 BREATHABLE_BAR = (0.15, 0.4)
 DEADLY_C = (36.0, 46.0)  # of the warmest month
+_CELLS_AT_ONCE = 16_384
 
 
 class Food(NamedTuple):
@@ -90,8 +91,13 @@ class Seasons(NamedTuple):
 
 
 def seasons_of(land: Geography) -> Seasons:
+    """A few cells at a time, since twelve months of them all would take much memory."""
+    parts = np.array_split(land.dry_cells, land.dry_cells.size // _CELLS_AT_ONCE + 1)
+    return Seasons(*np.hstack([_seasons_at(land, cells) for cells in parts]))
+
+
+def _seasons_at(land: Geography, cells: Indices) -> Seasons:
     """A bucket of soil water (Manabe 1969) fills with rain, and empties as plants draw on it."""
-    cells = land.dry_cells
     warmth, rain = (land.world.months_at(name, cells) for name in ("temperature", "precipitation"))
     thirst = np.maximum(warmth + 3, 0.01)
     demand = land["potential_evaporation"][cells] * thirst / thirst.sum(axis=0) + 0.01

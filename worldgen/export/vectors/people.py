@@ -7,6 +7,7 @@ import numpy as np
 import shapely
 
 from worldgen.compute.arrays import Array, Points, Raster
+from worldgen.compute.progress import listening
 from worldgen.export.vectors.features import Features, View, cut_at_date_line, rounded
 from worldgen.export.vectors.outlines import Outlines, decimals_for
 from worldgen.people import view as people
@@ -17,6 +18,7 @@ from worldgen.people.society import people_of
 from worldgen.people.towns import points_of
 from worldgen.raster.frame import Block
 from worldgen.sphere.geometry import from_lat_lon, to_lat_lon
+from worldgen.surface.base import Regions
 
 _VILLAGE_PIXELS = 100  # with --detail, villages are listed once they lie this far apart
 
@@ -61,22 +63,24 @@ def _roads(view: View) -> Features:
 
 
 def _realms(view: View) -> Features:
+    # The land comes first, so that the people can use the memory that finding it took.
+    level = view.surface.land_masses(view.window).level
     realms = people_of(view.surface.world, view.places).realms
+    listed = realms.all  # before the threads, which would each find them
 
-    land = view.surface.land_masses(view.window)
+    def voted(block: Block) -> dict[str, Raster]:
+        is_land = level[block.slices] > 0
+        labels, lead = np.ones(is_land.shape, np.int16), np.ones(is_land.shape, np.float32)
+        labels[is_land], lead[is_land] = realms.vote(block.points[:, is_land])
+        # Unclaimed land is traced as a region too, so that its borders are as smooth as the rest.
+        return {"labels": labels + 1, "lead": lead}
 
-    def voted(block: Block) -> Raster:
-        is_land = land.level[block.slices] > 0
-        votes = np.ones((*is_land.shape, 2), np.float32)
-        votes[is_land] = np.transpose(realms.vote(block.points[:, is_land]))
-        return votes
-
-    votes = view.window.image(voted)
-    # Unclaimed land is traced as a region too, so that its borders are as smooth as the rest.
-    regions = land._replace(labels=votes[..., 0] + 1, lead=votes[..., 1])
+    with listening(None):
+        votes = view.window.images(voted)
+    regions = Regions(votes["labels"], level, votes["lead"], {})
     for label, shape in Outlines(view.window, regions).areas():
         if label:
-            realm = realms.all[label - 1]
+            realm = listed[label - 1]
             provinces = [each.seat.name for each in realms.provinces if each.realm == label - 1]
             figures = {
                 "population": realm.population,
