@@ -10,7 +10,7 @@ import numpy as np
 
 from worldgen.compute.arrays import Array, CellValues, Indices, Mask, Points
 from worldgen.compute.jit import kernel
-from worldgen.compute.lazy import lazy
+from worldgen.compute.lazy import lazy, once
 from worldgen.gazetteer.feature import Feature
 from worldgen.gazetteer.naming import Namer
 from worldgen.gazetteer.places_file import Place
@@ -118,7 +118,8 @@ class Realms:
             )
         return search.source
 
-    @lazy
+    @property
+    @once
     def labels(self) -> Indices:
         """Each cell's realm. Water has that of its shore, so that borders run out to sea."""
         land, is_town = self._land, np.zeros(self._land.grid.size, bool)
@@ -176,7 +177,8 @@ class Realms:
     def provinces(self) -> list[Province]:
         return [Province(self._towns[k], int(self.labels[self._cells[k]])) for k in self._seats]
 
-    @lazy
+    @property
+    @once
     def province_labels(self) -> Indices:
         is_held = self._land.is_dry & (self.labels >= 0)
         search = Search(self._graph._replace(zone=np.where(is_held, self.labels, self._reached)))

@@ -63,10 +63,8 @@ def _roads(view: View) -> Features:
 
 
 def _realms(view: View) -> Features:
-    # The land comes first, so that the people can use the memory that finding it took.
-    level = view.surface.land_masses(view.window).level
     realms = people_of(view.surface.world, view.places).realms
-    listed = realms.all  # before the threads, which would each find them
+    level = view.surface.land_masses(view.window).level
 
     def voted(block: Block) -> dict[str, Raster]:
         is_land = level[block.slices] > 0
@@ -80,7 +78,7 @@ def _realms(view: View) -> Features:
     regions = Regions(votes["labels"], level, votes["lead"], {})
     for label, shape in Outlines(view.window, regions).areas():
         if label:
-            realm = listed[label - 1]
+            realm = realms.all[label - 1]
             provinces = [each.seat.name for each in realms.provinces if each.realm == label - 1]
             figures = {
                 "population": realm.population,
