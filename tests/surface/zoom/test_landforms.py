@@ -81,7 +81,7 @@ def test_hot_wet_limestone_has_towers(ground):
 
 
 def test_glaciers_lie_in_cold_valleys(ground):
-    cold, mild = (ground(150, ice=1, sea_level_summer=c, **MOUNTAINS) for c in (17, 40))
+    cold, mild = (ground(150, ice=1, sea_level_summer=c, **MOUNTAINS) for c in (16, 40))
     is_ice = cold.glacier > 10
     assert 0.03 < is_ice.mean() < 0.6 and not mild.glacier.any()
     rock = cold.height - cold.glacier

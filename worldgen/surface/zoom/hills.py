@@ -15,7 +15,7 @@ from worldgen.surface.zoom.valleys import MEAN_LIFT, Valleys
 
 # A level spends the first share of the remaining relief if its cells are far wider than a
 # hillside, and the second if they are far narrower.
-_COARSE_SHARE, _FINE_SHARE = 0.115, 0.78
+_COARSE_SHARE, _FINE_SHARE = 0.145, 0.78
 _HILLSIDE_M, _HILLSIDE_RELIEF = 420.0, 1.7  # its length: so much, plus so many times the relief
 _ICE_HILLSIDE = 0.3  # the share by which glaciers lengthen it
 _STEEPENING = 0.5  # the slope that a lift adds, as a share of its rise over a cell

@@ -55,7 +55,7 @@ _FLOOR_SCATTER = 0.3  # how far a split widens one half's floor, and narrows the
 _GIRTH_SCATTER, _GIRTH_RANGE = 0.18, (0.55, 1.8)
 _OXBOW_CHANCE = 0.45  # for each meander that swings fully
 # Half of a valley's floor at 1 km2, its growth with the area, and the gradient that halves it.
-_FLOOR_M, _FLOOR_EXPONENT, _FLOOR_GRADIENT = 66.0, 0.31, 0.03
+_FLOOR_M, _FLOOR_EXPONENT, _FLOOR_GRADIENT = 80.0, 0.31, 0.03
 _CONFINING_M = 350.0  # a gorge this deep has half of that floor
 # Half of a great glacier's floor, and the area in km2 that gives 70% of that.
 _TROUGH_M, _TROUGH_KM2 = 360.0, 12.0

@@ -129,7 +129,7 @@ def drowned_depth(traits: Traits) -> Array:
 def patchiness(traits: Traits) -> Array:
     """How much the rock varies the ground. Lowlands are all gentle, and high ranges all steep."""
     ratio = np.square(traits.relief / _MOUNTAIN_M[0])
-    return 0.5 + 2 * ratio / (1 + ratio * ratio)
+    return 0.7 + 2 * ratio / (1 + ratio * ratio)
 
 
 def openness(traits: Traits) -> Array:
