@@ -13,6 +13,7 @@ from worldgen.surface.zoom import reaches as reach
 from worldgen.surface.zoom.bins import sort_into_bins
 from worldgen.surface.zoom.blocks import Block, blocks_near
 from worldgen.surface.zoom.drainage import accumulate, route
+from worldgen.surface.zoom.landforms.peaks import SUMMIT, Flank, Peaks, raise_peaks
 from worldgen.surface.zoom.layers import Layers, interpolate
 from worldgen.surface.zoom.noise import Scale, scattered_cones, waves
 from worldgen.surface.zoom.valleys import carve
@@ -136,3 +137,12 @@ def test_waves_along_an_axis_of_either_sign_have_the_same_crests():
     north = np.zeros_like(points) + np.array([[0], [0], [1]])
     turn, other = (waves(SCALE, points, way * north, 700.0, 2.0)[0] for way in (1, -1))
     np.testing.assert_allclose(np.cos(2 * np.pi * turn), np.cos(2 * np.pi * other), atol=1e-4)
+
+
+@pytest.mark.parametrize("cell_m", [10.0, 1000.0, 20e3])
+def test_a_summit_has_no_moat(cell_m):
+    out, kind = np.linspace(0, 1, 50, dtype=np.float32), np.full(50, SUMMIT)
+    peak = Peaks(None, *np.array([[900.0], [900.0], [8000.0]]), kind[:1], 900.0)
+    ground = np.full_like(out, 300)
+    height = raise_peaks(ground, peak, Flank(np.zeros(50, int), kind, out), cell_m)[0]
+    assert height[0] == pytest.approx(900) and height.min() == 300

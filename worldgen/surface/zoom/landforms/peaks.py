@@ -135,6 +135,6 @@ def raise_peaks(
     cone[on] = is_volcano * inward
     height[on] -= np.minimum(excess, 0) * near
     # Coarse levels leave room for the crests of finer ones, which would else be cut flat.
-    over = excess + np.minimum(drop, cell_m) - drop / 2
+    over = excess + np.minimum(drop / 8, cell_m) - drop / 2
     height[on] -= np.where(is_volcano, excess.clip(0) * near, over.clip(0) * inward)
     return height, cone
