@@ -188,6 +188,8 @@ def test_a_map_photographed_askew_on_a_table():
 @example(2090)  # the rest of a blue frame
 @example(2138)  # a blue country inland
 @example(3072)  # blue fringes along black borders
+@example(5063)  # a pen's land and sea in turn along the edge
+@example(5190)  # a graticule in the sea's colour
 def test_a_coast_in_any_style_is_read_back_or_refused_and_never_wrong(seed):
     picture, land, shown, style = random_map(seed)
     try:

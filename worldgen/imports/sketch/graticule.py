@@ -10,6 +10,7 @@ from worldgen.imports.sketch.shapes import LINE, size_of
 _RULED = 0.6  # a straight line that runs this share of the way across is a ruled one
 _FAINTEST = 4  # levels of 255 by which it is darker or lighter than both its sides
 _BOLDER = 1.3  # times as strong as the ruled line is a stroke that was drawn over it
+_SOME_LAND, _FEWEST_LINES = 0.04, 3  # share of a row; fewer lines may be straits or rivers
 _STRETCH = 5  # pixels along a line over which noise is evened out
 _BLEED, _AS_BRIGHT = 2, 25  # JPEG tints so many pixels beside a line, and changes their grey less
 
@@ -18,7 +19,7 @@ def unruled(rgba: Raster) -> Raster:
     """The picture without the thin lines that run straight across it."""
     rgba = rgba.copy()
     for turned in (rgba, rgba.swapaxes(0, 1)):
-        for band in _bands(_ridges(turned)):
+        for band in _bands(ridges := _ridges(turned)) or _bands_on_land(turned, ridges):
             _bridge(turned, band)
     return rgba
 
@@ -54,6 +55,15 @@ def _bands(ridges: Raster) -> list[slice]:
     # JPEG rings beside a line, more faintly.
     least = np.maximum(_FAINTEST, ndimage.maximum_filter(contrast, 4 * _reach(ridges) + 1) / 4)
     return [band for (band,) in ndimage.find_objects(ndimage.label(contrast > least)[0])]
+
+
+def _bands_on_land(rgba: Raster, ridges: Raster) -> list[slice]:
+    """Lines in the sea's colour show only on land, but leave their rows all of one colour."""
+    grey = _grey(rgba[:, ::_STRETCH])
+    is_even = np.ptp(np.quantile(grey, (0.02, 0.98), axis=1), axis=0) < 2 * _AS_BRIGHT
+    is_ruled = is_even & (np.mean(ridges > 2 * _AS_BRIGHT, axis=1) > _SOME_LAND)
+    bands = [band for (band,) in ndimage.find_objects(ndimage.label(is_ruled)[0])]
+    return bands if len(bands) >= _FEWEST_LINES else []
 
 
 def _bridge(rgba: Raster, band: slice) -> None:

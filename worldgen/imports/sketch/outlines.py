@@ -68,10 +68,8 @@ def _land(paper: Mask, ink: Mask, gap: float, wraps: bool) -> Mask:
     borders = contacts(pieces, kept.size)
     touches = borders > 0.15 * borders.sum(axis=1, keepdims=True)
     is_pocket = np.isin(np.arange(kept.size), edge_of(pieces)) | (touches.sum(axis=1) == 1)
-    is_water = is_pocket & ~touches[:, sea]
-    is_water[sea] = True
-    # What lies within a lake, or within a pocket of sea, is an island.
-    is_water &= ~(touches & is_water).any(axis=1) | (
-        odds >= (touches * is_water * odds).max(axis=1)
-    )
+    # What borders on a larger water is land, so land and water take turns.
+    is_water = np.arange(kept.size) == sea
+    for piece in np.argsort(-odds, kind="stable"):
+        is_water[piece] |= is_pocket[piece] and not (touches[piece] & is_water).any()
     return ~is_water[pieces]
