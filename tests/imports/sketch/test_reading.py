@@ -176,7 +176,7 @@ def test_a_map_photographed_askew_on_a_table():
     assert land_overlap(read(table), OUTLINE > Drawn.SEA) > 0.95
 
 
-@settings(max_examples=12, phases=[Phase.generate])
+@settings(max_examples=8, phases=[Phase.explicit, Phase.generate])
 @given(st.integers(0, 10**6))
 @example(1010)  # a blue graticule, which JPEG smears
 @example(1022)  # JPEG's rings inside a frame
@@ -190,6 +190,8 @@ def test_a_map_photographed_askew_on_a_table():
 @example(3072)  # blue fringes along black borders
 @example(5063)  # a pen's land and sea in turn along the edge
 @example(5190)  # a graticule in the sea's colour
+@example(7137)  # a margin that the light blends with the sea
+@example(7139)  # a sea in two lights
 def test_a_coast_in_any_style_is_read_back_or_refused_and_never_wrong(seed):
     picture, land, shown, style = random_map(seed)
     try:

@@ -187,13 +187,15 @@ class Colours:
     def _is_shadow(self, label: int, sea: int) -> bool:
         """Whether this may be the sea, or its paper, beyond the edge of a shadow."""
         mask = self.ground == label
-        if not lit_alike(*self.palette.colours[[label, sea]]) or edge_of(mask).mean() < _SHADOW:
+        edge = edge_of(near(mask, PEN / 2))  # the rest of a frame may darken the last pixels
+        if not lit_alike(*self.palette.colours[[label, sea]]) or edge.mean() < _SHADOW:
             return False
         # A drawing in ink has its coasts inked, and a shadow's edge is not.
         border = near(mask, LINE) & near(self.ground == sea, LINE)
         inked = near(self.ink, LINE)
         is_bare = 2 * inked[border].sum() < border.sum() < inked.sum()
-        return self.hues[sea] in WATERY or bool(is_bare)
+        is_faint = distance(*self.palette.colours[[label, sea]]) < _OTHER_LIGHT
+        return self.hues[sea] in WATERY or bool(is_bare or is_faint)
 
     def _is_pocket(self, label: int, sea: int) -> bool:
         """Whether this is sea that land cuts off at the edge, and that lay in another light."""

@@ -55,6 +55,15 @@ def framed_part(palette: Palette) -> Mask | None:
     return inside if outer != CLEAR or has_water or is_enclosed else None
 
 
+def is_sheet(land: Mask) -> bool:
+    """Whether this is a large rectangle clear of the edge: the paper of a map, and no continent."""
+    rows, columns = (np.flatnonzero(land.mean(axis=axis) > 0.5) for axis in (1, 0))
+    if not (rows.size and columns.size) or edge_of(land).mean() > 0.25:
+        return False
+    box = land[rows[0] : rows[-1] + 1, columns[0] : columns[-1] + 1]
+    return bool(box.size > land.size / 2 and box.mean() > 0.92)
+
+
 def rectified(rgba: Raster, inside: Mask) -> Raster | None:
     """The map alone, if it is a rectangle, or was one before it was photographed askew."""
     y, x = np.nonzero(inside)

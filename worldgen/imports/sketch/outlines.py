@@ -38,8 +38,10 @@ def enclosed_land(paper: Mask, ink: Mask, *, wraps: bool) -> Mask:
     """The largest piece of paper is the sea. A piece that lies within one other is a lake."""
     for gap in _GAPS:
         land = _land(paper, ink, gap, wraps)
-        strokes, sizes = regions(near(ink, LINE) & ~near(land, 2 * PEN + gap), diagonal=True)
+        loose = near(ink, LINE) & ~near(land, 2 * PEN + gap)
+        strokes = regions(near(loose, PEN), diagonal=True)[0] * loose  # joined across their breaks
         sides = extents(strokes)
+        sizes = np.bincount(strokes[loose], minlength=sides.shape[1])
         is_loose = (sides.min(axis=0) > _LOOSE_LINE * size_of(ink)) & (
             sizes < sides.prod(axis=0) / 3
         )

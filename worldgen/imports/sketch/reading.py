@@ -17,7 +17,7 @@ from worldgen.imports.sketch.painting import Painting, paint_of, under_rivers
 from worldgen.imports.sketch.palette import CLEAR, OPAQUE, Palette, palette_of
 from worldgen.imports.sketch.rivers import traced
 from worldgen.imports.sketch.shapes import filled_in
-from worldgen.terrain.drawn.paint import COLOURS
+from worldgen.terrain.drawn.paint import COLOURS, Drawn
 from worldgen.terrain.drawn.params import ReadingOptions
 
 LEAST_CLEAR = 0.005  # of an edit; a whole drawing may have a transparent seam or two
@@ -69,7 +69,13 @@ def read(rgba: Raster, options: ReadingOptions, *, is_edit: bool = False) -> Rea
     notes += ["It is a political map, so its countries are plain land."] * colours.is_political
     notes += ["The land is what its lines enclose."] * colours.is_outlined
     listed = _listed(palette, painting.meanings)
-    return Reading(rgba, painting.paints, traced(painting.rivers), listed, notes, colours.doubt)
+    doubt = colours.doubt
+    if not (is_edit or options.colours) and frame.is_sheet(painting.paints > Drawn.SEA):
+        doubt = (
+            "seems to have a margin that can't be told from the map. Crop it. If that is the sea, "
+            f'say so with --set "sketch.colours={palette.name(colours.ground[0, 0])}=sea"'
+        )
+    return Reading(rgba, painting.paints, traced(painting.rivers), listed, notes, doubt)
 
 
 def clear_share(rgba: Raster) -> float:
