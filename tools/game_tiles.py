@@ -13,7 +13,7 @@ import worldgen
 SEED, SIZE_KM = 2, 8
 # Each one's latitude and longitude, and its options for blender_tile.py.
 TILES = {
-    "alp": (28.205, 113.675, "--eye .03,.87,350 --target .75,.76,-200 --sun 250,32 --conifers"),
+    "alp": (28.236, 113.64, "--eye .01,.5,1300 --target .85,.6,100 --sun 260,32 --conifers"),
     "canyon": (35.935, -127.085, "--eye .72,.235,330 --target .3,.33,-250 --sun 190,28"),
     "sand sea": (22.0, 79.6, "--eye .46,.1,190 --target .5,.35,-260 --sun 85,19"),
     "river mouth": (-1.025, 78.04, "--eye .53,.28,250 --target .63,.62,-250 --sun 270,32"),
