@@ -13,7 +13,7 @@ studio: .venv/serve
 # Many tests start a process, which should find bytecode. Idle BLAS threads would spin on the cores.
 test: .venv/dev
 	$(BIN)/python -m compileall -q worldgen
-	OPENBLAS_NUM_THREADS=1 $(BIN)/pytest -n auto
+	OPENBLAS_NUM_THREADS=1 $(BIN)/pytest -n auto --dist worksteal
 
 lint: .venv/dev
 	$(BIN)/ruff check .

@@ -6,6 +6,7 @@ import pytest
 from hypothesis import HealthCheck, settings
 
 import worldgen
+from tests.recalled_stages import pytest_runtest_protocol  # noqa: F401
 from tests.support import ROOT, make_world
 from worldgen.cli import run as run_command
 from worldgen.core.process import tune_process
