@@ -6,6 +6,7 @@ from worldgen.build.pipeline import idle_keys
 from worldgen.gazetteer.statistics import statistics_of
 from worldgen.serve.studio.plan import config_text
 from worldgen.serve.studio.session import Session, Shown
+from worldgen.surface.waters import has_seas
 
 Json = dict[str, Any]
 
@@ -36,10 +37,11 @@ def state_of(session: Session) -> Json:
 
 def _world(shown: Shown) -> Json:
     figures = statistics_of(shown.built.world)
+    land = f"{figures['land_percent']:.0f}% land" if has_seas(shown.built.world) else "No sea"
     return {
         "id": shown.globe.id,
         "isPreview": shown.is_preview,
         "notices": [] if shown.is_preview else shown.built.notices,
-        "summary": f"{figures['land_percent']:.0f}% land · {figures['mean_temperature_c']:.0f} °C "
+        "summary": f"{land} · {figures['mean_temperature_c']:.0f} °C "
         f"· peak {figures['highest_peak_m']:,.0f} m",
     }
