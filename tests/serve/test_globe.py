@@ -72,11 +72,12 @@ def test_the_rulers_route_is_the_commands(page, world):
     page.click("#measure")
 
 
-def test_close_up_each_settlement_is_in_one_tile_and_on_dry_ground(world):
+def test_close_up_each_settlement_is_in_one_tile_and_on_dry_ground(world, monkeypatch):
+    monkeypatch.setattr("worldgen.serve.globe._SETTLEMENT_LEVELS", 0)  # smaller tiles, for speed
     globe, town = Globe(world), people_of(world).towns[0]
     face, *shares = locate(town.point)
-    y, x = (int(share * 8) for share in shares)
-    quarters = [CubeTile(4, int(face), 2 * y + k // 2, 2 * x + k % 2) for k in range(4)]
+    y, x = (int(share * 32) for share in shares)
+    quarters = [CubeTile(6, int(face), 2 * y + k // 2, 2 * x + k % 2) for k in range(4)]
     found = [entry for tile in quarters for entry in globe.settlements(tile)]
     places = [tuple(entry["place"]) for entry in found]
     assert len(set(places)) == len(places)
