@@ -10,7 +10,7 @@ from worldgen.raster.frame import Images
 from worldgen.raster.pixels import Pixels
 from worldgen.sphere.geometry import cross, dot, east_north, length, normalised
 from worldgen.sphere.grid import Grid, locate
-from worldgen.sphere.interpolate import Interpolator
+from worldgen.sphere.seams import Seamless
 from worldgen.surface.base import Patch
 
 FLOWS = ("wind", "current")
@@ -27,10 +27,10 @@ def flow_maps(world: Dataset, month: int | None, green: str) -> Drawer:
     """Red runs to the image's right, green as the normals' does, and blue is the speed."""
     to_east, to_north = east_north(Grid(world.resolution).points)
 
-    def components(name: str) -> list[Interpolator]:
+    def components(name: str) -> list[Seamless]:
         east, north = (world.field(f"{name}_{way}", month) for way in ("east", "north"))
         velocity = (east * to_east + north * to_north) / np.float32(full_speed(world, name))
-        return [Interpolator(part) for part in velocity]
+        return [Seamless(part) for part in velocity]
 
     cubes, upwards = {name: components(name) for name in FLOWS}, 1 if green == "up" else -1
 

@@ -7,7 +7,6 @@ is sampled when it is first needed, and what it lacks is added to its hills.
 import numpy as np
 
 from worldgen.compute.arrays import Array, Indices
-from worldgen.sphere.grid import Grid
 from worldgen.surface.zoom.blocks import Block
 from worldgen.surface.zoom.cells import Window
 from worldgen.surface.zoom.debt import Debt, hills
@@ -27,7 +26,7 @@ _BLEND = 0.3, 0.7  # two cells' debts are blended over this part of the way betw
 def debt_at(tiles: Tiles, site: Site, side: int) -> Debt | None:
     if side // tiles.resolution not in _SAMPLES:
         return None
-    grid, whole = Grid(tiles.resolution), np.floor(site.world_cells)
+    grid, whole = tiles.planet.grid, np.floor(site.world_cells)
     window = Window(grid, site.face, whole + smoothstep(site.world_cells - whole, *_BLEND))
     cells = window.cells[(window.cells >= 0) & (tiles.planet.mean.take(window.cells) > 0)]
     if not cells.size:

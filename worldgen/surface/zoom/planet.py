@@ -49,6 +49,7 @@ _BYTES_A_CELL = 420  # at the peak
 
 
 class Planet(NamedTuple):
+    grid: Grid  # kept for its tables
     scale: Scale
     bed: Array  # (grounds, 6, n, n), as in `Layers`
     relief: Array
@@ -96,6 +97,7 @@ def first_level(world: Dataset) -> Planet:
     is_open_sea = _highest_around(grid, is_land) == 0
     is_open_sea.flat[grid.cells_of(peaks.points)] = False
     return Planet(
+        grid,
         scale,
         bed,
         relief,

@@ -38,7 +38,7 @@ class Site:
 
     @lazy
     def window(self) -> Window:
-        return Window(Grid(self.planet.bed.shape[-1]), self.face, self.world_cells)
+        return Window(self.planet.grid, self.face, self.world_cells)
 
     @lazy
     def _geology_window(self) -> Window:
