@@ -11,7 +11,7 @@ import worldgen
 from tests.support import ROOT
 from worldgen.compute.lazy import once
 from worldgen.core.errors import MissingField
-from worldgen.dataset import Dataset, OnRequest, stored_fields
+from worldgen.dataset import Dataset, OnRequest, geology_of, stored_fields
 
 
 @pytest.mark.parametrize("name", ["rock", "soil"])
@@ -70,3 +70,9 @@ def test_a_higher_layer_adds_one_and_threads_share_its_work(world):
         results = list(pool.map(lambda _: (farmed["farms"], fertile(farmed)), range(8)))
     assert calls == [farmed]
     assert all(np.array_equal(each, world["soil"] == 9) for pair in results for each in pair)
+
+
+def test_equal_points_have_equal_geology_whichever_array_holds_them(world):
+    geology = geology_of(world)
+    points = geology.grid.points
+    np.testing.assert_array_equal(geology.contacts(points.copy()), geology.contacts(points))

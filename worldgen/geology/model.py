@@ -169,10 +169,11 @@ class _Reader:
 
     def __init__(self, fields: Iterable[CellValues]) -> None:
         self._fields = [Interpolator(values.astype(np.float32)) for values in fields]
+        self._centres = Grid(self._fields[0].n).points
         self._is_level = [np.ptp(field.values) == 0 for field in self._fields]
 
     def __call__(self, points: Points) -> list[PointValues]:
-        if points is Grid(self._fields[0].values.shape[-1]).points:
+        if np.array_equal(points, self._centres):
             return [field.values for field in self._fields]
         sites = locate(points)
         return [
