@@ -8,14 +8,27 @@ W is the wall time of `worldengine world -s 1 -x 512 -y 512`. Nothing is cached 
 import os
 import sys
 import tempfile
+import time
 from pathlib import Path
 
+import numpy as np
 from timing import WORLDGEN, cost, time_w
 
 import worldgen
 from worldgen.sphere.calculus import smooth
 
 PIXELS_M = 50, 4
+PLACES = 20
+
+
+def seconds_a_place(world: worldgen.World) -> float:
+    """For `sample` at 30 m, at places scattered over the land, once the zoom has started."""
+    cells = np.random.default_rng(1).choice(np.flatnonzero(world["elevation"] > 0), PLACES + 1)
+    lat, lon = (world[part].flat[cells] for part in ("lat", "lon"))
+    world.sample("elevation", lat[0], lon[0], detail_m=30)
+    start = time.perf_counter()
+    world.sample("elevation", lat[1:], lon[1:], detail_m=30)
+    return (time.perf_counter() - start) / PLACES
 
 
 def main(worldengine: str) -> None:
@@ -38,6 +51,7 @@ def main(worldengine: str) -> None:
             print(f"2048 by 2048 at {pixel_m} m: {took}")
         large, large_bytes = export(8192, PIXELS_M[0])
         print(f"8192 by 8192: {large / small:.1f} times that (20), {large_bytes / 1e9:.2f} GB (2)")
+        print(f"sample at 30 m: W/{w / seconds_a_place(world):.0f} a place")
 
 
 if __name__ == "__main__":
