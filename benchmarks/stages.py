@@ -11,12 +11,12 @@ import time
 from pathlib import Path
 from typing import Any
 
-from worldgen import save
 from worldgen.build.pipeline import Fields, run_stage
 from worldgen.build.recipe import read_recipe, shortcuts
 from worldgen.core.process import tune_process
 from worldgen.core.stage import Stage
 from worldgen.render import save_pictures
+from worldgen.store import save
 
 
 def time_stages(resolution: int, sketch: str | None, folder: Path) -> dict[str, float]:

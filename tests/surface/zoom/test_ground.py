@@ -377,3 +377,14 @@ def test_a_world_with_no_land_and_a_call_with_no_places():
     assert abs(height.mean() + 3000) < 100 and 5 < height.std() < 300
     assert zoom.streams(centre, 300e3, 20e3).start.shape == (3, 0)
     assert zoom.surface(np.empty((3, 0)), 90).height.shape == (0,)
+
+
+def test_a_point_within_rounding_of_a_tiles_border_lies_in_that_tile():
+    side = 4096
+    borders = np.arange(tiles.TILE // 2, side, tiles.TILE)[:, None] / side - 0.5
+    tangents = np.tan(np.pi / 2 * borders) + 1e-16 * np.arange(-40, 41)
+    points = normalised(np.stack(np.broadcast_arrays(1.0, tangents, 0.1))).reshape(3, -1)
+    cells, numbers = np.empty((2, points.shape[1])), np.empty(points.shape[1], np.int64)
+    tiles.find_tiles(0, numbers.size, points, side, cells, numbers)
+    for column in ((cells[1] + 0.5).astype(int), (cells[1] + 1.5).astype(int) - 1):
+        assert np.array_equal(numbers // 6 % side, (column + tiles.TILE // 2) // tiles.TILE)

@@ -33,6 +33,8 @@ HALO = 8  # cells round a tile that are worked out with it, for its streams' sak
 _FELT_CELLS = REACH_CELLS + 1.5  # a reach that starts farther from a point leaves it alone
 # A tile owns the new streams that end in it, which may start in its halo. Cells can be 0.66 wide.
 _SEARCH_CELLS = HALO + 8
+# A point lies on one of so many steps across a cell, so that no rounding can move it to the next.
+_STEPS = 2.0**24
 _CACHE_BYTES = 300 << 20
 
 
@@ -189,5 +191,6 @@ def find_tiles(
         face = face_of(point_at(points, i))
         y, x = cell_of(point_at(points, i), FACE_AXES[face], side)
         y, x = min(max(y, -0.5), side - 0.500001), min(max(x, -0.5), side - 0.500001)
+        y, x = np.floor(y * _STEPS) / _STEPS, np.floor(x * _STEPS) / _STEPS
         row, column = int(y + 0.5 + _STAGGER) // TILE, int(x + 0.5 + _STAGGER) // TILE
         cells[0, i], cells[1, i], numbers[i] = y, x, (row * side + column) * 6 + face
