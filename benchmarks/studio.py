@@ -71,12 +71,22 @@ def preview_seconds(page: Page, tab: str, act, count: int) -> float:
     return page.evaluate("window.seconds")
 
 
+def rest(page: Page) -> None:
+    """Wait for the names. While they are being found, a preview takes up to three times as long."""
+    page.wait_for_timeout(1000)
+    page.wait_for_selector("canvas#globe[aria-busy=false]")
+
+
 def measure(page: Page, server: psutil.Process, w: float) -> None:
     page.wait_for_selector("#status[data-phase=ready]")
     page.evaluate(STOPWATCH)
     for name, tab, act, target in ACTS:
         # The first may have to load its kernels.
-        seconds = median([preview_seconds(page, tab, act, k) for k in range(TIMED + 1)][1:])
+        taken = []
+        for count in range(TIMED + 1):
+            rest(page)
+            taken.append(preview_seconds(page, tab, act, count))
+        seconds = median(taken[1:])
         print(f"{name}: preview in {seconds:.2f} s = W/{w / seconds:.0f} (at most W/{target})")
     megabytes = []
     for count in range(1, CHANGES + 1):

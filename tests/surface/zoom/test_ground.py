@@ -15,7 +15,7 @@ from worldgen.core.summits import summits
 from worldgen.dataset import Dataset, stored_fields
 from worldgen.raster.frames import region
 from worldgen.sphere.geometry import from_lat_lon, normalised, to_lat_lon
-from worldgen.sphere.grid import Grid
+from worldgen.sphere.grid import Grid, face_points
 from worldgen.surface.zoom import tiles
 from worldgen.surface.zoom.blocks import Block
 from worldgen.surface.zoom.ground import Zoom, zoom_of
@@ -379,12 +379,12 @@ def test_a_world_with_no_land_and_a_call_with_no_places():
     assert zoom.surface(np.empty((3, 0)), 90).height.shape == (0,)
 
 
-def test_a_point_within_rounding_of_a_tiles_border_lies_in_that_tile():
-    side = 4096
-    borders = np.arange(tiles.TILE // 2, side, tiles.TILE)[:, None] / side - 0.5
-    tangents = np.tan(np.pi / 2 * borders) + 1e-16 * np.arange(-40, 41)
-    points = normalised(np.stack(np.broadcast_arrays(1.0, tangents, 0.1))).reshape(3, -1)
+@pytest.mark.parametrize("side", [512, 1024, 3072])
+def test_a_point_within_rounding_of_a_tiles_border_lies_in_one_tile(side):
+    borders = np.arange(tiles.TILE // 2, side, tiles.TILE) / side - 0.5
+    tangents = np.tan(np.pi / 2 * borders)[:, None] + 1e-17 * np.arange(-300, 301)
+    points = np.ascontiguousarray(face_points(0, tangents, tangents[::-1])).reshape(3, -1)
     cells, numbers = np.empty((2, points.shape[1])), np.empty(points.shape[1], np.int64)
     tiles.find_tiles(0, numbers.size, points, side, cells, numbers)
-    for column in ((cells[1] + 0.5).astype(int), (cells[1] + 1.5).astype(int) - 1):
-        assert np.array_equal(numbers // 6 % side, (column + tiles.TILE // 2) // tiles.TILE)
+    for whole in ((cells + 0.5).astype(int), (cells + 1.5).astype(int) - 1):
+        assert np.array_equal(divmod(numbers // 6, side), (whole + tiles.TILE // 2) // tiles.TILE)
