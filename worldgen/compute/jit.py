@@ -63,23 +63,28 @@ class _Kernel:
     @cached_property
     def _numba_type_(self) -> Any:
         """numba asks for this when another kernel calls this one, which is then cached in that."""
-        self._callee = self._jitted(no_cpython_wrapper=True)  # numba's type holds it only weakly
+        # numba's type holds it only weakly.
+        self._callee = self._jitted(self.function, no_cpython_wrapper=True)
         return self._callee._numba_type_
 
     def dispatcher(self) -> Any:
         with _first_call:
             if not self._dispatcher:
-                dispatcher = self._jitted()
+                dispatcher = self._entry()
                 enable_cache(dispatcher, self.digest)
                 self._dispatcher = dispatcher
                 CALLED.append(self)
         return self._dispatcher
 
-    def _jitted(self, **options: bool) -> Any:
+    def _entry(self) -> Any:
+        """What Python calls."""
+        return self._jitted(self.function)
+
+    def _jitted(self, function: Callable[..., Any], **options: Any) -> Any:
         from numba import njit
 
         return njit(
-            self.function,
+            function,
             nogil=True,
             error_model="numpy",
             fastmath=False if self.exact else set(_FAST_MATH),

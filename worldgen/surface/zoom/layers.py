@@ -8,7 +8,7 @@ from numpy import float32, int32, uint32, uint64
 
 from worldgen.compute.arrays import Array, PointValues
 from worldgen.compute.jit import Scalar, exact_inlined, exact_kernel
-from worldgen.surface.zoom.ramps import greater, lesser
+from worldgen.compute.pointwise import greater, lesser
 
 # Every level holds two grounds. The reference ground has one fixed climate, and new streams are
 # traced on it. The actual ground has the same streams, and follows the world's climate smoothly.

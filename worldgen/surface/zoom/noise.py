@@ -9,6 +9,7 @@ from numpy import uint64
 
 from worldgen.compute.arrays import Array, Points, PointValues
 from worldgen.compute.jit import Scalar, inlined, kernel
+from worldgen.compute.pointwise import ramp
 from worldgen.sphere.noise import simplex
 from worldgen.sphere.noise.fractal import WAVELENGTH, _octaves
 from worldgen.surface.zoom.vectors import (
@@ -18,7 +19,6 @@ from worldgen.surface.zoom.vectors import (
     plus,
     point_at,
     put,
-    ramp,
     unit,
     vector,
 )

@@ -4,7 +4,8 @@ import numpy as np
 from numpy import float32
 
 from worldgen.compute.arrays import PointValues
-from worldgen.compute.jit import Scalar, exact_inlined, exact_kernel
+from worldgen.compute.jit import exact_kernel
+from worldgen.compute.pointwise import unit_range
 
 
 def smoothstep(values: PointValues, start: float, end: float) -> PointValues:
@@ -25,18 +26,3 @@ def _smoothstep(values: PointValues, start: float, end: float) -> PointValues:
         share = unit_range((values[i] - origin) * scale)
         found[i] = share * share * (float32(3) - share - share)
     return found
-
-
-@exact_inlined
-def unit_range(value: Scalar) -> Scalar:
-    return lesser(greater(value, float32(0)), float32(1))
-
-
-@exact_inlined
-def lesser(a: Scalar, b: Scalar) -> Scalar:
-    return a if a < b else b  # `min` would check for NaN
-
-
-@exact_inlined
-def greater(a: Scalar, b: Scalar) -> Scalar:
-    return a if a > b else b

@@ -12,6 +12,7 @@ import numpy as np
 
 from worldgen.compute.arrays import Array, Indices, Mask, Points, PointValues
 from worldgen.compute.jit import Scalar, inlined, kernel
+from worldgen.compute.pointwise import ramp
 from worldgen.surface.zoom.noise import Scale, hash_point, mixed, uniform
 from worldgen.surface.zoom.surface import UNIT_WIDTH_M
 from worldgen.surface.zoom.vectors import (
@@ -23,7 +24,6 @@ from worldgen.surface.zoom.vectors import (
     plus,
     point_at,
     put,
-    ramp,
     unit,
     vector,
 )

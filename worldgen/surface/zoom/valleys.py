@@ -8,10 +8,10 @@ from numpy import float32, uint64
 
 from worldgen.compute.arrays import Array, Indices, PointValues
 from worldgen.compute.jit import Scalar, exact_inlined, exact_kernel
+from worldgen.compute.pointwise import greater, lesser, unit_range
 from worldgen.surface.zoom.bins import Bins, bins_near
 from worldgen.surface.zoom.layers import Layers
 from worldgen.surface.zoom.noise import Scale
-from worldgen.surface.zoom.ramps import greater, lesser, unit_range
 from worldgen.surface.zoom.reaches import (
     AREA,
     BED,

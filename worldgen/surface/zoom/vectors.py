@@ -54,10 +54,3 @@ def norm(a: Vector) -> float:
 def unit(a: Vector) -> Vector:
     scale = 1 / sqrt(dot(a, a) + 1e-30)
     return a[0] * scale, a[1] * scale, a[2] * scale
-
-
-@inlined
-def ramp(value: float, start: float, end: float) -> float:
-    """`smoothstep` for one number."""
-    share = min(max((value - start) / (end - start), 0.0), 1.0)
-    return share * share * (3 - 2 * share)
