@@ -1,4 +1,4 @@
-"""The kernel behind `Texture`. Every filter is a grid of taps over a pixel's footprint.
+"""The kernels behind `Texture`. Every filter is a grid of taps over a pixel's footprint.
 
 The anisotropic filter is a row of trilinear taps along the footprint's longer axis.
 """
@@ -6,10 +6,11 @@ The anisotropic filter is a row of trilinear taps along the footprint's longer a
 from math import ceil, floor, log2, sqrt, tan
 
 import numpy as np
-from numpy import float32, uint64
+from numpy import float32, int32, uint64
 
 from worldgen.compute.arrays import Array
 from worldgen.compute.jit import Scalar, inlined, kernel
+from worldgen.compute.simd import weighted_square
 from worldgen.sphere.grid import FACE_AXES, locate_point
 
 FILTERS = ("auto", "nearest", "bilinear", "bicubic", "supersampled", "trilinear", "anisotropic")
@@ -20,18 +21,45 @@ BORDER = 2  # texels round each sheet, so that no tap needs to know what lies pa
 MOST_TAPS = 16
 _SUPERSAMPLES = 4  # each way
 # A tap blurs by itself, so it serves a footprint whose square is this many texels.
-_SHARP = 1.5
-_HALF, _ONE = np.array([0.5, 1], float32)
+_SHARP = float32(1.5)
+_ZERO, _HALF, _ONE = np.array([0, 0.5, 1], float32)
+_FIRST_CENTRE = float32(BORDER - 0.5)  # in texels, at a sheet's edge
+
+
+@kernel
+def find_taps(
+    footprints: Array, height: int, width: int, how: int, corners: Array, shares: Array
+) -> None:
+    """Place the one tap that serves most footprints, on sheets of `height` by `width` texels.
+
+    `corners` gets the texel up and left of it, or -1 where one tap won't do. `shares`,
+    `(2, count)`, gets how far down and right of that texel it lies.
+    """
+    rows, columns = float32(height), float32(width)
+    stride, sheet_rows = int32(width + 2 * BORDER), int32(height + 2 * BORDER)
+    largest = float32(
+        np.inf if NEAREST <= how <= BICUBIC else -1 if how == SUPERSAMPLED else _SHARP
+    )
+    for i in range(corners.size):
+        yy, xx, xy = _spread(footprints, i, rows, columns)
+        y, x = footprints[1, i], footprints[2, i]
+        is_one = (abs(y - _HALF) <= _HALF) & (abs(x - _HALF) <= _HALF)
+        is_one &= max(yy, xx) + abs(xy) <= largest
+        v, u = y * rows + _FIRST_CENTRE, x * columns + _FIRST_CENTRE
+        row = int32(int32(footprints[0, i]) * sheet_rows + int32(v))
+        corners[i] = int32(row * stride + int32(u)) if is_one else int32(-1)
+        shares[0, i], shares[1, i] = v - np.floor(v), u - np.floor(u)
 
 
 @kernel
 def sample(
     texels: Array,
     levels: Array,
-    edge_y: int,
-    edge_x: int,
+    edges: tuple[int, int],
     how: int,
     footprints: Array,
+    corners: Array,
+    shares: Array,
     chosen: Array,
     result: Array,
 ) -> None:
@@ -40,73 +68,75 @@ def sample(
     `texels` is flat: by channel, mipmap, sheet, row and column. A row of `levels` is a mipmap's
     start, height and width, in texels. `Texture.sample` describes `footprints`.
     """
-    plane = texels.size // len(result)
+    plane, stride, others = texels.size // len(result), levels[0, 2] + 2 * BORDER, 0
+    for i in range(uint64(result.shape[1])):
+        at = uint64(chosen[i]) if chosen.size else i
+        if corners[at] < 0:
+            others += 1
+        else:
+            down, right = shares[0, at], shares[1, at]
+            _add_tap(texels, plane, corners[at], stride, down, right, how, _ONE, result, i)
+
     rows, columns = float32(levels[0, 1]), float32(levels[0, 2])
-    row_stride, sheet_rows = levels[0, 2] + 2 * BORDER, levels[0, 1] + 2 * BORDER
-    for i in range(result.shape[1]):
-        at = uint64(chosen[i] if chosen.size else i)
-        a_y, a_x, b_y, b_x = (
-            footprints[3, at],
-            footprints[4, at],
-            footprints[5, at],
-            footprints[6, at],
-        )
-        y, x = footprints[1, at], footprints[2, at]
-        yy, xx = (a_y * a_y + b_y * b_y) * rows * rows, (a_x * a_x + b_x * b_x) * columns * columns
-        xy = (a_y * a_x + b_y * b_x) * rows * columns
-        enlarged = max(yy, xx) + abs(xy) <= float32(_SHARP)
-        one_tap = how != SUPERSAMPLED and (enlarged or how in (NEAREST, BILINEAR, BICUBIC))
-        # Most pixels take this short cut.
-        if one_tap and abs(y - _HALF) <= _HALF and abs(x - _HALF) <= _HALF:
-            first = int(footprints[0, at]) * sheet_rows * row_stride
-            v, u = y * rows + float32(BORDER - 0.5), x * columns + float32(BORDER - 0.5)
-            _add_tap(texels, plane, first, row_stride, v, u, how, _ONE, result, i)
+    for i in range(uint64(result.shape[1] if others else 0)):
+        at = uint64(chosen[i]) if chosen.size else i
+        if corners[at] >= 0:
             continue
-        count_a = count_b = 1
-        depth = 0.0
+        a_y, a_x = footprints[3, at], footprints[4, at]
+        count_a, count_b, depth = 1, 1, _ZERO
         if how == SUPERSAMPLED:
             count_a = count_b = _SUPERSAMPLES
         elif how in (AUTO, TRILINEAR, ANISOTROPIC):
-            most = 1 if how == TRILINEAR else MOST_TAPS
-            a_y, a_x, count_a, depth = _plan(yy, xx, xy, most)
-            a_y, a_x = a_y / rows, a_x / columns
-            depth = min(depth, len(levels) - 1)
-        share = 1 / (count_a * count_b)
+            yy, xx, xy = _spread(footprints, at, rows, columns)
+            a_y, a_x, count_a, depth = _plan(yy, xx, xy, 1 if how == TRILINEAR else MOST_TAPS)
+            a_y, a_x, depth = a_y / rows, a_x / columns, min(depth, float32(len(levels) - 1))
+        per_a, per_b = _ONE / float32(count_a), _ONE / float32(count_b)
         for row in range(count_b):
             for column in range(count_a):
-                along_a, along_b = (column + 0.5) / count_a - 0.5, (row + 0.5) / count_b - 0.5
-                y = footprints[1, at] + a_y * along_a + b_y * along_b
-                x = footprints[2, at] + a_x * along_a + b_x * along_b
+                along_a = (float32(column) + _HALF) * per_a - _HALF
+                along_b = (float32(row) + _HALF) * per_b - _HALF
+                y = footprints[1, at] + a_y * along_a + footprints[5, at] * along_b
+                x = footprints[2, at] + a_x * along_a + footprints[6, at] * along_b
                 sheet = int(footprints[0, at])
-                if not (0 <= y <= 1 and 0 <= x <= 1):
-                    sheet, y, x = _past_edge(sheet, y, x, edge_y, edge_x)
-                for level in range(int(depth), ceil(depth) + 1):
+                if not (_ZERO <= y <= _ONE and _ZERO <= x <= _ONE):
+                    sheet, y, x = _past_edge(sheet, y, x, edges[0], edges[1])
+                for level in range(uint64(depth), uint64(ceil(depth) + 1)):
                     height, width = levels[level, 1], levels[level, 2]
-                    stride = width + 2 * BORDER
-                    first = levels[level, 0] + sheet * (height + 2 * BORDER) * stride
-                    v, u = float32(y * height + BORDER - 0.5), float32(x * width + BORDER - 0.5)
-                    weight = float32(share * (1 - abs(level - depth)))
+                    v, u = y * float32(height) + _FIRST_CENTRE, x * float32(width) + _FIRST_CENTRE
+                    stride, down, right = width + 2 * BORDER, v - np.floor(v), u - np.floor(u)
+                    corner = (sheet * (height + 2 * BORDER) + int(v)) * stride + int(u)
+                    corner += levels[level, 0]
+                    weight = per_a * per_b * (_ONE - abs(float32(level) - depth))
                     tap = BILINEAR if level else how  # a cubic would sharpen a mipmap's aliases
-                    _add_tap(texels, plane, first, stride, v, u, tap, weight, result, i)
+                    _add_tap(texels, plane, corner, stride, down, right, tap, weight, result, i)
 
 
 @inlined
-def _plan(yy: Scalar, xx: Scalar, xy: Scalar, most: int) -> tuple[float, float, int, float]:
+def _spread(footprints: Array, i: Scalar, rows: Scalar, columns: Scalar) -> tuple[Scalar, ...]:
+    """A footprint's second moments, in texels."""
+    a_y, a_x = footprints[3, i] * rows, footprints[4, i] * columns
+    b_y, b_x = footprints[5, i] * rows, footprints[6, i] * columns
+    return a_y * a_y + b_y * b_y, a_x * a_x + b_x * b_x, a_y * a_x + b_y * b_x
+
+
+@inlined
+def _plan(yy: Scalar, xx: Scalar, xy: Scalar, most: int) -> tuple[Scalar, Scalar, int, Scalar]:
     """The span of a row of taps, their number, and the mipmap level that they read."""
     # The squared axes of the footprint's ellipse, in texels.
-    mean, spread = (yy + xx) / 2, sqrt((yy - xx) * (yy - xx) / 4 + xy * xy)
-    major = mean + spread
-    if not major > _SHARP:
-        return 0.0, 0.0, 1, 0.0
-    minor, major = (mean - spread) / _SHARP, major / _SHARP
-    minor = max(max(minor, 1.0), major / (most * most))
-    count = min(ceil(sqrt(major / minor) - 0.01), most)
+    mean, half = (yy + xx) * _HALF, (yy - xx) * _HALF
+    spread = sqrt(half * half + xy * xy)
+    if not mean + spread > _SHARP:
+        return _ZERO, _ZERO, 1, _ZERO
+    minor, major = (mean - spread) / _SHARP, (mean + spread) / _SHARP
+    minor = max(max(minor, _ONE), major / float32(most * most))
+    count = min(ceil(sqrt(major / minor) - float32(0.01)), most)
+    depth = log2(minor) * _HALF if minor > _ONE else _ZERO
     if count < 2:
-        return 0.0, 0.0, 1, log2(minor) / 2
+        return _ZERO, _ZERO, 1, depth
     y, x = (major - xx, xy) if yy > xx else (xy, major - yy)
     # The taps' variance is the same for any count, so that no seam shows where the count changes.
-    span = count * sqrt(_SHARP * (major - minor) / ((count * count - 1) * (y * y + x * x)))
-    return y * span, x * span, count, log2(minor) / 2
+    span = sqrt(_SHARP * (major - minor) / (float32(count * count - 1) * (y * y + x * x)))
+    return y * span * float32(count), x * span * float32(count), count, depth
 
 
 @inlined
@@ -142,33 +172,24 @@ def catmull_rom(t: Scalar) -> tuple[Scalar, Scalar, Scalar, Scalar]:
 def _add_tap(
     texels: Array,
     plane: int,
-    first: int,
+    corner: int,
     stride: int,
-    v: Scalar,
-    u: Scalar,
+    down: Scalar,
+    right: Scalar,
     how: int,
     weight: Scalar,
     result: Array,
-    i: int,
+    i: Scalar,
 ) -> None:
-    first += int(v) * stride + int(u)
-    down, right = float32(v - np.floor(v)), float32(u - np.floor(u))
-    if how in (AUTO, BICUBIC):
-        a, b, c, d = catmull_rom(right)
-        rows = catmull_rom(down)
+    if how == AUTO or how == BICUBIC:
+        rows, columns, first = catmull_rom(down), catmull_rom(right), corner - stride - 1
         for channel in range(len(result)):
-            total, at = float32(0), first + channel * plane - stride
-            for row in rows:
-                left = a * texels[uint64(at - 1)] + b * texels[uint64(at)]
-                total += row * (left + (c * texels[uint64(at + 1)] + d * texels[uint64(at + 2)]))
-                at += stride
+            total = weighted_square(texels, first + channel * plane, stride, rows, columns)
             result[channel, i] += weight * total
         return
     if how == NEAREST:
-        down, right = float32(down >= 0.5), float32(right >= 0.5)
+        down, right = float32(down >= _HALF), float32(right >= _HALF)
+    upright, level = (_ONE - down, down), (_ONE - right, right)
     for channel in range(len(result)):
-        at = first + channel * plane
-        upper = texels[uint64(at)] * (_ONE - right) + texels[uint64(at + 1)] * right
-        at += stride
-        lower = texels[uint64(at)] * (_ONE - right) + texels[uint64(at + 1)] * right
-        result[channel, i] += weight * (upper * (_ONE - down) + lower * down)
+        total = weighted_square(texels, corner + channel * plane, stride, upright, level)
+        result[channel, i] += weight * total

@@ -80,22 +80,35 @@ class Texture:
 
     def __call__(self, pixels: Pixels, subset: Subset | None = None) -> Array:
         """The channels of a texture that covers the sphere, on the first axis."""
-        return self.sample(pixels.on_cube if self._layout is _CUBE else pixels.on_map, subset)
+        footprints = pixels.on_cube if self._layout is _CUBE else pixels.on_map
+        key = self._layout, *self._levels[0].tolist(), self._filter
+        return self._read(footprints, pixels.once(key, lambda _: self._taps(footprints)), subset)
 
-    def sample(self, footprints: Array, subset: Subset | None = None) -> Array:
+    def sample(self, footprints: Array) -> Array:
         """The channels under pixels' footprints.
 
         Those have seven values on their first axis: the sheet, y and x from 0 to 1 across it, the
         change of y and x over a pixel's width, and their change over its height.
         """
+        footprints = np.require(footprints, np.float32, ["C", "W"])
+        return self._read(footprints, self._taps(footprints), None)
+
+    def _taps(self, footprints: Array) -> tuple[Array, Array]:
+        count, (_, height, width) = footprints[0].size, self._levels[0]
+        taps = np.empty(count, np.int32), np.empty((2, count), np.float32)
+        filtering.find_taps(footprints.reshape(7, -1), height, width, self._filter, *taps)
+        return taps
+
+    def _read(self, footprints: Array, taps: tuple[Array, Array], subset: Subset | None) -> Array:
         shape = footprints.shape[1:] if subset is None else subset.places.shape
         result = np.zeros((len(self._texels), *shape), np.float32)
         filtering.sample(
             self._texels.ravel(),
             self._levels,
-            *self._layout.edges,
+            self._layout.edges,
             self._filter,
-            np.require(footprints, np.float32, ["C", "W"]).reshape(7, -1),
+            footprints.reshape(7, -1),
+            *taps,
             np.empty(0, np.intp) if subset is None else subset.places,
             result.reshape(len(result), -1),
         )

@@ -23,7 +23,7 @@ _FRESH_CLEAR_M = 6  # how far down a lake's or a river's bed shows
 _REEF_FLAT, _CORAL = palette("#74bdb0"), palette("#55806f")
 _SAND = rgb("#4f8583")
 _SANDY_M, _CLEAR_M = 3, 160  # depths to which sand shows, and to which any floor does
-_EVEN_ICE = 0.008  # radians over which ice varies little
+_THINNEST_ICE = 0.12  # the least share of ice that shows
 
 
 class Sea:
@@ -35,7 +35,6 @@ class Sea:
         self._finest_km = max(2.5 * surface.pixel * world.radius_km, self.finest_km)
         self._ice = world["coarse_sea_ice"]
         self._winter = cube_texture(world["coarse_temperature"].min(axis=0), filter="bilinear")
-        self._stride = min(max(int(_EVEN_ICE / surface.pixel), 1), 8)
 
     def in_month(self, month: int | None) -> Callable[[Pixels, Terrain], tuple[Array, Array]]:
         """What gives each pixel's colour if it were sea, and its share of open sea."""
@@ -45,9 +44,8 @@ class Sea:
 
         def paint(pixels: Pixels, terrain: Terrain) -> tuple[Array, Array]:
             colour = pixels.once(self, lambda _: self._open_water(pixels, terrain)).copy()
-            water, few = 1 - terrain.land, slice(None, None, self._stride)
-            if ice.sample(pixels.on_cube[:, few, few]).max() >= 0.01:
-                self._freeze(pixels, ice(pixels)[0], colour, water)
+            water = 1 - terrain.land
+            self._freeze(pixels, ice(pixels)[0], colour, water)
             return colour, water
 
         return paint
@@ -73,9 +71,9 @@ class Sea:
 
     def _freeze(self, pixels: Pixels, ice: Array, colour: Array, water: Array) -> None:
         """Lay floes on `colour`, and take them off `water`, for a smooth share of `ice`."""
-        if icy := Subset((ice > 0.12) & (water > 0)):
+        if icy := Subset((ice > _THINNEST_ICE) & (water > 0)):
             ice, (floes, leads) = icy.of(ice), self._floes(pixels, icy)
-            packed = ice + 0.05 * floes * smoothstep(ice, 0.12, 0.3)
+            packed = ice + 0.05 * floes * smoothstep(ice, _THINNEST_ICE, 0.3)
             cover = self._ice_cover(pixels, icy, packed)
             thin = smoothstep(leads, 0.4, 2.6) * (1.3 - ice) + 0.45 * smoothstep(packed, 0.95, 0.4)
             icy.blend(colour, PACK_ICE, cover * (1 - 0.7 * np.minimum(thin, 1)))
