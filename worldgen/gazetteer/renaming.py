@@ -5,7 +5,6 @@ from dataclasses import replace
 from math import radians
 
 import numpy as np
-from scipy.spatial import KDTree
 
 from worldgen.gazetteer.feature import Feature
 from worldgen.gazetteer.places_file import Place
@@ -19,6 +18,10 @@ def renamed(
 ) -> list[Feature]:
     """A place takes over the feature at its very point, or else one of its kind that it lies in or
     is within `reach` of. Any other place is a new feature."""
+    if not places:
+        return [*features] if keep_others else []
+    from scipy.spatial import KDTree  # slow to import
+
     points = np.array([feature.point for feature in features], float).reshape(-1, 3)
     points /= np.linalg.norm(points, axis=1, keepdims=True)  # some have single precision
     kinds = np.array([feature.kind for feature in features], str)

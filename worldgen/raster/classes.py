@@ -1,16 +1,19 @@
 """Classes as colours. They are never averaged as numbers: only their colours are blended."""
 
 import numpy as np
+from numpy import float32, uint64
+from numpy.lib.stride_tricks import sliding_window_view
 
 from worldgen.compute.arrays import Array
 from worldgen.compute.curves import smoothstep
-from worldgen.compute.jit import inlined, kernel
+from worldgen.compute.jit import Scalar, inlined, kernel
 from worldgen.compute.lazy import once
 from worldgen.raster.pixels import Pixels, Subset
 from worldgen.raster.texture import Texture, cube_texture
 from worldgen.sphere.grid import Grid
 
 _SHRUNK = 0.7, 1.1  # cells to a pixel, over which the vote gives way to the mean
+_ZERO, _TINY, _HALF, _MIDDLE = np.array([0, 1e-12, 0.5, 0.75], float32)
 
 
 class ClassTexture:
@@ -25,6 +28,9 @@ class ClassTexture:
         self._classes, self._filter = classes, filter
         cells = Grid(self._n).ringed_indices
         self._ringed = np.where(cells < 0, -1, classes.astype(np.int32).reshape(-1)[cells])
+        own = self._ringed[:, 1:-1, 1:-1]
+        around = sliding_window_view(self._ringed, own.shape[1:], axis=(1, 2))
+        self._is_agreed = (around == own[:, None, None]).all(axis=(1, 2))
 
     @once
     def _mean(self) -> Texture:
@@ -41,6 +47,7 @@ class ClassTexture:
         voted = np.empty((3, *pixels.shape), np.float32)
         _vote(
             self._ringed,
+            self._is_agreed,
             self._colours,
             footprints.reshape(7, -1),
             cells.ravel(),
@@ -63,52 +70,52 @@ def _widths(pixels: Pixels) -> Array:
 
 
 @inlined
-def _weight(offset: int, t: float) -> float:
+def _weights(t: Scalar) -> tuple[Scalar, Scalar, Scalar]:
     """The quadratic B-spline, under which a cell always wins the vote at its own centre."""
-    return 0.75 - t * t if offset == 0 else (0.5 + offset * t) ** 2 / 2
+    return (_HALF - t) * (_HALF - t) * _HALF, _MIDDLE - t * t, (_HALF + t) * (_HALF + t) * _HALF
 
 
 @kernel
-def _vote(ringed: Array, colours: Array, footprints: Array, cells: Array, result: Array) -> None:
+def _vote(
+    ringed: Array, is_agreed: Array, colours: Array, footprints: Array, cells: Array, result: Array
+) -> None:
     """Fill `result`, `(3, count)`, with the light of the class that wins in each pixel.
 
-    `ringed` is `(6, n + 2, n + 2)` indices into `colours`, `(3, classes)`. `footprints` is
-    `(7, count)`, and `cells` is each pixel's width in cells.
+    `ringed` is `(6, n + 2, n + 2)` indices into `colours`, `(3, classes)`, and `is_agreed` marks
+    the cells whose neighbours are all like them. `footprints` is `(7, count)`, and `cells` is each
+    pixel's width in cells.
     """
-    n = ringed.shape[1] - 2
-    candidates, votes = np.empty(9, np.int32), np.empty(9)
-    last, own, is_agreed = -1, -1, False
-    for i in range(cells.size):
-        face, y, x = int(footprints[0, i]), footprints[1, i] * n, footprints[2, i] * n
-        row, column, count, best = min(int(y), n - 1), min(int(x), n - 1), 0, 0.0
-        if (face * n + row) * n + column != last:
-            last, own = (face * n + row) * n + column, ringed[face, row + 1, column + 1]
-            is_agreed = True
-            for y_at in range(np.uint64(row), np.uint64(row + 3)):
-                for x_at in range(np.uint64(column), np.uint64(column + 3)):
-                    is_agreed &= ringed[np.uint64(face), y_at, x_at] == own
-        if is_agreed:
+    n, one = is_agreed.shape[1], uint64(1)
+    candidates, votes = np.empty(9, np.uint32), np.empty(9, float32)
+    for i in range(uint64(cells.size)):
+        y, x = footprints[1, i] * float32(n), footprints[2, i] * float32(n)
+        face = uint64(int(footprints[0, i]))
+        row, column = uint64(min(int(y), n - 1)), uint64(min(int(x), n - 1))
+        if is_agreed[face, row, column]:
+            own = ringed[face, row + one, column + one]
             for channel in range(3):
-                result[channel, i] = colours[channel, own] if own >= 0 else 0.5
+                result[channel, i] = colours[channel, uint64(own)] if own >= 0 else _HALF
             continue
-        for dy in range(-1, 2):
-            for dx in range(-1, 2):
-                voter = ringed[face, row + 1 + dy, column + 1 + dx]
-                if voter < 0:
+        down, across = _weights(y - float32(row) - _HALF), _weights(x - float32(column) - _HALF)
+        count, best = uint64(0), _ZERO
+        for dy in range(3):
+            for dx in range(3):
+                if (voter := ringed[face, row + uint64(dy), column + uint64(dx)]) < 0:
                     continue
-                k = 0
+                k = uint64(0)
                 while k < count and candidates[k] != voter:
-                    k += 1
+                    k += one
                 if k == count:
                     candidates[k], votes[k] = voter, 0
-                    count += 1
-                votes[k] += _weight(dy, y - row - 0.5) * _weight(dx, x - column - 0.5)
+                    count += one
+                votes[k] += down[dy] * across[dx]
                 best = max(best, votes[k])
         # A runner-up within about a pixel of winning shares the pixel.
-        margin = cells[i] * 2 * best + 1e-6
-        for channel in range(3):
-            light, total = 0.5e-12, 1e-12
-            for k in range(count):
-                share = max(votes[k] - best + margin, 0.0)
-                light, total = light + share * colours[channel, candidates[k]], total + share
-            result[channel, i] = light / total
+        margin = cells[i] * (best + best) + float32(1e-6)
+        red = green = blue = _HALF * _TINY
+        total = _TINY
+        for k in range(count):
+            share, kind = max(votes[k] - best + margin, _ZERO), candidates[k]
+            red, green = red + share * colours[0, kind], green + share * colours[1, kind]
+            blue, total = blue + share * colours[2, kind], total + share
+        result[0, i], result[1, i], result[2, i] = red / total, green / total, blue / total

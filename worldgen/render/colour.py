@@ -33,10 +33,15 @@ def to_bytes(light: Array) -> Array:
     return _BYTE_OF_LIGHT.take((light * _LIGHT_STEPS + 0.5).astype(np.intp), mode="clip")
 
 
-def to_pixels(light: Array, margin: int = 0) -> Array:
-    """Light, `(3, rows, columns)`, less a margin, as opaque `(rows, columns, 4)` bytes."""
+def to_pixels(light: Array, margin: int = 0, out: Array | None = None) -> Array:
+    """Light, `(3, rows, columns)`, less a margin, as opaque `(rows, columns, 4)` bytes.
+
+    `out` is a contiguous array to fill.
+    """
     _, rows, columns = light.shape
-    pixels = np.empty((rows - 2 * margin, columns - 2 * margin, 4), np.uint8)
+    pixels = (
+        np.empty((rows - 2 * margin, columns - 2 * margin, 4), np.uint8) if out is None else out
+    )
     _encode(flat_input(light).reshape(light.shape), margin, pixels)
     return pixels
 

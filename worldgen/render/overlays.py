@@ -13,7 +13,8 @@ from worldgen.render.cartography.contents import Contents
 from worldgen.render.cartography.graticule import graticule_labels
 from worldgen.render.cartography.page import Box, Caption, Page, touches
 from worldgen.render.cartography.survey import Survey
-from worldgen.render.labels import inks_on, scale_bar, set_names
+from worldgen.render.labels import scale_bar
+from worldgen.render.labels.names import inks_on, set_names
 from worldgen.render.labels.sheet import Sheet
 from worldgen.render.labels.styles import ON_LIGHT, InkChoice, Inks
 from worldgen.render.labels.typesetter import Label

@@ -37,7 +37,7 @@ class GridTerrain:
     def __call__(self, pixels: Pixels) -> Terrain:
         height, shore, rugged = self._texture(pixels)
         inland = pixels.distance_inside(shore)
-        land, rugged = np.clip(inland + 0.5, 0, pixels.on_ground), np.maximum(rugged, 0)
+        land, rugged = (inland + 0.5).clip(0, 1) * pixels.on_ground, np.maximum(rugged, 0)
         if shelf := Subset((height > -_SHELF_M) & (land == 0)):
             # Beside deep water a cubic overshoots, and would line the shelf with false shoals.
             limit = self._shallows(pixels, shelf)[0]

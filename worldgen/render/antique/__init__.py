@@ -22,7 +22,7 @@ from worldgen.render.cartography.contents import Contents
 from worldgen.render.cartography.page import PAPER, Page
 from worldgen.render.cartography.survey import Survey
 from worldgen.render.colour import colour_code
-from worldgen.render.labels import colours_under
+from worldgen.render.labels.names import colours_under
 from worldgen.render.labels.sheet import Sheet
 from worldgen.render.labels.styles import Inks
 from worldgen.render.layers import Look

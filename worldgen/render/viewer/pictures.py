@@ -26,6 +26,7 @@ from worldgen.surface.grid import GridSurface
 # Offline, the browser colours these from their numbers, which take less room than twelve pictures.
 _COLOURED_IN_BROWSER = ("temperature", "precipitation", "winds", "currents")
 _SEASONS = {f"satellite {month}": month for month in range(1, MONTHS + 1)}
+_BLOCK_ROWS = 128
 _MID_GREY = 0.214  # in linear light; blending by "hard light" leaves a colour as it is under this
 
 
@@ -70,11 +71,13 @@ def draw_pictures(
     def paint(side: int, face: int, block: Block) -> None:
         pixels = lit_pixels(block)
         for name in (name for name in sides if sides[name] == side):
-            faces[name][face][block.slices] = to_pixels(layers[name].paint(pixels).colour, margin=1)
+            to_pixels(layers[name].paint(pixels).colour, 1, faces[name][face][block.slices])
 
     def paint_face(job: tuple[int, int]) -> None:
         side, face = job
-        CubeTile(0, face).frame(side).each_block(partial(paint, side, face))
+        CubeTile(0, face).frame(side).each_block(
+            partial(paint, side, face), shape=(_BLOCK_ROWS, side)
+        )
 
     in_parallel(paint_face, product(sorted(set(sides.values())), range(6)))
     return {f"{name}/{face}": _image(faces[name][face]) for name in faces for face in range(6)}
