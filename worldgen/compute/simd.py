@@ -37,8 +37,8 @@ def weighted_square(_: Any, values: Any, first: Any, stride: Any, down: Any, acr
     from llvmlite import ir
     from numba import types
 
-    side = len(across)
-    weights = types.UniTuple(values.dtype, side)
+    side, first, stride = len(across), types.intp, types.intp  # numba converts any integers
+    assert down == across == types.UniTuple(values.dtype, side)
 
     def write(context: Any, code: Any, _: Any, arguments: Any) -> Any:
         array, at, step, rows, columns = arguments
@@ -62,4 +62,4 @@ def weighted_square(_: Any, values: Any, first: Any, stride: Any, down: Any, acr
             total = code.fadd(total, code.shuffle_vector(total, total, others))
         return code.extract_element(total, lane(0))
 
-    return values.dtype(values, types.intp, types.intp, weights, weights), write
+    return values.dtype(values, first, stride, down, across), write

@@ -97,17 +97,18 @@ def _vote(
                 result[channel, i] = colours[channel, uint64(own)] if own >= 0 else _HALF
             continue
         down, across = _weights(y - float32(row) - _HALF), _weights(x - float32(column) - _HALF)
-        count, best = uint64(0), _ZERO
+        count, best = 0, _ZERO
         for dy in range(3):
             for dx in range(3):
-                if (voter := ringed[face, row + uint64(dy), column + uint64(dx)]) < 0:
+                voter = ringed[face, row + uint64(dy), column + uint64(dx)]
+                if voter < 0:
                     continue
-                k = uint64(0)
+                k = 0
                 while k < count and candidates[k] != voter:
-                    k += one
+                    k += 1
                 if k == count:
                     candidates[k], votes[k] = voter, 0
-                    count += one
+                    count += 1
                 votes[k] += down[dy] * across[dx]
                 best = max(best, votes[k])
         # A runner-up within about a pixel of winning shares the pixel.

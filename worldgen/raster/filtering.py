@@ -181,7 +181,7 @@ def _add_tap(
     result: Array,
     i: Scalar,
 ) -> None:
-    if how == AUTO or how == BICUBIC:
+    if how in (AUTO, BICUBIC):
         rows, columns, first = catmull_rom(down), catmull_rom(right), corner - stride - 1
         for channel in range(len(result)):
             total = weighted_square(texels, first + channel * plane, stride, rows, columns)

@@ -84,12 +84,9 @@ def _enclose(
             # The corners enclose the rest, if they are all wanted.
             is_whole = is_placed and wanted[top, left] and wanted[top, right - 1]
             is_whole = is_whole and wanted[bottom - 1, left] and wanted[bottom - 1, right - 1]
-            rows, columns = (
-                max((bottom - top - 1) * is_whole, 1),
-                max((right - left - 1) * is_whole, 1),
-            )
-            for y in range(uint64(top), uint64(bottom), uint64(rows)):
-                for x in range(uint64(left), uint64(right), uint64(columns)):
+            rows, columns = (bottom - top - 1, right - left - 1) if is_whole else (1, 1)
+            for y in range(uint64(top), uint64(bottom), uint64(max(rows, 1))):
+                for x in range(uint64(left), uint64(right), uint64(max(columns, 1))):
                     if wanted[y, x]:
                         middle, is_placed = middle if is_placed else _at(points, y, x), True
                         away = _minus(_at(points, y, x), middle)
