@@ -5,7 +5,6 @@
 
 import json
 
-from worldgen.compute.sharing import sharing
 from worldgen.compute.threads import ahead_of_time
 from worldgen.core.files import PathLike, atomic_write
 from worldgen.dataset import Dataset
@@ -26,19 +25,16 @@ _MAX_DATA_BYTES = 14_600_000  # the scripts add a fifth of a megabyte
 
 def write_viewer(world: Dataset, path: PathLike) -> None:
     check_output(path, (".html", ".htm"), "the viewer")
-    field = _monthly_reader(world)
 
     def describe_world() -> Json:
-        people_of(world)
-        return {
-            "about": describe(world, layers_of(world), face_side(world)),
-            "legends": legends(world),
-            "fields": packed_fields(world, field),
-        }
+        people_of(world)  # and so the rocks, before the painting needs them
+        about = describe(world, layers_of(world), face_side(world))
+        return {"about": about, "legends": legends(world)}
 
-    described = ahead_of_time(describe_world)
-    with sharing():
-        pictures, data = draw_pictures(world, field, picture_sides(world)), described()
+    described, field = ahead_of_time(describe_world), _monthly_reader(world)
+    fields = packed_fields(world, field)
+    pictures = draw_pictures(world, field, picture_sides(world))
+    data = described() | {"fields": fields}
     # Naming holds the interpreter, which painting needs often and compression does not.
     named = ahead_of_time(lambda: packed_names(features_of(world)))
     packed = packed_pictures(pictures)

@@ -1,13 +1,13 @@
 """The layers as the globe shows them, and the offline globe's pictures of the cube's six faces."""
 
-from collections.abc import Mapping
-from functools import partial
+from collections.abc import Mapping, Sequence
 from itertools import product
 
 import numpy as np
 from PIL import Image
 
 from worldgen.compute.arrays import Array, Raster
+from worldgen.compute.sharing import sharing
 from worldgen.compute.threads import in_parallel
 from worldgen.core.fields.climate import MONTHS
 from worldgen.dataset import Dataset
@@ -26,7 +26,7 @@ from worldgen.surface.grid import GridSurface
 # Offline, the browser colours these from their numbers, which take less room than twelve pictures.
 _COLOURED_IN_BROWSER = ("temperature", "precipitation", "winds", "currents")
 _SEASONS = {f"satellite {month}": month for month in range(1, MONTHS + 1)}
-_BLOCK_ROWS = 128
+_STRIP_ROWS = 128
 _MID_GREY = 0.214  # in linear light; blending by "hard light" leaves a colour as it is under this
 
 
@@ -59,28 +59,37 @@ def draw_pictures(
     world: Dataset, field: MonthlyField, sides: Mapping[str, int]
 ) -> dict[str, Image.Image]:
     """Each face of each picture, as "NAME/FACE". Those of one size share the ground under them."""
-    layers = {
-        name: _picture_layer(world, name, sides[name]) for name in sides if name not in _SEASONS
-    }
-    if seasons := [name for name in sides if name in _SEASONS]:
-        look = _look(sides[seasons[0]])
-        views = satellite_views(GridSurface(world, look.pixel), look, field)
-        layers |= zip(seasons, in_parallel(views.layer, map(_SEASONS.get, seasons)), strict=True)
-    faces = {name: np.empty((6, side, side, 4), np.uint8) for name, side in sides.items()}
+    pictures: dict[str, Image.Image] = {}
+    for side in sorted(set(sides.values())):  # in turn, so that each reuses the last one's memory
+        names = [name for name in sides if sides[name] == side]
+        with sharing():
+            pictures |= _painted(_picture_layers(world, field, names, side), side)
+    return pictures
 
-    def paint(side: int, face: int, block: Block) -> None:
+
+def _painted(layers: Mapping[str, Layer], side: int) -> dict[str, Image.Image]:
+    faces = {name: np.empty((6, side, side, 4), np.uint8) for name in layers}
+
+    def paint(strip: tuple[int, int]) -> None:
+        face, top = strip
+        rows = range(side)[top : top + _STRIP_ROWS]
+        block = Block(CubeTile(0, face).frame(side), rows, range(side), margin=1)
         pixels = lit_pixels(block)
-        for name in (name for name in sides if sides[name] == side):
-            to_pixels(layers[name].paint(pixels).colour, 1, faces[name][face][block.slices])
+        for name, layer in layers.items():
+            to_pixels(layer.paint(pixels).colour, block.margin, faces[name][face][block.slices])
 
-    def paint_face(job: tuple[int, int]) -> None:
-        side, face = job
-        CubeTile(0, face).frame(side).each_block(
-            partial(paint, side, face), shape=(_BLOCK_ROWS, side)
-        )
-
-    in_parallel(paint_face, product(sorted(set(sides.values())), range(6)))
+    in_parallel(paint, product(range(6), range(0, side, _STRIP_ROWS)))
     return {f"{name}/{face}": _image(faces[name][face]) for name in faces for face in range(6)}
+
+
+def _picture_layers(
+    world: Dataset, field: MonthlyField, names: Sequence[str], side: int
+) -> dict[str, Layer]:
+    layers = {name: _picture_layer(world, name, side) for name in names if name not in _SEASONS}
+    if seasons := [name for name in names if name in _SEASONS]:
+        views = satellite_views(GridSurface(world, _look(side).pixel), _look(side), field)
+        layers |= zip(seasons, in_parallel(views.layer, map(_SEASONS.get, seasons)), strict=True)
+    return layers
 
 
 def _picture_layer(world: Dataset, name: str, side: int) -> Layer:
