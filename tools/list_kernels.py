@@ -20,10 +20,8 @@ def lines():
     found = {}
 
     def note(job):
-        for kernel in jit.CALLED:
-            for signature in kernel.dispatcher().signatures:
-                entry = precompile.name_of(kernel), [*map(precompile.spelled, signature)]
-                found.setdefault(json.dumps(entry), json.dumps([job, *entry]))
+        for used in jit.USED:
+            found.setdefault(used, json.dumps([job, *used], default=precompile.name_of))
 
     with thread_limit(1), tempfile.TemporaryDirectory() as folder:
         world = worldgen.generate(seed=1, resolution=64)

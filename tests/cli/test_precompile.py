@@ -1,3 +1,4 @@
+import json
 import os
 import subprocess
 import sys
@@ -8,6 +9,7 @@ import pytest
 
 from tests.support import ROOT
 from worldgen.cli import precompile
+from worldgen.compute.signatures import numba_type, spelled
 from worldgen.sphere.grid import Sites, read_only
 
 
@@ -15,6 +17,8 @@ from worldgen.sphere.grid import Sites, read_only
     "value",
     [
         True,
+        None,
+        np.zeros((2, 3)).T,
         np.float32(1),
         (1, 2.0),
         (1.0, 2.0),
@@ -24,7 +28,8 @@ from worldgen.sphere.grid import Sites, read_only
     ],
 )
 def test_a_type_comes_back_from_its_spelling(value):
-    assert precompile.parsed(precompile.spelled(numba.typeof(value))) == numba.typeof(value)
+    listed = json.loads(json.dumps(spelled(value), default=precompile.name_of))
+    assert numba_type(precompile.parsed(listed)) == numba.typeof(value)
 
 
 def test_the_list_holds_nearly_all_that_a_first_run_compiles():
@@ -38,11 +43,10 @@ def test_a_helper_fills_the_cache_that_the_command_reads(tmp_path):
     """The helper's share is the list's last kernel, which a second process then only loads."""
     count = len(precompile.listed())
     code = f"""
-from numba.core import event
+import sys
 from worldgen.cli.precompile import compile_share
-with event.install_recorder("numba:compile") as compiled:
-    compile_share("generate", {count}, 0)
-print(bool(compiled.buffer))
+compile_share("generate", {count}, 0)
+print("numba" in sys.modules)
 """
     options = {"cwd": ROOT, "env": os.environ | {"NUMBA_CACHE_DIR": str(tmp_path)}, "text": True}
     helper = [sys.executable, "-m", precompile.__name__, "generate", str(count), "0"]

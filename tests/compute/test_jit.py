@@ -75,8 +75,8 @@ def first(values):
 
 def run_afresh(function, *arguments):
     """A new kernel's result, and whether it came from the cache."""
-    fresh = kernel(function)
-    return fresh(*arguments), bool(fresh._dispatcher.stats.cache_hits)
+    result = (fresh := kernel(function))(*arguments)
+    return result, "_dispatcher" not in vars(fresh) or bool(fresh._dispatcher.stats.cache_hits)
 
 
 def test_a_failed_save_leaves_nothing_that_is_loaded_later(cache, monkeypatch):
@@ -97,7 +97,7 @@ def test_a_damaged_file_is_compiled_again(cache):
     run_afresh(first, (1, 2))
     (file,) = cache.iterdir()
     whole = file.read_bytes()
-    for damaged in (b"", whole[:-9], whole[:999] + bytes(99) + whole[1098:]):
+    for damaged in (b"", whole[:-9], whole[:499] + bytes(99) + whole[598:]):
         file.write_bytes(damaged)
         assert run_afresh(first, (1, 2)) == (1, False)
     assert run_afresh(first, (1, 2)) == (1, True)
@@ -114,19 +114,58 @@ def test_an_argument_whose_fields_were_reordered_gets_new_code(cache):
 
 def test_an_untested_numba_gets_its_own_cache(cache, monkeypatch):
     monkeypatch.setattr(jit_cache, "_NEWEST_TESTED_NUMBA", (0, 0))
-    monkeypatch.setattr(jit_cache, "_KernelFiles", None)
+    monkeypatch.setattr(jit_cache, "write", None)
     assert [run_afresh(first, (1, 2)) for _ in range(2)] == [(1, False), (1, True)]
 
 
 def test_installs_share_a_cache_with_short_names(tmp_path):
     (tmp_path / "one").mkdir()
     (tmp_path / "one/reach.py").write_text(CALLEE)
-    report = "print(answer(10), len(answer._dispatcher.stats.cache_hits))"
+    report = "import sys; print(answer(10), 'numba' in sys.modules)"
     (tmp_path / "one/caller.py").write_text(CALLER.format("reach.scaled(x)") + report)
     shutil.copytree(tmp_path / "one", tmp_path / "two")
     environment = {"PYTHONPATH": ROOT, "NUMBA_CACHE_DIR": tmp_path / "cache"}
-    for install, printed in (("one", "20 0"), ("two", "20 1")):
+    for install, printed in (("one", "20 True"), ("two", "20 False")):
         command = sys.executable, "-B", tmp_path / install / "caller.py"
         assert subprocess.check_output(command, env=environment, text=True).strip() == printed
     (file,) = (tmp_path / "cache").rglob("*.*")
     assert len(str(file.relative_to(tmp_path / "cache"))) < 40
+
+
+NEEDS_THE_RUNTIME = """
+import math, sys
+import numpy as np
+from worldgen.compute.jit import kernel
+from worldgen.sphere.grid import Sites
+@kernel
+def sites(values, power=2.0):
+    if power < 0:
+        raise ValueError("negative")
+    made, listed = np.empty(1), [values[0]]
+    made[0] = math.atan2(listed.pop(), 0.0) ** power
+    return Sites(values, made, made)
+result = sites(np.ones(1, np.float32))
+assert type(result) is Sites and result.y[0] == (math.pi / 2) ** 2
+try:
+    sites(np.ones(1, np.float32), power=-1.0)
+except ValueError as error:
+    print(error, "numba" in sys.modules)
+import numba  # which must still work
+assert numba.core.runtime._nrt_python and numba._helperlib and numba._dynfunc
+"""
+
+
+def test_a_cached_kernel_allocates_returns_and_raises_without_numba(tmp_path):
+    environment = {"PYTHONPATH": ROOT, "NUMBA_CACHE_DIR": tmp_path}
+    for printed in ("negative True", "negative False"):
+        command = sys.executable, "-c", NEEDS_THE_RUNTIME
+        assert subprocess.check_output(command, env=environment, text=True).strip() == printed
+
+
+def test_min_max_and_int_are_as_pythons(cache):
+    def of(a, b, c):
+        return min(a, b, c), max(a, b, c), int(c)
+
+    compiled = kernel(of)
+    for numbers in [(1.0, 2.0, -3), (np.nan, 2.0, 3), (4.0, np.nan, 3), (0.0, -1.5, -2.5)]:
+        np.testing.assert_array_equal(compiled(*numbers), of(*numbers))

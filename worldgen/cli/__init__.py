@@ -58,7 +58,7 @@ def main() -> None:
     try:
         run(sys.argv[1:])
     finally:
-        gc.freeze()  # spares the exit a sweep over all of numba
+        gc.freeze()  # spares the exit a sweep over every module
 
 
 def run(arguments: list[str]) -> None:

@@ -26,11 +26,11 @@ class Helpers:
     def __init__(self) -> None:
         self._by_job: dict[str, list[Popen[bytes]]] = {}
 
-    def start(self, function: Any, threads: int) -> None:
-        """Start on the job that a kernel's function belongs to, unless that has been done."""
+    def start(self, kernel: Any, threads: int) -> None:
+        """Start on the job that a kernel belongs to, unless that has been done."""
         from worldgen.compute.jit_cache import cache_root
 
-        job = next((job for job, name, _ in listed() if name == name_of(function)), None)
+        job = next((job for job, name, _ in listed() if name == name_of(kernel)), None)
         if job is None or job in self._by_job or cache_root() is None:
             return
         count = min(threads - 1, _MOST_HELPERS)
@@ -56,35 +56,18 @@ def name_of(member: Any) -> str:
     return f"{member.__module__}:{member.__qualname__}"
 
 
-def spelled(kind: Any) -> Any:
-    """A numba type as JSON, which unlike its pickle holds from one release to the next."""
-    from numba import types
-
-    if isinstance(kind, types.Array):
-        return f"{kind.dtype} {kind.ndim} {kind.layout} {'rw' if kind.mutable else 'r'}"
-    if isinstance(kind, types.BaseTuple):
-        named = getattr(kind, "instance_class", None)
-        return [named and name_of(named), *map(spelled, kind)]
-    return str(kind)
-
-
-def parsed(spelling: Any) -> Any:
-    """The inverse of `spelled`."""
-    import numpy as np
-    from numba import from_dtype, types
-
-    if isinstance(spelling, list):
-        named, *members = spelling
-        return types.BaseTuple.from_types([*map(parsed, members)], named and resolve_name(named))
-    dtype, *array = spelling.split()
-    scalar = from_dtype(np.dtype(dtype))
-    return types.Array(scalar, int(array[0]), array[1], array[2] == "r") if array else scalar
+def parsed(listing: Any) -> Any:
+    """An argument's type as `compute.signatures` spells it. The list gives a class by its name."""
+    if not isinstance(listing, list):
+        return listing
+    kind, *members = listing
+    return resolve_name(kind), *map(parsed, members)
 
 
 def compile_share(job: str, count: int, index: int) -> None:
     for _, name, arguments in [line for line in listed() if line[0] == job][::-1][index::count]:
         with suppress(Exception):  # the command will meet any real fault itself
-            resolve_name(name).dispatcher().compile(tuple(map(parsed, arguments)))
+            resolve_name(name).prepared(tuple(map(parsed, arguments)))
 
 
 if __name__ == "__main__":

@@ -91,23 +91,20 @@ def _bar(label: str) -> Iterator[Callable[[str, float], None]]:
 @contextmanager
 def compile_notice() -> Iterator[None]:
     """If a kernel turns out not to be in the cache, explain the wait, and shorten it."""
-    from numba.core import event
-
     from worldgen.cli.precompile import Helpers
+    from worldgen.compute.jit import ON_COMPILE
     from worldgen.compute.threads import thread_count
 
-    class Notice(event.Listener):
-        told = False
+    threads, compiled = thread_count(), count()
 
-        def on_start(self, started: event.Event) -> None:
-            helpers.start(started.data["dispatcher"].py_func, threads)
-            if not self.told:
-                self.told = True
-                say("First run: compiling kernels. They are cached, so later runs are fast.")
+    def notice(kernel: object) -> None:
+        helpers.start(kernel, threads)
+        if not next(compiled):
+            say("First run: compiling kernels. They are cached, so later runs are fast.")
 
-        def on_end(self, _event: event.Event) -> None:
-            pass
-
-    threads = thread_count()
-    with closing(Helpers()) as helpers, event.install_listener("numba:compile", Notice()):
-        yield
+    with closing(Helpers()) as helpers:
+        ON_COMPILE.append(notice)
+        try:
+            yield
+        finally:
+            ON_COMPILE.remove(notice)

@@ -1,9 +1,10 @@
 """Compile kernels with numba, and cache them on disk wherever that is possible.
 
-numba is imported when the first kernel runs, so a command that runs none starts at once.
+numba is imported only for a kernel that is not in the cache.
 """
 
 import hashlib
+import inspect
 import threading
 from collections.abc import Callable, Iterator
 from enum import EnumMeta
@@ -13,7 +14,8 @@ from typing import Any, TypeVar, cast
 
 import numpy as np
 
-from worldgen.compute.jit_cache import enable_cache
+from worldgen.compute import jit_cache
+from worldgen.compute.signatures import Spelling, numba_type, spelled
 
 Function = TypeVar("Function", bound=Callable[..., Any])
 
@@ -23,9 +25,12 @@ Scalar = Any
 # Full fastmath would reorder sums and make `isnan` false.
 _FAST_MATH = "arcp", "contract", "nsz"
 
-_first_call = threading.Lock()
+_preparing = threading.RLock()
 
-CALLED: list["_Kernel"] = []  # from Python, in the order of their first calls
+Signature = tuple[Spelling, ...]
+
+USED: list[tuple["_Kernel", Signature]] = []  # from Python, in the order of their first calls
+ON_COMPILE: list[Callable[["_Kernel"], None]] = []  # each is told of a kernel that is not cached
 
 
 def kernel(function: Function) -> Function:
@@ -54,11 +59,52 @@ def exact_inlined(function: Function) -> Function:
 class _Kernel:
     def __init__(self, function: Callable[..., Any], inline: bool, exact: bool) -> None:
         self.function, self.inline, self.exact = function, inline, exact
-        self._dispatcher: Any = None
+        self._arity = function.__code__.co_argcount
+        self._ready: dict[Signature, Callable[..., Any]] = {}
         update_wrapper(self, function)
 
     def __call__(self, *args: Any, **kwargs: Any) -> Any:
-        return (self._dispatcher or self.dispatcher())(*args, **kwargs)
+        if len(args) != self._arity or kwargs:
+            bound = inspect.signature(self.function).bind(*args, **kwargs)
+            bound.apply_defaults()
+            args = bound.args
+        return self._run(*args)
+
+    def _run(self, *args: Any) -> Any:
+        signature = tuple(map(spelled, args))
+        return (self._ready.get(signature) or self.prepared(signature))(*args)
+
+    def prepared(self, signature: Signature) -> Callable[..., Any]:
+        """The compiled function for arguments of these types."""
+        with _preparing:
+            if signature not in self._ready:
+                self._ready[signature] = self._loaded_or_compiled(signature)
+                USED.append((self, signature))
+        return self._ready[signature]
+
+    def _loaded_or_compiled(self, signature: Signature) -> Callable[..., Any]:
+        if code := jit_cache.read(self.digest, signature):
+            return code.loaded(self.function.__name__)
+        if not jit_cache.numba_is_tested():
+            return self._left_to_numba(signature)
+        self._announce()
+        from worldgen.compute.compiler import machine_code
+
+        code, is_portable = machine_code(self._dispatcher, signature)
+        if is_portable:
+            jit_cache.write(self.digest, signature, code)
+        return code.loaded(self.function.__name__)
+
+    def _left_to_numba(self, signature: Signature) -> Callable[..., Any]:
+        if hasattr(self._dispatcher, "compile"):  # unless the JIT is disabled
+            if not jit_cache.enable_numba_cache(self._dispatcher, self.digest):
+                self._announce()
+            self._dispatcher.compile(tuple(map(numba_type, signature)))
+        return self._dispatcher
+
+    def _announce(self) -> None:
+        for listener in ON_COMPILE:
+            listener(self)
 
     @cached_property
     def _numba_type_(self) -> Any:
@@ -67,14 +113,9 @@ class _Kernel:
         self._callee = self._jitted(self.function, no_cpython_wrapper=True)
         return self._callee._numba_type_
 
-    def dispatcher(self) -> Any:
-        with _first_call:
-            if not self._dispatcher:
-                dispatcher = self._entry()
-                enable_cache(dispatcher, self.digest)
-                self._dispatcher = dispatcher
-                CALLED.append(self)
-        return self._dispatcher
+    @cached_property
+    def _dispatcher(self) -> Any:
+        return self._entry()
 
     def _entry(self) -> Any:
         """What Python calls."""
@@ -82,6 +123,9 @@ class _Kernel:
 
     def _jitted(self, function: Callable[..., Any], **options: Any) -> Any:
         from numba import njit
+
+        if jit_cache.numba_is_tested():
+            from worldgen.compute.compiler import lean_jit as njit
 
         return njit(
             function,

@@ -14,28 +14,55 @@ from pathlib import Path
 from secrets import token_hex
 from typing import Any
 
+from worldgen.compute.machine_code import MachineCode, toolchain
+from worldgen.compute.signatures import Spelling
+
 _NEWEST_TESTED_NUMBA = (0, 68)
 
 _numba_config = threading.RLock()
 
 
-def enable_cache(dispatcher: Any, digest: str) -> None:
-    """Cache a jitted function, whose code has this digest.
+def read(digest: str, signature: Spelling) -> MachineCode | None:
+    """The cached code of the kernel that has this digest, if any.
 
-    Our cache reaches into numba, so a release that we have not tested gets numba's own instead.
+    Each file is named by a hash of all that made it. With no index, it is either right or absent,
+    so any processes and installs can share a folder.
     """
+    if root := cache_root():
+        with suppress(OSError, zlib.error):  # zlib's checksum catches a damaged file
+            return pickle.loads(zlib.decompress((root / _name(digest, signature)).read_bytes()))
+    return None
+
+
+def write(digest: str, signature: Spelling, code: MachineCode) -> None:
+    if root := cache_root():
+        partial = root / f"{token_hex(8)}.partial"
+        try:
+            partial.write_bytes(zlib.compress(pickle.dumps(code)))
+            partial.replace(root / _name(digest, signature))
+        except (OSError, pickle.PicklingError):  # such as a full disk: the kernel runs all the same
+            with suppress(OSError):
+                partial.unlink()
+
+
+def numba_is_tested() -> bool:
+    """Our compiler and loader reach into numba, so a newer release is left to work in its way."""
     import numba
 
-    if (root := cache_root()) is None or numba.config.DISABLE_JIT:
-        return
-    if numba.version_info.short <= _NEWEST_TESTED_NUMBA:
-        dispatcher._cache = _KernelFiles(root, digest)
-        return
+    return numba.version_info.short <= _NEWEST_TESTED_NUMBA and not numba.config.DISABLE_JIT
+
+
+def enable_numba_cache(dispatcher: Any, digest: str) -> bool:
+    """Let numba itself cache a jitted function, whose code has this digest. Has it before?"""
+    if cache_root() is None:
+        return False
     # numba reuses a file's name when its index is outdated, and writes the index first. In a
     # folder for each state of the source, a failed save can't leave it pointing to old code.
     source = Path(dispatcher.py_func.__code__.co_filename)
     with suppress(OSError), numba_cache_in(_hash(digest, source.read_bytes())):
         dispatcher.enable_caching()
+        return any(Path(dispatcher.stats.cache_path).iterdir())
+    return False
 
 
 @contextmanager
@@ -67,64 +94,15 @@ def cache_root() -> Path | None:
     return None
 
 
-class _KernelFiles:
-    """A dispatcher's cache: one file for each signature, named by a hash of all that made it.
-
-    With no index, a file is either right or absent, so any processes and installs can share a
-    folder. Loading skips numba's compiler and the kernel's LLVM bitcode, which
-    `benchmarks/startup.py` measures.
-    """
-
-    def __init__(self, folder: Path, digest: str) -> None:
-        self.cache_path, self.digest = folder, digest
-
-    def load_overload(self, signature: Any, context: Any) -> Any:
-        from numba.core.compiler import CompileResult
-        from numba.core.runtime import rtsys
-
-        try:
-            stored = zlib.decompress(self._file(signature, context).read_bytes())
-        except (OSError, zlib.error):  # zlib's checksum catches a damaged file
-            context.refresh()
-            return None
-        rtsys.initialize(context)
-        return CompileResult._rebuild(context, *pickle.loads(stored))
-
-    def save_overload(self, signature: Any, compiled: Any) -> None:
-        from llvmlite.binding import parse_assembly
-        from numba.core.serialize import dumps
-
-        if compiled.library.has_dynamic_globals:  # addresses in this process
-            return
-        # The bitcode would serve only callers, which compile their own copy. numba looks in it
-        # for the entry point's name, though.
-        entry = compiled.fndesc.llvm_cpython_wrapper_name
-        compiled.library._shared_module = parse_assembly(f'define void @"{entry}"() {{ret void}}')
-        partial = self.cache_path / f"{token_hex(8)}.partial"
-        try:
-            partial.write_bytes(zlib.compress(dumps(compiled._reduce())))
-            partial.replace(self._file(signature, compiled.target_context))
-        except OSError:  # such as a full disk: the kernel runs all the same
-            with suppress(OSError):
-                partial.unlink()
-
-    def _file(self, signature: Any, context: Any) -> Path:
-        import llvmlite
-        import numba
-        import numpy
-
-        versions = sys.version, numba.__version__, llvmlite.__version__, numpy.__version__
-        settings = numba.config.BOUNDSCHECK, int(numba.config.OPT), numba.config.DEBUGINFO_DEFAULT
-        processor = context.codegen().magic_tuple()
-        types = [_type_name(argument) for argument in signature]
-        return self.cache_path / f"{_hash(self.digest, types, versions, settings, processor)}.bin"
+def _name(digest: str, signature: Spelling) -> str:
+    return f"{_hash(digest, _with_fields(signature), toolchain())}.bin"
 
 
-def _type_name(numba_type: Any) -> object:
-    """numba's own name for a named tuple leaves out its fields, whose order is compiled in."""
-    members = [_type_name(member) for member in getattr(numba_type, "types", ())]
-    named = [getattr(numba_type, part, None) for part in ("instance_class", "fields")]
-    return str(numba_type), named, members
+def _with_fields(part: object) -> object:
+    """A named tuple's class does not show its fields, whose order is compiled in."""
+    if isinstance(part, tuple):
+        return [*map(_with_fields, part)]
+    return part, getattr(part, "_fields", None)
 
 
 def _hash(*parts: object) -> str:

@@ -72,7 +72,7 @@ class _Pointwise(_Kernel):
             raise ValueError(f"{self.function.__name__} needs arrays of one shape, not {shapes}.")
         shape, (count, result) = shapes.pop(), self._result
         found = [np.empty(shape, float32) for _ in range(count)]
-        rows, loop = tuple(row.ravel() for row in found), self._dispatcher or self.dispatcher()
+        rows, loop = tuple(row.ravel() for row in found), self._run
         if (size := rows[0].size) <= 2 * BLOCK:
             loop(0, size, args, rows)
         else:
