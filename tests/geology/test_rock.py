@@ -6,6 +6,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from tests.support import make_world
+from worldgen.build.recipe import read_recipe
 from worldgen.core.fields.geology import ROCK
 from worldgen.dataset import Dataset, geology_of, stored_fields
 from worldgen.geology.model import Geology
@@ -113,11 +114,15 @@ def test_continents_keep_their_rock_when_the_sea_lies_far_below_them(world):
 
 
 @pytest.mark.parametrize(
-    ("origin", "plains", "highlands"),
-    [(Origin("rock", 0), "basalt", "anorthosite"), (Origin("ice", 0), "ice", "ice")],
+    ("preset", "plains", "highlands"),
+    [
+        ("moon", "basalt", "anorthosite"),
+        *((preset, "basalt", "basalt") for preset in ("mars", "mercury", "venus")),
+        ("ice_moon", "ice", "ice"),
+    ],
 )
-def test_a_dry_lid_has_only_its_lavas_and_its_first_crust(origin, plains, highlands):
-    grid = Grid(32)
+def test_a_dry_lid_has_only_its_lavas_and_its_first_crust(preset, plains, highlands):
+    grid, origin = Grid(32), Origin.of(read_recipe(preset).config.model_dump())
     flooded = (km_from(0, 0, grid) < 3000).astype(np.float32)
     lid = Geology({"elevation": 3000 - 2000 * flooded, "resurfaced": flooded}, 1, 1737.0, origin)
     rock = lid.bedrock(from_lat_lon([0, 40], [0, 120]))

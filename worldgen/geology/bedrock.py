@@ -11,6 +11,7 @@ import numpy as np
 
 from worldgen.compute.arrays import Array, CellValues
 from worldgen.compute.curves import smoothstep
+from worldgen.geology.origin import Origin
 from worldgen.geology.relief import AlongStrike, Relief
 from worldgen.geology.setting import Setting
 from worldgen.sphere.calculus import smooth
@@ -45,7 +46,7 @@ class Bedrock(NamedTuple):
     andesite: Array
     basalt: Array
     alluvium: Array
-    anorthosite: Array  # the first crust of a world without plates
+    anorthosite: Array  # the first crust of a small world without plates
     ice: Array  # a crust of it, and not a glacier
 
 
@@ -59,7 +60,7 @@ class Contacts(NamedTuple):
     folded: Array
     limestone: Array  # among the beds
     sandstone: Array  # among the other beds
-    granite: Array  # in the basement
+    felsic: Array  # the basement is granite, or in a first crust anorthosite and not basalt
     primordial: Array  # no plate has ever reworked the basement
     ice: Array  # it takes the place of all else
 
@@ -80,23 +81,24 @@ def find_contacts(relief: Relief, setting: Setting, noise: Noise) -> Contacts:
         folded=crust.folded,
         limestone=carbonate - 0.5 * np.sin(sequence) * flat + thrust_slices * crust.folding,
         sandstone=0.5 * np.cos(sequence - 0.9) - 0.1 + 0.12 * crust.pattern("deltas", 4000, 1500),
-        granite=0.5 * crust.lineated("plutons", 560) + 0.3 * setting.arc - 0.13,
+        felsic=0.5 * crust.lineated("plutons", 560) + 0.3 * setting.arc - 0.13,
         primordial=np.full_like(flat, -1),
         ice=np.full_like(flat, -1),
     )
 
 
-def on_lid(contacts: Contacts, resurfaced: CellValues, *, is_ice: bool, is_wet: bool) -> Contacts:
+def on_lid(contacts: Contacts, resurfaced: CellValues, origin: Origin) -> Contacts:
     """A stagnant lid has lavas on its first crust, no folds, and sediments only if it has seas."""
-    always = np.ones_like(resurfaced)
+    always, is_wet = np.ones_like(resurfaced), bool(origin.water_fraction)
     return contacts._replace(
         alluvium=contacts.alluvium if is_wet else -always,
         lava=2 * resurfaced - 1,
         arc=-always,
         beds=contacts.beds - LID_BEDS if is_wet else -always,
         folded=-always,
+        felsic=always if origin.crust == "anorthosite" else -always,
         primordial=always,
-        ice=always if is_ice else -always,
+        ice=always if origin.crust == "ice" else -always,
     )
 
 
@@ -189,12 +191,13 @@ def shares(contacts: Contacts, blend: float) -> Bedrock:
     limestone, clastic = split(beds, is_.limestone)
     folded_beds, flat_beds = split(clastic, is_.folded)
     sandstone, shale = split(flat_beds, is_.sandstone)
-    anorthosite, reworked = split(basement, is_.primordial)
-    granite, metamorphic = split(reworked, is_.granite)
+    first_crust, reworked = split(basement, is_.primordial)
+    anorthosite, first_basalt = split(first_crust, is_.felsic)
+    granite, metamorphic = split(reworked, is_.felsic)
     schist, gneiss = split(metamorphic, is_.folded)
     return Bedrock(
         *(gneiss, schist, granite, folded_beds, sandstone, shale, limestone),
-        *(andesite, basalt, alluvium, anorthosite, is_.ice),
+        *(andesite, basalt + first_basalt, alluvium, anorthosite, is_.ice),
     )
 
 

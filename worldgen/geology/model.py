@@ -66,8 +66,7 @@ class Geology:
             self._setting = from_sea_floor(elevation.clip(0) if origin.is_lid else elevation, noise)
         self._contacts = find_contacts(self.relief, self._setting, noise)
         if origin.is_lid:
-            kind = {"is_ice": origin.crust == "ice", "is_wet": bool(origin.water_fraction)}
-            self._contacts = on_lid(self._contacts, resample(fields["resurfaced"], grid.n), **kind)
+            self._contacts = on_lid(self._contacts, resample(fields["resurfaced"], grid.n), origin)
         self._contact_reader = _Reader(self._contacts)
 
     def contacts(self, points: Points) -> Contacts:
