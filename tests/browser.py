@@ -10,6 +10,15 @@ from typing import Any
 import pytest
 
 _NAMES = ("chromium", "chromium-browser", "google-chrome", "chrome")
+_UNWANTED = (
+    # Each window would load these as pages of its own.
+    *("InitialWebUI", "WebUIOmniboxAimPopup", "WebUIOmniboxPopup", "WebUIReloadButton"),
+    "SpareRendererForSitePerProcess",
+    # This list replaces Playwright's, so it repeats those that use the network or hold a frame.
+    *("AimEnabled", "HttpsUpgrades", "LensOverlay", "MediaRouter", "NetworkTimeServiceQuerying"),
+    *("OptimizationHints", "PaintHolding", "PreconnectToSearch", "Translate"),
+    *("AvoidUnnecessaryBeforeUnloadCheckSync", "DestroyProfileOnBrowserClose"),
+)
 _FLAGS = (
     "--disable-background-networking",
     "--disable-component-update",
@@ -19,6 +28,11 @@ _FLAGS = (
     # WebGL with no graphics card.
     "--use-angle=swiftshader",
     "--enable-unsafe-swiftshader",
+    # All else is drawn far more quickly without that pretended card.
+    "--disable-accelerated-2d-canvas",
+    "--disable-gpu-compositing",
+    "--disable-gpu-rasterization",
+    f"--disable-features={','.join(_UNWANTED)}",
 )
 
 

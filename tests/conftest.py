@@ -6,8 +6,10 @@ import pytest
 from hypothesis import HealthCheck, settings
 
 import worldgen
-from tests.recalled_stages import pytest_runtest_protocol  # noqa: F401
+from tests.batch.helpers import InlinePool
+from tests.recalled_stages import pytest_configure, pytest_runtest_protocol  # noqa: F401
 from tests.support import ROOT, make_world
+from worldgen.batch.run import runner
 from worldgen.cli import run as run_command
 from worldgen.core.process import tune_process
 
@@ -46,6 +48,14 @@ def world_file(world, tmp_path_factory):
     path = tmp_path_factory.mktemp("world") / "world.h5"
     worldgen.save(world, path)
     return path
+
+
+@pytest.fixture
+def inline(monkeypatch):
+    """Batches build their worlds in this process, which spares them their workers' start-up."""
+    pool = InlinePool()
+    monkeypatch.setattr(runner, "make_pool", lambda *_: pool)
+    return pool
 
 
 @pytest.fixture

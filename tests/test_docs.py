@@ -39,6 +39,8 @@ def test_examples_run(page, cli, world_file, tmp_path, monkeypatch, request):
     monkeypatch.syspath_prepend(tmp_path)
     monkeypatch.setenv("PATH", str(Path(sys.executable).parent), prepend=os.pathsep)
     monkeypatch.setenv("PYTHONPATH", str(ROOT))
+    if page.name != "stages.md":  # whose workers must find a user's stage
+        request.getfixturevalue("inline")
     names = {}  # a page's examples build on one another
     for language, code in examples(page):
         if language == "python":
@@ -49,7 +51,8 @@ def test_examples_run(page, cli, world_file, tmp_path, monkeypatch, request):
             words = shlex.split(line, comments=True)
             # A plain command runs in this process, which spares it its start-up.
             if words[0] == "worldgen" and not {"|", ">", ">>", "&&"} & set(words):
-                done = cli(*words[1:])
+                is_bare = words[1] == "generate" and page.name != "guide.md"  # one draws for all
+                done = cli(*words[1:], *["--no-images"] * is_bare)
                 assert done.status == 0, done.err
             else:
                 subprocess.run(["bash", "-ec", ALIAS + line], check=True)

@@ -4,17 +4,9 @@ from contextlib import ExitStack
 
 import pytest
 
-from tests.batch.helpers import InlinePool, start
-from worldgen.batch.run import runner
+from tests.batch.helpers import start
 from worldgen.batch.run.task import Outcome
 from worldgen.core.statistics import STATISTICS
-
-
-@pytest.fixture
-def inline(monkeypatch):
-    pool = InlinePool()
-    monkeypatch.setattr(runner, "make_pool", lambda *_: pool)
-    return pool
 
 
 @pytest.fixture

@@ -177,9 +177,10 @@ def test_any_sequence_of_steps_gives_the_same_ground_at_any_resolution(
     (folder / "same.toml").write_text(worldgen.load(last).config, "utf-8")
     from_config = make(folder / "same.toml", quiet=True, stages=stages)
     assert history(last) == history(first)
+    expected = worldgen.load(last)
     for other in (first, from_config):
         for name, values in stored_fields(worldgen.load(other)).items():
-            np.testing.assert_array_equal(worldgen.load(last)[name], values, name)
+            np.testing.assert_array_equal(expected[name], values, name)
 
 
 def test_steps_are_undone_exactly_and_with_no_stage_run_again(make, base, edits):

@@ -89,6 +89,7 @@ def test_every_key_changes_the_world(baseline, key):
     pytest.fail(f"{key} changed no stored field")
 
 
+@pytest.mark.afresh
 def test_each_stage_is_pure_and_each_field_has_one_writer(baseline):
     config, steps = baseline
     written_before = set()
@@ -106,6 +107,7 @@ def test_every_passing_field_is_read(baseline):
     assert passing <= {field for stage in stages for field in stage.reads}
 
 
+@pytest.mark.afresh
 def test_threads_change_nothing():
     # Large enough for the work to be split into several blocks.
     worlds = [worldgen.generate(seed=3, resolution=270, threads=count) for count in (1, 2, 3)]

@@ -85,9 +85,9 @@ def test_the_same_world_is_judged_from_the_arrays(native, foreign, tmp_path):
     np.testing.assert_array_equal(worldgen.generate(path)["plate"], world["plate"])
 
 
-def test_a_batch_keeps_the_files_ground(foreign, tmp_path):
+def test_a_batch_keeps_the_files_ground(inline, foreign, tmp_path):
     vary = {"planet.axial_tilt_deg": [5]}
-    (row,) = worldgen.run_batch(foreign, output=tmp_path, vary=vary, images=False, workers=1)
+    (row,) = worldgen.run_batch(foreign, output=tmp_path, vary=vary, images=False)
     kept = worldgen.load(tmp_path / row["path"])["elevation"]
     np.testing.assert_array_equal(kept, worldgen.load(foreign)["elevation"])
 

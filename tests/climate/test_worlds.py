@@ -145,7 +145,7 @@ def test_a_locked_planet_is_photographed_under_its_own_star():
     assert day > 1.5 * night  # in even light the night's ice would outshine the day's sea
 
 
-def test_a_runaway_warns_once_and_says_so_in_info_and_in_a_batch(cli, tmp_path):
+def test_a_runaway_warns_once_and_says_so_in_info_and_in_a_batch(cli, inline, tmp_path):
     hot = "--resolution", 16, "--no-images", "--set", "planet.solar_constant_w_m2=1900"
     hot += "--set", "planet.axial_tilt_deg=0", "--set", "planet.eccentricity=0"
     made = cli("generate", "--seed", 1, *hot, "-o", tmp_path)
@@ -155,7 +155,7 @@ def test_a_runaway_warns_once_and_says_so_in_info_and_in_a_batch(cli, tmp_path):
     vary = {"planet.solar_constant_w_m2": [1361, 1900]}
     with pytest.warns(WorldgenWarning, match="climate of 1 of the worlds") as caught:
         table = worldgen.run_batch(
-            tmp_path / "world.h5", output=tmp_path / "batch", vary=vary, images=False, workers=1
+            tmp_path / "world.h5", output=tmp_path / "batch", vary=vary, images=False
         )
     assert len(caught) == 1
     assert ["runaway" in warning for warning in table["warning"]] == [False, True]

@@ -218,8 +218,8 @@ def test_the_scale_bar_can_be_in_miles(cli, world_file, tmp_path):
     assert texts["100"] - texts["0"] == pytest.approx(50, abs=0.2)
 
 
-def test_a_batch_counts_people_only_when_asked(tmp_path):
-    options = {"seeds": [1], "resolution": 16, "settings": QUICK, "images": False, "workers": 1}
+def test_a_batch_counts_people_only_when_asked(inline, tmp_path):
+    options = {"seeds": [1], "resolution": 16, "settings": QUICK, "images": False}
     assert "towns" not in worldgen.run_batch(output=tmp_path / "a", **options).dtype.names
     (row,) = worldgen.run_batch(output=tmp_path / "b", where="towns > 0", **options)
     assert row["towns"] == len(people_of(worldgen.load(row["path"])).towns)

@@ -235,7 +235,7 @@ def test_a_digest_follows_the_code_and_what_it_uses():
     assert len({digest(each) for each in (text, *edits)}) == 4
 
 
-def test_a_batch_gives_stages_the_months_and_tabulates_their_fields(tmp_path):
+def test_a_batch_gives_stages_the_months_and_tabulates_their_fields(inline, tmp_path):
     maps = [tmp_path / "private" / name / "map.npy" for name in ("warm", "cold")]
     for file, top in zip(maps, (100, 6000), strict=True):
         file.parent.mkdir(parents=True)
@@ -247,7 +247,6 @@ def test_a_batch_gives_stages_the_months_and_tabulates_their_fields(tmp_path):
         where="frost_depth > 0",
         resolution=8,
         images=False,
-        workers=1,
     )
     assert list(table["status"]) == 4 * ["ok"]
     assert set(table["heightmap.file"]) == {"warm/map.npy", "cold/map.npy"}

@@ -126,6 +126,7 @@ def test_a_region_lies_on_the_cells_as_drawn_and_its_land_carries_on(kingdom):
     assert (world.sample("elevation", *beyond) > 0).all()
 
 
+@pytest.mark.afresh
 def test_a_region_is_kept_without_its_file_and_undone_like_any_edit(kingdom):
     world, path = kingdom
     assert 'edits = ["region.png?bounds_deg=-5.7,41.9,5.7,48.1"]' in world.config

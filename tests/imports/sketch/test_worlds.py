@@ -190,6 +190,7 @@ def test_an_edit_leaves_all_ground_over_1000_km_away_identical(edited, number):
     assert abs(after - before)[off_km > 850].max() < 50  # so it ends in no step
 
 
+@pytest.mark.afresh
 def test_stored_edits_can_be_replayed_and_undone(edited, folder):
     with warnings.catch_warnings(action="error"):  # it would say so, if it had to interpolate
         finer = worldgen.generate(folder / "twice.h5", resolution=112)

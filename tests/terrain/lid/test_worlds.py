@@ -228,7 +228,7 @@ def test_a_moons_legend_and_atlas_list_only_what_it_has():
     assert not re.search("rain|Precip|Land|climate", " ".join(words))
 
 
-def test_a_batch_gives_the_figures_that_the_world_does(tmp_path):
-    options = {"resolution": 32, "workers": 1, "images": False, "output": tmp_path}
+def test_a_batch_gives_the_figures_that_the_world_does(inline, tmp_path):
+    options = {"resolution": 32, "images": False, "output": tmp_path}
     table = worldgen.run_batch("moon", seeds=1, where=["continents == 0"], **options)
     assert list(table["highest_peak_m"]) == [body("moon").statistics["highest_peak_m"]]

@@ -48,6 +48,7 @@ def test_a_generic_processor_builds_the_same_planets(tmp_path):
         assert area[ours & theirs].sum() > 0.995 * area[ours | theirs].sum()
 
 
+@pytest.mark.afresh
 def test_the_drift_calls_no_function_that_rounds_by_the_processor(monkeypatch):
     """The test above sees only the differences that this machine can show."""
     expected = terrain_fields(1)
