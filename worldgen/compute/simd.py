@@ -1,7 +1,6 @@
-"""The sum at the heart of every filter, in vector instructions.
+"""Two things that a kernel can't say in Python: a filter's sum in vector instructions, and a hint.
 
-LLVM vectorises a loop over neighbouring elements, but not one that reads a small square of a grid
-at each step. So that read is written out in its vector types, which every processor accepts.
+They are written in LLVM's own instructions, which every processor accepts.
 """
 
 from collections.abc import Callable, Iterable
@@ -32,7 +31,8 @@ class _Intrinsic:
 def weighted_square(_: Any, values: Any, first: Any, stride: Any, down: Any, across: Any) -> Any:
     """The sum of `down[y] * across[x] * values[first + y * stride + x]`.
 
-    `values` is flat and contiguous. The weights are two tuples of two numbers, or of four.
+    `values` is flat and contiguous. The weights are two tuples of two numbers, or of four. LLVM
+    vectorises a loop over neighbouring elements, but not one that reads a square at each step.
     """
     from llvmlite import ir
     from numba import types
@@ -63,3 +63,22 @@ def weighted_square(_: Any, values: Any, first: Any, stride: Any, down: Any, acr
         return code.extract_element(total, lane(0))
 
     return values.dtype(values, first, stride, down, across), write
+
+
+@_Intrinsic
+def prefetch(_: Any, values: Any, index: Any) -> Any:
+    """Start to load an element of a contiguous array, by its flat index. Any index is safe."""
+    from llvmlite import ir
+    from numba import types
+
+    index = types.intp
+
+    def write(context: Any, code: Any, _: Any, arguments: Any) -> None:
+        data = context.make_array(values)(context, code, arguments[0]).data
+        number, pointer = ir.IntType(32), ir.IntType(8).as_pointer()
+        kind = ir.FunctionType(ir.VoidType(), [pointer, number, number, number])
+        hint = code.module.declare_intrinsic("llvm.prefetch", [pointer], kind)
+        place = code.bitcast(code.gep(data, arguments[1:]), pointer)
+        code.call(hint, [place, number(0), number(3), number(1)])  # to read, soon, as data
+
+    return types.void(values, index), write

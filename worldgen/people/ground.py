@@ -4,7 +4,6 @@ Like the zoom, this works level by level, each four times finer than the last. A
 a small lattice round each place or stretch of road, so nothing depends on the map's window.
 """
 
-import heapq
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import replace
 from itertools import compress, pairwise
@@ -17,6 +16,7 @@ import scipy  # which loads its slow parts only once a close-up needs them
 from worldgen.compute.arrays import Array, Indices, Mask, Points
 from worldgen.compute.jit import kernel
 from worldgen.compute.threads import in_parallel
+from worldgen.people.heap import EMPTY, drop_least, push
 from worldgen.people.lines import distances_along, resampled, runs_of
 from worldgen.raster.pixels import Pixels
 from worldgen.sphere.geometry import cross, east_north, normalised
@@ -333,18 +333,19 @@ def _cheapest(points: Points, height: Array, cost: Array) -> Indices:
     rows, columns = height.shape
     start, goal = columns // 2, (rows - 1) * columns + columns // 2
     total, previous = np.full(rows * columns, np.inf), np.full(rows * columns, -1)
-    total[start], queue = 0, [(0.0, start)]
-    while queue:
-        spent, here = heapq.heappop(queue)
-        if here == goal:
-            break
-        if spent > total[here]:
+    total[start], is_settled = 0, np.zeros(rows * columns, np.bool_)
+    queue = np.full(len(_MOVES) * rows * columns, EMPTY)
+    queued = push(queue, 0, start)
+    while queued and not is_settled[goal]:
+        here, queued = queue[0] & 0xFFFFFFFF, drop_least(queue, queued)
+        if is_settled[here]:
             continue
+        is_settled[here], spent = True, total[here]
         y, x = here // columns, here % columns
         for move in range(len(_MOVES)):
             v, u = y + _MOVES[move, 0], x + _MOVES[move, 1]
             there = v * columns + u
-            if not (0 <= v < rows and 0 <= u < columns) or total[there] <= spent:
+            if not (0 <= v < rows and 0 <= u < columns) or is_settled[there]:
                 continue
             metres = 1e-3
             for axis in range(3):
@@ -356,7 +357,10 @@ def _cheapest(points: Points, height: Array, cost: Array) -> Indices:
             offer = spent + metres * ((cost[y, x] + cost[v, u]) / 4 + flanks / 8 + grade * grade)
             if offer < total[there]:
                 total[there], previous[there] = offer, here
-                heapq.heappush(queue, (offer, there))
+                # The bits of positive floats are in the order of their values.
+                queued = push(
+                    queue, queued, np.int64(np.float32(offer).view(np.int32)) << 32 | there
+                )
     path = [goal]
     while path[-1] != start:
         path.append(previous[path[-1]])

@@ -4,13 +4,13 @@ The cities are joined first. A later road is quicker along an earlier one, so th
 """
 
 from collections import defaultdict
-from collections.abc import Callable, Container, Iterator
-from typing import Any, NamedTuple
+from collections.abc import Container, Iterator
+from typing import NamedTuple
 
 import numpy as np
 
 from worldgen.compute.arrays import Array, Indices, Mask, Points
-from worldgen.compute.threads import ahead_of_time, in_parallel
+from worldgen.compute.threads import ahead_of_time
 from worldgen.people.geography import Geography
 from worldgen.people.lines import runs_of, smoothed
 from worldgen.people.travel import HARBOUR_DAYS, Graph, Search, graph_of
@@ -18,6 +18,7 @@ from worldgen.people.travel import HARBOUR_DAYS, Graph, Search, graph_of
 HIGHWAY, ROAD, SEA_LANE = "highway", "road", "sea lane"
 LONGEST_DAYS = {HIGHWAY: 130.0, ROAD: 36.0, SEA_LANE: 40.0}  # unless a town has no other way out
 DETOUR = 1.3  # two towns have no link of their own if the way through a third is within this ratio
+_FIRST_SEARCH_DAYS, _WIDENING = 4.0, 1.6  # for the nearest town that is not yet joined
 
 Link = tuple[float, int, int]  # days, and two towns by their numbers
 
@@ -51,12 +52,10 @@ def network_of(land: Geography, towns: Indices, points: Points, is_city: Mask) -
         search = Search(wild._replace(by_land=False, landing=_only_at(wild, ports)))
         return _neighbourly(search, ports, SEA_LANE)
 
-    def anyhow() -> list[Link]:
-        return sorted(_adjacent(Search(graph._replace(roads=wild.roads)), towns, np.inf))
-
-    jobs: list[Callable[[], Any]] = [by_land, anyhow, by_sea]
-    (built, highways), links, voyages = in_parallel(lambda job: job(), jobs)
-    voyages += Search(graph).build(*_missing_links(towns, [*built, *voyages], links))
+    sailed = ahead_of_time(by_sea)
+    (built, highways), voyages = by_land(), sailed()
+    search = Search(graph)
+    voyages += search.build(*_missing_links(search, towns, [*built, *voyages]))
 
     lanes = [lane for voyage in voyages if voyage.size for lane in _on_water(land, voyage)]
     landings = np.array([lane[end] for lane in lanes for end in (0, -1)], int)
@@ -75,26 +74,39 @@ def _neighbourly(search: Search, towns: Indices, kind: str) -> list[Indices]:
     return search.build(*towns[pairs.T])
 
 
-def _missing_links(towns: Indices, ways: list[Indices], links: list[Link]) -> Indices:
-    """The two ends of each link that Kruskal's algorithm needs to join what is still apart."""
-    cells = towns.tolist()
-    leader = dict(zip(cells, cells, strict=True))
+def _missing_links(search: Search, towns: Indices, ways: list[Indices]) -> Indices:
+    """The two ends of each link that is needed to join what is still apart, from the quickest.
 
-    def root(cell: int) -> int:
-        while leader[cell] != cell:
-            leader[cell] = cell = leader[leader[cell]]
-        return cell
+    The smallest group of towns joins the nearest other, until one is left (Boruvka 1926).
+    """
+    groups, links = _groups(towns, ways), list[Link]()
+    while (sizes := np.bincount(groups, minlength=1)).max() < towns.size:
+        is_own = groups == np.where(sizes, sizes, towns.size).argmin()
+        own, days, most_days = np.flatnonzero(is_own), np.array([np.inf]), _FIRST_SEARCH_DAYS
+        while days.min() == np.inf:  # a boat can land anywhere, so this ends
+            search.spread(towns[own], most_days)
+            days, most_days = np.where(is_own, np.inf, search.days[towns]), _WIDENING * most_days
+        other = int(days.argmin())
+        nearest = int(own[search.source[towns[other]]])
+        links.append((days[other], min(nearest, other), max(nearest, other)))
+        groups[is_own] = groups[other]
+    return towns[np.array([link[1:] for link in sorted(links)], int).reshape(-1, 2).T]
 
-    def joins(a: int, b: int) -> bool:
-        a, b = root(a), root(b)
-        leader[a] = b
-        return a != b
+
+def _groups(towns: Indices, ways: list[Indices]) -> Indices:
+    """A number for each town, which it shares with all that the ways join it to."""
+    number = {cell: k for k, cell in enumerate(towns.tolist())}
+    leader = list(range(towns.size))
+
+    def root(k: int) -> int:
+        while leader[k] != k:
+            leader[k] = k = leader[leader[k]]
+        return k
 
     for way in ways:
         if way.size:
-            joins(int(way[0]), int(way[-1]))
-    missing = [(cells[a], cells[b]) for _, a, b in links if joins(cells[a], cells[b])]
-    return np.array(missing, int).reshape(-1, 2).T
+            leader[root(number[way[0]])] = root(number[way[-1]])
+    return np.array([root(k) for k in range(towns.size)], int)
 
 
 def _only_at(graph: Graph, ports: Indices) -> Array:

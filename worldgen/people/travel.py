@@ -4,16 +4,18 @@ Speeds are those of the Roman world in ORBIS (Scheidel and Meeks 2012): 30 km a 
 a river, and about 150 under sail.
 """
 
-import heapq
 from typing import NamedTuple
 
 import numpy as np
+from numpy import uint32
 
 from worldgen.compute.arrays import Array, CellValues, Indices, Mask, Points
 from worldgen.compute.jit import Scalar, kernel
 from worldgen.compute.lazy import once
+from worldgen.compute.simd import prefetch
 from worldgen.core.fields.water import BIOME
 from worldgen.people.geography import NAVIGABLE_M3_S, Geography
+from worldgen.people.heap import EMPTY, drop_least, enlarged, push
 from worldgen.sphere.calculus import blurred
 from worldgen.sphere.geometry import east_north
 from worldgen.sphere.grid import Grid, flat_input
@@ -214,77 +216,94 @@ def _search(
     points, neighbours, is_dry, height, pace, road_pace, crossing, boat, downstream = graph[:9]
     landing, roads, zone, sailing, radius_km, by_land, by_water, by_river = graph[9:]
     (most_days, least_pace), (days, source, previous, visited) = limits, results
-    n, m = round(np.sqrt(is_dry.size / 6)), sailing.shape[1]
+    n, m = uint32(round(np.sqrt(is_dry.size / 6))), uint32(sailing.shape[1])
+    seas = sailing.reshape(-1, 4)
 
-    def km_between(a: int, b: int) -> float:
+    def km_between(a: Scalar, b: Scalar) -> float:
         x, y = points[0, b] - points[0, a], points[1, b] - points[1, a]
         return radius_km * np.sqrt(x * x + y * y + (points[2, b] - points[2, a]) ** 2)
 
-    def overland(a: int, b: int, way: int, km: float) -> float:
+    def flanks(a: Scalar, way: int) -> tuple[Scalar, Scalar]:
+        """The cells on either side of a diagonal step."""
+        return uint32(neighbours[a, way & 3]), uint32(neighbours[a, (way + 1) & 3])
+
+    def overland(a: Scalar, b: Scalar, way: int, km: float) -> float:
         climb = abs(height[b] - height[a]) / CLIMB_M_DAY
         if by_river and boat[a] == b:
             return km / DOWNRIVER_KM_DAY
         if roads[a] >> way & 1:
             return km * (road_pace[a] + road_pace[b]) / 2 + climb
         # Joining a river or leaving it costs half a crossing, and following it nothing.
-        is_along = downstream[a] == b or downstream[b] == a
+        is_along = (downstream[a] == b) | (downstream[b] == a)
         river = abs(crossing[a] - crossing[b]) if is_along else max(crossing[a], crossing[b])
         if way >= 4:  # it may cross a river that runs from one flank to the other
-            left, right = neighbours[a, way - 4], neighbours[a, (way - 3) % 4]
+            left, right = flanks(a, way)
             if downstream[left] == right or downstream[right] == left:
                 river = max(river, 2 * min(crossing[left], crossing[right]))
         return km * (pace[a] + pace[b]) / 2 + climb + river / 2
 
-    def under_sail(a: int, b: int, km: float) -> float:
-        face, y, x = a // (n * n), a // n % n * m // n, a % n * m // n
+    def under_sail(a: Scalar, b: Scalar, km: float, sea: Scalar) -> Scalar:
         fair = 0.0
         for axis in range(3):
-            fair += sailing[face, y, x, axis + 1] * (points[axis, b] - points[axis, a])
-        return km / max(sailing[face, y, x, 0] + fair * radius_km / km, SLEDGE_KM_DAY)
+            fair += seas[sea, axis + 1] * (points[axis, b] - points[axis, a])
+        return km / max(seas[sea, 0] + fair * radius_km / km, SLEDGE_KM_DAY)
 
-    def step(a: int, b: int, way: int) -> float:
+    def step(a: Scalar, b: Scalar, way: int, sea: Scalar) -> Scalar:
         km = km_between(a, b)
         if not (by_water or (is_dry[a] and is_dry[b])):
             return np.inf
         if is_dry[a] != is_dry[b]:
             return km / ROWING_KM_DAY + landing[a if is_dry[a] else b] if way < 4 else np.inf
         # A diagonal step on land cuts no corner of water, and one on water crosses no isthmus.
-        if way >= 4 and is_dry[a] != (
-            is_dry[neighbours[a, way - 4]] and is_dry[neighbours[a, (way - 3) % 4]]
-        ):
-            return np.inf
+        if way >= 4:
+            left, right = flanks(a, way)
+            if is_dry[a] != (is_dry[left] & is_dry[right]):
+                return np.inf
         if is_dry[a]:
             return overland(a, b, way, km) if by_land else np.inf
-        return km / ROWING_KM_DAY if pace[a] < 0 else under_sail(a, b, km)
+        return km / ROWING_KM_DAY if pace[a] < 0 else under_sail(a, b, km, sea)
 
-    def priority(cell: int) -> Scalar:
+    def priority(cell: Scalar) -> Scalar:
         """The days so far and the least still to go, above the cell: one integer sorts fastest."""
-        ahead = least_pace * km_between(cell, goal) if goal >= 0 else 0.0
-        return np.int64((days[cell] + ahead) * _TICKS_A_DAY) << 32 | cell
+        ahead = least_pace * km_between(cell, uint32(goal)) if goal >= 0 else 0.0
+        return np.int64((days[cell] + ahead) * _TICKS_A_DAY) << 32 | np.int64(cell)
 
-    queue: list[Scalar] = [np.int64(0)]  # to give the list its type
-    count = queue.pop()
-    for number, cell in enumerate(sources):
+    queue, queued, count = np.full(sources.size + 64, EMPTY), 0, 0
+    for number in range(sources.size):
+        cell = uint32(sources[number])
         if source[cell] < 0:
             days[cell], source[cell], previous[cell], visited[count] = 0, number, -1, cell
-            heapq.heappush(queue, priority(cell))
-            count += 1
-    while queue:
-        key = heapq.heappop(queue)
-        here = key & 0xFFFFFFFF
+            queued, count = push(queue, queued, priority(cell)), count + 1
+    while queued:
+        key, queued = queue[0], drop_least(queue, queued)
+        here, soon = uint32(key), queue[0] & 0xFFFFFFFF
+        # The front is scattered over the planet, so most of the time goes to waiting for memory.
+        prefetch(neighbours, 8 * soon)
+        prefetch(source, soon)
+        for near in (soon - n, soon, soon + n):
+            prefetch(days, near)
+            prefetch(zone, near)
+            prefetch(is_dry, near)
+            prefetch(pace, near)
+            for axis in range(3):
+                prefetch(points, axis * days.size + near)
         if here == goal:
             break
         if key > priority(here) + (1 << 32):  # it has been reached sooner since
             continue
+        if queued + 16 > queue.size:
+            queue = enlarged(queue, 2 * queue.size)
+        row = uint32(here // n)
+        sea = uint32(uint32(row * m) // n * m + uint32(uint32(here - row * n) * m) // n)
         for way in range(8):
-            there = neighbours[here, way]
-            if there < 0 or days[there] <= days[here] or zone[there] != zone[here]:
+            there = uint32(neighbours[here, way]) if neighbours[here, way] >= 0 else here
+            if (days[there] <= days[here]) | (zone[there] != zone[here]):
                 continue
-            total = np.float32(days[here] + slowness[source[here]] * step(here, there, way))
+            total = np.float32(days[here] + slowness[source[here]] * step(here, there, way, sea))
             if total < days[there] and total <= most_days:
                 if source[there] < 0:
                     visited[count] = there
                     count += 1
                 days[there], source[there], previous[there] = total, source[here], here
-                heapq.heappush(queue, priority(there))
+                queued = push(queue, queued, priority(there))
     return count
