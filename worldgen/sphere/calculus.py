@@ -10,9 +10,9 @@ import numpy as np
 
 from worldgen.compute.arrays import Array
 from worldgen.compute.jit import exact_kernel
-from worldgen.compute.threads import in_parallel, over_blocks
+from worldgen.compute.threads import BLOCK, in_parallel, over_blocks
 from worldgen.sphere.grid import FACE_AXES, Grid
-from worldgen.sphere.halo import with_halo
+from worldgen.sphere.halo import fill_halo, with_halo
 from worldgen.sphere.resample import resample
 
 _COARSE_SIGMA_CELLS = 1.5  # the least width of a wide blur, on the grid that it runs on
@@ -40,11 +40,14 @@ def smooth(values: Array, sigma: float) -> Array:
         return resample(blurred, grid.n)
     cell_variance = min(variance, 20) / (grid.spacing * grid.spacing)
     steps = ceil(cell_variance * 3.5)
-    values, tangent = values.astype(np.float32), grid.tangents().astype(np.float32)
+    padded, tangent = with_halo(values), grid.tangents(1).astype(np.float32)
+    spare, tangents = np.empty_like(padded), np.stack(np.meshgrid(tangent, tangent)).reshape(2, -1)
     for _ in range(steps):
-        arguments = with_halo(values), tangent, cell_variance / 2 / steps, values
-        over_blocks(_diffuse, 6 * grid.n, *arguments, block=_rows(grid))
-    return values
+        arguments = padded.reshape(-1), tangents, cell_variance / 2 / steps, spare.reshape(-1)
+        over_blocks(_diffuse, 6, grid.n + 2, *arguments, block=1 + 2 * BLOCK // grid.n**2)
+        fill_halo(spare)
+        padded, spare = spare, padded
+    return padded[:, 1:-1, 1:-1].copy()
 
 
 def _rows(grid: Grid) -> int:
@@ -74,27 +77,29 @@ def _gradient(start: int, stop: int, padded: Array, tangent: Array, result: Arra
 
 @exact_kernel
 def _diffuse(
-    start: int, stop: int, padded: Array, tangent: Array, time: float, result: Array
+    first: int, last: int, side: int, padded: Array, tangents: Array, time: float, result: Array
 ) -> None:
-    """One explicit step of the heat equation, with `time` in squared cells.
+    """One explicit step of the heat equation on some faces, with `time` in squared cells.
 
-    `padded` is `(6, n + 2, n + 2)`, `tangent` `(n,)` and `result` `(6, n, n)`.
+    `padded` and `result` are flat `(6, side, side)`, and `tangents` is `(2, side x side)`. One long
+    loop runs over a face and spoils the halo of the result: short rows would not vectorise.
     """
     # Both angles are harmonic on the sphere, so the Laplacian has no first-order terms.
-    n, half, one, step = tangent.size, np.float32(0.5), np.float32(1), np.float32(time)
-    for line in range(start, stop):
-        face, y = line // n, line % n
-        above, here, below = padded[face, y], padded[face, y + 1], padded[face, y + 2]
-        for x in range(n):
-            tan_x, tan_y = tangent[x], tangent[y]
+    half, one, step = np.float32(0.5), np.float32(1), np.float32(time)
+    right, down = np.uint64(1), np.uint64(side)
+    for face in range(first, last):
+        for place in range(down + right, down * down - down - right):
+            i = np.uint64(face) * down * down + place
+            tan_x, tan_y = tangents[0, place], tangents[1, place]
             sec2_x, sec2_y = one + tan_x * tan_x, one + tan_y * tan_y
-            centre = here[x + 1]
-            curve_x = here[x] + here[x + 2] - centre - centre
-            curve_y = above[x + 1] + below[x + 1] - centre - centre
-            twist = (below[x + 2] - below[x] - above[x + 2] + above[x]) * half
+            centre, above, below = padded[i], i - down, i + down
+            curve_x = padded[i - right] + padded[i + right] - centre - centre
+            curve_y = padded[above] + padded[below] - centre - centre
+            twist = padded[below + right] - padded[below - right]
+            twist = (twist - padded[above + right] + padded[above - right]) * half
             laplacian = curve_x * sec2_y + curve_y * sec2_x + twist * tan_x * tan_y
             laplacian *= (sec2_x + sec2_y - one) / (sec2_x * sec2_y)
-            result[face, y, x] = centre + step * laplacian
+            result[i] = centre + step * laplacian
 
 
 def blurred(values: Array) -> Array:

@@ -6,7 +6,7 @@ import numpy as np
 
 from worldgen.compute.arrays import Array
 from worldgen.compute.jit import exact_kernel
-from worldgen.sphere.grid import Grid, face_points, flat_input, locate
+from worldgen.sphere.grid import Grid, face_points, locate
 
 
 def with_halo(values: Array, width: int = 1) -> Array:
@@ -17,38 +17,37 @@ def with_halo(values: Array, width: int = 1) -> Array:
     """
     *leading, _, _, n = values.shape
     padded = np.empty((*leading, 6, n + 2 * width, n + 2 * width), np.float32)
-    _pad(flat_input(values), n, width, *_ghost_cells(n, width), padded.reshape(-1))
+    padded[..., width:-width, width:-width] = values
+    fill_halo(padded, width)
     return padded
 
 
+def fill_halo(padded: Array, width: int = 1) -> None:
+    """Renew the halo of an array from `with_halo`, in place, after its faces have changed."""
+    side = padded.shape[-1]
+    _interpolate_ghosts(*_padded_ghosts(side - 2 * width, width), padded.reshape(-1, 6 * side**2))
+
+
 @exact_kernel
-def _pad(
-    values: Array,
-    n: int,
-    width: int,
-    ghosts: Array,
-    first: Array,
-    second: Array,
-    share: Array,
-    padded: Array,
-) -> None:
-    """Fill flat `padded` from flat `values`. The other arrays are as from `_ghost_cells`."""
-    side = n + 2 * width
-    for row in range(values.size // n):
-        source, target = (
-            np.uint64(row * n),
-            np.uint64((row // n * side + row % n + width) * side + width),
-        )
-        for x in range(np.uint64(n)):
-            padded[target + x] = values[source + x]
-    for layer in range(values.size // (6 * n * n)):
-        cells, ring = values[layer * 6 * n * n :], padded[layer * 6 * side * side :]
-        for i in range(ghosts.size):
-            ring[ghosts[i]] = cells[first[i]] + (cells[second[i]] - cells[first[i]]) * share[i]
+def _interpolate_ghosts(places: Array, share: Array, layers: Array) -> None:
+    """The first two are as from `_padded_ghosts`, and `layers` is `(layers, places)`."""
+    for layer in range(len(layers)):
+        for i in range(share.size):
+            first, second = layers[layer, places[1, i]], layers[layer, places[2, i]]
+            layers[layer, places[0, i]] = first + (second - first) * share[i]
 
 
 @lru_cache(maxsize=64)
-def _ghost_cells(n: int, width: int) -> tuple[Array, Array, Array, Array]:
+def _padded_ghosts(n: int, width: int) -> tuple[Array, Array]:
+    """`ghost_cells`, with its first three as places on the padded faces: `(3, ghosts)`."""
+    ghosts, *ends, share = ghost_cells(n, width)
+    face, y, x = np.unravel_index(np.stack(ends), (6, n, n))
+    padded = np.ravel_multi_index((face, y + width, x + width), (6, n + 2 * width, n + 2 * width))
+    return np.vstack([ghosts, padded]).astype(np.uint32), share
+
+
+@lru_cache(maxsize=64)
+def ghost_cells(n: int, width: int) -> tuple[Array, Array, Array, Array]:
     """Each ghost's flat place, the two cells that it lies between, and the second one's share."""
     outside = np.ones((6, n + 2 * width, n + 2 * width), bool)
     outside[:, width:-width, width:-width] = False

@@ -1,10 +1,11 @@
 """Connected regions of cells, across the faces' edges."""
 
+from functools import lru_cache
+
 import numpy as np
 
 from worldgen.compute.arrays import Array
 from worldgen.compute.jit import exact_inlined, exact_kernel
-from worldgen.compute.threads import BLOCK, over_blocks
 from worldgen.sphere.grid import Grid, flat_input
 
 
@@ -13,11 +14,33 @@ def label_regions(grid: Grid, kinds: Array, *, diagonal: bool = False) -> tuple[
 
     Cells that are False in a mask, or negative in an integer field, get -1. Also gives the count.
     """
-    kinds = np.subtract(kinds, 1, dtype=np.int32) if kinds.dtype == bool else kinds
-    kinds, labels = flat_input(kinds, np.int32), np.empty(grid.size, np.int32)
-    over_blocks(_join_on_faces, 6, grid.n, diagonal, kinds, labels, block=1 + BLOCK // grid.n**2)
-    count = _join_faces_and_number(grid.n, grid.neighbours, 8 if diagonal else 4, kinds, labels)
+    # Work on the runs of equal cells along each row, which are far fewer than the cells.
+    flat, begins = kinds.reshape(-1), np.empty(grid.size + 1, bool)
+    np.not_equal(flat[1:], flat[:-1], out=begins[1:-1])
+    begins[:: grid.n] = True
+    starts = np.flatnonzero(begins)
+    run_kinds = np.subtract(flat[starts[:-1]], kinds.dtype == bool, dtype=np.int32)
+    parent = np.arange(run_kinds.size, dtype=np.int32)
+    across = np.searchsorted(starts, _across_edges(grid.n, diagonal), side="right") - 1
+    labels = np.empty(grid.size, np.int32)
+    count = _label_runs(grid.n, int(diagonal), starts, run_kinds, across, parent, labels)
     return labels.reshape(grid.shape), count
+
+
+@lru_cache(maxsize=16)
+def _across_edges(n: int, diagonal: bool) -> Array:
+    """The pairs of cells that touch across the faces' edges, `(2, pairs)`."""
+    ringed, inner = Grid(n).ringed_indices, slice(1, -1)
+    ways = [slice(1 + step, n + 1 + step) for step in ((-1, 0, 1) if diagonal else (0,))]
+    pairs = np.hstack(
+        [
+            np.reshape([faces[:, edge, inner], faces[:, ring, way]], (2, -1))
+            for faces in (ringed, ringed.mT)
+            for edge, ring in ((1, 0), (-2, -1))
+            for way in ways
+        ]
+    )
+    return pairs[:, pairs[0] < pairs[1]].astype(np.int64, order="C")
 
 
 def region_areas(grid: Grid, labels: Array, count: int) -> Array:
@@ -40,17 +63,20 @@ def totals(labels: Array, amounts: Array, count: int) -> Array:
 
 def outline(grid: Grid, kinds: Array) -> Array:
     """The cells that share a side with a cell of another kind."""
-    ringed = kinds.take(grid.ringed_indices)
+    ringed, ring = np.empty(grid.ringed_indices.shape, kinds.dtype), slice(None, None, grid.n + 1)
+    ringed[:, 1:-1, 1:-1] = kinds
+    for sides in (np.s_[:, ring], np.s_[:, :, ring]):
+        ringed[sides] = kinds.take(grid.ringed_indices[sides])
     differs = (ringed[:, :-2, 1:-1] != kinds) | (ringed[:, 2:, 1:-1] != kinds)
     return differs | (ringed[:, 1:-1, :-2] != kinds) | (ringed[:, 1:-1, 2:] != kinds)
 
 
 @exact_inlined
-def _root(parent: Array, cell: int) -> int:
-    while parent[cell] != cell:
-        parent[cell] = parent[parent[cell]]
-        cell = parent[cell]
-    return cell
+def _root(parent: Array, run: int) -> int:
+    while parent[run] != run:
+        parent[run] = parent[parent[run]]
+        run = parent[run]
+    return run
 
 
 @exact_inlined
@@ -60,46 +86,38 @@ def _join(parent: Array, one: int, other: int) -> None:
 
 
 @exact_kernel
-def _join_on_faces(
-    first: int, last: int, n: int, diagonal: bool, kinds: Array, parent: Array
-) -> None:
-    """Start a union-find forest in `parent`, within each of these faces. Arrays are `(cells,)`."""
-    for row in range(first * n, last * n):
-        has_above, before, above_before = row % n > 0, -1, -1
-        for cell in range(row * n, row * n + n):
-            kind, above = kinds[cell], kinds[cell - n] if has_above else -1
-            parent[cell] = -1 if kind < 0 else (parent[cell - 1] if kind == before else cell)
-            if kind >= 0 and kind == above:
-                # Two runs that lie along each other need joining only once.
-                if kind != before or kind != above_before:
-                    _join(parent, cell, cell - n)
-            elif kind >= 0 and diagonal and has_above:
-                if kind == above_before:
-                    _join(parent, cell, cell - n - 1)
-                if cell + 1 < row * n + n and kind == kinds[cell - n + 1]:
-                    _join(parent, cell, cell - n + 1)
-            before, above_before = kind, above
-
-
-@exact_kernel
-def _join_faces_and_number(
-    n: int, neighbours: Array, ways: int, kinds: Array, parent: Array
+def _label_runs(
+    n: int, slack: int, starts: Array, kinds: Array, across: Array, parent: Array, labels: Array
 ) -> int:
-    """Join the forest across the faces' edges, turn `parent` into labels, and count them."""
-    for row in range(6 * n):
-        for cell in range(row * n, row * n + n, n - 1 if 0 < row % n < n - 1 else 1):
-            for way in range(ways):
-                other = neighbours[cell, way]
-                if other >= 0 and kinds[cell] >= 0 and kinds[other] == kinds[cell]:
-                    _join(parent, cell, other)
+    """Join the runs that touch by union-find, fill `labels` `(cells,)`, and count the regions.
+
+    `starts` ends with the number of cells, and `across` `(2, pairs)` lists runs on two faces. With
+    a `slack` of 1, runs also touch at their corners.
+    """
+    above = 0
+    for run in range(kinds.size):
+        row = starts[run] // n
+        if kinds[run] < 0 or row % n == 0:
+            continue
+        left = max(starts[run] - slack, row * n) - n
+        right = min(starts[run + 1] + slack, row * n + n) - n
+        while starts[above + 1] <= left:
+            above += 1
+        other = above
+        while starts[other] < right:
+            if kinds[other] == kinds[run]:
+                _join(parent, run, other)
+            other += 1
+    for pair in range(across.shape[1]):
+        if kinds[across[0, pair]] == kinds[across[1, pair]]:
+            _join(parent, across[0, pair], across[1, pair])
     # A parent comes before its children, so it already holds their label.
     count = 0
-    for cell in range(kinds.size):
-        if parent[cell] == cell:
-            parent[cell] = count
-            count += 1
-        elif parent[cell] >= 0:
-            parent[cell] = parent[parent[cell]]
+    for run in range(kinds.size):
+        label = -1 if kinds[run] < 0 else count if parent[run] == run else parent[parent[run]]
+        parent[run], count = label, count + (label == count)
+        for cell in range(np.uint64(starts[run]), np.uint64(starts[run + 1])):
+            labels[cell] = label
     return count
 
 

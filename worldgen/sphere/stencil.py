@@ -7,7 +7,7 @@ import numpy as np
 from worldgen.compute.arrays import Array
 from worldgen.compute.jit import kernel
 from worldgen.sphere.grid import Sites, flat_input
-from worldgen.sphere.halo import _ghost_cells
+from worldgen.sphere.halo import ghost_cells
 from worldgen.sphere.interpolate import HALO
 
 
@@ -36,7 +36,7 @@ def linear_stencil(n: int, sites: Sites) -> Stencil:
     second, share = first.copy(), np.zeros(first.shape)
 
     outside = (np.minimum(row, column) < 0) | (np.maximum(row, column) >= n)
-    ghosts, *span = _ghost_cells(n, HALO)
+    ghosts, *span = ghost_cells(n, HALO)
     side = n + 2 * HALO
     ghost = np.searchsorted(ghosts, ((face * side + row + HALO) * side + column + HALO)[outside])
     first[outside], second[outside], share[outside] = (part[ghost] for part in span)

@@ -12,7 +12,7 @@ def in_one_piece(plate: Array, grid: Grid = DRIFT_GRID) -> Array:
     """Each plate keeps its largest piece. Its neighbours take the rest, and cells marked -1."""
     pieces, count = label_regions(grid, plate)
     sizes, owner = region_areas(grid, pieces, count), np.empty(count + 1, np.int32)
-    run_ends = np.append(np.flatnonzero(np.diff(pieces.ravel())), grid.size - 1)
+    run_ends = np.append(np.flatnonzero(pieces.ravel()[1:] != pieces.ravel()[:-1]), grid.size - 1)
     owner[pieces.ravel()[run_ends]] = plate.ravel()[run_ends]
     by_size = np.argsort(-sizes, kind="stable")
     largest = by_size[np.unique(owner[by_size], return_index=True)[1]]

@@ -97,9 +97,11 @@ class Lithosphere:
     def reassign(self, plate: Array) -> None:
         """Make this the map of plates."""
         changed = np.flatnonzero(plate.ravel() != self.plate)
+        if not changed.size:
+            return
         parcels, entry = self._parcels_in(changed)
         self.parcels.plate[parcels] = plate.take(changed[entry])
-        self._forget_views()
+        self._forget_views(but="continent")
 
     def replace_crust(self, cells: Array, like: Array) -> None:
         """Give these cells the crust of those others."""
@@ -127,8 +129,8 @@ class Lithosphere:
         self._forget_views()
         return self.slots - 1
 
-    def _forget_views(self) -> None:
-        for name in ("plate", "continent", "areas", "lightness"):
+    def _forget_views(self, but: str = "") -> None:
+        for name in {"plate", "continent", "areas", "lightness"} - {but}:
             vars(self).pop(name, None)
 
     def _fill(self, gaps: Array, fresh: Parcels, myr: float, stretch: bool) -> None:

@@ -5,6 +5,7 @@ sees which parcel lies on top in each cell.
 """
 
 from dataclasses import dataclass, fields
+from functools import cache
 
 import numpy as np
 
@@ -16,9 +17,7 @@ from worldgen.terrain.crust import DRIFT_GRID
 
 # However a lattice of parcels is turned, each cell that it covers has one this near.
 REACH = 0.74 * DRIFT_GRID.spacing
-# So a parcel covers at most its own cell and three more: these ways, from each quarter of it.
-_QUARTERS = np.array([[2, 3, 6, 0], [0, 3, 7, 0], [2, 1, 5, 0], [0, 1, 4, 0]], np.uint32)
-_N, _BITS = DRIFT_GRID.n, 20
+_N, _SIDE, _BITS = DRIFT_GRID.n, DRIFT_GRID.n + 2, 20
 _STEPS = np.float32(1 << _BITS - 1)  # of nearness, which is below zero out of reach
 _PER_SQUARED_GAP = np.float32(_STEPS / (REACH * REACH))
 
@@ -54,12 +53,32 @@ class Parcels:
 
 def top_parcels(parcels: Parcels, sites: Sites, rank: Array) -> tuple[Array, Array]:
     """The parcel that each cell sees, and the cells that none covers, which see the nearest."""
+    centres, ring, copied = _ringed_faces()
+    claims = np.full((2, 6, _SIDE, _SIDE), -1, np.int64)
+    crust = parcels.place, parcels.plate, parcels.continent
+    _claim_cells(centres, rank, *crust, *sites, claims.reshape(-1))
+    for flat in claims.reshape(2, -1):
+        np.maximum.at(flat, copied, flat[ring])
     top = np.empty(DRIFT_GRID.size, np.int64)
-    grid = DRIFT_GRID.points.reshape(3, -1), DRIFT_GRID.neighbours
-    _cover(*grid, parcels.place, rank.take(parcels.plate), parcels.continent, *sites, top)
+    _settle_claims(claims, top)
     gaps = np.flatnonzero(top < 0)
-    _reach_into_gaps(*grid, parcels.place, gaps, top)
+    points, unsettled = DRIFT_GRID.points.reshape(3, -1), np.ones(top.size + 1, bool)
+    _reach_into_gaps(points, DRIFT_GRID.neighbours, parcels.place, gaps, unsettled, top)
     return top, gaps
+
+
+@cache
+def _ringed_faces() -> tuple[Array, Array, Array]:
+    """The centres of `ringed_indices`, the places in their rings, and the places that those copy.
+
+    The centres are a flat `(places, 3)`. Past a corner of the cube they are out of reach.
+    """
+    ringed = DRIFT_GRID.ringed_indices
+    centres = DRIFT_GRID.points.reshape(3, -1).T[ringed] * (ringed >= 0)[..., None]
+    inside = np.zeros(ringed.shape, bool)
+    inside[:, 1:-1, 1:-1] = True
+    ring = ~inside & (ringed >= 0)
+    return centres.ravel(), np.flatnonzero(ring), np.flatnonzero(inside)[ringed[ring]]
 
 
 @exact_kernel
@@ -80,59 +99,79 @@ def _squared_gap(points: Array, cell: Scalar, place: Array, parcel: Scalar) -> S
 
 
 @exact_kernel
-def _cover(
-    points: Array,
-    neighbours: Array,
-    place: Array,
+def _claim_cells(
+    centres: Array,
     rank: Array,
+    place: Array,
+    plate: Array,
     continent: Array,
     face: Array,
     y: Array,
     x: Array,
-    top: Array,
+    claims: Array,
 ) -> None:
-    """Give each cell in `top` `(cells,)` the nearest parcel of the lightest plate that covers it.
+    """Keep the best claim of floor, and of continent, in the flat `(2, 6, n + 2, n + 2)`.
 
-    `place` is `(3, parcels)`. The rest are `(parcels,)`, and the last three of them `Sites`.
+    That is from the nearest parcel of the lightest plate that covers the cell. `rank` is
+    `(plates,)` and `place` `(3, parcels)`. The rest are `(parcels,)`, and the last three `Sites`.
     """
     # A branch here would be unpredictable. So the plate's rank, the nearness and the parcel are
-    # packed into one integer, and each cell keeps the maximum for floor and for continent.
-    keys, halves = np.full((top.size, 2), -1, np.int64), np.float32(2 * _N)
-    for parcel in range(np.uint64(rank.size)):
-        row, column = (
-            min(int(halves * y[parcel]), 2 * _N - 1),
-            min(int(halves * x[parcel]), 2 * _N - 1),
+    # packed into one integer, and each cell keeps the maximum.
+    halves, one = np.float32(2 * _N), np.uint64(1)
+    for parcel in range(np.uint64(plate.size)):
+        # A parcel can reach only the four centres around it.
+        row = min(int(halves * y[parcel]), 2 * _N - 1) + 1 >> 1
+        column = min(int(halves * x[parcel]), 2 * _N - 1) + 1 >> 1
+        first, kind = (
+            (face[parcel] * _SIDE + row) * _SIDE + column,
+            continent[parcel] * 6 * _SIDE**2,
         )
-        home = np.uint32((face[parcel] * _N + row // 2) * _N + column // 2)
-        quarter, kind = np.uint32(2 * (row & 1) + (column & 1)), np.uint32(continent[parcel])
-        label = np.int64(rank[parcel]) << 2 * _BITS | np.int64(parcel)
+        label = np.int64(rank[np.uint32(plate[parcel])]) << 2 * _BITS | np.int64(parcel)
+        px, py, pz = place[0, parcel], place[1, parcel], place[2, parcel]
         for k in range(4):
-            other = neighbours[home, _QUARTERS[quarter, k]] if k < 3 else -1
-            cell = np.uint32(other) if other >= 0 else home
-            nearness = np.int64(
-                _STEPS - _PER_SQUARED_GAP * _squared_gap(points, cell, place, parcel)
-            )
-            keys[cell, kind] = max(keys[cell, kind], label | nearness << _BITS)
-    for i in range(top.size):
-        floor, land = keys[i, 0], keys[i, 1]
-        alone = (land >= 0) & (land >> 2 * _BITS != floor >> 2 * _BITS)
-        best = land if alone else max(land, floor)
-        top[i] = best & (1 << _BITS) - 1 if best >= 0 else -1
+            cell = first + (k >> 1) * _SIDE + (k & 1)
+            at, claim = np.uint64(3 * cell), np.uint64(kind + cell)
+            dx, dy, dz = centres[at] - px, centres[at + one] - py, centres[at + one + one] - pz
+            nearness = np.int64(_STEPS - _PER_SQUARED_GAP * (dx * dx + dy * dy + dz * dz))
+            claims[claim] = max(claims[claim], label | nearness << _BITS)
+
+
+@exact_kernel
+def _settle_claims(claims: Array, top: Array) -> None:
+    """Fill `top` `(cells,)` with the parcel that wins, or -1. Continent floats on another plate."""
+    for row in range(6 * _N):
+        floors, lands = claims[0, row // _N, row % _N + 1], claims[1, row // _N, row % _N + 1]
+        for x in range(_N):
+            floor, land = floors[x + 1], lands[x + 1]
+            alone = (land >= 0) & (land >> 2 * _BITS != floor >> 2 * _BITS)
+            best = land if alone else max(land, floor)
+            top[np.uint64(row * _N + x)] = best & (1 << _BITS) - 1 if best >= 0 else -1
 
 
 @exact_kernel
 def _reach_into_gaps(
-    points: Array, neighbours: Array, place: Array, gaps: Array, top: Array
+    points: Array, neighbours: Array, place: Array, gaps: Array, unsettled: Array, top: Array
 ) -> None:
-    """Give each of the cells in `gaps` its nearest parcel in `top`. Shapes are as in `_cover`."""
+    """Give each of the cells in `gaps` its nearest parcel in `top` `(cells,)`.
+
+    `unsettled` is scratch that starts true, with a last entry for the neighbour that a corner lacks.
+    """
     changed = True
     while changed:
         changed = False
-        for cell in gaps:
-            for other in neighbours[cell]:
-                candidate = top[other] if other >= 0 else -1
-                if candidate < 0 or candidate == top[cell]:
-                    continue
-                gap = _squared_gap(points, cell, place, candidate)
-                if top[cell] < 0 or gap < 0.999 * _squared_gap(points, cell, place, top[cell]):
-                    top[cell], changed = candidate, True
+        for i in range(gaps.size):
+            cell = np.uint32(gaps[i])
+            if not unsettled[cell]:
+                continue
+            unsettled[cell], best = False, top[cell]
+            least = 0.999 * _squared_gap(points, cell, place, best) if best >= 0 else np.inf
+            for way in range(8):
+                other = neighbours[cell, way]
+                candidate = top[np.uint32(other)] if other >= 0 else -1
+                gap = _squared_gap(points, cell, place, np.uint32(max(candidate, 0)))
+                if (candidate >= 0) & (gap < least):
+                    best, least = candidate, 0.999 * gap
+            if best != top[cell]:
+                top[cell], changed = best, True
+                for way in range(8):
+                    unsettled[neighbours[cell, way]] = True
