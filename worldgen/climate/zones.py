@@ -65,5 +65,5 @@ def climate_zones(
             temperature.take(land, 1), rain.take(land, 1), northern[start + land]
         )
 
-    over_blocks(sum_up, grid.size, block=3 * BLOCK)
+    over_blocks(sum_up, grid.size, block=2 * BLOCK)
     return {name: values.reshape(grid.shape) for name, values in sums.items()}

@@ -8,6 +8,7 @@ import numpy as np
 from worldgen.compute.arrays import Array
 from worldgen.compute.jit import kernel
 from worldgen.compute.threads import in_parallel
+from worldgen.sphere.grid import flat_input
 
 try:
     from isal import isal_zlib as zlib  # the same format, up to four times as fast
@@ -101,6 +102,8 @@ def _chunk_shape(shape: tuple[int, ...]) -> tuple[int, ...]:
 
 def _filtered(part: Array) -> bytes:
     planes = np.ascontiguousarray(part).reshape(-1, 1).view(np.uint8).T
+    if len(planes) == 4:
+        _shuffle(flat_input(planes.T, np.uint8), planes := np.empty(planes.shape, np.uint8))
     data = zlib.compress(np.ascontiguousarray(planes).data, _LEVEL)
     return data + _fletcher32(np.frombuffer(data, np.uint8)).to_bytes(4, "little")
 
@@ -121,12 +124,22 @@ def _unfiltered(chunk: bytes, shape: tuple[int, ...], dtype: np.dtype) -> Array:
 
 
 @kernel
+def _shuffle(data: Array, planes: Array) -> None:
+    """Transpose a flat `(values, 4)` of bytes, several times as fast as NumPy."""
+    for i in range(planes.shape[1]):
+        for byte in range(4):
+            planes[byte, i] = data[np.uint64(4 * i + byte)]
+
+
+@kernel
 def _fletcher32(data: Array) -> int:
     """The checksum of `data`, `(bytes,)`: sums of big-endian 16-bit words in ones' complement."""
-    plain, running = 0, 0
-    for i in range(0, data.size, 2):
-        plain += data[i] * 256 + (data[i + 1] * 1 if i + 1 < data.size else 0)
-        running += plain
+    words = (data.size + 1) // 2
+    plain = running = data[-1] * 256 if data.size % 2 else 0
+    for i in range(data.size // 2):
+        word = data[np.uint64(2 * i)] * 256 + data[np.uint64(2 * i + 1)]
+        plain += word
+        running += word * (words - i)  # it counts in each running sum from here on
     if plain == 0:  # only nothing sums to zero
         return 0
     return ((running - 1) % 65535 + 1) << 16 | ((plain - 1) % 65535 + 1)

@@ -16,6 +16,7 @@ from worldgen.store.chunks import Chunks, write_chunks
 
 # netCDF's own marker for a dimension that has no coordinate variable.
 _BARE_DIMENSION = "This is a netCDF dimension but not a netCDF variable."
+_ONE_VALUE = h5py.h5s.create(h5py.h5s.SCALAR)
 
 
 @contextmanager
@@ -36,8 +37,12 @@ def set_attributes(target: h5py.HLObject, attributes: Mapping[str, Any]) -> None
     for name, value in attributes.items():
         if isinstance(value, str):
             # Fixed-length text lies in the header, under its checksum.
-            text = value.encode()
-            target.attrs.create(name, text, dtype=h5py.string_dtype("utf-8", max(len(text), 1)))
+            # `attrs.create` would take three times as long.
+            text, kind = np.array(value.encode()), h5py.h5t.C_S1.copy()
+            kind.set_size(text.itemsize)
+            kind.set_strpad(h5py.h5t.STR_NULLPAD)
+            kind.set_cset(h5py.h5t.CSET_UTF8)
+            h5py.h5a.create(target.id, name.encode(), kind, _ONE_VALUE).write(text, kind)
         else:
             target.attrs[name] = value
 

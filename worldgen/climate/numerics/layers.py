@@ -23,7 +23,9 @@ class CoarseStack:
         faces = self._faces[layers]
         result = np.empty((len(faces), cells.size), np.float32)
         cells = flat_input(cells, np.int64)
-        _bilinear(flat_input(faces), faces.shape[-1], cells, self._before, self._share, result)
+        lines = np.empty((2, len(faces), self._before.size), np.float32)
+        ground = flat_input(faces), faces.shape[-1], self._before, self._share
+        _bilinear(*ground, cells, lines, result)
         return result
 
 
@@ -37,29 +39,33 @@ def on_grid(layers: Array, n: int) -> Array:
 
 @kernel
 def _bilinear(
-    faces: Array, side: int, cells: Array, before: Array, share: Array, result: Array
+    faces: Array, side: int, before: Array, share: Array, cells: Array, lines: Array, result: Array
 ) -> None:
     """Read flat `(layers, 6, side, side)` at some `cells` into `result`, `(layers, cells)`.
 
     Each row or column of the finer grid lies `share` of the way on from the coarse one `before`.
+    `lines` `(2, layers, n)` keeps an even and an odd coarse row at the finer grid's columns, since
+    several whole rows lie between the same two.
     """
     layers, count = result.shape
-    n, one, row = before.size, np.uint64(1), np.uint64(side)
-    line = np.empty(side, np.float32)
-    start = 0
+    n, start, last_top = before.size, 0, -2
     while start < count:
-        face, y, x = cells[start] // (n * n), cells[start] // n % n, cells[start] % n
+        row, x = cells[start] // n, cells[start] % n
         run = 1
         while start + run < count and x + run < n and cells[start + run] == cells[start] + run:
             run += 1
-        left, right, down = np.uint64(before[x]), np.uint64(before[x + run - 1] + 2), share[y]
+        top, down, left = row // n * side + before[row % n], share[row % n], np.uint64(x)
+        for line in range(top, top + 2):
+            if run == n and last_top <= line <= last_top + 1:
+                continue
+            for layer in range(layers):
+                first = np.uint64((layer * 6 * side + line) * side)
+                for i in range(np.uint64(run)):
+                    at = first + before[left + i]
+                    rise = faces[at + np.uint64(1)] - faces[at]
+                    lines[line & 1, layer, i] = faces[at] + rise * share[left + i]
         for layer in range(layers):
-            top = np.uint64(((layer * 6 + face) * side + before[y]) * side)
-            for k in range(left, right):
-                line[k] = faces[top + k] + (faces[top + row + k] - faces[top + k]) * down
             for i in range(np.uint64(run)):
-                column = np.uint64(x) + i
-                at = np.uint64(before[column])
-                value = line[at] + (line[at + one] - line[at]) * share[column]
-                result[layer, np.uint64(start) + i] = value
-        start += run
+                upper, lower = lines[top & 1, layer, i], lines[~top & 1, layer, i]
+                result[layer, np.uint64(start) + i] = upper + (lower - upper) * down
+        start, last_top = start + run, top if run == n else -2

@@ -154,7 +154,7 @@ def _reach_into_gaps(
 ) -> None:
     """Give each of the cells in `gaps` its nearest parcel in `top` `(cells,)`.
 
-    `unsettled` is scratch that starts true, with a last entry for the neighbour that a corner lacks.
+    `unsettled` is scratch that starts true, and has a last entry for a corner's missing neighbour.
     """
     changed = True
     while changed:
