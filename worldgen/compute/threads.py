@@ -98,10 +98,14 @@ def filled(size: int, value: float, dtype: DTypeLike) -> Array:
 
 def _submit(work: Callable[[], Result]) -> Future[Result]:
     """Offer work to the pool. The caller must do it itself if the future can still be cancelled."""
+    held = [work]
     try:
-        return _pool(thread_count(), os.getpid()).submit(work)
+        future = _pool(thread_count(), os.getpid()).submit(lambda: held[0]())
     except RuntimeError:  # Python closes every pool when the main thread ends
         return Future()
+    # Cancelled work stays in the queue while the pool is busy, and must not keep its arrays there.
+    future.add_done_callback(lambda _: held.clear())
+    return future
 
 
 @cache
