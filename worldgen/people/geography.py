@@ -45,12 +45,16 @@ class Geography:
 
     def beside(self, mask: Mask) -> Mask:
         """The cells that share a side with one of a mask."""
-        return np.logical_or.reduce([mask[side] for side in self.grid.side_neighbours.T])
+        ringed = mask.take(self.grid.ringed_indices)
+        across, down = ringed[:, 1:-1], ringed[:, :, 1:-1]
+        return (across[..., :-2] | across[..., 2:] | down[:, :-2] | down[:, 2:]).ravel()
 
     def around(self, cells: Indices) -> Indices:
         """The eight neighbours. At a corner of the cube a cell is its own missing one."""
-        neighbours = self.grid.neighbours[cells]
-        return np.where(neighbours < 0, cells[:, None], neighbours)
+        neighbours = self.grid.neighbours.take(cells, axis=0)
+        missing = np.flatnonzero(neighbours < 0)
+        neighbours.flat[missing] = cells[missing // 8]
+        return neighbours
 
     def mean_within(self, values: CellValues, km: float) -> CellValues:
         """A Gaussian mean, whose standard deviation is `km`."""

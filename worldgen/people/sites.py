@@ -57,7 +57,7 @@ class Sites(NamedTuple):
 def town_sites(land: Geography, density: CellValues) -> Sites:
     """Those large enough to be towns, from the largest."""
     advantages = _advantages(land)
-    luck = LUCK * uniform(land.world.seed, "towns", np.arange(land.grid.size)).astype(np.float32)
+    luck = land.on_grid(LUCK * uniform(land.world.seed, "towns", land.dry_cells).astype(np.float32))
     merit = sum(advantages) + luck - land.relief_m / ROUGH_M
     cells = _best_in_district(land, np.where(land.is_dry, merit, -np.inf))
     if not cells.size:
@@ -105,15 +105,16 @@ def _advantages(land: Geography) -> Advantages:
 def _best_in_district(land: Geography, merit: CellValues) -> Indices:
     """The local maxima of merit, and then those of the land that is not yet near one."""
     cells, chosen = land.dry_cells, np.zeros(land.grid.size, bool)
-    around = land.around(cells).T.copy()
+    around = land.around(cells).T.astype(np.intp, order="C")
 
     def most_in_district(values: CellValues) -> Array:
         values = values.copy()
         # Taking the corners every other step reaches over an octagon, which is nearly round.
         for step in range(max(round(DISTRICT_KM / land.cell_km), 1)):
-            values[cells] = np.maximum(
-                values[cells], values[around[: 4 if step % 2 else 8]].max(axis=0)
-            )
+            most = values.take(cells)
+            for beside in around[: 4 if step % 2 else 8]:
+                np.maximum(most, values.take(beside), out=most)
+            values[cells] = most
         return values[cells]
 
     for _ in range(_ROUNDS):
@@ -125,7 +126,7 @@ def _best_in_district(land: Geography, merit: CellValues) -> Indices:
 
 def _populations(land: Geography, density: CellValues, cells: Indices, merit: Array) -> Array:
     radius_km = land.world.radius_km
-    nearest = distance_transform(land.grid, np.isin(np.arange(land.grid.size), cells))
+    nearest = distance_transform(land.grid, np.bincount(cells, None, land.grid.size) > 0)
     district = np.searchsorted(cells, nearest.source.ravel()[land.dry_cells])
     people = density * land.grid.cell_area.ravel() * radius_km**2
     rural = np.bincount(district, people[land.dry_cells], cells.size)
@@ -133,19 +134,26 @@ def _populations(land: Geography, density: CellValues, cells: Indices, merit: Ar
     # Nobody builds where the site itself is barren, whatever grows nearby.
     food = land.mean_within(density, 60)[cells].clip(0) * np.tanh(density[cells] / 0.5)
     attraction = (np.sqrt(food.astype(float)) * np.exp(SITE_PULL * merit)) ** RIVALRY
-    sites = np.ascontiguousarray(radius_km * land.centres(cells)), rural, attraction
+    order = np.argsort((km := radius_km * land.centres(cells))[2], kind="stable")
+    sites = km.take(order, axis=1), rural[order], attraction[order]
     firsts = range(0, cells.size, _MARKETS_AT_ONCE)
-    return np.sum(in_parallel(lambda first: _shared(first, *sites), firsts), axis=0)
+    shares = in_parallel(lambda first: _shared(first, *sites), firsts)
+    return np.sum(shares, axis=0)[np.argsort(order)]
 
 
 @kernel
 def _shared(first: int, km: Points, rural: Array, attraction: Array) -> Array:
-    """The people that some districts send to each site."""
+    """The people that some districts send to each site. They are in order from the south."""
     population, farthest = np.zeros(rural.size), 1.5 * RANGES_KM[-1]
-    near, away, pull = np.empty(rural.size, np.int64), np.empty(rural.size), np.empty(rural.size)
+    near, away, pull = np.empty(rural.size, np.uint64), np.empty(rural.size), np.empty(rural.size)
+    southmost = 0
     for market in range(first, min(first + _MARKETS_AT_ONCE, rural.size)):
         x, y, z, count = km[0, market], km[1, market], km[2, market], 0
-        for site in range(rural.size):
+        while km[2, southmost] < z - farthest:
+            southmost += 1
+        for site in range(np.uint64(southmost), np.uint64(rural.size)):
+            if km[2, site] > z + farthest:
+                break
             square = (km[0, site] - x) ** 2 + (km[1, site] - y) ** 2 + (km[2, site] - z) ** 2
             if square < farthest**2:
                 near[count], away[count] = site, np.sqrt(square)

@@ -41,7 +41,7 @@ def compose(world: Dataset, frame: Frame, contents: Contents) -> Drawing:
     if contents.towns and contents.places is None:  # they are found while the ground is drawn
         from worldgen.people.society import people_of
 
-        alongside(lambda: people_of(world).network)
+        alongside(lambda: (people_of(world).network, people_of(world).realms.labels))
     with sharing():
         return antique_map(
             _surface(world, frame, contents), frame, _look(frame, contents), contents
