@@ -22,6 +22,7 @@ from worldgen.render.cartography.contents import Contents
 from worldgen.render.cartography.page import PAPER, Page
 from worldgen.render.cartography.survey import Survey
 from worldgen.render.colour import colour_code
+from worldgen.render.composing import alongside
 from worldgen.render.labels.names import colours_under
 from worldgen.render.labels.sheet import Sheet
 from worldgen.render.labels.styles import Inks
@@ -55,17 +56,19 @@ def antique_map(surface: Surface, frame: Frame, look: Look, contents: Contents) 
         (frame.width, frame.height), contents.title, None, PAPER, contents.transparent, True
     )
     offshore = _offshore(survey)
-    paint_paper(page, survey, offshore, contents.graticule)
+    # The names are placed meanwhile.
+    painted = alongside(partial(paint_paper, page, survey, offshore, contents.graticule))
+    lined = ahead_of_time(partial(_water_lining, survey, offshore, size**2))
 
     sheet = Sheet(survey, em, border)
     lettering = Lettering(sheet, contents, border)
     lettering.add_scale_bar(_INKS, panel_opacity=1)
-    sea, decoration = _water_lining(survey, offshore, size**2), ornaments.border(survey, em)
+    rhumbs, decoration = [], ornaments.border(survey, em)
     # North is one way only on a map of a small part of the planet.
     has_rose = look.reach < 0.7 and frame.is_full and min(frame.width, frame.height) > 30 * em
     if has_rose and (middle := _rose_place(lettering, sheet, offshore)) is not None:
         decoration += ornaments.compass_rose(survey, middle, _ROSE_EMS * em)
-        sea += ornaments.rhumbs(survey, middle, survey.is_sea)
+        rhumbs = ornaments.rhumbs(survey, middle, survey.is_sea)
     page.label(lettering.add_graticule_figures(page))
     lettering.add_names(pictorial=True)
     page.texts = [_engraved(text) for text in page.texts if isinstance(text, Text)]
@@ -73,9 +76,10 @@ def antique_map(surface: Surface, frame: Frame, look: Look, contents: Contents) 
     peaks = [label for label in lettering.labels if label.feature.kind == "peak"]
     symbols = Scenery(sheet, em * size / _REGIONAL_SIZE * 1.1).symbols(peaks)
     layers = {
-        "water lines": sea,
+        "water lines": lined() + rhumbs,
         **water_lines(survey, INK, shore=1.15 * size, river=0.95 * size),
     }
+    painted()
     above = {"scenery": _drawn(symbols, page.image, complex(*page.corner)), "border": decoration}
     return lettering.drawing(page, layers, partial(_inks, page), above)
 

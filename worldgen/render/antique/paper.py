@@ -1,7 +1,6 @@
 """Parchment, with the washes that go under the ink."""
 
 import numpy as np
-from scipy import ndimage
 
 from worldgen.compute.arrays import Array
 from worldgen.compute.curves import mix
@@ -26,18 +25,20 @@ def paint_paper(page: Page, survey: Survey, offshore: Array, graticule: bool) ->
     noise, side = Noise(survey.world.seed, radius_km=1), max(width, height)
 
     def paint(block: Block) -> None:
-        y, x = block.y + page.corner[1], block.x + page.corner[0]
-        sheet = np.stack(np.broadcast_arrays(x, y[:, None], 0)).astype(np.float32)
+        y, x = (
+            block.y.astype(np.float32) + page.corner[1],
+            block.x.astype(np.float32) + page.corner[0],
+        )
+        sheet = np.stack(np.broadcast_arrays(x, y[:, None], 0), dtype=np.float32)
         blots = noise.fbm("parchment", sheet, side / 2.5, 10 * pen, gain=0.66)
         grain = noise.fbm("grain", sheet, 6 * pen, 2.5 * pen, gain=0.9)
         from_edges = np.minimum(x, width - x), np.minimum(y, height - y)[:, None]
         edge = sum(np.exp(-away / (_BROWNING * side)) for away in from_edges)
         y, x = block.y, block.x
-        at = np.broadcast_arrays(y[:, None] / survey.step - 0.5, x / survey.step - 0.5)
-        away = ndimage.map_coordinates(offshore, at, order=1, mode="nearest")
+        away = _rows_at(_rows_at(offshore, y / survey.step).T, x / survey.step).T.copy()
         pixels = pixels_of(block)
         shown = 0.0 if pixels is None else 1.0 if pixels.opacity is None else pixels.opacity
-        shown = shown * frame.holds(x + 1j * y[:, None])
+        shown = np.float32(shown) * frame.holds(x + 1j * y[:, None])
         sea = mix(_SEA, _SHALLOWS, 0.8 * np.exp(-abs(away) / (_SHALLOWS_PENS * pen)))
         land = mix(rgb(PARCHMENT), _SHORE, 0.55 * np.exp(-abs(away) / (_SHORE_PENS * pen)))
         colour = mix(land, sea, np.clip(away + 0.5, 0, 1))
@@ -47,7 +48,14 @@ def paint_paper(page: Page, survey: Survey, offshore: Array, graticule: bool) ->
         colour = mix(rgb(PARCHMENT), colour, shown)
         age = np.clip(0.07 + 0.035 * blots + 0.022 * grain + edge * (0.26 + 0.05 * blots), 0, 1)
         colour = colour * mix(1, _STAIN / rgb(PARCHMENT), age)
-        opacity = shown.astype(np.float32) if page.image.mode == "RGBA" else None
+        opacity = shown if page.image.mode == "RGBA" else None
         paste_block(page.image, page.corner, block, colour, opacity)
 
     frame.tile(-page.corner[1], -page.corner[0], height, width).each_block(paint)
+
+
+def _rows_at(raster: Array, places: Array) -> Array:
+    """Interpolated between its rows, whose centres lie at halves."""
+    places = np.clip(places - 0.5, 0, len(raster) - 1)
+    above, below = raster[np.floor(places).astype(int)], raster[np.ceil(places).astype(int)]
+    return mix(above, below, (places % 1).astype(np.float32)[:, None])
