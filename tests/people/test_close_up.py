@@ -4,11 +4,11 @@ import numpy as np
 import pytest
 
 from tests.support import make_world
+from worldgen.gazetteer.feature import points_of
 from worldgen.people.ground import FERRY, lattice
 from worldgen.people.lines import length_km
 from worldgen.people.roads import HIGHWAY, ROAD
 from worldgen.people.society import people_of
-from worldgen.people.towns import points_of
 from worldgen.people.view import TIERS, View
 from worldgen.sphere.geometry import east_north, normalised
 from worldgen.surface.zoom.surface import DRY, LAKE, SEA

@@ -8,9 +8,9 @@ from tests.render.worlds import changed
 from tests.support import ROOT, make_world
 from worldgen.core.fields import Field
 from worldgen.dataset import stored_fields
+from worldgen.gazetteer.feature import points_of
 from worldgen.people.deposits import MINERALS, deposits_of
 from worldgen.people.society import people_of
-from worldgen.people.towns import points_of
 from worldgen.sphere.geometry import to_lat_lon
 from worldgen.sphere.grid import Grid
 

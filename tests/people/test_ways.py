@@ -10,10 +10,10 @@ from scipy.sparse import coo_array, csgraph
 
 import worldgen
 from tests.support import make_world
+from worldgen.gazetteer.feature import points_of
 from worldgen.people.lines import resampled
 from worldgen.people.roads import SEA_LANE
 from worldgen.people.society import people_of
-from worldgen.people.towns import points_of
 from worldgen.people.travel import Search
 from worldgen.sphere.geometry import from_lat_lon, great_circle_distance, to_lat_lon
 

@@ -1,6 +1,6 @@
 """A place that has a name, and the kinds that there are."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
@@ -61,3 +61,8 @@ class Feature:
     figures: Mapping[str, Any] = field(default_factory=dict)  # as `info --json` lists them
     name: str = ""
     is_users: bool = False  # the user added or renamed it
+
+
+def points_of(places: Sequence[Any]) -> Points:
+    """Of features, or of anything else that has a `point`."""
+    return np.reshape([each.point for each in places], (-1, 3)).T

@@ -6,7 +6,7 @@ from math import radians
 
 import numpy as np
 
-from worldgen.gazetteer.feature import Feature
+from worldgen.gazetteer.feature import Feature, points_of
 from worldgen.gazetteer.places_file import Place
 from worldgen.sphere.geometry import length
 
@@ -32,7 +32,7 @@ def renamed(
         free[index], feature = False, features[index]
         found.append(replace(feature, name=place.name, is_users=place.name != feature.name))
 
-    wanted = np.reshape([place.point for place in places], (-1, 3))
+    wanted = points_of(places).T
     for place, near in zip(
         places, KDTree(points).query_ball_point(wanted, _SAME_POINT), strict=True
     ):

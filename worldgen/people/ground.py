@@ -16,6 +16,7 @@ import scipy  # which loads its slow parts only once a close-up needs them
 from worldgen.compute.arrays import Array, Indices, Mask, Points
 from worldgen.compute.jit import kernel
 from worldgen.compute.threads import in_parallel
+from worldgen.gazetteer.feature import points_of
 from worldgen.people.heap import EMPTY, drop_least, push
 from worldgen.people.lines import distances_along, resampled, runs_of
 from worldgen.raster.pixels import Pixels
@@ -133,7 +134,7 @@ class Ground:
         for depth, level in enumerate(self.levels[:most_levels]):
             if level.step < finer_than:
                 sites = self._settle(sites, depth)
-        return np.reshape([site.point for site in sites], (-1, 3)).T
+        return points_of(sites)
 
     def trace(
         self, stretches: Sequence[Stretch], window: Window, finer_than: float = np.inf

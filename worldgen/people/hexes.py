@@ -8,12 +8,12 @@ from scipy.spatial import KDTree
 
 from worldgen.compute.arrays import Array, Indices, Mask, Points
 from worldgen.core.fields.water import BIOME
+from worldgen.gazetteer.feature import points_of
 from worldgen.gazetteer.listing import coordinates
 from worldgen.people.ground import FERRY
 from worldgen.people.hex_grids import Hexes, planet_hexes, region_hexes
 from worldgen.people.lines import resampled
 from worldgen.people.roads import HIGHWAY, ROAD
-from worldgen.people.towns import points_of
 from worldgen.people.view import View
 from worldgen.raster.frame import Frame
 from worldgen.sphere.geometry import (

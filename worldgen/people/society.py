@@ -8,13 +8,13 @@ import numpy as np
 
 from worldgen.compute.lazy import once
 from worldgen.dataset import Dataset
-from worldgen.gazetteer.feature import SETTLEMENTS, Feature
+from worldgen.gazetteer.feature import SETTLEMENTS, Feature, points_of
 from worldgen.gazetteer.places_file import Place
 from worldgen.people.food import population_density
 from worldgen.people.geography import geography_of
 from worldgen.people.realms import Realms, isolation_km, seats_of
 from worldgen.people.roads import Network, network_of
-from worldgen.people.towns import cells_of, generated_towns, points_of, with_places
+from worldgen.people.towns import cells_of, generated_towns, with_places
 
 PEOPLES_KINDS = (*SETTLEMENTS, "realm", None)  # the kinds of the user's places that act on people
 _LEAST_TOWNS_A_REALM = 4  # on average

@@ -8,7 +8,7 @@ import numpy as np
 from worldgen.compute.arrays import Array, Indices, Points
 from worldgen.compute.lazy import once
 from worldgen.dataset import Dataset
-from worldgen.gazetteer.feature import Feature
+from worldgen.gazetteer.feature import Feature, points_of
 from worldgen.gazetteer.naming import Namer
 from worldgen.gazetteer.places_file import Place
 from worldgen.people.food import population_density
@@ -90,10 +90,6 @@ def _town(place: Place, ours: Feature | None, stays: bool) -> Feature:
     reason = ours.figures["reason"] if ours and stays else ""
     figures = {"population": int(place.population or population), "reason": reason}
     return Feature(kind, place.point, figures=figures, name=place.name, is_users=True)
-
-
-def points_of(features: Sequence[Feature]) -> Points:
-    return np.reshape([each.point for each in features], (-1, 3)).T
 
 
 def cells_of(land: Geography, points: Points) -> Indices:

@@ -11,7 +11,7 @@ import scipy  # which loads its slow parts only once a close-up needs them
 
 from worldgen.compute.arrays import Indices, Mask, Points
 from worldgen.compute.lazy import lazy
-from worldgen.gazetteer.feature import Feature
+from worldgen.gazetteer.feature import Feature, points_of
 from worldgen.gazetteer.naming import Namer
 from worldgen.people.ground import (
     ANY,
@@ -32,7 +32,6 @@ from worldgen.people.ground import (
 from worldgen.people.roads import SEA_LANE
 from worldgen.people.scatter import jittered, lattice_side, uniform
 from worldgen.people.society import People
-from worldgen.people.towns import points_of
 from worldgen.sphere.geometry import length, normalised
 from worldgen.sphere.grid import Grid
 from worldgen.surface.base import Surface
@@ -229,7 +228,7 @@ class View:
             trials = [Site(tuple(p), roam=_SEARCH_STEPS * level.step) for p in points.T.tolist()]
             sites = best_sites(level, trials, _SEARCH_STEPS)
             kept = [k for k, site in enumerate(sites) if site]
-            points = points_of_sites([site for site in sites if site])
+            points = points_of([site for site in sites if site])
             is_clear = scipy.spatial.KDTree(larger.T).query(points.T)[0] > _CLEARANCE * self._angle(
                 tier
             )
@@ -253,7 +252,3 @@ class View:
         is_lived_in = uniform(world.seed, f"village {tier.spacing_km}", cells) < chance
         is_lived_in &= self._within(points, margin * spacing)
         return cells[is_lived_in], points[:, is_lived_in]
-
-
-def points_of_sites(sites: list[Site]) -> Points:
-    return np.reshape([site.point for site in sites], (-1, 3)).T

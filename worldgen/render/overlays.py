@@ -7,6 +7,7 @@ import numpy as np
 from worldgen.core.errors import WorldgenError
 from worldgen.core.text import tidy_name
 from worldgen.gazetteer import Feature
+from worldgen.gazetteer.feature import points_of
 from worldgen.gazetteer.places_file import Place
 from worldgen.raster.frame import Frame
 from worldgen.render.cartography.contents import Contents
@@ -73,7 +74,7 @@ class Lettering:
         inset = self._border + 0.8 * sheet.em
         far = complex(frame.width - inset, frame.height - inset) - size
         corners = [complex(x, y) for y in (far.imag, inset) for x in (inset, far.real)]
-        towns = frame.places(np.reshape([each.point for each in self._places], (-1, 3)).T)
+        towns = frame.places(points_of(self._places))
         costs = {}
         for order, corner in enumerate(corners if min(far.real, far.imag) >= inset else []):
             if not any(touches(_box(corner, size), other) for other in self._boxes):

@@ -13,11 +13,20 @@ OUTSIDE = -1  # the label of what lies in no region
 
 def vote(classes: Array, sites: Sites) -> tuple[Array, Array]:
     """The class with most bilinear weight at each site, and its lead. OUTSIDE has no vote."""
-    cells, weights = linear_stencil(classes.shape[-1], sites)
-    found = classes.reshape(-1)[cells]
-    winner, lead = found[:, 0].astype(np.int32), np.ones(len(found), np.float32)
-    mixed = np.flatnonzero((found != found[:, :1]).any(axis=1))
-    found, weights = found[mixed], weights[mixed]
+    n, flat = classes.shape[-1], classes.reshape(-1)
+    face, y, x = (part.ravel() for part in sites)
+    row, column = (np.floor(part.astype(float) * n - 0.5).astype(int) for part in (y, x))
+    first = (face * n + row) * n + column
+    winner, lead = flat.take(first, mode="clip").astype(np.int32), np.ones(first.size, np.float32)
+    # Most sites lie amid four cells of one face and one class, and need no weights.
+    is_open = (np.minimum(row, column) < 0) | (np.maximum(row, column) >= n - 1)
+    for step in (1, n, n + 1):
+        is_open |= flat.take(first + step, mode="clip") != winner
+    unsure = np.flatnonzero(is_open)
+    cells, weights = linear_stencil(n, Sites(face[unsure], y[unsure], x[unsure]))
+    winner[unsure] = (found := flat[cells])[:, 0]
+    is_mixed = (found != found[:, :1]).any(axis=1)
+    mixed, found, weights = unsure[is_mixed], found[is_mixed], weights[is_mixed]
     totals = ((found[:, None] == found[..., None]) * weights[:, None]).sum(axis=2)
     totals[found == OUTSIDE] = 0
     winner[mixed] = found[np.arange(mixed.size), totals.argmax(axis=1)]

@@ -10,12 +10,12 @@ from worldgen.compute.arrays import Array, Points, Raster
 from worldgen.compute.progress import listening
 from worldgen.export.vectors.features import Features, View, cut_at_date_line, rounded
 from worldgen.export.vectors.outlines import Outlines, decimals_for
+from worldgen.gazetteer.feature import points_of
 from worldgen.people import view as people
 from worldgen.people.deposits import MINERALS, workable_deposits
 from worldgen.people.lines import distances_along
 from worldgen.people.roads import HIGHWAY, ROAD, SEA_LANE
 from worldgen.people.society import people_of
-from worldgen.people.towns import points_of
 from worldgen.raster.frame import Block
 from worldgen.sphere.geometry import from_lat_lon, to_lat_lon
 from worldgen.surface.base import Regions

@@ -10,6 +10,7 @@ from scipy import ndimage
 
 from worldgen.compute.arrays import Array
 from worldgen.gazetteer import Feature
+from worldgen.gazetteer.feature import points_of
 from worldgen.gazetteer.naming import Namer
 from worldgen.gazetteer.search_grid import MAX_SEARCH_RESOLUTION
 from worldgen.render.labels.styles import STYLES
@@ -28,7 +29,7 @@ def with_local(features: Sequence[Feature], finder: Finder) -> list[Feature]:
     """Move capes onto the fine shore, and add what else the fine ground shows."""
     survey = finder.survey
     capes = [each for each in features if each.kind == "cape"]
-    near = survey.frame.places(np.reshape([each.point for each in capes], (-1, 3)).T)
+    near = survey.frame.places(points_of(capes))
     is_near = survey.frame.holds(near, -_cell(finder) / survey.look.pixel)
     features = [each for each in features if each.kind != "cape"]
     features += [_on_headland(cape, finder) for cape in compress(capes, is_near)]

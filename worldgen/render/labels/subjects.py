@@ -11,6 +11,7 @@ from scipy.spatial import KDTree
 
 from worldgen.compute.arrays import Array
 from worldgen.gazetteer import Feature
+from worldgen.gazetteer.feature import points_of
 from worldgen.render.labels.sheet import Sheet
 from worldgen.render.vector.marks import distances_along
 from worldgen.sphere.grid import Grid
@@ -40,7 +41,7 @@ class Finder:
     def subjects(self, features: Sequence[Feature]) -> Iterator[Subject]:
         """Those that are in view."""
         frame, pixel = self.survey.frame, self.survey.look.pixel
-        places = frame.places(np.reshape([each.point for each in features], (-1, 3)).T)
+        places = frame.places(points_of(features))
         places[~frame.holds(places)] = np.nan
         lines = self.river_lines([each for each in features if each.course.size])
         for feature, place in zip(features, places.tolist(), strict=True):

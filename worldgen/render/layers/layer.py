@@ -12,8 +12,6 @@ from worldgen.gazetteer.places_file import Place
 from worldgen.raster.pixels import Pixels
 from worldgen.render.colour import Ramp, to_pixels
 
-MonthlyField = Callable[[str, int], Array]  # reads a field by its name and month
-
 MONTH_NAMES = (
     "January",
     "February",

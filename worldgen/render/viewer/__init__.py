@@ -10,7 +10,6 @@ from worldgen.core.files import PathLike, atomic_write
 from worldgen.dataset import Dataset
 from worldgen.people.society import people_of
 from worldgen.render.layers import layers_of
-from worldgen.render.layers.layer import MonthlyField
 from worldgen.render.output.files import check_output
 from worldgen.render.viewer.description import describe, legends
 from worldgen.render.viewer.document import offline_page
@@ -18,6 +17,7 @@ from worldgen.render.viewer.fields import packed_fields
 from worldgen.render.viewer.names import features_of, packed_names
 from worldgen.render.viewer.packing import Json, fitted, packed_pictures
 from worldgen.render.viewer.pictures import draw_pictures, face_side, picture_sides
+from worldgen.surface.materials.cover import MonthlyField
 
 _MAX_YEAR_RESOLUTION = 512  # at which three monthly fields take 230 MB
 _MAX_DATA_BYTES = 14_600_000  # the scripts add a fifth of a megabyte

@@ -12,12 +12,12 @@ from worldgen.core.fields.climate import MONTHS
 from worldgen.dataset import Dataset
 from worldgen.raster.texture import coarsened
 from worldgen.render.layers.flows import flow
-from worldgen.render.layers.layer import MonthlyField
 from worldgen.render.viewer.packing import Json, packed_field
 from worldgen.sphere.grid import locate
 from worldgen.sphere.resample import resample
 from worldgen.sphere.stencil import linear_stencil
 from worldgen.surface.base import Surface
+from worldgen.surface.materials.cover import MonthlyField
 from worldgen.surface.waters import has_seas, land_cells, open_lakes
 from worldgen.surface.zoom.surface import DRY, LAKE, SEA
 

@@ -9,7 +9,7 @@ from worldgen.compute.arrays import Indices, Points
 from worldgen.compute.threads import in_parallel
 from worldgen.dataset import Dataset
 from worldgen.gazetteer import Feature, natural_features
-from worldgen.gazetteer.feature import SETTLEMENTS, Area
+from worldgen.gazetteer.feature import SETTLEMENTS, Area, points_of
 from worldgen.gazetteer.places_file import Place
 from worldgen.gazetteer.renaming import renamed
 from worldgen.people.society import PEOPLES_KINDS, People, people_of
@@ -82,7 +82,7 @@ def packed_names(features: Iterable[Feature]) -> Json:
 
 
 def _entries(features: Sequence[Feature]) -> list[Json]:
-    places = _degrees(np.reshape([each.point for each in features], (-1, 3)).T, 5)
+    places = _degrees(points_of(features), 5)
     courses = [each.course[:3, ::_COURSE_STRIDE] for each in features]
     along = iter(_degrees(np.hstack([np.empty((3, 0)), *courses]), 2))
     return [

@@ -17,11 +17,11 @@ from worldgen.render.colour import rgb, to_pixels
 from worldgen.render.layers import Layer, Look, Paint, flows, layers_of, make_layer, pen_for
 from worldgen.render.layers.charts import PLAIN_LAND, on_ground
 from worldgen.render.layers.clouds import with_clouds
-from worldgen.render.layers.layer import MonthlyField
 from worldgen.render.layers.satellite import satellite_views
 from worldgen.render.viewer.quadtree import CubeTile, lit_pixels, tile_pixel
 from worldgen.surface.base import Surface
 from worldgen.surface.grid import GridSurface
+from worldgen.surface.materials.cover import MonthlyField
 
 # Offline, the browser colours these from their numbers, which take less room than twelve pictures.
 _COLOURED_IN_BROWSER = ("temperature", "precipitation", "winds", "currents")

@@ -7,7 +7,7 @@ import numpy as np
 from worldgen.compute.arrays import Indices, PointValues
 from worldgen.compute.curves import mix
 from worldgen.raster.pixels import Pixels
-from worldgen.render.layers.layer import Layer, Look, MonthlyField, Paint
+from worldgen.render.layers.layer import Layer, Look, Paint
 from worldgen.render.layers.satellite.barren import BarrenSatellite
 from worldgen.render.layers.satellite.colours import PACK_ICE
 from worldgen.render.layers.satellite.land import LandPainter
@@ -17,6 +17,7 @@ from worldgen.surface.barren import is_barren
 from worldgen.surface.base import Surface
 from worldgen.surface.grid import GridSurface
 from worldgen.surface.materials import cover_of
+from worldgen.surface.materials.cover import MonthlyField
 from worldgen.surface.zoomed import ZoomSurface
 
 _SEAS: dict[type[Surface], Any] = {GridSurface: Sea, ZoomSurface: CloseSea}

@@ -9,7 +9,7 @@ from worldgen.compute.arrays import Array, Raster
 from worldgen.compute.curves import mix, smoothstep
 from worldgen.raster.pixels import Pixels
 from worldgen.render.colour import Ramp, rgb
-from worldgen.render.layers.layer import Layer, Look, MonthlyField, Paint, Solid
+from worldgen.render.layers.layer import Layer, Look, Paint, Solid
 from worldgen.sphere.calculus import smooth
 from worldgen.sphere.grid import Grid, Sites, locate
 from worldgen.sphere.interpolate import Interpolator
@@ -17,6 +17,7 @@ from worldgen.sphere.noise.fractal import Noise
 from worldgen.sphere.resample import resample
 from worldgen.surface.barren import Landscape, barren_ground, lid_of
 from worldgen.surface.base import Surface
+from worldgen.surface.materials.cover import MonthlyField
 from worldgen.terrain.impacts.laws import MOON_GRAVITY, exposure
 from worldgen.terrain.lid.params import LidParams
 from worldgen.terrain.surface.sea_level import shore
