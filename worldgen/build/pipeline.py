@@ -22,6 +22,7 @@ from worldgen.core.fields import Field
 from worldgen.core.fields.imported import IMPORTED_HEIGHT, SOURCES
 from worldgen.core.fields.terrain import DRAWING, EDITS, ELEVATION
 from worldgen.core.planet import PlanetParams
+from worldgen.core.process import map_heap
 from worldgen.core.stage import Stage
 from worldgen.dataset import Dataset
 from worldgen.plugins.order import in_order
@@ -40,6 +41,7 @@ StageRunner = Callable[[Stage, Config, Grid, Fields], Fields]
 
 READING_KEYS = tuple(f"sketch.{key}" for key in ReadingOptions._fields)
 _NOT_SETTINGS = ("history", "heightmap.file", "sketch.file", "sketch.edits", *READING_KEYS)
+_LEAST_BYTES_PER_CELL = 200  # that a world takes at its peak
 
 
 def stages_for(config: Config) -> list[Stage]:
@@ -97,6 +99,7 @@ def run_stages(
     """The fields that a world stores. `run` may wrap each stage, to report it or reuse it."""
     grid, fields = Grid(config.resolution), dict(given)
     # The drift keeps only one core busy.
+    ahead_of_time(lambda: map_heap(_LEAST_BYTES_PER_CELL * grid.size))
     ahead_of_time(lambda: (grid.points, grid.neighbours, grid.cell_area, grid.lat_lon))
     passing = {field.name for stage in stages for field in stage.writes if not field.stored}
     for done, stage in enumerate(stages, 1):

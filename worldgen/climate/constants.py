@@ -22,7 +22,7 @@ def _set(value: float, meaning: str) -> Any:
 
 
 # fmt: off
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False, repr=False)  # each of which would slow every start
 class Constants:
     # Radiation
     upper_humidity: float = _fit(1.252, 0.3, 1.5, "of the air that radiates, over the column's")

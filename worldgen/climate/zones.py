@@ -7,14 +7,14 @@ from worldgen.climate.body import EARTH_YEAR_DAYS
 from worldgen.climate.koppen import classify
 from worldgen.climate.refine import BLOCK, Refinement
 from worldgen.compute.arrays import Array
-from worldgen.compute.threads import over_blocks
+from worldgen.compute.jit import inlined, kernel
+from worldgen.compute.threads import filled, over_blocks
 from worldgen.core.fields import climate as fields
 from worldgen.core.fields.terrain import ELEVATION
 from worldgen.core.stage import stage
 from worldgen.sphere.grid import Grid
 
 _SUMS = (
-    fields.KOPPEN,
     fields.ANNUAL_TEMPERATURE,
     fields.SUMMER_TEMPERATURE,
     fields.WINTER_TEMPERATURE,
@@ -37,7 +37,7 @@ _SUMS = (
         *fields.COARSE_DAYS,
         fields.DOWNSCALING,
     ],
-    writes=_SUMS,
+    writes=[fields.KOPPEN, *_SUMS],
 )
 def climate_zones(
     grid: Grid, radius_km: float, elevation: Array, **sources: Array
@@ -48,22 +48,53 @@ def climate_zones(
     monthly.prepare(*names)
     is_land = (elevation.reshape(-1) > 0) | bool(monthly.rules.dry_seas)
     northern = grid.points[2].reshape(-1) >= 0
-    sums = {field.name: np.zeros(grid.size, field.dtype) for field in _SUMS}
+    koppen = filled(grid.size, 0, np.uint8)
+    sums = [np.empty(grid.size, np.float32) for _ in _SUMS]
 
     def sum_up(start: int, stop: int) -> None:
         block, cells = slice(start, stop), np.arange(start, stop)
         temperature, rain, sunlight, daily_range = (monthly.at(name, cells) for name in names)
-        sums["annual_temperature"][block] = temperature.mean(axis=0)
-        sums["summer_temperature"][block] = temperature.max(axis=0)
-        sums["winter_temperature"][block] = temperature.min(axis=0)
-        sums["annual_precipitation"][block] = rain.sum(axis=0)
-        sums["daily_range"][block] = daily_range[0]
-        demand = potential_evaporation(temperature, daily_range, sunlight).mean(axis=0)
-        sums["potential_evaporation"][block] = demand * EARTH_YEAR_DAYS
+        _sum_months(temperature, rain, sunlight, daily_range[0], *(part[block] for part in sums))
         land = np.flatnonzero(is_land[block])
-        sums["koppen"][start + land] = classify(
+        koppen[start + land] = classify(
             temperature.take(land, 1), rain.take(land, 1), northern[start + land]
         )
 
     over_blocks(sum_up, grid.size, block=2 * BLOCK)
-    return {name: values.reshape(grid.shape) for name, values in sums.items()}
+    named = zip((fields.KOPPEN, *_SUMS), (koppen, *sums), strict=True)
+    return {field.name: values.reshape(grid.shape) for field, values in named}
+
+
+_potential_evaporation = inlined(potential_evaporation)
+
+
+@kernel
+def _sum_months(
+    temperature: Array,
+    rain: Array,
+    sunlight: Array,
+    daily_range: Array,
+    mean: Array,
+    warmest: Array,
+    coldest: Array,
+    total_rain: Array,
+    demand: Array,
+    mean_range: Array,
+) -> None:
+    """Fill `_SUMS` from three arrays of `(months, cells)`. All others are `(cells,)`."""
+    months = len(temperature)
+    for i in range(mean.size):
+        mean[i], total_rain[i], demand[i], mean_range[i] = 0, 0, 0, daily_range[i]
+        warmest[i] = coldest[i] = temperature[0, i]
+    # Loops over few arrays vectorise.
+    for month in range(months):
+        for i in range(mean.size):
+            warmth = temperature[month, i]
+            mean[i] += warmth / np.float32(months)
+            warmest[i], coldest[i] = max(warmest[i], warmth), min(coldest[i], warmth)
+        for i in range(mean.size):
+            total_rain[i] += rain[month, i]
+            daily = _potential_evaporation(
+                temperature[month, i], daily_range[i], sunlight[month, i]
+            )
+            demand[i] += daily * (EARTH_YEAR_DAYS / months)

@@ -10,6 +10,8 @@ from contextlib import suppress
 _TRIM_THRESHOLD, _TOP_PAD, _MMAP_MAX, _ARENA_MAX = -1, -2, -4, -8  # from glibc's malloc.h
 _HUGE_HEAP_BYTES = 900 << 20  # under the trim threshold, so that the heap keeps it when it is freed
 
+_heap_is_kept = False
+
 
 def tune_process() -> None:
     """Call this before NumPy is imported."""
@@ -28,6 +30,17 @@ def tune_process() -> None:
             _use_huge_pages(libc)
 
 
+def map_heap(size: int) -> None:
+    """Have the system clear so many bytes of the heap now, which it does on their first use.
+
+    That is a tenth of a large world's time, and a spare thread can spend it beforehand.
+    """
+    import numpy as np
+
+    if _heap_is_kept:
+        np.empty(min(size, _HUGE_HEAP_BYTES // 2), np.uint8)[:: mmap.PAGESIZE] = 0
+
+
 def _reuse_freed_memory(libc: ctypes.CDLL) -> None:
     """By default every large array comes fresh from the system, at a fault for each page."""
     for option, value in ((_MMAP_MAX, 0), (_TRIM_THRESHOLD, 1 << 30), (_TOP_PAD, 1 << 26)):
@@ -39,9 +52,11 @@ def _use_huge_pages(libc: ctypes.CDLL) -> None:
     """NumPy asks for them only for large arrays. This takes addresses, and no memory."""
     import resource  # which Windows lacks
 
+    global _heap_is_kept
     if resource.getrlimit(resource.RLIMIT_AS)[0] == resource.RLIM_INFINITY:
         libc.valloc.restype = ctypes.c_void_p
         size = ctypes.c_size_t(_HUGE_HEAP_BYTES)
         start = ctypes.c_void_p(libc.valloc(size))
         libc.madvise(start, size, mmap.MADV_HUGEPAGE)
         libc.free(start)
+        _heap_is_kept = True

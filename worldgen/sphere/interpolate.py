@@ -76,9 +76,9 @@ def _cell_before(n: int, face: int, y: float, x: float) -> tuple[int, float, flo
 def linear_at(dilated: Array, n: int, face: int, y: float, x: float) -> float:
     """`Interpolator.linear` for one site, inside a kernel."""
     cell, down, right = _cell_before(n, face, y, x)
-    below = cell + n + 2 * HALO
-    upper = dilated[cell] + (dilated[cell + 1] - dilated[cell]) * right
-    lower = dilated[below] + (dilated[below + 1] - dilated[below]) * right
+    above, below, one = np.uint64(cell), np.uint64(cell + n + 2 * HALO), np.uint64(1)
+    upper = dilated[above] + (dilated[above + one] - dilated[above]) * right
+    lower = dilated[below] + (dilated[below + one] - dilated[below]) * right
     return upper + (lower - upper) * down
 
 
@@ -87,7 +87,7 @@ def _linear(
     start: int, stop: int, dilated: Array, n: int, face: Array, y: Array, x: Array, result: Array
 ) -> None:
     """Fill `result` `(sites,)` from `dilated`, a flat `(6, n + 4, n + 4)`."""
-    for i in range(start, stop):
+    for i in range(np.uint64(start), np.uint64(stop)):
         result[i] = linear_at(dilated, n, face[i], y[i], x[i])
 
 

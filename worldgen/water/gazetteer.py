@@ -6,6 +6,7 @@ from collections.abc import Mapping
 import numpy as np
 
 from worldgen.compute.arrays import Array, CellValues
+from worldgen.compute.threads import ahead_of_time
 from worldgen.core.fields import Field
 from worldgen.core.fields.climate import KOPPEN
 from worldgen.core.fields.water import BIOME, GAZETTEER
@@ -29,15 +30,16 @@ _KM3_A_YEAR = SECONDS_A_YEAR / 1e9  # from m3/s
 def gazetteer(grid: Grid, **arrays: Array) -> Array:
     """Sum the world up: its statistics, its shares of climates and biomes, and its water budget."""
     fields = {name: values.ravel() for name, values in arrays.items()}
+    relief = ahead_of_time(lambda: relief_statistics(grid, fields))
     land, climate = _Land(fields), json.loads(fields["climate_report"].tobytes())
     climates, biomes = land.shares(KOPPEN), land.shares(BIOME)
-    statistics = relief_statistics(grid, fields) | _cover(fields, land, climates, biomes)
+    cover, budget = _cover(fields, land, climates, biomes), land.water_budget()
     summary = {
-        "statistics": statistics | climate["statistics"],
+        "statistics": relief() | cover | climate["statistics"],
         "warning": climate["warning"],
         "koppen_percent": climates,
         "biome_percent": biomes,
-        "water_km3_a_year": land.water_budget(),
+        "water_km3_a_year": budget,
     }
     return np.frombuffer(json.dumps(summary).encode(), np.uint8)
 

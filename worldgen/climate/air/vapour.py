@@ -34,7 +34,7 @@ def potential_evaporation(temperature: Array, daily_range: Array, sunlight: Arra
     Water evaporates by day, so a wider range than the formula's own adds to the temperature.
     """
     by_day = temperature + _DAYTIME_SHARE * (daily_range - USUAL_DAILY_RANGE)
-    return sunlight / 28.4 * np.clip((by_day + 5) / 100, 0, 0.7)
+    return sunlight / 28.4 * np.minimum(np.maximum((by_day + 5) / 100, 0), 0.7)
 
 
 def moist_lapse(temperature: float, pressure_bar: float, wetness: float) -> float:

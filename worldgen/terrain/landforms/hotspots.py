@@ -1,9 +1,12 @@
 """Volcanoes: chains that plates carry off their hotspots, and lone seamounts."""
 
+from functools import partial
+
 import numpy as np
 
 from worldgen.compute.arrays import Array
 from worldgen.compute.curves import smoothstep
+from worldgen.compute.threads import ahead_of_time
 from worldgen.core.fields import terrain as fields
 from worldgen.core.params import Params, param
 from worldgen.core.stage import stage
@@ -60,11 +63,13 @@ def volcanoes(
     """Stamp seamounts, and each hotspot's chain of volcanoes on its ridge and swell."""
     noise = landform_noise(noise)
     radius_km = noise.radius_km
-    peaks, swells = np.zeros(grid.shape, np.float32), np.zeros(DRIFT_GRID.shape, np.float32)
+    seamounts, peaks, swells = (np.zeros(on.shape, np.float32) for on in (grid, grid, DRIFT_GRID))
 
     places, heights = _seamounts(continent, rng, noise)
     bases_km = SEAMOUNT_BASE_KM + heights / SEAMOUNT_M_PER_KM
-    splat(grid, peaks, places, bases_km / radius_km, heights, CONE)
+    stamp_seamounts = ahead_of_time(
+        partial(splat, grid, seamounts, places, bases_km / radius_km, heights, CONE)
+    )
 
     places, age, activity = _chains(
         hotspots.count, drifted_plate, plate_rotation, continent, drifted_age, radius_km, rng
@@ -78,7 +83,10 @@ def volcanoes(
     splat(grid, peaks, places, ridge, LAVA_RIDGE_M * activity, SWELL)
     heights = activity * (OLD_SWELL_M + YOUNG_SWELL_EXTRA_M * youth)
     splat(DRIFT_GRID, swells, places, swell, heights, SWELL)
-    return cell_by_cell(grid, lambda _points, peaks, swells: peaks + swells, peaks, swells)
+    stamp_seamounts()
+    return cell_by_cell(
+        grid, lambda _, a, b, base: np.maximum(a, b) + base, seamounts, peaks, swells
+    )
 
 
 def _seamounts(continent: Array, rng: np.random.Generator, noise: Noise) -> tuple[Array, Array]:
