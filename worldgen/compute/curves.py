@@ -60,7 +60,7 @@ def _tanh(values: Array, scale: Scalar, gain: Scalar, offset: Scalar, result: Ar
 
 def slower_than(vectors: Array, limit: float) -> Array:
     """`within` for vectors: linear theory knows no top speed, but drag does."""
-    return vectors / np.sqrt(1 + (vectors.real**2 + vectors.imag**2) / limit**2)
+    return vectors * (limit / np.sqrt(limit**2 + vectors.real**2 + vectors.imag**2))
 
 
 def smoothstep(values: Array, start: float | Array, end: float | Array) -> Array:

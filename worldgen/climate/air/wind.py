@@ -112,5 +112,5 @@ def _shallow_water(
     rate = 1e-5
     layer = Transport(cells, drift[None] * rate, spread * rate, radius)
     pressure = layer.relax(guess, forced * rate, rate, _SWEEPS)
-    wind = slower_than(-cells.gradient(pressure) / radius * mobility, _MAX_SPEED)
+    wind = slower_than(cells.gradient(pressure) * (-mobility / radius), _MAX_SPEED)
     return pressure, wind, (pressure - forced) / stiffness
