@@ -7,9 +7,11 @@ import numpy as np
 
 from worldgen.compute.arrays import Array, Indices, Points
 from worldgen.compute.jit import inlined, kernel
+from worldgen.compute.pointwise import clip, greater, lesser
 from worldgen.surface.zoom.vectors import Vector, cross, dot, point_at, put, unit, vector
 
-_BIN_CELLS = 1.6, 0.5  # a bin's height and width: a row of bins is read in one run
+_BIN_CELLS = 1.6, 0.4  # a bin's height and width: a row of bins is read in one run
+_ASPECT = _BIN_CELLS[0] / _BIN_CELLS[1]
 
 
 class Bins(NamedTuple):
@@ -22,6 +24,7 @@ class Bins(NamedTuple):
     origin: Vector  # near the points, and the same whichever of a tile's are asked for
     rows: int
     columns: int
+    row_radians: float
 
 
 @kernel
@@ -51,20 +54,42 @@ def sort_into_bins(points: Points, up: Vector, cell: float) -> Bins:
         at = starts[keys[i] + 1]
         order[at], starts[keys[i] + 1] = i, at + 1
         put(ordered[at], 0, point_at(points, i))
-    return Bins(order, ordered, starts, axes, up, sizes[0], sizes[1])
+    return Bins(order, ordered, starts, axes, up, sizes[0], sizes[1], cell * _BIN_CELLS[0])
+
+
+class Vicinity(NamedTuple):
+    """A box round a line, in rows and columns of bins, and a radius round that in rows."""
+
+    top: int  # the first row that the radius reaches, and the one after the last
+    bottom: int
+    rows: tuple[float, float]
+    columns: tuple[float, float]
+    radius: float
 
 
 @inlined
-def bins_near(bins: Bins, start: Vector, end: Vector, radius: float) -> tuple[int, int, int, int]:
-    """The first and after-last row and column that may lie within `radius` of a line."""
-    top, bottom = _span(bins.axes[0], start, end, radius, bins.rows)
-    left, right = _span(bins.axes[1], start, end, radius, bins.columns)
-    return top, bottom if right > left else top, left, right
+def vicinity(bins: Bins, start: Vector, end: Vector, radians: float) -> Vicinity:
+    rows, columns = _span(bins.axes[0], start, end), _span(bins.axes[1], start, end)
+    radius = radians / bins.row_radians
+    top, bottom = max(floor(rows[0] - radius), 0), min(floor(rows[1] + radius) + 1, bins.rows)
+    is_aside = columns[1] < -_ASPECT * radius or columns[0] > bins.columns + _ASPECT * radius
+    return Vicinity(top, top if is_aside else bottom, rows, columns, radius)
 
 
 @inlined
-def _span(axis: Array, start: Vector, end: Vector, radius: float, size: int) -> tuple[int, int]:
-    scaled = vector(axis, 0)
-    a, b = dot(start, scaled) + axis[3], dot(end, scaled) + axis[3]
-    margin = radius * sqrt(dot(scaled, scaled))
-    return max(floor(min(a, b) - margin), 0), min(floor(max(a, b) + margin) + 1, size)
+def run_of(bins: Bins, near: Vicinity, row: int) -> tuple[int, int]:
+    """Where a row's points that may be in a vicinity begin and end, in `order`."""
+    down = greater(greater(row - near.rows[1], near.rows[0] - (row + 1)), 0.0)
+    across = _ASPECT * sqrt(greater(near.radius * near.radius - down * down, 0.0))
+    left = int(clip(near.columns[0] - across, 0.0, float(bins.columns)))
+    right = int(clip(near.columns[1] + across + 1, 0.0, float(bins.columns)))
+    line = row * bins.columns
+    return np.int64(bins.starts[np.uint64(line + left)]), np.int64(
+        bins.starts[np.uint64(line + right)]
+    )
+
+
+@inlined
+def _span(axis: Array, start: Vector, end: Vector) -> tuple[float, float]:
+    a, b = dot(start, vector(axis, 0)) + axis[3], dot(end, vector(axis, 0)) + axis[3]
+    return lesser(a, b), greater(a, b)

@@ -1,14 +1,15 @@
 """Rectangles of cells on the cube's faces, and how they join across its edges."""
 
-from math import atan, atan2, pi, sqrt
+from math import inf, pi, sqrt, tan
 from typing import NamedTuple
 
 import numpy as np
 
 from worldgen.compute.arrays import Array, Indices, Mask, Points
-from worldgen.compute.jit import inlined, kernel
+from worldgen.compute.jit import exact_inlined, exact_kernel, kernel
+from worldgen.compute.pointwise import greater
 from worldgen.sphere.grid import FACE_AXES
-from worldgen.surface.zoom.vectors import Vector, dot, point_at, vector
+from worldgen.surface.zoom.vectors import Vector, point_at
 
 _AXES = FACE_AXES.astype(np.int64)
 
@@ -134,33 +135,44 @@ class Block(NamedTuple):
 
     def coordinates(self, points: Points) -> Array:
         """Each point's row and column, `(2, points)`, in which the cells' centres are whole."""
-        return _coordinates(FACE_AXES[self.face], self.side, np.ascontiguousarray(points, float))
+        return _coordinates(FACE_AXES[self.face].astype(float) @ points, self.side)
 
     def holds(self, points: Points) -> Mask:
         """Each point is held by just one of the cube's cells, even on an edge."""
-        return _holds(self, np.ascontiguousarray(points, float))
+        borders = [
+            -inf
+            if line <= 0
+            else inf
+            if line >= self.side
+            else tan((line / self.side - 0.5) * pi / 2)
+            for line in self[2:]
+        ]
+        return _holds(self.face, *borders, np.ascontiguousarray(points, float))
 
     def _tangents(self, lines: Indices) -> Array:
         return np.tan((lines + (1 - self.side) / 2) * (np.pi / 2 / self.side))
 
 
-@inlined
-def face_of(point: Vector) -> int:
-    nearest, most = 0, -1.0
-    for face in range(6):
-        facing = dot(point, vector(FACE_AXES[face, 0], 0))
-        nearest, most = face if facing > most else nearest, max(facing, most)
-    return nearest
+@exact_inlined
+def on_face(point: Vector) -> tuple[int, float, float, float]:
+    """A point's face, and its way out, right and down along `FACE_AXES`, with no branch."""
+    x, y, z = point
+    face, out, right, down = 0, x, y, -z
+    face, out, right = (1, y, -x) if y > out else (face, out, right)
+    face, out, right = (2, -x, -y) if -x > out else (face, out, right)
+    face, out, right = (3, -y, x) if -y > out else (face, out, right)
+    face, out, right, down = (4, z, y, x) if z > out else (face, out, right, down)
+    return (5, -z, y, -x) if -z > out else (face, out, right, down)
 
 
-@kernel
-def _holds(block: Block, points: Points) -> Mask:
-    is_held, last = np.zeros(points.shape[1], np.bool_), block.side - 1
+@exact_kernel
+def _holds(face: int, top: float, bottom: float, left: float, right: float, points: Points) -> Mask:
+    """The borders are tangents."""
+    is_held = np.empty(points.shape[1], np.bool_)
     for i in range(is_held.size):
-        if face_of(point_at(points, i)) == block.face:
-            y, x = cell_of(point_at(points, i), FACE_AXES[block.face], block.side)
-            row, column = min(int(y + 0.5), last), min(int(x + 0.5), last)
-            is_held[i] = block.top <= row < block.bottom and block.left <= column < block.right
+        own, out, x, y = on_face(point_at(points, i))
+        is_in_rows = (top * out <= y) & (y < bottom * out)
+        is_held[i] = (own == face) & is_in_rows & (left * out <= x) & (x < right * out)
     return is_held
 
 
@@ -178,28 +190,27 @@ def _face_points(axes: Array, down: Array, right: Array) -> Points:
     return points
 
 
-@kernel
-def _coordinates(axes: Array, side: int, points: Points) -> Array:
-    cells = np.empty((2, points.shape[1]))
-    for i in range(points.shape[1]):
-        cells[0, i], cells[1, i] = cell_of(point_at(points, i), axes, side)
+@exact_kernel
+def _coordinates(local: Points, side: int) -> Array:
+    """For points along a face's axes. Past its edge, lines go on as those of the next face do."""
+    cells = np.empty((2, local.shape[1]))
+    for i in range(local.shape[1]):
+        out, right, down = point_at(local, i)
+        is_sideways = abs(right) > abs(down)
+        cells[0, i] = line_of(down, greater(out, abs(right)) if is_sideways else out, side)
+        cells[1, i] = line_of(right, out if is_sideways else greater(out, abs(down)), side)
     return cells
 
 
-@inlined
-def cell_of(point: Vector, axes: Array, side: int) -> tuple[float, float]:
-    """The row and column on a face. Past its edge, lines go on as those of the next face do."""
-    out, right = dot(point, vector(axes[0], 0)), dot(point, vector(axes[1], 0))
-    down = dot(point, vector(axes[2], 0))
-    is_sideways = abs(right) > abs(down)
-    y = _angle(down, max(out, abs(right)) if is_sideways else out)
-    x = _angle(right, out if is_sideways else max(out, abs(down)))
-    return y * side / (pi / 2) + (side - 1) / 2, x * side / (pi / 2) + (side - 1) / 2
-
-
-@inlined
-def _angle(opposite: float, adjacent: float) -> float:
-    return atan(opposite / adjacent) if adjacent > 0 else atan2(opposite, adjacent)
+@exact_inlined
+def line_of(along: float, out: float, side: int) -> float:
+    """The row or column in a direction. Unlike the C library's arctangent, this one vectorises."""
+    out += sqrt(out * out + along * along)
+    quarter = along / (out + sqrt(out * out + along * along))  # the tangent of a quarter of it
+    series = 0.0
+    for odd in range(19, 0, -2):
+        series = 1 / odd - series * (quarter * quarter)
+    return series * quarter * (8 / pi * side) + (side - 1) / 2
 
 
 def blocks_near(centre: Array, arc: float, side: int) -> list[Block]:

@@ -13,12 +13,11 @@ from worldgen.surface.zoom.layers import ACTUAL, COVER, MARGIN, REFERENCE, Cover
 from worldgen.surface.zoom.means import debt_at, repaid
 from worldgen.surface.zoom.noise import Scale
 from worldgen.surface.zoom.site import Site
-from worldgen.surface.zoom.structure import Structure
-from worldgen.surface.zoom.surface import river_width_m
+from worldgen.surface.zoom.structure import structure_of
+from worldgen.surface.zoom.surface import RIVER_CELLS, river_width_m
 from worldgen.surface.zoom.tiles import HALO, Tile, Tiles, with_margin
 from worldgen.surface.zoom.traits import Traits
 from worldgen.surface.zoom.valleys import carve
-from worldgen.surface.zoom.water import RIVER_CELLS
 
 _FINEST_STREAM_CELL_M = 12.0  # narrower cells start no streams: creep fills such rills
 
@@ -29,7 +28,7 @@ def build(tiles: Tiles, core: Block) -> Tile:
 
 
 def _first(tiles: Tiles, core: Block, scale: Scale) -> Tile:
-    block, everywhere = core.grown(MARGIN + 1), tiles.planet.reaches
+    block, planet = core.grown(MARGIN + 1), tiles.planet
     parts = [
         (
             on,
@@ -41,10 +40,11 @@ def _first(tiles: Tiles, core: Block, scale: Scale) -> Tile:
         for on, site, _ in _sites(tiles, core, block, block.centres(), core.side)
     ]
     *stacks, traits = _joined(parts)
-    reaches = everywhere[core.holds(reach.nodes(everywhere, reach.START))]
+    reaches = planet.reaches.compress(core.holds(planet.starts), 0)
     grounds = Layers(*stacks[REFERENCE]), Layers(*stacks[ACTUAL])
     tributaries.settle(reaches, block, grounds, Traits(*traits), scale.cell_m)
-    return Tile(_kept(stacks, core, block), reaches, _rivers(core, everywhere, reaches[:0], scale))
+    rivers = _rivers(core, planet.rivers, reaches[:0], scale)
+    return Tile(_kept(stacks, core, block), reaches, rivers, reach.starts_of(reaches))
 
 
 def _finer(tiles: Tiles, core: Block, scale: Scale) -> Tile:
@@ -56,7 +56,7 @@ def _finer(tiles: Tiles, core: Block, scale: Scale) -> Tile:
         if site.is_open_sea.all() and block.on_face() == block and not len(reaches):
             return _open_sea(tiles, core, block, site, cells)
         texture, covered, layers = hills.texture_of(site), tiles.cover_at(site, cells), []
-        structure = Structure(site)
+        structure = structure_of(site)
         # The first debts tell of valleys that are far too wide, so they are not passed on.
         debt = debt_at(tiles, site, cells.side) if cells.side > 2 * tiles.resolution else None
         for ground in (REFERENCE, ACTUAL) if starts_streams else (ACTUAL,):
@@ -80,7 +80,7 @@ def _finer(tiles: Tiles, core: Block, scale: Scale) -> Tile:
     grounds, traits = (Layers(*stacks[REFERENCE]), Layers(*stacks[ACTUAL])), Traits(*rows)
     cover.spread(Cover(*stacks[COVER]), grounds[ACTUAL], traits, block.shape[1], scale.cell_m)
     reaches = reach.refined(own, scale)
-    reaches = reaches[core.holds(reach.nodes(reaches, reach.START))]
+    reaches = reaches.compress(core.holds(reach.nodes(reaches, reach.START)), 0)
     if starts_streams:
         strike, (form, divide_m, nearest, distance_m) = np.stack(rest[:3]), rest[3:]
         found = tributaries.Cells(
@@ -91,8 +91,10 @@ def _finer(tiles: Tiles, core: Block, scale: Scale) -> Tile:
     tributaries.settle(reaches, block, grounds, traits, scale.cell_m)
 
     rivers = np.concatenate([tile.rivers for tile in tiles.covering([core.halved()]).values()])
-    narrow = own[river_width_m(own[:, reach.DISCHARGE]) <= 2 * RIVER_CELLS * scale.cell_m]
-    return Tile(_kept(stacks, core, block), reaches, _rivers(core, narrow, rivers, scale))
+    cells_wide = river_width_m(own[:, reach.DISCHARGE]) / scale.cell_m
+    newly_wide = own[(cells_wide > RIVER_CELLS) & (cells_wide <= 2 * RIVER_CELLS)]
+    rivers = _rivers(core, newly_wide, rivers, scale)
+    return Tile(_kept(stacks, core, block), reaches, rivers, reach.starts_of(reaches))
 
 
 def _open_sea(tiles: Tiles, core: Block, block: Block, site: Site, cells: Block) -> Tile:
@@ -100,7 +102,7 @@ def _open_sea(tiles: Tiles, core: Block, block: Block, site: Site, cells: Block)
     grounds = [tiles.layers_at(site, cells, ground)[0] for ground in (REFERENCE, ACTUAL)]
     above, none = tiles.cover_at(site, cells), tiles.planet.reaches[:0]
     covered = above._replace(depth=cover.next_depth(site, above.depth, hills.bumps_of(site)))
-    return Tile(_kept([*grounds, covered], core, block), none, none)
+    return Tile(_kept([*grounds, covered], core, block), none, none, reach.starts_of(none))
 
 
 def _sites(
@@ -137,14 +139,12 @@ def _kept(stacks: list[Sequence[Array]], core: Block, block: Block) -> list[Arra
     ]
 
 
-def _rivers(
-    core: Block, reaches: reach.Reaches, rivers: reach.Reaches, scale: Scale
-) -> reach.Reaches:
-    """Those of `rivers` that come near a tile, and of `reaches` that are now wide enough."""
-    wide = reaches[river_width_m(reaches[:, reach.DISCHARGE]) > RIVER_CELLS * scale.cell_m]
-    if not len(rivers) + len(wide):
-        return rivers
-    rivers = np.concatenate([rivers, reach.refined(wide, scale._replace(cell_m=scale.cell_m / 4))])
-    points, margin = core.centres(), 4 * scale.cell_m / scale.radius_m
-    box = points.min(axis=1) - margin, points.max(axis=1) + margin
-    return np.unique(reach.within_box(rivers, *box, 1.5 / scale.radius_m), axis=0)
+def _rivers(core: Block, new: reach.Reaches, old: reach.Reaches, scale: Scale) -> reach.Reaches:
+    """Those that come near a tile, of the wide rivers and of reaches that are now wide enough."""
+    if not len(old) + len(new):
+        return old
+    rivers = np.concatenate([old, reach.refined(new, scale._replace(cell_m=scale.cell_m / 4))])
+    points, starts = core.centres(), reach.nodes(rivers, reach.START).T
+    outside = np.maximum(points.min(axis=1) - starts, starts - points.max(axis=1)).max(axis=1)
+    margin_m = 4 * scale.cell_m + 1.5 * river_width_m(rivers[:, reach.DISCHARGE])
+    return np.unique(rivers[outside * scale.radius_m <= margin_m], axis=0)

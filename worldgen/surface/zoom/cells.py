@@ -18,13 +18,15 @@ class Window:
         top, left = (floor(line.min()) + 1 for line in sites)
         bottom, right = (floor(line.max()) + 3 for line in sites)
         # Each face has a ring of its neighbours' own cells, so that both read alike at an edge.
-        self.cells = grid.ringed_indices[face, top:bottom, left:right]
+        self.slices = np.s_[top:bottom, left:right]
+        self.cells = grid.ringed_indices[face][self.slices]
+        self._corners = np.argwhere(self.cells < 0) if self.cells.min() < 0 else ()
         self._y, self._x = sites[0] + (1 - top), sites[1] + (1 - left)
 
     def read(self, fields: Sequence[CellValues] | Array, *, is_axis: bool = False) -> Array:
         """Bilinear, as `(fields, points)`. An axis is a vector of either sign."""
         values = np.array([field.take(self.cells) for field in fields], np.float32)
-        for y, x in np.argwhere(self.cells < 0):  # only three cells meet at a corner
+        for y, x in self._corners:  # only three cells meet at a corner
             inner_y, inner_x = abs(y - 1), abs(x - 1)
             three = values[:, inner_y, inner_x], values[:, y, inner_x], values[:, inner_y, x]
             values[:, y, x] = np.mean(three, axis=0)

@@ -98,7 +98,7 @@ class Guidance(NamedTuple):
     places: Array  # on its rasters
 
     def follow(
-        self, height: PointValues, relief: PointValues, water: PointValues | float, cell_m: float
+        self, height: PointValues, relief: PointValues, water: PointValues, cell_m: float
     ) -> PointValues:
         """Bring a level's heights to the drawing, and return the share of `relief` that is kept.
 
@@ -108,7 +108,7 @@ class Guidance(NamedTuple):
         on, kept = self.on, np.ones_like(height)
         if cell_m < 1000 * _FINEST_PIXELS * min(self.guide.region.pixel_km):
             return kept
-        level = np.broadcast_to(water, height.shape)[on]
+        level = water[on]
         drawn, coarser = (self._read(self.guide.heights(round(n * cell_m))) for n in (1, 2))
         own = height[on] + drawn - coarser
         pull = mix(_PULL, 1.0, smoothstep(np.minimum(drawn, own) - level, *_SHORE_M))

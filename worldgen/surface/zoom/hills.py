@@ -5,6 +5,8 @@ from typing import NamedTuple
 import numpy as np
 
 from worldgen.compute.arrays import PointValues
+from worldgen.compute.jit import Scalar, exact_inlined
+from worldgen.compute.pointwise import clip, exp, greater, lesser, pointwise, ramp
 from worldgen.surface.zoom.landforms.peaks import raise_peaks, under_ceiling
 from worldgen.surface.zoom.layers import Layers
 from worldgen.surface.zoom.ramps import near_scale, smoothstep
@@ -48,10 +50,13 @@ class Texture(NamedTuple):
 def texture_of(site: Site) -> Texture:
     scale, points, cell_m = site.scale, site.points, site.scale.cell_m
     folds = np.zeros(points.shape[1], np.float32)
-    if cell_m > _DISTRICT_M and (site.traits.folding.any() or site.traits.faulting.any()):
-        step = site.strike * (2 * cell_m / scale.radius_m)
-        for k in range(-6, 7):
-            folds += scale.noise("folds", points + k * step, 4.5 * cell_m) / 3.7
+    if (
+        cell_m > _DISTRICT_M
+        and (on := np.flatnonzero(site.traits.folding + site.traits.faulting)).size
+    ):
+        folded, step = points.take(on, 1), site.strike.take(on, 1) * (2 * cell_m / scale.radius_m)
+        taps = (scale.noise("folds", folded + k * step, 4.5 * cell_m) for k in range(-6, 7))
+        folds[on] = sum(taps) / 3.7
     resistance, form = (scale.noise(name, points, 6 * cell_m) for name in ("resistance", "form"))
     return Texture(bumps_of(site), resistance, form, folds)
 
@@ -78,7 +83,7 @@ def first_layers(site: Site, ground: int) -> Layers:
         upland=none + site.scale.cell_m,
         basin=planet.basin[cells],
     )
-    return _with_lift(site, layers, site.scale.cell_m, ground)
+    return _with_lift(layers, traits, site.water_level(ground), site.scale.cell_m)
 
 
 def next_layers(
@@ -91,99 +96,131 @@ def next_layers(
     ground: int,
 ) -> Layers:
     """The layers of cells half as wide as the site's. `rise` is `above.bed`'s over a cell."""
-    traits, cell_m = site.traits, site.scale.cell_m / 2
+    traits, cell_m = in_climate(site.traits, ground), site.scale.cell_m / 2
+    # Noise wider than two of the world's cells would move their means.
+    local = min(site.planet.scale.cell_m / (8 * cell_m), 1) ** 1.5
+    water, carved = site.water_level(ground), (valleys.bed, valleys.upland, valleys.distance_m)
+    height, kept, upland, basin = _weathered(
+        above, rise, carved, traits, texture, structure, water, (cell_m, local, plain_rise_m(site))
+    )
+    relief = above.relief * kept
+    for guidance in site.guidance:
+        kept *= guidance.follow(height, relief, water, cell_m)
+    # The ridges to come stand as far above the mean as their valleys lie below it, and even
+    # slopes will carry them higher.
+    to_come, district = relief + above.steepness * (cell_m / 2), cell_m / (cell_m + _DISTRICT_M)
+    height = under_ceiling(
+        height + to_come, traits.ceiling, district / 4 * traits.relief, site.flank.out
+    )
+    height, cone = raise_peaks(height - to_come, site.planet.peaks, site.flank, cell_m)
+    layers = above._replace(bed=height, upland=upland, basin=basin)
+    return _finished(layers, kept, cone, rise, texture.form, traits, water, cell_m)
+
+
+@pointwise
+def _weathered(
+    above: Layers,
+    rise: PointValues,
+    carved: tuple[PointValues, ...],
+    traits: Traits,
+    texture: Texture,
+    structure: Structure,
+    water: PointValues,
+    level: tuple[float, float, float],
+) -> tuple[PointValues, PointValues, PointValues, PointValues]:
+    """The mean height, the share of the relief that is kept, and `upland` and `basin`."""
+    (floor, old_upland, distance_m), (cell_m, local, plain_m) = carved, level
     district = cell_m / (cell_m + _DISTRICT_M)
-    folded = np.maximum(traits.folding, traits.faulting)
+    folded = greater(traits.folding, traits.faulting)
     folds = folded * texture.folds
     resistance = (1 - folded / 2) * texture.resistance + folds
 
     # While cells are wide, a plain may still gain outliers, and a range basins.
-    basin = (2 - district) * above.basin.clip(-3, 3) + _FRAY_CELLS * (0.5 + district) * resistance
-    basin = np.minimum(basin, structure.range_m / cell_m + 0.5)
-    upland = _with_basins(valleys.upland, basin, cell_m)
+    basin = (2 - district) * clip(above.basin, -3.0, 3.0)
+    basin += _FRAY_CELLS * (0.5 + district) * resistance
+    basin = lesser(basin, structure.range_m / cell_m + 0.5)
+    # `basin` stops at 3, so it tells the distance to a plain only when it is well under that.
+    upland = lesser(old_upland, cell_m * (basin if basin < 1 else basin**8))
     change = _DISTRICT_RELIEF * district * resistance
     change += _OUTCROP_RELIEF * (1 - district) * texture.form
-    folds *= 1 - _MOUNTAIN_FOLDS * traits.mountain
-    # Noise wider than two of the world's cells would move their means.
-    local = min(site.planet.scale.cell_m / (8 * cell_m), 1) ** 1.5
     change *= local * patchiness(traits)
-    kept = np.exp(change - np.square(change) / 2)
-    levelled = (1 - _PLAIN_RELIEF) * local * smoothstep(upland, 0, -1.5 * cell_m)
-    kept *= (1 - levelled) * (1 - structure.spent)
-    kept *= 1 - _share(in_climate(traits, ground), 2 * cell_m)
+    levelled = (1 - _PLAIN_RELIEF) * local * ramp(upland, 0.0, -1.5 * cell_m)
+    kept = exp(change - change**2 / 2) * (1 - levelled) * (1 - structure.spent)
+    kept *= 1 - _share(traits, 2 * cell_m)
     relief = above.relief * kept
 
+    folds *= 1 - _MOUNTAIN_FOLDS * traits.mountain
     bumps = _BUMP_LIFT * above.lift + _BUMP_RISE * cell_m / (cell_m + _CREEP_M) * rise
     bumps = bumps * texture.bumps + _FOLD_LIFT * district * above.lift * folds
-    on_shore = 1 / (1 + np.square((valleys.bed - site.water_level(ground)) / (rise + 0.01)))
-    bed = valleys.bed + local * bumps * smoothstep(upland, -cell_m, cell_m)
+    on_shore = 1 / (1 + ((floor - water) / (rise + 0.01)) ** 2)
+    bed = floor + local * bumps * ramp(upland, -cell_m, cell_m)
     bed += _BUMP_SHORE * district * on_shore * rise * texture.bumps
     # No bump digs a hole for the sea inland.
-    bed += (np.minimum(valleys.bed, valleys.bed / 2) - bed).clip(0) * traits.inland**8
+    bed += greater(lesser(floor, floor / 2) - bed, 0.0) * traits.inland**8
 
     # A plain by the shore is filled as it is levelled, or the sea would drown it.
-    freeboard = valleys.bed + above.relief - site.water_level(ground)
-    bed += (levelled * above.relief - abs(freeboard) / 2).clip(0) * smoothstep(basin, 1, 0)
-    bed += interfluves(site, basin, valleys, bed + relief - site.water_level(ground))
-    bed += structure.rise * above.relief * smoothstep(valleys.upland, -cell_m, 0)
-    bed += np.minimum(structure.apron_m, freeboard.clip(0) / 2)
+    freeboard = floor + above.relief - water
+    bed += greater(levelled * above.relief - abs(freeboard) / 2, 0.0) * ramp(basin, 1.0, 0.0)
+    bed += plain_m * interfluve(basin, distance_m / (2 * cell_m), bed + relief - water)
+    bed += structure.rise * above.relief * ramp(old_upland, -cell_m, 0.0)
+    bed += lesser(structure.apron_m, greater(freeboard, 0.0) / 2)
+    return bed + relief, kept, upland, basin
 
-    height = bed + relief
-    for guidance in site.guidance:
-        kept *= guidance.follow(height, relief, site.water_level(ground), cell_m)
-    # The ridges to come stand as far above the mean as their valleys lie below it, and even
-    # slopes will carry them higher.
-    to_come = relief + above.steepness * cell_m / 2
-    height = under_ceiling(height + to_come, traits, site.flank, district / 4) - to_come
-    height, cone = raise_peaks(height, site.planet.peaks, site.flank, cell_m)
+
+def plain_rise_m(site: Site) -> float:
+    """The little that a plain rises between the streams of a site's level."""
+    return _PLAIN_M * near_scale(site.scale.cell_m, _PLAIN_CELL_M) ** 0.5
+
+
+@exact_inlined
+def interfluve(basin: Scalar, cells_away: Scalar, freeboard: Scalar) -> Scalar:
+    """The share of that rise, so far from a stream."""
+    return ramp(cells_away, 0.0, 2.0) * ramp(basin, 1.0, 0.0) * ramp(freeboard, 0.0, _PLAIN_M)
+
+
+@pointwise
+def _finished(
+    above: Layers,
+    kept: PointValues,
+    cone: PointValues,
+    rise: PointValues,
+    form: PointValues,
+    traits: Traits,
+    water: PointValues,
+    cell_m: float,
+) -> Layers:
+    """`above` has the new `upland` and `basin`, and in `bed` the mean height."""
     kept *= 1 - 0.6 * cone
-    form = _DISTRICT_FORM * district * texture.form
-    layers = above._replace(
-        bed=height - above.relief * kept,
+    form *= _DISTRICT_FORM * cell_m / (cell_m + _DISTRICT_M)
+    layers = Layers(
+        bed=above.bed - above.relief * kept,
+        relief=above.relief,
         reserve=above.reserve * kept,
+        lift=above.lift,
         # Where gorges have made the ground steeper, its spurs and crests follow.
-        steepness=above.steepness + (rise / (2 * cell_m) - above.steepness).clip(0) / 2,
-        evenness=(above.evenness + form).clip(0, 0.95),
-        convexity=(above.convexity - form).clip(-1, 1),
-        upland=upland,
-        basin=basin,
+        steepness=above.steepness + greater(rise / (2 * cell_m) - above.steepness, 0.0) / 2,
+        evenness=clip(above.evenness + form, 0.0, 0.95),
+        convexity=clip(above.convexity - form, -1.0, 1.0),
+        upland=above.upland,
+        basin=above.basin,
     )
-    return _with_lift(site, layers, cell_m, ground)
+    return _with_lift(layers, traits, water, cell_m)
 
 
-def interfluves(
-    site: Site, basin: PointValues, valleys: Valleys, freeboard: PointValues
-) -> PointValues:
-    """The little that a plain rises between one level's streams, in m."""
-    cell_m = site.scale.cell_m
-    rise_m = (
-        _PLAIN_M
-        * near_scale(cell_m, _PLAIN_CELL_M) ** 0.5
-        * smoothstep(valleys.distance_m, 0, 2 * cell_m)
-    )
-    return rise_m * smoothstep(basin, 1, 0) * smoothstep(freeboard, 0, _PLAIN_M)
-
-
-def _with_basins(upland: PointValues, basin: PointValues, cell_m: float) -> PointValues:
-    """`basin` stops at 3, so it tells the distance to a plain only when it is well under that."""
-    return np.minimum(
-        upland, cell_m * np.where(basin < 1, basin, np.square(np.square(np.square(basin))))
-    )
-
-
-def _with_lift(site: Site, layers: Layers, cell_m: float, ground: int) -> Layers:
+@pointwise
+def _with_lift(layers: Layers, traits: Traits, water: PointValues, cell_m: float) -> Layers:
     """The layers with what the next level is to raise."""
-    traits = in_climate(site.traits, ground)
-    above_water = _COAST_RELIEF * (layers.bed - site.water_level(ground) + drowned_depth(traits))
-    headroom = (traits.ceiling - layers.bed) / 2
-    relief = np.minimum(layers.reserve, np.minimum(above_water, headroom).clip(0))
+    bed, _, reserve, _, steepness, evenness, convexity, upland, basin = layers
+    above_water = _COAST_RELIEF * (bed - water + drowned_depth(traits))
+    relief = lesser(reserve, greater(lesser(above_water, (traits.ceiling - bed) / 2), 0.0))
     lift = relief * _share(traits, cell_m) / MEAN_LIFT
-    steepness = np.minimum(layers.steepness + _STEEPENING / cell_m * lift, _REPOSE)
-    return layers._replace(relief=relief, lift=lift, steepness=steepness)
+    steepness = lesser(steepness + _STEEPENING / cell_m * lift, _REPOSE)
+    return Layers(bed, relief, reserve, lift, steepness, evenness, convexity, upland, basin)
 
 
-def _share(traits: Traits, cell_m: float) -> PointValues:
+@exact_inlined
+def _share(traits: Traits, cell_m: float) -> Scalar:
     """Of the remaining relief, what the streams of a level spend."""
     hillside_m = (_HILLSIDE_M + _HILLSIDE_RELIEF * traits.relief) * (1 + _ICE_HILLSIDE * traits.ice)
     coarse = _COARSE_SHARE * (1 - traits.faulting)  # faults, and not streams, part those ranges
-    return coarse + (_FINE_SHARE - coarse) / (1 + np.square(cell_m / hillside_m))
+    return coarse + (_FINE_SHARE - coarse) / (1 + (cell_m / hillside_m) ** 2)

@@ -18,6 +18,7 @@ from worldgen.surface.zoom.landforms.peaks import Peaks, find_peaks
 from worldgen.surface.zoom.layers import ACTUAL, REFERENCE
 from worldgen.surface.zoom.mouths import river_mouths, with_deltas
 from worldgen.surface.zoom.noise import Scale, white_noise
+from worldgen.surface.zoom.surface import RIVER_CELLS, river_width_m
 from worldgen.surface.zoom.traits import (
     Traits,
     drowned_depth,
@@ -63,6 +64,8 @@ class Planet(NamedTuple):
     strike: Points
     drift: Points  # of the sand
     reaches: reach.Reaches
+    starts: Points  # of those
+    rivers: reach.Reaches  # both as in `Tile`
     peaks: Peaks
     guides: tuple["Guide", ...]
 
@@ -96,6 +99,7 @@ def first_level(world: Dataset) -> Planet:
     peaks = find_peaks(world, traits, crest, drainage.cells < _STREAM_CELLS, scale)
     is_open_sea = _highest_around(grid, is_land) == 0
     is_open_sea.flat[grid.cells_of(peaks.points)] = False
+    reaches = _streams(world, scale, traits, drainage, level, bed, lake, guides)
     return Planet(
         grid,
         scale,
@@ -110,7 +114,9 @@ def first_level(world: Dataset) -> Planet:
         Traits(*(np.ascontiguousarray(field, np.float32) for field in traits)),
         np.ascontiguousarray(strike),
         np.ascontiguousarray(drift),
-        _streams(world, scale, traits, drainage, level, bed, lake, guides),
+        reaches,
+        reach.starts_of(reaches),
+        reaches[river_width_m(reaches[:, reach.DISCHARGE]) > RIVER_CELLS * scale.cell_m],
         peaks,
         guides,
     )

@@ -92,21 +92,31 @@ class Network(NamedTuple):
 
 def from_network(network: Network, cells: Indices, radius_m: float) -> Reaches:
     """A reach from each of `cells` to its receiver, with the grid's corners smoothed away."""
-    reaches, below = curves(cells, *network[:4]), network.receiver[cells]
-    area = reaches[:, AREA] = network.area_km2[cells]
-    reaches[:, DISCHARGE], reaches[:, GIRTH:TROUGH] = network.discharge[cells], 1
-    for column, values in ((LEVEL, network.level), (GORGE, network.gorge)):
-        reaches[:, column : column + 4] = np.concatenate([values[:, cells], values[:, below]]).T
-    length_m = radius_m * np.linalg.norm(nodes(reaches, END) - nodes(reaches, START), axis=0)
-    gradient = (network.level[:, cells] - network.level[:, below]) / (length_m + 1e-3)
-    floor = network.openness[cells] * _FLOOR_M * area**_FLOOR_EXPONENT
-    floor = floor / (1 + np.square(gradient / _FLOOR_GRADIENT))
-    floor /= 1 + np.square(network.gorge[:, cells] / _CONFINING_M)
-    trough = network.ice[cells] * _TROUGH_M * np.sqrt(area / (area + _TROUGH_KM2))
-    reaches[:, TROUGH] = trough
-    floor[1] = np.maximum(floor[1], trough / (1 + 8 * abs(gradient[1])))
-    reaches[:, FLOOR : FLOOR + 2] = floor.T
+    reaches = curves(cells, *network[:4])
+    _fill_in(reaches, network, cells, network.area_km2[cells] ** _FLOOR_EXPONENT, radius_m)
     return reaches
+
+
+@kernel
+def _fill_in(
+    reaches: Reaches, network: Network, cells: Indices, widening: Array, radius_m: float
+) -> None:
+    _, _, _, areas, discharge, level, gorge, openness, ice = network
+    for k, cell in enumerate(cells):
+        reach, below, area = reaches[k], network.receiver[cell], areas[cell]
+        reach[AREA], reach[DISCHARGE], reach[GIRTH], reach[GIRTH + 1] = area, discharge[cell], 1, 1
+        reach[TROUGH] = trough = ice[cell] * _TROUGH_M * sqrt(area / (area + _TROUGH_KM2))
+        per_m = 1 / (radius_m * norm(minus(vector(reach, END), vector(reach, START))) + 1e-3)
+        for ground in range(2):
+            for end, at in ((0, cell), (2, below)):
+                reach[LEVEL + end + ground] = level[ground, at]
+                reach[GORGE + end + ground] = gorge[ground, at]
+            gradient = (level[ground, cell] - level[ground, below]) * per_m
+            floor = (
+                openness[cell] * _FLOOR_M * widening[k] / (1 + (gradient / _FLOOR_GRADIENT) ** 2)
+            )
+            floor /= 1 + (gorge[ground, cell] / _CONFINING_M) ** 2
+            reach[FLOOR + ground] = max(floor, ground * trough / (1 + 8 * abs(gradient)))
 
 
 @kernel
@@ -276,13 +286,5 @@ def _sinuosity(seed: int, node: Vector) -> float:
     return 0.8 + 0.7 * uniform(hash_point(seed, node), 3)
 
 
-@kernel
-def within_box(reaches: Reaches, low: Array, high: Array, width_share: float) -> Reaches:
-    """Those that start in a box in space, grown by each one's own width times `width_share`."""
-    chosen = np.empty(len(reaches), np.bool_)
-    for number, reach in enumerate(reaches):
-        margin, is_inside = width_share * UNIT_WIDTH_M * sqrt(reach[DISCHARGE]), True
-        for k in range(3):
-            is_inside &= (reach[k] >= low[k] - margin) & (reach[k] <= high[k] + margin)
-        chosen[number] = is_inside
-    return reaches[chosen]
+def starts_of(reaches: Reaches) -> Points:
+    return np.ascontiguousarray(nodes(reaches, START))

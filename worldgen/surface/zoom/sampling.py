@@ -3,9 +3,10 @@
 import numpy as np
 
 from worldgen.compute.arrays import PointValues
+from worldgen.compute.pointwise import clip, pointwise, ramp
 from worldgen.surface.zoom.cover import coldness
 from worldgen.surface.zoom.debt import Debt
-from worldgen.surface.zoom.hills import interfluves
+from worldgen.surface.zoom.hills import interfluve, plain_rise_m
 from worldgen.surface.zoom.landforms import coasts, dunes, rock, volcanoes
 from worldgen.surface.zoom.landforms.draft import Draft
 from worldgen.surface.zoom.landforms.peaks import raise_peaks, under_ceiling
@@ -13,9 +14,9 @@ from worldgen.surface.zoom.layers import ACTUAL, Cover, Layers
 from worldgen.surface.zoom.ramps import smoothstep
 from worldgen.surface.zoom.reaches import AREA, DISCHARGE, START, Reaches, nodes
 from worldgen.surface.zoom.site import Site, in_drawn_water
-from worldgen.surface.zoom.surface import DRY, Ground, river_width_m
+from worldgen.surface.zoom.surface import DRY, RIVER_CELLS, Ground, river_width_m
 from worldgen.surface.zoom.valleys import MEAN_LIFT, VALLEY_KM2, carve
-from worldgen.surface.zoom.water import RIVER_CELLS, deepen, flood
+from worldgen.surface.zoom.water import Water, deepen, flood
 
 _ICE_EDGE_M = 14.0
 _FAN_SLOPE = 0.008, 0.03  # from silt to gravel
@@ -35,23 +36,22 @@ def sample(
     cell_m, peaks = site.scale.cell_m, site.planet.peaks
     valleys = carve(site.bins, reaches, above, ACTUAL, site.scale, True)
     # The finest valleys fade in as the pixels get small enough for them.
-    shown = np.float32(min(max(cell_m / pixel_m - 0.55, 0.6), 1))
-    height = above.bed + above.relief + (valleys.bed - above.bed - MEAN_LIFT * above.lift) * shown
-    height += interfluves(site, above.basin, valleys, height - site.water_level(ACTUAL)) * shown
+    shown = min(max(cell_m / pixel_m - 0.55, 0.6), 1)
+    carved, level = (valleys.bed, valleys.upland, valleys.distance_m), (cell_m, plain_rise_m(site))
+    height, slope, gravel, alluvium = _bare(
+        above, rise, carved, site.water_level(ACTUAL), level, shown
+    )
     if debt:
         height += debt.repayment(site, height, above.relief)
-    slope = np.hypot(rise, 0.5 * above.lift * (valleys.upland > 0)) / cell_m
     draft = Draft(site, pixel_m, height, slope, above._replace(upland=valleys.upland), cover)
-    deposits = smoothstep(valleys.upland, 0.5 * cell_m, -0.5 * cell_m) * smoothstep(
-        slope, 0.3, 0.15
-    )
-    draft.gravel = deposits * smoothstep(slope, *_FAN_SLOPE)
-    draft.alluvium = deposits - draft.gravel
+    draft.gravel, draft.alluvium = gravel, alluvium
 
     # A new landform on dry ground goes in this list.
     for lay in (rock.cut_beds, rock.dissolve, rock.roughen, _fill_glaciers):
         lay(draft)
-    draft.height = under_ceiling(draft.height, site.traits, site.flank, 0.1)
+    draft.height = under_ceiling(
+        draft.height, site.traits.ceiling, site.traits.relief / 10, site.flank.out
+    )
     dunes.heap_dunes(draft)
     draft.height = raise_peaks(draft.height, peaks, site.flank, cell_m / 2)[0]
     volcanoes.erupt(draft)
@@ -73,15 +73,45 @@ def sample(
     shown_rivers = np.concatenate([wide, reaches[is_shown]])
     is_ashore = ~in_drawn_water(site.planet, nodes(shown_rivers, START))
     water = flood(draft, standing, shown_rivers[is_ashore])
-    is_dry, share = water.kind == DRY, 0.5 + water.shore_m / pixel_m
+    level, share = _wetted(draft.height, water, pixel_m)
     return Ground(
         draft.height,
-        np.where(is_dry, draft.height, water.level),
+        level,
         water.kind,
-        np.where(is_dry, share.clip(0, 0.5), share.clip(0.501, 1)),
+        share,
         draft.slope,
         cover.riverside,
         *(getattr(draft, name) for name in Ground._fields[6:]),
+    )
+
+
+@pointwise
+def _bare(
+    above: Layers,
+    rise: PointValues,
+    carved: tuple[PointValues, ...],
+    water: PointValues,
+    level: tuple[float, float],
+    shown: float,
+) -> tuple[PointValues, PointValues, PointValues, PointValues]:
+    """The height and the slope before any landform, and the floors' gravel and alluvium."""
+    (floor, upland, distance_m), (cell_m, plain_m) = carved, level
+    height = above.bed + above.relief + (floor - above.bed - MEAN_LIFT * above.lift) * shown
+    height += plain_m * interfluve(above.basin, distance_m / cell_m, height - water) * shown
+    slope = np.sqrt(rise**2 + (above.lift / 2) ** 2 * (upland > 0)) / cell_m
+    deposits = ramp(upland, cell_m / 2, -cell_m / 2) * ramp(slope, 0.3, 0.15)
+    gravel = deposits * ramp(slope, *_FAN_SLOPE)
+    return height, slope, gravel, deposits - gravel
+
+
+@pointwise
+def _wetted(height: PointValues, water: Water, pixel_m: float) -> tuple[PointValues, PointValues]:
+    """`Ground.water_level` and `Ground.cover`."""
+    share = 0.5 + water.shore_m / pixel_m
+    return (
+        (height, clip(share, 0.0, 0.5))
+        if water.kind == DRY
+        else (water.level, clip(share, 0.501, 1.0))
     )
 
 

@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from worldgen.compute.arrays import Array, Mask, Points, PointValues
+from worldgen.compute.arrays import Array, Indices, Mask, Points, PointValues
 from worldgen.compute.jit import kernel
 from worldgen.compute.lazy import lazy
 from worldgen.sphere.grid import Grid, locate
@@ -16,7 +16,7 @@ from worldgen.surface.zoom.layers import ACTUAL
 from worldgen.surface.zoom.planet import Planet
 from worldgen.surface.zoom.ramps import smoothstep
 from worldgen.surface.zoom.traits import Traits
-from worldgen.surface.zoom.vectors import Vector
+from worldgen.surface.zoom.vectors import Vector, in_box
 
 if TYPE_CHECKING:
     from worldgen.surface.zoom.guide import Guidance
@@ -62,17 +62,25 @@ class Site:
     @lazy
     def lake(self) -> tuple[PointValues, PointValues]:
         """The level of the nearest of the world's lakes or 0, and its share of the cells around."""
-        lake = _nearest_lake(
-            self.planet.lakes[self.face], self.world_cells[0] + 1, self.world_cells[1] + 1
-        )
+        if self.planet.lakes[self.face][self.window.slices].any():
+            lake = _nearest_lake(self.planet.lakes[self.face], *(self.world_cells + 1))
+        else:
+            lake = (
+                np.zeros(self.points.shape[1], np.float32),
+                np.zeros(self.points.shape[1], np.float32),
+            )
         for guidance in self.guidance:
             guidance.place_lakes(*lake, LAKE_EDGE, self.planet.scale.cell_m)
         return lake
 
-    def water_level(self, ground: int) -> PointValues | float:
+    def water_level(self, ground: int) -> PointValues:
         """Of the sea, or of a lake nearby. The reference ground has no lakes."""
+        return self._lake_level if ground == ACTUAL else np.zeros(self.points.shape[1], np.float32)
+
+    @lazy
+    def _lake_level(self) -> PointValues:
         level, share = self.lake
-        return level * smoothstep(share, 0, 0.2) if ground == ACTUAL and level.any() else 0.0
+        return level * smoothstep(share, 0, 0.2) if level.any() else level
 
     @lazy
     def from_dry_centre(self) -> PointValues:
@@ -99,18 +107,26 @@ class Site:
 
     @lazy
     def flank(self) -> Flank:
-        peaks = self.planet.peaks
-        return flanks(self.bins, peaks.points, peaks.radius_m, peaks.kind, self.scale)
+        return self._flanks(self.planet.peaks.radius_m[self._peaks])
 
     @lazy
     def divide_m(self) -> PointValues:
         """A rise round each peak that is too narrow for the cells. It keeps new streams away."""
         peaks, cell_m = self.planet.peaks, self.scale.cell_m
-        if not (peaks.radius_m < 2 * cell_m).any():
+        if not (is_narrow := peaks.radius_m[self._peaks] < 2 * cell_m).any():
             return np.zeros(self.points.shape[1], np.float32)
-        radius_m = np.where(peaks.radius_m < 2 * cell_m, cell_m, 1).astype(peaks.radius_m.dtype)
-        near = flanks(self.bins, peaks.points, radius_m, peaks.kind, self.scale)
+        near = self._flanks(np.where(is_narrow, cell_m, 1))
         return (2 * peaks.rise_m[near.peak] * (1 - near.out)).astype(np.float32)
+
+    def _flanks(self, radii_m: Array) -> Flank:
+        peaks = self.planet.peaks
+        return flanks(self.bins, self._peaks, peaks.points, radii_m, peaks.kind, self.scale)
+
+    @lazy
+    def _peaks(self) -> Indices:
+        """Those that may reach the points. None is wider than a cell of the world."""
+        (low, high), margin = self.box, self.planet.grid.spacing
+        return in_box(self.planet.peaks.points, low - margin, high + margin)
 
     @lazy
     def box(self) -> tuple[Array, Array]:

@@ -9,6 +9,7 @@ from worldgen.compute.arrays import Array, Points, PointValues
 DRY, SEA, LAKE, RIVER = range(4)
 
 FINEST_PIXEL_M = 2.0  # finer pixels gain no detail
+RIVER_CELLS = 2  # a wider river is kept whole in each tile that it comes near
 
 # Hydraulic geometry (Leopold and Maddock 1953): a river of Q m3/s is 7 Q^0.5 m wide, and has a
 # mean depth of 0.3 Q^0.4 m.

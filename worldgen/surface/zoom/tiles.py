@@ -9,11 +9,11 @@ from typing import NamedTuple
 import numpy as np
 
 from worldgen.compute.arrays import Array, Indices, Points, PointValues
-from worldgen.compute.jit import kernel
+from worldgen.compute.jit import exact_kernel
+from worldgen.compute.pointwise import clip
 from worldgen.compute.threads import in_parallel
-from worldgen.sphere.grid import FACE_AXES
 from worldgen.surface.zoom import reaches as reach
-from worldgen.surface.zoom.blocks import Block, cell_of, face_of
+from worldgen.surface.zoom.blocks import Block, line_of, on_face
 from worldgen.surface.zoom.layers import (
     COVER,
     MARGIN,
@@ -24,7 +24,7 @@ from worldgen.surface.zoom.layers import (
 from worldgen.surface.zoom.planet import Planet
 from worldgen.surface.zoom.site import Site
 from worldgen.surface.zoom.valleys import REACH_CELLS
-from worldgen.surface.zoom.vectors import point_at
+from worldgen.surface.zoom.vectors import in_box, point_at
 
 TILE = 128  # cells each way
 # No tile's border then lies near a border of the level above, so a tile needs fewer of those.
@@ -42,10 +42,11 @@ class Tile(NamedTuple):
     stacks: list[Array]  # each (layers, rows, columns)
     reaches: reach.Reaches  # each reach is in just one tile of its level
     rivers: reach.Reaches  # all that come near, of those wider than two cells
+    starts: Points  # of `reaches`, together so that they are quick to search
 
     @property
     def nbytes(self) -> int:
-        return sum(part.nbytes for part in (*self.stacks, self.reaches, self.rivers))
+        return sum(part.nbytes for part in (*self.stacks, self.reaches, self.rivers, self.starts))
 
 
 class Tiles:
@@ -96,8 +97,9 @@ class Tiles:
         """All that may shape the ground at a site."""
         (low, high), scale = site.box, site.scale
         margin, tiles = _FELT_CELLS * scale.cell_m / scale.radius_m, self.around(block)
+        found = (in_box(tile.starts, low - margin, high + margin) for tile in tiles)
         return np.concatenate(
-            [reach.within_box(tile.reaches, low - margin, high + margin, 0.0) for tile in tiles]
+            [tile.reaches.take(on, 0) for tile, on in zip(tiles, found, strict=True)]
         )
 
     def rivers_at(self, block: Block) -> reach.Reaches:
@@ -110,11 +112,10 @@ class Tiles:
         parts = [part for block in blocks for part in block.grown(HALO).parts()]
 
         def chosen(core: Block) -> reach.Reaches:
-            rows = self.covering([core])[core].reaches
-            flow = rows[:, reach.DISCHARGE]
-            rows = rows[(flow >= least_discharge) & (rows[:, reach.KIND] != reach.STILL)]
-            starts = reach.nodes(rows, reach.START)
-            return rows[np.any([block.holds(starts) for block in blocks], axis=0)]
+            tile = self.covering([core])[core]
+            on = np.flatnonzero(np.any([block.holds(tile.starts) for block in blocks], axis=0))
+            rows = tile.reaches.take(on[tile.reaches[on, reach.DISCHARGE] >= least_discharge], 0)
+            return rows[rows[:, reach.KIND] != reach.STILL]
 
         cores = sorted({core for part in parts for core in cores_of(part)})
         return np.concatenate([self.planet.reaches[:0], *in_parallel(chosen, cores)])
@@ -182,15 +183,14 @@ def cores_of(block: Block) -> list[Block]:
     return [block.spanning(y, y + TILE, x, x + TILE).on_face() for y, x in product(tops, lefts)]
 
 
-@kernel
+@exact_kernel
 def find_tiles(
     start: int, stop: int, points: Points, side: int, cells: Array, numbers: Indices
 ) -> None:
     """Each point's row and column, `(2, points)`, and its tile's number: its face, modulo 6."""
-    for i in range(start, stop):
-        face = face_of(point_at(points, i))
-        y, x = cell_of(point_at(points, i), FACE_AXES[face], side)
-        y, x = min(max(y, -0.5), side - 0.500001), min(max(x, -0.5), side - 0.500001)
-        y, x = np.floor(y * _STEPS) / _STEPS, np.floor(x * _STEPS) / _STEPS
-        row, column = int(y + 0.5 + _STAGGER) // TILE, int(x + 0.5 + _STAGGER) // TILE
+    for i in range(np.uint64(start), np.uint64(stop)):
+        face, out, right, down = on_face(point_at(points, i))
+        y = np.floor(clip(line_of(down, out, side), -0.5, side - 0.500001) * _STEPS) / _STEPS
+        x = np.floor(clip(line_of(right, out, side), -0.5, side - 0.500001) * _STEPS) / _STEPS
+        row, column = np.floor((y + 0.5 + _STAGGER) / TILE), np.floor((x + 0.5 + _STAGGER) / TILE)
         cells[0, i], cells[1, i], numbers[i] = y, x, (row * side + column) * 6 + face

@@ -7,6 +7,7 @@ import numpy as np
 
 from worldgen.compute.arrays import Array, CellValues, Points
 from worldgen.compute.curves import smoothstep, within
+from worldgen.compute.pointwise import pointwise
 from worldgen.core.summits import mean_around
 from worldgen.dataset import Dataset, geology_of
 from worldgen.sphere.calculus import blurred
@@ -114,24 +115,28 @@ def in_climate(traits: Traits, ground: int) -> Traits:
     return traits._replace(ice=none, ice_sheet=none, arid=none, karst=none, dunes=none)
 
 
+@pointwise
 def gorge_depth(traits: Traits, area_km2: Array) -> Array:
     """How far a stream cuts below the valleys of its own small tributaries, in m."""
     cut = (_GORGE + _PLATEAU_GORGE * traits.plateau) * area_km2 / (area_km2 + _GORGE_KM2)
-    cut += _ICE_GORGE * traits.ice / (1 + np.square(_GLACIER_KM2 / area_km2))
+    cut += _ICE_GORGE * traits.ice / (1 + (_GLACIER_KM2 / area_km2) ** 2)
     return traits.relief * (1 - traits.ice_sheet) * (1 - traits.faulting) * cut
 
 
+@pointwise
 def drowned_depth(traits: Traits) -> Array:
     """How far under the sea or a lake the valleys of a coast go on, in m."""
     return _DROWNED_M + (_DROWNED + _ICE_DROWNED * traits.ice) * traits.relief
 
 
+@pointwise
 def patchiness(traits: Traits) -> Array:
     """How much the rock varies the ground. Lowlands are all gentle, and high ranges all steep."""
-    ratio = np.square(traits.relief / _MOUNTAIN_M[0])
+    ratio = (traits.relief / _MOUNTAIN_M[0]) ** 2
     return 0.7 + 2 * ratio / (1 + ratio * ratio)
 
 
+@pointwise
 def openness(traits: Traits) -> Array:
     """How wide the valleys' floors are, as a share of the usual."""
     return (1 - 0.3 * traits.mountain) / (1 + traits.plateau * traits.relief / 60)

@@ -5,17 +5,19 @@ from typing import NamedTuple
 import numpy as np
 
 from worldgen.compute.arrays import Array, Indices, Points, PointValues
-from worldgen.compute.jit import kernel
+from worldgen.compute.jit import inlined, kernel
+from worldgen.compute.pointwise import exp, greater, lesser, pointwise, ramp
 from worldgen.surface.zoom import reaches as reach
 from worldgen.surface.zoom.blocks import Block
 from worldgen.surface.zoom.drainage import STREAM_CELLS, Profile, accumulate, grade, route
-from worldgen.surface.zoom.layers import ACTUAL, REFERENCE, Layers, interpolate
+from worldgen.surface.zoom.layers import REFERENCE, Layers, interpolate
 from worldgen.surface.zoom.noise import Scale, white_noise
 from worldgen.surface.zoom.ramps import near_scale, smoothstep
 from worldgen.surface.zoom.traits import Traits, gorge_depth, in_climate, openness, patchiness
-from worldgen.surface.zoom.vectors import unit
+from worldgen.surface.zoom.vectors import dot, minus, point_at, unit, vector
 
-_JITTER_CELLS = 0.45  # a stream's nodes lie off the cells' centres, or it would follow the grid
+# A stream's nodes lie off the cells' centres, or it would follow the grid.
+_JITTER_CELLS = np.float32(0.45)
 _PINNED_CELLS = 0.6  # a cell whose centre is this near an older stream holds it
 _CONCAVITY, _CONCAVITY_SCATTER, _MOST_CONCAVITY = 0.38, 0.55, 0.8  # see `grade`
 # Cells of this width have half of that. Bare ground has finer gullies, and ice has left few.
@@ -58,12 +60,11 @@ def start_streams(cells: Cells, core: Block, old: reach.Reaches, scale: Scale) -
         return old[:0]
 
     chance = white_noise(scale.seed, cells.points)
-    points, beds = _jittered(cells, chance[:2] * _JITTER_CELLS)
-    level, gorge, pinned = beds.copy(), np.zeros_like(beds), np.flatnonzero(is_pinned)
-    points[:, pinned], level[:, pinned], gorge[:, pinned] = _junctions(
-        old[cells.nearest[pinned]], cells.points[:, pinned]
+    points, beds = _jittered(
+        cells.points, *(layers.bed for layers in cells.grounds), chance, block.shape[1]
     )
-    level[:, is_sea & ~is_pinned] = np.minimum(level[:, is_sea & ~is_pinned], -1)
+    level, gorge = np.where(is_sea, np.minimum(beds, -1), beds), np.zeros_like(beds)
+    _join(old, cells.nearest, np.flatnonzero(is_pinned), cells.points, points, level, gorge)
     height = np.minimum(beds[REFERENCE], level[REFERENCE] + gorge[REFERENCE])
     height += cells.divide_m * ~is_outlet
     pull = cells.strike * np.sqrt(np.maximum(traits.folding, traits.faulting), dtype=float)
@@ -72,28 +73,10 @@ def start_streams(cells: Cells, core: Block, old: reach.Reaches, scale: Scale) -
     catchment = accumulate(routes, catch * (1 + 0.3 * chance[2]))
     area_km2 = catchment * (cell_m / 1000) ** 2
 
-    # A stream that leaves the hills runs above the plain, and the next level builds its fan.
-    fan = smoothstep(reference.basin, -3, 0) * smoothstep(reference.basin, 1.5, 0.3)
-    fan *= _FAN_SLOPE * cell_m * near_scale(cell_m, _FAN_CELL_M) ** 2
+    scales = cell_m, near_scale(cell_m, _CIRQUE_M), near_scale(cell_m, _FAN_CELL_M) ** 2
     for ground, layers in enumerate(cells.grounds):
-        there = in_climate(traits, ground)
-        gully_m = (
-            _GULLY_M * (1 + (_ARID_GULLY - 1) * there.arid) * (1 + (_ICE_GULLY - 1) * there.ice)
-        )
-        gully_m *= 1 - 0.75 * smoothstep(layers.steepness, 0.55, 0.8)  # couloirs
-        concavity = (
-            _CONCAVITY
-            * np.exp(_CONCAVITY_SCATTER * patchiness(traits) * cells.form)
-            * cell_m
-            / (cell_m + gully_m)
-        )
-        concavity += _CIRQUE * there.ice * near_scale(cell_m, _CIRQUE_M)
-        concavity = np.minimum(concavity, _MOST_CONCAVITY) * (
-            1 - np.maximum(there.dunes, there.karst)
-        )
-        is_upland = smoothstep(layers.upland, -cell_m, 0)
-        bed = beds[ground] + fan * np.maximum(traits.mountain, traits.faulting)
-        profile = Profile(bed, concavity * is_upland, gorge_depth(there, area_km2) * is_upland)
+        there = layers.steepness, layers.upland, reference.basin, cells.form
+        profile = _profile(beds[ground], there, in_climate(traits, ground), area_km2, scales)
         grade(routes, catchment, profile, cell_m, level[ground], gorge[ground])
 
     network = reach.Network(
@@ -113,59 +96,107 @@ def start_streams(cells: Cells, core: Block, old: reach.Reaches, scale: Scale) -
     return reach.from_network(network, np.flatnonzero(is_born), scale.radius_m)
 
 
-def _jittered(cells: Cells, offset: Array) -> tuple[Points, Array]:
-    """The cells' centres moved by so many rows and columns, and each ground's bed there."""
-    shape = cells.block.shape
-    values = np.concatenate([cells.points, [layers.bed for layers in cells.grounds]])
-    return _shifted(values.reshape(-1, *shape), offset.reshape(2, *shape))
-
-
-def _junctions(joined: reach.Reaches, points: Points) -> tuple[Points, Array, Array]:
-    """The node of each reach that a tributary from a point joins, with its levels and gorges."""
-    start, end = (reach.nodes(joined, at) for at in (reach.START, reach.END))
-    along = ((points - start) * (end - start)).sum(axis=0)
-    is_lower = along > 0.25 * np.square(end - start).sum(axis=0)  # tributaries point downstream
-    level, gorge = (
-        np.where(is_lower, reach.ends(joined, column)[1], reach.ends(joined, column)[0])
-        for column in (reach.LEVEL, reach.GORGE)
+@pointwise
+def _profile(
+    bed: PointValues,
+    there: tuple[PointValues, ...],
+    traits: Traits,
+    area_km2: PointValues,
+    scales: tuple[float, float, float],
+) -> Profile:
+    """`scales` are the cells' width, and their level's part in cirques and in fans."""
+    (steepness, upland, basin, form), (cell_m, cirques, fans) = there, scales
+    gully_m = _GULLY_M * (1 + (_ARID_GULLY - 1) * traits.arid) * (1 + (_ICE_GULLY - 1) * traits.ice)
+    gully_m *= 1 - 0.75 * ramp(steepness, 0.55, 0.8)  # couloirs
+    concavity = _CONCAVITY * exp(_CONCAVITY_SCATTER * patchiness(traits) * form)
+    concavity = concavity * cell_m / (cell_m + gully_m) + _CIRQUE * traits.ice * cirques
+    concavity = lesser(concavity, _MOST_CONCAVITY) * (1 - greater(traits.dunes, traits.karst))
+    # A stream that leaves the hills runs above the plain, and the next level builds its fan.
+    fan = _FAN_SLOPE * cell_m * fans * ramp(basin, -3.0, 0.0) * ramp(basin, 1.5, 0.3)
+    bed, is_upland = (
+        bed + fan * greater(traits.mountain, traits.faulting),
+        ramp(upland, -cell_m, 0.0),
     )
-    return np.where(is_lower, end, start), level, gorge
+    return Profile(bed, concavity * is_upland, gorge_depth(traits, area_km2) * is_upland)
+
+
+@kernel
+def _join(
+    old: reach.Reaches,
+    nearest: Indices,
+    pinned: Indices,
+    centres: Points,
+    points: Points,
+    level: Array,
+    gorge: Array,
+) -> None:
+    """Give each pinned cell the place, levels and gorges of the node that a tributary joins."""
+    for cell in pinned:
+        joined = old[nearest[cell]]
+        start, end = vector(joined, reach.START), vector(joined, reach.END)
+        along, chord = minus(point_at(centres, cell), start), minus(end, start)
+        is_lower = dot(along, chord) > 0.25 * dot(chord, chord)  # tributaries point downstream
+        points[0, cell], points[1, cell], points[2, cell] = end if is_lower else start
+        for ground in range(2):
+            level[ground, cell] = joined[reach.LEVEL + 2 * is_lower + ground]
+            gorge[ground, cell] = joined[reach.GORGE + 2 * is_lower + ground]
 
 
 def settle(
     reaches: reach.Reaches, block: Block, grounds: tuple[Layers, ...], traits: Traits, cell_m: float
 ) -> None:
     """Note the bed at each reach's ends, and open the gorges that the cells can now show."""
-    rows, columns = block.shape
     canyon = traits.plateau * smoothstep(traits.relief, 50, 300)
     opening_m = _GORGE_M + (_PLATEAU_GORGE_M - _GORGE_M) * canyon
-    stacks = [np.stack([each.bed, opening_m]).reshape(2, rows, columns) for each in grounds]
-    for end, column in enumerate((reach.START, reach.END)):
-        y, x = block.coordinates(reach.nodes(reaches, column))
-        y, x = (y - block.top).clip(1, rows - 2.001), (x - block.left).clip(1, columns - 2.001)
-        for ground in (REFERENCE, ACTUAL):
-            bed, opening, _ = interpolate(stacks[ground], y, x, True)
-            reach.ends(reaches, reach.BED)[end, ground] = bed
-            gorge = reach.ends(reaches, reach.GORGE)[end, ground]
-            gorge *= smoothstep(gorge * opening / cell_m**2, 2.5, 0.8)
-            gorge *= smoothstep(reaches[:, reach.FLOOR + ground], 1.3 * cell_m, 0)
+    nodes = np.hstack([reach.nodes(reaches, end) for end in (reach.START, reach.END)])
+    y, x = block.coordinates(nodes)
+    y, x = (
+        (y - block.top).clip(1, block.shape[0] - 2.001),
+        (x - block.left).clip(1, block.shape[1] - 2.001),
+    )
+    for ground, layers in enumerate(grounds):
+        stack = np.stack([layers.bed, opening_m]).reshape(2, *block.shape)
+        _open_gorges(reaches, interpolate(stack, y, x, True).reshape(3, 2, -1), ground, cell_m)
 
 
 @kernel
-def _shifted(values: Array, offset: Array) -> tuple[Points, Array]:
-    """Bilinear in `(5, rows, columns)`: a point and two beds. The border stays where it is."""
-    _, rows, columns = values.shape
-    moved = values.copy()
-    for y in range(1, rows - 1):
-        for x in range(1, columns - 1):
-            down, right = abs(offset[0, y, x]), abs(offset[1, y, x])
-            row, column = y + 1 - 2 * (offset[0, y, x] < 0), x + 1 - 2 * (offset[1, y, x] < 0)
-            for k in range(5):
-                near = values[k, y, x] + (values[k, y, column] - values[k, y, x]) * right
-                far = values[k, row, x] + (values[k, row, column] - values[k, row, x]) * right
-                moved[k, y, x] = near + (far - near) * down
+def _open_gorges(reaches: reach.Reaches, there: Array, ground: int, cell_m: float) -> None:
+    """`there` is the bed and the opening length, `(2, ends, reaches)`."""
+    for k, row in enumerate(reaches):
+        is_narrow = ramp(row[reach.FLOOR + ground], 1.3 * cell_m, 0.0)
+        for end in range(2):
+            at = 2 * end + ground
+            row[reach.BED + at], gorge = there[0, end, k], row[reach.GORGE + at]
+            is_shut = ramp(gorge * there[1, end, k] * (1 / cell_m**2), 2.5, 0.8)
+            row[reach.GORGE + at] = gorge * is_shut * is_narrow
+
+
+@kernel
+def _jittered(
+    centres: Points, reference: PointValues, actual: PointValues, chance: Array, columns: int
+) -> tuple[Points, Array]:
+    """The cells' centres, moved by chance but for the border's, and each ground's bed there."""
+    points, beds = np.empty_like(centres), np.empty((2, reference.size), np.float32)
+    for row in range(reference.size // columns):
+        for column in range(columns):
+            cell = row * columns + column
+            is_inner = 0 < column < columns - 1 and columns < cell < reference.size - columns
+            down, right = chance[0, cell] * _JITTER_CELLS, chance[1, cell] * _JITTER_CELLS
+            below = is_inner * columns * (1 - 2 * (down < 0))
+            square = cell, below, is_inner * (1 - 2 * (right < 0)), abs(down), abs(right)
+            moved = (
+                _blend(centres[0], *square),
+                _blend(centres[1], *square),
+                _blend(centres[2], *square),
+            )
             # A node on a chord lies under the sphere, and no halving would bring a reach to it.
-            onto = unit((moved[0, y, x], moved[1, y, x], moved[2, y, x]))
-            moved[0, y, x], moved[1, y, x], moved[2, y, x] = onto
-    flat = moved.reshape(5, rows * columns)
-    return flat[:3].copy(), flat[3:].astype(np.float32)
+            points[0, cell], points[1, cell], points[2, cell] = unit(moved)
+            beds[0, cell], beds[1, cell] = _blend(reference, *square), _blend(actual, *square)
+    return points, beds
+
+
+@inlined
+def _blend(values: Array, cell: int, below: int, beside: int, down: float, right: float) -> float:
+    a, b = np.float64(values[np.uint64(cell)]), np.float64(values[np.uint64(cell + below)])
+    near = a + (values[np.uint64(cell + beside)] - a) * right
+    return near + (b + (values[np.uint64(cell + below + beside)] - b) * right - near) * down

@@ -7,9 +7,9 @@ import numpy as np
 from numpy import float32, uint64
 
 from worldgen.compute.arrays import Array, Indices, PointValues
-from worldgen.compute.jit import Scalar, exact_inlined, exact_kernel
+from worldgen.compute.jit import Scalar, exact_inlined, inlined, kernel
 from worldgen.compute.pointwise import greater, lesser, unit_range
-from worldgen.surface.zoom.bins import Bins, bins_near
+from worldgen.surface.zoom.bins import Bins, run_of, vicinity
 from worldgen.surface.zoom.layers import Layers
 from worldgen.surface.zoom.noise import Scale
 from worldgen.surface.zoom.reaches import (
@@ -37,13 +37,13 @@ _GROOVE = 0.35  # of its depth: what shows of a gorge that is narrower than the 
 # How far an even slope may lie under and over the last level's ground, in rises over a cell.
 _SHAVED, _SHARPENED = 0.15, 0.3
 
-# Points are worked on in packets of `_LANES`, each with its values at these offsets. The loop
-# over a packet then has no branch and no aliasing, and so it vectorises.
-_LANES = 16
+# A reach works on `_LANES` neighbouring points at a time. Each value of a chunk of points has its
+# own run of one array, at these fixed offsets, so that loop has no aliasing and it vectorises.
+_LANES, _CHUNK = 8, 22_000
 (
     _X, _Y, _Z, _BED, _LIFT, _STEEPNESS, _EVENNESS, _CONVEXITY, _OLD_UPLAND, _MOST,
-    _CHANGE, _FILL, _UPLAND, _DISTANCE, _NEAREST, _PACKET,
-) = np.arange(16, dtype=uint64) * uint64(_LANES)  # fmt: skip
+    _CHANGE, _FILL, _UPLAND, _DISTANCE, _NEAREST, _ALL,
+) = np.arange(16, dtype=uint64) * uint64(_CHUNK + 2 * _LANES)  # fmt: skip
 _0, _1 = float32(0), float32(1)
 
 
@@ -54,7 +54,7 @@ class Valleys(NamedTuple):
     distance_m: PointValues  # to that reach
 
 
-@exact_kernel
+@kernel
 def carve(
     bins: Bins, reaches: Reaches, above: Layers, ground: int, scale: Scale, shows_gorges: bool
 ) -> Valleys:
@@ -68,13 +68,36 @@ def carve(
 
     where `cut` is how far the stream's `level` lies below the last level's `bed`.
     """
-    cell_m, count = scale.cell_m, bins.order.size
-    packets = np.zeros((count // _LANES + 1) * np.int64(_PACKET), float32)
-    _pack(packets, bins, above, scale)
+    count, values = bins.order.size, np.empty(_ALL, float32)
+    found = np.empty((3, count), float32)
+    valleys = Valleys(found[0], found[1], np.empty(count, np.int32), found[2])
+    for first in range(0, count, _CHUNK):
+        last = min(first + _CHUNK, count)
+        _pack(values, bins, first, last, above, scale)
+        _offer(values, bins, first, last, reaches, ground, scale, 1 - _GROOVE * shows_gorges)
+        for k in range(uint64(last - first)):
+            i = bins.order[uint64(first) + k]
+            valleys.bed[i] = values[k + _BED] + values[k + _CHANGE] + values[k + _FILL]
+            valleys.upland[i], valleys.distance_m[i] = values[k + _UPLAND], values[k + _DISTANCE]
+            valleys.nearest[i] = values[k + _NEAREST]
+    return valleys
+
+
+@kernel
+def _offer(
+    values: Array,
+    bins: Bins,
+    first: int,
+    last: int,
+    reaches: Reaches,
+    ground: int,
+    scale: Scale,
+    hidden: float,
+) -> None:
+    """Keep the lowest offers for one chunk. `hidden` is the share of a gorge that stays shut."""
+    cell_m = scale.cell_m
     per_slope, per_side = float32(1 / (_SLOPE_CELLS * cell_m)), float32(1 / (_SIDE_CELLS * cell_m))
     shaved, most_fill = float32(_SHAVED * cell_m), float32(_FAN_RISE * cell_m)
-    hidden, starts, columns = 1 - _GROOVE * shows_gorges, bins.starts, bins.columns
-
     for number in range(len(reaches)):
         reach = reaches[number]
         if reach[KIND] == STILL:
@@ -89,12 +112,12 @@ def carve(
         flat_m = float32(min(reach[FLOOR + ground], _FLOOR_CELLS * cell_m))
         floor_m = reach[FLOOR + ground] if reach[AREA] >= VALLEY_KM2 else float32(-1e9)
 
-        radius = (np.float64(flat_m) + _SIDE_CELLS * cell_m) / scale.radius_m
-        top, bottom, left, right = bins_near(bins, start, end, radius)
-        for row in range(top, bottom):
-            first, last = starts[row * columns + left], starts[row * columns + right]
-            for packet in range(first // _LANES, (last + _LANES - 1) // _LANES):
-                p = packets[uint64(packet) * _PACKET :]
+        near = vicinity(bins, start, end, (flat_m + _SIDE_CELLS * cell_m) / scale.radius_m)
+        for row in range(near.top, near.bottom):
+            begin, stop = run_of(bins, near, row)
+            # The last lanes may run on to farther points, which the reach leaves as they are.
+            for at in range(max(begin, first) - first, min(stop, last) - first, _LANES):
+                p = values[uint64(at) :]
                 for i in range(uint64(_LANES)):
                     x, y, z = p[_X + i] - x0, p[_Y + i] - y0, p[_Z + i] - z0
                     beyond = (x * dx + y * dy + z * dz) * per_square
@@ -139,42 +162,30 @@ def carve(
                     _store(p, _FILL + i, greater(p[_FILL + i], raised))
                     edge = away - floor_m
                     edge += greater(p[_OLD_UPLAND + i] - edge, _0) * fade
-                    edge = edge if is_felt else p[_UPLAND + i]
-                    _store(p, _UPLAND + i, lesser(p[_UPLAND + i], edge))
-                    is_nearest = is_felt & (away < p[_DISTANCE + i])
-                    _store(p, _NEAREST + i, float32(number) if is_nearest else p[_NEAREST + i])
-                    _store(p, _DISTANCE + i, away if is_nearest else p[_DISTANCE + i])
-    return _unpack(packets, bins.order)
+                    upland, least, nearest = p[_UPLAND + i], p[_DISTANCE + i], p[_NEAREST + i]
+                    _store(p, _UPLAND + i, lesser(upland, edge if is_felt else upland))
+                    away = away if is_felt else least
+                    _store(p, _NEAREST + i, float32(number) if away < least else nearest)
+                    _store(p, _DISTANCE + i, lesser(away, least))
 
 
-@exact_kernel
-def _pack(packets: Array, bins: Bins, above: Layers, scale: Scale) -> None:
-    cell_m, points, order = scale.cell_m, bins.points, bins.order
+@kernel
+def _pack(values: Array, bins: Bins, first: int, last: int, above: Layers, scale: Scale) -> None:
+    cell_m, points = scale.cell_m, bins.points
     bed, _, _, lift, steepness, evenness, convexity, upland, _ = above
-    for k in range(order.size):
-        at, i = uint64(k // _LANES) * _PACKET + uint64(k % _LANES), order[k]
-        offset = minus((points[k, 0], points[k, 1], points[k, 2]), bins.origin)
-        packets[at + _X], packets[at + _Y], packets[at + _Z] = _in_metres(offset, scale.radius_m)
-        even = evenness[i] * steepness[i] / (steepness[i] + 0.05)
-        packets[at + _BED], packets[at + _LIFT] = bed[i], lift[i]
-        packets[at + _STEEPNESS], packets[at + _EVENNESS] = steepness[i], even
-        packets[at + _CONVEXITY], packets[at + _NEAREST] = convexity[i], -1
-        packets[at + _OLD_UPLAND] = packets[at + _UPLAND] = upland[i]
-        packets[at + _MOST] = most = lift[i] + even * _SHARPENED * steepness[i] * cell_m
-        share = _profile(float32(upland[i] / (_SLOPE_CELLS * cell_m)), convexity[i])
-        packets[at + _CHANGE], packets[at + _DISTANCE] = most * share, REACH_CELLS * cell_m
-
-
-@exact_kernel
-def _unpack(packets: Array, order: Indices) -> Valleys:
-    bed, upland = np.empty(order.size, float32), np.empty(order.size, float32)
-    nearest, distance = np.empty(order.size, np.int32), np.empty(order.size, float32)
-    for k in range(order.size):
-        at, i = uint64(k // _LANES) * _PACKET + uint64(k % _LANES), order[k]
-        bed[i] = packets[at + _BED] + packets[at + _CHANGE] + packets[at + _FILL]
-        upland[i], distance[i] = packets[at + _UPLAND], packets[at + _DISTANCE]
-        nearest[i] = packets[at + _NEAREST]
-    return Valleys(bed, upland, nearest, distance)
+    for at in range(uint64(last - first + _LANES)):
+        k = uint64(min(first + np.int64(at), last - 1))  # spare lanes repeat the last point
+        offset, i = minus((points[k, 0], points[k, 1], points[k, 2]), bins.origin), bins.order[k]
+        values[at + _X], values[at + _Y], values[at + _Z] = _in_metres(offset, scale.radius_m)
+        even = evenness[i] * steepness[i] / (steepness[i] + float32(0.05))
+        values[at + _BED], values[at + _LIFT] = bed[i], lift[i]
+        values[at + _STEEPNESS], values[at + _EVENNESS] = steepness[i], even
+        values[at + _CONVEXITY], values[at + _NEAREST] = convexity[i], -1
+        values[at + _OLD_UPLAND] = values[at + _UPLAND] = upland[i]
+        values[at + _MOST] = most = lift[i] + even * steepness[i] * float32(_SHARPENED * cell_m)
+        share = _profile(upland[i] * float32(1 / (_SLOPE_CELLS * cell_m)), convexity[i])
+        values[at + _CHANGE], values[at + _FILL] = most * share, 0
+        values[at + _DISTANCE] = REACH_CELLS * cell_m
 
 
 @exact_inlined
@@ -183,12 +194,12 @@ def _store(values: Array, at: Scalar, value: Scalar) -> None:
     values[at] = value + _0
 
 
-@exact_inlined
+@inlined
 def _in_metres(v: Vector, radius_m: Scalar) -> tuple[Scalar, Scalar, Scalar]:
     return float32(v[0] * radius_m), float32(v[1] * radius_m), float32(v[2] * radius_m)
 
 
-@exact_inlined
+@inlined
 def _profile(out: Scalar, convexity: Scalar) -> Scalar:
     out = unit_range(out)
     return out + convexity * out * (_1 - out)

@@ -4,8 +4,8 @@ from math import sqrt
 
 import numpy as np
 
-from worldgen.compute.arrays import Array, Points
-from worldgen.compute.jit import Scalar, inlined
+from worldgen.compute.arrays import Array, Indices, Mask, Points
+from worldgen.compute.jit import Scalar, inlined, kernel
 
 Vector = tuple[float, float, float]
 
@@ -54,3 +54,18 @@ def norm(a: Vector) -> float:
 def unit(a: Vector) -> Vector:
     scale = 1 / sqrt(dot(a, a) + 1e-30)
     return a[0] * scale, a[1] * scale, a[2] * scale
+
+
+def in_box(points: Points, low: Array, high: Array) -> Indices:
+    """Which of some points, `(3, count)`, lie in a box in space."""
+    return np.flatnonzero(_is_in_box(points, low, high))
+
+
+@kernel
+def _is_in_box(points: Points, low: Array, high: Array) -> Mask:
+    is_inside = np.ones(points.shape[1], np.bool_)
+    for k in range(3):
+        line, least, most = points[k], low[k], high[k]
+        for i in range(line.size):
+            is_inside[i] &= (line[i] >= least) & (line[i] <= most)
+    return is_inside

@@ -9,7 +9,7 @@ from worldgen.compute.arrays import Indices, Points, PointValues
 from worldgen.compute.jit import kernel
 from worldgen.surface.zoom import reaches as reach
 from worldgen.surface.zoom import vectors
-from worldgen.surface.zoom.bins import Bins, bins_near
+from worldgen.surface.zoom.bins import Bins, run_of, vicinity
 from worldgen.surface.zoom.landforms.draft import Draft, where
 from worldgen.surface.zoom.layers import ACTUAL
 from worldgen.surface.zoom.noise import Scale
@@ -25,7 +25,6 @@ from worldgen.surface.zoom.surface import (
     river_width_m,
 )
 
-RIVER_CELLS = 2  # a wider river is kept whole in each tile that it comes near
 _LEAST_M = 0.01  # that land stands above water, and water above its bed
 _RIM_SLOPE = 0.03  # of the bank that holds a lake where the ground does not
 _BANK_SLOPE = 0.3
@@ -179,7 +178,7 @@ def _nearest_banks(
     bins: Bins, rivers: reach.Reaches, scale: Scale
 ) -> tuple[Indices, PointValues, PointValues]:
     """Each point's nearest river or -1, how far along that it lies, and how far from the bank."""
-    count, points, starts, columns = bins.order.size, bins.points.T, bins.starts, bins.columns
+    count, points = bins.order.size, bins.points.T
     nearest, alongs = np.full(count, -1, np.int32), np.zeros(count, np.float32)
     banks = np.full(count, np.inf, np.float32)
     for number, river in enumerate(rivers):
@@ -188,9 +187,10 @@ def _nearest_banks(
         first_m, last_m = usual_m * river[reach.GIRTH], usual_m * river[reach.GIRTH + 1]
         radius = ((1 + _ZONE) * max(first_m, last_m) + scale.cell_m) / scale.radius_m
         per_square = 1 / (vectors.dot(chord, chord) + 1e-30)
-        top, bottom, left, right = bins_near(bins, start, end, radius)
-        for row in range(top, bottom):
-            for k in range(starts[row * columns + left], starts[row * columns + right]):
+        near = vicinity(bins, start, end, radius)
+        for row in range(near.top, near.bottom):
+            begin, stop = run_of(bins, near, row)
+            for k in range(begin, stop):
                 offset, i = vectors.minus(vectors.point_at(points, k), start), bins.order[k]
                 along = min(max(vectors.dot(offset, chord) * per_square, 0.0), 1.0)
                 away_m = vectors.norm(vectors.plus(offset, chord, -along)) * scale.radius_m

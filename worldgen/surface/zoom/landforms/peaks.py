@@ -5,13 +5,14 @@ from typing import NamedTuple
 
 import numpy as np
 
-from worldgen.compute.arrays import Array, CellValues, Mask, Points, PointValues
+from worldgen.compute.arrays import Array, CellValues, Indices, Mask, Points, PointValues
 from worldgen.compute.jit import kernel
+from worldgen.compute.pointwise import greater, pointwise, ramp
 from worldgen.core.summits import cell_centres, summits
 from worldgen.dataset import Dataset
 from worldgen.sphere.geometry import normalised, tangent_part
 from worldgen.sphere.grid import Grid
-from worldgen.surface.zoom.bins import Bins, bins_near
+from worldgen.surface.zoom.bins import Bins, run_of, vicinity
 from worldgen.surface.zoom.noise import Scale, white_noise
 from worldgen.surface.zoom.ramps import smoothstep
 from worldgen.surface.zoom.traits import Traits
@@ -86,19 +87,19 @@ def find_peaks(
 
 
 @kernel
-def flanks(bins: Bins, points: Points, radii_m: Array, kinds: Array, scale: Scale) -> Flank:
+def flanks(
+    bins: Bins, numbers: Indices, points: Points, radii_m: Array, kinds: Array, scale: Scale
+) -> Flank:
+    """Among the peaks with these `numbers`, to which `radii_m` belong."""
     count = bins.order.size
     peak, out = np.zeros(count, np.int32), np.ones(count, np.float32)
     kind = np.full(count, -1, np.int8)
-    for number in range(radii_m.size):
-        top, radius = point_at(points, number), radii_m[number] / scale.radius_m
-        if dot(top, bins.origin) < -0.5:
-            continue
-        first, last, left, right = bins_near(bins, top, top, radius)
-        for row in range(first, last):
-            for k in range(
-                bins.starts[row * bins.columns + left], bins.starts[row * bins.columns + right]
-            ):
+    for number, radius_m in zip(numbers, radii_m):  # noqa: B905 (numba has no `strict`)
+        top, radius = point_at(points, number), radius_m / scale.radius_m
+        near = vicinity(bins, top, top, radius)
+        for row in range(near.top, near.bottom):
+            begin, stop = run_of(bins, near, row)
+            for k in range(begin, stop):
                 offset, i = minus(point_at(bins.points.T, k), top), bins.order[k]
                 share = sqrt(dot(offset, offset)) / radius
                 if share < out[i]:
@@ -106,12 +107,14 @@ def flanks(bins: Bins, points: Points, radii_m: Array, kinds: Array, scale: Scal
     return Flank(peak, kind, out)
 
 
-def under_ceiling(height: PointValues, traits: Traits, flank: Flank, easing: float) -> PointValues:
-    """The heights eased to stay under the ceiling, from this share of the relief below it."""
-    margin = easing * traits.relief
-    over = (height - np.maximum(traits.ceiling, _ISLET_M) + margin).clip(0)
+@pointwise
+def under_ceiling(
+    height: PointValues, ceiling: PointValues, margin: PointValues, out: PointValues
+) -> PointValues:
+    """The height eased to stay under the ceiling, from a margin below it. `out` is a `Flank`'s."""
+    over = greater(height - greater(ceiling, _ISLET_M) + margin, 0.0)
     # Near a peak, `raise_peaks` does this.
-    return height - over * over / (over + margin) * smoothstep(flank.out, 0.5, 1)
+    return height - over * over / (over + margin) * ramp(out, 0.5, 1.0)
 
 
 def raise_peaks(
