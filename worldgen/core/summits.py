@@ -12,7 +12,7 @@ from worldgen.compute.arrays import CellValues, Indices, Mask, Points, PointValu
 from worldgen.compute.curves import within
 from worldgen.sphere.calculus import blurred
 from worldgen.sphere.geometry import normalised
-from worldgen.sphere.grid import Grid
+from worldgen.sphere.grid import STEPS, Grid
 
 # Ruggedness is how far cells of this width stand out from their neighbours. It grows with the
 # width by this power.
@@ -47,20 +47,54 @@ def local_relief(elevation: CellValues, radius_km: float) -> CellValues:
 
 def crest_heights(elevation: CellValues, radius_km: float) -> CellValues:
     """The height that each land cell's ground can reach, in whole metres, and 0 at sea."""
-    rise = _CREST * np.minimum(local_relief(elevation, radius_km), elevation + _RELIEF_M[0])
+    return crests_over(elevation, local_relief(elevation, radius_km))
+
+
+def crests_over(elevation: CellValues, relief: CellValues) -> CellValues:
+    """The same, from the `local_relief`."""
+    rise = _CREST * np.minimum(relief, elevation + _RELIEF_M[0])
     return np.ceil(elevation + rise) * (elevation > 0)
 
 
 def summits(elevation: CellValues, radius_km: float) -> Summits:
     """One for each land cell whose crest is higher than its neighbours'."""
-    grid, crest = Grid(elevation.shape[-1]), crest_heights(elevation, radius_km).ravel()
-    cells = np.flatnonzero(crest)
-    for step in range(8):
-        other = grid.neighbours[cells, step]
-        is_higher = (crest[cells] > crest[other]) | (crest[cells] == crest[other]) & (cells < other)
-        cells = cells[is_higher | (other < 0)]
-    cells = cells[np.argsort(-crest[cells], kind="stable")]
-    return Summits(cells, cell_centres(grid, cells), crest[cells])
+    crest = crest_heights(elevation, radius_km)
+    cells = highest_cells(crest, crest > 0)
+    cells = cells[np.argsort(-crest.take(cells), kind="stable")]
+    return Summits(cells, cell_centres(Grid(elevation.shape[-1]), cells), crest.take(cells))
+
+
+def highest_cells(values: CellValues, where: Mask) -> Indices:
+    """Of the cells `where`, those above their neighbours. Of two that are level, the first."""
+    grid = Grid(values.shape[-1])
+    cells = np.flatnonzero(where & (values == highest_around(values)))
+    others = neighbours_of(grid, cells)
+    is_second = (values.take(others) == values.take(cells)) & (others < cells)
+    return cells[~is_second.any(axis=0)]
+
+
+def neighbours_of(grid: Grid, cells: Indices) -> Indices:
+    """`(8, cells)`, with no table of all the cells'. Past a corner, a cell is its own."""
+    face, y, x = np.unravel_index(cells, grid.shape)
+    others = np.array(
+        [grid.ringed_indices[face, y + 1 + down, x + 1 + right] for down, right in STEPS]
+    )
+    return np.where(others < 0, cells, others)
+
+
+def highest_around(values: CellValues) -> CellValues:
+    """The highest of each cell and its neighbours."""
+    around = ringed(values, values.min())
+    rows = np.maximum(np.maximum(around[:, :-2], around[:, 1:-1]), around[:, 2:])
+    return np.maximum(np.maximum(rows[..., :-2], rows[..., 1:-1]), rows[..., 2:])
+
+
+def ringed(values: CellValues, corner: float) -> CellValues:
+    """Each face inside a ring of the cells that touch it, `(6, n + 2, n + 2)`."""
+    cells, around = Grid(values.shape[-1]).ringed_indices, np.pad(values, ((0, 0), (1, 1), (1, 1)))
+    for side in (np.s_[:, [0, -1]], np.s_[:, :, [0, -1]]):
+        around[side] = np.where(cells[side] < 0, corner, values.take(cells[side]))
+    return around
 
 
 def cell_centres(grid: Grid, cells: Indices) -> Points:

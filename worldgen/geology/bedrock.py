@@ -11,6 +11,8 @@ import numpy as np
 
 from worldgen.compute.arrays import Array, CellValues
 from worldgen.compute.curves import smoothstep
+from worldgen.compute.jit import Scalar, exact_inlined
+from worldgen.compute.pointwise import pointwise, ramp
 from worldgen.geology.origin import Origin
 from worldgen.geology.relief import AlongStrike, Relief
 from worldgen.geology.setting import Setting
@@ -181,24 +183,31 @@ def in_valleys(contacts: Contacts, valleys: Array) -> Contacts:
     return contacts._replace(**moved)
 
 
+@pointwise
 def shares(contacts: Contacts, blend: float) -> Bedrock:
     """Each unit hides those below it. A contact is blurred over `blend` either side of its zero."""
-    is_ = Contacts(*(smoothstep(level, -blend, blend) for level in contacts))
-    alluvium, solid = split(1 - is_.ice, is_.alluvium)
-    lava, older = split(solid, is_.lava)
-    andesite, basalt = split(lava, is_.arc)
-    beds, basement = split(older, is_.beds)
-    limestone, clastic = split(beds, is_.limestone)
-    folded_beds, flat_beds = split(clastic, is_.folded)
-    sandstone, shale = split(flat_beds, is_.sandstone)
-    first_crust, reworked = split(basement, is_.primordial)
-    anorthosite, first_basalt = split(first_crust, is_.felsic)
-    granite, metamorphic = split(reworked, is_.felsic)
-    schist, gneiss = split(metamorphic, is_.folded)
+    ice, ground = _divided(1.0, contacts.ice, blend)
+    alluvium, solid = _divided(ground, contacts.alluvium, blend)
+    lava, older = _divided(solid, contacts.lava, blend)
+    andesite, basalt = _divided(lava, contacts.arc, blend)
+    beds, basement = _divided(older, contacts.beds, blend)
+    limestone, clastic = _divided(beds, contacts.limestone, blend)
+    folded_beds, flat_beds = _divided(clastic, contacts.folded, blend)
+    sandstone, shale = _divided(flat_beds, contacts.sandstone, blend)
+    first_crust, reworked = _divided(basement, contacts.primordial, blend)
+    anorthosite, first_basalt = _divided(first_crust, contacts.felsic, blend)
+    granite, metamorphic = _divided(reworked, contacts.felsic, blend)
+    schist, gneiss = _divided(metamorphic, contacts.folded, blend)
     return Bedrock(
-        *(gneiss, schist, granite, folded_beds, sandstone, shale, limestone),
-        *(andesite, basalt + first_basalt, alluvium, anorthosite, is_.ice),
-    )
+        gneiss, schist, granite, folded_beds, sandstone, shale, limestone,
+        andesite, basalt + first_basalt, alluvium, anorthosite, ice,
+    )  # fmt: skip
+
+
+@exact_inlined
+def _divided(whole: Scalar, contact: Scalar, blend: float) -> tuple[Scalar, Scalar]:
+    part = whole * ramp(contact, -blend, blend)
+    return part, whole - part
 
 
 def split(whole: Array, share: Array) -> tuple[Array, Array]:

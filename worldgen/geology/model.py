@@ -167,15 +167,14 @@ class _Reader:
     """Several fields on one grid, read together at points."""
 
     def __init__(self, fields: Iterable[CellValues]) -> None:
-        self._fields = [Interpolator(values.astype(np.float32)) for values in fields]
-        self._centres = Grid(self._fields[0].n).points
-        self._is_level = [np.ptp(field.values) == 0 for field in self._fields]
+        self._fields = [values.astype(np.float32, copy=False) for values in fields]
+        self._centres = Grid(self._fields[0].shape[-1]).points
 
     def __call__(self, points: Points) -> list[PointValues]:
-        if np.array_equal(points, self._centres):
-            return [field.values for field in self._fields]
-        sites = locate(points)
-        return [
-            np.full_like(sites.x, field.values.flat[0]) if is_level else field.cubic(sites)
-            for field, is_level in zip(self._fields, self._is_level, strict=True)
-        ]
+        if points is self._centres or np.array_equal(points, self._centres):
+            return self._fields
+        return list(self._stack.cubic(locate(points)))
+
+    @cached_property
+    def _stack(self) -> Interpolator:
+        return Interpolator(np.stack(self._fields))

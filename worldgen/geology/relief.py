@@ -6,8 +6,10 @@ import numpy as np
 
 from worldgen.compute.arrays import Array, CellValues, Points
 from worldgen.compute.curves import smoothstep
+from worldgen.compute.jit import Scalar, exact_inlined
+from worldgen.compute.pointwise import greater, pointwise
 from worldgen.sphere.calculus import blurred, gradient, smooth
-from worldgen.sphere.geometry import cross, east_north
+from worldgen.sphere.geometry import east_north
 from worldgen.sphere.grid import Grid, locate
 from worldgen.sphere.interpolate import Interpolator
 
@@ -79,14 +81,34 @@ def _structure_tensor(surface: CellValues, radius_km: float) -> list[CellValues]
 
 def strike_of(tensor: list[Array], points: Points) -> Points:
     """The unit tangent along which the surface varies least: the tensor's minor axis."""
-
-    def form(a: Points, b: Points) -> Array:
-        terms = zip(tensor, _PAIRS, strict=True)
-        return np.sum([t * (a[i] * b[j] + a[j] * b[i] * (i != j)) for t, (i, j) in terms], axis=0)
-
     east, north = east_north(points)
-    angle = np.arctan2(2 * form(east, north), form(east, east) - form(north, north)) / 2
-    return cross(points, east * np.cos(angle) + north * np.sin(angle)).astype(np.float32)
+    return np.stack(_minor_axis(tuple(tensor), tuple(east), tuple(north)))
+
+
+@pointwise
+def _minor_axis(
+    tensor: tuple[Array, ...], east: tuple[Array, ...], north: tuple[Array, ...]
+) -> tuple[Array, Array, Array]:
+    # The major axis makes half of this angle with the east.
+    rise, run = (
+        2 * _form(tensor, east, north),
+        _form(tensor, east, east) - _form(tensor, north, north),
+    )
+    cosine = (run + 1e-100) / np.sqrt(rise**2 + (run + 1e-100) ** 2)
+    cos, sin = np.sqrt(greater(1 + cosine, 0.0) / 2), np.sqrt(greater(1 - cosine, 0.0) / 2)
+    sin = -sin if rise < 0 else sin
+    return (
+        north[0] * cos - east[0] * sin,
+        north[1] * cos - east[1] * sin,
+        north[2] * cos - east[2] * sin,
+    )
+
+
+@exact_inlined
+def _form(tensor: Scalar, a: Scalar, b: Scalar) -> Scalar:
+    xx, yy, zz, xy, xz, yz = tensor
+    along_x, along_y = xx * b[0] + xy * b[1] + xz * b[2], xy * b[0] + yy * b[1] + yz * b[2]
+    return a[0] * along_x + a[1] * along_y + a[2] * (xz * b[0] + yz * b[1] + zz * b[2])
 
 
 class AlongStrike:

@@ -10,7 +10,7 @@ import numpy as np
 
 from worldgen.compute.arrays import Array
 from worldgen.compute.jit import exact_kernel
-from worldgen.compute.threads import BLOCK, in_parallel, over_blocks
+from worldgen.compute.threads import BLOCK, over_blocks
 from worldgen.sphere.grid import FACE_AXES, Grid
 from worldgen.sphere.halo import fill_halo, with_halo
 from worldgen.sphere.resample import resample
@@ -104,13 +104,24 @@ def _diffuse(
 
 def blurred(values: Array) -> Array:
     """Each cell mixed with its eight neighbours."""
-    ringed, result = with_halo(values), np.empty(values.shape, np.float32)
-
-    def blur(face: int) -> None:
-        rows = ringed[face, :-1] + ringed[face, 1:]
-        rows = rows[:-1] + rows[1:]
-        rows = rows[:, :-1] + rows[:, 1:]
-        np.multiply(rows[:, :-1] + rows[:, 1:], 1 / 16, out=result[face])
-
-    in_parallel(blur, range(6))
+    result, rows = np.empty(values.shape, np.float32), _rows(Grid(values.shape[-1]))
+    over_blocks(_blur, 6 * values.shape[-1], with_halo(values), result, block=rows)
     return result
+
+
+@exact_kernel
+def _blur(start: int, stop: int, padded: Array, result: Array) -> None:
+    n = result.shape[2]
+    sums = np.empty(n + 2, np.float32)
+    for line in range(start, stop):
+        face, y = line // n, line % n
+        above, here, below, out = (
+            padded[face, y],
+            padded[face, y + 1],
+            padded[face, y + 2],
+            result[face, y],
+        )
+        for x in range(n + 2):
+            sums[x] = (above[x] + here[x]) + (here[x] + below[x])
+        for x in range(n):
+            out[x] = ((sums[x] + sums[x + 1]) + (sums[x + 1] + sums[x + 2])) * np.float32(1 / 16)

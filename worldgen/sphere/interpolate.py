@@ -5,7 +5,8 @@ from functools import cached_property
 import numpy as np
 
 from worldgen.compute.arrays import Array
-from worldgen.compute.jit import inlined, kernel
+from worldgen.compute.jit import Scalar, inlined, kernel
+from worldgen.compute.simd import weighted_square
 from worldgen.compute.threads import over_blocks
 from worldgen.sphere.grid import Grid, Sites, flat_input, locate
 from worldgen.sphere.halo import with_halo
@@ -20,7 +21,7 @@ _CATMULL_ROM = flat_input(
 
 
 class Interpolator:
-    """A `(6, n, n)` field, ready to be read at many sites."""
+    """A `(6, n, n)` field, ready to be read at many sites. `cubic` can read a stack of them."""
 
     def __init__(self, values: Array) -> None:
         self.values = values
@@ -50,9 +51,9 @@ class Interpolator:
         return self._four_by_four(sites, B_SPLINE)
 
     def _four_by_four(self, sites: Sites, basis: Array) -> Array:
-        result = np.empty(sites.face.size, np.float32)
-        over_blocks(_cubic, result.size, self.dilated, self.n, basis, *_flat(sites), result)
-        return result.reshape(sites.face.shape)
+        result = np.empty((self.values.size // (6 * self.n**2), sites.face.size), np.float32)
+        over_blocks(_cubic, sites.face.size, self.dilated, self.n, basis, *_flat(sites), result)
+        return result.reshape(self.values.shape[:-3] + sites.face.shape)
 
 
 def interpolate(values: Array, points: Array) -> Array:
@@ -92,8 +93,13 @@ def _linear(
 
 
 @inlined
-def _weight(basis: Array, cell: int, t: float) -> float:
-    k = 4 * cell
+def _weights(basis: Array, share: float) -> tuple[float, float, float, float]:
+    t = np.float32(share)
+    return _weight(basis, 0, t), _weight(basis, 4, t), _weight(basis, 8, t), _weight(basis, 12, t)
+
+
+@inlined
+def _weight(basis: Array, k: int, t: Scalar) -> float:
     return basis[k] + t * (basis[k + 1] + t * (basis[k + 2] + t * basis[k + 3]))
 
 
@@ -109,16 +115,11 @@ def _cubic(
     x: Array,
     result: Array,
 ) -> None:
-    """As `_linear`, from four by four cells, with a `basis` laid out as `B_SPLINE` is."""
+    """Fill `result` `(fields, sites)` from four by four cells, with a `basis` as `B_SPLINE`."""
     side = n + 2 * HALO
-    for i in range(start, stop):
+    for i in range(np.uint64(start), np.uint64(stop)):
         cell, down, right = _cell_before(n, face[i], y[i], x[i])
-        a, b = _weight(basis, 0, right), _weight(basis, 1, right)
-        c, d = _weight(basis, 2, right), _weight(basis, 3, right)
-        total = 0.0
-        for row in range(4):
-            first = cell + (row - 1) * side - 1
-            across = a * dilated[np.uint64(first)] + b * dilated[np.uint64(first + 1)]
-            across += c * dilated[np.uint64(first + 2)] + d * dilated[np.uint64(first + 3)]
-            total += _weight(basis, row, down) * across
-        result[i] = total
+        rows, columns = _weights(basis, down), _weights(basis, right)
+        for field in range(len(result)):
+            first = field * 6 * side * side + cell - side - 1
+            result[field, i] = weighted_square(dilated, first, side, rows, columns)

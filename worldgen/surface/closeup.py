@@ -2,14 +2,13 @@
 
 from collections.abc import Callable, Iterator
 from math import pi
-from types import EllipsisType
 
 import numpy as np
 
 from worldgen.climate import koppen
 from worldgen.climate.downscaling import Downscaling
 from worldgen.climate.surface import snow
-from worldgen.compute.arrays import Array, Mask, Points, PointValues
+from worldgen.compute.arrays import Array, Indices, Mask, Points, PointValues
 from worldgen.compute.curves import smoothstep
 from worldgen.compute.lazy import lazy
 from worldgen.core.fields.climate import MONTHS, USUAL_DAILY_RANGE
@@ -42,6 +41,7 @@ _SOIL_SPREAD, _SHELTER_K = 0.1, 0.35  # how far moisture and summers stray from 
 _EXPOSURE_K_PER_KM = 2.0  # wind and late snow, on summits above their surroundings
 _MARSH_SLOPE, _PLAYA_SLOPES = 0.004, (0.04, 0.005)
 _BROAD_PIXELS = 6
+_YEAR_BLOCK = 6000  # twelve months of so many places stay in the processor's cache
 _NODES_PER_PIXEL = 2  # each way: enough for the crests and creases that such pixels show
 _FINEST_PATCH_PIXEL_M = 7.5  # the planet's noise has too few digits for finer pixels
 
@@ -52,10 +52,18 @@ class Closeup(Patch):
     All is worked out when first asked for, and depends only on the place and the pixel.
     """
 
-    def __init__(self, world: Dataset, points: Array, pixel_m: float) -> None:
+    def __init__(
+        self, world: Dataset, points: Array, pixel_m: float, bare: Ground | None = None
+    ) -> None:
         self.world, self.points, self.pixel_m = world, points, pixel_m
-        self._bare = zoom_of(world).surface(points, pixel_m)
+        self._bare = bare or zoom_of(world).surface(points, pixel_m)
         self._smoothed: dict[str, Array] = {}
+
+    def part(self, of: Callable[[Array], Array]) -> "Closeup":
+        """Some of the places, for work that the rest don't need. `of` picks them from an array."""
+        part = Closeup(self.world, of(self.points), self.pixel_m, Ground(*map(of, self._bare)))
+        part.ice_thickness = of(self.ice_thickness)
+        return part
 
     @lazy
     def ground(self) -> Ground:
@@ -288,28 +296,27 @@ class Closeup(Patch):
         total = self._annual_rain
         return self._whole_year[1][month - 1].reshape(total.shape) if month else total / MONTHS
 
-    def _year(self, at: Array | EllipsisType) -> tuple[Array, Array]:
-        """Temperature and rain, each `(months, places)`."""
-        warmth, rain = interpolators.seasons(self.world).at(
-            Sites(*(part[at] for part in self._sites))
-        )
-        warmth += self._annual_temperature[at].ravel()
-        rain *= self._annual_rain[at].ravel()
+    def _year(self, at: Indices | slice) -> tuple[Array, Array]:
+        """Temperature and rain, each `(months, places)`, at some of the places in a row."""
+        sites = Sites(*(part.ravel()[at] for part in self._sites))
+        warmth, rain = interpolators.seasons(self.world).at(sites)
+        warmth += self._annual_temperature.ravel()[at]
+        rain *= self._annual_rain.ravel()[at]
         return warmth, rain
 
     @lazy
     def _whole_year(self) -> tuple[Array, Array]:
-        return self._year(...)
+        return self._year(slice(None))
 
     @lazy
     def ice_cover(self) -> Array:
         """The share of the ground under ice that lasts the year."""
         share = smoothstep(self.ice_thickness + 6 * self._bare.glacier, 0, 30).astype(np.float32)
-        cold = self.field("summer_temperature") < snow.NO_ICE_ABOVE
-        if cold.any():
-            lasting = snow.ice_sheet(*self._year(cold), self._rules, self._daily_range[cold])
-            lasting *= smoothstep(self.steepness[cold], *_HOLDS_SNOW)
-            share[cold] = np.maximum(share[cold], lasting)
+        cold = np.flatnonzero(self.field("summer_temperature") < snow.NO_ICE_ABOVE)
+        for at in np.array_split(cold, cold.size // _YEAR_BLOCK + 1) if cold.size else ():
+            lasting = snow.ice_sheet(*self._year(at), self._rules, self._daily_range.take(at))
+            lasting *= smoothstep(self.steepness.take(at), *_HOLDS_SNOW)
+            share.put(at, np.maximum(share.take(at), lasting))
         return share
 
     @lazy

@@ -84,7 +84,7 @@ class ZoomSurface(Surface):
         return lambda pixels, _land: closeup_water(self.under(pixels), pixels)
 
     def ice_cover(self) -> Callable[[Pixels, Subset], PointValues]:
-        return lambda pixels, subset: subset.of(self.under(pixels).ice_cover)
+        return lambda pixels, subset: self.under(pixels).part(subset.of).ice_cover
 
     def least_flow(self, pen: float, scale: float = 1, stream_scale: float = 1) -> float:
         usual = max(_LEAST_FLOW_PER_KM2 * (pen * self.pixel_m / 1000) ** 2, _LEAST_FLOW)

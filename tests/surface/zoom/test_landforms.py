@@ -22,9 +22,10 @@ def ground(monkeypatch):
     usual, east = planet.traits_of, east_north(Grid(16).points)[0]
 
     def find(pixel_m, **values):
-        def traits_of(world, relief, ceiling):
-            fields = {name: np.full_like(relief, each) for name, each in (PLAIN | values).items()}
-            return usual(world, relief, ceiling)[0]._replace(**fields), east, east
+        def traits_of(world):
+            traits, crest = usual(world)[:2]
+            fields = {name: np.full_like(crest, each) for name, each in (PLAIN | values).items()}
+            return traits._replace(**fields), crest, east, east
 
         monkeypatch.setattr(planet, "traits_of", traits_of)
         return Zoom(dry_world()).surface(window(dry_world(), PLACE, pixel_m, 160), pixel_m)

@@ -5,7 +5,7 @@ from typing import cast
 
 import numpy as np
 
-from worldgen.compute.arrays import Array, Points, PointValues, Raster
+from worldgen.compute.arrays import Array, PointValues, Raster
 from worldgen.compute.curves import smoothstep
 from worldgen.dataset import geology_of
 from worldgen.raster.pixels import Pixels
@@ -34,58 +34,60 @@ class CloseCover(Cover):
     def _near(self, pixels: Pixels) -> Closeup:
         return cast(Closeup, self.surface.under(pixels))
 
+    def _dry(self, pixels: Pixels) -> Closeup:
+        """The pixels `ashore`, in a row."""
+        key = Closeup, self.surface
+        return pixels.once(key, lambda _: self._near(pixels).part(self.ashore(pixels).of))
+
     def _land(self, pixels: Pixels) -> Land:
-        near, of = self._near(pixels), self.ashore(pixels).of
-        habitat, ground = near.habitat, near.ground
-        tidal = 1.25 * smoothstep(of(ground.height), *_TIDAL_M) * has_seas(near.world)
-        points, watered = of(near.points), of(_watered(habitat))
-        bare = smoothstep(watered, 0.25, 0.05) * smoothstep(of(near.steepness), 0.25, 0.05)
-        sand = np.maximum(of(ground.sand), _sand_sheets(near, points, bare * (of(ground.sand) < 1)))
-        deposits = ground.gravel, ground.talus, ground.lava, near.salt, ground.alluvium
+        near, dry, of = self._near(pixels), self._dry(pixels), self.ashore(pixels).of
+        habitat, ground = dry.habitat, dry.ground
+        tidal = 1.25 * smoothstep(ground.height, *_TIDAL_M) * has_seas(dry.world)
+        watered = _watered(habitat)
+        bare = smoothstep(watered, 0.25, 0.05) * smoothstep(dry.steepness, 0.25, 0.05)
+        sand = np.maximum(ground.sand, _sand_sheets(dry, bare * (ground.sand < 1)))
         return Land(
-            mean_c=of(habitat.mean_c),
-            summer_c=of(habitat.summer_c),
+            mean_c=habitat.mean_c,
+            summer_c=habitat.summer_c,
             watered=watered,
-            slope=of(near.underfoot(_slope(pixels, near))),
-            hollow=of(_hollow(near, hollowness(near), self.blur)),
+            slope=dry.underfoot(of(_slope(pixels, near))),
+            hollow=_hollow(dry, of(_hillside_hollow(near)), self.blur),
             sunny=of(_sunny(pixels, near)),
-            wetness=np.maximum(0.9 * of(near.riverside), tidal),
-            cliff=of(ground.cliff),
-            stratum=of(ground.stratum),
-            deposits=Deposits(sand, *map(of, deposits)),
-            stands=of(1.3 * near.patches("stands", 380, 0.95)),
-            grain=of(near.patches("grain", 0.6, 0.97)) + _speckle(near, points),
+            wetness=np.maximum(0.9 * dry.riverside, tidal),
+            cliff=ground.cliff,
+            stratum=ground.stratum,
+            deposits=Deposits(
+                sand, ground.gravel, ground.talus, ground.lava, dry.salt, ground.alluvium
+            ),
+            stands=1.3 * dry.patches("stands", 380, 0.95),
+            grain=dry.patches("grain", 0.6, 0.97) + _speckle(dry),
             blur=self.blur,
         )
 
     def season(self, month: int | None) -> Callable[[Pixels], Season]:
         def season(pixels: Pixels) -> Season:
-            near, of = self._near(pixels), self.ashore(pixels).of
+            dry = self._dry(pixels)
             if month:
-                air_c, snow = (of(near.field(name, month)) for name in ("temperature", "snow"))
+                air_c, snow = (dry.field(name, month) for name in ("temperature", "snow"))
             else:
                 air_c = self.land(pixels).summer_c
-                snow = summer_snow(air_c, of(near.field("annual_precipitation")))
-            ice = of(near.ice_cover)
+                snow = summer_snow(air_c, dry.field("annual_precipitation"))
+            ice = dry.ice_cover
             frozen = np.maximum(smoothstep(air_c, 0, -4), smoothstep(ice, 0.4, 0.8))
-            green = of(greenness(near.field, month)) if month else None
+            green = greenness(dry.field, month) if month else None
             return Season(np.maximum(snow, ice), green, (ice - snow).clip(0), frozen)
 
         return season
 
     def over_bedrock(self, table: Array) -> Callable[[Pixels], Array]:
-        def read(pixels: Pixels) -> Array:
-            shares = self.ashore(pixels).of(np.array(self._near(pixels).geology.bedrock))
-            return np.einsum("ck,kn->cn", table, shares)
-
-        return read
+        return lambda pixels: np.einsum("ck,kn->cn", table, self._dry(pixels).geology.bedrock)
 
     def _submerged(self, pixels: Pixels) -> tuple[Array, Array, Array]:
         ground = self._near(pixels).ground
         return ground.cover, ground.water_level - ground.height, ground.slope + ground.reef
 
 
-def _watered(habitat: Habitat) -> Raster:
+def _watered(habitat: Habitat) -> PointValues:
     """The plant cover on open ground in a mild summer, and a little over 1 in a rainforest."""
     never, mild_c = np.zeros_like(habitat.lake), np.maximum(habitat.summer_c, _MILD_SUMMER_C)
     mild = habitat._replace(summer_c=mild_c, lake=never, saline=never, ice=0 * habitat.ice)
@@ -98,33 +100,36 @@ def _slope(pixels: Pixels, near: Closeup) -> Raster:
     return np.hypot(*pixels.slopes(*pixels.steps(near.top))) / (1000 * near.world.radius_km)
 
 
-def _hollow(near: Closeup, finest: Raster, blur: float) -> Raster:
+def _hillside_hollow(near: Closeup) -> Raster:
     """Fine pixels show rills and ledges, but plants and snow also answer to the whole hillside."""
-    if (share := 1 - 6 * near.pixel_m / _HILLSIDE_M) > 0:
-        depth_m = near.top_in_pixels(_HILLSIDE_M) - near.top
-        finest = finest + share * depth_m / _HOLLOW_M
+    if (share := 1 - 6 * near.pixel_m / _HILLSIDE_M) <= 0:
+        return hollowness(near)
+    return hollowness(near) + share * (near.top_in_pixels(_HILLSIDE_M) - near.top) / _HOLLOW_M
+
+
+def _hollow(near: Closeup, finest: PointValues, blur: float) -> PointValues:
     # On a plain, water and dust find the slightest dip.
     level = (1 - blur) / (1 + near.steepness / _PLAIN)
     return np.tanh(finest * (1 + _PLAINS_HOLLOW * level) + _swales(near) * level**2)
 
 
-def _swales(near: Closeup) -> Raster:
+def _swales(near: Closeup) -> PointValues:
     """From 0 to 1 in old channels, too shallow for the heights to show, that wind over plains."""
-    swales, points, scale = 0 * near.steepness, near.points.reshape(3, -1), _scale(near)
+    swales, points, scale = 0 * near.steepness, near.points, _scale(near)
     for bend_m in (each for each in _SWALE_BENDS_M if _SWALE_WIDTH * each > near.pixel_m):
-        across = scale.noise("swales", points, bend_m, 3, gain=0.33).reshape(swales.shape)
-        kept = scale.noise("silted", points, 1.5 * bend_m).reshape(swales.shape)
+        across = scale.noise("swales", points, bend_m, 3, gain=0.33)
+        kept = scale.noise("silted", points, 1.5 * bend_m)
         channel = smoothstep(abs(across), 0.24, 0.1) * smoothstep(kept, -0.5, 0.8)
         swales = np.maximum(swales, channel)
     return 1.3 * swales
 
 
-def _sand_sheets(near: Closeup, points: Points, bare: PointValues) -> PointValues:
+def _sand_sheets(near: Closeup, bare: PointValues) -> PointValues:
     """The wind draws thin sand out in streaks across a bare plain. Values over 0.5 are sand."""
     sheets, on = np.zeros_like(bare), np.flatnonzero(bare)
     if not on.size:
         return sheets
-    points, scale = points[:, on], _scale(near)
+    points, scale = near.points.take(on, 1), _scale(near)
     dunes = geology_of(near.world).dunes(points)
     streaks = np.zeros(on.size, np.float32)
     for width_m in (width_m for width_m in _STREAKS_M if width_m > 3 * near.pixel_m):
@@ -139,11 +144,11 @@ def _scale(near: Closeup) -> Scale:
     return Scale(near.world.seed, 1000 * near.world.radius_km, near.pixel_m)
 
 
-def _speckle(near: Closeup, points: Points) -> PointValues | float:
+def _speckle(near: Closeup) -> PointValues | float:
     octaves = int(np.log2(_SPECKLE_M / max(near.pixel_m, FINEST_PIXEL_M)))
     if octaves <= 0:
         return 0
-    return _SPECKLE * _scale(near).noise("speckle", points, _SPECKLE_M, octaves, gain=1)
+    return _SPECKLE * _scale(near).noise("speckle", near.points, _SPECKLE_M, octaves, gain=1)
 
 
 def _sunny(pixels: Pixels, near: Closeup) -> Raster:

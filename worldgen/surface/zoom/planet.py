@@ -1,14 +1,16 @@
 """The first level: the world's own cells, with its drainage as reaches."""
 
-from typing import TYPE_CHECKING, NamedTuple
+from collections.abc import Callable
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 import numpy as np
 
 from worldgen.compute.arrays import Array, CellValues, Indices, Mask, Points
-from worldgen.compute.curves import smoothstep
 from worldgen.compute.jit import kernel
+from worldgen.compute.pointwise import clip, greater, lesser, pointwise, ramp
+from worldgen.compute.threads import in_parallel
 from worldgen.core.limits import check_memory
-from worldgen.core.summits import crest_heights, local_relief, mean_around
+from worldgen.core.summits import highest_around, mean_around, ringed
 from worldgen.dataset import Dataset
 from worldgen.sphere.calculus import blurred
 from worldgen.sphere.geometry import cross, normalised
@@ -73,45 +75,44 @@ class Planet(NamedTuple):
 def first_level(world: Dataset) -> Planet:
     grid, elevation, radius_m = Grid(world.resolution), world["elevation"], 1e3 * world.radius_km
     check_memory(_BYTES_A_CELL * grid.size, "The zoom", "Use a world of a lower resolution.")
-    scale, is_land = Scale(_seed(world), radius_m, radius_m * grid.spacing), elevation > 0
-    crest = crest_heights(elevation, world.radius_km)
-    traits, strike, drift = traits_of(
-        world, local_relief(elevation, world.radius_km), _highest_around(grid, crest)
-    )
+    scale = Scale(_seed(world), radius_m, radius_m * grid.spacing)
+    traits, crest, strike, drift = traits_of(world)
     lake = np.where(world["lake_depth"] > 0, world["water_level"], 0) * traits.liquid
-    drainage = _drainage(world)
+    is_water, guides = (elevation <= 0) | (lake > 0), _guides(world)
+    drainage, basin = _together(lambda: _drainage(world), lambda: _basins(elevation, traits))
 
-    # The reference ground has no lakes and no ice, and its rivers cut through every sill.
-    breached = elevation.clip(0).ravel()
-    _cut_sills(drainage.order, drainage.receiver, breached)
-    none = np.zeros_like(lake)
-    grounds = (
-        _lay_out(elevation, in_climate(traits, REFERENCE), drainage, breached, none),
-        _lay_out(elevation, traits, drainage, world["water_level"].flatten(), lake),
+    def reference() -> tuple[CellValues, ...]:
+        """It has no lakes and no ice, and its rivers cut through every sill."""
+        breached, climate = elevation.clip(0).ravel(), in_climate(traits, REFERENCE)
+        _cut_sills(drainage.order, drainage.receiver, breached)
+        return _lay_out(elevation, climate, basin, drainage, breached, np.zeros_like(lake))
+
+    def actual() -> tuple[CellValues, ...]:
+        return _lay_out(elevation, traits, basin, drainage, world["water_level"].flatten(), lake)
+
+    *layers, shelves = zip(*_together(reference, actual), strict=True)
+    bed, relief, level = map(np.stack, layers)
+    traits.shelf[:] = shelves[ACTUAL]
+    del layers, shelves
+    peaks, reaches = _together(
+        lambda: find_peaks(world, traits, crest, drainage.cells < _STREAM_CELLS, scale),
+        lambda: _streams(world, scale, traits, drainage, level, bed, lake, guides),
     )
-    bed, relief, level, shelf = (
-        np.stack(part, dtype=np.float32) for part in zip(*grounds, strict=True)
-    )
-    traits = traits._replace(shelf=shelf[ACTUAL])
-    is_water = ~is_land | (lake > 0)
-    depth = np.maximum(-elevation, world["lake_depth"])
-    guides = _guides(world)
-    peaks = find_peaks(world, traits, crest, drainage.cells < _STREAM_CELLS, scale)
-    is_open_sea = _highest_around(grid, is_land) == 0
+    is_open_sea = ~highest_around(elevation > 0)
     is_open_sea.flat[grid.cells_of(peaks.points)] = False
-    reaches = _streams(world, scale, traits, drainage, level, bed, lake, guides)
+    depth = np.maximum(-elevation, world["lake_depth"])
     return Planet(
         grid,
         scale,
         bed,
         relief,
         elevation * ~is_water,
-        _basins(grid, elevation, traits),
+        basin,
         np.where(is_water, depth, mean_around(depth, is_water)),
         is_water,
         is_open_sea,
-        _ringed(grid, lake),
-        Traits(*(np.ascontiguousarray(field, np.float32) for field in traits)),
+        ringed(lake, 0),
+        traits,
         np.ascontiguousarray(strike),
         np.ascontiguousarray(drift),
         reaches,
@@ -120,6 +121,10 @@ def first_level(world: Dataset) -> Planet:
         peaks,
         guides,
     )
+
+
+def _together(*jobs: Callable[[], Any]) -> list[Any]:
+    return in_parallel(lambda job: job(), jobs)
 
 
 def clear_of_streams(world: Dataset, cells: Indices) -> tuple[Points, Array]:
@@ -170,48 +175,82 @@ def _drainage(world: Dataset) -> _Drainage:
 
 
 def _lay_out(
-    elevation: CellValues, traits: Traits, drainage: _Drainage, water: Array, lake: CellValues
+    elevation: CellValues,
+    traits: Traits,
+    basin: CellValues,
+    drainage: _Drainage,
+    water: Array,
+    lake: CellValues,
 ) -> tuple[CellValues, ...]:
     """One ground's bed and relief, its streams' levels, and its shelf.
 
     `water` is the flat level that the streams would have with no valleys. It is overwritten.
     """
-    grid, receiver = Grid(elevation.shape[-1]), drainage.receiver
-    is_dry, beside = (elevation > 0) & (lake == 0), _highest_around(grid, lake)
-    top = np.maximum(elevation, beside + _LOWEST_M)
+    receiver, is_dry = drainage.receiver, (elevation > 0) & (lake == 0)
+    beside = highest_around(lake) if lake.any() else lake
     # A lake's outlet keeps the lake's level for one cell.
     outflows = np.flatnonzero(lake)
     np.maximum.at(water, receiver[outflows], lake.flat[outflows] * is_dry.flat[receiver[outflows]])
     _flood_upstream(drainage.order, receiver, water)
 
-    # Valleys will take away more than the levels' lifts put back, so the ground starts higher.
-    top = top + _CUT * (traits.mountain + traits.ice) * np.minimum(traits.relief, top - beside)
-    room = 0.9 * (top - beside)
-    hills = traits.relief * (1 - _PLATEAU_LEVELLING * traits.plateau)
-    hills *= 1 - _SAND_LEVELLING * np.maximum(traits.dunes, traits.karst)
-    # A cell that stands above its neighbours has more hills, and a basin few.
-    hills *= 1 - (1 - _BASIN_HILLS) * smoothstep(_basins(grid, elevation, traits), 3, -1)
-    hills = np.minimum(hills * (1 - traits.ice_sheet), room)
-    area_km2 = drainage.area_km2.reshape(grid.shape)
-    gorge = gorge_depth(traits, area_km2)
-    is_tableland = traits.plateau * smoothstep(elevation, *_TABLELAND_M)
-    gorge += (_CANYON * is_tableland * top * area_km2 / (area_km2 + _CANYON_KM2)).clip(0, _CANYON_M)
-    fjord = _FJORD * traits.ice * traits.relief * (beside == 0)
-    lowest = np.where(is_dry, np.maximum(top - hills - gorge, top - room - fjord), lake)
-    level = np.where(elevation > 0, water.reshape(grid.shape), -fjord)
-    grade = _GRADE * (1 - 0.8 * traits.ice.ravel()) / np.sqrt(drainage.cells + 1)
-    _incise(drainage.order, receiver, grade, lowest.ravel(), level.ravel())
-
+    water, cells, area_km2 = (each.reshape(lake.shape) for each in (water, *drainage[2:]))
+    top, hills, grade, lowest, level = _valleys(
+        elevation, traits, basin, lake, beside, water, cells, area_km2
+    )
+    _incise(drainage.order, receiver, grade.ravel(), lowest.ravel(), level.ravel())
     bed = np.maximum(top - hills, level)
     # Under water the bed mirrors the land beside, so that the shore lies halfway between them.
     shelf = mean_around(np.maximum(bed - beside, _LOWEST_M), is_dry)
-    shelf = np.where(shelf > 0, shelf, np.maximum(2 * blurred(shelf), -elevation / 4))
-    shelf = np.maximum(shelf, _LEAST_SHELF_M)
-    shelf = np.where(lake > 0, 0.5 * shelf, 2 * (shelf + drowned_depth(traits)))
-    bed = np.where(is_dry, bed, lake - shelf)
-    relief = np.maximum(top - bed, 0.3 * hills)
-    relief = np.where(is_dry, relief, mean_around(relief, is_dry))
-    return bed, relief, np.where(is_dry, level, np.minimum(bed, level)), shelf
+    shelf = np.where(shelf > 0, shelf, np.maximum(2 * blurred(shelf), elevation / -4))
+    bed, relief, level, shelf = _shores(traits, is_dry, lake, top, hills, level, shelf)
+    return bed, np.where(is_dry, relief, mean_around(relief, is_dry)), level, shelf
+
+
+@pointwise
+def _valleys(
+    elevation: CellValues,
+    traits: Traits,
+    basin: CellValues,
+    lake: CellValues,
+    beside: CellValues,
+    water: CellValues,
+    cells: CellValues,
+    area_km2: CellValues,
+) -> tuple[CellValues, CellValues, CellValues, CellValues, CellValues]:
+    """The top of the ground and the depth of its hills, and the last three of `_incise`."""
+    top = greater(elevation, beside + _LOWEST_M)
+    # Valleys will take away more than the levels' lifts put back, so the ground starts higher.
+    top += _CUT * (traits.mountain + traits.ice) * lesser(traits.relief, top - beside)
+    room = 0.9 * (top - beside)
+    hills = traits.relief * (1 - _PLATEAU_LEVELLING * traits.plateau)
+    hills *= 1 - _SAND_LEVELLING * greater(traits.dunes, traits.karst)
+    # A cell that stands above its neighbours has more hills, and a basin few.
+    hills *= 1 - (1 - _BASIN_HILLS) * ramp(basin, 3.0, -1.0)
+    hills = lesser(hills * (1 - traits.ice_sheet), room)
+    is_tableland = traits.plateau * ramp(elevation, *_TABLELAND_M)
+    canyon = _CANYON * is_tableland * top * area_km2 / (area_km2 + _CANYON_KM2)
+    gorge = gorge_depth(traits, area_km2) + clip(canyon, 0.0, _CANYON_M)
+    fjord = _FJORD * traits.ice * traits.relief * (beside == 0)
+    lowest = top - lesser(hills + gorge, room + fjord) if (elevation > 0) & (lake == 0) else lake
+    grade = _GRADE * (1 - 0.8 * traits.ice) / np.sqrt(cells + 1)
+    return top, hills, grade, lowest, water if elevation > 0 else -fjord
+
+
+@pointwise
+def _shores(
+    traits: Traits,
+    is_dry: Mask,
+    lake: CellValues,
+    top: CellValues,
+    hills: CellValues,
+    level: CellValues,
+    shelf: CellValues,
+) -> tuple[CellValues, CellValues, CellValues, CellValues]:
+    """As `_lay_out`, but with no relief for the cells under water."""
+    shelf = greater(shelf, _LEAST_SHELF_M)
+    shelf = shelf / 2 if lake > 0 else 2 * (shelf + drowned_depth(traits))
+    bed = greater(top - hills, level) if is_dry else lake - shelf
+    return bed, greater(top - bed, 0.3 * hills), level if is_dry else lesser(bed, level), shelf
 
 
 def _nodes(
@@ -259,7 +298,7 @@ def _streams(
         ice=traits.ice.ravel(),
     )
     halves = reach.split(reach.from_network(network, starts, scale.radius_m), scale, 0.0)[1]
-    halves = halves[halves[:, reach.KIND] != reach.STILL]
+    halves = halves.compress(halves[:, reach.KIND] != reach.STILL, 0)
     upper, lower, below = halves[0::2], halves[1::2], receiver[starts]
 
     # A stream meets the sea or a lake halfway between two cells, at the water's level.
@@ -278,23 +317,11 @@ def _streams(
     return np.concatenate([upper, lower[~is_mouth], with_deltas(lower[is_mouth], scale)])
 
 
-def _basins(grid: Grid, elevation: CellValues, traits: Traits) -> CellValues:
+def _basins(elevation: CellValues, traits: Traits) -> CellValues:
     """Sediment gathers where a cell stands little above the lowest beside it, for its relief."""
     top = elevation.clip(0)
-    standing = (top - 1e4 + _highest_around(grid, (1e4 - top).clip(0))) / traits.relief
+    standing = (top + highest_around(-top)) / traits.relief
     return np.minimum(3 * standing, 3) + 0.3 - 0.6 * traits.loose
-
-
-def _ringed(grid: Grid, values: CellValues) -> Array:
-    cells = grid.ringed_indices
-    return np.where(cells < 0, 0, values.ravel()[cells]).astype(np.float32)
-
-
-def _highest_around(grid: Grid, values: CellValues) -> CellValues:
-    """For values that are not negative: the highest of each cell and its neighbours."""
-    ringed = _ringed(grid, values)
-    rows = np.maximum(np.maximum(ringed[:, :-2], ringed[:, 1:-1]), ringed[:, 2:])
-    return np.maximum(np.maximum(rows[..., :-2], rows[..., 1:-1]), rows[..., 2:])
 
 
 @kernel

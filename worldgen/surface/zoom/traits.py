@@ -1,14 +1,13 @@
 """The kind of ground in each of the world's cells, from its relief, its rock and its climate."""
 
-from functools import partial
 from typing import NamedTuple
 
 import numpy as np
 
 from worldgen.compute.arrays import Array, CellValues, Points
-from worldgen.compute.curves import smoothstep, within
-from worldgen.compute.pointwise import pointwise
-from worldgen.core.summits import mean_around
+from worldgen.compute.pointwise import clip, greater, pointwise, ramp, tanh
+from worldgen.compute.threads import ahead_of_time, in_parallel
+from worldgen.core.summits import crests_over, highest_around, local_relief, mean_around
 from worldgen.dataset import Dataset, geology_of
 from worldgen.sphere.calculus import blurred
 from worldgen.sphere.resample import resample
@@ -58,53 +57,113 @@ class Traits(NamedTuple):
     coral: Array
 
 
-def traits_of(
-    world: Dataset, relief: CellValues, ceiling: CellValues
-) -> tuple[Traits, Points, Points]:
-    """All but `shelf`, and then the strike of the rock and the drift of the sand.
+class _Rock(NamedTuple):
+    """What the zoom takes from the geology: as in `Structure`, `Bedrock` and `Dunes`."""
+
+    bedding: Array
+    folding: Array
+    faulting: Array
+    volcanism: Array
+    alluvium: Array
+    crystalline: Array
+    limestone: Array
+    dunes: Array
+    steadiness: Array
+
+
+class _Weather(NamedTuple):
+    """The climate round each cell, and over its land alone where the sea's would mislead."""
+
+    sea_level_summer: Array  # degC
+    land_m: Array  # the mean height
+    rain: Array  # mm a year, and the next two
+    evaporation: Array
+    runoff: Array
+    glacier_m: Array  # the thickness of the ice that lies on `elevation`
+    liquid: Array
+    ice_sheet: Array  # the rest are the cell's own
+    mean_c: Array
+    winter_c: Array
+
+
+def traits_of(world: Dataset) -> tuple[Traits, CellValues, Points, Points]:
+    """All but `shelf`; the `crest_heights`; the strike of the rock and the drift of the sand.
 
     The last two stay on the geology's grid, which may be coarser.
     """
-    geology, fine = geology_of(world), partial(resample, n=world.resolution)
+    elevation = world["elevation"]
+
+    def heights() -> tuple[CellValues, CellValues, CellValues]:
+        crest = crests_over(elevation, relief := local_relief(elevation, world.radius_km))
+        return relief, crest, highest_around(crest)
+
+    others = ahead_of_time(lambda: (heights(), _weather(world)))
+    (rock, strike, drift), ((relief, crest, ceiling), weather) = _rock(world), others()
+    rock = _Rock(*in_parallel(lambda field: resample(field, world.resolution), rock))
+    return _traits(elevation, relief, ceiling, rock, weather), crest, strike, drift
+
+
+def _rock(world: Dataset) -> tuple[_Rock, Points, Points]:
+    geology = geology_of(world)
     rock, structure = geology.bedrock_of_cells(), geology.structure(geology.grid.points)
-    dunes = geology.dunes(geology.grid.points)
+    dunes, crystalline = (
+        geology.dunes(geology.grid.points),
+        rock.gneiss + rock.granite + rock.schist,
+    )
+    lie = structure.bedding, structure.folding, structure.faulting, structure.volcanism
+    fields = _Rock(*lie, rock.alluvium, crystalline, rock.limestone, dunes.share, dunes.steadiness)
+    return fields, structure.strike, dunes.drift
+
+
+def _weather(world: Dataset) -> _Weather:
     height, is_land = np.maximum(world["elevation"], 0), world["elevation"] > 0
-    mountain, rain = smoothstep(relief, *_MOUNTAIN_M), blurred(world["annual_precipitation"])
-    summer = mean_around(world["summer_temperature"] + LAPSE_K_M * height, is_land)
-    heights = mean_around(height, is_land) + within(relief, 800)
+    return _Weather(
+        sea_level_summer=mean_around(world["summer_temperature"] + LAPSE_K_M * height, is_land),
+        land_m=mean_around(height, is_land),
+        rain=blurred(world["annual_precipitation"]),
+        evaporation=blurred(world["potential_evaporation"]),
+        runoff=mean_around(world["runoff"] * (1 - world["ice_sheet"]), is_land),
+        glacier_m=blurred(world["ice_thickness"]) if "ice_thickness" in world else 0 * height,
+        liquid=liquid(world),
+        ice_sheet=world["ice_sheet"],
+        mean_c=world["annual_temperature"],
+        winter_c=world["winter_temperature"],
+    )
+
+
+@pointwise
+def _traits(
+    elevation: Array, relief: Array, ceiling: Array, rock: _Rock, weather: _Weather
+) -> Traits:
+    mountain, heights = ramp(relief, *_MOUNTAIN_M), weather.land_m + 800 * tanh(relief / 800)
     # An even ramp, since a tenth of a degree moves the walls of a trough by metres.
-    ice = np.interp(summer - LAPSE_K_M * heights, _GLACIAL_C[::-1], (1, 0)).astype(np.float32)
-    ice *= smoothstep(rain, *_GLACIAL_MM)
-    is_liquid = liquid(world).astype(np.float32)
-    runoff = mean_around(world["runoff"] * (1 - world["ice_sheet"]), is_land)
-    ice_sheet = 0.95 * np.square(world["ice_sheet"]) * (1 - mountain)
-    if "ice_thickness" in world:
-        ice_sheet *= smoothstep(blurred(world["ice_thickness"]), 1, 0)
-    traits = Traits(
+    chill = _GLACIAL_C[0] - (weather.sea_level_summer - LAPSE_K_M * heights)
+    ice = clip(chill / (_GLACIAL_C[0] - _GLACIAL_C[1]), 0.0, 1.0) * ramp(weather.rain, *_GLACIAL_MM)
+    ice_sheet = 0.95 * weather.ice_sheet**2 * (1 - mountain) * ramp(weather.glacier_m, 1.0, 0.0)
+    return Traits(
         relief=relief,
         mountain=mountain,
         ceiling=ceiling,
-        plateau=smoothstep(fine(structure.bedding), 0, 1) * smoothstep(relief, *_DISSECTED_M),
-        folding=fine(structure.folding),
-        faulting=smoothstep(fine(structure.faulting), 0, 0.7),
-        volcanism=fine(structure.volcanism),
-        loose=fine(rock.alluvium),
-        crystalline=fine(rock.gneiss + rock.granite + rock.schist),
-        inland=is_land,
-        shelf=np.zeros_like(relief),
-        ice=ice * smoothstep(relief, *_GLACIAL_RELIEF_M) * (1 - ice_sheet),
+        plateau=ramp(rock.bedding, 0.0, 1.0) * ramp(relief, *_DISSECTED_M),
+        folding=rock.folding,
+        faulting=ramp(rock.faulting, 0.0, 0.7),
+        volcanism=rock.volcanism,
+        loose=rock.alluvium,
+        crystalline=rock.crystalline,
+        inland=1.0 * (elevation > 0),
+        shelf=0 * relief,
+        ice=ice * ramp(relief, *_GLACIAL_RELIEF_M) * (1 - ice_sheet),
         ice_sheet=ice_sheet,
-        sea_level_summer=summer,
-        arid=smoothstep(rain / (blurred(world["potential_evaporation"]) + 1), *_ARID),
-        runoff=runoff * is_liquid * (1000 / _SECONDS_A_YEAR),
-        liquid=is_liquid,
-        karst=fine(rock.limestone) * smoothstep(rain, *_KARST_MM) * (1 - ice),
-        towers=smoothstep(world["annual_temperature"], *_TOWER_KARST_C),
-        dunes=fine(dunes.share),
-        steadiness=fine(dunes.steadiness),
-        coral=smoothstep(world["winter_temperature"] + LAPSE_K_M * height, *_CORAL_C),
+        sea_level_summer=weather.sea_level_summer,
+        arid=ramp(weather.rain / (weather.evaporation + 1), *_ARID),
+        runoff=weather.runoff * weather.liquid * (1000 / _SECONDS_A_YEAR),
+        liquid=weather.liquid,
+        karst=rock.limestone * ramp(weather.rain, *_KARST_MM) * (1 - ice),
+        towers=ramp(weather.mean_c, *_TOWER_KARST_C),
+        dunes=rock.dunes,
+        steadiness=rock.steadiness,
+        coral=ramp(weather.winter_c + LAPSE_K_M * greater(elevation, 0.0), *_CORAL_C),
     )
-    return traits, structure.strike, dunes.drift
 
 
 def in_climate(traits: Traits, ground: int) -> Traits:

@@ -8,7 +8,7 @@ import numpy as np
 from worldgen.compute.arrays import Array, CellValues, Indices, Mask, Points, PointValues
 from worldgen.compute.jit import kernel
 from worldgen.compute.pointwise import greater, pointwise, ramp
-from worldgen.core.summits import cell_centres, summits
+from worldgen.core.summits import cell_centres, highest_cells, neighbours_of
 from worldgen.dataset import Dataset
 from worldgen.sphere.geometry import normalised, tangent_part
 from worldgen.sphere.grid import Grid
@@ -50,11 +50,11 @@ def find_peaks(
     world: Dataset, traits: Traits, crest: CellValues, is_divide: Mask, scale: Scale
 ) -> Peaks:
     grid, elevation = Grid(world.resolution), world["elevation"].ravel()
-    tops = summits(world["elevation"], world.radius_km).cells
+    tops = highest_cells(crest, crest > 0)
     active = np.flatnonzero((traits.volcanism.ravel() > 0.05) & is_divide & (elevation > 0))
     shoals = np.flatnonzero((elevation > -_SEAMOUNT_M) & (elevation <= 0))
-    around = elevation[grid.neighbours[shoals]]
-    atolls = shoals[(around.max(axis=1) < elevation[shoals]) & (around.min(axis=1) < -_SEAMOUNT_M)]
+    around = elevation[neighbours_of(grid, shoals)]
+    atolls = shoals[(around.max(axis=0) < elevation[shoals]) & (around.min(axis=0) < -_SEAMOUNT_M)]
 
     cells = np.unique(np.concatenate([tops, active, atolls]))
     points, is_top = cell_centres(grid, cells).copy(), np.isin(cells, tops)
