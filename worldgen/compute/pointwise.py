@@ -10,7 +10,9 @@ from typing import Any, cast, get_args, get_type_hints
 import numpy as np
 from numpy import float32
 
+from worldgen.compute.arrays import Array
 from worldgen.compute.jit import Function, Scalar, _Kernel, exact_inlined
+from worldgen.compute.signatures import spelled
 from worldgen.compute.threads import BLOCK, over_blocks
 
 
@@ -66,18 +68,25 @@ def tanh(x: Scalar) -> Scalar:
 
 class _Pointwise(_Kernel):
     def __call__(self, *args: Any) -> Any:
-        shapes: set[tuple[int, ...]] = set()
-        args = _flat(args, shapes)
-        if len(shapes) != 1:
+        arrays, kinds = list[Array](), list[object]()
+        args = _flat(args, arrays, kinds)
+        if len(shapes := {array.shape for array in arrays}) != 1:
             raise ValueError(f"{self.function.__name__} needs arrays of one shape, not {shapes}.")
-        shape, (count, result) = shapes.pop(), self._result
-        found = [np.empty(shape, float32) for _ in range(count)]
-        rows, loop = tuple(row.ravel() for row in found), self._run
-        if (size := rows[0].size) <= 2 * BLOCK:
+        (count, result), shape, size = self._result, arrays[0].shape, arrays[0].size
+        rows = tuple([np.empty(size, float32) for _ in range(count)])
+        # Flat arrays differ only in their dtypes, which are far quicker to read than a signature.
+        if not (loop := self._loops.get(key := tuple(kinds))):
+            signature = spelled(0), spelled(size), _read_only(spelled(args)), spelled(rows)
+            loop = self._loops[key] = self.prepared(signature)
+        if size <= 2 * BLOCK:
             loop(0, size, args, rows)
         else:
             over_blocks(loop, size, args, rows)
-        return result(*found)
+        return result(*(rows if len(shape) == 1 else [row.reshape(shape) for row in rows]))
+
+    @cached_property
+    def _loops(self) -> dict[tuple[object, ...], Callable[..., None]]:
+        return {}
 
     @cached_property
     def _result(self) -> tuple[int, Callable[..., Any]]:
@@ -101,16 +110,27 @@ class _Pointwise(_Kernel):
         return self._jitted(loop, pipeline_class=compiler, _nrt=False)
 
 
-def _flat(values: Any, shapes: set[tuple[int, ...]]) -> Any:
-    """With one layout and flag for all arrays, since each other would compile the loop anew."""
-    if isinstance(values, np.ndarray):
-        shapes.add(values.shape)
-        flat = values.ravel()
-        flat.setflags(write=False)
-        return flat
-    if isinstance(values, tuple):
-        return tuple.__new__(type(values), [_flat(each, shapes) for each in values])
-    return float(values)
+def _flat(values: Any, arrays: list[Array], kinds: list[object]) -> Any:
+    """Nested tuples, with their arrays flat and their numbers floats. It adds to the two lists."""
+    members = []
+    for value in values:
+        if isinstance(value, np.ndarray):
+            arrays.append(value)
+            kinds.append(value.dtype.num)
+            members.append(value.ravel())
+        else:
+            kinds.append(type(value))
+            members.append(
+                _flat(value, arrays, kinds) if isinstance(value, tuple) else float(value)
+            )
+    return tuple.__new__(type(values), members)
+
+
+def _read_only(spelling: Any) -> Any:
+    """One loop then serves arrays with either flag."""
+    if isinstance(spelling, tuple):
+        return spelling[0], *map(_read_only, spelling[1:])
+    return spelling.replace(" rw", " r")
 
 
 @cache

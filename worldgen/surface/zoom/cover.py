@@ -3,10 +3,12 @@
 import numpy as np
 
 from worldgen.compute.arrays import PointValues, Raster
+from worldgen.compute.curves import smoothstep
+from worldgen.compute.jit import exact_kernel
+from worldgen.compute.pointwise import pointwise, ramp
 from worldgen.surface.zoom import reaches as reach
 from worldgen.surface.zoom.hills import Texture
 from worldgen.surface.zoom.layers import ACTUAL, Cover, Layers
-from worldgen.surface.zoom.ramps import smoothstep
 from worldgen.surface.zoom.site import Site
 from worldgen.surface.zoom.traits import LAPSE_K_M, Traits
 from worldgen.surface.zoom.valleys import Valleys
@@ -80,21 +82,36 @@ def spread(cover: Cover, layers: Layers, traits: Traits, columns: int, cell_m: f
         beside = ringed[2:, 1:-1], ringed[:-2, 1:-1], ringed[1:-1, 2:], ringed[1:-1, :-2]
         floor = _blurred(np.minimum.reduce([height, *beside]), 1)
         cold = coldness(traits, floor) * smoothstep(layers.upland, _GLACIER_HALF_WIDTH_M, 0)
-        cover.ice_top[:] = floor + _GLACIER_M * (2 * cold - 1 - 2 * (1 - cold) ** 4)
+        cover.ice_top[:] = floor + _GLACIER_M * (2 * cold - 1 - 2 * np.square(np.square(1 - cold)))
     elif _GLACIER_CELL_M / 8 < cell_m <= _GLACIER_CELL_M:
         cover.ice_top[:] = _blurred(cover.ice_top.reshape(-1, columns), 4)
 
 
+@pointwise
 def coldness(traits: Traits, height: PointValues) -> PointValues:
     """From 0 where no glacier can lie at these heights, to 1 where it has its full thickness."""
     summer_c = traits.sea_level_summer - LAPSE_K_M * height + _DRY_GLACIER_K * traits.arid
-    return smoothstep(summer_c, *_GLACIER_C) * smoothstep(traits.ice, 0, 0.6)
+    return ramp(summer_c, *_GLACIER_C) * ramp(traits.ice, 0.0, 0.6)
 
 
+@exact_kernel
 def _blurred(values: Raster, passes: int) -> PointValues:
     """Each pass adds half a cell squared to the variance, and spoils one ring at the border."""
-    values = values.copy()
+    (rows, columns), values, down, quarter = (
+        values.shape,
+        values.copy(),
+        values.copy(),
+        np.float32(0.25),
+    )
     for _ in range(passes):
-        values[1:-1] = (values[:-2] + values[2:] + 2 * values[1:-1]) / 4
-        values[:, 1:-1] = (values[:, :-2] + values[:, 2:] + 2 * values[:, 1:-1]) / 4
+        for y in range(rows):
+            here, row = values[y], down[y]
+            above, below = (values[y - 1], values[y + 1]) if 0 < y < rows - 1 else (here, here)
+            for x in range(columns):
+                row[x] = (above[x] + below[x] + (here[x] + here[x])) * quarter
+        for y in range(rows):
+            row, here = down[y], values[y]
+            here[0], here[-1] = row[0], row[-1]
+            for x in range(columns - 2):
+                here[x + 1] = (row[x] + row[x + 2] + (row[x + 1] + row[x + 1])) * quarter
     return values.ravel()

@@ -9,6 +9,7 @@ from weakref import WeakKeyDictionary
 import numpy as np
 
 from worldgen.compute.arrays import Array, Indices, Points
+from worldgen.compute.jit import kernel
 from worldgen.compute.threads import in_parallel, over_blocks
 from worldgen.dataset import Dataset
 from worldgen.sphere.geometry import length, normalised
@@ -19,11 +20,11 @@ from worldgen.surface.zoom.barren import BarrenZoom
 from worldgen.surface.zoom.blocks import Block, blocks_near
 from worldgen.surface.zoom.building import build
 from worldgen.surface.zoom.craters import SmallCraters
-from worldgen.surface.zoom.layers import ACTUAL, Cover
+from worldgen.surface.zoom.layers import ACTUAL
 from worldgen.surface.zoom.means import debt_at
 from worldgen.surface.zoom.planet import first_level
 from worldgen.surface.zoom.sampling import sample
-from worldgen.surface.zoom.site import in_drawn_water, lake_levels
+from worldgen.surface.zoom.site import Site, in_drawn_water, lake_levels
 from worldgen.surface.zoom.surface import DRY, FINEST_PIXEL_M, RIVER, SEA, Ground, Streams
 from worldgen.surface.zoom.tiles import Tiles, cores_of, find_tiles
 
@@ -55,7 +56,7 @@ class Zoom:
         """The ground at float64 unit vectors `(3, ...)`, with the detail that such pixels show."""
         tiles, side = self._tiles, self._side(pixel_m)
         flat = np.require(points, float, ["C", "W"]).reshape(3, -1)
-        found = Ground(*np.zeros((len(Ground._fields), flat.shape[1]), np.float32))
+        found = np.zeros((len(Ground._fields), flat.shape[1]), np.float32)
         cells, numbers = np.empty((2, flat.shape[1])), np.empty(flat.shape[1], np.int64)
         over_blocks(find_tiles, numbers.size, flat, side, cells, numbers)
 
@@ -65,36 +66,32 @@ class Zoom:
                 (cells[:, chosen[0]] + 0.5).astype(int).tolist(),
             )
             (core,) = cores_of(Block(side, face, y, y + 1, x, x + 1))
-            site, block = tiles.site(flat.take(chosen, 1), cells.take(chosen, 1), face, side, core)
-            cover = tiles.cover_at(site, block)
+
+            def site_of(some: Indices) -> tuple[Site, Block]:
+                return tiles.site(flat.take(some, 1), cells.take(some, 1), face, side, core)
+
+            site, block = site_of(chosen)
             if (is_open := site.is_open_sea).any():
-                depth, at_sea, chosen = (
-                    cover.depth[is_open].clip(0.01),
-                    chosen[is_open],
-                    chosen[~is_open],
-                )
+                depth = tiles.depth_at(site, block)[is_open].clip(0.01)
                 for name, values in (("height", -depth), ("water", SEA), ("cover", 1)):
-                    getattr(found, name)[at_sea] = values
-                if not chosen.size:
+                    found[Ground._fields.index(name)].put(chosen[is_open], values)
+                if not (chosen := chosen[~is_open]).size:
                     return
-                cover = Cover(*(layer[~is_open] for layer in cover))
-                site, block = tiles.site(
-                    flat.take(chosen, 1), cells.take(chosen, 1), face, side, core
-                )
+                site, block = site_of(chosen)
             reaches, rivers = tiles.reaches_at(site, block), tiles.rivers_at(block)
-            layers, rise = tiles.layers_at(site, block, ACTUAL)
-            ground = sample(
-                site, layers, rise, cover, reaches, rivers, pixel_m, debt_at(tiles, site, side)
+            (layers, rise), cover = (
+                tiles.layers_at(site, block, ACTUAL),
+                tiles.cover_at(site, block),
             )
-            for row, values in zip(found, ground, strict=True):
-                row[chosen] = values
+            debt = debt_at(tiles, site, side)
+            ground = sample(site, layers, rise, cover, reaches, rivers, pixel_m, debt)
+            _put(found, chosen, tuple(ground._replace(water=ground.water.astype(np.float32))))
 
         by_tile = np.argsort(numbers, kind="stable")
         if by_tile.size:
-            in_parallel(
-                sample_tile, np.split(by_tile, np.flatnonzero(np.diff(numbers[by_tile])) + 1)
-            )
-        ground = Ground(*(row.reshape(points.shape[1:]) for row in found))
+            starts = np.flatnonzero(np.diff(numbers.take(by_tile))) + 1
+            in_parallel(sample_tile, np.split(by_tile, starts))
+        ground = Ground(*found.reshape(len(found), *points.shape[1:]))
         ground = ground._replace(water=ground.water.astype(np.uint8))
         if self._craters:
             return self._craters.added_to(ground, points, max(pixel_m, FINEST_PIXEL_M))
@@ -161,3 +158,10 @@ class Zoom:
         more = (_FINE_CELL_PIXELS - _CELL_PIXELS) / (1 + (pixel_m / _FINE_PIXEL_M) ** 2)
         widest_m = (_CELL_PIXELS + more) * max(pixel_m, FINEST_PIXEL_M)
         return self._tiles.resolution << max(ceil(log2(self.cell_m / widest_m)), 0)
+
+
+@kernel
+def _put(found: Array, chosen: Indices, rows: tuple[Array, ...]) -> None:
+    for k, values in enumerate(rows):
+        for i in range(chosen.size):
+            found[k, np.uint64(chosen[i])] = values[i]

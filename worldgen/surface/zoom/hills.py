@@ -5,11 +5,12 @@ from typing import NamedTuple
 import numpy as np
 
 from worldgen.compute.arrays import PointValues
+from worldgen.compute.curves import smoothstep
 from worldgen.compute.jit import Scalar, exact_inlined
 from worldgen.compute.pointwise import clip, exp, greater, lesser, pointwise, ramp
 from worldgen.surface.zoom.landforms.peaks import raise_peaks, under_ceiling
 from worldgen.surface.zoom.layers import Layers
-from worldgen.surface.zoom.ramps import near_scale, smoothstep
+from worldgen.surface.zoom.noise import near_scale
 from worldgen.surface.zoom.site import Site
 from worldgen.surface.zoom.structure import Structure
 from worldgen.surface.zoom.traits import Traits, drowned_depth, in_climate, patchiness
@@ -50,10 +51,8 @@ class Texture(NamedTuple):
 def texture_of(site: Site) -> Texture:
     scale, points, cell_m = site.scale, site.points, site.scale.cell_m
     folds = np.zeros(points.shape[1], np.float32)
-    if (
-        cell_m > _DISTRICT_M
-        and (on := np.flatnonzero(site.traits.folding + site.traits.faulting)).size
-    ):
+    if cell_m > _DISTRICT_M and site.most.folding + site.most.faulting:
+        on = np.flatnonzero(site.traits.folding + site.traits.faulting > 0)
         folded, step = points.take(on, 1), site.strike.take(on, 1) * (2 * cell_m / scale.radius_m)
         taps = (scale.noise("folds", folded + k * step, 4.5 * cell_m) for k in range(-6, 7))
         folds[on] = sum(taps) / 3.7

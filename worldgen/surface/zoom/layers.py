@@ -17,7 +17,7 @@ REFERENCE, ACTUAL, COVER = range(3)  # a tile's three stacks
 MARGIN = 2  # cells that a point reads around its own
 
 _0, _HALF, _1, _2, _3 = np.array([0, 0.5, 1, 2, 3], float32)
-_NEXT, _BATCH = uint64(1), 64
+_NEXT, _BATCH, _LONG_RUN = uint64(1), 64, 12
 
 
 class Layers(NamedTuple):
@@ -59,25 +59,50 @@ def interpolate(stack: Array, y: PointValues, x: PointValues, has_bed: bool) -> 
     for i in range(y.size):
         row, column = np.floor(y[i]), np.floor(x[i])
         at[i], down[i], right[i] = int32(row * line + column), y[i] - row, x[i] - column
+    # Where the points are much finer than the cells, runs of them lie between the same four.
+    ends, runs = np.empty(y.size, uint32), 0
+    for i in range(y.size):
+        ends[runs] = i + 1
+        runs += i + 1 == y.size or at[i + 1] != at[i]
     for k in range(has_bed, count):
-        _bilinear(stack[k].ravel(), line, at, down, right, found[k])
+        _bilinear(stack[k].ravel(), line, at, ends[:runs], down, right, found[k])
     if has_bed:
         _bicubic(stack[0].ravel(), line, at, down, right, found[0], found[count])
     return found
 
 
 @exact_kernel
-def _bilinear(flat: Array, line: Scalar, at: Array, down: Array, right: Array, out: Array) -> None:
+def _bilinear(
+    flat: Array, line: Scalar, at: Array, ends: Array, down: Array, right: Array, out: Array
+) -> None:
     for value in flat:
         if value != flat[0]:
             break
     else:  # most places lack most things
-        out[:] = flat[0]
+        out.fill(flat[0])
         return
-    for i in range(at.size):
-        a, b = at[i], at[i] + line
-        upper = flat[a] + (flat[a + _NEXT] - flat[a]) * right[i]
-        out[i] = upper + (flat[b] + (flat[b + _NEXT] - flat[b]) * right[i] - upper) * down[i]
+    if ends.size * _LONG_RUN > at.size:
+        for i in range(at.size):
+            out[i] = _between(_corners(flat, at[i], line), down[i], right[i])
+        return
+    start = uint32(0)
+    for end in ends:
+        corners = _corners(flat, at[start], line)
+        for i in range(uint64(start), uint64(end)):
+            out[i] = _between(corners, down[i], right[i])
+        start = end
+
+
+@exact_inlined
+def _corners(flat: Array, at: Scalar, line: Scalar) -> tuple[Scalar, Scalar, Scalar, Scalar]:
+    return flat[at], flat[at + _NEXT], flat[at + line], flat[at + line + _NEXT]
+
+
+@exact_inlined
+def _between(corners: Scalar, down: Scalar, right: Scalar) -> Scalar:
+    a, b, c, d = corners
+    upper = a + (b - a) * right
+    return upper + (c + (d - c) * right - upper) * down
 
 
 @exact_kernel

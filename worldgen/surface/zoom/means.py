@@ -7,11 +7,11 @@ is sampled when it is first needed, and what it lacks is added to its hills.
 import numpy as np
 
 from worldgen.compute.arrays import Array, Indices
+from worldgen.compute.curves import smoothstep
 from worldgen.surface.zoom.blocks import Block
 from worldgen.surface.zoom.cells import Window
 from worldgen.surface.zoom.debt import Debt, hills
 from worldgen.surface.zoom.layers import ACTUAL, MARGIN, Layers
-from worldgen.surface.zoom.ramps import smoothstep
 from worldgen.surface.zoom.sampling import sample
 from worldgen.surface.zoom.site import Site
 from worldgen.surface.zoom.tiles import Tiles, cores_of
@@ -24,28 +24,27 @@ _BLEND = 0.3, 0.7  # two cells' debts are blended over this part of the way betw
 
 
 def debt_at(tiles: Tiles, site: Site, side: int) -> Debt | None:
-    if side // tiles.resolution not in _SAMPLES:
+    if (span := side // tiles.resolution) not in _SAMPLES:
         return None
-    grid, whole = tiles.planet.grid, np.floor(site.world_cells)
-    window = Window(grid, site.face, whole + smoothstep(site.world_cells - whole, *_BLEND))
-    cells = window.cells[(window.cells >= 0) & (tiles.planet.mean.take(window.cells) > 0)]
+    (grid, means), whole = (tiles.planet.grid, tiles.planet.mean), np.floor(site.world_cells)
+    blend = smoothstep((site.world_cells - whole).astype(np.float32), *_BLEND)
+    window = Window(grid, site.face, whole + blend)
+    cells = window.cells[(window.cells >= 0) & (means.take(window.cells) > 0)]
     if not cells.size:
         return None
     # Threads may fill in one cell together, but with the same values. Its hills are never 0.
     if (debts := tiles.debts.get(side)) is None:
         debts = tiles.debts.setdefault(side, np.zeros((2, grid.size), np.float32))
-    missing = cells[debts[1, cells] == 0]
-    face, y, x = np.unravel_index(missing, grid.shape)
-    span = side // grid.n
-    while missing.size:
-        row, column = int(span * y[0]), int(span * x[0])
-        (core,) = cores_of(Block(side, int(face[0]), row, row + 1, column, column + 1))
-        on = (face == core.face) & (core.top <= span * y) & (span * y < core.bottom)
-        on &= (core.left <= span * x) & (span * x < core.right)
-        mean, usual = _measured(tiles, core, np.stack([y[on], x[on]]))
-        debts[0, missing[on]] = tiles.planet.mean.take(missing[on]) - mean
-        debts[1, missing[on]] = usual + 1e-3
-        missing, face, y, x = (each[~on] for each in (missing, face, y, x))
+    while (cells := cells[debts[1, cells] == 0]).size:
+        face, y, x = map(int, np.unravel_index(cells[0], grid.shape))
+        (core,) = cores_of(Block(side, face, span * y, span * y + 1, span * x, span * x + 1))
+        y0, y1, x0, x1 = (line // span for line in core[2:])
+        held = grid.ringed_indices[face, y0 + 1 : y1 + 1, x0 + 1 : x1 + 1].ravel()
+        # The last level's tiles hold few cells, which need no other tile.
+        held = held[means.take(held) > 0] if span == max(_SAMPLES) else np.intersect1d(held, cells)
+        mean, usual = _measured(tiles, core, np.stack(np.unravel_index(held, grid.shape)[1:]))
+        debts[0, held] = means.take(held) - mean
+        debts[1, held] = usual + 1e-3
     return Debt(*window.read(debts))
 
 

@@ -3,18 +3,18 @@
 import numpy as np
 
 from worldgen.compute.arrays import PointValues
+from worldgen.compute.curves import smoothstep
 from worldgen.compute.pointwise import clip, pointwise, ramp
 from worldgen.surface.zoom.cover import coldness
 from worldgen.surface.zoom.debt import Debt
 from worldgen.surface.zoom.hills import interfluve, plain_rise_m
 from worldgen.surface.zoom.landforms import coasts, dunes, rock, volcanoes
-from worldgen.surface.zoom.landforms.draft import Draft
+from worldgen.surface.zoom.landforms.draft import Draft, where
 from worldgen.surface.zoom.landforms.peaks import raise_peaks, under_ceiling
 from worldgen.surface.zoom.layers import ACTUAL, Cover, Layers
-from worldgen.surface.zoom.ramps import smoothstep
 from worldgen.surface.zoom.reaches import AREA, DISCHARGE, START, Reaches, nodes
 from worldgen.surface.zoom.site import Site, in_drawn_water
-from worldgen.surface.zoom.surface import DRY, RIVER_CELLS, Ground, river_width_m
+from worldgen.surface.zoom.surface import DRY, RIVER_CELLS, UNIT_WIDTH_M, Ground
 from worldgen.surface.zoom.valleys import MEAN_LIFT, VALLEY_KM2, carve
 from worldgen.surface.zoom.water import Water, deepen, flood
 
@@ -65,14 +65,7 @@ def sample(
     coasts.grow_atolls(draft)
     np.minimum(draft.height, peaks.highest_m, out=draft.height)
 
-    width_m = river_width_m(reaches[:, DISCHARGE])
-    is_shown = (
-        (width_m >= pixel_m) & (width_m <= RIVER_CELLS * cell_m) & (reaches[:, AREA] >= VALLEY_KM2)
-    )
-    wide = rivers[river_width_m(rivers[:, DISCHARGE]) >= pixel_m]
-    shown_rivers = np.concatenate([wide, reaches[is_shown]])
-    is_ashore = ~in_drawn_water(site.planet, nodes(shown_rivers, START))
-    water = flood(draft, standing, shown_rivers[is_ashore])
+    water = flood(draft, standing, _rivers_shown(site, reaches, rivers, pixel_m))
     level, share = _wetted(draft.height, water, pixel_m)
     return Ground(
         draft.height,
@@ -83,6 +76,17 @@ def sample(
         cover.riverside,
         *(getattr(draft, name) for name in Ground._fields[6:]),
     )
+
+
+def _rivers_shown(site: Site, reaches: Reaches, rivers: Reaches, pixel_m: float) -> Reaches:
+    """Those that are at least a pixel wide."""
+    least, most = (
+        np.square(each / UNIT_WIDTH_M) for each in (pixel_m, RIVER_CELLS * site.scale.cell_m)
+    )
+    narrow = reaches[reaches[:, DISCHARGE] >= least]
+    narrow = narrow[(narrow[:, DISCHARGE] <= most) & (narrow[:, AREA] >= VALLEY_KM2)]
+    shown = np.concatenate([rivers[rivers[:, DISCHARGE] >= least], narrow])
+    return shown[~in_drawn_water(site.planet, nodes(shown, START))]
 
 
 @pointwise
@@ -116,15 +120,15 @@ def _wetted(height: PointValues, water: Water, pixel_m: float) -> tuple[PointVal
 
 
 def _fill_glaciers(draft: Draft) -> None:
-    if not (thickness := (draft.cover.ice_top - draft.height).clip(0)).any():
+    if not draft.site.most.ice or (on := where(draft.cover.ice_top - draft.height)) is None:
         return
-    thickness *= smoothstep(coldness(draft.traits, draft.cover.ice_top), 0, 0.8)
-    thickness *= smoothstep(draft.height, 0, 20)
+    top, ground, slope = draft.cover.ice_top[on], draft.height[on], draft.slope[on]
+    cold = smoothstep(coldness(draft.traits, draft.cover.ice_top)[on], 0, 0.8)
+    thickness = (top - ground) * cold * smoothstep(ground, 0, 20)
     # Its edges are steep, and so its top is convex.
-    edge = _ICE_EDGE_M + 0.6 * draft.noise("icefalls", slice(None), 500, 5)
-    draft.glacier = thickness + edge * np.tanh(thickness / _ICE_EDGE_M)
-    draft.height += draft.glacier
-    buried = smoothstep(draft.glacier, 0, 5)
-    draft.slope += (np.minimum(draft.slope, 0.15) - draft.slope) * buried
+    edge = _ICE_EDGE_M + 0.6 * draft.noise("icefalls", on, 500, 5)
+    draft.glacier[on] = thickness = thickness + edge * np.tanh(thickness / _ICE_EDGE_M)
+    draft.height[on], buried = ground + thickness, smoothstep(thickness, 0, 5)
+    draft.slope[on] = slope + (np.minimum(slope, 0.15) - slope) * buried
     for deposit in (draft.alluvium, draft.gravel, draft.talus, draft.cliff):
-        deposit *= 1 - buried
+        deposit[on] *= 1 - buried

@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from worldgen.compute.arrays import Array, Indices, Mask, Points, PointValues
+from worldgen.compute.curves import smoothstep
 from worldgen.compute.jit import kernel
 from worldgen.compute.lazy import lazy
 from worldgen.sphere.grid import Grid, locate
@@ -14,7 +15,6 @@ from worldgen.surface.zoom.cells import Window
 from worldgen.surface.zoom.landforms.peaks import Flank, flanks
 from worldgen.surface.zoom.layers import ACTUAL
 from worldgen.surface.zoom.planet import Planet
-from worldgen.surface.zoom.ramps import smoothstep
 from worldgen.surface.zoom.traits import Traits
 from worldgen.surface.zoom.vectors import Vector, in_box
 
@@ -49,11 +49,20 @@ class Site:
 
     @lazy
     def traits(self) -> Traits:
-        return Traits(*self.window.read(self.planet.traits))
+        return Traits(*self.window.between(self._traits_around))
+
+    @lazy
+    def most(self) -> Traits:
+        """No point has more of each trait, so a landform can tell at once that it has no place."""
+        return Traits(*self._traits_around.max(axis=(1, 2)).tolist())
+
+    @lazy
+    def _traits_around(self) -> Array:
+        return self.window.around(self.planet.traits)
 
     @lazy
     def strike(self) -> Points:
-        return self._geology_window.read(self.planet.strike, is_axis=True)
+        return self._geology_window.read_axes(self.planet.strike)
 
     @lazy
     def drift(self) -> Points:

@@ -6,9 +6,9 @@ from typing import NamedTuple
 import numpy as np
 
 from worldgen.compute.arrays import PointValues
+from worldgen.compute.curves import smoothstep
 from worldgen.sphere.geometry import cross
-from worldgen.surface.zoom.noise import waves
-from worldgen.surface.zoom.ramps import near_scale, smoothstep
+from worldgen.surface.zoom.noise import near_scale, waves
 from worldgen.surface.zoom.site import Site
 
 _FOLD_M, _FAULT_BLOCK_M = 15_000.0, 32_000.0  # wavelengths
@@ -33,7 +33,7 @@ def structure_of(site: Site) -> Structure:
     rise = spent = apron_m = anticline_m = np.zeros_like(traits.relief)
     range_m = rise + _FAULT_BLOCK_M
 
-    if _HOGBACK_CELL_M / 2.5 < cell_m < 4 * _HOGBACK_CELL_M:
+    if _HOGBACK_CELL_M / 2.5 < cell_m < 4 * _HOGBACK_CELL_M and site.most.folding:
         # In high ranges and in crystalline rock, one bed is about as hard as the next.
         bedded = traits.folding * (1 - traits.mountain) * (1 - traits.crystalline)
         inside_m = _inside_crests(site, _FOLD_M, bedded)
@@ -42,7 +42,7 @@ def structure_of(site: Site) -> Structure:
         rise = _HOGBACK * share * smoothstep(abs(inside_m), 1.5 * cell_m, 0)
         spent, anticline_m = share / 6, share * inside_m / 4
 
-    if _FAULT_BLOCK_M / 80 < cell_m < _FAULT_BLOCK_M / 5 and traits.faulting.any():
+    if _FAULT_BLOCK_M / 80 < cell_m < _FAULT_BLOCK_M / 5 and site.most.faulting:
         inside_m = _inside_crests(site, _FAULT_BLOCK_M, traits.faulting)
         range_m = inside_m + _FAULT_BLOCK_M * np.square(np.square(1 - traits.faulting))
         share = near_scale(cell_m, _FAULT_BLOCK_M / 16) * traits.faulting

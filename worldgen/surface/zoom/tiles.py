@@ -81,17 +81,21 @@ class Tiles:
     def cover_at(self, site: Site, block: Block) -> Cover:
         return Cover(*self._read(site, block, COVER))
 
-    def _read(self, site: Site, block: Block, stack: int) -> Array:
-        """One of the level's stacks at a site, as `interpolate` gives it."""
+    def depth_at(self, site: Site, block: Block) -> PointValues:
+        """Of the cover, all that the open sea shows."""
+        depth = Cover._fields.index("depth")
+        return self._read(site, block, COVER, slice(depth, depth + 1))[0]
+
+    def _read(self, site: Site, block: Block, stack: int, layers: slice = slice(None)) -> Array:
+        """Layers of one of the level's stacks at a site, as `interpolate` gives them."""
         window, tiles = block.grown(MARGIN), self.covering([block.grown(MARGIN).on_face()])
-        values = np.empty((len((Layers, Layers, Cover)[stack]._fields), *window.shape), np.float32)
+        count = len((Layers, Layers, Cover)[stack]._fields[layers])
+        values = np.empty((count, *window.shape), np.float32)
         for core, tile in tiles.items():
-            shared = with_margin(core).within(window)
-            part = tile.stacks[stack][:, *shared.slices(with_margin(core))]
-            values[:, *shared.slices(window)] = part
-        return interpolate(
-            values, site.cells[0] - window.top, site.cells[1] - window.left, stack != COVER
-        )
+            shared = (kept := with_margin(core)).within(window)
+            values[:, *shared.slices(window)] = tile.stacks[stack][layers, *shared.slices(kept)]
+        y, x = site.cells[0] - window.top, site.cells[1] - window.left
+        return interpolate(values, y, x, stack != COVER)
 
     def reaches_at(self, site: Site, block: Block) -> reach.Reaches:
         """All that may shape the ground at a site."""

@@ -5,14 +5,14 @@ from typing import NamedTuple
 import numpy as np
 
 from worldgen.compute.arrays import Array, Indices, Points, PointValues
+from worldgen.compute.curves import smoothstep
 from worldgen.compute.jit import inlined, kernel
 from worldgen.compute.pointwise import exp, greater, lesser, pointwise, ramp
 from worldgen.surface.zoom import reaches as reach
 from worldgen.surface.zoom.blocks import Block
 from worldgen.surface.zoom.drainage import STREAM_CELLS, Profile, accumulate, grade, route
 from worldgen.surface.zoom.layers import REFERENCE, Layers, interpolate
-from worldgen.surface.zoom.noise import Scale, white_noise
-from worldgen.surface.zoom.ramps import near_scale, smoothstep
+from worldgen.surface.zoom.noise import Scale, near_scale, white_noise
 from worldgen.surface.zoom.traits import Traits, gorge_depth, in_climate, openness, patchiness
 from worldgen.surface.zoom.vectors import dot, minus, point_at, unit, vector
 

@@ -57,15 +57,15 @@ def unit(a: Vector) -> Vector:
 
 
 def in_box(points: Points, low: Array, high: Array) -> Indices:
-    """Which of some points, `(3, count)`, lie in a box in space."""
-    return np.flatnonzero(_is_in_box(points, low, high))
+    """Which of some points, `(3, count)`, lie in a box in space, or within a rounding of it."""
+    return _is_in_box(points, np.array([low - 1e-7, high + 1e-7], points.dtype)).nonzero()[0]
 
 
 @kernel
-def _is_in_box(points: Points, low: Array, high: Array) -> Mask:
-    is_inside = np.ones(points.shape[1], np.bool_)
-    for k in range(3):
-        line, least, most = points[k], low[k], high[k]
-        for i in range(line.size):
-            is_inside[i] &= (line[i] >= least) & (line[i] <= most)
+def _is_in_box(points: Points, box: Array) -> Mask:
+    is_inside, (xs, ys, zs) = np.empty(points.shape[1], np.bool_), (points[0], points[1], points[2])
+    x0, y0, z0, x1, y1, z1 = box[0, 0], box[0, 1], box[0, 2], box[1, 0], box[1, 1], box[1, 2]
+    for i in range(xs.size):
+        x, y, z = xs[i], ys[i], zs[i]
+        is_inside[i] = (x0 <= x) & (x <= x1) & (y0 <= y) & (y <= y1) & (z0 <= z) & (z <= z1)
     return is_inside

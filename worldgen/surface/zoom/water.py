@@ -6,6 +6,7 @@ from typing import NamedTuple
 import numpy as np
 
 from worldgen.compute.arrays import Indices, Points, PointValues
+from worldgen.compute.curves import smoothstep
 from worldgen.compute.jit import kernel
 from worldgen.surface.zoom import reaches as reach
 from worldgen.surface.zoom import vectors
@@ -13,7 +14,6 @@ from worldgen.surface.zoom.bins import Bins, run_of, vicinity
 from worldgen.surface.zoom.landforms.draft import Draft, where
 from worldgen.surface.zoom.layers import ACTUAL
 from worldgen.surface.zoom.noise import Scale
-from worldgen.surface.zoom.ramps import smoothstep
 from worldgen.surface.zoom.site import LAKE_EDGE
 from worldgen.surface.zoom.surface import (
     DRY,

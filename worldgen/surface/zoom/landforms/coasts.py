@@ -7,9 +7,9 @@ mouths of bays.
 import numpy as np
 
 from worldgen.compute.arrays import PointValues
+from worldgen.compute.curves import smoothstep
 from worldgen.surface.zoom.landforms.draft import Draft, Some, add_cover, where
 from worldgen.surface.zoom.landforms.peaks import ATOLL
-from worldgen.surface.zoom.ramps import smoothstep
 
 _EXPOSED = 0.9, 0.6  # `ashore`, from out of the waves' reach to fully in it
 _LOW_COAST_M = 260.0, 120.0  # the relief, from coasts with cliffs to coasts with barriers
@@ -40,8 +40,10 @@ def keep_land(draft: Draft) -> None:
 
 def cut_cliffs(draft: Draft) -> None:
     """Waves cut a platform into exposed hills, and leave the mouths of valleys as coves."""
+    if not draft.shows(_HEADLAND_M) or draft.cover.ashore.min() >= _EXPOSED[0]:
+        return
     exposure = smoothstep(draft.cover.ashore, *_EXPOSED) * (abs(draft.height) < 2 * _CLIFF_M)
-    if not draft.shows(_HEADLAND_M) or (on := where(exposure)) is None:
+    if (on := where(exposure)) is None:
         return
     is_hilly = 1 - smoothstep(draft.traits.relief[on], *_LOW_COAST_M)
     cut = _CLIFF_M * exposure[on] * is_hilly * draft.off_floor[on]
@@ -97,7 +99,7 @@ def build_shores(draft: Draft) -> None:
 def grow_atolls(draft: Draft) -> None:
     """Coral keeps up with a sinking seamount (Darwin 1842), and leaves a ring round a lagoon."""
     flank, coral = draft.site.flank, draft.traits.coral
-    if (on := where((flank.kind == ATOLL) * coral)) is None:
+    if flank.kind.max() < ATOLL or (on := where((flank.kind == ATOLL) * coral)) is None:
         return
     radius_m = draft.site.planet.peaks.radius_m[flank.peak[on]]
     ring = flank.out[on] * (

@@ -3,10 +3,10 @@
 import numpy as np
 
 from worldgen.compute.arrays import Indices, Points, PointValues
+from worldgen.compute.curves import smoothstep
 from worldgen.compute.lazy import lazy
 from worldgen.surface.zoom.layers import Cover, Layers
 from worldgen.surface.zoom.noise import scattered_cones
-from worldgen.surface.zoom.ramps import smoothstep
 from worldgen.surface.zoom.site import Site
 
 Some = Indices | slice  # of a draft's points
@@ -45,20 +45,20 @@ class Draft:
     def noise(self, name: str, on: Some, longest_m: float, octaves: int = 6) -> PointValues:
         """`Scale.noise` at some of the points, without the octaves that the pixels can't show."""
         shown = min(octaves, max(int(np.log2(longest_m / self.pixel_m) - 0.5), 0))
-        return self.site.scale.noise(name, self.site.points[:, on], longest_m, shown)
+        return self.site.scale.noise(name, self.points(on), longest_m, shown)
 
     def cones(self, on: Some, spacing_m: float, chance: float = 1.0) -> PointValues:
         """`scattered_cones` at some of the points."""
         return scattered_cones(self.site.scale, self.points(on), spacing_m, chance)
 
     def points(self, on: Some) -> Points:
-        return np.ascontiguousarray(self.site.points[:, on])
+        return self.site.points if isinstance(on, slice) else self.site.points.take(on, 1)
 
 
 def where(amount: PointValues) -> Some | None:
     """The points at which an amount is positive, if there are any."""
-    on = np.flatnonzero(amount > 0)
-    return slice(None) if on.size == amount.size else on if on.size else None
+    count = np.count_nonzero(is_on := amount > 0)
+    return slice(None) if count == amount.size else is_on.nonzero()[0] if count else None
 
 
 def add_cover(share: PointValues, on: Some, more: PointValues) -> None:

@@ -9,10 +9,10 @@ from typing import NamedTuple
 import numpy as np
 
 from worldgen.compute.arrays import Points, PointValues
+from worldgen.compute.curves import smoothstep
 from worldgen.sphere.geometry import cross, normalised
 from worldgen.surface.zoom.landforms.draft import Draft, Some, where
 from worldgen.surface.zoom.noise import waves
-from worldgen.surface.zoom.ramps import smoothstep
 
 
 class _Ridges(NamedTuple):
@@ -31,6 +31,8 @@ _MEAN = 0.4  # of a ridge's profile
 
 
 def heap_dunes(draft: Draft) -> None:
+    if not draft.site.most.dunes:
+        return
     traits = draft.traits
     share = traits.dunes * smoothstep(draft.steepness, 0.35, 0.15) * smoothstep(draft.height, 0, 6)
     share *= smoothstep(draft.cover.riverside, 0.6, 0.2)

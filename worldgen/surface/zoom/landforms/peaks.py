@@ -7,14 +7,13 @@ import numpy as np
 
 from worldgen.compute.arrays import Array, CellValues, Indices, Mask, Points, PointValues
 from worldgen.compute.jit import kernel
-from worldgen.compute.pointwise import greater, pointwise, ramp
+from worldgen.compute.pointwise import greater, lesser, pointwise, ramp
 from worldgen.core.summits import cell_centres, highest_cells, neighbours_of
 from worldgen.dataset import Dataset
 from worldgen.sphere.geometry import normalised, tangent_part
 from worldgen.sphere.grid import Grid
 from worldgen.surface.zoom.bins import Bins, run_of, vicinity
 from worldgen.surface.zoom.noise import Scale, white_noise
-from worldgen.surface.zoom.ramps import smoothstep
 from worldgen.surface.zoom.traits import Traits
 from worldgen.surface.zoom.vectors import dot, minus, point_at
 
@@ -92,7 +91,7 @@ def flanks(
 ) -> Flank:
     """Among the peaks with these `numbers`, to which `radii_m` belong."""
     count = bins.order.size
-    peak, out = np.zeros(count, np.int32), np.ones(count, np.float32)
+    peak, out = np.zeros(count, np.int64), np.ones(count, np.float32)
     kind = np.full(count, -1, np.int8)
     for number, radius_m in zip(numbers, radii_m):  # noqa: B905 (numba has no `strict`)
         top, radius = point_at(points, number), radius_m / scale.radius_m
@@ -125,19 +124,23 @@ def raise_peaks(
     Each level builds only the few cells round the top. So finer valleys can cut into the flanks
     that the coarser levels have built.
     """
-    on = np.flatnonzero((flank.kind == SUMMIT) | (flank.kind == VOLCANO))
-    cone = np.zeros_like(height)
-    if not on.size:
-        return height, cone
-    peak, out, height = flank.peak[on], flank.out[on], height.copy()
-    is_volcano, inward = peaks.kind[peak] == VOLCANO, smoothstep(out, 1, 0.5)
-    down = (out - CRATER * is_volcano).clip(0)
-    drop = peaks.rise_m[peak] * (1 - (1 - down) ** 3)
-    near = smoothstep(down * peaks.radius_m[peak], 3.5 * cell_m, cell_m) * inward
-    excess = height[on] - (peaks.height_m[peak] - drop)
-    cone[on] = is_volcano * inward
-    height[on] -= np.minimum(excess, 0) * near
+    if flank.kind.max() < 0:
+        return height, np.zeros_like(height)
+    peak = tuple(each.take(flank.peak) for each in (peaks.height_m, peaks.rise_m, peaks.radius_m))
+    return _raised(height, peak, flank.kind, flank.out, cell_m)
+
+
+@pointwise
+def _raised(
+    height: PointValues, peak: tuple[Array, ...], kind: Array, out: PointValues, cell_m: float
+) -> tuple[PointValues, PointValues]:
+    top_m, rise_m, radius_m = peak
+    is_volcano, inward = kind == VOLCANO, ramp(out, 1.0, 0.5) * (kind != ATOLL)
+    down = greater(out - CRATER * is_volcano, 0.0)
+    drop = rise_m * (1 - (1 - down) ** 3)
+    near = ramp(down * radius_m, 3.5 * cell_m, cell_m) * inward
+    excess = height - (top_m - drop)
     # Coarse levels leave room for the crests of finer ones, which would else be cut flat.
-    over = excess + np.minimum(drop / 8, cell_m) - drop / 2
-    height[on] -= np.where(is_volcano, excess.clip(0) * near, over.clip(0) * inward)
-    return height, cone
+    over = excess + lesser(drop / 8, cell_m) - drop / 2
+    cut = greater(excess, 0.0) * near if is_volcano else greater(over, 0.0) * inward
+    return height - lesser(excess, 0.0) * near - cut, is_volcano * inward

@@ -2,10 +2,10 @@
 
 import numpy as np
 
+from worldgen.compute.curves import smoothstep
 from worldgen.sphere.geometry import cross, normalised
 from worldgen.surface.zoom.landforms.draft import Draft, Some, add_cover, where
 from worldgen.surface.zoom.landforms.peaks import CRATER, VOLCANO
-from worldgen.surface.zoom.ramps import smoothstep
 
 _CRATER_DEPTH, _SLUMP_M = 0.55, 800.0  # as a share of its radius; the widest bite out of its rim
 _FLOW_M, _FLOW_SPACING_M, _RUBBLE_M = 16.0, 4500.0, 60.0  # thick; apart; its largest ridges
