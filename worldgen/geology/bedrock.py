@@ -208,9 +208,3 @@ def shares(contacts: Contacts, blend: float) -> Bedrock:
 def _divided(whole: Scalar, contact: Scalar, blend: float) -> tuple[Scalar, Scalar]:
     part = whole * ramp(contact, -blend, blend)
     return part, whole - part
-
-
-def split(whole: Array, share: Array) -> tuple[Array, Array]:
-    """That share of the whole, and the rest."""
-    part = whole * share
-    return part, whole - part

@@ -22,7 +22,6 @@ from worldgen.sphere.seams import Seamless
 Images = dict[str, Raster]
 
 BLOCK_SIDE = 256  # pixels; smaller blocks keep threads waiting for the interpreter
-_BAND_ROWS = 2048  # the zoom can keep the ground under a few columns of blocks this high
 _SURVEY_SIDE = 48  # points each way, from which a frame's shape is judged
 
 
@@ -136,7 +135,7 @@ class Frame:
             top, left = corner
             work(Block(self, rows[top : top + down], columns[left : left + across], margin))
 
-        with_progress(on_block, sorted(corners, key=lambda at: (at[0] // _BAND_ROWS, at[1])))
+        with_progress(on_block, sorted(corners, key=_z_order))
 
     def images(
         self,
@@ -232,6 +231,11 @@ class Block:
         """Without the margin."""
         inner = slice(self.margin, -self.margin or None)
         return values[inner, inner]
+
+
+def _z_order(corner: tuple[int, int]) -> int:
+    """Morton's key, which finishes each square before the next, at every size of square."""
+    return 2 * int(f"{corner[0]:b}", 4) + int(f"{corner[1]:b}", 4)
 
 
 def samples_per_side(pixel: float, resolution: int) -> int:

@@ -22,7 +22,7 @@ from worldgen.surface.base import Surface
 from worldgen.surface.selection import surface_for
 
 _REGIONAL = 1.0  # radians from a map's middle to its corners, under which it is not a world map
-_HUGE_PIXELS = 100_000_000  # such a picture leaves the zoom little room under 2 GB
+_HUGE_PIXELS = 150_000_000  # such a picture leaves the zoom little room under 2 GB
 Result = TypeVar("Result")
 
 

@@ -11,7 +11,6 @@ import numpy as np
 from worldgen.compute.arrays import Array, PointValues
 from worldgen.compute.curves import mix, smoothstep
 from worldgen.compute.lazy import lazy
-from worldgen.geology.bedrock import split
 from worldgen.water.biomes import TREE_LINE_C
 
 # Of the warmest month: where woods begin to thin, where frost shatters the ground, and where half
@@ -94,12 +93,12 @@ class Land:
     def snowless(self) -> Materials:
         """Each material takes its share of what those before it have left."""
         rock, left = self._rock, 1 - self._rock
-        sand, left = split(left, self._sand)
-        mud, left = split(left, self._mud)
-        bars, left = split(left, self.deposits.gravel * smoothstep(self.wetness, 0.55, 0.8))
-        forest, left = split(left, self._forest)
-        scree, left = split(left, self._scree)
-        grass, soil = split(left, smoothstep(self.plants, 0, 0.68))
+        sand, left = _split(left, self._sand)
+        mud, left = _split(left, self._mud)
+        bars, left = _split(left, self.deposits.gravel * smoothstep(self.wetness, 0.55, 0.8))
+        forest, left = _split(left, self._forest)
+        scree, left = _split(left, self._scree)
+        grass, soil = _split(left, smoothstep(self.plants, 0, 0.68))
         return Materials(rock, bars + scree, sand, soil, grass, forest, np.zeros_like(rock), mud)
 
     def snow(self, season: Season) -> PointValues:
@@ -189,7 +188,7 @@ class Land:
 def under_water(depth_m: Array, slope: Array) -> Materials:
     """Beds are sand in the shallows, mud in the deeps, and rock where they are steep."""
     rock, none = smoothstep(slope, 0.5, 1), np.zeros_like(depth_m)
-    mud, sand = split(1 - rock, smoothstep(depth_m, SANDY_M, MUDDY_M))
+    mud, sand = _split(1 - rock, smoothstep(depth_m, SANDY_M, MUDDY_M))
     return Materials(rock, none, sand, none, none, none, none, mud)
 
 
@@ -197,3 +196,9 @@ def summer_snow(summer_c: Array, precipitation_mm: Array) -> Array:
     """The share of level ground on which the winter's snow outlasts the warmest month."""
     lasts = smoothstep(summer_c, SNOW_LINE_C + 4, SNOW_LINE_C - 4)
     return lasts * smoothstep(precipitation_mm, 10, 150)
+
+
+def _split(whole: Array, share: Array) -> tuple[Array, Array]:
+    """That share of the whole, and the rest."""
+    part = whole * share
+    return part, whole - part

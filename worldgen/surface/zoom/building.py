@@ -20,6 +20,7 @@ from worldgen.surface.zoom.traits import Traits
 from worldgen.surface.zoom.valleys import carve
 
 _FINEST_STREAM_CELL_M = 12.0  # narrower cells start no streams: creep fills such rills
+_SEA_FLOOR = np.array(Layers(*np.zeros((9, 1, 1)))._replace(bed=np.full((1, 1), -100)), np.float32)
 
 
 def build(tiles: Tiles, core: Block) -> Tile:
@@ -98,11 +99,14 @@ def _finer(tiles: Tiles, core: Block, scale: Scale) -> Tile:
 
 
 def _open_sea(tiles: Tiles, core: Block, block: Block, site: Site, cells: Block) -> Tile:
-    """Only the depth shows here, so the grounds are the last level's."""
-    grounds = [tiles.layers_at(site, cells, ground)[0] for ground in (REFERENCE, ACTUAL)]
-    above, none = tiles.cover_at(site, cells), tiles.planet.reaches[:0]
-    covered = above._replace(depth=cover.next_depth(site, above.depth, hills.bumps_of(site)))
-    return Tile(_kept([*grounds, covered], core, block), none, none, reach.starts_of(none))
+    """Only the depth shows here, and no land is near enough to feel the rest."""
+    depth = cover.next_depth(site, tiles.depth_at(site, cells), hills.bumps_of(site))
+    (covered,), none = (
+        _kept([cover.bare(depth, np.ones_like(depth))], core, block),
+        tiles.planet.reaches[:0],
+    )
+    grounds = np.broadcast_to(_SEA_FLOOR, (len(_SEA_FLOOR), *covered.shape[1:]))
+    return Tile([grounds, grounds, covered], none, none, reach.starts_of(none))
 
 
 def _sites(

@@ -30,11 +30,13 @@ _NO_ICE_M = -1e4
 
 def first_cover(site: Site) -> Cover:
     cells = site.face, *site.cells.round().astype(int)
-    is_water = site.planet.is_water[cells].astype(np.float32)
-    none = np.zeros_like(is_water)
-    return Cover(
-        none + _NO_ICE_M, none, site.planet.depth[cells], is_water, none, none + 1, none, none
-    )
+    return bare(site.planet.depth[cells], site.planet.is_water[cells].astype(np.float32))
+
+
+def bare(depth: PointValues, offshore: PointValues) -> Cover:
+    """With nothing laid on it yet."""
+    none = np.zeros_like(offshore)
+    return Cover(none + _NO_ICE_M, none, depth, offshore, none, none + 1, none, none)
 
 
 def next_cover(

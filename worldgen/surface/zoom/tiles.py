@@ -46,7 +46,8 @@ class Tile(NamedTuple):
 
     @property
     def nbytes(self) -> int:
-        return sum(part.nbytes for part in (*self.stacks, self.reaches, self.rivers, self.starts))
+        parts = *self.stacks, self.reaches, self.rivers, self.starts
+        return sum(part.nbytes for part in parts if all(part.strides))  # a constant takes no room
 
 
 class Tiles:
