@@ -112,7 +112,7 @@ class _Pointwise(_Kernel):
 
 def _flat(values: Any, arrays: list[Array], kinds: list[object]) -> Any:
     """Nested tuples, with their arrays flat and their numbers floats. It adds to the two lists."""
-    members = []
+    members: list[Any] = []
     for value in values:
         if isinstance(value, np.ndarray):
             arrays.append(value)

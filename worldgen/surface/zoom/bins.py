@@ -6,7 +6,7 @@ from typing import NamedTuple
 import numpy as np
 
 from worldgen.compute.arrays import Array, Indices, Points
-from worldgen.compute.jit import inlined, kernel
+from worldgen.compute.jit import Scalar, inlined, kernel
 from worldgen.compute.pointwise import clip, greater, lesser
 from worldgen.surface.zoom.vectors import Vector, cross, dot, point_at, put, unit, vector
 
@@ -68,7 +68,7 @@ class Vicinity(NamedTuple):
 
 
 @inlined
-def vicinity(bins: Bins, start: Vector, end: Vector, radians: float) -> Vicinity:
+def vicinity(bins: Bins, start: Vector, end: Vector, radians: Scalar) -> Vicinity:
     rows, columns = _span(bins.axes[0], start, end), _span(bins.axes[1], start, end)
     radius = radians / bins.row_radians
     top, bottom = max(floor(rows[0] - radius), 0), min(floor(rows[1] + radius) + 1, bins.rows)
@@ -77,7 +77,7 @@ def vicinity(bins: Bins, start: Vector, end: Vector, radians: float) -> Vicinity
 
 
 @inlined
-def run_of(bins: Bins, near: Vicinity, row: int) -> tuple[int, int]:
+def run_of(bins: Bins, near: Vicinity, row: int) -> tuple[Scalar, Scalar]:
     """Where a row's points that may be in a vicinity begin and end, in `order`."""
     down = greater(greater(row - near.rows[1], near.rows[0] - (row + 1)), 0.0)
     across = _ASPECT * sqrt(greater(near.radius * near.radius - down * down, 0.0))

@@ -139,15 +139,13 @@ class Block(NamedTuple):
 
     def holds(self, points: Points) -> Mask:
         """Each point is held by just one of the cube's cells, even on an edge."""
-        borders = [
-            -inf
-            if line <= 0
-            else inf
-            if line >= self.side
-            else tan((line / self.side - 0.5) * pi / 2)
-            for line in self[2:]
-        ]
-        return _holds(self.face, *borders, np.ascontiguousarray(points, float))
+        top, bottom, left, right = map(self._border, self[2:])
+        return _holds(self.face, top, bottom, left, right, np.ascontiguousarray(points, float))
+
+    def _border(self, line: int) -> float:
+        """Its tangent. A face's own edges are left to `on_face`."""
+        share = line / self.side
+        return -inf if share <= 0 else inf if share >= 1 else tan((share - 0.5) * pi / 2)
 
     def _tangents(self, lines: Indices) -> Array:
         return np.tan((lines + (1 - self.side) / 2) * (np.pi / 2 / self.side))

@@ -66,10 +66,10 @@ def sample(
     np.minimum(draft.height, peaks.highest_m, out=draft.height)
 
     water = flood(draft, standing, _rivers_shown(site, reaches, rivers, pixel_m))
-    level, share = _wetted(draft.height, water, pixel_m)
+    water_level, share = _wetted(draft.height, water, pixel_m)
     return Ground(
         draft.height,
-        level,
+        water_level,
         water.kind,
         share,
         draft.slope,

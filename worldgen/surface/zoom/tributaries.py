@@ -11,7 +11,7 @@ from worldgen.compute.pointwise import exp, greater, lesser, pointwise, ramp
 from worldgen.surface.zoom import reaches as reach
 from worldgen.surface.zoom.blocks import Block
 from worldgen.surface.zoom.drainage import STREAM_CELLS, Profile, accumulate, grade, route
-from worldgen.surface.zoom.layers import REFERENCE, Layers, interpolate
+from worldgen.surface.zoom.layers import ACTUAL, REFERENCE, Layers, interpolate
 from worldgen.surface.zoom.noise import Scale, near_scale, white_noise
 from worldgen.surface.zoom.traits import Traits, gorge_depth, in_climate, openness, patchiness
 from worldgen.surface.zoom.vectors import dot, minus, point_at, unit, vector
@@ -60,9 +60,8 @@ def start_streams(cells: Cells, core: Block, old: reach.Reaches, scale: Scale) -
         return old[:0]
 
     chance = white_noise(scale.seed, cells.points)
-    points, beds = _jittered(
-        cells.points, *(layers.bed for layers in cells.grounds), chance, block.shape[1]
-    )
+    actual = cells.grounds[ACTUAL]
+    points, beds = _jittered(cells.points, reference.bed, actual.bed, chance, block.shape[1])
     level, gorge = np.where(is_sea, np.minimum(beds, -1), beds), np.zeros_like(beds)
     _join(old, cells.nearest, np.flatnonzero(is_pinned), cells.points, points, level, gorge)
     height = np.minimum(beds[REFERENCE], level[REFERENCE] + gorge[REFERENCE])

@@ -174,7 +174,7 @@ def _pack(values: Array, bins: Bins, first: int, last: int, above: Layers, scale
     cell_m, points = scale.cell_m, bins.points
     bed, _, _, lift, steepness, evenness, convexity, upland, _ = above
     for at in range(uint64(last - first + _LANES)):
-        k = uint64(min(first + np.int64(at), last - 1))  # spare lanes repeat the last point
+        k = uint64(lesser(first + np.int64(at), last - 1))  # spare lanes repeat the last point
         offset, i = minus((points[k, 0], points[k, 1], points[k, 2]), bins.origin), bins.order[k]
         values[at + _X], values[at + _Y], values[at + _Z] = _in_metres(offset, scale.radius_m)
         even = evenness[i] * steepness[i] / (steepness[i] + float32(0.05))
