@@ -62,6 +62,11 @@ class Feature:
     name: str = ""
     is_users: bool = False  # the user added or renamed it
 
+    def changed(self, **changes: Any) -> "Feature":
+        """As `dataclasses.replace`, in a fifth of its time: a world has tens of thousands."""
+        vars(twin := object.__new__(Feature)).update(vars(self), **changes)
+        return twin
+
 
 def points_of(places: Sequence[Any]) -> Points:
     """Of features, or of anything else that has a `point`."""

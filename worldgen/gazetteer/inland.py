@@ -1,7 +1,6 @@
 """Lakes and rivers."""
 
 from collections.abc import Iterator
-from dataclasses import replace
 from typing import Any
 
 import numpy as np
@@ -40,7 +39,7 @@ def lakes(search: SearchGrid) -> Iterator[Feature]:
             "depth_m": deepest[label],
             "volume_km3": volumes[label],
         }
-        yield replace(lake, figures=figures)
+        yield lake.changed(figures=figures)
 
 
 def rivers(search: SearchGrid) -> Iterator[Feature]:

@@ -1,7 +1,6 @@
 """Continents, islands, capes, mountains and the land between them."""
 
 from collections.abc import Iterator
-from dataclasses import replace
 from itertools import islice
 from math import pi, radians, sqrt
 
@@ -33,7 +32,7 @@ def land_masses(search: SearchGrid) -> Iterator[Feature]:
         kind = "continent" if mass.size >= _CONTINENT_WIDTH else "island"
         if kind == "continent" or search.has_seas:
             top = highest[label]
-            yield replace(mass, kind=kind, figures={"kind": kind, **mass.figures, "highest_m": top})
+            yield mass.changed(kind=kind, figures={"kind": kind, **mass.figures, "highest_m": top})
 
 
 def archipelagos(search: SearchGrid) -> Iterator[Feature]:

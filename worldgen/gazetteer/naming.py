@@ -6,7 +6,6 @@ most likely takes the same site: this is min-wise hashing (Broder 1997), on disc
 """
 
 from collections.abc import Iterator, Sequence
-from dataclasses import replace
 from math import radians
 from random import Random
 
@@ -55,7 +54,7 @@ class Namer:
         while (word := language.word(rng)) in taken:
             pass
         taken.add(word)
-        return replace(feature, name=form.format(word))
+        return feature.changed(name=form.format(word))
 
     def language_at(self, point: Points) -> Language:
         return self._languages[point.dot(self._homelands).argmax()]

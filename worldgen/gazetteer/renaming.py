@@ -1,7 +1,6 @@
 """Join the user's places to the features that they mean."""
 
 from collections.abc import Sequence
-from dataclasses import replace
 from math import radians
 
 import numpy as np
@@ -30,7 +29,7 @@ def renamed(
 
     def take(index: int, place: Place) -> None:
         free[index], feature = False, features[index]
-        found.append(replace(feature, name=place.name, is_users=place.name != feature.name))
+        found.append(feature.changed(name=place.name, is_users=place.name != feature.name))
 
     wanted = points_of(places).T
     for place, near in zip(

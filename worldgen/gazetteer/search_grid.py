@@ -164,7 +164,7 @@ class SearchGrid:
     def features(self, kind: str, labels: Indices, least_deg: float = 0) -> Iterator[Feature]:
         """Each region that is wide enough, from the largest."""
         labels = labels.reshape(self.grid.shape)
-        for label, middle, area in _regions(labels, least_deg):
+        for label, middle, area in regions(labels, least_deg):
             yield self._feature(kind, Area(labels, label), middle, area)
 
     def bodies(self, kind: str, labels: Indices, shore: Mask) -> Iterator[tuple[Feature, int]]:
@@ -175,7 +175,7 @@ class SearchGrid:
         coarse = self.subsampled(labels)
         widened = self.dilated(coarse, shore, 1).reshape(self.grid.shape)
         shown = set(coarse[coarse >= 0].tolist())
-        for label, middle, area in _regions(labels):
+        for label, middle, area in regions(labels):
             extent = Area(widened if label in shown else labels, label)
             yield self._feature(kind, extent, middle, area), label
 
@@ -195,7 +195,7 @@ def _to_rim(mask: Mask, limit: float) -> Nearest:
     return distance_transform(grid, mask & outline(grid, mask), limit)
 
 
-def _regions(labels: Indices, least_deg: float = 0) -> Iterator[tuple[int, Points, float]]:
+def regions(labels: Indices, least_deg: float = 0) -> Iterator[tuple[int, Points, float]]:
     """Each region's label, its cell nearest its mean, and its steradians, from the largest."""
     grid, count = Grid(labels.shape[-1]), labels.max() + 1
     points, middles, areas = grid.points.reshape(3, -1), np.zeros(count, int), np.zeros(count)

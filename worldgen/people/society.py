@@ -1,7 +1,6 @@
 """A world's towns, with their roads and realms."""
 
 from collections.abc import Sequence
-from dataclasses import replace
 from math import ceil
 
 import numpy as np
@@ -64,9 +63,9 @@ class People:
         # A town is named on a map once there is room between it and any larger one.
         apart = np.minimum(isolation_km(points, radius_km), _TOWN_KM * np.sqrt(size))
         return [
-            replace(town, kind="capital", size=2 * km / radius_km)
+            town.changed(kind="capital", size=2 * km / radius_km)
             if k in seats
-            else replace(town, size=km / radius_km)
+            else town.changed(size=km / radius_km)
             for k, (town, km) in enumerate(zip(towns, apart.tolist(), strict=True))
         ]
 

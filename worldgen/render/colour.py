@@ -1,13 +1,13 @@
 """Colours as linear light, with red, green and blue on the first axis."""
 
 from collections.abc import Mapping
-from functools import cached_property
+from functools import cache, cached_property
 
 import numpy as np
 
 from worldgen.compute.arrays import Array
 from worldgen.compute.jit import kernel
-from worldgen.sphere.grid import flat_input
+from worldgen.sphere.grid import flat_input, read_only
 
 _RAMP_STEPS = 2048
 _HALF = np.float32(0.5)
@@ -71,29 +71,32 @@ def colour_code(colour: Array) -> str:
     return f"#{bytes(colour.astype(np.uint8)).hex()}"
 
 
+@cache
 def rgb(code: str) -> Array:
     """One colour, shaped to broadcast over an image."""
-    return palette(code)[..., None]
+    return read_only(palette(code)[..., None])
 
 
-def tinted(colour: Array, tint: Array, share: Array) -> Array:
-    """`mix` of a block's colours and one other."""
-    result = np.empty(colour.shape, np.float32)
-    _tint(flat_input(colour), flat_input(tint), flat_input(share), result.ravel())
+def blended(under: Array, over: Array, share: Array) -> Array:
+    """`mix` for colours, in one pass. Each is one colour, or has one for each share."""
+    result = np.empty((3, *share.shape), np.float32)
+    _blend(flat_input(under), flat_input(over), flat_input(share), result.ravel())
     return result
 
 
 @kernel
-def _tint(colour: Array, tint: Array, share: Array, result: Array) -> None:
+def _blend(under: Array, over: Array, share: Array, result: Array) -> None:
     for channel in range(3):
-        first, light = np.uint64(channel * share.size), tint[channel]
+        first = np.uint64(channel * share.size)
         for i in range(np.uint64(share.size)):
-            result[first + i] = colour[first + i] + (light - colour[first + i]) * share[i]
+            a = under[first + i] if under.size > 3 else under[channel]
+            b = over[first + i] if over.size > 3 else over[channel]
+            result[first + i] = a + (b - a) * share[i]
 
 
 def inked(colour: Array, ink: Array, cover: Array) -> Array:
     """Draw in one dark ink. Mixed as plain light, a fine line would look washed out."""
-    return tinted(colour, ink, cover * (2 - cover))
+    return blended(colour, ink, cover * (2 - cover))
 
 
 class Ramp:

@@ -39,17 +39,16 @@ class Strokes:
             wanted, spans = pixels.on_ground, pixels.once(_spans, _spans)
         else:
             spans = _spans(pixels, wanted := pixels.on_ground & where)
-        balls = spans[..., :4].copy()
-        balls[..., 3] += self._reach * spans[..., 4]
-        block = pixels.points, pixels.across, pixels.down, wanted
-        if (shown := balls[balls[..., 3] > 0].T).size:
-            middle = shown[:3].mean(axis=1, keepdims=True)
-            radius = (length(shown[:3] - middle) + shown[3]).max()
+        if (numbers := np.flatnonzero(spans[4])).size:
+            balls = spans.reshape(5, -1).take(numbers, axis=1)
+            balls[3] += self._reach * balls[4]
+            middle = balls[:3].mean(axis=1, keepdims=True)
+            radius = (length(balls[:3] - middle) + balls[3]).max()
             near = self._table[:, slice(*self._slices(self._table, middle[self._axis], radius))]
             near = near.compress(length(near[:3] - middle) < radius + near[6], axis=1)
-            slices = self._slices(near, balls[..., self._axis, None], balls[..., 3:])
-            room = np.zeros((11, _BLOCK * _BLOCK), np.float32)
-            _ink(near, np.float32(self._reach), *block, balls, slices, room, cover)
+            slices = self._slices(near, balls[self._axis, :, None], balls[3, :, None])
+            block = pixels.points, pixels.across, pixels.down, wanted
+            _ink(near, np.float32(self._reach), *block, numbers, balls, slices, cover)
         return cover
 
     def _slices(self, table: Array, middle: Array, radius: Array) -> Array:
@@ -61,9 +60,9 @@ Vector = tuple[float, float, float]
 
 
 def _spans(pixels: Pixels, wanted: Array | None = None) -> Array:
-    """For each block, on a last axis: the middle and the radius of its `wanted` pixels, and the
+    """For each block, on a first axis: the middle and the radius of its `wanted` pixels, and the
     widest one's width. Both lengths are 0 where none is wanted."""
-    spans = np.empty((*(ceil(side / _BLOCK) for side in pixels.shape), 5), np.float32)
+    spans = np.empty((5, *(ceil(side / _BLOCK) for side in pixels.shape)), np.float32)
     wanted = pixels.on_ground if wanted is None else wanted
     _enclose(pixels.points, pixels.across, pixels.down, pixels.on_ground, wanted, spans)
     return spans
@@ -74,8 +73,8 @@ def _enclose(
     points: Array, across: Array, down: Array, on_ground: Array, wanted: Array, balls: Array
 ) -> None:
     """Fill `balls` as `_spans` gives them, in radians, from vectors `(3, rows, columns)`."""
-    for row in range(balls.shape[0]):
-        for column in range(balls.shape[1]):
+    for row in range(balls.shape[1]):
+        for column in range(balls.shape[2]):
             top, left = row * _BLOCK, column * _BLOCK
             bottom, right = min(top + _BLOCK, wanted.shape[0]), min(left + _BLOCK, wanted.shape[1])
             centre = uint64((top + bottom) // 2), uint64((left + right) // 2)
@@ -93,8 +92,8 @@ def _enclose(
                         a, b = _at(across, y, x), _at(down, y, x)
                         farthest = max(farthest, _dot(away, away))
                         step = max(step, max(_dot(a, a), _dot(b, b)))
-            balls[row, column, 0], balls[row, column, 1], balls[row, column, 2] = middle
-            balls[row, column, 3], balls[row, column, 4] = sqrt(farthest), sqrt(step)
+            balls[0, row, column], balls[1, row, column], balls[2, row, column] = middle
+            balls[3, row, column], balls[4, row, column] = sqrt(farthest), sqrt(step)
 
 
 @kernel
@@ -105,46 +104,50 @@ def _ink(
     across: Array,
     down: Array,
     wanted: Array,
+    numbers: Array,
     balls: Array,
     slices: Array,
-    block: Array,
     cover: Array,
 ) -> None:
     """Ink `cover`, `(rows, columns)`, from unit `points` and their steps, `(3, rows, columns)`.
 
-    Each block has a ball and a slice of the table. `block` is room for one, as `_draw` takes it.
+    Each block that `numbers` lists has a ball and a slice of the table.
     """
-    for row in range(balls.shape[0]):
-        for column in range(balls.shape[1]):
-            top, left = uint64(row * _BLOCK), uint64(column * _BLOCK)
-            rows = uint64(min(_BLOCK, cover.shape[0] - row * _BLOCK))
-            columns = uint64(min(_BLOCK, cover.shape[1] - column * _BLOCK))
-            middle = balls[row, column, 0], balls[row, column, 1], balls[row, column, 2]
-            radius, count = balls[row, column, 3], uint64(0)
-            stop = slices[row, column, 1] if radius > 0 else 0
-            for k in range(uint64(slices[row, column, 0]), uint64(stop)):
-                away = _minus((table[0, k], table[1, k], table[2, k]), middle)
-                if _dot(away, away) >= (radius + table[6, k]) * (radius + table[6, k]):
-                    continue
-                if not count:
-                    for y in range(top, top + rows):
-                        for x in range(left, left + columns):
-                            a, b = _at(across, y, x), _at(down, y, x)
-                            _lay_out(block, count, _at(points, y, x), a, b, reach)
-                            count += uint64(1)
-                _draw(table, k, block, count)
-            for y in range(rows if count else count):
-                for x in range(columns):
-                    if wanted[top + y, left + x]:
-                        cover[top + y, left + x] = block[10, y * columns + x]
+    block = np.empty((11, _BLOCK * _BLOCK), np.float32)
+    (height, width), per_row = cover.shape, ceil(cover.shape[1] / _BLOCK)
+    for j in range(numbers.size):
+        row, column = numbers[j] // per_row, numbers[j] % per_row
+        top, left = uint64(row * _BLOCK), uint64(column * _BLOCK)
+        rows = uint64(min(_BLOCK, height - row * _BLOCK))
+        columns = uint64(min(_BLOCK, width - column * _BLOCK))
+        middle, radius, count = (balls[0, j], balls[1, j], balls[2, j]), balls[3, j], uint64(0)
+        for k in range(uint64(slices[j, 0]), uint64(slices[j, 1])):
+            away = _minus((table[0, k], table[1, k], table[2, k]), middle)
+            if _dot(away, away) >= (radius + table[6, k]) * (radius + table[6, k]):
+                continue
+            if not count:
+                for y in range(top, top + rows):
+                    for x in range(left, left + columns):
+                        block[0, count], block[1, count], block[2, count] = _at(points, y, x)
+                        block[3, count], block[4, count], block[5, count] = _at(across, y, x)
+                        block[6, count], block[7, count], block[8, count] = _at(down, y, x)
+                        count += uint64(1)
+                for i in range(count):  # apart, so that it vectorises
+                    _lay_out(block, i, reach)
+            _draw(table, k, block, count)
+        for y in range(rows if count else count):
+            for x in range(columns):
+                if wanted[top + y, left + x]:
+                    cover[top + y, left + x] = block[10, y * columns + x]
 
 
 @inlined
-def _lay_out(block: Array, i: Scalar, here: Vector, a: Vector, b: Vector, reach: Scalar) -> None:
+def _lay_out(block: Array, i: Scalar, reach: Scalar) -> None:
+    """Turn a pixel's place and sides into the column that `_draw` takes."""
+    a, b = (block[3, i], block[4, i], block[5, i]), (block[6, i], block[7, i], block[8, i])
     aa, ab, bb = _dot(a, a), _dot(a, b), _dot(b, b)
     area = aa * bb - ab * ab
     scale = _ONE / area if area > 0 else _ZERO
-    block[0, i], block[1, i], block[2, i] = here
     # The duals of the pixel's sides turn a step on the sphere into columns and rows.
     block[3, i], block[4, i], block[5, i] = _blend(a, bb * scale, b, -ab * scale)
     block[6, i], block[7, i], block[8, i] = _blend(b, aa * scale, a, -ab * scale)

@@ -13,7 +13,7 @@ from worldgen.dataset import Dataset, field_table, is_users
 from worldgen.raster.classes import ClassTexture
 from worldgen.raster.pixels import Pixels
 from worldgen.raster.texture import coarsened, cube_texture, for_weights, mipmap_for
-from worldgen.render.colour import colour_code, inked, palette, rgb, tinted, to_bytes
+from worldgen.render.colour import blended, colour_code, inked, palette, rgb, to_bytes
 from worldgen.render.layers.ground import outline_at, outline_reach
 from worldgen.render.layers.layer import Layer, Look, Paint, Scale, Swatch
 from worldgen.render.layers.palettes import class_colours, class_label, numbered_colours
@@ -137,13 +137,13 @@ def field_layer(surface: Surface, look: Look, name: str, title: str | None = Non
     def paint(pixels: Pixels) -> Paint:
         terrain, colour = ground(pixels), colours(pixels)
         if on_land:
-            colour = tinted(colour, rgb(PLAIN_SEA), 1 - terrain.land)
+            colour = blended(colour, rgb(PLAIN_SEA), 1 - terrain.land)
         if at_sea:
-            colour = tinted(colour, rgb(PLAIN_LAND), terrain.land)
+            colour = blended(colour, rgb(PLAIN_LAND), terrain.land)
         if waters:
             wet, (lakes, river_ink) = waters(pixels, terrain.land), _WATERS[name]
             if lakes:
-                colour = tinted(colour, rgb(lakes), wet.lake)
+                colour = blended(colour, rgb(lakes), wet.lake)
             if look.lines:
                 colour = inked(colour, rgb(_RIVER_INK), river_ink * wet.river)
         return Paint(on_ground(colour, terrain, look))

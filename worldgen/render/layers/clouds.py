@@ -5,13 +5,13 @@ from dataclasses import replace
 import numpy as np
 
 from worldgen.compute.arrays import Array
-from worldgen.compute.curves import mix, smoothstep
+from worldgen.compute.curves import smoothstep
 from worldgen.dataset import Dataset
 from worldgen.raster.hillshade import hillshade
 from worldgen.raster.pixels import Pixels
 from worldgen.raster.texture import cube_texture
 from worldgen.render.cartography.view import is_locked, spin_of
-from worldgen.render.colour import rgb
+from worldgen.render.colour import blended, rgb
 from worldgen.render.layers.flows import flow, yearly
 from worldgen.render.layers.layer import Layer, Look, Paint
 from worldgen.sphere.geometry import cross, dot, east_north, from_lat_lon, normalised
@@ -58,7 +58,9 @@ def with_clouds(layer: Layer, world: Dataset, look: Look) -> Layer:
             tops = pixels.steps(np.sqrt(thickness + 0.3))
             white = white * (0.97 + 0.22 * hillshade(pixels, tops, 0.004))
             colour = colour * (1 - 0.3 * smoothstep(opacity, 0, 0.3))
-        return Paint(mix(colour, white, opacity), None if water is None else water * (1 - opacity))
+        return Paint(
+            blended(colour, white, opacity), None if water is None else water * (1 - opacity)
+        )
 
     return replace(layer, paint=paint)
 

@@ -6,7 +6,7 @@ from worldgen.compute.arrays import Array
 from worldgen.dataset import Dataset
 from worldgen.raster.pixels import Pixels
 from worldgen.render.cartography.streamlines import streamlines
-from worldgen.render.colour import inked, rgb, tinted
+from worldgen.render.colour import blended, inked, rgb
 from worldgen.render.layers.charts import INK, PLAIN_LAND, number_colours, on_ground
 from worldgen.render.layers.layer import Layer, Look, Paint
 from worldgen.render.layers.scales import even_scale
@@ -60,8 +60,8 @@ def currents(surface: Surface, look: Look, *, arrows: bool = True) -> Layer:
 
     def paint(pixels: Pixels) -> Paint:
         terrain = ground(pixels)
-        sea = tinted(speed(pixels), rgb("#eef7ff"), 0.7 * lines(pixels))
-        return Paint(on_ground(tinted(sea, rgb(PLAIN_LAND), terrain.land), terrain, look))
+        sea = blended(speed(pixels), rgb("#eef7ff"), 0.7 * lines(pixels))
+        return Paint(on_ground(blended(sea, rgb(PLAIN_LAND), terrain.land), terrain, look))
 
     return Layer("Currents", paint, [CURRENT_SPEED])
 

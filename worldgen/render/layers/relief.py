@@ -5,7 +5,7 @@ import numpy as np
 from worldgen.compute.curves import mix, smoothstep
 from worldgen.dataset import Dataset
 from worldgen.raster.pixels import Pixels, Subset
-from worldgen.render.colour import Ramp, inked, palette
+from worldgen.render.colour import Ramp, blended, inked, palette
 from worldgen.render.layers.ground import outline, shaded
 from worldgen.render.layers.layer import Layer, Look, Paint, Scale, Swatch
 from worldgen.render.layers.waters import Waters
@@ -70,8 +70,8 @@ def relief(surface: Surface, look: Look) -> Layer:
             shade = ashore.of(terrain.shade)
             land, icy = shaded(tints(height), shade), smoothstep(ice(pixels, ashore), 0.3, 0.7)
             if icy.any():
-                white = mix(_ICE(height), _ICE_SHADOW, np.clip(0.08 - 1.1 * shade, 0, 1))
-                land = mix(land, white, icy)
+                white = blended(_ICE(height), _ICE_SHADOW, np.clip(0.08 - 1.1 * shade, 0, 1))
+                land = blended(land, white, icy)
             if (in_lake := ashore.of(wet.lake) > 0).any():
                 lakes = ashore.where(in_lake)
                 fresh = mix(palette(LAKE), lakes.of(colour), lakes.of(wet.tidal))

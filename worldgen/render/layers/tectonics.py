@@ -12,7 +12,7 @@ from worldgen.raster.texture import coarsened, cube_texture, mipmap_for
 from worldgen.render.cartography.borders import borders
 from worldgen.render.cartography.streamlines import Ink, arrowheads, scattered
 from worldgen.render.cartography.strokes import Strokes
-from worldgen.render.colour import inked, rgb
+from worldgen.render.colour import blended, inked, rgb
 from worldgen.render.layers.charts import INK, PLAIN_LAND, number_colours, on_ground
 from worldgen.render.layers.layer import Layer, Look, Paint, Swatch
 from worldgen.render.layers.palettes import CLASS_COLOURS, numbered_colours
@@ -70,8 +70,8 @@ def crust_age(surface: Surface, look: Look) -> Layer:
 
     def paint(pixels: Pixels) -> Paint:
         terrain = ground(pixels)
-        plain = rgb(PLAIN_LAND) * mix(0.72, 1.0, terrain.land)
-        colour = mix(ages(pixels), plain, pixels.inside(continent(pixels)[0]))
+        plain = blended(0.72 * rgb(PLAIN_LAND), rgb(PLAIN_LAND), terrain.land)
+        colour = blended(ages(pixels), plain, pixels.inside(continent(pixels)[0]))
         return Paint(inked(on_ground(colour, terrain, look, sea_relief=0.3), INK, lines(pixels)))
 
     keys = [Swatch("Continental crust", PLAIN_LAND), _BOUNDARY]

@@ -12,6 +12,7 @@ from worldgen.gazetteer import Feature, natural_features
 from worldgen.gazetteer.feature import SETTLEMENTS, Area, points_of
 from worldgen.gazetteer.places_file import Place
 from worldgen.gazetteer.renaming import renamed
+from worldgen.gazetteer.search_grid import regions
 from worldgen.people.society import PEOPLES_KINDS, People, people_of
 from worldgen.people.view import View
 from worldgen.render.labels.styles import ON_DARK, ON_LIGHT, STYLES, TextStyle
@@ -39,13 +40,11 @@ def _realms(people: People) -> Iterator[Feature]:
     """Each is named at its own cell that is nearest to its middle."""
     grid, radius_km = people.land.grid, people.world.radius_km
     labels = np.where(people.land.is_dry, people.realms.labels, -1).reshape(grid.shape)
-    claimed = np.flatnonzero(labels >= 0)
-    points, owners = grid.points.reshape(3, -1)[:, claimed], labels.flat[claimed]
-    for number, realm in enumerate(people.realms.all):
-        if (own := points[:, owners == number]).size:
-            middle = own[:, (own.mean(axis=1) @ own).argmax()]
-            size, area = realm.area_km2**0.5 / radius_km, Area(labels, number)
-            yield Feature("realm", middle, size, area, name=realm.name, is_users=realm.is_users)
+    middles = {number: middle for number, middle, _ in regions(labels)}
+    for number, middle in sorted(middles.items()):
+        realm = people.realms.all[number]
+        size, area = realm.area_km2**0.5 / radius_km, Area(labels, number)
+        yield Feature("realm", middle, size, area, name=realm.name, is_users=realm.is_users)
 
 
 def settlements(people: People, surface: Surface, tile: CubeTile) -> list[Json]:

@@ -57,7 +57,11 @@ def packed_field(values: Array, step: float = 1) -> Json:
 def _cells_with_halo(n: int) -> Indices:
     """The nearest cell to each of a padded cube's."""
     grid, tangents = Grid(n), Grid(n).tangents(1)
-    return grid.cells_of(face_points(np.arange(6)[:, None, None], tangents[:, None], tangents))
+    cells, faces = grid.ringed_indices.copy(), np.arange(6)[:, None]
+    for end in (0, -1):
+        cells[:, end] = grid.cells_of(face_points(faces, tangents[end], tangents))
+        cells[:, :, end] = grid.cells_of(face_points(faces, tangents, tangents[end]))
+    return cells
 
 
 def packed_pictures(

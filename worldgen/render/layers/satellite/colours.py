@@ -1,11 +1,14 @@
 """The natural colour of each material, at any scale."""
 
+from functools import cache
+from typing import NamedTuple
+
 import numpy as np
 
 from worldgen.compute.arrays import Array
 from worldgen.compute.curves import mix, smoothstep
 from worldgen.geology.bedrock import Bedrock
-from worldgen.render.colour import Ramp, palette
+from worldgen.render.colour import Ramp, blended, palette
 from worldgen.surface.materials.rules import Land, Season
 
 # Weathered, as an outcrop shows it.
@@ -60,24 +63,30 @@ def banded(land: Land, bedrock: Array, pixel_m: float) -> Array:
         return colour
     tint = np.zeros_like(colour)
     for thickness_m, contrast in _BEDS:
-        rng = np.random.default_rng(int(thickness_m))
-        tones = (rng.normal(size=_PILE) + _IRON * rng.normal(size=_PILE)).astype(np.float32)
         # Beds are unevenly thick, and blend where a pixel crosses several.
+        crossed = land.slope * (pixel_m / thickness_m) + 0.08
+        if not (shown := contrast * smoothstep(crossed, 1.6, 0.6)).any():
+            continue
         place = land.stratum / thickness_m
         place = place + 0.3 * np.sin(2.3 * place) + 0.04 * land.grain
-        bed, crossed = np.floor(place), land.slope * (pixel_m / thickness_m) + 0.08
-        below, above = (tones.take((bed.astype(np.int32) + k) % _PILE, axis=1) for k in (0, 1))
-        tone = mix(below, above, np.clip((place - bed - 0.5) / crossed + 0.5, 0, 1))
-        tint += tone * (contrast * smoothstep(crossed, 1.6, 0.6))
+        bed, tones = np.floor(place), _tones(thickness_m)
+        number = (bed - _PILE * np.floor(bed / _PILE)).astype(np.intp)
+        below, above = (tones.take(number + k, axis=1, mode="wrap") for k in (0, 1))
+        tint += blended(below, above, np.clip((place - bed - 0.5) / crossed + 0.5, 0, 1)) * shown
     return colour * np.exp(tint * banding)
+
+
+@cache
+def _tones(thickness_m: float) -> Array:
+    rng = np.random.default_rng(int(thickness_m))
+    return (rng.normal(size=_PILE) + _IRON * rng.normal(size=_PILE)).astype(np.float32)
 
 
 def rock(land: Land, bedrock: Array) -> Array:
     """Lichen greys it where it is wet, and a varnish of oxides browns it where it is dry."""
-    coat = mix(
-        _VARNISH, _LICHEN, np.maximum(land.watered.clip(0, 1), smoothstep(land.mean_c, 8, -2))
-    )
-    return mix(mix(bedrock, coat, 0.35 + 0.35 * land.watered), _LAVA, land.deposits.lava)
+    grey = np.maximum(land.watered.clip(0, 1), smoothstep(land.mean_c, 8, -2))
+    coated = blended(bedrock, blended(_VARNISH, _LICHEN, grey), 0.35 + 0.35 * land.watered)
+    return blended(coated, _LAVA, land.deposits.lava)
 
 
 def soil(land: Land, bedrock: Array) -> Array:
@@ -85,53 +94,68 @@ def soil(land: Land, bedrock: Array) -> Array:
     weathered = smoothstep(
         0.7 * land.stands + 3 * land.plants - 0.9 * land.hollow + 0.4 * land.mosaic, -1.1, 1.9
     )
-    earth = mix(_DUST(land.mean_c), _EARTH(land.mean_c), weathered)
-    return mix(mix(earth, bedrock, 0.25 + 0.45 * land.hilly), _SILT, 0.8 * land.wetness.clip(0, 1))
+    earth = blended(_DUST(land.mean_c), _EARTH(land.mean_c), weathered)
+    stony = blended(earth, bedrock, 0.25 + 0.45 * land.hilly)
+    return blended(stony, _SILT, 0.8 * land.wetness.clip(0, 1))
 
 
 def sand(land: Land) -> Array:
     """Old desert sand is stained red, and that of wet lands is washed pale."""
     # The wind sorts it too: fine, red grains go to the crests, and dark ones stay in the troughs.
     stained = smoothstep(0.5 * land.stands + 1.6 * land.hilly - 1.5 * land.hollow, -1, 3.5)
-    desert = mix(_SAND(land.mean_c), _RED_SAND, 0.7 * stained * smoothstep(land.mean_c, 5, 20))
+    desert = blended(_SAND(land.mean_c), _RED_SAND, 0.7 * stained * smoothstep(land.mean_c, 5, 20))
     desert *= 1 - 0.2 * land.hollow + 0.06 * land.stands
-    return mix(desert, _BEACH, np.minimum(land.watered + land.wetness, 1))
+    return blended(desert, _BEACH, np.minimum(land.watered + land.wetness, 1))
 
 
 def mud(land: Land) -> Array:
     """A salt flat is a crust where it is dry, with a rim of clay."""
     crust = smoothstep(land.deposits.salt + 0.12 * land.grain, 0.5, 1) * (1 - 0.7 * land.watered)
-    return mix(mix(_MUD, _CLAY, smoothstep(land.watered, 1, 0.4)), _SALT, crust)
+    return blended(blended(_MUD, _CLAY, smoothstep(land.watered, 1, 0.4)), _SALT, crust)
 
 
-def grass(land: Land, greenness: Array | None) -> Array:
+class Grass(NamedTuple):
+    straw: Array
+    green: Array
+    lush: Array  # the share of green, at its best
+
+    def colour(self, greenness: Array | None) -> Array:
+        lush = self.lush if greenness is None else np.minimum(self.lush * (0.2 + greenness), 1)
+        return blended(self.straw, self.green, lush)
+
+
+def grass(land: Land) -> Grass:
     """It is greenest in hollows and on the shady side, and turns to straw on dry knolls."""
     damp = 0.2 * land.hollow - 0.15 * land.sunny + 0.07 * (land.grain + land.mosaic)
     lush = smoothstep(land.watered + damp * (1 - 0.7 * land.blur), 0.35, 1.0)
-    if greenness is not None:
-        lush = np.minimum(lush * mix(0.2, 1.2, greenness), 1)
-    return mix(_DRY_GRASS(land.mean_c), _GRASS(land.mean_c), lush)
+    return Grass(_DRY_GRASS(land.mean_c), _GRASS(land.mean_c), lush)
 
 
-def forest(land: Land, greenness: Array | None) -> Array:
+class Forest(NamedTuple):
+    canopy: Array
+    evergreen: Array  # the share of its leaves that outlasts the bad season
+
+    def colour(self, greenness: Array | None) -> Array:
+        if greenness is None:
+            return self.canopy
+        return blended(_BARE_WOOD, self.canopy, mix(self.evergreen, 1, greenness))
+
+
+def forest(land: Land) -> Forest:
     # Conifers and broadleaves mingle, so stands differ as if their climates did.
     kind_c = land.mean_c - 2 * land.stands + land.grain
     # Young, pale growth fills the gaps that storms, floods and landslides leave.
     young = smoothstep(0.8 * land.grain - 0.5 * land.stands + land.hollow + land.wetness, 0, 2.5)
-    canopy = mix(_FOREST(kind_c), _YOUNG_WOOD, young * (1 - 0.8 * land.blur))
-    if greenness is None:
-        return canopy
-    # Needles and the tropics' evergreens outlast the bad season.
-    leafy = mix(np.clip(abs(kind_c - 9) / 16, 0.3, 0.8), 1, greenness)
-    return mix(_BARE_WOOD, canopy, leafy)
+    canopy = blended(_FOREST(kind_c), _YOUNG_WOOD, young * (1 - 0.8 * land.blur))
+    return Forest(canopy, np.clip(abs(kind_c - 9) / 16, 0.3, 0.8))  # needles, or the tropics'
 
 
 def snow(land: Land, season: Season, shade: Array, trees: Array) -> Array:
     """A glacier's tongue is grey and blue, with crevasses along its contours and dirty margins."""
     drifted = 0.1 + 0.02 * land.grain + 0.06 * land.hollow * (1 - land.blur)
-    white = mix(_SNOW, _COLD_SHADOW, np.clip(drifted - 1.1 * shade + 0.3 * trees, 0, 1))
+    white = blended(_SNOW, _COLD_SHADOW, np.clip(drifted - 1.1 * shade + 0.3 * trees, 0, 1))
     if not season.bare_ice.any():
         return white
-    ice = mix(_ICE, _MORAINE, smoothstep(0.35 * land.grain + 2 * land.hollow, 0, 1.5))
+    ice = blended(_ICE, _MORAINE, smoothstep(0.35 * land.grain + 2 * land.hollow, 0, 1.5))
     ice *= np.exp(shade + 0.12 * land.grain)
-    return mix(white, ice, smoothstep(season.bare_ice + 0.08 * land.grain, 0.5, 0.95))
+    return blended(white, ice, smoothstep(season.bare_ice + 0.08 * land.grain, 0.5, 0.95))

@@ -8,7 +8,7 @@ import numpy as np
 from worldgen.compute.arrays import Array, Points, PointValues
 from worldgen.compute.curves import mix, smoothstep
 from worldgen.raster.pixels import Pixels
-from worldgen.render.colour import palette
+from worldgen.render.colour import blended, palette
 from worldgen.render.layers.satellite import colours
 from worldgen.render.layers.satellite.scatter import Scatter
 from worldgen.sphere.geometry import normalised
@@ -47,15 +47,18 @@ class LandPainter:
         def paint(pixels: Pixels) -> tuple[Array, PointValues]:
             land, season = cover.land(pixels), season_at(pixels)
             all_year = pixels.once(self, self._perennial)
-            root = all_year.bare + all_year.grass * np.sqrt(colours.grass(land, season.greenness))
-            root += all_year.forest * np.sqrt(colours.forest(land, season.greenness))
+            grass, forest = pixels.once(
+                (self, "plants"), lambda _: (colours.grass(land), colours.forest(land))
+            )
+            root = all_year.bare + all_year.grass * np.sqrt(grass.colour(season.greenness))
+            root += all_year.forest * np.sqrt(forest.colour(season.greenness))
             colour = root * root * all_year.light + _SKYLIGHT * self._nearness**2
             if season.snow.max() > 0:
                 shade = cover.ashore(pixels).of(cover.terrain(pixels).shade)
                 if pixels.light is not None:  # level snow is grey, to leave white for sunny slopes
                     shade = shade - 0.28 * self._nearness * land.hilly
                 white = colours.snow(land, season, shade, all_year.trees)
-                colour = mix(colour, white, land.snow(season) ** 2 * (1 - all_year.trees))
+                colour = blended(colour, white, land.snow(season) ** 2 * (1 - all_year.trees))
             return colour, season.frozen
 
         return paint
@@ -95,7 +98,7 @@ class LandPainter:
         scrub *= (1 - shares.rock - shares.mud - 0.8 * shares.sand) * (0.6 + 0.3 * land.grain)
         shrubs = _SHRUBS(*view, scrub, self._pixel_m)
         hidden = 0.8 * _SHRUBS.visibility(self._pixel_m) * shrubs.cover
-        bare = mix(mean.bare, np.sqrt(colours.SHRUBS * shrubs.light.clip(0.3)), hidden)
+        bare = blended(mean.bare, np.sqrt(colours.SHRUBS * shrubs.light.clip(0.3)), hidden)
 
         crowns = _TREES(*view, 1.3 * mean.forest, self._pixel_m)
         gaps = (1 - crowns.cover) * smoothstep(mean.forest, 0.3, 1)
