@@ -1,13 +1,14 @@
 """The layers as the globe shows them, and the offline globe's pictures of the cube's six faces."""
 
 from collections.abc import Mapping, Sequence
+from functools import partial
 from itertools import product
 
 import numpy as np
 from PIL import Image
 
 from worldgen.compute.arrays import Array, Raster
-from worldgen.compute.sharing import sharing
+from worldgen.compute.sharing import keep_sharing, sharing
 from worldgen.compute.threads import in_parallel
 from worldgen.core.fields.climate import MONTHS
 from worldgen.dataset import Dataset
@@ -26,7 +27,7 @@ from worldgen.surface.materials.cover import MonthlyField
 # Offline, the browser colours these from their numbers, which take less room than twelve pictures.
 _COLOURED_IN_BROWSER = ("temperature", "precipitation", "winds", "currents")
 _SEASONS = {f"satellite {month}": month for month in range(1, MONTHS + 1)}
-_STRIP_ROWS = 128
+_STRIP_ROWS = 256  # with fewer, the threads would wait more often for the interpreter
 _MID_GREY = 0.214  # in linear light; blending by "hard light" leaves a colour as it is under this
 
 
@@ -85,7 +86,11 @@ def _painted(layers: Mapping[str, Layer], side: int) -> dict[str, Image.Image]:
 def _picture_layers(
     world: Dataset, field: MonthlyField, names: Sequence[str], side: int
 ) -> dict[str, Layer]:
-    layers = {name: _picture_layer(world, name, side) for name in names if name not in _SEASONS}
+    make = keep_sharing(partial(_picture_layer, world, side=side))
+    others = [name for name in names if name not in _SEASONS]
+    # The first makes the ground that the rest share.
+    made = [*map(make, others[:1]), *in_parallel(make, others[1:])]
+    layers = dict(zip(others, made, strict=True))
     if seasons := [name for name in names if name in _SEASONS]:
         views = satellite_views(GridSurface(world, _look(side).pixel), _look(side), field)
         layers |= zip(seasons, in_parallel(views.layer, map(_SEASONS.get, seasons)), strict=True)
