@@ -6,7 +6,7 @@ from typing import Any, TypeVar
 
 import numpy as np
 
-from worldgen.compute.arrays import Array, Points, Raster
+from worldgen.compute.arrays import Array, Indices, Points, Raster
 from worldgen.compute.jit import Scalar, inlined, kernel
 from worldgen.compute.lazy import lazy
 from worldgen.sphere.geometry import dot, length, normalised
@@ -76,9 +76,17 @@ class Pixels:
         """How much values change from one column, and from one row, to the next."""
         across, down = both = np.empty((2, *values.shape), np.float32)
         on_ground = flat_input(self.on_ground, np.bool_)
-        shape = self._is_whole, self.shape[1]
-        _steps(flat_input(values), on_ground, *shape, across.ravel(), down.ravel())
+        _steps(
+            flat_input(values), on_ground, self._rim, self.shape[1], across.ravel(), down.ravel()
+        )
         return both
+
+    @lazy
+    def _rim(self) -> Indices:
+        """The pixels that lack a neighbour on the ground."""
+        on, is_amid = self.on_ground, np.zeros(self.shape, bool)
+        is_amid[1:-1, 1:-1] = on[:-2, 1:-1] & on[2:, 1:-1] & on[1:-1, :-2] & on[1:-1, 2:]
+        return np.flatnonzero(~is_amid)
 
     def slopes(self, across: Array, down: Array) -> tuple[Array, Array]:
         """Steps per pixel as slopes per radian, rightwards and at a right angle to that."""
@@ -171,34 +179,27 @@ def _blend(planes: Array, places: Array, values: Array, share: Array) -> None:
 
 @kernel
 def _steps(
-    values: Array, on_ground: Array, whole: bool, columns: int, across: Array, down: Array
+    values: Array, on_ground: Array, rim: Indices, columns: int, across: Array, down: Array
 ) -> None:
-    """Central differences, or one-sided at an edge, in the values' unit a pixel.
+    """Central differences, or one-sided on the `rim`, in the values' unit a pixel.
 
     `on_ground` is a flat block of rows of `columns`, and the other arrays are any number of them.
     """
-    size, half = on_ground.size, np.float32(0.5)
-    for plane in range(0, values.size, size):
-        for row in range(0, size, columns):
-            if row == 0 or row + columns == size or not whole:
-                edge_step = 1
-            else:
-                # The same sums with no branch, so that they vectorise.
-                edge_step, one, stride = max(columns - 1, 1), np.uint64(1), np.uint64(columns)
-                for k in range(np.uint64(plane + row + 1), np.uint64(plane + row + columns - 1)):
-                    across[k] = (values[k + one] - values[k - one]) * half
-                    down[k] = (values[k + stride] - values[k - stride]) * half
-            for column in range(0, columns, edge_step):
-                i = row + column
-                left = 1 if column > 0 and on_ground[np.uint64(i - 1)] else 0
-                right = 1 if column < columns - 1 and on_ground[np.uint64(i + 1)] else 0
-                above = columns if row > 0 and on_ground[np.uint64(i - columns)] else 0
-                below = columns if i + columns < size and on_ground[np.uint64(i + columns)] else 0
-                at = plane + i
-                step = values[np.uint64(at + right)] - values[np.uint64(at - left)]
-                across[np.uint64(at)] = step * half if left == right else step
-                step = values[np.uint64(at + below)] - values[np.uint64(at - above)]
-                down[np.uint64(at)] = step * half if above == below else step
+    size, half, one, stride = on_ground.size, np.float32(0.5), np.uint64(1), np.uint64(columns)
+    for k in range(stride, np.uint64(max(values.size - columns, 0))):
+        across[k] = (values[k + one] - values[k - one]) * half
+        down[k] = (values[k + stride] - values[k - stride]) * half
+    for i in rim:
+        column = i % columns
+        left = 1 if column > 0 and on_ground[np.uint64(i - 1)] else 0
+        right = 1 if column < columns - 1 and on_ground[np.uint64(i + 1)] else 0
+        above = columns if i >= columns and on_ground[np.uint64(i - columns)] else 0
+        below = columns if i + columns < size and on_ground[np.uint64(i + columns)] else 0
+        for at in range(i, values.size, size):
+            step = values[np.uint64(at + right)] - values[np.uint64(at - left)]
+            across[np.uint64(at)] = step * half if left == right else step
+            step = values[np.uint64(at + below)] - values[np.uint64(at - above)]
+            down[np.uint64(at)] = step * half if above == below else step
 
 
 @inlined

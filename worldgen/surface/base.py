@@ -10,7 +10,7 @@ import numpy as np
 
 from worldgen.compute.arrays import Array, Mask, Points, PointValues, Raster
 from worldgen.dataset import Dataset
-from worldgen.raster.frame import Frame, Images
+from worldgen.raster.frame import BLOCK_SIDE, Frame, Images
 from worldgen.raster.pixels import Pixels, Subset
 
 Made = TypeVar("Made")
@@ -98,7 +98,7 @@ class Surface(ABC):
     world: Dataset
     pixel: float  # radians
 
-    block_shape: ClassVar[tuple[int, int] | None] = None  # of pictures, if the usual is too large
+    block_shape: ClassVar[tuple[int, int]] = BLOCK_SIDE, 4 * BLOCK_SIDE  # of pictures
     own_fields: ClassVar[tuple[str, ...]] = ()  # those that it does not take from the cells
     has_own_features: ClassVar[bool] = False  # peaks, islets and streams that no gazetteer lists
 
