@@ -5,13 +5,16 @@ from contextlib import ExitStack
 import pytest
 
 from tests.batch.helpers import start
+from worldgen.batch.results import plots
 from worldgen.batch.run.task import Outcome
 from worldgen.core.statistics import STATISTICS
 
 
 @pytest.fixture
-def pretend(inline):
+def pretend(inline, monkeypatch):
     """A pool whose worlds cost nothing: each statistic is the seed, and seed 13 fails."""
+    figure = plots._figure  # its panels would all be alike, so one will do
+    monkeypatch.setattr(plots, "_figure", lambda *given: figure(*given[:-1], given[-1][:1]))
 
     def run(task):
         seed = task.settings["seed"]

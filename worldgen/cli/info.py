@@ -7,7 +7,7 @@ import typer
 
 from worldgen.cli.one_place import place_report
 from worldgen.cli.options import WorldFile
-from worldgen.cli.places import AsJson, Miles, PlacesFile, position, with_people
+from worldgen.cli.places import AsJson, Miles, PlacesFile, plain_position, position, with_people
 from worldgen.cli.slim import with_world
 from worldgen.core.errors import WorldgenError
 
@@ -33,8 +33,10 @@ def command(
     if as_json and as_csv:
         raise WorldgenError("--json and --csv are two forms of output. Choose one.")
     if lat is None and lon is None:
-        if miles or (places and not towns):
-            raise WorldgenError("--miles and --places are for one place. Give --lat and --lon.")
+        if miles:
+            raise WorldgenError("--miles is for one place. Give --lat and --lon.")
+        if places and not towns:
+            raise WorldgenError("--places needs --towns, or one place with --lat and --lon.")
         typer.echo(
             _names(world, towns, places) if as_csv else _gazetteer(world, towns, places, as_json)
         )
@@ -212,7 +214,7 @@ def _shares(title: str, percents: dict[str, float]) -> str:
 def _extreme(extreme: Entry | None) -> str:
     if not extreme:
         return "none"
-    where = f"{extreme['elevation_m']:,.0f} m at {' '.join(position(extreme).split())}"
+    where = f"{extreme['elevation_m']:,.0f} m at {plain_position(extreme)}"
     return f"{where}: {extreme['name']}" if extreme["name"] else where
 
 

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
-from worldgen.cli.places import distance, position, with_miles, with_people
+from worldgen.cli.places import distance, plain_position, with_miles, with_people
 from worldgen.core.limits import check_range
 
 _COMPASS = "north", "north-east", "east", "south-east", "south", "south-west", "west", "north-west"
@@ -33,7 +33,7 @@ def place_report(
     if as_json:
         return json.dumps(with_miles(found) if miles else found, indent=2)
     facts = (f"  {name:<14}{fact}" for name, fact in _facts(found, miles) if fact)
-    return "\n".join([" ".join(position(found).split()), *facts, "", *_months(found["months"])])
+    return "\n".join([plain_position(found), *facts, "", *_months(found["months"])])
 
 
 def _facts(place: dict[str, Any], miles: bool) -> Iterator[tuple[str, str | None]]:

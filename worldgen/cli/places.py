@@ -32,8 +32,13 @@ def with_people(world: Path, places: Path | None, use: Callable[["People"], Resu
 
 
 def position(place: dict[str, Any]) -> str:
+    """Padded, for a table's column."""
     lat, lon = place["lat"], place["lon"]
     return f"{abs(lat):4.1f} {'NS'[lat < 0]} {abs(lon):5.1f} {'EW'[lon < 0]}"
+
+
+def plain_position(place: dict[str, Any]) -> str:
+    return " ".join(position(place).split())
 
 
 def distance(km: float, miles: bool) -> str:

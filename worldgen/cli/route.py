@@ -9,7 +9,7 @@ from worldgen.cli.places import (
     Miles,
     PlacesFile,
     distance,
-    position,
+    plain_position,
     with_miles,
     with_people,
 )
@@ -34,9 +34,7 @@ def command(
     if as_json:
         typer.echo(json.dumps(with_miles(found) if miles else found, indent=2))
         return
-    first, last = (
-        found[key]["name"] or " ".join(position(found[key]).split()) for key in ("from", "to")
-    )
+    first, last = (found[key]["name"] or plain_position(found[key]) for key in ("from", "to"))
     typer.echo(
         f"{first} to {last}: {distance(found['length_km'], miles)} in {found['days']:,.1f} days"
     )

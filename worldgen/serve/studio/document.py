@@ -5,6 +5,7 @@ from typing import Annotated, Literal
 
 from pydantic import AfterValidator, BaseModel, ConfigDict, Field
 
+from worldgen.build.pipeline import READING_KEYS
 from worldgen.config.presets import PRESETS
 from worldgen.config.schema import config_keys
 from worldgen.core.errors import unknown
@@ -12,7 +13,6 @@ from worldgen.gazetteer.feature import KINDS
 from worldgen.gazetteer.places_file import LONGEST_NAME
 from worldgen.imports.heightmap import HeightmapParams
 from worldgen.terrain.drawn.paint import COLOURS
-from worldgen.terrain.drawn.params import ReadingOptions
 
 STORED = "world.h5"  # the base of a document that began from a stored world
 MAX_STROKE_POINTS = 2000
@@ -21,10 +21,9 @@ MAX_PICTURES = 16
 PAINTS = ("eraser", *COLOURS)
 
 # The keys that say how each kind of picture is read.
-_SKETCH_KEYS = tuple(f"sketch.{name}" for name in ReadingOptions._fields)
 PICTURE_KEYS = {
-    "planet": _SKETCH_KEYS,
-    "region": _SKETCH_KEYS,
+    "planet": READING_KEYS,
+    "region": READING_KEYS,
     "changes": ("sketch.colours",),
     "heightmap": tuple(
         f"heightmap.{name}" for name in HeightmapParams.model_fields if name != "file"

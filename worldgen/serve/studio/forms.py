@@ -17,12 +17,12 @@ from worldgen.export.request import FEATURE_LAYERS, PEOPLE_LAYERS
 from worldgen.gazetteer.feature import SETTLEMENTS
 from worldgen.raster.projections import PROJECTIONS
 from worldgen.render.cartography.view import MIN_SIDE
+from worldgen.render.viewer.packing import Json
 from worldgen.serve.studio.document import KEYS, PICTURE_KEYS, STORED
 from worldgen.terrain.drawn.paint import COLOURS
 from worldgen.terrain.drawn.params import MEANINGS
 from worldgen.terrain.drawn.params import PROJECTIONS as DRAWN_PROJECTIONS
 
-Json = dict[str, Any]
 Options = dict[str, tuple[Any, Option]]  # each one's type and declaration, by its name
 
 MAP, WORLD = "map", "world"  # what can be downloaded besides the export formats

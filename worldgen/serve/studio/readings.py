@@ -3,7 +3,6 @@
 import json
 from base64 import b64encode
 from pathlib import Path
-from typing import Any
 
 from PIL import Image
 
@@ -15,13 +14,12 @@ from worldgen.imports.sketch import read_picture
 from worldgen.imports.sketch.key import paints_image
 from worldgen.render import draw_map
 from worldgen.render.output.png import png_bytes
+from worldgen.render.viewer.packing import Json
 from worldgen.serve.studio.building import collecting_notices
 from worldgen.serve.studio.document import Picture
 from worldgen.serve.studio.folder import Folder
 from worldgen.serve.studio.plan import picture_config
 from worldgen.sphere.grid import Grid
-
-Json = dict[str, Any]
 
 _SIDE = 800  # pixels, at most
 _HEIGHTMAP_RESOLUTION = 128

@@ -1,14 +1,11 @@
 """What the page is told after each change. `page/server.js` has the same types."""
 
-from typing import Any
-
 from worldgen.build.pipeline import idle_keys
 from worldgen.gazetteer.statistics import statistics_of
+from worldgen.render.viewer.packing import Json
 from worldgen.serve.studio.plan import config_text
 from worldgen.serve.studio.session import Session, Shown
 from worldgen.surface.waters import has_seas
-
-Json = dict[str, Any]
 
 
 def state_of(session: Session) -> Json:
