@@ -192,6 +192,9 @@ def test_a_map_photographed_askew_on_a_table():
 @example(5190)  # a graticule in the sea's colour
 @example(7137)  # a margin that the light blends with the sea
 @example(7139)  # a sea in two lights
+@example(20033)  # navy borders, some between countries of one colour
+@example(20141)  # land in a corner of the frame
+@example(20204)  # navy borders, which JPEG makes bluer
 def test_a_coast_in_any_style_is_read_back_or_refused_and_never_wrong(seed):
     picture, land, shown, style = random_map(seed)
     try:
@@ -215,13 +218,19 @@ def test_the_edge_of_a_shadow_is_no_coast():
     assert land_overlap(read(pen, colours=cure), OUTLINE > Drawn.SEA) > 0.95
 
 
-def test_two_readings_are_refused_with_a_setting_that_gives_each(tmp_path):
-    file = saved(drawing(bare=True, sea="white", land="#4070d0"), tmp_path / "map.png")
-    with pytest.raises(WorldgenError, match="two ways") as refusal:
+@pytest.mark.parametrize("paper", ["white", "tan", "#ae8a56", "#dcc85a"])
+def test_two_readings_are_refused_with_a_setting_that_gives_each(paper, tmp_path):
+    picture = drawing(bare=True, sea=paper, land="#4070d0")
+    land = OUTLINE > Drawn.SEA
+    if paper != "white":  # with more blue, and some along the edge, blue is the likelier sea
+        picture.paste("#4070d0", (0, 250, 300, 360))
+        land[250:, :300] = True
+    file = saved(picture, tmp_path / "map.png")
+    with pytest.raises(WorldgenError, match="two ways, since its blue shapes") as refusal:
         read_sketch(file)
     cures = re.findall(r"sketch\.colours=([^\"]+)", str(refusal.value))
     lands = [read(Image.open(file), colours=cure) > Drawn.LAKE for cure in cures]
-    np.testing.assert_array_equal(lands, [OUTLINE > Drawn.SEA, OUTLINE == Drawn.SEA])
+    np.testing.assert_array_equal(lands, [land, ~land][:: 1 if paper == "white" else -1])
 
 
 @pytest.mark.parametrize(

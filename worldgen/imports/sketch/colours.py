@@ -56,6 +56,7 @@ _DARKER_GREEN, _DARK_GREEN = 0.76, 115  # forest's brightness: beside another gr
 _SHADOW = 0.15  # the least share of the picture's edge that a shadow across it takes
 _OTHER_LIGHT = 35  # how far uneven light may leave two parts of one colour apart
 _NAMED_WITHIN = 40  # how near a colour in `sketch.colours` must be to one of the picture's
+_BLUE_SHAPES = "its blue shapes may be seas, or land drawn on paper"
 
 
 class Colours:
@@ -137,7 +138,7 @@ class Colours:
     def _of_lines(self) -> dict[int, str]:
         def meaning(label: int) -> str:
             hue = self.hues[label] if label >= FIRST_FILL else None
-            if label == BLUE_LINE or (hue in WATERY and self.palette.colours[label, 2] > NAVY):
+            if (label == BLUE_LINE or hue in WATERY) and self.palette.colours[label, 2] > NAVY:
                 return "river"
             is_brown = label == BROWN_LINE or hue == Hue.BROWN
             return "mountains" if is_brown and not self.is_political else "ink"
@@ -162,27 +163,38 @@ class Colours:
         hue, blues = self.hues[best], [k for k in free if self.hues[k] in WATERY]
         blue_share, rest_share = self.shares[blues].sum(), self.shares[rest].sum()
         has_green = any(self.hues[label] == Hue.GREEN for label in free)
+        cause = "two colours may each be the background"
         if hue in WATERY:
             rivals = [k for k in rest if k not in blues and odds[k] * _CLEARLY > odds[best]]
             rivals = [k for k in rivals if self.hues[k] not in _EARTHY]
+            # With no green to mark the land, tan or brown round blue shapes may be their paper.
+            if not (is_region or has_green):
+                rivals += [k for k in rest if k not in blues and self._surrounds(k, blues)]
         elif hue == Hue.GREEN or (hue in _EARTHY and has_green and blue_share > _SOME):
             seas = [label for label in blues if self.hues[label] == Hue.BLUE]
             if seas or blue_share > 5 * _SOME:
                 return (seas or blues)[:1]
             if rest and not (is_region or self.stated):
-                self._hesitate([(best, "sea"), (best, "lowland")])
+                self._hesitate("it has no blue to be the sea", (best, "sea"), (best, "lowland"))
             return []
         elif blues and blue_share > 0.7 * rest_share:
-            rivals = blues
+            rivals, cause = blues, _BLUE_SHAPES
         else:
             rivals = [label for label in rest if odds[label] * _CLEARLY > odds[best]]
         shaded = [label for label in rest if self._is_shadow(label, best)]
         if shaded and hue not in WATERY:
-            self._hesitate([(best, "sea"), (shaded[0], "sea")], both=True)
+            cause = "a part of it may be in shadow"
+            self._hesitate(cause, (best, "sea"), (shaded[0], "sea"), both=True)
         elif rivals:
-            self._hesitate([(best, "sea"), (rivals[0], "sea")])
+            is_paper = hue in WATERY and self._surrounds(rivals[0], blues)
+            self._hesitate(_BLUE_SHAPES if is_paper else cause, (best, "sea"), (rivals[0], "sea"))
         pockets = [label for label in rest if label in shaded or self._is_pocket(label, best)]
         return [best, *pockets] if rest or self.lines or hue not in _EARTHY else []
+
+    def _surrounds(self, label: int, others: list[int]) -> bool:
+        """Whether a colour has more of the picture than the others, and more of its edge."""
+        edge = np.bincount(edge_of(self.ground), minlength=self.count)
+        return all(share[label] > share[others].sum() for share in (self.shares, edge))
 
     def _is_shadow(self, label: int, sea: int) -> bool:
         """Whether this may be the sea, or its paper, beyond the edge of a shadow."""
@@ -212,13 +224,12 @@ class Colours:
         mask = self.ground == label
         return float(edge_of(mask).mean() + regions(mask, wraps=True)[1].max() / mask.size)
 
-    def _hesitate(self, readings: list[tuple[int, str]], *, both: bool = False) -> None:
+    def _hesitate(self, cause: str, *readings: tuple[int, str], both: bool = False) -> None:
         """`both` says that the second reading adds to the first."""
         one, other = (f"{self.palette.name(label)}={meaning}" for label, meaning in readings)
         settings = (f'--set "sketch.colours={each}"' for each in (one, f"{one}," * both + other))
-        self.doubt = "can be read in two ways. Say which colour is the sea, with " + " or ".join(
-            settings
-        )
+        cure = f"Say which colour is the sea, with {' or '.join(settings)}"
+        self.doubt = f"can be read in two ways, since {cause}. {cure}"
 
     def _looks_political(self, land: list[int], blue_countries: list[int], coast: Array) -> bool:
         """Countries have colours that no relief has, or borders, or lie side by side on a coast."""

@@ -18,6 +18,7 @@ from worldgen.terrain.drawn.params import PROJECTIONS
 _LEAST_MAP = 0.3  # share of the picture
 _LEAST_CONTENT = 0.01  # share of a map that is not of its commonest colour
 _SAME_MARGIN, _STAIN = 70, 0.15  # a colour so like the margin's, and so rare, is a stain on it
+_PLAIN = 0.8  # share of what surrounds a skewed map that has one colour
 _MOST_MARGINS = 4  # pieces; a graticule cuts the sea along the edge into many more
 _SAME_SHAPE = 0.965  # overlap of a map with an outline that it has
 _CLEARLY_SKEWED = 0.004  # more overlap than an upright rectangle has
@@ -76,7 +77,11 @@ def rectified(rgba: Raster, inside: Mask) -> Raster | None:
     )
     upright = np.zeros_like(inside)
     upright[top:bottom, left:right] = True
-    square, skewed = (_overlap(inside, each) for each in (upright, _polygon(corners, inside.shape)))
+    quadrangle = _polygon(corners, inside.shape)
+    square, skewed = (_overlap(inside, each) for each in (upright, quadrangle))
+    # Land in a corner, whose outline meets the frame, makes the sea look askew.
+    if skewed > square and not _is_plain(rgba[~quadrangle][:, :3]):
+        skewed = 0
     if max(square, skewed) < _SAME_SHAPE:
         return None
     if skewed > square + _CLEARLY_SKEWED:
@@ -171,6 +176,13 @@ def _projection(name: str) -> Any:
     import pyproj
 
     return pyproj.Proj(f"+proj={PROJECTIONS[name]} +R=1")
+
+
+def _is_plain(pixels: Raster) -> bool:
+    """Whether nearly all these RGB pixels have about one colour."""
+    if not pixels.size:
+        return True
+    return bool(np.mean(distance(pixels, np.median(pixels, axis=0)) < _SAME_MARGIN) > _PLAIN)
 
 
 def _box(mask: Mask) -> tuple[slice, slice]:

@@ -89,7 +89,7 @@ class Painting:
         seams = ndimage.maximum_filter(countries, 2) != ndimage.minimum_filter(countries, 2)
         seams |= broad(self._lines("ink"), LINE / 2)  # JPEG tints the edges of these
         pieces, sizes = regions(thin, diagonal=True)
-        return thin & (share_in(pieces, sizes, near(seams, _WIDEST_BORDER)) > 0.6)[pieces]
+        return thin & (share_in(pieces, sizes, near(seams, _WIDEST_BORDER)) > 0.5)[pieces]
 
     def _of_hue(self, hues: Container[Hue]) -> list[int]:
         return [label for label in self._guessed if self._colours.hues[label] in hues]
