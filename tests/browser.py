@@ -28,6 +28,7 @@ _FLAGS = (
     # WebGL with no graphics card.
     "--use-angle=swiftshader",
     "--enable-unsafe-swiftshader",
+    "--webgl-antialiasing-mode=none",  # which would double the cost of a frame
     # All else is drawn far more quickly without that pretended card.
     "--disable-accelerated-2d-canvas",
     "--disable-gpu-compositing",

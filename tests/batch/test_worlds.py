@@ -144,7 +144,7 @@ def test_the_chosen_fields_pictures_and_exports_are_written(cli, inline, world, 
     fields = ["koppen", "temperature"]
     maps = ["biomes", "runoff"]
     image_width = 128
-    exports = ["netcdf", {format = "netcdf", width = 32}]
+    exports = ["heightmap", {format = "netcdf", width = 120}, {format = "netcdf", width = 32}]
     """
     settings = "".join(f"{key} = {value}\n" for key, value in QUICK.items())
     plan_of(settings + text, tmp_path)
@@ -154,7 +154,8 @@ def test_the_chosen_fields_pictures_and_exports_are_written(cli, inline, world, 
     path = tmp_path / "out" / index(tmp_path / "out")[0]["path"]
     files = {file.name: file for file in path.parent.iterdir()}
     pictures = {"map-biomes.png": (128, 64), "map-runoff.png": (128, 64), "globe.png": (64, 64)}
-    assert set(files) == {"world.h5", "thumbnail.jpg", "world.nc", "world-2.nc", *pictures}
+    exports = "heightmap.png", "heightmap.png.json", "world.nc", "world-2.nc"
+    assert set(files) == {"world.h5", "thumbnail.jpg", *exports, *pictures}
     assert {name: Image.open(files[name]).size for name in pictures} == pictures
 
     kept = worldgen.load(path)
