@@ -40,10 +40,19 @@ def smooth(values: Array, sigma: float) -> Array:
         return resample(blurred, grid.n)
     cell_variance = min(variance, 20) / (grid.spacing * grid.spacing)
     steps = ceil(cell_variance * 3.5)
-    padded, tangent = with_halo(values), grid.tangents(1).astype(np.float32)
-    spare, tangents = np.empty_like(padded), np.stack(np.meshgrid(tangent, tangent)).reshape(2, -1)
+    padded, tangents = with_halo(values), np.empty((2, grid.n + 2, grid.n + 2), np.float32)
+    spare, tangents[0], tangents[1] = (
+        np.empty_like(padded),
+        grid.tangents(1),
+        grid.tangents(1)[:, None],
+    )
     for _ in range(steps):
-        arguments = padded.reshape(-1), tangents, cell_variance / 2 / steps, spare.reshape(-1)
+        arguments = (
+            padded.reshape(-1),
+            tangents.reshape(2, -1),
+            cell_variance / 2 / steps,
+            spare.reshape(-1),
+        )
         over_blocks(_diffuse, 6, grid.n + 2, *arguments, block=1 + 2 * BLOCK // grid.n**2)
         fill_halo(spare)
         padded, spare = spare, padded

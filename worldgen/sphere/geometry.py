@@ -12,7 +12,7 @@ def dot(a: Array, b: Array) -> Array:
 
 
 def cross(a: Array, b: Array) -> Array:
-    return np.stack([a[i] * b[j] - a[j] * b[i] for i, j in ((1, 2), (2, 0), (0, 1))])
+    return np.array([a[i] * b[j] - a[j] * b[i] for i, j in ((1, 2), (2, 0), (0, 1))])
 
 
 def length(vectors: Array) -> Array:
@@ -52,7 +52,7 @@ def rotate(points: Array, pole: Array, angle: ArrayLike) -> Array:
     """Turn anticlockwise about `pole`, as seen from above it (Rodrigues' formula)."""
     cos, sin = exact.cos_sin(angle)
     across, along = cross(pole, points), dot(pole, points) * (1 - cos)
-    return np.stack([points[k] * cos + across[k] * sin + pole[k] * along for k in range(3)])
+    return np.array([points[k] * cos + across[k] * sin + pole[k] * along for k in range(3)])
 
 
 def east_north(points: Array) -> tuple[Array, Array]:

@@ -169,13 +169,15 @@ def _tangents(grid: Grid, halo: int) -> Array:
 
 def read_only(array: Array) -> Array:
     view = array.view()
-    view.flags.writeable = False
+    view.setflags(write=False)
     return view
 
 
 def flat_input(array: Array, dtype: type = np.float32) -> Array:
     """A flat view with the one layout and flag that kernels expect: each other compiles anew."""
-    return read_only(np.ascontiguousarray(array, dtype).reshape(-1))
+    flat = np.asarray(array, dtype, order="C").ravel()
+    flat.setflags(write=False)
+    return flat
 
 
 def face_points(face: Array, tangent_y: Array | float, tangent_x: Array | float) -> Array:

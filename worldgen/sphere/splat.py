@@ -25,8 +25,8 @@ def splat(
         flat_input(radii),
         flat_input(heights),
         flat_input(profile),
-        # The system hands out zeroed pages only as they are touched.
         np.zeros(grid.size, np.int32),
+        np.empty(grid.size, np.uint32),
         field.reshape(-1),
     )
 
@@ -42,21 +42,25 @@ def _flood(
     heights: Array,
     profile: Array,
     visited_by: Array,
+    front: Array,
     field: Array,
 ) -> None:
     """Raise `field` `(cells,)` outwards from each shape's first cell.
 
     `centres` is `(3, shapes)`. `radii`, in radians, and `heights` are `(shapes,)`.
+    `visited_by` and `front` are scratch.
     """
     for shape in range(first_cells.size):
         rim = 2 * sin(min(radii[shape], np.pi) / 2)
-        front = [first_cells[shape]]
+        x, y, z = centres[0, shape], centres[1, shape], centres[2, shape]
+        front[0], waiting = first_cells[shape], 1
         visited_by[front[0]] = shape + 1
-        while front:
-            cell = front.pop()
-            squared = 0.0
-            for k in range(3):
-                squared += (points[k, cell] - centres[k, shape]) ** 2
+        while waiting:
+            waiting -= 1
+            cell = front[np.uint64(waiting)]
+            squared = (
+                (points[0, cell] - x) ** 2 + (points[1, cell] - y) ** 2 + (points[2, cell] - z) ** 2
+            )
             chord = sqrt(squared)
             if chord < rim:
                 place = chord / rim * (profile.size - 1)
@@ -65,7 +69,8 @@ def _flood(
                 field[cell] = max(field[cell], heights[shape] * share)
             # The margin reaches cells inside the rim whose only link lies just outside it.
             if chord < rim + spacing:
-                for other in neighbours[cell]:
-                    if other >= 0 and visited_by[other] != shape + 1:
-                        visited_by[other] = shape + 1
-                        front.append(other)
+                for way in range(8):
+                    other = np.uint32(neighbours[cell, way] if neighbours[cell, way] >= 0 else cell)
+                    front[np.uint64(waiting)] = other
+                    waiting += visited_by[other] != shape + 1
+                    visited_by[other] = shape + 1

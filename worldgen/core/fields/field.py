@@ -5,8 +5,9 @@ from dataclasses import dataclass
 import numpy as np
 
 from worldgen.compute.arrays import Array
+from worldgen.compute.jit import Scalar, exact_kernel
 from worldgen.compute.threads import BLOCK, over_blocks
-from worldgen.sphere.grid import read_only
+from worldgen.sphere.grid import flat_input, read_only
 
 # A name stands in config keys, in datasets and in file names.
 PLAIN_NAME = r"[a-z][a-z0-9_]{0,63}"
@@ -78,13 +79,24 @@ class Field:
 
         def finish(start: int, stop: int) -> None:
             block = source[start:stop]
-            # Kernels trust their input, and one NaN could send them off the end of an array.
-            if not np.isfinite(block).all():
-                raise ArithmeticError(f"{self.name} is not finite")
-            if self.step:
-                # Adding zero turns -0.0 into 0.0.
+            if self.step and block.dtype == target.dtype == np.float32:
+                is_finite = _round(flat_input(block), np.float32(self.step), target[start:stop])
+            elif (is_finite := np.isfinite(block).all()) and self.step:
                 target[start:stop] = np.rint(block / self.step) * self.step + 0.0
+            # Kernels trust their input, and one NaN could send them off the end of an array.
+            if not is_finite:
+                raise ArithmeticError(f"{self.name} is not finite")
 
         if self.is_numeric:
             over_blocks(finish, source.size, block=2 * BLOCK)
         return read_only(kept)
+
+
+@exact_kernel
+def _round(values: Array, step: Scalar, result: Array) -> bool:
+    """Round to multiples of a power of two, and say whether all the values were finite."""
+    zero, per_step, is_finite = np.float32(0), np.float32(1) / step, True
+    for i in range(values.size):
+        result[i] = np.rint(values[i] * per_step) * step + zero  # which turns -0.0 into 0.0
+        is_finite &= values[i] * zero == zero
+    return is_finite

@@ -15,7 +15,7 @@ from worldgen.terrain.tectonics.contacts import (
     find_contacts,
     plate_ranks,
 )
-from worldgen.terrain.tectonics.drift.parcels import Parcels, top_parcels
+from worldgen.terrain.tectonics.drift.parcels import Parcels, top_parcels, without_sunken
 from worldgen.terrain.tectonics.motion import plate_areas
 
 STRETCHED_KM = 29.0  # the thinned crust that a continent leaves along a rift
@@ -78,21 +78,10 @@ class Lithosphere:
         rank = plate_ranks(parcels.plate, parcels.continent, parcels.age, self.slots)
         self.top, gaps = top_parcels(parcels, sites, rank)
         self._forget_views()
-
-        # Each gap gets a copy of the nearest parcel, and what lies under another plate has sunk.
-        cells = DRIFT_GRID.cells_at(sites)
-        survives = parcels.plate == self.plate.take(cells)
-        survives[self.top] = True
-        survivors = np.flatnonzero(survives)
-        stretch = self.missing_continent(without=gaps) > 0
-        self.parcels = parcels.take(np.append(survivors, self.top[gaps]))
-        self.cells = np.append(cells.take(survivors), gaps)
-        number = np.empty(survives.size, np.int64)
-        number[survivors] = np.arange(survivors.size)
-        self.top = number.take(self.top)
-        self.top[gaps] = survivors.size + np.arange(gaps.size)
-        self._fill(gaps, self.parcels.since(survivors.size), myr, stretch)
-        self._forget_views()
+        stretch, plate = self.missing_continent(without=gaps) > 0, self.plate
+        self.parcels, self.cells = without_sunken(parcels, sites, plate, gaps, self.top)
+        self._fill(gaps, self.parcels.since(self.cells.size - gaps.size), myr, stretch)
+        vars(self).pop("continent")  # the gaps have other crust now, on the same plates
 
     def reassign(self, plate: Array) -> None:
         """Make this the map of plates."""
@@ -142,8 +131,9 @@ class Lithosphere:
         contacts = contacts_among(gaps, self.plate, self.rotation)
         opening = contacts.on_grid(np.maximum(-contacts.closing, 0)).ravel()
         beside = np.ascontiguousarray(DRIFT_GRID.neighbours.take(gaps, axis=0).T[:4])
+        rate = opening.take(gaps)
         for _ in range(WIDEST_GAP_CELLS):
-            opening[gaps] = rate = np.maximum(opening.take(gaps), opening.take(beside).max(axis=0))
+            opening[gaps] = np.maximum(rate, opening.take(beside).max(axis=0), out=rate)
         spreading = rate * myr > LEAST_OPENING_CELLS * DRIFT_GRID.spacing
         stretched = spreading & stretch & (fresh.thickness > STRETCHABLE_KM) & fresh.continent
         stretched &= from_edge < STRETCH_CELLS * DRIFT_GRID.spacing

@@ -67,6 +67,18 @@ def top_parcels(parcels: Parcels, sites: Sites, rank: Array) -> tuple[Array, Arr
     return top, gaps
 
 
+def without_sunken(
+    parcels: Parcels, sites: Sites, plate: Array, gaps: Array, top: Array
+) -> tuple[Parcels, Array]:
+    """The parcels that lie under no other plate, then a copy for each gap; and each one's cell.
+
+    `plate` is the one on top in each cell. `top` is renumbered in place.
+    """
+    chosen, cells, number = np.empty((3, parcels.plate.size + gaps.size), np.int64)
+    count = _list_survivors(parcels.plate, *sites, plate, gaps, top, chosen, cells, number)
+    return parcels.take(chosen[:count]), cells[:count]
+
+
 @cache
 def _ringed_faces() -> tuple[Array, Array, Array]:
     """The centres of `ringed_indices`, the places in their rings, and the places that those copy.
@@ -175,3 +187,37 @@ def _reach_into_gaps(
                 top[cell], changed = best, True
                 for way in range(8):
                     unsettled[neighbours[cell, way]] = True
+
+
+@exact_kernel
+def _list_survivors(
+    plate: Array,
+    face: Array,
+    y: Array,
+    x: Array,
+    top_plate: Array,
+    gaps: Array,
+    top: Array,
+    chosen: Array,
+    cells: Array,
+    number: Array,
+) -> int:
+    """Fill `chosen` and `cells` for `without_sunken`, and count them. `number` is scratch."""
+    for parcel in range(plate.size):
+        number[parcel] = 0
+    for cell in range(top.size):
+        number[np.uint64(top[cell])] = 1  # a parcel that any cell sees is kept
+    count, n = 0, np.float32(_N)
+    for parcel in range(plate.size):
+        row, column = min(int(y[parcel] * n), _N - 1), min(int(x[parcel] * n), _N - 1)
+        cell = np.uint64((face[parcel] * _N + row) * _N + column)
+        survives = number[parcel] | (plate[parcel] == top_plate[cell])
+        chosen[np.uint64(count)], cells[np.uint64(count)], number[parcel] = parcel, cell, count
+        count += survives
+    for k in range(gaps.size):
+        chosen[count + k], cells[count + k] = top[gaps[k]], gaps[k]
+    for cell in range(top.size):
+        top[cell] = number[np.uint64(top[cell])]
+    for k in range(gaps.size):
+        top[gaps[k]] = count + k
+    return count + gaps.size

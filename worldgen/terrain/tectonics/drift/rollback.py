@@ -150,13 +150,13 @@ def random_arcs(shell: Lithosphere, rng: np.random.Generator, noise: Noise) -> I
 def _swept(shell: Lithosphere, arc: Arc, strip: Array) -> tuple[Array, Array]:
     """The cells that an arc's strip passes over, and where each one's new crust would come from."""
     points, reach = DRIFT_GRID.points.reshape(3, -1), float(exact.cos(ARC_REACH * arc.half_length))
-    yields = strip | (
-        (shell.plate == arc.lower) & (~shell.continent | (arc.kind is COLLISION_ARCS))
-    )
-    cells = np.flatnonzero(yields & (dot(points, arc.place) > reach))
-    along = dot(points[:, cells], cross(arc.place, arc.seaward)) / arc.half_length
+    cells = np.flatnonzero(dot(points, arc.place) > reach)
+    sinks = ~shell.continent[cells] | (arc.kind is COLLISION_ARCS)
+    cells = cells[strip[cells] | (shell.plate[cells] == arc.lower) & sinks]
+    points = points.take(cells, axis=1)
+    along = dot(points, cross(arc.place, arc.seaward)) / arc.half_length
     shift = arc.seaward[:, None] * arc.bulge * np.maximum(1 - along * along, 0)
-    origins = DRIFT_GRID.cells_of(points[:, None, cells] - SWEEP[:, None] * shift[:, None])
+    origins = DRIFT_GRID.cells_of(points[:, None] - SWEEP[:, None] * shift[:, None])
     passed = strip[origins].any(axis=0) & (abs(along) < 1)
     return cells[passed], origins[0][passed]
 
