@@ -9,7 +9,7 @@ from worldgen.compute import exact
 from worldgen.compute.arrays import Array
 from worldgen.compute.jit import Scalar, exact_inlined, exact_kernel
 from worldgen.compute.threads import in_parallel, over_blocks
-from worldgen.sphere.grid import Grid
+from worldgen.sphere.grid import Grid, is_inner, neighbour
 
 _LEAF = 8  # a block this narrow compares its cells with each remaining candidate
 _TILE = 256  # one thread's share
@@ -49,8 +49,8 @@ def dijkstra_transform(grid: Grid, sources: Array, radius: float = inf) -> Neare
     """
     cells = np.flatnonzero(sources).astype(np.int32)
     chord, source = np.full(grid.size, inf, np.float32), np.full(grid.size, -1, np.int32)
-    points = grid.points.reshape(3, -1)
-    _dijkstra(points, grid.neighbours, cells, grid.spacing / 2, _chord(radius), chord, source)
+    tables = grid.points.reshape(3, -1), grid.neighbours, grid.n
+    _dijkstra(*tables, cells, grid.spacing / 2, _chord(radius), chord, source)
     return _as_arcs(chord.reshape(grid.shape), source.reshape(grid.shape))
 
 
@@ -170,6 +170,7 @@ def _prune(
 def _dijkstra(
     points: Array,
     neighbours: Array,
+    n: int,
     cells: Array,
     bucket_width: float,
     limit: float,
@@ -191,10 +192,10 @@ def _dijkstra(
         while heads[bucket] != _END:
             cell = np.uint32(heads[bucket])
             heads[bucket], next_in_bucket[cell] = next_in_bucket[cell], _IDLE
-            origin = np.uint32(source[cell])
+            origin, inner = np.uint32(source[cell]), is_inner(n, cell, 1)
             x, y, z = points[0, origin], points[1, origin], points[2, origin]
             for way in range(8):
-                other = np.uint32(neighbours[cell, way] if neighbours[cell, way] >= 0 else cell)
+                other = neighbour(neighbours, n, cell, way, inner)
                 candidate = np.sqrt(_squared_chord(x, y, z, points, other))
                 if (candidate < chord[other]) & (candidate <= limit):
                     chord[other], source[other] = candidate, origin

@@ -15,7 +15,7 @@ import numpy as np
 
 from worldgen.compute import exact
 from worldgen.compute.arrays import Array
-from worldgen.compute.jit import exact_inlined, exact_kernel
+from worldgen.compute.jit import Scalar, exact_inlined, exact_kernel
 from worldgen.compute.threads import BLOCK, in_parallel, over_blocks
 from worldgen.sphere.geometry import normalised, to_lat_lon
 
@@ -193,6 +193,24 @@ def locate(points: Array) -> Sites:
     found = np.empty(x.size, np.int32), np.empty_like(x), np.empty_like(x)
     over_blocks(_locate, x.size, x, y, z, *found)
     return Sites(*(part.reshape(points.shape[1:]) for part in found))
+
+
+@exact_inlined
+def is_inner(n: int, cell: Scalar, margin: int) -> bool:
+    """Whether a cell has so many others between it and each edge of its face."""
+    row, side = np.uint32(np.uint32(cell) // np.uint32(n)), np.uint32(n)
+    return (margin <= cell - row * n < n - margin) & (margin <= np.uint32(row % side) < n - margin)
+
+
+@exact_inlined
+def neighbour(neighbours: Array, n: int, cell: Scalar, way: int, inner: bool) -> Scalar:
+    """An entry of `Grid.neighbours`, unsigned, or the cell itself past a corner of the cube.
+
+    If the cell `is_inner` this is a sum, which is quicker than a table too large for the cache.
+    """
+    if inner:
+        return np.uint32(np.int64(cell) + STEPS[way][0] * n + STEPS[way][1])
+    return np.uint32(neighbours[cell, way] if neighbours[cell, way] >= 0 else cell)
 
 
 @exact_inlined

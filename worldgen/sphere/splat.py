@@ -6,7 +6,7 @@ import numpy as np
 
 from worldgen.compute.arrays import Array
 from worldgen.compute.jit import kernel
-from worldgen.sphere.grid import Grid, flat_input
+from worldgen.sphere.grid import Grid, flat_input, is_inner, neighbour
 
 
 def splat(
@@ -19,7 +19,7 @@ def splat(
     _flood(
         grid.points.reshape(3, -1),
         grid.neighbours,
-        grid.spacing,
+        grid.n,
         grid.cells_of(centres),
         np.array(centres, np.float64, order="C"),
         flat_input(radii),
@@ -35,7 +35,7 @@ def splat(
 def _flood(
     points: Array,
     neighbours: Array,
-    spacing: float,
+    n: int,
     first_cells: Array,
     centres: Array,
     radii: Array,
@@ -68,9 +68,10 @@ def _flood(
                 share = profile[step] + (profile[step + 1] - profile[step]) * (place - step)
                 field[cell] = max(field[cell], heights[shape] * share)
             # The margin reaches cells inside the rim whose only link lies just outside it.
-            if chord < rim + spacing:
+            if chord < rim + np.pi / 2 / n:
+                inner = is_inner(n, cell, 1)
                 for way in range(8):
-                    other = np.uint32(neighbours[cell, way] if neighbours[cell, way] >= 0 else cell)
+                    other = neighbour(neighbours, n, cell, way, inner)
                     front[np.uint64(waiting)] = other
                     waiting += visited_by[other] != shape + 1
                     visited_by[other] = shape + 1

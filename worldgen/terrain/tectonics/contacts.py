@@ -7,7 +7,7 @@ import numpy as np
 from worldgen.compute.arrays import Array
 from worldgen.compute.jit import exact_kernel
 from worldgen.sphere.geometry import cross, dot, length, normalised, tangent_part
-from worldgen.sphere.grid import Grid, flat_input
+from worldgen.sphere.grid import Grid, flat_input, is_inner, neighbour
 from worldgen.sphere.regions import outline, totals
 from worldgen.terrain.crust import DRIFT_GRID
 
@@ -55,7 +55,7 @@ def contacts_among(
     """The contacts at these cells only, given as flat indices."""
     plate, points = flat_input(plate, np.int32), grid.points.reshape(3, -1)
     across, towards = np.empty(cells.size, np.int64), np.empty((3, cells.size), np.float32)
-    _find_other_plates(cells, plate, points, grid.neighbours, across, towards)
+    _find_other_plates(cells, plate, points, grid.neighbours, grid.n, across, towards)
     found = np.flatnonzero(across >= 0)
     cell, across = cells.take(found), across.take(found)
     place = points.take(cell, axis=1)
@@ -82,7 +82,13 @@ def plate_ranks(plate: Array, continent: Array, age: Array, count: int) -> Array
 
 @exact_kernel
 def _find_other_plates(
-    cells: Array, plate: Array, points: Array, neighbours: Array, across: Array, towards: Array
+    cells: Array,
+    plate: Array,
+    points: Array,
+    neighbours: Array,
+    n: int,
+    across: Array,
+    towards: Array,
 ) -> None:
     """For each of the `cells`, fill `across` with a side neighbour on another plate, or -1.
 
@@ -90,19 +96,20 @@ def _find_other_plates(
     """
     for i in range(cells.size):
         cell, found = np.uint32(cells[i]), -1
-        own = plate[cell]
+        own, inner = plate[cell], is_inner(n, cell, 2)
         for side in range(4):
-            other = neighbours[cell, side]
-            found = other if plate[np.uint32(other)] != own else found
+            other = neighbour(neighbours, n, cell, side, inner)
+            found = other if plate[other] != own else found
         across[i] = found
         if found < 0:
             continue
         # Two rings of cells see the boundary's trend, where one sees only its stair steps.
         x = y = z = np.float32(0)
         for side in range(4):
-            near = np.uint32(neighbours[cell, side])
+            near = neighbour(neighbours, n, cell, side, inner)
             for way in range(8):
-                far = np.uint32(neighbours[near, way] if neighbours[near, way] >= 0 else cell)
+                far = neighbour(neighbours, n, near, way, inner)
+                far = cell if far == near else far
                 foreign = np.float32(plate[far] != own)
                 x += foreign * (points[0, far] - points[0, cell])
                 y += foreign * (points[1, far] - points[1, cell])

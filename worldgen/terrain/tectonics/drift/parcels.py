@@ -12,7 +12,7 @@ import numpy as np
 from worldgen.compute.arrays import Array
 from worldgen.compute.jit import Scalar, exact_inlined, exact_kernel
 from worldgen.sphere.geometry import length, normalised, rotate
-from worldgen.sphere.grid import Sites
+from worldgen.sphere.grid import Sites, is_inner, neighbour
 from worldgen.terrain.crust import DRIFT_GRID
 
 # However a lattice of parcels is turned, each cell that it covers has one this near.
@@ -62,7 +62,7 @@ def top_parcels(parcels: Parcels, sites: Sites, rank: Array) -> tuple[Array, Arr
     top = np.empty(DRIFT_GRID.size, np.int64)
     _settle_claims(claims, top)
     gaps = np.flatnonzero(top < 0)
-    points, unsettled = DRIFT_GRID.points.reshape(3, -1), np.ones(top.size + 1, bool)
+    points, unsettled = DRIFT_GRID.points.reshape(3, -1), np.ones(top.size, bool)
     _reach_into_gaps(points, DRIFT_GRID.neighbours, parcels.place, gaps, unsettled, top)
     return top, gaps
 
@@ -164,10 +164,7 @@ def _settle_claims(claims: Array, top: Array) -> None:
 def _reach_into_gaps(
     points: Array, neighbours: Array, place: Array, gaps: Array, unsettled: Array, top: Array
 ) -> None:
-    """Give each of the cells in `gaps` its nearest parcel in `top` `(cells,)`.
-
-    `unsettled` is scratch that starts true, and has a last entry for a corner's missing neighbour.
-    """
+    """Give each cell in `gaps` its nearest parcel in `top` `(cells,)`. All start `unsettled`."""
     changed = True
     while changed:
         changed = False
@@ -175,18 +172,17 @@ def _reach_into_gaps(
             cell = np.uint32(gaps[i])
             if not unsettled[cell]:
                 continue
-            unsettled[cell], best = False, top[cell]
+            unsettled[cell], best, inner = False, top[cell], is_inner(_N, cell, 1)
             least = 0.999 * _squared_gap(points, cell, place, best) if best >= 0 else np.inf
             for way in range(8):
-                other = neighbours[cell, way]
-                candidate = top[np.uint32(other)] if other >= 0 else -1
+                candidate = top[neighbour(neighbours, _N, cell, way, inner)]
                 gap = _squared_gap(points, cell, place, np.uint32(max(candidate, 0)))
                 if (candidate >= 0) & (gap < least):
                     best, least = candidate, 0.999 * gap
             if best != top[cell]:
                 top[cell], changed = best, True
                 for way in range(8):
-                    unsettled[neighbours[cell, way]] = True
+                    unsettled[neighbour(neighbours, _N, cell, way, inner)] = True
 
 
 @exact_kernel
