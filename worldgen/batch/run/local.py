@@ -45,7 +45,7 @@ class LocalPool:
         self._lock, self._closed = Lock(), False
 
     def slots(self) -> int:
-        return self._size
+        return self._size + 1  # one waits, or a worker would idle while its last world is settled
 
     def submit(self, task: Task) -> Future[Outcome]:
         return self._waiters.submit(self._run, task)
