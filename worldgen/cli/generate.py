@@ -1,3 +1,4 @@
+from importlib import import_module
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
@@ -44,7 +45,7 @@ def command(
     from worldgen import store
     from worldgen.build.pipeline import Fields, run_stage
     from worldgen.build.recipe import read_recipe, schema_for, shortcuts
-    from worldgen.compute.threads import thread_limit
+    from worldgen.compute.threads import ahead_of_time, thread_limit
     from worldgen.config.settings import parse_assignment
     from worldgen.core.fields.terrain import ELEVATION
     from worldgen.core.statistics import warn_of_climate
@@ -84,6 +85,8 @@ def command(
 
         world = recipe.build(run_aloud)
         begin("saving")
+        # Saving waits on the disk, and meanwhile another thread can import what comes next.
+        ahead_of_time(lambda: import_module(f"worldgen.{'gazetteer' if no_images else 'render'}"))
         replaces = force and store.what_is_lost(folder / "world.h5", world)
         writer.save(world, folder / "world.h5", force=force)
         if replaces:
