@@ -3,11 +3,13 @@
 Rain is taken to be even, so that a change of climate leaves the terrain as it was.
 """
 
+from functools import partial
+
 import numpy as np
 
 from worldgen.compute.arrays import Array
 from worldgen.compute.jit import kernel
-from worldgen.compute.threads import filled
+from worldgen.compute.threads import ahead_of_time, filled
 from worldgen.core.fields.terrain import ERODED_HEIGHT, SHELVED_HEIGHT
 from worldgen.core.params import Params, param
 from worldgen.core.stage import stage
@@ -49,12 +51,14 @@ def river_erosion(
         drainage = route(grid, height, land)
         step = step_lengths(grid, drainage)
         eroded = incise(grid, drainage, step, height, erodibility, grade)
+        # The largest land mass keeps one thread busy for longer than the rest.
+        unloaded = (
+            ahead_of_time(partial(smooth, eroded, FLEXURE_KM / radius_km)) if remaining else None
+        )
         deposit(grid, drainage, step, height, eroded, FAN_M_PER_KM * radius_km)
-        if remaining:
-            unloaded = smooth(eroded, FLEXURE_KM / radius_km)
-            height = cell_by_cell(
-                grid, _rebounded, smooth(height, CREEP_KM / radius_km), unloaded, sea
-            )
+        if unloaded:
+            crept = smooth(height, CREEP_KM / radius_km)
+            height = cell_by_cell(grid, _rebounded, crept, unloaded(), sea)
     return cell_by_cell(grid, _above_the_sea, height, shelved_height, sea)
 
 

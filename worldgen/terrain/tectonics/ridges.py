@@ -8,7 +8,7 @@ import numpy as np
 
 from worldgen.compute.arrays import Array
 from worldgen.compute.curves import smoothstep
-from worldgen.compute.threads import BLOCK, in_parallel, over_blocks
+from worldgen.compute.threads import BLOCK, ahead_of_time, in_parallel, over_blocks
 from worldgen.core.fields import terrain as fields
 from worldgen.core.stage import stage
 from worldgen.sphere.distance import dijkstra_transform
@@ -77,9 +77,10 @@ def ridges(
 ) -> dict[str, Array]:
     """Draw the plates and the floor's age on the world's grid, stepped by transform faults."""
     noise = landform_noise(noise)
-    age = _floor_age(continent, drifted_age)
-    faults = _Transforms(grid, drifted_plate, plate_rotation, continent, front_distance, rng, noise)
-    plates, ages, crests = _PlateOutlines(drifted_plate), Interpolator(age), Interpolator(spreading)
+    coarse = drifted_plate, plate_rotation, continent, front_distance
+    get_faults = ahead_of_time(lambda: _Transforms(grid, *coarse, rng, noise))
+    plates, ages = _PlateOutlines(drifted_plate), Interpolator(_floor_age(continent, drifted_age))
+    crests, faults = Interpolator(spreading), get_faults()
     n, plate = grid.n, np.empty(grid.size, np.int16)
     interior, floor_age, fracture = np.empty((3, grid.size), np.float32)
 
@@ -108,8 +109,10 @@ def ridges(
 
 def _with_every_plate(grid: Grid, plate: Array, coarse: Array) -> Array:
     """Put back, as the coarse grid has it, any plate so thin that the blur lost it."""
-    seen = plate[grid.cells_of(DRIFT_GRID.points)]
-    for lost in np.setdiff1d(coarse, seen):
+    seen = np.bincount(plate[grid.cells_of(DRIFT_GRID.points)].ravel(), minlength=coarse.max() + 1)
+    for lost in np.flatnonzero(
+        (np.bincount(coarse.ravel(), minlength=seen.size) > 0) & (seen == 0)
+    ):
         plate[coarse.take(DRIFT_GRID.cells_of(grid.points).ravel()) == lost] = lost
         plate[grid.cells_of(DRIFT_GRID.points[:, coarse == lost][:, :1])] = lost
     return plate
