@@ -175,7 +175,7 @@ def read_only(array: Array) -> Array:
 
 def flat_input(array: Array, dtype: type = np.float32) -> Array:
     """A flat view with the one layout and flag that kernels expect: each other compiles anew."""
-    flat = np.asarray(array, dtype, order="C").ravel()
+    flat: Array = np.asarray(array, dtype, order="C").ravel()
     flat.setflags(write=False)
     return flat
 

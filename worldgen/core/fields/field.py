@@ -81,7 +81,7 @@ class Field:
             block = source[start:stop]
             if self.step and block.dtype == target.dtype == np.float32:
                 is_finite = _round(flat_input(block), np.float32(self.step), target[start:stop])
-            elif (is_finite := np.isfinite(block).all()) and self.step:
+            elif (is_finite := bool(np.isfinite(block).all())) and self.step:
                 target[start:stop] = np.rint(block / self.step) * self.step + 0.0
             # Kernels trust their input, and one NaN could send them off the end of an array.
             if not is_finite:

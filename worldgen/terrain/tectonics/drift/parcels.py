@@ -176,7 +176,7 @@ def _reach_into_gaps(
             least = 0.999 * _squared_gap(points, cell, place, best) if best >= 0 else np.inf
             for way in range(8):
                 candidate = top[neighbour(neighbours, _N, cell, way, inner)]
-                gap = _squared_gap(points, cell, place, np.uint32(max(candidate, 0)))
+                gap = _squared_gap(points, cell, place, np.uint32(candidate * (candidate > 0)))
                 if (candidate >= 0) & (gap < least):
                     best, least = candidate, 0.999 * gap
             if best != top[cell]:
@@ -201,8 +201,8 @@ def _list_survivors(
     """Fill `chosen` and `cells` for `without_sunken`, and count them. `number` is scratch."""
     for parcel in range(plate.size):
         number[parcel] = 0
-    for cell in range(top.size):
-        number[np.uint64(top[cell])] = 1  # a parcel that any cell sees is kept
+    for k in range(top.size):
+        number[np.uint64(top[k])] = 1  # a parcel that any cell sees is kept
     count, n = 0, np.float32(_N)
     for parcel in range(plate.size):
         row, column = min(int(y[parcel] * n), _N - 1), min(int(x[parcel] * n), _N - 1)
@@ -212,8 +212,8 @@ def _list_survivors(
         count += survives
     for k in range(gaps.size):
         chosen[count + k], cells[count + k] = top[gaps[k]], gaps[k]
-    for cell in range(top.size):
-        top[cell] = number[np.uint64(top[cell])]
+    for k in range(top.size):
+        top[k] = number[np.uint64(top[k])]
     for k in range(gaps.size):
         top[gaps[k]] = count + k
     return count + gaps.size
