@@ -59,6 +59,8 @@ def antique_map(surface: Surface, frame: Frame, look: Look, contents: Contents) 
     # The names are placed meanwhile.
     painted = alongside(partial(paint_paper, page, survey, offshore, contents.graticule))
     lined = ahead_of_time(partial(_water_lining, survey, offshore, size**2))
+    if "biome" in surface.world:  # the first reading prepares the climate for the scenery's
+        ahead_of_time(lambda: surface.at(frame.survey[0][:, :1]).field("biome"))
 
     sheet = Sheet(survey, em, border)
     lettering = Lettering(sheet, contents, border)
