@@ -90,12 +90,16 @@ class Pixels:
 
     def slopes(self, across: Array, down: Array) -> tuple[Array, Array]:
         """Steps per pixel as slopes per radian, rightwards and at a right angle to that."""
-        # A pixel is a parallelogram, whose foot leans to the right.
-        width = np.maximum(length(self.across), 1e-9)
-        lean = dot(self.across, self.down) / width
-        height = np.sqrt(np.maximum(dot(self.down, self.down) - lean * lean, 1e-18))
+        width, lean, height = self._parallelogram
         rightwards = across / width
         return rightwards, (down - rightwards * lean) / height
+
+    @lazy
+    def _parallelogram(self) -> tuple[Raster, Raster, Raster]:
+        """A pixel's width, how far its foot leans to the right, and its height."""
+        width = np.maximum(length(self.across), 1e-9)
+        lean = dot(self.across, self.down) / width
+        return width, lean, np.sqrt(np.maximum(dot(self.down, self.down) - lean * lean, 1e-18))
 
     def inside(self, level: Array) -> Array:
         """The share of each pixel where a smooth field is above zero."""
@@ -154,7 +158,9 @@ class Subset:
 
     def of(self, block: Array) -> Array:
         """`(..., rows, columns)` as `(..., count)`."""
-        return block.reshape(*block.shape[:-2], -1).take(self.places, axis=-1, mode="clip")
+        rows = block.reshape(*block.shape[:-2], -1)
+        is_all = self.places.size == self._size
+        return rows.copy() if is_all else rows.take(self.places, axis=-1, mode="clip")
 
     def put(self, block: Array, values: Array) -> None:
         """The reverse of `of`, into a contiguous block."""

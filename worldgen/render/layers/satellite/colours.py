@@ -1,14 +1,17 @@
 """The natural colour of each material, at any scale."""
 
 from functools import cache
+from math import floor
 from typing import NamedTuple
 
 import numpy as np
 
 from worldgen.compute.arrays import Array
 from worldgen.compute.curves import mix, smoothstep
+from worldgen.compute.jit import kernel
 from worldgen.geology.bedrock import Bedrock
 from worldgen.render.colour import Ramp, blended, palette
+from worldgen.sphere.grid import flat_input
 from worldgen.surface.materials.rules import Land, Season
 
 # Weathered, as an outcrop shows it.
@@ -61,19 +64,27 @@ def banded(land: Land, bedrock: Array, pixel_m: float) -> Array:
     colour, banding = bedrock[:3], bedrock[3]
     if not land.stratum.any():
         return colour
-    tint = np.zeros_like(colour)
+    tint = np.zeros(colour.shape, np.float32)
     for thickness_m, contrast in _BEDS:
         # Beds are unevenly thick, and blend where a pixel crosses several.
         crossed = land.slope * (pixel_m / thickness_m) + 0.08
-        if not (shown := contrast * smoothstep(crossed, 1.6, 0.6)).any():
-            continue
-        place = land.stratum / thickness_m
-        place = place + 0.3 * np.sin(2.3 * place) + 0.04 * land.grain
-        bed, tones = np.floor(place), _tones(thickness_m)
-        number = (bed - _PILE * np.floor(bed / _PILE)).astype(np.intp)
-        below, above = (tones.take(number + k, axis=1, mode="wrap") for k in (0, 1))
-        tint += blended(below, above, np.clip((place - bed - 0.5) / crossed + 0.5, 0, 1)) * shown
+        if (shown := contrast * smoothstep(crossed, 1.6, 0.6)).any():
+            place = land.stratum / thickness_m
+            place = place + 0.3 * np.sin(2.3 * place) + 0.04 * land.grain
+            place, crossed, shown = map(flat_input, (place, crossed, shown))
+            _add_tones(_tones(thickness_m), place, crossed, shown, tint)
     return colour * np.exp(tint * banding)
+
+
+@kernel
+def _add_tones(tones: Array, place: Array, crossed: Array, shown: Array, tint: Array) -> None:
+    """Add to `tint`, `(3, count)`, the `tones` of the two beds at each place in the pile."""
+    for i in range(place.size):
+        bed = floor(place[i])
+        above = min(max((place[i] - bed - 0.5) / crossed[i] + 0.5, 0.0), 1.0)
+        for channel in range(3):
+            lower, upper = tones[channel, bed % _PILE], tones[channel, (bed + 1) % _PILE]
+            tint[channel, i] += (lower + (upper - lower) * above) * shown[i]
 
 
 @cache
