@@ -8,10 +8,11 @@ from math import ceil, pi
 
 import numpy as np
 
-from worldgen.compute.arrays import Array, Points, PointValues, Raster
+from worldgen.compute.arrays import Array, Indices, Mask, Points, PointValues, Raster
 from worldgen.compute.jit import kernel
 from worldgen.raster.filtering import catmull_rom
-from worldgen.sphere.grid import FACE_AXES, face_points, locate
+from worldgen.sphere.grid import face_points
+from worldgen.sphere.precise import locate_precisely
 
 
 def sparsely(value: Callable[[Points], PointValues], points: Points, step: float) -> PointValues:
@@ -19,30 +20,39 @@ def sparsely(value: Callable[[Points], PointValues], points: Points, step: float
 
     Two faces share the nodes on their edge, so no seam shows there.
     """
-    flat, per_radian = points.reshape(3, -1), ceil(pi / 4 / step) / (pi / 4)
-    faces, found = locate(flat).face, np.empty(flat.shape[1], np.float32)
-    for face in np.argwhere(np.bincount(faces)):
-        out, right, down = FACE_AXES[face[0]] @ flat.compress(on_face := faces == face, axis=1)
-        places = np.arctan(np.stack([down, right]) / out) * per_radian
-        first = np.floor(places.min(axis=1, keepdims=True)) - 1
-        places -= first
-        rows, columns = places.astype(np.intp)
-        is_read = np.zeros((rows.max() + 3, columns.max() + 3), bool)
-        is_read[rows - 1, columns - 1] = True
-        for _ in range(3):  # the four by four nodes from each of those
-            is_read[1:] |= is_read[:-1]
-            is_read[:, 1:] |= is_read[:, :-1]
-        nodes, values = np.zeros(is_read.shape, np.float32), np.empty(rows.size, np.float32)
-        nodes[is_read] = value(face_points(face, *np.tan((is_read.nonzero() + first) / per_radian)))
-        _between(nodes, places, values)
-        found[on_face] = values
+    side = 2 * ceil(pi / 4 / step)
+    faces, cells = locate_precisely(np.require(points, float, ["C", "W"]).reshape(3, -1), side)
+    found = np.empty(faces.size, np.float32)
+    for face in range(faces.min(initial=6), faces.max(initial=0) + 1):
+        if not (on := np.flatnonzero(faces == face)).size:
+            continue
+        places = cells.take(on, 1)
+        first = np.floor(places.min(axis=1, keepdims=True) + 0.5) - 1
+        places -= first - 0.5  # the nodes are the cells' corners
+        is_read = _nodes_read(places, *(places.max(axis=1).astype(int) + 3).tolist())
+        angles = (is_read.nonzero() + first - side / 2) * (pi / 2 / side)
+        nodes = np.zeros(is_read.shape, np.float32)
+        nodes[is_read] = value(face_points(np.array([face]), *np.tan(angles)))
+        _between(nodes, places, on, found)
     return found.reshape(points.shape[1:])
 
 
 @kernel
-def _between(nodes: Raster, places: Array, values: Array) -> None:
-    """Fill `values` at `places`, `(2, count)`: rows and columns of `nodes`."""
-    for i in range(values.size):
+def _nodes_read(places: Array, rows: int, columns: int) -> Mask:
+    is_read, last = np.zeros((rows, columns), np.bool_), (0, 0)
+    for i in range(places.shape[1]):
+        row, column = int(places[0, i]), int(places[1, i])
+        if (row, column) != last:
+            last = row, column
+            for k in range(16):
+                is_read[row - 1 + k // 4, column - 1 + k % 4] = True
+    return is_read
+
+
+@kernel
+def _between(nodes: Raster, places: Array, on: Indices, values: Array) -> None:
+    """Fill `values[on]` at `places`, `(2, count)`: rows and columns of `nodes`."""
+    for i in range(on.size):
         row, column = int(places[0, i]), int(places[1, i])
         across = catmull_rom(np.float32(places[1, i] - column))
         down = catmull_rom(np.float32(places[0, i] - row))
@@ -52,4 +62,4 @@ def _between(nodes: Raster, places: Array, values: Array) -> None:
             for x in range(4):
                 node = nodes[np.uint64(row + y - 1), np.uint64(column + x - 1)]
                 total += down[y] * across[x] * (node - own)
-        values[i] = own + total
+        values[on[i]] = own + total

@@ -57,7 +57,6 @@ class Closeup(Patch):
     ) -> None:
         self.world, self.points, self.pixel_m = world, points, pixel_m
         self._bare = bare or zoom_of(world).surface(points, pixel_m)
-        self._smoothed: dict[str, Array] = {}
 
     def part(self, of: Callable[[Array], Array]) -> "Closeup":
         """Some of the places, for work that the rest don't need. `of` picks them from an array."""
@@ -139,7 +138,7 @@ class Closeup(Patch):
 
     def warped(self, cells: Array | float) -> Points:
         """The points, displaced by noise of about so many cells, which gives an outline lobes."""
-        return self.points + self._lobes * (cells * pi / 2 / self.world.resolution)
+        return self._rounded + self._lobes * (cells * pi / 2 / self.world.resolution)
 
     @lazy
     def _lobes(self) -> Points:
@@ -244,15 +243,20 @@ class Closeup(Patch):
         """Noise of about 1 either way, to which finer pixels only add."""
         noise = Noise(self.world.seed, self.world.radius_km)
         shortest_km = 2.5 * max(self.pixel_m, _FINEST_PATCH_PIXEL_M) / 1000
-        return noise.fbm(name, self.points, longest_km, shortest_km, gain) * (1 - gain**2) ** 0.5
+        return noise.fbm(name, self._rounded, longest_km, shortest_km, gain) * (1 - gain**2) ** 0.5
 
     @lazy
     def _rules(self) -> Downscaling:
         return Downscaling.of(self.world)
 
     @lazy
+    def _rounded(self) -> Points:
+        """As the planet's own noise and cells take them."""
+        return self.points.astype(np.float32)
+
+    @lazy
     def _sites(self) -> Sites:
-        return locate(self.points)
+        return locate(self._rounded)
 
     @lazy
     def rise_km(self) -> Array:
@@ -267,11 +271,11 @@ class Closeup(Patch):
 
     @lazy
     def _annual_temperature(self) -> Array:
-        return self._smooth("annual_temperature") + self._warming
+        return self._smooth["annual_temperature"] + self._warming
 
     @lazy
     def _annual_rain(self) -> Array:
-        rain = np.maximum(self._smooth("annual_precipitation"), 0)
+        rain = np.maximum(self._smooth["annual_precipitation"], 0)
         return rain * (1 + np.tanh(self._rules.height_rain * self.rise_km))
 
     def _temperature(self, month: int | None) -> Array:
@@ -340,10 +344,11 @@ class Closeup(Patch):
     def _ashore(self, values: Array) -> Array:
         return values * (self.ground.water != SEA)
 
-    def _smooth(self, name: str) -> Array:
-        if name not in self._smoothed:
-            self._smoothed[name] = interpolators.field(self.world, name).cubic(self._sites)
-        return self._smoothed[name]
+    @lazy
+    def _smooth(self) -> dict[str, Array]:
+        """The cells' own climate."""
+        values = interpolators.annual(self.world).cubic(self._sites)
+        return dict(zip(interpolators.ANNUAL, values, strict=True))
 
 
 AT_SEA = ("sea_ice", "sea_temperature", "current_east", "current_north")
@@ -358,12 +363,12 @@ _FINE: dict[str, Callable[[Closeup, int | None], Array]] = {
     "temperature_high": lambda at, month: at._daily_extreme("temperature_high", month),
     "temperature_low": lambda at, month: at._daily_extreme("temperature_low", month),
     "annual_temperature": lambda at, _: at._annual_temperature,
-    "summer_temperature": lambda at, _: at._smooth("summer_temperature") + at._warming,
-    "winter_temperature": lambda at, _: at._smooth("winter_temperature") + at._warming,
+    "summer_temperature": lambda at, _: at._smooth["summer_temperature"] + at._warming,
+    "winter_temperature": lambda at, _: at._smooth["winter_temperature"] + at._warming,
     "precipitation": Closeup._rain,
     "annual_precipitation": lambda at, _: at._annual_rain,
     "potential_evaporation": lambda at, _: (
-        np.maximum(at._smooth("potential_evaporation"), 0)
+        np.maximum(at._smooth["potential_evaporation"], 0)
         * np.exp(_EVAPORATION_PER_K * at._warming)
     ),
     "snow": lambda at, month: at._ashore(at._snow(month)),

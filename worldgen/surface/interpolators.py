@@ -19,6 +19,10 @@ from worldgen.sphere.seams import Seamless
 from worldgen.surface.heights import ice_surface
 from worldgen.water.liquid import liquid
 
+ANNUAL = (
+    *("annual_temperature", "summer_temperature", "winter_temperature"),
+    *("annual_precipitation", "potential_evaporation"),
+)
 _SEASONS_GRID = 256  # the year's cycle is smooth, and twelve finer fields would be large
 _MAX_YEAR_GRID = 512  # on which twelve months take 75 MB
 
@@ -26,6 +30,12 @@ _MAX_YEAR_GRID = 512  # on which twelve months take 75 MB
 @once
 def field(world: Dataset, name: str, month: int | None = None) -> Interpolator:
     return Seamless(world.field(name, month))
+
+
+@once
+def annual(world: Dataset) -> Interpolator:
+    """`ANNUAL` as a stack, which takes little longer to read than one field."""
+    return Seamless(np.stack([world[name] for name in ANNUAL]))
 
 
 @once

@@ -13,9 +13,10 @@ from worldgen.surface.zoom import reaches as reach
 from worldgen.surface.zoom.bins import sort_into_bins
 from worldgen.surface.zoom.blocks import Block, blocks_near
 from worldgen.surface.zoom.drainage import accumulate, route
-from worldgen.surface.zoom.landforms.peaks import SUMMIT, Flank, Peaks, raise_peaks
-from worldgen.surface.zoom.layers import Layers, interpolate
+from worldgen.surface.zoom.landforms.peaks import SUMMIT, Flank, raise_peaks
+from worldgen.surface.zoom.layers import Layers
 from worldgen.surface.zoom.noise import Scale, scattered_cones, waves
+from worldgen.surface.zoom.stencil import interpolate, stencil_of
 from worldgen.surface.zoom.valleys import carve
 
 SCALE = Scale(1, 6.371e6, 100.0)
@@ -43,7 +44,7 @@ def test_a_block_folds_onto_the_grids_own_cells(face, top, left):
     is_real, points = ~block.is_past_corner().ravel(), block.centres()
     cells = grid.ringed_indices[face, top : top + 6, left : left + 6].ravel()[is_real]
     np.testing.assert_allclose(points[:, is_real], grid.points.reshape(3, -1)[:, cells], atol=2e-7)
-    expected = np.reshape(block.cells(), (2, -1))[:, is_real]
+    expected = np.reshape(np.broadcast_arrays(*block.lines()), (2, -1))[:, is_real]
     np.testing.assert_allclose(block.coordinates(points[:, is_real]), expected, atol=1e-6)
 
 
@@ -76,9 +77,20 @@ def test_every_cell_drains_to_an_outlet_and_no_water_is_lost(seed):
 def test_a_plane_is_interpolated_exactly():
     y, x = np.indices((8, 8))
     stack = np.stack([3 * y + 4 * x, y - x]).astype(np.float32)
-    at_y, at_x = np.random.default_rng(0).uniform(1, 5.9, (2, 50))
+    at_y, at_x = cells = np.random.default_rng(0).uniform(1, 5.9, (2, 50))
     expected = 3 * at_y + 4 * at_x, at_y - at_x, np.full(50, 5)
-    np.testing.assert_allclose(interpolate(stack, at_y, at_x, True), expected, atol=1e-4)
+    stencil = stencil_of(cells, 1.0, 0, 0, 8)
+    np.testing.assert_allclose(interpolate(stack, stencil, True), expected, atol=1e-4)
+
+
+def test_a_point_is_interpolated_alike_in_a_run_and_alone():
+    stack = np.random.default_rng(0).random((2, 6, 6), np.float32)
+    cells = np.stack([np.full(400, 2.3), np.linspace(0, 4.9, 400)])
+    whole, some = (
+        interpolate(stack, stencil_of(cells[:, ::step].copy(), 1.0, 0, 0, 6), False)
+        for step in (1, 57)
+    )
+    np.testing.assert_array_equal(whole[:, ::57], some)
 
 
 @pytest.mark.parametrize("floor_m", [0, 40])
@@ -142,7 +154,6 @@ def test_waves_along_an_axis_of_either_sign_have_the_same_crests():
 @pytest.mark.parametrize("cell_m", [10.0, 1000.0, 20e3])
 def test_a_summit_has_no_moat(cell_m):
     out, kind = np.linspace(0, 1, 50, dtype=np.float32), np.full(50, SUMMIT)
-    peak = Peaks(None, *np.array([[900.0], [900.0], [8000.0]]), kind[:1], 900.0)
-    ground = np.full_like(out, 300)
-    height = raise_peaks(ground, peak, Flank(np.zeros(50, int), kind, out), cell_m)[0]
+    own = (np.full_like(out, metres) for metres in (900, 900, 8000))
+    height = raise_peaks(np.full_like(out, 300), Flank(0 * kind, kind, out, *own), cell_m)[0]
     assert height[0] == pytest.approx(900) and height.min() == 300

@@ -8,7 +8,7 @@ import numpy as np
 from worldgen.compute.arrays import Array, Indices, Points
 from worldgen.compute.jit import Scalar, inlined, kernel
 from worldgen.compute.pointwise import clip, greater, lesser
-from worldgen.surface.zoom.vectors import Vector, cross, dot, point_at, put, unit, vector
+from worldgen.sphere.vectors import Vector, cross, dot, point_at, put, unit, vector
 
 _BIN_CELLS = 1.6, 0.4  # a bin's height and width: a row of bins is read in one run
 _ASPECT = _BIN_CELLS[0] / _BIN_CELLS[1]

@@ -6,10 +6,11 @@ from typing import NamedTuple
 import numpy as np
 
 from worldgen.compute.arrays import Array, Indices, Mask, Points
-from worldgen.compute.jit import exact_inlined, exact_kernel, kernel
+from worldgen.compute.jit import exact_kernel, kernel
 from worldgen.compute.pointwise import greater
 from worldgen.sphere.grid import FACE_AXES
-from worldgen.surface.zoom.vectors import Vector, point_at
+from worldgen.sphere.precise import line_of, on_face
+from worldgen.sphere.vectors import Vector, point_at
 
 _AXES = FACE_AXES.astype(np.int64)
 
@@ -57,9 +58,9 @@ class Block(NamedTuple):
         rows = slice(self.top - outer.top, self.bottom - outer.top)
         return rows, slice(self.left - outer.left, self.right - outer.left)
 
-    def cells(self) -> tuple[Array, Array]:
-        y, x = np.indices(self.shape)
-        return y + self.top, x + self.left
+    def lines(self) -> tuple[Indices, Indices]:
+        """The rows as a column, and the columns as a row."""
+        return np.arange(self.top, self.bottom)[:, None], np.arange(self.left, self.right)
 
     def parts(self) -> list["Block"]:
         """The same cells as a block for each face that they are on, this one's first."""
@@ -106,7 +107,7 @@ class Block(NamedTuple):
         tangent_y, tangent_x = (self._tangents(np.arange(*ends)) for ends in (self[2:4], self[4:6]))
         points = _face_points(FACE_AXES[self.face], tangent_y, tangent_x)
         if self.on_face() != self:
-            y, x = (part.ravel() for part in self.cells())
+            y, x = (part.ravel() for part in np.broadcast_arrays(*self.lines()))
             beyond = np.flatnonzero((y % self.side != y) | (x % self.side != x))
             face, y, x = self.folded(y[beyond], x[beyond])
             for each in np.unique(face):
@@ -124,13 +125,13 @@ class Block(NamedTuple):
         return (out + right * x + down * y) / np.sqrt(1 + x * x + y * y)
 
     def middle(self) -> Vector:
-        twice = np.array([[self.top + self.bottom - 1], [self.left + self.right - 1]])
-        a, b, c = self.points_at(twice / 2).ravel().tolist()
+        y, x = (tan(((low + high) / self.side - 1) * pi / 4) for low, high in (self[2:4], self[4:]))
+        a, b, c = (np.array([1, x, y]) @ FACE_AXES[self.face] / sqrt(1 + x * x + y * y)).tolist()
         return a, b, c
 
     def is_past_corner(self) -> Mask:
         """Which cells stand in for none, since only three faces meet at a corner."""
-        y, x = self.cells()
+        y, x = self.lines()
         return (y % self.side != y) & (x % self.side != x)
 
     def coordinates(self, points: Points) -> Array:
@@ -149,18 +150,6 @@ class Block(NamedTuple):
 
     def _tangents(self, lines: Indices) -> Array:
         return np.tan((lines + (1 - self.side) / 2) * (np.pi / 2 / self.side))
-
-
-@exact_inlined
-def on_face(point: Vector) -> tuple[int, float, float, float]:
-    """A point's face, and its way out, right and down along `FACE_AXES`, with no branch."""
-    x, y, z = point
-    face, out, right, down = 0, x, y, -z
-    face, out, right = (1, y, -x) if y > out else (face, out, right)
-    face, out, right = (2, -x, -y) if -x > out else (face, out, right)
-    face, out, right = (3, -y, x) if -y > out else (face, out, right)
-    face, out, right, down = (4, z, y, x) if z > out else (face, out, right, down)
-    return (5, -z, y, -x) if -z > out else (face, out, right, down)
 
 
 @exact_kernel
@@ -198,17 +187,6 @@ def _coordinates(local: Points, side: int) -> Array:
         cells[0, i] = line_of(down, greater(out, abs(right)) if is_sideways else out, side)
         cells[1, i] = line_of(right, out if is_sideways else greater(out, abs(down)), side)
     return cells
-
-
-@exact_inlined
-def line_of(along: float, out: float, side: int) -> float:
-    """The row or column in a direction. Unlike the C library's arctangent, this one vectorises."""
-    out += sqrt(out * out + along * along)
-    quarter = along / (out + sqrt(out * out + along * along))  # the tangent of a quarter of it
-    series = 0.0
-    for odd in range(19, 0, -2):
-        series = 1 / odd - series * (quarter * quarter)
-    return series * quarter * (8 / pi * side) + (side - 1) / 2
 
 
 def blocks_near(centre: Array, arc: float, side: int) -> list[Block]:

@@ -38,7 +38,7 @@ def _first(tiles: Tiles, core: Block, scale: Scale) -> Tile:
             cover.first_cover(site),
             site.traits,
         )
-        for on, site, _ in _sites(tiles, core, block, block.centres(), core.side)
+        for on, site in _sites(tiles, core, block, block.centres(), core.side)
     ]
     *stacks, traits = _joined(parts)
     reaches = planet.reaches.compress(core.holds(planet.starts), 0)
@@ -52,16 +52,16 @@ def _finer(tiles: Tiles, core: Block, scale: Scale) -> Tile:
     starts_streams = scale.cell_m > _FINEST_STREAM_CELL_M
     block = core.grown(HALO if starts_streams else MARGIN + 1)
     points, parts, old = block.centres(), [], list[reach.Reaches]()
-    for on, site, cells in _sites(tiles, core, block, points, core.side // 2):
-        reaches = tiles.reaches_at(site, cells)
+    for on, site in _sites(tiles, core, block, points, core.side // 2):
+        reaches = tiles.reaches_at(site)
         if site.is_open_sea.all() and block.on_face() == block and not len(reaches):
-            return _open_sea(tiles, core, block, site, cells)
-        texture, covered, layers = hills.texture_of(site), tiles.cover_at(site, cells), []
+            return _open_sea(tiles, core, block, site)
+        texture, covered, layers = hills.texture_of(site), tiles.cover_at(site), []
         structure = structure_of(site)
         # The first debts tell of valleys that are far too wide, so they are not passed on.
-        debt = debt_at(tiles, site, cells.side) if cells.side > 2 * tiles.resolution else None
+        debt = debt_at(tiles, site) if core.side > 4 * tiles.resolution else None
         for ground in (REFERENCE, ACTUAL) if starts_streams else (ACTUAL,):
-            above, rise = tiles.layers_at(site, cells, ground)
+            above, rise = tiles.layers_at(site, ground)
             valleys = carve(site.bins, reaches, above, ground, site.scale, False)
             if ground == ACTUAL and debt:
                 above, valleys = repaid(site, debt, above, valleys)
@@ -70,8 +70,7 @@ def _finer(tiles: Tiles, core: Block, scale: Scale) -> Tile:
                 nearest = np.where(valleys.nearest < 0, -1, valleys.nearest + sum(map(len, old)))
                 streams = nearest.astype(np.float32), valleys.distance_m
                 others = *site.strike, texture.form, site.divide_m, *streams
-        covered = covered._replace(dip=covered.dip + structure.anticline_m)
-        covered = cover.next_cover(site, covered, valleys, reaches, texture)
+        covered = cover.next_cover(site, covered, valleys, reaches, texture, structure)
         parts.append((on, layers[0], layers[-1], covered, site.traits, others))
         old.append(reaches)
         if site.face == core.face:
@@ -98,9 +97,9 @@ def _finer(tiles: Tiles, core: Block, scale: Scale) -> Tile:
     return Tile(_kept(stacks, core, block), reaches, rivers, reach.starts_of(reaches))
 
 
-def _open_sea(tiles: Tiles, core: Block, block: Block, site: Site, cells: Block) -> Tile:
+def _open_sea(tiles: Tiles, core: Block, block: Block, site: Site) -> Tile:
     """Only the depth shows here, and no land is near enough to feel the rest."""
-    depth = cover.next_depth(site, tiles.depth_at(site, cells), hills.bumps_of(site))
+    depth = cover.next_depth(tiles.depth_at(site), hills.bumps_of(site), site.scale.cell_m / 2)
     (covered,), none = (
         _kept([cover.bare(depth, np.ones_like(depth))], core, block),
         tiles.planet.reaches[:0],
@@ -111,16 +110,18 @@ def _open_sea(tiles: Tiles, core: Block, block: Block, site: Site, cells: Block)
 
 def _sites(
     tiles: Tiles, core: Block, block: Block, points: Points, side: int
-) -> Iterator[tuple[Indices | slice, Site, Block]]:
+) -> Iterator[tuple[Indices | slice, Site]]:
     """For each face that a block's cells are on: which they are, and their site at a level."""
-    y, x = (line.ravel() for line in block.cells())
-    faces: list[tuple[int, Indices | slice]] = [(block.face, slice(None))]
-    if block.on_face() != block:
-        face, y, x = block.folded(y, x)
-        faces = [(int(each), np.flatnonzero(face == each)) for each in np.unique(face)]
-    cells = (np.stack([y, x]) + 0.5) * (side / block.side) - 0.5
-    for each, on in faces:
-        yield on, *tiles.site(np.ascontiguousarray(points[:, on]), cells[:, on], each, side, core)
+    zoom, (y, x) = side / block.side, block.lines()
+    if block.on_face() == block:
+        cells = np.stack(np.broadcast_arrays((y + 0.5) * zoom - 0.5, (x + 0.5) * zoom - 0.5))
+        yield slice(None), Site(tiles.planet, points, block.face, side, cells.reshape(2, -1), core)
+        return
+    faces, y, x = block.folded(*(line.ravel() for line in np.broadcast_arrays(y, x)))
+    cells = (np.stack([y, x]) + 0.5) * zoom - 0.5
+    for face in np.flatnonzero(np.bincount(faces)).tolist():
+        on = np.flatnonzero(faces == face)
+        yield on, Site(tiles.planet, points.take(on, 1), face, side, cells.take(on, 1), core)
 
 
 def _joined(parts: Sequence[tuple[Any, ...]]) -> list[Sequence[Array]]:

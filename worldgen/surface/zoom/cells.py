@@ -4,23 +4,25 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from worldgen.compute.arrays import Array, CellValues, Points, PointValues
-from worldgen.compute.jit import kernel
+from worldgen.compute.arrays import Array, CellValues, Points
+from worldgen.compute.jit import exact_inlined, exact_kernel
 from worldgen.sphere.grid import Grid
-from worldgen.surface.zoom.layers import interpolate
-from worldgen.surface.zoom.vectors import dot, plus, point_at, put
+from worldgen.sphere.vectors import Vector, dot, point_at
+from worldgen.surface.zoom.blocks import Block
+from worldgen.surface.zoom.stencil import Stencil, interpolate, stencil_of
 
 
 class Window:
-    """The world's cells round some points, which are at `(2, points)` rows and columns."""
+    """A grid's cells round some points, which lie at `(2, points)` rows and columns of a block."""
 
-    def __init__(self, grid: Grid, face: int, sites: Array) -> None:
-        first, last = np.floor(sites.min(axis=1)), np.floor(sites.max(axis=1))
+    def __init__(self, grid: Grid, block: Block, cells: Array) -> None:
+        zoom = grid.n / block.side
         # Each face has a ring of its neighbours' own cells, so that both read alike at an edge.
-        self.slices = tuple(map(slice, first.astype(int) + 1, last.astype(int) + 3))
-        self.cells = grid.ringed_indices[face][self.slices]
+        top, bottom, left, right = (int(line * zoom + 0.5) for line in block[2:])
+        self.slices = np.s_[top : bottom + 2, left : right + 2]
+        self.cells = grid.ringed_indices[block.face][self.slices]
         self._corners = np.argwhere(self.cells < 0) if self.cells.min() < 0 else ()
-        self._y, self._x = sites - first[:, None]
+        self.stencil = stencil_of(cells, zoom, top - 1, left - 1, self.cells.shape[1])
 
     def around(self, fields: Sequence[CellValues] | Array) -> Array:
         """The window's cells, `(fields, rows, columns)`."""
@@ -31,35 +33,32 @@ class Window:
             values[:, y, x] = np.mean(three, axis=0)
         return values
 
-    def between(self, values: Array) -> Array:
-        """What `around` gives, bilinearly at the points: `(fields, points)`."""
-        return interpolate(values, self._y, self._x, False)
-
     def read(self, fields: Sequence[CellValues] | Array) -> Array:
-        return self.between(self.around(fields))
+        """Bilinear, as `(fields, points)`."""
+        return interpolate(self.around(fields), self.stencil, False)
 
     def read_axes(self, axes: Points) -> Points:
         """An axis is a vector of either sign."""
-        return _axes(self.around(axes), self._y, self._x)
+        return _axes(self.around(axes).reshape(3, -1), self.cells.shape[1], self.stencil)
 
 
-@kernel
-def _axes(values: Array, y: PointValues, x: PointValues) -> Array:
-    found, corners, square = np.empty((3, y.size), np.float32), np.empty((4, 3)), (-1, -1)
-    for i in range(y.size):
-        top, left = int(y[i]), int(x[i])
-        if square != (top, left):
-            square, first = (top, left), point_at(values[:, top], left)
-            for k in range(4):
-                axis = point_at(values[:, top + k // 2], left + k % 2)
-                put(
-                    corners[k],
-                    0,
-                    plus((0.0, 0.0, 0.0), axis, 1.0 if dot(first, axis) > 0 else -1.0),
-                )
-        down, right = y[i] - top, x[i] - left
+@exact_kernel
+def _axes(axes: Points, columns: int, stencil: Stencil) -> Points:
+    (at, down, right, ends), start = stencil, np.uint32(0)
+    found = np.empty((3, at.size), np.float32)
+    for end in ends:
+        cell = np.int64(at[start])
+        a, b = point_at(axes, cell), point_at(axes, cell + 1)
+        c, d = point_at(axes, cell + columns), point_at(axes, cell + columns + 1)
+        b, c, d = _like(a, b), _like(a, c), _like(a, d)
         for k in range(3):
-            upper = corners[0, k] + (corners[1, k] - corners[0, k]) * right
-            lower = corners[2, k] + (corners[3, k] - corners[2, k]) * right
-            found[k, i] = upper + (lower - upper) * down
+            for i in range(np.uint64(start), np.uint64(end)):
+                upper = a[k] + (b[k] - a[k]) * right[i]
+                found[k, i] = upper + (c[k] + (d[k] - c[k]) * right[i] - upper) * down[i]
+        start = end
     return found
+
+
+@exact_inlined
+def _like(first: Vector, axis: Vector) -> Vector:
+    return axis if dot(first, axis) > 0 else (-axis[0], -axis[1], -axis[2])

@@ -5,11 +5,12 @@ import numpy as np
 from worldgen.compute.arrays import PointValues, Raster
 from worldgen.compute.curves import smoothstep
 from worldgen.compute.jit import exact_kernel
-from worldgen.compute.pointwise import pointwise, ramp
+from worldgen.compute.pointwise import greater, lesser, pointwise, ramp
 from worldgen.surface.zoom import reaches as reach
 from worldgen.surface.zoom.hills import Texture
 from worldgen.surface.zoom.layers import ACTUAL, Cover, Layers
 from worldgen.surface.zoom.site import Site
+from worldgen.surface.zoom.structure import Structure
 from worldgen.surface.zoom.traits import LAPSE_K_M, Traits
 from worldgen.surface.zoom.valleys import Valleys
 
@@ -40,30 +41,42 @@ def bare(depth: PointValues, offshore: PointValues) -> Cover:
 
 
 def next_cover(
-    site: Site, above: Cover, valleys: Valleys, reaches: reach.Reaches, texture: Texture
+    site: Site,
+    above: Cover,
+    valleys: Valleys,
+    reaches: reach.Reaches,
+    texture: Texture,
+    structure: Structure,
 ) -> Cover:
-    cell_m, riverside = site.scale.cell_m / 2, above.riverside
-    if len(reaches):
-        flow, floor_m = reaches[:, reach.DISCHARGE], reaches[:, reach.FLOOR + ACTUAL] + 10
-        # A floor far narrower than a cell is left to finer levels, and a far wider one is done.
-        wet = np.sqrt(flow / (flow + _WATERING_M3_S)) * np.square(np.minimum(floor_m / cell_m, 1))
-        wet *= floor_m < 4 * cell_m
-        near = smoothstep(valleys.distance_m - floor_m[valleys.nearest], cell_m, -0.5 * cell_m)
-        riverside = np.maximum(riverside, wet[valleys.nearest] * near * (valleys.nearest >= 0))
-    dip = _WARP_SLOPE * cell_m * (cell_m < _WARP_CELL_M) * texture.resistance
-    outcrops = 0.6 * (_OUTCROP_CELL_M / 8 < cell_m <= _OUTCROP_CELL_M) * texture.resistance
-    return above._replace(
-        depth=next_depth(site, above.depth, texture.bumps),
-        riverside=riverside,
-        dip=above.dip + dip,
-        outcrops=above.outcrops + outcrops,
+    cell_m = site.scale.cell_m / 2
+    _water(above.riverside, valleys, reaches, cell_m)
+    dip = (
+        structure.anticline_m + _WARP_SLOPE * cell_m * (cell_m < _WARP_CELL_M) * texture.resistance
     )
+    if _OUTCROP_CELL_M / 8 < cell_m <= _OUTCROP_CELL_M:
+        above.outcrops[:] += 0.6 * texture.resistance
+    return above._replace(depth=next_depth(above.depth, texture.bumps, cell_m), dip=above.dip + dip)
 
 
-def next_depth(site: Site, depth: PointValues, bumps: PointValues) -> PointValues:
+@exact_kernel
+def _water(riverside: PointValues, valleys: Valleys, reaches: reach.Reaches, cell_m: float) -> None:
+    floors, wet = np.empty(len(reaches)), np.empty(len(reaches))
+    for k, row in enumerate(reaches):
+        flow, floors[k] = row[reach.DISCHARGE], row[reach.FLOOR + ACTUAL] + 10
+        # A floor far narrower than a cell is left to finer levels, and a far wider one is done.
+        is_due = lesser(floors[k] / cell_m, 1.0) ** 2 * (floors[k] < 4 * cell_m)
+        wet[k] = np.sqrt(flow / (flow + _WATERING_M3_S)) * is_due
+    for i, k in enumerate(valleys.nearest):
+        if k >= 0:
+            near = ramp(valleys.distance_m[i] - floors[k], cell_m, -0.5 * cell_m)
+            riverside[i] = greater(riverside[i], wet[k] * near)
+
+
+@pointwise
+def next_depth(depth: PointValues, bumps: PointValues, cell_m: float) -> PointValues:
     """With one more octave of hills on the sea's floor."""
-    shown = site.scale.cell_m / (site.scale.cell_m + 2 * _SEA_HILL_WIDTH_M)
-    return depth + np.minimum(_SEA_HILLS * depth, _SEA_HILLS_M) * shown * bumps
+    shown = cell_m / (cell_m + _SEA_HILL_WIDTH_M)
+    return depth + lesser(_SEA_HILLS * depth, _SEA_HILLS_M) * shown * bumps
 
 
 def spread(cover: Cover, layers: Layers, traits: Traits, columns: int, cell_m: float) -> None:

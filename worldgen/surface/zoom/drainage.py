@@ -8,7 +8,7 @@ import numpy as np
 from worldgen.compute.arrays import Array, Indices, Mask, Points, PointValues
 from worldgen.compute.jit import inlined, kernel
 from worldgen.sphere.grid import STEPS
-from worldgen.surface.zoom.vectors import dot, minus, point_at
+from worldgen.sphere.vectors import dot, minus, point_at
 
 STREAM_CELLS = 4.0  # the catchment at which a stream starts
 # A stream forgets the depth of the valley below it over this many roots of its catchment.

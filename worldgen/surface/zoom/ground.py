@@ -10,7 +10,7 @@ import numpy as np
 
 from worldgen.compute.arrays import Array, Indices, Points
 from worldgen.compute.jit import kernel
-from worldgen.compute.threads import in_parallel, over_blocks
+from worldgen.compute.threads import in_parallel
 from worldgen.dataset import Dataset
 from worldgen.sphere.geometry import length, normalised
 from worldgen.sphere.grid import locate
@@ -57,8 +57,7 @@ class Zoom:
         tiles, side = self._tiles, self._side(pixel_m)
         flat = np.require(points, float, ["C", "W"]).reshape(3, -1)
         found = np.zeros((len(Ground._fields), flat.shape[1]), np.float32)
-        cells, numbers = np.empty((2, flat.shape[1])), np.empty(flat.shape[1], np.int64)
-        over_blocks(find_tiles, numbers.size, flat, side, cells, numbers)
+        cells, numbers = find_tiles(flat, side)
 
         def sample_tile(chosen: Indices) -> None:
             face, (y, x) = (
@@ -67,23 +66,19 @@ class Zoom:
             )
             (core,) = cores_of(Block(side, face, y, y + 1, x, x + 1))
 
-            def site_of(some: Indices) -> tuple[Site, Block]:
-                return tiles.site(flat.take(some, 1), cells.take(some, 1), face, side, core)
+            def site_of(some: Indices) -> Site:
+                return Site(tiles.planet, flat.take(some, 1), face, side, cells.take(some, 1), core)
 
-            site, block = site_of(chosen)
-            if (is_open := site.is_open_sea).any():
-                depth = tiles.depth_at(site, block)[is_open].clip(0.01)
+            if (is_open := (site := site_of(chosen)).is_open_sea).any():
+                at_sea, depth = chosen[is_open], tiles.depth_at(site)[is_open].clip(0.01)
                 for name, values in (("height", -depth), ("water", SEA), ("cover", 1)):
-                    found[Ground._fields.index(name)].put(chosen[is_open], values)
+                    found[Ground._fields.index(name)][at_sea] = values
                 if not (chosen := chosen[~is_open]).size:
                     return
-                site, block = site_of(chosen)
-            reaches, rivers = tiles.reaches_at(site, block), tiles.rivers_at(block)
-            (layers, rise), cover = (
-                tiles.layers_at(site, block, ACTUAL),
-                tiles.cover_at(site, block),
-            )
-            debt = debt_at(tiles, site, side)
+                site = site_of(chosen)
+            reaches, rivers = tiles.reaches_at(site), tiles.rivers_at(site.block)
+            (layers, rise), cover = tiles.layers_at(site, ACTUAL), tiles.cover_at(site)
+            debt = debt_at(tiles, site)
             ground = sample(site, layers, rise, cover, reaches, rivers, pixel_m, debt)
             _put(found, chosen, tuple(ground._replace(water=ground.water.astype(np.float32))))
 

@@ -8,7 +8,7 @@ from worldgen.compute.arrays import PointValues
 from worldgen.compute.curves import smoothstep
 from worldgen.compute.jit import Scalar, exact_inlined
 from worldgen.compute.pointwise import clip, exp, greater, lesser, pointwise, ramp
-from worldgen.surface.zoom.landforms.peaks import raise_peaks, under_ceiling
+from worldgen.surface.zoom.landforms.peaks import Flank, raise_peaks, under_ceiling
 from worldgen.surface.zoom.layers import Layers
 from worldgen.surface.zoom.noise import near_scale
 from worldgen.surface.zoom.site import Site
@@ -99,21 +99,19 @@ def next_layers(
     # Noise wider than two of the world's cells would move their means.
     local = min(site.planet.scale.cell_m / (8 * cell_m), 1) ** 1.5
     water, carved = site.water_level(ground), (valleys.bed, valleys.upland, valleys.distance_m)
-    height, kept, upland, basin = _weathered(
-        above, rise, carved, traits, texture, structure, water, (cell_m, local, plain_rise_m(site))
-    )
-    relief = above.relief * kept
+    level = cell_m, local, plain_rise_m(site)
+    new = _weathered(above, rise, carved, traits, texture, structure, water, level)
     for guidance in site.guidance:
-        kept *= guidance.follow(height, relief, water, cell_m)
-    # The ridges to come stand as far above the mean as their valleys lie below it, and even
-    # slopes will carry them higher.
-    to_come, district = relief + above.steepness * (cell_m / 2), cell_m / (cell_m + _DISTRICT_M)
-    height = under_ceiling(
-        height + to_come, traits.ceiling, district / 4 * traits.relief, site.flank.out
-    )
-    height, cone = raise_peaks(height - to_come, site.planet.peaks, site.flank, cell_m)
-    layers = above._replace(bed=height, upland=upland, basin=basin)
-    return _finished(layers, kept, cone, rise, texture.form, traits, water, cell_m)
+        new.kept[:] *= guidance.follow(new.height, new.relief, water, cell_m)
+    return _finished(above, new, rise, texture.form, traits, site.flank, water, cell_m)
+
+
+class _Weathered(NamedTuple):
+    height: PointValues  # the mean
+    relief: PointValues  # these are as in `Layers`
+    upland: PointValues
+    basin: PointValues
+    kept: PointValues  # the share of the last level's relief
 
 
 @pointwise
@@ -126,8 +124,7 @@ def _weathered(
     structure: Structure,
     water: PointValues,
     level: tuple[float, float, float],
-) -> tuple[PointValues, PointValues, PointValues, PointValues]:
-    """The mean height, the share of the relief that is kept, and `upland` and `basin`."""
+) -> _Weathered:
     (floor, old_upland, distance_m), (cell_m, local, plain_m) = carved, level
     district = cell_m / (cell_m + _DISTRICT_M)
     folded = greater(traits.folding, traits.faulting)
@@ -163,7 +160,7 @@ def _weathered(
     bed += plain_m * interfluve(basin, distance_m / (2 * cell_m), bed + relief - water)
     bed += structure.rise * above.relief * ramp(old_upland, -cell_m, 0.0)
     bed += lesser(structure.apron_m, greater(freeboard, 0.0) / 2)
-    return bed + relief, kept, upland, basin
+    return _Weathered(bed + relief, relief, upland, basin, kept)
 
 
 def plain_rise_m(site: Site) -> float:
@@ -180,19 +177,23 @@ def interfluve(basin: Scalar, cells_away: Scalar, freeboard: Scalar) -> Scalar:
 @pointwise
 def _finished(
     above: Layers,
-    kept: PointValues,
-    cone: PointValues,
+    new: _Weathered,
     rise: PointValues,
     form: PointValues,
     traits: Traits,
+    flank: Flank,
     water: PointValues,
     cell_m: float,
 ) -> Layers:
-    """`above` has the new `upland` and `basin`, and in `bed` the mean height."""
-    kept *= 1 - 0.6 * cone
-    form *= _DISTRICT_FORM * cell_m / (cell_m + _DISTRICT_M)
+    # The ridges to come stand as far above the mean as their valleys lie below it, and even
+    # slopes will carry them higher.
+    to_come, district = new.relief + above.steepness * cell_m / 2, cell_m / (cell_m + _DISTRICT_M)
+    margin = district / 4 * traits.relief
+    height = under_ceiling(new.height + to_come, traits.ceiling, margin, flank.out) - to_come
+    height, cone = raise_peaks(height, flank, cell_m)
+    kept, form = new.kept * (1 - 0.6 * cone), _DISTRICT_FORM * district * form
     layers = Layers(
-        bed=above.bed - above.relief * kept,
+        bed=height - above.relief * kept,
         relief=above.relief,
         reserve=above.reserve * kept,
         lift=above.lift,
@@ -200,8 +201,8 @@ def _finished(
         steepness=above.steepness + greater(rise / (2 * cell_m) - above.steepness, 0.0) / 2,
         evenness=clip(above.evenness + form, 0.0, 0.95),
         convexity=clip(above.convexity - form, -1.0, 1.0),
-        upland=above.upland,
-        basin=above.basin,
+        upland=new.upland,
+        basin=new.basin,
     )
     return _with_lift(layers, traits, water, cell_m)
 

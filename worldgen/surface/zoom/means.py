@@ -9,11 +9,11 @@ import numpy as np
 from worldgen.compute.arrays import Array, Indices
 from worldgen.compute.curves import smoothstep
 from worldgen.surface.zoom.blocks import Block
-from worldgen.surface.zoom.cells import Window
 from worldgen.surface.zoom.debt import Debt, hills
 from worldgen.surface.zoom.layers import ACTUAL, MARGIN, Layers
 from worldgen.surface.zoom.sampling import sample
 from worldgen.surface.zoom.site import Site
+from worldgen.surface.zoom.stencil import interpolate
 from worldgen.surface.zoom.tiles import Tiles, cores_of
 from worldgen.surface.zoom.valleys import MEAN_LIFT, Valleys
 
@@ -23,12 +23,10 @@ _SAMPLES = {2: 4, 4: 8, 8: 10, 16: 12, 32: 12}
 _BLEND = 0.3, 0.7  # two cells' debts are blended over this part of the way between their centres
 
 
-def debt_at(tiles: Tiles, site: Site, side: int) -> Debt | None:
+def debt_at(tiles: Tiles, site: Site) -> Debt | None:
+    side, window, grid, means = site.block.side, site.window, tiles.planet.grid, tiles.planet.mean
     if (span := side // tiles.resolution) not in _SAMPLES:
         return None
-    (grid, means), whole = (tiles.planet.grid, tiles.planet.mean), np.floor(site.world_cells)
-    blend = smoothstep((site.world_cells - whole).astype(np.float32), *_BLEND)
-    window = Window(grid, site.face, whole + blend)
     cells = window.cells[(window.cells >= 0) & (means.take(window.cells) > 0)]
     if not cells.size:
         return None
@@ -45,7 +43,10 @@ def debt_at(tiles: Tiles, site: Site, side: int) -> Debt | None:
         mean, usual = _measured(tiles, core, np.stack(np.unravel_index(held, grid.shape)[1:]))
         debts[0, held] = means.take(held) - mean
         debts[1, held] = usual + 1e-3
-    return Debt(*window.read(debts))
+    down, right = (smoothstep(share, *_BLEND) for share in window.stencil[1:3])
+    return Debt(
+        *interpolate(window.around(debts), window.stencil._replace(down=down, right=right), False)
+    )
 
 
 def _measured(tiles: Tiles, core: Block, world_cells: Indices) -> list[Array]:
@@ -58,10 +59,13 @@ def _measured(tiles: Tiles, core: Block, world_cells: Indices) -> list[Array]:
     if is_alone := span == max(_SAMPLES):
         top, bottom, left, right = core.grown(-MARGIN)[2:]
         cells = cells.clip([[top], [left]], [[bottom - 1], [right - 1]])
-    site, block = tiles.site(core.points_at(cells), cells, core.face, core.side, core)
-    reaches = tiles.covering([core])[core].reaches if is_alone else tiles.reaches_at(site, block)
-    layers, rise = tiles.layers_at(site, block, ACTUAL)
-    cover, pixel_m = tiles.cover_at(site, block), site.scale.cell_m / 2
+    site = Site(tiles.planet, core.points_at(cells), core.face, core.side, cells, core)
+    reaches = tiles.covering([core])[core].reaches if is_alone else tiles.reaches_at(site)
+    (layers, rise), cover, pixel_m = (
+        tiles.layers_at(site, ACTUAL),
+        tiles.cover_at(site),
+        site.scale.cell_m / 2,
+    )
     height = sample(site, layers, rise, cover, reaches, reaches[:0], pixel_m, None).water_level
     return [
         values.reshape(-1, count**2).mean(axis=1)

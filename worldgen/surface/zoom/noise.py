@@ -12,7 +12,7 @@ from worldgen.compute.jit import Scalar, inlined, kernel
 from worldgen.compute.pointwise import ramp
 from worldgen.sphere.noise import simplex
 from worldgen.sphere.noise.fractal import WAVELENGTH, _octaves
-from worldgen.surface.zoom.vectors import (
+from worldgen.sphere.vectors import (
     Vector,
     minus,
     norm,

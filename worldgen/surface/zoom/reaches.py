@@ -13,9 +13,7 @@ import numpy as np
 from worldgen.compute.arrays import Array, Indices, Mask, Points, PointValues
 from worldgen.compute.jit import Scalar, inlined, kernel
 from worldgen.compute.pointwise import ramp
-from worldgen.surface.zoom.noise import Scale, hash_point, mixed, uniform
-from worldgen.surface.zoom.surface import UNIT_WIDTH_M
-from worldgen.surface.zoom.vectors import (
+from worldgen.sphere.vectors import (
     Vector,
     cross,
     dot,
@@ -27,6 +25,8 @@ from worldgen.surface.zoom.vectors import (
     unit,
     vector,
 )
+from worldgen.surface.zoom.noise import Scale, hash_point, mixed, uniform
+from worldgen.surface.zoom.surface import UNIT_WIDTH_M
 
 Reaches = Array  # (reaches, COLUMNS)
 

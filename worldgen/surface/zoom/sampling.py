@@ -53,7 +53,7 @@ def sample(
         draft.height, site.traits.ceiling, site.traits.relief / 10, site.flank.out
     )
     dunes.heap_dunes(draft)
-    draft.height = raise_peaks(draft.height, peaks, site.flank, cell_m / 2)[0]
+    draft.height = raise_peaks(draft.height, site.flank, cell_m / 2)[0]
     volcanoes.erupt(draft)
     coasts.cut_cliffs(draft)
     coasts.keep_land(draft)

@@ -10,13 +10,15 @@ from worldgen.compute.curves import smoothstep
 from worldgen.compute.jit import kernel
 from worldgen.compute.lazy import lazy
 from worldgen.sphere.grid import Grid, locate
+from worldgen.sphere.vectors import in_box
 from worldgen.surface.zoom.bins import Bins, sort_into_bins
+from worldgen.surface.zoom.blocks import Block
 from worldgen.surface.zoom.cells import Window
 from worldgen.surface.zoom.landforms.peaks import Flank, flanks
-from worldgen.surface.zoom.layers import ACTUAL
+from worldgen.surface.zoom.layers import ACTUAL, MARGIN
 from worldgen.surface.zoom.planet import Planet
+from worldgen.surface.zoom.stencil import Stencil, interpolate, stencil_of
 from worldgen.surface.zoom.traits import Traits
-from worldgen.surface.zoom.vectors import Vector, in_box
 
 if TYPE_CHECKING:
     from worldgen.surface.zoom.guide import Guidance
@@ -25,31 +27,44 @@ LAKE_EDGE = 0.3  # no lake reaches where it has less of the four cells around
 
 
 class Site:
-    """`cells` are the points' rows and columns on a face with `side` cells each way."""
+    """The points lie in or round a `tile`, at `cells`: rows and columns of a level's face."""
 
     def __init__(
-        self, planet: Planet, points: Points, face: int, side: int, cells: Array, origin: Vector
+        self, planet: Planet, points: Points, face: int, side: int, cells: Array, tile: Block
     ) -> None:
-        self.planet, self.points, self.face, self.cells = planet, points, face, cells
-        self._origin = origin
-        span = side // planet.bed.shape[-1]
-        self.scale = planet.scale._replace(cell_m=planet.scale.cell_m / span)
-        self.world_cells = (cells + 0.5) / span - 0.5
+        self.planet, self.points, self.face, self.cells, self._tile = (
+            planet,
+            points,
+            face,
+            cells,
+            tile,
+        )
+        self.scale = planet.scale._replace(cell_m=planet.scale.cell_m * planet.grid.n / side)
+        (top, left), (bottom, right) = cells.min(axis=1) + 0.5, cells.max(axis=1) + 1.5
+        self.block = Block(side, face, *map(int, (top, bottom, left, right)))
+
+    @lazy
+    def stencil(self) -> Stencil:
+        """In the `block` and its margin."""
+        window = self.block.grown(MARGIN)
+        return stencil_of(self.cells, 1.0, window.top, window.left, window.shape[1])
 
     @lazy
     def window(self) -> Window:
-        return Window(self.planet.grid, self.face, self.world_cells)
+        return Window(self.planet.grid, self.block, self.cells)
 
     @lazy
     def _geology_window(self) -> Window:
-        n, own = self.planet.bed.shape[-1], self.planet.strike.shape[-1]
-        if own == n:
-            return self.window
-        return Window(Grid(own), self.face, (self.world_cells + 0.5) * (own / n) - 0.5)
+        grid = Grid(self.planet.strike.shape[-1])
+        return self.window if grid == self.planet.grid else Window(grid, self.block, self.cells)
+
+    @lazy
+    def _world_cells(self) -> Array:
+        return (self.cells + 0.5) * (self.planet.grid.n / self.block.side) - 0.5
 
     @lazy
     def traits(self) -> Traits:
-        return Traits(*self.window.between(self._traits_around))
+        return Traits(*interpolate(self._traits_around, self.window.stencil, False))
 
     @lazy
     def most(self) -> Traits:
@@ -72,12 +87,9 @@ class Site:
     def lake(self) -> tuple[PointValues, PointValues]:
         """The level of the nearest of the world's lakes or 0, and its share of the cells around."""
         if self.planet.lakes[self.face][self.window.slices].any():
-            lake = _nearest_lake(self.planet.lakes[self.face], *(self.world_cells + 1))
+            lake = _nearest_lake(self.planet.lakes[self.face], *(self._world_cells + 1))
         else:
-            lake = (
-                np.zeros(self.points.shape[1], np.float32),
-                np.zeros(self.points.shape[1], np.float32),
-            )
+            lake = tuple(np.zeros((2, self.points.shape[1]), np.float32))
         for guidance in self.guidance:
             guidance.place_lakes(*lake, LAKE_EDGE, self.planet.scale.cell_m)
         return lake
@@ -94,9 +106,9 @@ class Site:
     @lazy
     def from_dry_centre(self) -> PointValues:
         """How far the centre of each point's cell of the world is, in cells; 1 if that is water."""
-        nearest = self.world_cells.round().clip(0, self.planet.is_water.shape[-1] - 1)
+        nearest = self._world_cells.round().clip(0, self.planet.is_water.shape[-1] - 1)
         is_water = self.planet.is_water[self.face][tuple(nearest.astype(int))]
-        return np.where(is_water, 1, np.hypot(*(self.world_cells - nearest))).astype(np.float32)
+        return np.where(is_water, 1, np.hypot(*(self._world_cells - nearest))).astype(np.float32)
 
     @lazy
     def is_open_sea(self) -> Mask:
@@ -112,7 +124,9 @@ class Site:
 
     @lazy
     def bins(self) -> Bins:
-        return sort_into_bins(self.points, self._origin, self.scale.cell_m / self.scale.radius_m)
+        return sort_into_bins(
+            self.points, self._tile.middle(), self.scale.cell_m / self.scale.radius_m
+        )
 
     @lazy
     def flank(self) -> Flank:
@@ -125,11 +139,10 @@ class Site:
         if not (is_narrow := peaks.radius_m[self._peaks] < 2 * cell_m).any():
             return np.zeros(self.points.shape[1], np.float32)
         near = self._flanks(np.where(is_narrow, cell_m, 1))
-        return (2 * peaks.rise_m[near.peak] * (1 - near.out)).astype(np.float32)
+        return 2 * near.rise_m * (1 - near.out)
 
     def _flanks(self, radii_m: Array) -> Flank:
-        peaks = self.planet.peaks
-        return flanks(self.bins, self._peaks, peaks.points, radii_m, peaks.kind, self.scale)
+        return flanks(self.bins, self.planet.peaks, self._peaks, radii_m, self.scale)
 
     @lazy
     def _peaks(self) -> Indices:

@@ -12,19 +12,20 @@ from worldgen.compute.arrays import Array, Indices, Points, PointValues
 from worldgen.compute.jit import exact_kernel
 from worldgen.compute.pointwise import clip
 from worldgen.compute.threads import in_parallel
+from worldgen.sphere.precise import locate_precisely
+from worldgen.sphere.vectors import in_box
 from worldgen.surface.zoom import reaches as reach
-from worldgen.surface.zoom.blocks import Block, line_of, on_face
+from worldgen.surface.zoom.blocks import Block
 from worldgen.surface.zoom.layers import (
     COVER,
     MARGIN,
     Cover,
     Layers,
-    interpolate,
 )
 from worldgen.surface.zoom.planet import Planet
 from worldgen.surface.zoom.site import Site
+from worldgen.surface.zoom.stencil import interpolate
 from worldgen.surface.zoom.valleys import REACH_CELLS
-from worldgen.surface.zoom.vectors import in_box, point_at
 
 TILE = 128  # cells each way
 # No tile's border then lies near a border of the level above, so a tile needs fewer of those.
@@ -64,48 +65,37 @@ class Tiles:
     def cell_m(self, side: int) -> float:
         return self.planet.scale.cell_m * self.resolution / side
 
-    def site(
-        self, points: Points, cells: Array, face: int, side: int, tile: Block
-    ) -> tuple[Site, Block]:
-        """Points in or round a `tile`, at rows and columns of a level, and their block there."""
-        cells = cells.clip(-0.5, side - 0.500001)
-        bounds = (int(end) for line in cells for end in (line.min() + 0.5, line.max() + 1.5))
-        return Site(self.planet, points, face, side, cells, tile.middle()), Block(
-            side, face, *bounds
-        )
-
-    def layers_at(self, site: Site, block: Block, ground: int) -> tuple[Layers, PointValues]:
+    def layers_at(self, site: Site, ground: int) -> tuple[Layers, PointValues]:
         """One ground's layers at a site, and the rise of its bed over a cell."""
-        *layers, rise = self._read(site, block, ground)
+        *layers, rise = self._read(site, ground)
         return Layers(*layers), rise
 
-    def cover_at(self, site: Site, block: Block) -> Cover:
-        return Cover(*self._read(site, block, COVER))
+    def cover_at(self, site: Site) -> Cover:
+        return Cover(*self._read(site, COVER))
 
-    def depth_at(self, site: Site, block: Block) -> PointValues:
+    def depth_at(self, site: Site) -> PointValues:
         """Of the cover, all that the open sea shows."""
         depth = Cover._fields.index("depth")
-        return self._read(site, block, COVER, slice(depth, depth + 1))[0]
+        return self._read(site, COVER, slice(depth, depth + 1))[0]
 
-    def _read(self, site: Site, block: Block, stack: int, layers: slice = slice(None)) -> Array:
+    def _read(self, site: Site, stack: int, layers: slice = slice(None)) -> Array:
         """Layers of one of the level's stacks at a site, as `interpolate` gives them."""
-        window, tiles = block.grown(MARGIN), self.covering([block.grown(MARGIN).on_face()])
-        count = len((Layers, Layers, Cover)[stack]._fields[layers])
+        window, count = (
+            site.block.grown(MARGIN),
+            len((Layers, Layers, Cover)[stack]._fields[layers]),
+        )
         values = np.empty((count, *window.shape), np.float32)
-        for core, tile in tiles.items():
+        for core, tile in self.covering([window.on_face()]).items():
             shared = (kept := with_margin(core)).within(window)
             values[:, *shared.slices(window)] = tile.stacks[stack][layers, *shared.slices(kept)]
-        y, x = site.cells[0] - window.top, site.cells[1] - window.left
-        return interpolate(values, y, x, stack != COVER)
+        return interpolate(values, site.stencil, stack != COVER)
 
-    def reaches_at(self, site: Site, block: Block) -> reach.Reaches:
+    def reaches_at(self, site: Site) -> reach.Reaches:
         """All that may shape the ground at a site."""
-        (low, high), scale = site.box, site.scale
-        margin, tiles = _FELT_CELLS * scale.cell_m / scale.radius_m, self.around(block)
-        found = (in_box(tile.starts, low - margin, high + margin) for tile in tiles)
-        return np.concatenate(
-            [tile.reaches.take(on, 0) for tile, on in zip(tiles, found, strict=True)]
-        )
+        (low, high), margin = site.box, _FELT_CELLS * site.scale.cell_m / site.scale.radius_m
+        near = low - margin, high + margin
+        tiles = self.around(site.block)
+        return np.concatenate([tile.reaches.take(in_box(tile.starts, *near), 0) for tile in tiles])
 
     def rivers_at(self, block: Block) -> reach.Reaches:
         """The wide rivers near a block that lies in one tile."""
@@ -188,14 +178,18 @@ def cores_of(block: Block) -> list[Block]:
     return [block.spanning(y, y + TILE, x, x + TILE).on_face() for y, x in product(tops, lefts)]
 
 
-@exact_kernel
-def find_tiles(
-    start: int, stop: int, points: Points, side: int, cells: Array, numbers: Indices
-) -> None:
+def find_tiles(points: Points, side: int) -> tuple[Array, Indices]:
     """Each point's row and column, `(2, points)`, and its tile's number: its face, modulo 6."""
-    for i in range(np.uint64(start), np.uint64(stop)):
-        face, out, right, down = on_face(point_at(points, i))
-        y = np.floor(clip(line_of(down, out, side), -0.5, side - 0.500001) * _STEPS) / _STEPS
-        x = np.floor(clip(line_of(right, out, side), -0.5, side - 0.500001) * _STEPS) / _STEPS
+    faces, cells = locate_precisely(points, side)
+    _number(cells, side, faces)
+    return cells, faces
+
+
+@exact_kernel
+def _number(cells: Array, side: int, faces: Indices) -> None:
+    for i in range(faces.size):
+        y = np.floor(clip(cells[0, i], -0.5, side - 0.500001) * _STEPS) / _STEPS
+        x = np.floor(clip(cells[1, i], -0.5, side - 0.500001) * _STEPS) / _STEPS
         row, column = np.floor((y + 0.5 + _STAGGER) / TILE), np.floor((x + 0.5 + _STAGGER) / TILE)
-        cells[0, i], cells[1, i], numbers[i] = y, x, (row * side + column) * 6 + face
+        cells[0, i], cells[1, i] = y, x
+        faces[i] += np.int64(row * side + column) * 6

@@ -4,17 +4,18 @@ from typing import NamedTuple
 
 import numpy as np
 
-from worldgen.compute.arrays import Array, Indices, Points, PointValues
+from worldgen.compute.arrays import Array, Indices, Mask, Points, PointValues
 from worldgen.compute.curves import smoothstep
 from worldgen.compute.jit import inlined, kernel
 from worldgen.compute.pointwise import exp, greater, lesser, pointwise, ramp
+from worldgen.sphere.vectors import dot, minus, point_at, unit, vector
 from worldgen.surface.zoom import reaches as reach
 from worldgen.surface.zoom.blocks import Block
 from worldgen.surface.zoom.drainage import STREAM_CELLS, Profile, accumulate, grade, route
-from worldgen.surface.zoom.layers import ACTUAL, REFERENCE, Layers, interpolate
+from worldgen.surface.zoom.layers import REFERENCE, Layers
 from worldgen.surface.zoom.noise import Scale, near_scale, white_noise
+from worldgen.surface.zoom.stencil import interpolate, stencil_of
 from worldgen.surface.zoom.traits import Traits, gorge_depth, in_climate, openness, patchiness
-from worldgen.surface.zoom.vectors import dot, minus, point_at, unit, vector
 
 # A stream's nodes lie off the cells' centres, or it would follow the grid.
 _JITTER_CELLS = np.float32(0.45)
@@ -45,31 +46,23 @@ class Cells(NamedTuple):
 
 def start_streams(cells: Cells, core: Block, old: reach.Reaches, scale: Scale) -> reach.Reaches:
     """The new streams that end in a tile's `core`. Only the reference ground steers them."""
-    cell_m, block, traits, reference = (
-        scale.cell_m,
-        cells.block,
-        cells.traits,
-        cells.grounds[REFERENCE],
-    )
-    is_sea = reference.bed + reference.relief < -1
-    is_pinned = (cells.distance_m < _PINNED_CELLS * cell_m) & (cells.nearest >= 0)
-    is_border = block.is_past_corner()
+    cell_m, block, traits = scale.cell_m, cells.block, cells.traits
+    (reference, actual), is_border = cells.grounds, block.is_past_corner()
     is_border[[0, -1]] = is_border[:, [0, -1]] = True
-    is_outlet = is_sea | is_pinned | is_border.ravel()
+    is_sea, is_outlet = reference.bed + reference.relief < -1, is_border.ravel()
+    is_pinned = (cells.distance_m < _PINNED_CELLS * cell_m) & (cells.nearest >= 0)
+    is_outlet |= is_sea | is_pinned
     if is_outlet.all():
         return old[:0]
 
     chance = white_noise(scale.seed, cells.points)
-    actual = cells.grounds[ACTUAL]
     points, beds = _jittered(cells.points, reference.bed, actual.bed, chance, block.shape[1])
-    level, gorge = np.where(is_sea, np.minimum(beds, -1), beds), np.zeros_like(beds)
-    _join(old, cells.nearest, np.flatnonzero(is_pinned), cells.points, points, level, gorge)
-    height = np.minimum(beds[REFERENCE], level[REFERENCE] + gorge[REFERENCE])
-    height += cells.divide_m * ~is_outlet
-    pull = cells.strike * np.sqrt(np.maximum(traits.folding, traits.faulting), dtype=float)
-    routes = route(points, height, pull, is_outlet, block.shape[1])
-    catch = _PLAIN_CATCH + (1 - _PLAIN_CATCH) * smoothstep(reference.upland, -cell_m, 0)
-    catchment = accumulate(routes, catch * (1 + 0.3 * chance[2]))
+    level, gorge = np.minimum(beds, -1, out=beds.copy(), where=is_sea), np.zeros_like(beds)
+    _join(old, cells.nearest, is_pinned.nonzero()[0], cells.points, points, level, gorge)
+    rims = beds[REFERENCE], level[REFERENCE], gorge[REFERENCE], cells.divide_m
+    height, pull, catch = _routing(rims, is_outlet, traits, reference.upland, chance[2], cell_m)
+    routes = route(points, height, cells.strike * pull, is_outlet, block.shape[1])
+    catchment = accumulate(routes, catch)
     area_km2 = catchment * (cell_m / 1000) ** 2
 
     scales = cell_m, near_scale(cell_m, _CIRQUE_M), near_scale(cell_m, _FAN_CELL_M) ** 2
@@ -93,6 +86,22 @@ def start_streams(cells: Cells, core: Block, old: reach.Reaches, scale: Scale) -
     is_core[core.slices(block)] = True
     is_born = (catchment >= STREAM_CELLS) & ~is_outlet & is_core.ravel()[routes.outlet]
     return reach.from_network(network, np.flatnonzero(is_born), scale.radius_m)
+
+
+@pointwise
+def _routing(
+    rims: tuple[PointValues, ...],
+    is_outlet: Mask,
+    traits: Traits,
+    upland: PointValues,
+    chance: PointValues,
+    cell_m: float,
+) -> tuple[PointValues, PointValues, PointValues]:
+    """The height that steers the water, the strike's pull on it, and what a cell adds to it."""
+    bed, level, gorge, divide_m = rims
+    height = lesser(bed, level + gorge) + divide_m * (1 - is_outlet)
+    catch = _PLAIN_CATCH + (1 - _PLAIN_CATCH) * ramp(upland, -cell_m, 0.0)
+    return height, np.sqrt(greater(traits.folding, traits.faulting)), catch * (1 + 0.3 * chance)
 
 
 @pointwise
@@ -148,14 +157,12 @@ def settle(
     canyon = traits.plateau * smoothstep(traits.relief, 50, 300)
     opening_m = _GORGE_M + (_PLATEAU_GORGE_M - _GORGE_M) * canyon
     nodes = np.hstack([reach.nodes(reaches, end) for end in (reach.START, reach.END)])
-    y, x = block.coordinates(nodes)
-    y, x = (
-        (y - block.top).clip(1, block.shape[0] - 2.001),
-        (x - block.left).clip(1, block.shape[1] - 2.001),
-    )
+    inner = np.reshape(block.grown(-1)[2:], (2, 2, 1))
+    cells = block.coordinates(nodes).clip(inner[:, 0], inner[:, 1] - 1.001)
+    stencil = stencil_of(cells, 1.0, block.top, block.left, block.shape[1])
     for ground, layers in enumerate(grounds):
         stack = np.stack([layers.bed, opening_m]).reshape(2, *block.shape)
-        _open_gorges(reaches, interpolate(stack, y, x, True).reshape(3, 2, -1), ground, cell_m)
+        _open_gorges(reaches, interpolate(stack, stencil, True).reshape(3, 2, -1), ground, cell_m)
 
 
 @kernel

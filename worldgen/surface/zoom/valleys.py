@@ -9,6 +9,7 @@ from numpy import float32, uint64
 from worldgen.compute.arrays import Array, Indices, PointValues
 from worldgen.compute.jit import Scalar, exact_inlined, inlined, kernel
 from worldgen.compute.pointwise import greater, lesser, unit_range
+from worldgen.sphere.vectors import Vector, minus, vector
 from worldgen.surface.zoom.bins import Bins, run_of, vicinity
 from worldgen.surface.zoom.layers import Layers
 from worldgen.surface.zoom.noise import Scale
@@ -24,7 +25,6 @@ from worldgen.surface.zoom.reaches import (
     STILL,
     Reaches,
 )
-from worldgen.surface.zoom.vectors import Vector, minus, vector
 
 # In cells: the way from a stream to the top of its usual slope, and to the end of its influence.
 _SLOPE_CELLS, _SIDE_CELLS = 1.9, 2.8

@@ -8,8 +8,8 @@ import numpy as np
 from worldgen.compute.arrays import Indices, Points, PointValues
 from worldgen.compute.curves import smoothstep
 from worldgen.compute.jit import kernel
+from worldgen.sphere import vectors
 from worldgen.surface.zoom import reaches as reach
-from worldgen.surface.zoom import vectors
 from worldgen.surface.zoom.bins import Bins, run_of, vicinity
 from worldgen.surface.zoom.landforms.draft import Draft, where
 from worldgen.surface.zoom.layers import ACTUAL

@@ -101,7 +101,7 @@ def grow_atolls(draft: Draft) -> None:
     flank, coral = draft.site.flank, draft.traits.coral
     if flank.kind.max() < ATOLL or (on := where((flank.kind == ATOLL) * coral)) is None:
         return
-    radius_m = draft.site.planet.peaks.radius_m[flank.peak[on]]
+    radius_m = flank.radius_m[on]
     ring = flank.out[on] * (
         1 + _ATOLL_RAGGEDNESS * np.tanh(draft.noise("atolls", on, 2 * _INLET_M))
     )

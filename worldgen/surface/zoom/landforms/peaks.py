@@ -12,10 +12,10 @@ from worldgen.core.summits import cell_centres, highest_cells, neighbours_of
 from worldgen.dataset import Dataset
 from worldgen.sphere.geometry import normalised, tangent_part
 from worldgen.sphere.grid import Grid
+from worldgen.sphere.vectors import dot, minus, point_at
 from worldgen.surface.zoom.bins import Bins, run_of, vicinity
 from worldgen.surface.zoom.noise import Scale, white_noise
 from worldgen.surface.zoom.traits import Traits
-from worldgen.surface.zoom.vectors import dot, minus, point_at
 
 SUMMIT, VOLCANO, ATOLL = range(3)
 CRATER = 0.035  # a crater's radius, as a share of its volcano's
@@ -43,6 +43,9 @@ class Flank(NamedTuple):
     peak: Array
     kind: Array  # or -1
     out: PointValues  # the distance from the top, as a share of the radius
+    top_m: PointValues  # these three are the peak's own
+    rise_m: PointValues
+    radius_m: PointValues
 
 
 def find_peaks(
@@ -86,15 +89,13 @@ def find_peaks(
 
 
 @kernel
-def flanks(
-    bins: Bins, numbers: Indices, points: Points, radii_m: Array, kinds: Array, scale: Scale
-) -> Flank:
+def flanks(bins: Bins, peaks: Peaks, numbers: Indices, radii_m: Array, scale: Scale) -> Flank:
     """Among the peaks with these `numbers`, to which `radii_m` belong."""
     count = bins.order.size
-    peak, out = np.zeros(count, np.int64), np.ones(count, np.float32)
-    kind = np.full(count, -1, np.int8)
-    for number, radius_m in zip(numbers, radii_m):  # noqa: B905 (numba has no `strict`)
-        top, radius = point_at(points, number), radius_m / scale.radius_m
+    peak, kind = np.zeros(count, np.int32), np.full(count, -1, np.int8)
+    out, own = np.ones(count, np.float32), np.zeros((3, count), np.float32)
+    for j, number in enumerate(numbers):
+        top, radius = point_at(peaks.points, number), radii_m[j] / scale.radius_m
         near = vicinity(bins, top, top, radius)
         for row in range(near.top, near.bottom):
             begin, stop = run_of(bins, near, row)
@@ -102,8 +103,10 @@ def flanks(
                 offset, i = minus(point_at(bins.points.T, k), top), bins.order[k]
                 share = sqrt(dot(offset, offset)) / radius
                 if share < out[i]:
-                    peak[i], kind[i], out[i] = number, kinds[number], share
-    return Flank(peak, kind, out)
+                    peak[i], kind[i], out[i] = number, peaks.kind[number], share
+                    own[0, i], own[1, i] = peaks.height_m[number], peaks.rise_m[number]
+                    own[2, i] = radii_m[j]
+    return Flank(peak, kind, out, own[0], own[1], own[2])
 
 
 @pointwise
@@ -116,25 +119,16 @@ def under_ceiling(
     return height - over * over / (over + margin) * ramp(out, 0.5, 1.0)
 
 
+@pointwise
 def raise_peaks(
-    height: PointValues, peaks: Peaks, flank: Flank, cell_m: float
+    height: PointValues, flank: Flank, cell_m: float
 ) -> tuple[PointValues, PointValues]:
     """The heights with the peaks built up near their tops, and the share that is a volcano's cone.
 
     Each level builds only the few cells round the top. So finer valleys can cut into the flanks
     that the coarser levels have built.
     """
-    if flank.kind.max() < 0:
-        return height, np.zeros_like(height)
-    peak = tuple(each.take(flank.peak) for each in (peaks.height_m, peaks.rise_m, peaks.radius_m))
-    return _raised(height, peak, flank.kind, flank.out, cell_m)
-
-
-@pointwise
-def _raised(
-    height: PointValues, peak: tuple[Array, ...], kind: Array, out: PointValues, cell_m: float
-) -> tuple[PointValues, PointValues]:
-    top_m, rise_m, radius_m = peak
+    _, kind, out, top_m, rise_m, radius_m = flank
     is_volcano, inward = kind == VOLCANO, ramp(out, 1.0, 0.5) * (kind != ATOLL)
     down = greater(out - CRATER * is_volcano, 0.0)
     drop = rise_m * (1 - (1 - down) ** 3)

@@ -32,7 +32,7 @@ def _dig_craters(draft: Draft, on: Some) -> None:
     flank = draft.site.flank
     out, radius_m = (
         flank.out[on] / CRATER,
-        CRATER * draft.site.planet.peaks.radius_m[flank.peak[on]],
+        CRATER * flank.radius_m[on],
     )
     slumps = 1 + np.tanh(draft.noise("slumps", on, _SLUMP_M, 5) / 2)
     wall = smoothstep(out * (1 + slumps / 6), 1, 1 / 3)
