@@ -102,20 +102,28 @@ class Block(NamedTuple):
         right, down = ((place * _AXES[face, axis]).sum(axis=-1) for axis in (1, 2))
         return face, (down + side) // 2, (right + side) // 2
 
+    def folded_cells(self) -> Array:
+        """`folded` for all the cells, `(3, cells)`."""
+        y, x = self.lines()
+        cells = np.stack(np.broadcast_arrays(self.face, y, x)).reshape(3, -1)
+        beyond = np.flatnonzero((y % self.side != y) | (x % self.side != x))
+        cells[:, beyond] = self.folded(*cells[1:, beyond])
+        return cells
+
     def centres(self) -> Points:
         """The cells' centres as unit vectors, `(3, cells)`, folded onto the faces beside."""
         tangent_y, tangent_x = (self._tangents(np.arange(*ends)) for ends in (self[2:4], self[4:6]))
         points = _face_points(FACE_AXES[self.face], tangent_y, tangent_x)
         if self.on_face() != self:
-            y, x = (part.ravel() for part in np.broadcast_arrays(*self.lines()))
-            beyond = np.flatnonzero((y % self.side != y) | (x % self.side != x))
-            face, y, x = self.folded(y[beyond], x[beyond])
+            cells = self.folded_cells()
+            beyond = np.flatnonzero(cells[0] != self.face)
+            face, y, x = cells[:, beyond]
             for each in np.unique(face):
                 on = face == each
                 rows, columns = np.unique(y[on]), np.unique(x[on])
                 there = _face_points(FACE_AXES[each], self._tangents(rows), self._tangents(columns))
-                cells = rows.searchsorted(y[on]) * columns.size + columns.searchsorted(x[on])
-                points[:, beyond[on]] = there[:, cells]
+                at = rows.searchsorted(y[on]) * columns.size + columns.searchsorted(x[on])
+                points[:, beyond[on]] = there[:, at]
         return points
 
     def points_at(self, cells: Array) -> Points:

@@ -13,6 +13,7 @@ from worldgen.surface.zoom.layers import ACTUAL, COVER, MARGIN, REFERENCE, Cover
 from worldgen.surface.zoom.means import debt_at, repaid
 from worldgen.surface.zoom.noise import Scale
 from worldgen.surface.zoom.site import Site
+from worldgen.surface.zoom.stencil import put_columns
 from worldgen.surface.zoom.structure import structure_of
 from worldgen.surface.zoom.surface import RIVER_CELLS, river_width_m
 from worldgen.surface.zoom.tiles import HALO, Tile, Tiles, with_margin
@@ -21,6 +22,7 @@ from worldgen.surface.zoom.valleys import carve
 
 _FINEST_STREAM_CELL_M = 12.0  # narrower cells start no streams: creep fills such rills
 _SEA_FLOOR = np.array(Layers(*np.zeros((9, 1, 1)))._replace(bed=np.full((1, 1), -100)), np.float32)
+_Part = tuple[Indices | slice, Site]  # some of a block's cells, and their site
 
 
 def build(tiles: Tiles, core: Block) -> Tile:
@@ -52,10 +54,11 @@ def _finer(tiles: Tiles, core: Block, scale: Scale) -> Tile:
     starts_streams = scale.cell_m > _FINEST_STREAM_CELL_M
     block = core.grown(HALO if starts_streams else MARGIN + 1)
     points, parts, old = block.centres(), [], list[reach.Reaches]()
-    for on, site in _sites(tiles, core, block, points, core.side // 2):
+    sites = list(_sites(tiles, core, block, points, core.side // 2))
+    if all(site.is_open_sea.all() and not len(tiles.reaches_at(site)) for _, site in sites):
+        return _open_sea(tiles, core, block, sites)
+    for on, site in sites:
         reaches = tiles.reaches_at(site)
-        if site.is_open_sea.all() and block.on_face() == block and not len(reaches):
-            return _open_sea(tiles, core, block, site)
         texture, covered, layers = hills.texture_of(site), tiles.cover_at(site), []
         structure = structure_of(site)
         # The first debts tell of valleys that are far too wide, so they are not passed on.
@@ -97,27 +100,25 @@ def _finer(tiles: Tiles, core: Block, scale: Scale) -> Tile:
     return Tile(_kept(stacks, core, block), reaches, rivers, reach.starts_of(reaches))
 
 
-def _open_sea(tiles: Tiles, core: Block, block: Block, site: Site) -> Tile:
+def _open_sea(tiles: Tiles, core: Block, block: Block, sites: list[_Part]) -> Tile:
     """Only the depth shows here, and no land is near enough to feel the rest."""
-    depth = cover.next_depth(tiles.depth_at(site), hills.bumps_of(site), site.scale.cell_m / 2)
-    (covered,), none = (
-        _kept([cover.bare(depth, np.ones_like(depth))], core, block),
-        tiles.planet.reaches[:0],
-    )
+    parts = []
+    for on, site in sites:
+        depth = cover.next_depth(tiles.depth_at(site), hills.bumps_of(site), site.scale.cell_m / 2)
+        parts.append((on, cover.bare(depth, np.ones_like(depth))))
+    (covered,), none = _kept(_joined(parts), core, block), tiles.planet.reaches[:0]
     grounds = np.broadcast_to(_SEA_FLOOR, (len(_SEA_FLOOR), *covered.shape[1:]))
     return Tile([grounds, grounds, covered], none, none, reach.starts_of(none))
 
 
-def _sites(
-    tiles: Tiles, core: Block, block: Block, points: Points, side: int
-) -> Iterator[tuple[Indices | slice, Site]]:
+def _sites(tiles: Tiles, core: Block, block: Block, points: Points, side: int) -> Iterator[_Part]:
     """For each face that a block's cells are on: which they are, and their site at a level."""
     zoom, (y, x) = side / block.side, block.lines()
     if block.on_face() == block:
         cells = np.stack(np.broadcast_arrays((y + 0.5) * zoom - 0.5, (x + 0.5) * zoom - 0.5))
         yield slice(None), Site(tiles.planet, points, block.face, side, cells.reshape(2, -1), core)
         return
-    faces, y, x = block.folded(*(line.ravel() for line in np.broadcast_arrays(y, x)))
+    faces, y, x = block.folded_cells()
     cells = (np.stack([y, x]) + 0.5) * zoom - 0.5
     for face in np.flatnonzero(np.bincount(faces)).tolist():
         on = np.flatnonzero(faces == face)
@@ -129,11 +130,11 @@ def _joined(parts: Sequence[tuple[Any, ...]]) -> list[Sequence[Array]]:
     cells, *groups = zip(*parts, strict=True)
     if len(parts) == 1:
         return [group[0] for group in groups]
-    order = np.argsort(np.concatenate(cells))
-    return [
-        list(np.concatenate(group, axis=1, dtype=np.float32).take(order, axis=1))
-        for group in groups
-    ]
+    joined = [np.empty((len(group[0]), sum(map(len, cells))), np.float32) for group in groups]
+    for whole, group in zip(joined, groups, strict=True):
+        for on, rows in zip(cells, group, strict=True):
+            put_columns(whole, on, rows)
+    return [list(whole) for whole in joined]
 
 
 def _kept(stacks: list[Sequence[Array]], core: Block, block: Block) -> list[Array]:

@@ -20,7 +20,7 @@ class Window:
         # Each face has a ring of its neighbours' own cells, so that both read alike at an edge.
         top, bottom, left, right = (int(line * zoom + 0.5) for line in block[2:])
         self.slices = np.s_[top : bottom + 2, left : right + 2]
-        self.cells = grid.ringed_indices[block.face][self.slices]
+        self.cells = grid.ringed_indices[block.face][self.slices].astype(np.intp)
         self._corners = np.argwhere(self.cells < 0) if self.cells.min() < 0 else ()
         self.stencil = stencil_of(cells, zoom, top - 1, left - 1, self.cells.shape[1])
 

@@ -9,7 +9,6 @@ from weakref import WeakKeyDictionary
 import numpy as np
 
 from worldgen.compute.arrays import Array, Indices, Points
-from worldgen.compute.jit import kernel
 from worldgen.compute.threads import in_parallel
 from worldgen.dataset import Dataset
 from worldgen.sphere.geometry import length, normalised
@@ -25,6 +24,7 @@ from worldgen.surface.zoom.means import debt_at
 from worldgen.surface.zoom.planet import first_level
 from worldgen.surface.zoom.sampling import sample
 from worldgen.surface.zoom.site import Site, in_drawn_water, lake_levels
+from worldgen.surface.zoom.stencil import put_columns
 from worldgen.surface.zoom.surface import DRY, FINEST_PIXEL_M, RIVER, SEA, Ground, Streams
 from worldgen.surface.zoom.tiles import Tiles, cores_of, find_tiles
 
@@ -80,7 +80,7 @@ class Zoom:
             (layers, rise), cover = tiles.layers_at(site, ACTUAL), tiles.cover_at(site)
             debt = debt_at(tiles, site)
             ground = sample(site, layers, rise, cover, reaches, rivers, pixel_m, debt)
-            _put(found, chosen, tuple(ground._replace(water=ground.water.astype(np.float32))))
+            put_columns(found, chosen, ground)
 
         by_tile = np.argsort(numbers, kind="stable")
         if by_tile.size:
@@ -153,10 +153,3 @@ class Zoom:
         more = (_FINE_CELL_PIXELS - _CELL_PIXELS) / (1 + (pixel_m / _FINE_PIXEL_M) ** 2)
         widest_m = (_CELL_PIXELS + more) * max(pixel_m, FINEST_PIXEL_M)
         return self._tiles.resolution << max(ceil(log2(self.cell_m / widest_m)), 0)
-
-
-@kernel
-def _put(found: Array, chosen: Indices, rows: tuple[Array, ...]) -> None:
-    for k, values in enumerate(rows):
-        for i in range(chosen.size):
-            found[k, np.uint64(chosen[i])] = values[i]

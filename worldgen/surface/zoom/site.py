@@ -86,13 +86,12 @@ class Site:
     @lazy
     def lake(self) -> tuple[PointValues, PointValues]:
         """The level of the nearest of the world's lakes or 0, and its share of the cells around."""
+        level, share = np.zeros((2, self.points.shape[1]), np.float32)
         if self.planet.lakes[self.face][self.window.slices].any():
-            lake = _nearest_lake(self.planet.lakes[self.face], *(self._world_cells + 1))
-        else:
-            lake = tuple(np.zeros((2, self.points.shape[1]), np.float32))
+            level, share = _nearest_lake(self.planet.lakes[self.face], *(self._world_cells + 1))
         for guidance in self.guidance:
-            guidance.place_lakes(*lake, LAKE_EDGE, self.planet.scale.cell_m)
-        return lake
+            guidance.place_lakes(level, share, LAKE_EDGE, self.planet.scale.cell_m)
+        return level, share
 
     def water_level(self, ground: int) -> PointValues:
         """Of the sea, or of a lake nearby. The reference ground has no lakes."""
@@ -103,12 +102,12 @@ class Site:
         level, share = self.lake
         return level * smoothstep(share, 0, 0.2) if level.any() else level
 
-    @lazy
-    def from_dry_centre(self) -> PointValues:
-        """How far the centre of each point's cell of the world is, in cells; 1 if that is water."""
-        nearest = self._world_cells.round().clip(0, self.planet.is_water.shape[-1] - 1)
+    def from_dry_centre(self, on: Indices) -> PointValues:
+        """How far some points are from the centres of the world's cells, in cells; 1 in water."""
+        cells = self._world_cells.take(on, 1)
+        nearest = cells.round().clip(0, self.planet.grid.n - 1)
         is_water = self.planet.is_water[self.face][tuple(nearest.astype(int))]
-        return np.where(is_water, 1, np.hypot(*(self._world_cells - nearest))).astype(np.float32)
+        return np.where(is_water, 1, np.hypot(*(cells - nearest).astype(np.float32)))
 
     @lazy
     def is_open_sea(self) -> Mask:

@@ -1,5 +1,6 @@
 """Reading a rectangle of cells between their centres."""
 
+from collections.abc import Iterable
 from math import sqrt
 from typing import NamedTuple
 
@@ -133,3 +134,15 @@ def _tangent(before: Scalar, here: Scalar, after: Scalar) -> Scalar:
     fall, climb = here - lesser(before, after), greater(before, after) - here
     most = _3 * greater(lesser(fall, climb) if here < 0 else fall, _0)
     return lesser(greater((after - before) * _HALF, -most), most)
+
+
+def put_columns(whole: Array, on: Indices, rows: Iterable[PointValues]) -> None:
+    """`whole[:, on] = rows`, in a quarter of the time."""
+    for line, values in zip(whole, rows, strict=True):
+        _put(line, on, np.ascontiguousarray(values, float32))
+
+
+@exact_kernel
+def _put(line: Array, on: Indices, values: PointValues) -> None:
+    for i in range(on.size):
+        line[uint64(on[i])] = values[i]

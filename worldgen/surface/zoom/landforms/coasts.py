@@ -27,13 +27,13 @@ _SKERRY_CELLS, _SKERRY_M = 0.04, 1.0  # the radius and height of the least land 
 
 def keep_land(draft: Draft) -> None:
     """The centre of a dry cell is dry at every scale: a headland, or at the least a skerry."""
-    if not (is_low := draft.height < _SKERRY_M).any():
+    if not (on := np.flatnonzero(draft.height < _SKERRY_M)).size:
         return
-    out = draft.site.from_dry_centre / _SKERRY_CELLS
-    if (on := where((out < 4) & is_low)) is None:
+    out = draft.site.from_dry_centre(on) / _SKERRY_CELLS
+    if not (on := on[out < 4]).size:
         return
     radius_m = _SKERRY_CELLS * draft.site.planet.scale.cell_m
-    ragged = out[on] * np.exp(0.7 * np.tanh(draft.noise("skerries", on, 3 * radius_m, 8)))
+    ragged = out[out < 4] * np.exp(0.7 * np.tanh(draft.noise("skerries", on, 3 * radius_m, 8)))
     top = (_SKERRY_M - np.minimum(draft.height[on], 0) / 2) * (1 - ragged)
     draft.height[on] += (top - draft.height[on]).clip(0) * smoothstep(ragged, 1.9, 1)
 
