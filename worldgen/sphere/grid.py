@@ -10,6 +10,7 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from functools import lru_cache
 from typing import NamedTuple
+from weakref import WeakValueDictionary
 
 import numpy as np
 
@@ -50,21 +51,23 @@ class _Table:
         self.build, self.__doc__ = build, build.__doc__
 
     def __get__(self, grid: "Grid", _owner: type) -> Array:
-        name, known = self.build.__name__, vars(grid)
-        if grid.n <= _SHARED_UP_TO:
-            known = _shared_tables(grid.n)
-        with _building.setdefault((grid.n, name), threading.Lock()):
-            if name not in known:
-                known[name] = self.build(grid)
-        return vars(grid).setdefault(name, known[name])
+        key = grid.n, self.build.__name__
+        known = _small_tables(grid.n) if grid.n <= _KEPT_UP_TO else _large_tables
+        with _building.setdefault(key, threading.Lock()):
+            if (table := known.get(key)) is None:
+                table = known[key] = self.build(grid)
+        return vars(grid).setdefault(self.build.__name__, table)
 
 
-_building: dict[tuple[int, str], threading.Lock] = {}
-_SHARED_UP_TO = 256  # a larger grid's tables are freed with it
+_Key = tuple[int, str]
+
+_building: dict[_Key, threading.Lock] = {}
+_large_tables = WeakValueDictionary[_Key, Array]()  # each is freed with the last grid that has it
+_KEPT_UP_TO = 256
 
 
 @lru_cache(maxsize=8)
-def _shared_tables(_n: int) -> dict[str, Array]:
+def _small_tables(_n: int) -> dict[_Key, Array]:
     """So that each world of a batch does not build them again."""
     return {}
 
