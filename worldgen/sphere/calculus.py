@@ -10,9 +10,9 @@ import numpy as np
 
 from worldgen.compute.arrays import Array
 from worldgen.compute.jit import exact_kernel
-from worldgen.compute.threads import BLOCK, over_blocks
+from worldgen.compute.threads import over_blocks
 from worldgen.sphere.grid import FACE_AXES, Grid
-from worldgen.sphere.halo import fill_halo, with_halo
+from worldgen.sphere.halo import fill_halo, padded_ghosts, with_halo
 from worldgen.sphere.resample import resample
 
 _COARSE_SIGMA_CELLS = 1.5  # the least width of a wide blur, on the grid that it runs on
@@ -41,22 +41,11 @@ def smooth(values: Array, sigma: float) -> Array:
     cell_variance = min(variance, 20) / (grid.spacing * grid.spacing)
     steps = ceil(cell_variance * 3.5)
     padded, tangents = with_halo(values), np.empty((2, grid.n + 2, grid.n + 2), np.float32)
-    spare, tangents[0], tangents[1] = (
-        np.empty_like(padded),
-        grid.tangents(1),
-        grid.tangents(1)[:, None],
-    )
-    for _ in range(steps):
-        arguments = (
-            padded.reshape(-1),
-            tangents.reshape(2, -1),
-            cell_variance / 2 / steps,
-            spare.reshape(-1),
-        )
-        over_blocks(_diffuse, 6, grid.n + 2, *arguments, block=1 + 2 * BLOCK // grid.n**2)
-        fill_halo(spare)
-        padded, spare = spare, padded
-    return padded[:, 1:-1, 1:-1].copy()
+    tangents[0], tangents[1] = grid.tangents(1), grid.tangents(1)[:, None]
+    spare, time = np.empty_like(padded), cell_variance / 2 / max(steps, 1)
+    faces = grid.n + 2, tangents.reshape(2, -1), *padded_ghosts(grid.n, 1)
+    _diffuse(*faces, steps, time, padded.reshape(-1), spare.reshape(-1))
+    return (spare if steps % 2 else padded)[:, 1:-1, 1:-1].copy()
 
 
 def _rows(grid: Grid) -> int:
@@ -86,29 +75,39 @@ def _gradient(start: int, stop: int, padded: Array, tangent: Array, result: Arra
 
 @exact_kernel
 def _diffuse(
-    first: int, last: int, side: int, padded: Array, tangents: Array, time: float, result: Array
+    side: int,
+    tangents: Array,
+    ghosts: Array,
+    shares: Array,
+    steps: int,
+    time: float,
+    padded: Array,
+    result: Array,
 ) -> None:
-    """One explicit step of the heat equation on some faces, with `time` in squared cells.
+    """Explicit steps of the heat equation, each of `time` in squared cells.
 
-    `padded` and `result` are flat `(6, side, side)`, and `tangents` is `(2, side x side)`. One long
-    loop runs over a face and spoils the halo of the result: short rows would not vectorise.
+    They go to and fro between the last two, which are flat `(6, side, side)`. `tangents` is
+    `(2, side x side)`: one long loop runs over a face and its halo, as short rows don't vectorise.
     """
     # Both angles are harmonic on the sphere, so the Laplacian has no first-order terms.
     half, one, step = np.float32(0.5), np.float32(1), np.float32(time)
     right, down = np.uint64(1), np.uint64(side)
-    for face in range(first, last):
-        for place in range(down + right, down * down - down - right):
-            i = np.uint64(face) * down * down + place
-            tan_x, tan_y = tangents[0, place], tangents[1, place]
-            sec2_x, sec2_y = one + tan_x * tan_x, one + tan_y * tan_y
-            centre, above, below = padded[i], i - down, i + down
-            curve_x = padded[i - right] + padded[i + right] - centre - centre
-            curve_y = padded[above] + padded[below] - centre - centre
-            twist = padded[below + right] - padded[below - right]
-            twist = (twist - padded[above + right] + padded[above - right]) * half
-            laplacian = curve_x * sec2_y + curve_y * sec2_x + twist * tan_x * tan_y
-            laplacian *= (sec2_x + sec2_y - one) / (sec2_x * sec2_y)
-            result[i] = centre + step * laplacian
+    for _ in range(steps):
+        for face in range(6):
+            for place in range(down + right, down * down - down - right):
+                i = np.uint64(face) * down * down + place
+                tan_x, tan_y = tangents[0, place], tangents[1, place]
+                sec2_x, sec2_y = one + tan_x * tan_x, one + tan_y * tan_y
+                centre, above, below = padded[i], i - down, i + down
+                curve_x = padded[i - right] + padded[i + right] - centre - centre
+                curve_y = padded[above] + padded[below] - centre - centre
+                twist = padded[below + right] - padded[below - right]
+                twist = (twist - padded[above + right] + padded[above - right]) * half
+                laplacian = curve_x * sec2_y + curve_y * sec2_x + twist * tan_x * tan_y
+                laplacian *= (sec2_x + sec2_y - one) / (sec2_x * sec2_y)
+                result[i] = centre + step * laplacian
+        fill_halo(ghosts, shares, result, result.size)
+        padded, result = result, padded
 
 
 def blurred(values: Array) -> Array:

@@ -18,27 +18,22 @@ def with_halo(values: Array, width: int = 1) -> Array:
     *leading, _, _, n = values.shape
     padded = np.empty((*leading, 6, n + 2 * width, n + 2 * width), np.float32)
     padded[..., width:-width, width:-width] = values
-    fill_halo(padded, width)
+    fill_halo(*padded_ghosts(n, width), padded.reshape(-1), 6 * padded.shape[-1] ** 2)
     return padded
 
 
-def fill_halo(padded: Array, width: int = 1) -> None:
-    """Renew the halo of an array from `with_halo`, in place, after its faces have changed."""
-    side = padded.shape[-1]
-    _interpolate_ghosts(*_padded_ghosts(side - 2 * width, width), padded.reshape(-1, 6 * side**2))
-
-
 @exact_kernel
-def _interpolate_ghosts(places: Array, share: Array, layers: Array) -> None:
-    """The first two are as from `_padded_ghosts`, and `layers` is `(layers, places)`."""
-    for layer in range(len(layers)):
+def fill_halo(places: Array, share: Array, padded: Array, size: int) -> None:
+    """Interpolate the ghosts that `padded_ghosts` lists, in flat layers of this `size`."""
+    for start in range(0, padded.size, size):
+        layer = np.uint64(start)
         for i in range(share.size):
-            first, second = layers[layer, places[1, i]], layers[layer, places[2, i]]
-            layers[layer, places[0, i]] = first + (second - first) * share[i]
+            first, second = padded[layer + places[1, i]], padded[layer + places[2, i]]
+            padded[layer + places[0, i]] = first + (second - first) * share[i]
 
 
 @lru_cache(maxsize=64)
-def _padded_ghosts(n: int, width: int) -> tuple[Array, Array]:
+def padded_ghosts(n: int, width: int) -> tuple[Array, Array]:
     """`ghost_cells`, with its first three as places on the padded faces: `(3, ghosts)`."""
     ghosts, *ends, share = ghost_cells(n, width)
     face, y, x = np.unravel_index(np.stack(ends), (6, n, n))

@@ -16,6 +16,7 @@ def serve() -> None:
     tune_process()  # before the imports, which it speeds up
     from worldgen.batch.run.task import Task, run_task
 
+    gc.freeze()  # no later collection need look through the modules
     tasks = SimpleQueue[Task]()
 
     def listen() -> None:
