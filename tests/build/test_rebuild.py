@@ -6,6 +6,9 @@ import pytest
 import worldgen
 from tests.support import ROOT
 from worldgen import World, WorldgenError, WorldgenWarning
+from worldgen.build.pipeline import idle_keys
+from worldgen.build.recipe import read_recipe
+from worldgen.config.settings import Setting
 from worldgen.dataset import stored_fields
 
 pytestmark = pytest.mark.filterwarnings("error:.*(ground|planet|effect):worldgen.WorldgenWarning")
@@ -114,3 +117,10 @@ def test_a_key_with_no_effect_gets_a_warning(cli, tmp_path):
     assert said.count("has no effect") == 2
     with pytest.raises(WorldgenWarning, match=r"heightmap\.flood has no effect"):
         worldgen.generate(settings={"heightmap.flood": True})
+
+
+@pytest.mark.parametrize("preset", ["moon", "mars", "ice_moon"])
+def test_a_dry_preset_with_plates_is_not_blamed_for_its_heightmap_key(preset):
+    assert "heightmap.flood" not in idle_keys(
+        read_recipe(preset, [Setting("plates.count", 8)]).config
+    )

@@ -178,8 +178,11 @@ def idle_keys(config: Config) -> dict[str, str]:
         idle["planet.rotation_period_h"] = "it keeps one face to its star"
         if config.planet.axial_tilt_deg:
             idle["planet.axial_tilt_deg"] = "its star stays over the equator"
-    if is_lid:  # its presets set these, to suit both a seed's ground and a user's map
-        idle = {key: idle[key] for key in idle if key not in ("heightmap.flood", "hotspots.count")}
+    # The presets of other planets set these, to suit both a seed's ground and a user's map.
+    if is_lid:
+        idle.pop("hotspots.count", None)
+    if is_lid or config.sea.water_fraction == 0:
+        idle.pop("heightmap.flood", None)
     return idle
 
 
