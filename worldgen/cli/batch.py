@@ -7,7 +7,6 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from worldgen.cli.info import counted
 from worldgen.cli.options import (
     Assignments,
     ConfigSource,
@@ -17,7 +16,7 @@ from worldgen.cli.options import (
     Sketch,
     Stages,
 )
-from worldgen.cli.progress import compile_notice, say
+from worldgen.cli.progress import compile_notice, counted, say
 from worldgen.core.errors import WorldgenError
 from worldgen.core.files import free_disk
 

@@ -8,6 +8,7 @@ import typer
 from worldgen.cli.one_place import place_report
 from worldgen.cli.options import WorldFile
 from worldgen.cli.places import AsJson, Miles, PlacesFile, plain_position, position, with_people
+from worldgen.cli.progress import counted
 from worldgen.cli.slim import with_world
 from worldgen.core.errors import WorldgenError
 
@@ -216,7 +217,3 @@ def _extreme(extreme: Entry | None) -> str:
         return "none"
     where = f"{extreme['elevation_m']:,.0f} m at {plain_position(extreme)}"
     return f"{where}: {extreme['name']}" if extreme["name"] else where
-
-
-def counted(count: int, noun: str) -> str:
-    return f"{count:,} {noun}{'' if count == 1 else 's'}"

@@ -18,6 +18,10 @@ def say(message: str) -> None:
     sys.stderr.write(f"{message}\n")
 
 
+def counted(count: int, noun: str) -> str:
+    return f"{count:,} {noun}{'' if count == 1 else 's'}"
+
+
 @contextmanager
 def plain_warnings() -> Iterator[None]:
     """Show each warning meanwhile once, as a line with no source code."""

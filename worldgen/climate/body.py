@@ -7,7 +7,7 @@ import numpy as np
 from worldgen.climate.params import ClimateParams
 from worldgen.compute.arrays import Array
 from worldgen.core.fields.climate import MONTHS
-from worldgen.core.planet import PlanetParams
+from worldgen.core.planet import EARTH_GRAVITY, PlanetParams
 
 KELVIN = 273.15
 STEFAN_BOLTZMANN = 5.670e-8  # W/m2/K4
@@ -16,7 +16,6 @@ EARTH_YEAR_DAYS = 365.256
 EARTH_MONTH_DAYS = EARTH_YEAR_DAYS / MONTHS
 EARTH_RADIUS_M = 6.371e6
 EARTH_SPIN = 7.292e-5  # 1/s
-EARTH_GRAVITY = 9.81
 EARTH_PRESSURE_BAR = 1.013
 EARTH_SOLAR_CONSTANT = 1361  # W/m2
 AIRLESS_BAR = 1e-4  # thinner air carries too little heat to matter

@@ -6,6 +6,7 @@ from pydantic import field_validator
 
 from worldgen.core.params import Params, param
 
+EARTH_GRAVITY = 9.81  # m/s2
 SHORTEST_DAY_H = 4
 
 
@@ -14,7 +15,7 @@ class PlanetParams(Params):
 
     radius_km: float = param(6371.0, ge=200, le=20000, help="Radius at sea level.")
     gravity_m_s2: float = param(
-        9.81, ge=1, le=30, help="At the surface. It acts on the air and on ice sheets."
+        EARTH_GRAVITY, ge=1, le=30, help="At the surface. It acts on the air and on ice sheets."
     )
     axial_tilt_deg: float = param(23.44, ge=0, le=90, help="Tilt of the axis; it makes seasons.")
     rotation_period_h: float = param(

@@ -72,16 +72,17 @@ def outline(grid: Grid, kinds: Array) -> Array:
 
 
 @exact_inlined
-def _root(parent: Array, run: int) -> int:
-    while parent[run] != run:
-        parent[run] = parent[parent[run]]
-        run = parent[run]
-    return run
+def root_of(parent: Array, node: int) -> int:
+    """The root of a node in a union-find forest, whose paths it halves on the way."""
+    while parent[node] != node:
+        parent[node] = parent[parent[node]]
+        node = parent[node]
+    return node
 
 
 @exact_inlined
 def _join(parent: Array, one: int, other: int) -> None:
-    ours, theirs = _root(parent, one), _root(parent, other)
+    ours, theirs = root_of(parent, one), root_of(parent, other)
     parent[max(ours, theirs)] = min(ours, theirs)
 
 

@@ -13,6 +13,7 @@ import numpy as np
 from worldgen.compute.arrays import Array
 from worldgen.compute.jit import inlined, kernel
 from worldgen.sphere.drainage.passes import Passes
+from worldgen.sphere.regions import root_of
 
 _WET_YEAR_FACTOR = 4.0  # what this many times the mean inflow would flood is left as a salt flat
 
@@ -79,14 +80,6 @@ def _fill_basins(sides: Array, sills: Array, spill_level: Array) -> None:
         spill_level[sides[k, 0]] = max(spill_level[sides[k, 1]], sills[k])
 
 
-@inlined
-def _root(parent: Array, node: int) -> int:
-    while parent[node] != node:
-        parent[node] = parent[parent[node]]
-        node = parent[node]
-    return node
-
-
 @kernel
 def _merge(
     height: Array,
@@ -111,15 +104,15 @@ def _merge(
     leaves, k = capacity.size - sills.size, 0
     for merger in range(sills.size + 1):
         while k < cells.size and (merger == sills.size or height[cells[k]] < sills[merger]):
-            node = owner[k] = _root(parent, owner[k])
+            node = owner[k] = root_of(parent, owner[k])
             needed[k] = capacity[node] = capacity[node] + needed[k]
             if height[cells[k]] < height[bottom[node]]:
                 bottom[node] = cells[k]
             k += 1
         if merger < sills.size:
             node = leaves + merger
-            a = children[merger, 0] = _root(parent, sides[merger, 0])
-            b = children[merger, 1] = _root(parent, sides[merger, 1])
+            a = children[merger, 0] = root_of(parent, sides[merger, 0])
+            b = children[merger, 1] = root_of(parent, sides[merger, 1])
             parent[a] = parent[b] = node
             tops[a] = tops[b] = sills[merger]
             capacity[node] = capacity[a] + capacity[b]

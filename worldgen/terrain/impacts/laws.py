@@ -6,6 +6,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from worldgen.compute.arrays import Array
+from worldgen.core.planet import EARTH_GRAVITY
 
 MOON_GRAVITY = 1.62  # m/s2
 
@@ -20,7 +21,6 @@ _GRAVITY_EXPONENT = 0.22  # one impactor's crater shrinks as this power of gravi
 
 COMPLEX_KM, PEAK_RING_KM = 17.0, 190.0  # on the Moon: where floors turn flat, and peaks into rings
 _STOPPED_KM_PER_BAR = 0.12  # on Earth, air stops most of the bodies that would dig less than this
-_EARTH_GRAVITY = 9.81
 
 
 class Shape(NamedTuple):
@@ -56,7 +56,7 @@ def production(diameter_km: ArrayLike, gravity: float) -> Array:
 
 def stopped_km(pressure_bar: float, gravity: float) -> float:
     """Of the craters of diameter D, the share exp(-this / D) form. It follows the air's mass."""
-    return _STOPPED_KM_PER_BAR * pressure_bar * _EARTH_GRAVITY / gravity
+    return _STOPPED_KM_PER_BAR * pressure_bar * EARTH_GRAVITY / gravity
 
 
 def fresh_shape(diameter_km: Array, scale: float) -> Shape:
