@@ -52,18 +52,18 @@ def machine_code(dispatcher: Any, signature: tuple[Spelling, ...]) -> tuple[Mach
 
 
 class _Library(JITCodeLibrary):
-    def _optimize_functions(self, module: Any) -> None:
+    def add_ir_module(self, module: Any) -> None:
         if module.name != "wrapper":
-            super()._optimize_functions(module)
+            super().add_ir_module(module)
             return
         # This only unpacks the arguments from Python, but is often longer than the kernel.
-        module.data_layout = self._codegen._data_layout
         for function in (each for each in module.functions if not each.is_declaration):
-            function.add_function_attribute("noinline")
-            function.add_function_attribute("optnone")
-        unpickle = parse_assembly(_UNPICKLE)
-        unpickle.triple, unpickle.data_layout = module.triple, module.data_layout
-        module.link_in(unpickle)
+            function.attributes.add("noinline")
+            function.attributes.add("optnone")
+        for text in (str(module), _UNPICKLE):
+            parsed = parse_assembly(text)
+            parsed.triple, parsed.data_layout = module.triple, module.data_layout
+            self._final_module.link_in(parsed)
 
 
 @cache
