@@ -4,10 +4,10 @@ from collections.abc import Callable
 
 import numpy as np
 
-from worldgen.compute.arrays import Array, PointValues, Raster
+from worldgen.compute.arrays import Array, CellValues, PointValues, Raster
 from worldgen.compute.curves import mix, smoothstep
 from worldgen.raster.pixels import Pixels, Subset
-from worldgen.raster.texture import cube_texture
+from worldgen.raster.texture import Texture, cube_texture
 from worldgen.render.colour import Ramp, palette, rgb
 from worldgen.render.layers.satellite.colours import PACK_ICE
 from worldgen.sphere.noise.fractal import Noise
@@ -26,6 +26,10 @@ _SANDY_M, _CLEAR_M = 3, 160  # depths to which sand shows, and to which any floo
 _THINNEST_ICE = 0.12  # the least share of ice that shows
 
 
+def _ice_texture(share: CellValues) -> Texture:
+    return cube_texture(resample(share, 96), filter="bilinear")
+
+
 class Sea:
     finest_km = 1.0  # of the noise in its ice
 
@@ -35,17 +39,20 @@ class Sea:
         self._finest_km = max(2.5 * surface.pixel * world.radius_km, self.finest_km)
         self._ice = world["coarse_sea_ice"]
         self._winter = cube_texture(world["coarse_temperature"].min(axis=0), filter="bilinear")
+        self._most_ice = _ice_texture(self._ice.max(axis=0))
 
     def in_month(self, month: int | None) -> Callable[[Pixels, Terrain], tuple[Array, Array]]:
         """What gives each pixel's colour if it were sea, and its share of open sea."""
         year = self._ice
         share = year[month - 1] if month else (year.mean(axis=0) + year.min(axis=0)) / 2
-        ice = cube_texture(resample(share, 96), filter="bilinear")
+        ice = _ice_texture(share)
 
         def paint(pixels: Pixels, terrain: Terrain) -> tuple[Array, Array]:
             colour = pixels.once(self, lambda _: self._open_water(pixels, terrain)).copy()
             water = 1 - terrain.land
-            self._freeze(pixels, ice(pixels)[0], colour, water)
+            if cold := pixels.once((self, "cold"), lambda _: self._ever_icy(pixels, water)):
+                is_icy = (packed := ice(pixels, cold)[0]) > _THINNEST_ICE
+                self._freeze(pixels, cold.where(is_icy), packed[is_icy], colour, water)
             return colour, water
 
         return paint
@@ -69,10 +76,13 @@ class Sea:
     def _ice_cover(self, _pixels: Pixels, _icy: Subset, packed: PointValues) -> PointValues:
         return 0.05 * smoothstep(packed, 0.3, 0.45) + 0.95 * smoothstep(packed, 0.42, 0.47)
 
-    def _freeze(self, pixels: Pixels, ice: Array, colour: Array, water: Array) -> None:
+    def _ever_icy(self, pixels: Pixels, water: Raster) -> Subset:
+        return Subset((self._most_ice(pixels)[0] > _THINNEST_ICE) & (water > 0))
+
+    def _freeze(self, pixels: Pixels, icy: Subset, ice: Array, colour: Array, water: Array) -> None:
         """Lay floes on `colour`, and take them off `water`, for a smooth share of `ice`."""
-        if icy := Subset((ice > _THINNEST_ICE) & (water > 0)):
-            ice, (floes, leads) = icy.of(ice), self._floes(pixels, icy)
+        if icy:
+            floes, leads = self._floes(pixels, icy)
             packed = ice + 0.05 * floes * smoothstep(ice, _THINNEST_ICE, 0.3)
             cover = self._ice_cover(pixels, icy, packed)
             thin = smoothstep(leads, 0.4, 2.6) * (1.3 - ice) + 0.45 * smoothstep(packed, 0.95, 0.4)
