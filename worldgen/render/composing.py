@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Sequence
 from contextlib import nullcontext
+from functools import cache
 from typing import NamedTuple, TypeVar
 
 from worldgen.compute.sharing import keep_sharing, sharing
@@ -13,7 +14,7 @@ from worldgen.raster.frame import Block, Frame
 from worldgen.raster.lattice import pixels_of
 from worldgen.raster.pixels import UPPER_LEFT
 from worldgen.render.cartography.contents import Contents
-from worldgen.render.cartography.graticule import graticule_labels, with_graticule, with_outline
+from worldgen.render.cartography.graticule import draw_outline, graticule_labels, with_graticule
 from worldgen.render.cartography.page import PAPER, Page
 from worldgen.render.layers import Layer, Look, make_layer, pen_for
 from worldgen.render.output.blocks import paste_block
@@ -66,12 +67,13 @@ def compose_together(world: Dataset, frame: Frame, maps: Sequence[Contents]) -> 
         drafts = [first, *in_parallel(keep_sharing(draft), maps[1:])]
         _paint(surface, frame, drafts)
     over, drawings = overlay and overlay(), []
-    for contents, look, _, page in drafts:
+    figures = cache(lambda: [*graticule_labels(frame, first.look)])
+    for contents, _, _, page in drafts:
         if over and contents.is_lettered:
             drawings.append(over(page, contents.as_lines))
             continue
         if contents.graticule:
-            page.label(page.fitting(graticule_labels(frame, look)))
+            page.label(page.fitting(figures()))
         drawings.append(Drawing(page.image, page.corner))
     return drawings
 
@@ -123,8 +125,8 @@ def _paint(surface: Surface, frame: Frame, drafts: Sequence[_Draft]) -> None:
             colour = layer.paint(pixels).colour
             if contents.graticule:
                 colour = with_graticule(colour, pixels, look)
-            if contents.graticule and pixels.opacity is not None:
-                colour = with_outline(colour, pixels, pixels.opacity)
+                if pixels.opacity is not None:
+                    draw_outline(colour, pixels, pixels.opacity)
             paste_block(page.image, page.corner, block, colour, pixels.opacity)
 
     with surface.sweeping() if frame.width * frame.height > _HUGE_PIXELS else nullcontext():

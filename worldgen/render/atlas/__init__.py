@@ -89,7 +89,8 @@ def write_atlas(
 
     with sharing():
         laid_out = ahead_of_time(lay_out)
-        plates = [*_maps(world, frame, headings, places), *_globes(world, width // 2)]
+        # The charts hold the interpreter, which the globes need least.
+        plates = [*_globes(world, width // 2), *_maps(world, frame, headings, places)]
         if "precipitation" in headings:
             plates += _seasons(world, map_frame(projection, width // 2, world.radius_km))
         pages, drawn_charts = laid_out()

@@ -1,15 +1,14 @@
 """Parallels and meridians."""
 
 from collections.abc import Iterator
-from functools import partial
 
 import numpy as np
 
-from worldgen.compute.arrays import Array
+from worldgen.compute.arrays import Array, PointValues, Raster
 from worldgen.compute.curves import mix
 from worldgen.raster.frame import Frame
 from worldgen.raster.pixels import Pixels, Subset
-from worldgen.render.colour import inked, palette
+from worldgen.render.colour import blended, inked, palette
 from worldgen.render.layers import Look
 from worldgen.sphere.geometry import to_lat_lon
 
@@ -23,12 +22,16 @@ def spacing_for(look: Look) -> float:
 
 
 def with_graticule(colour: Array, pixels: Pixels, look: Look) -> Array:
-    line = pixels.once((_lines, look.pen), partial(_lines, look=look))
+    ruled, line = pixels.once((_lines, look.pen), lambda _: _marked(_lines(pixels, look)))
     colour = colour.astype(np.float32, order="C")
-    under, line = (ruled := Subset(line > 0)).of(colour), ruled.of(line)
+    under = ruled.of(colour)
     is_light = np.clip((under[1] - 0.08) * 12, 0, 1)
-    ruled.blend(colour, mix(_ON_DARK, _ON_LIGHT, is_light), line * mix(0.14, 0.5, is_light))
+    ruled.blend(colour, blended(_ON_DARK, _ON_LIGHT, is_light), line * mix(0.14, 0.5, is_light))
     return colour
+
+
+def _marked(ink: Raster) -> tuple[Subset, PointValues]:
+    return (marked := Subset(ink > 0)), marked.of(ink)
 
 
 def _lines(pixels: Pixels, look: Look) -> Array:
@@ -40,8 +43,8 @@ def _lines(pixels: Pixels, look: Look) -> Array:
         return np.clip(0.45 * look.pen + 0.5 - away, 0, 1)
 
     lat, from_pole = 90 - 180 * y, 180 * np.minimum(y, 1 - y)
-    parallels = lines(lat, 180 * np.hypot(y_across, y_down)) * (from_pole > spacing / 2)
-    per_pixel = 360 * np.hypot(x_across, x_down)
+    parallels = lines(lat, 180 * np.sqrt(y_across**2 + y_down**2)) * (from_pole > spacing / 2)
+    per_pixel = 360 * np.sqrt(x_across**2 + x_down**2)
     # Meridians fade where they crowd together.
     meridians = lines(360 * x - 180, per_pixel) * np.clip(
         spacing / (per_pixel + 1e-12) / 8 - 0.5, 0, 1
@@ -49,12 +52,15 @@ def _lines(pixels: Pixels, look: Look) -> Array:
     return np.maximum(parallels, meridians)
 
 
-def with_outline(colour: Array, pixels: Pixels, opacity: Array) -> Array:
+def draw_outline(colour: Array, pixels: Pixels, opacity: Raster) -> None:
     """A line round the map, without which ice would melt into the paper."""
-    ink = pixels.once(
-        with_outline, lambda _: np.minimum(1.3 * np.hypot(*np.gradient(opacity)), 0.65)
-    )
-    return inked(colour, _ON_LIGHT, ink)
+
+    def line(_: Pixels) -> tuple[Subset, PointValues]:
+        across, down = np.gradient(opacity)
+        return _marked(np.minimum(1.3 * np.sqrt(across * across + down * down), 0.65))
+
+    edge, ink = pixels.once(draw_outline, line)
+    edge.put(colour, inked(edge.of(colour), _ON_LIGHT, ink))
 
 
 def graticule_labels(
