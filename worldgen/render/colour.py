@@ -80,6 +80,7 @@ def rgb(code: str) -> Array:
 def blended(under: Array, over: Array, share: Array) -> Array:
     """`mix` for colours, in one pass. Each is one colour, or has one for each share."""
     result = np.empty((3, *share.shape), np.float32)
+    assert {under.size, over.size} <= {3, result.size}
     _blend(flat_input(under), flat_input(over), flat_input(share), result.ravel())
     return result
 
