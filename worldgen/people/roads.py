@@ -18,7 +18,7 @@ from worldgen.people.travel import HARBOUR_DAYS, Graph, Search, graph_of
 HIGHWAY, ROAD, SEA_LANE = "highway", "road", "sea lane"
 LONGEST_DAYS = {HIGHWAY: 130.0, ROAD: 36.0, SEA_LANE: 40.0}  # unless a town has no other way out
 DETOUR = 1.3  # two towns have no link of their own if the way through a third is within this ratio
-_FIRST_SEARCH_DAYS, _WIDENING = 4.0, 1.6  # for the nearest town that is not yet joined
+_SEARCH_DAYS = (*(4 * 1.6**k for k in range(12)), np.inf)  # for the nearest town not yet joined
 
 Link = tuple[float, int, int]  # days, and two towns by their numbers
 
@@ -82,10 +82,13 @@ def _missing_links(search: Search, towns: Indices, ways: list[Indices]) -> Indic
     groups, links = _groups(towns, ways), list[Link]()
     while (sizes := np.bincount(groups, minlength=1)).max() < towns.size:
         is_own = groups == np.where(sizes, sizes, towns.size).argmin()
-        own, days, most_days = np.flatnonzero(is_own), np.array([np.inf]), _FIRST_SEARCH_DAYS
-        while days.min() == np.inf:  # a boat can land anywhere, so this ends
+        own = np.flatnonzero(is_own)
+        for most_days in _SEARCH_DAYS:
             search.spread(towns[own], most_days)
-            days, most_days = np.where(is_own, np.inf, search.days[towns]), _WIDENING * most_days
+            if (days := np.where(is_own, np.inf, search.days[towns])).min() < np.inf:
+                break
+        else:
+            break  # only where the fields hold no numbers, since a boat can land anywhere
         other = int(days.argmin())
         nearest = int(own[search.source[towns[other]]])
         links.append((days[other], min(nearest, other), max(nearest, other)))
