@@ -1,7 +1,7 @@
 """Writing an export's files: all or none, never over a world, and with their description."""
 
 import json
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
@@ -60,6 +60,12 @@ def described(world: Dataset, request: Request) -> Description:
 
 def save_json(path: Path, description: Description) -> None:
     path.write_text(json.dumps(description, indent=2, ensure_ascii=False) + "\n", "utf-8")
+
+
+def save_features(path: Path, description: Description, features: Iterable[str]) -> None:
+    """A GeoJSON collection, with one feature to a line."""
+    head = f'{{"type": "FeatureCollection", "worldgen": {json.dumps(description)}, "features": [\n'
+    path.write_text(head + ",\n".join(features) + "\n]}\n", "utf-8", newline="")
 
 
 def save_png(path: Path, pixels: Array, description: Description | None = None) -> None:

@@ -123,9 +123,8 @@ class Heightmap(ForEngine):
         return self.conventions.suffixes
 
     def destination(self, path: Path) -> Path:
-        if (path := super().destination(path)).suffix.lower() == ".exr" and not find_spec(
-            "OpenEXR"
-        ):
+        path = super().destination(path)
+        if path.suffix.lower() == ".exr" and not find_spec("OpenEXR"):
             raise WorldgenError(
                 'An .exr needs OpenEXR. Install it with: pip install "worldgen[exr]"'
             )

@@ -14,7 +14,7 @@ from worldgen.core.errors import MissingField, WorldgenError
 from worldgen.dataset import Dataset
 from worldgen.export.formats import GeoJson
 from worldgen.export.framing import crs, default_width, export_surface, frame_for
-from worldgen.export.output import Description, check_room, described, writing
+from worldgen.export.output import Description, check_room, described, save_features, writing
 from worldgen.export.request import FEATURE_LAYERS
 from worldgen.export.vectors.features import FEATURES, Features, View, rounded
 from worldgen.export.vectors.outlines import Outlines, decimals_for
@@ -45,9 +45,7 @@ def export(world: Dataset, request: GeoJson) -> list[Path]:
     places = read_places(request.places) if request.places else ()
     found = (_regional if request.size_km else _planetary)(world, request, layers, places)
     with writing([request.path]) as partial:
-        head = f'{{"type": "FeatureCollection", "worldgen": {json.dumps(about)}, "features": [\n'
-        features = ",\n".join(_as_text(*feature) for feature in found)
-        partial[request.path].write_text(head + features + "\n]}\n", "utf-8")
+        save_features(partial[request.path], about, (_as_text(*feature) for feature in found))
     return [request.path]
 
 

@@ -14,7 +14,7 @@ from worldgen.compute.arrays import Array
 from worldgen.dataset import Dataset
 from worldgen.export.formats import Hexes
 from worldgen.export.framing import frame_for
-from worldgen.export.output import check_room, described, writing
+from worldgen.export.output import check_room, described, save_features, writing
 from worldgen.gazetteer.places_file import as_text, read_places
 from worldgen.people.hex_grids import MOST_HEXES
 from worldgen.people.hexes import PIXELS_A_HEX, hex_table, hexes_on
@@ -47,31 +47,21 @@ def export(world: Dataset, request: Hexes) -> list[Path]:
         surface, reach = GridSurface(world, pixel), pi
     view = View(people, surface, centre, reach, _VILLAGE_HEXES * PIXELS_A_HEX)
     rows = hex_table(hexes, view, surface, frame)
-    with (
-        writing([request.path]) as partial,
-        partial[request.path].open("w", encoding="utf-8", newline="") as file,
-    ):
+    with writing([request.path]) as partial:
         if request.path.suffix.lower() == ".csv":
-            _write_csv(file, rows)
+            with partial[request.path].open("w", encoding="utf-8", newline="") as file:
+                _write_csv(file, rows)
         else:
             about = described(world, request) | {"hex_km": round(hexes.width * world.radius_km, 3)}
             lat, lon = to_lat_lon(hexes.corners)
-            rings = (
-                np.column_stack([x[:n], y[:n]])
-                for x, y, n in zip(lon, lat, hexes.sides, strict=True)
-            )
-            features = (
-                json.dumps(
-                    {"type": "Feature", "properties": row, "geometry": _polygon(ring)},
-                    separators=(",", ":"),
-                )
-                for row, ring in zip(rows, rings, strict=True)
-            )
-            file.write(
-                f'{{"type": "FeatureCollection", "worldgen": {json.dumps(about)}, "features": [\n'
-            )
-            file.write(",\n".join(features) + "\n]}\n")
+            features = map(_feature, rows, np.stack([lon, lat], axis=-1), hexes.sides)
+            save_features(partial[request.path], about, features)
     return [request.path]
+
+
+def _feature(row: dict[str, Any], corners: Array, sides: int) -> str:
+    feature = {"type": "Feature", "properties": row, "geometry": _polygon(corners[:sides])}
+    return json.dumps(feature, separators=(",", ":"))
 
 
 def _write_csv(file: TextIO, rows: Iterable[dict[str, Any]]) -> None:
