@@ -195,6 +195,8 @@ def test_a_map_photographed_askew_on_a_table():
 @example(20033)  # navy borders, some between countries of one colour
 @example(20141)  # land in a corner of the frame
 @example(20204)  # navy borders, which JPEG makes bluer
+@example(30236)  # a graticule as dark as the sea
+@example(30398)  # faded sepia, with wide gaps that must not cost the bays
 def test_a_coast_in_any_style_is_read_back_or_refused_and_never_wrong(seed):
     picture, land, shown, style = random_map(seed)
     try:

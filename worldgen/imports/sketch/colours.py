@@ -51,6 +51,7 @@ _SEA_ODDS = {Hue.BLUE: 5, Hue.CYAN: 4, Hue.PAPER: 1, Hue.DARK: 1, Hue.SAND: 0.8}
 _OTHER_ODDS = 0.4
 _CLEARLY = 1.6  # the sea must be this many times as likely as the next colour
 _TRACE, _SOME = 0.002, 0.03  # shares of the picture or of its land
+_BARE = 0.9  # share of a pen drawing that is paper
 _LARGEST_LAKES = 0.07  # share of a political map's land; a blue with more is a country
 _DARKER_GREEN, _DARK_GREEN = 0.76, 115  # forest's brightness: beside another green's, and of 255
 _SHADOW = 0.15  # the least share of the picture's edge that a shadow across it takes
@@ -125,7 +126,10 @@ class Colours:
             return self.stated[label] in ("ink", "river") or label < FIRST_FILL
         if label < FIRST_FILL:
             return label != CLEAR
-        if self.hues[label] in (Hue.GREEN, Hue.YELLOW, Hue.SAND) or label == self._pixels.argmax():
+        # On bare paper, the colour of sand may be faded sepia.
+        is_bare = self._pixels.max() > _BARE * self._pixels.sum()
+        paints = (Hue.GREEN, Hue.YELLOW) if is_bare else (Hue.GREEN, Hue.YELLOW, Hue.SAND)
+        if self.hues[label] in paints or label == self._pixels.argmax():
             return False
         mask = self.palette.labels == label
         if broad(mask, PEN).sum() > self._pixels[label] / 4:
