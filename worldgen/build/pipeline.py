@@ -41,7 +41,7 @@ StageRunner = Callable[[Stage, Config, Grid, Fields], Fields]
 
 READING_KEYS = tuple(f"sketch.{key}" for key in ReadingOptions._fields)
 _NOT_SETTINGS = ("history", "heightmap.file", "sketch.file", "sketch.edits", *READING_KEYS)
-_LEAST_BYTES_PER_CELL = 200  # that a world takes at its peak
+_FIELD_BYTES_PER_CELL = 130  # that the stages will need, beside the grid's tables
 
 
 def stages_for(config: Config) -> list[Stage]:
@@ -99,8 +99,8 @@ def run_stages(
     """The fields that a world stores. `run` may wrap each stage, to report it or reuse it."""
     grid, fields = Grid(config.resolution), dict(given)
     # The drift keeps only one core busy.
-    ahead_of_time(lambda: map_heap(_LEAST_BYTES_PER_CELL * grid.size))
     ahead_of_time(lambda: (grid.points, grid.neighbours, grid.cell_area, grid.lat_lon))
+    ahead_of_time(lambda: map_heap(_FIELD_BYTES_PER_CELL * grid.size))
     passing = {field.name for stage in stages for field in stage.writes if not field.stored}
     for done, stage in enumerate(stages, 1):
         try:

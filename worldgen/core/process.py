@@ -38,6 +38,7 @@ def map_heap(size: int) -> None:
     import numpy as np
 
     if _heap_is_kept:
+        # A larger block would still be held when the stages need it, and would raise the peak.
         np.empty(min(size, _HUGE_HEAP_BYTES // 2), np.uint8)[:: mmap.PAGESIZE] = 0
 
 

@@ -6,7 +6,7 @@ import numpy as np
 
 from worldgen.compute.arrays import Array
 from worldgen.compute.jit import kernel
-from worldgen.compute.threads import over_blocks
+from worldgen.compute.threads import ahead_of_time, filled, over_blocks
 from worldgen.core.fields import water as fields
 from worldgen.core.fields.climate import (
     ANNUAL_PRECIPITATION,
@@ -86,18 +86,19 @@ def rivers_and_lakes(
     bed, courses = burn(bed) if burn else (bed, np.empty((2, 0), int))
     drainage, flow, loss, saline = _route(grid, ground, land, bed, courses)
 
-    receiver, level, order, _ = drainage
-    depth = np.zeros_like(level)
+    (receiver, level, order, _), flow = drainage, flow.astype(np.float32)
+    area = ahead_of_time(lambda: accumulate(drainage, cell_area).astype(np.float32))
+    depth = filled(level.size, 0, np.float32)
     land.by_part(_lower_into_gorges, order, receiver, ground.height, level, depth)
     cells = {
         "downstream": receiver,
-        "drainage_area": accumulate(drainage, cell_area),
         "discharge": flow * is_liquid,
         "ice_discharge": flow * is_icy,
         "water_level": level,
         "lake_depth": depth * is_liquid,
         "water_loss": loss,
         "saline": saline & is_liquid,
+        "drainage_area": area(),
     }
     return {name: cells[name].reshape(grid.shape) for name in cells} | {"flow_order": order}
 

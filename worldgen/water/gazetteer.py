@@ -120,8 +120,9 @@ def _cover(
     below = fields["downstream"][ends]
     is_main_stem = (below < 0) | (fields["elevation"][below] <= 0)
     closed_km2 = land["drainage_area"][land["downstream"] < 0].sum(dtype=float)
+    warmth = np.einsum("i,i", fields["annual_temperature"], area, dtype=float)
     figures = {
-        "mean_temperature_c": np.average(fields["annual_temperature"], weights=area.astype(float)),
+        "mean_temperature_c": warmth / area.sum(dtype=float),
         "land_precipitation_mm": land.mean("annual_precipitation"),
         "tropical_percent": climate("A"),
         "arid_percent": climate("B"),
