@@ -1,5 +1,6 @@
 """The layers as the globe shows them, and the offline globe's pictures of the cube's six faces."""
 
+from collections import Counter
 from collections.abc import Mapping, Sequence
 from functools import partial
 from itertools import product
@@ -61,7 +62,9 @@ def draw_pictures(
 ) -> dict[str, Image.Image]:
     """Each face of each picture, as "NAME/FACE". Those of one size share the ground under them."""
     pictures: dict[str, Image.Image] = {}
-    for side in sorted(set(sides.values())):  # in turn, so that each reuses the last one's memory
+    counts = Counter(sides.values())
+    # The size with most pixels goes last, and takes over the memory that the others worked in.
+    for side in sorted(counts, key=lambda side: counts[side] * side * side):
         names = [name for name in sides if sides[name] == side]
         with sharing():
             pictures |= _painted(_picture_layers(world, field, names, side), side)
