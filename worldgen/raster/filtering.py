@@ -26,20 +26,24 @@ _ZERO, _HALF, _ONE = np.array([0, 0.5, 1], float32)
 _FIRST_CENTRE = float32(BORDER - 0.5)  # in texels, at a sheet's edge
 
 
+def one_tap_serves(how: int) -> Scalar:
+    """The largest footprint that a filter reads with one tap: its square, in texels."""
+    if how in (NEAREST, BILINEAR, BICUBIC):
+        return float32(np.inf)
+    return float32(-1) if how == SUPERSAMPLED else _SHARP
+
+
 @kernel
 def find_taps(
-    footprints: Array, height: int, width: int, how: int, corners: Array, shares: Array
+    footprints: Array, height: int, width: int, largest: Scalar, corners: Array, shares: Array
 ) -> None:
-    """Place the one tap that serves most footprints, on sheets of `height` by `width` texels.
+    """Place the one tap that serves each footprint up to the `largest`, on sheets of these sides.
 
     `corners` gets the texel up and left of it, or -1 where one tap won't do. `shares`,
     `(2, count)`, gets how far down and right of that texel it lies.
     """
     rows, columns = float32(height), float32(width)
     stride, sheet_rows = int32(width + 2 * BORDER), int32(height + 2 * BORDER)
-    largest = float32(
-        np.inf if NEAREST <= how <= BICUBIC else -1 if how == SUPERSAMPLED else _SHARP
-    )
     for i in range(corners.size):
         yy, xx, xy = _spread(footprints, i, rows, columns)
         y, x = footprints[1, i], footprints[2, i]

@@ -57,6 +57,7 @@ class Texture:
 
     def __init__(self, channels: Sequence[Array], layout: Layout, filter: str) -> None:
         self._layout, self._filter = layout, FILTERS.index(check_filter(filter))
+        self._largest = filtering.one_tap_serves(self._filter)
         sheets, height, width = channels[0].shape
         levels, end = [], 0
         while True:
@@ -81,7 +82,7 @@ class Texture:
     def __call__(self, pixels: Pixels, subset: Subset | None = None) -> Array:
         """The channels of a texture that covers the sphere, on the first axis."""
         footprints = pixels.on_cube if self._layout is _CUBE else pixels.on_map
-        key = self._layout, *self._levels[0].tolist(), self._filter
+        key = self._layout, *self._levels[0].tolist(), self._largest
         return self._read(footprints, pixels.once(key, lambda _: self._taps(footprints)), subset)
 
     def sample(self, footprints: Array) -> Array:
@@ -96,7 +97,7 @@ class Texture:
     def _taps(self, footprints: Array) -> tuple[Array, Array]:
         count, (_, height, width) = footprints[0].size, self._levels[0]
         taps = np.empty(count, np.int32), np.empty((2, count), np.float32)
-        filtering.find_taps(footprints.reshape(7, -1), height, width, self._filter, *taps)
+        filtering.find_taps(footprints.reshape(7, -1), height, width, self._largest, *taps)
         return taps
 
     def _read(self, footprints: Array, taps: tuple[Array, Array], subset: Subset | None) -> Array:
