@@ -17,7 +17,8 @@ from worldgen.geology.setting import Plates, from_plates, from_sea_floor
 from worldgen.sphere.calculus import smooth
 from worldgen.sphere.geometry import tangent_part
 from worldgen.sphere.grid import Grid, locate
-from worldgen.sphere.interpolate import Interpolator
+from worldgen.sphere.halo import with_halo
+from worldgen.sphere.interpolate import HALO, Stack
 from worldgen.sphere.noise.fractal import Noise
 from worldgen.sphere.resample import resample
 
@@ -176,5 +177,6 @@ class _Reader:
         return list(self._stack.cubic(locate(points)))
 
     @cached_property
-    def _stack(self) -> Interpolator:
-        return Interpolator(np.stack(self._fields))
+    def _stack(self) -> Stack:
+        dilated = (with_halo(field, HALO) for field in self._fields)
+        return Stack(dilated, len(self._fields), self._fields[0].shape[-1])

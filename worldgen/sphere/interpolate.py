@@ -1,5 +1,6 @@
 """Fields between their cells' centres, across the faces' edges."""
 
+from collections.abc import Callable, Iterable
 from functools import cached_property
 
 import numpy as np
@@ -21,7 +22,7 @@ _CATMULL_ROM = flat_input(
 
 
 class Interpolator:
-    """A `(6, n, n)` field, ready to be read at many sites. `cubic` can read a stack of them."""
+    """A `(6, n, n)` field, ready to be read at many sites."""
 
     def __init__(self, values: Array) -> None:
         self.values = values
@@ -51,9 +52,29 @@ class Interpolator:
         return self._four_by_four(sites, B_SPLINE)
 
     def _four_by_four(self, sites: Sites, basis: Array) -> Array:
-        result = np.empty((self.values.size // (6 * self.n**2), sites.face.size), np.float32)
-        over_blocks(_cubic, sites.face.size, self.dilated, self.n, basis, *_flat(sites), result)
-        return result.reshape(self.values.shape[:-3] + sites.face.shape)
+        return _read(_cubic, self.dilated, self.n, sites, basis)[0]
+
+
+class Stack:
+    """Fields on one grid, which take little longer to read together than one does alone."""
+
+    def __init__(self, dilated: Iterable[Array], count: int, n: int) -> None:
+        """Each comes with its `HALO`. They are taken one at a time, as they may be large."""
+        faces = np.dtype((np.float32, (6, n + 2 * HALO, n + 2 * HALO)))
+        self._dilated, self._n = flat_input(np.fromiter(dilated, faces, count)), n
+
+    def linear(self, sites: Sites) -> Array:
+        """As an `Interpolator` does, with the fields on a first axis."""
+        return _read(_two_by_two, self._dilated, self._n, sites)
+
+    def cubic(self, sites: Sites) -> Array:
+        return _read(_cubic, self._dilated, self._n, sites, _CATMULL_ROM)
+
+
+def _read(fill: Callable[..., None], dilated: Array, n: int, sites: Sites, *basis: Array) -> Array:
+    result = np.empty((dilated.size // (6 * (n + 2 * HALO) ** 2), sites.face.size), np.float32)
+    over_blocks(fill, sites.face.size, dilated, n, *basis, *_flat(sites), result)
+    return result.reshape(len(result), *sites.face.shape)
 
 
 def interpolate(values: Array, points: Array) -> Array:
@@ -90,6 +111,21 @@ def _linear(
     """Fill `result` `(sites,)` from `dilated`, a flat `(6, n + 4, n + 4)`."""
     for i in range(np.uint64(start), np.uint64(stop)):
         result[i] = linear_at(dilated, n, face[i], y[i], x[i])
+
+
+@kernel
+def _two_by_two(
+    start: int, stop: int, dilated: Array, n: int, face: Array, y: Array, x: Array, result: Array
+) -> None:
+    """As `_linear`, but in float32, and for `result` `(fields, sites)`."""
+    side = n + 2 * HALO
+    for i in range(np.uint64(start), np.uint64(stop)):
+        cell, down, right = _cell_before(n, face[i], y[i], x[i])
+        rows = np.float32(1 - down), np.float32(down)
+        columns = np.float32(1 - right), np.float32(right)
+        for field in range(len(result)):
+            first = field * 6 * side * side + cell
+            result[field, i] = weighted_square(dilated, first, side, rows, columns)
 
 
 @inlined

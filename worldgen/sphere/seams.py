@@ -20,9 +20,7 @@ class Seamless(Interpolator):
 
     @cached_property
     def dilated(self) -> Array:
-        return flat_input(
-            np.array([*map(seamless_halo, self.values.reshape(-1, 6, self.n, self.n))])
-        )
+        return flat_input(seamless_halo(self.values))
 
 
 def at_seam(n: int, sites: Sites) -> Array:

@@ -303,7 +303,7 @@ class Closeup(Patch):
     def _year(self, at: Indices | slice) -> tuple[Array, Array]:
         """Temperature and rain, each `(months, places)`, at some of the places in a row."""
         sites = Sites(*(part.ravel()[at] for part in self._sites))
-        warmth, rain = interpolators.seasons(self.world).at(sites)
+        warmth, rain = interpolators.seasons(self.world).linear(sites).reshape(2, MONTHS, -1)
         warmth += self._annual_temperature.ravel()[at]
         rain *= self._annual_rain.ravel()[at]
         return warmth, rain

@@ -1,21 +1,19 @@
 """A world's fields, made ready once for all its close-ups to interpolate."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 
 import numpy as np
 
 from worldgen.compute.arrays import Array
-from worldgen.compute.jit import kernel
 from worldgen.compute.lazy import once
 from worldgen.core.fields.climate import MONTHS
 from worldgen.core.fields.water import BIOME
 from worldgen.dataset import Dataset
 from worldgen.sphere.calculus import blurred
-from worldgen.sphere.grid import Sites
 from worldgen.sphere.halo import with_halo
-from worldgen.sphere.interpolate import Interpolator
+from worldgen.sphere.interpolate import HALO, Interpolator, Stack
 from worldgen.sphere.resample import resample
-from worldgen.sphere.seams import Seamless
+from worldgen.sphere.seams import Seamless, seamless_halo
 from worldgen.surface.heights import ice_surface
 from worldgen.water.liquid import liquid
 
@@ -33,9 +31,8 @@ def field(world: Dataset, name: str, month: int | None = None) -> Interpolator:
 
 
 @once
-def annual(world: Dataset) -> Interpolator:
-    """`ANNUAL` as a stack, which takes little longer to read than one field."""
-    return Seamless(np.stack([world[name] for name in ANNUAL]))
+def annual(world: Dataset) -> Stack:
+    return Stack((seamless_halo(world[name]) for name in ANNUAL), len(ANNUAL), world.resolution)
 
 
 @once
@@ -79,37 +76,14 @@ def months_of(world: Dataset, name: str) -> Iterable[Array]:
     return (world.field(name, month + 1) for month in range(MONTHS))
 
 
-class Seasons:
-    """The year's cycle: a month's warmth in K above the mean, and its share of the rain."""
+@once
+def seasons(world: Dataset) -> Stack:
+    """Each month's warmth in K above the year's mean, and then each one's share of the rain."""
+    n = min(world.resolution, _SEASONS_GRID)
 
-    def __init__(self, world: Dataset) -> None:
-        self._n = n = min(world.resolution, _SEASONS_GRID)
-        mean_c, total = world["annual_temperature"], np.maximum(world["annual_precipitation"], 1)
-        warmth = [resample(month - mean_c, n) for month in months_of(world, "temperature")]
-        rain = [resample(month / total, n) for month in months_of(world, "precipitation")]
-        # A cell's months lie together, so that one reading of four cells gives them all.
-        self._cells = with_halo(np.array(warmth + rain)).reshape(2 * MONTHS, -1).T.copy()
+    def months() -> Iterator[Array]:
+        yield from (each - world["annual_temperature"] for each in months_of(world, "temperature"))
+        total = np.maximum(world["annual_precipitation"], 1)
+        yield from (each / total for each in months_of(world, "precipitation"))
 
-    def at(self, sites: Sites) -> Array:
-        """Both, bilinearly, as `(2, months, sites)`."""
-        face, y, x = (part.ravel() for part in sites)
-        found = np.empty((2 * MONTHS, face.size), np.float32)
-        _blend(self._cells, self._n, face, y, x, found)
-        return found.reshape(2, MONTHS, -1)
-
-
-seasons = once(Seasons)
-
-
-@kernel
-def _blend(cells: Array, n: int, face: Array, y: Array, x: Array, found: Array) -> None:
-    """Fill `found`, `(values, sites)`, from `cells`, a flat `(6, n + 2, n + 2)` of rows of them."""
-    for i in range(face.size):
-        row, column = y[i] * n + 0.5, x[i] * n + 0.5
-        down, right = np.float32(row - int(row)), np.float32(column - int(column))
-        above = np.uint64((face[i] * (n + 2) + int(row)) * (n + 2) + int(column))
-        below, one = above + np.uint64(n + 2), np.uint64(1)
-        for k in range(len(found)):
-            upper = cells[above, k] + (cells[above + one, k] - cells[above, k]) * right
-            lower = cells[below, k] + (cells[below + one, k] - cells[below, k]) * right
-            found[k, i] = upper + (lower - upper) * down
+    return Stack((with_halo(resample(month, n), HALO) for month in months()), 2 * MONTHS, n)
