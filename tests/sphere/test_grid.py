@@ -6,7 +6,7 @@ from pyproj import Geod
 from scipy.spatial import KDTree
 
 from worldgen.sphere import geometry
-from worldgen.sphere.grid import Grid, face_points, locate
+from worldgen.sphere.grid import Grid, face_points, is_inner, locate, neighbour
 
 UNIT_SPHERE = Geod(a=1, b=1)
 latitudes, longitudes = st.floats(-89, 89), st.floats(-180, 180)
@@ -84,3 +84,13 @@ def test_a_bearing_leads_where_the_geodesic_does(lat, lon, bearing, distance):
     end_lon, end_lat, _ = UNIT_SPHERE.fwd(lon, lat, bearing, distance)
     expected = geometry.from_lat_lon(end_lat, end_lon)
     np.testing.assert_allclose(geometry.rotate(start, pole, distance), expected, atol=1e-9)
+
+
+@pytest.mark.parametrize("n", [2, 3, 7])
+def test_a_neighbour_by_a_sum_is_the_one_in_the_table(n):
+    table = Grid(n).neighbours
+    for cell, way in np.ndindex(table.shape):
+        inner = is_inner.function(n, cell, 1)
+        assert inner == (table[cell] // n**2 == cell // n**2).all()
+        found = neighbour.function(table, n, cell, way, inner)
+        assert found == (table[cell, way] if table[cell, way] >= 0 else cell)

@@ -60,7 +60,7 @@ def climate_zones(
             temperature.take(land, 1), rain.take(land, 1), northern[start + land]
         )
 
-    over_blocks(sum_up, grid.size, block=2 * BLOCK)
+    over_blocks(sum_up, grid.size, block=4 * BLOCK)
     named = zip((fields.KOPPEN, *_SUMS), (koppen, *sums), strict=True)
     return {field.name: values.reshape(grid.shape) for field, values in named}
 

@@ -75,8 +75,9 @@ def plate_ranks(plate: Array, continent: Array, age: Array, count: int) -> Array
 
     Comparing single cells instead would flip the trench's polarity all along its length.
     """
-    plates, floor_age = plate.ravel()[::AGE_STRIDE], (age * ~continent).ravel()[::AGE_STRIDE]
-    weight = totals(plates, floor_age, count) / np.maximum(np.bincount(plates, minlength=count), 1)
+    plates, ages, is_land = (part.ravel()[::AGE_STRIDE] for part in (plate, age, continent))
+    weight = totals(plates, ages * ~is_land, count)
+    weight /= np.maximum(np.bincount(plates, minlength=count), 1)
     return np.argsort(np.argsort(-weight, kind="stable")).astype(np.int32)
 
 
