@@ -135,7 +135,7 @@ class Frame:
             top, left = corner
             work(Block(self, rows[top : top + down], columns[left : left + across], margin))
 
-        with_progress(on_block, sorted(corners, key=_z_order))
+        with_progress(on_block, sorted(corners, key=lambda corner: z_order(*corner)))
 
     def images(
         self,
@@ -233,9 +233,9 @@ class Block:
         return values[inner, inner]
 
 
-def _z_order(corner: tuple[int, int]) -> int:
+def z_order(row: int, column: int) -> int:
     """Morton's key, which finishes each square before the next, at every size of square."""
-    return 2 * int(f"{corner[0]:b}", 4) + int(f"{corner[1]:b}", 4)
+    return 2 * int(f"{row:b}", 4) + int(f"{column:b}", 4)
 
 
 def samples_per_side(pixel: float, resolution: int) -> int:

@@ -384,6 +384,11 @@ def test_a_point_within_rounding_of_a_tiles_border_lies_in_one_tile(side):
     borders = np.arange(tiles.TILE // 2, side, tiles.TILE) / side - 0.5
     tangents = np.tan(np.pi / 2 * borders)[:, None] + 1e-17 * np.arange(-300, 301)
     points = np.ascontiguousarray(face_points(0, tangents, tangents[::-1])).reshape(3, -1)
-    cells, numbers = tiles.find_tiles(points, side)
-    for whole in ((cells + 0.5).astype(int), (cells + 1.5).astype(int) - 1):
-        assert np.array_equal(divmod(numbers // 6, side), (whole + tiles.TILE // 2) // tiles.TILE)
+    cells, found = tiles.find_tiles(points, side)
+    assert sum(chosen.size for _, chosen in found) == points.shape[1]
+    for core, chosen in found:
+        for y, x in (
+            (cells[:, chosen] + 0.5).astype(int),
+            (cells[:, chosen] + 1.5).astype(int) - 1,
+        ):
+            assert ((core.top <= y) & (y < core.bottom) & (core.left <= x) & (x < core.right)).all()

@@ -149,7 +149,7 @@ class Block(NamedTuple):
     def holds(self, points: Points) -> Mask:
         """Each point is held by just one of the cube's cells, even on an edge."""
         top, bottom, left, right = map(self._border, self[2:])
-        return _holds(self.face, top, bottom, left, right, np.ascontiguousarray(points, float))
+        return _holds(self.face, top, bottom, left, right, np.ascontiguousarray(points))
 
     def _border(self, line: int) -> float:
         """Its tangent. A face's own edges are left to `on_face`."""

@@ -26,7 +26,7 @@ from worldgen.surface.zoom.sampling import sample
 from worldgen.surface.zoom.site import Site, in_drawn_water, lake_levels
 from worldgen.surface.zoom.stencil import put_columns
 from worldgen.surface.zoom.surface import DRY, FINEST_PIXEL_M, RIVER, SEA, Ground, Streams
-from worldgen.surface.zoom.tiles import Tiles, cores_of, find_tiles
+from worldgen.surface.zoom.tiles import Tiles, find_tiles
 
 # A level's valleys lie two cells apart, so pixels show the first level whose cells are at most so
 # many of them wide. Pixels finer than the length given take more, as such small gullies add little.
@@ -57,17 +57,15 @@ class Zoom:
         tiles, side = self._tiles, self._side(pixel_m)
         flat = np.require(points, float, ["C", "W"]).reshape(3, -1)
         found = np.zeros((len(Ground._fields), flat.shape[1]), np.float32)
-        cells, numbers = find_tiles(flat, side)
+        cells, by_tile = find_tiles(flat, side)
 
-        def sample_tile(chosen: Indices) -> None:
-            face, (y, x) = (
-                int(numbers[chosen[0]] % 6),
-                (cells[:, chosen[0]] + 0.5).astype(int).tolist(),
-            )
-            (core,) = cores_of(Block(side, face, y, y + 1, x, x + 1))
+        def sample_tile(tile: tuple[Block, Indices]) -> None:
+            core, chosen = tile
 
             def site_of(some: Indices) -> Site:
-                return Site(tiles.planet, flat.take(some, 1), face, side, cells.take(some, 1), core)
+                return Site(
+                    tiles.planet, flat.take(some, 1), core.face, side, cells.take(some, 1), core
+                )
 
             if (is_open := (site := site_of(chosen)).is_open_sea).any():
                 at_sea, depth = chosen[is_open], tiles.depth_at(site)[is_open].clip(0.01)
@@ -82,10 +80,7 @@ class Zoom:
             ground = sample(site, layers, rise, cover, reaches, rivers, pixel_m, debt)
             put_columns(found, chosen, ground)
 
-        by_tile = np.argsort(numbers, kind="stable")
-        if by_tile.size:
-            starts = np.flatnonzero(np.diff(numbers.take(by_tile))) + 1
-            in_parallel(sample_tile, np.split(by_tile, starts))
+        in_parallel(sample_tile, by_tile)
         ground = Ground(*found.reshape(len(found), *points.shape[1:]))
         ground = ground._replace(water=ground.water.astype(np.uint8))
         if self._craters:

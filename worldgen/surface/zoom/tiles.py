@@ -12,6 +12,7 @@ from worldgen.compute.arrays import Array, Indices, Points, PointValues
 from worldgen.compute.jit import exact_kernel
 from worldgen.compute.pointwise import clip
 from worldgen.compute.threads import in_parallel
+from worldgen.raster.frame import z_order
 from worldgen.sphere.precise import locate_precisely
 from worldgen.sphere.vectors import in_box
 from worldgen.surface.zoom import reaches as reach
@@ -178,18 +179,31 @@ def cores_of(block: Block) -> list[Block]:
     return [block.spanning(y, y + TILE, x, x + TILE).on_face() for y, x in product(tops, lefts)]
 
 
-def find_tiles(points: Points, side: int) -> tuple[Array, Indices]:
-    """Each point's row and column, `(2, points)`, and its tile's number: its face, modulo 6."""
+def find_tiles(points: Points, side: int) -> tuple[Array, list[tuple[Block, Indices]]]:
+    """Each point's row and column, `(2, points)`, and the tiles, each with the points in it.
+
+    Tiles that follow one another lie together, and so share the levels above.
+    """
     faces, cells = locate_precisely(points, side)
-    _number(cells, side, faces)
-    return cells, faces
+    numbers = _number(cells, side, faces)
+    order, tiles = np.argsort(numbers, kind="stable"), []
+    for chosen in (
+        np.split(order, np.flatnonzero(np.diff(numbers.take(order))) + 1) if order.size else ()
+    ):
+        y, x = (cells[:, chosen[0]] + 0.5).astype(int).tolist()
+        (core,) = cores_of(Block(side, int(faces[chosen[0]]), y, y + 1, x, x + 1))
+        tiles.append((core, chosen))
+    return cells, sorted(tiles, key=lambda tile: (tile[0].face, z_order(tile[0].top, tile[0].left)))
 
 
 @exact_kernel
-def _number(cells: Array, side: int, faces: Indices) -> None:
+def _number(cells: Array, side: int, faces: Indices) -> Indices:
+    """Put the cells on their steps, and give each point a number for its tile."""
+    numbers = np.empty_like(faces)
     for i in range(faces.size):
         y = np.floor(clip(cells[0, i], -0.5, side - 0.500001) * _STEPS) / _STEPS
         x = np.floor(clip(cells[1, i], -0.5, side - 0.500001) * _STEPS) / _STEPS
         row, column = np.floor((y + 0.5 + _STAGGER) / TILE), np.floor((x + 0.5 + _STAGGER) / TILE)
         cells[0, i], cells[1, i] = y, x
-        faces[i] += np.int64(row * side + column) * 6
+        numbers[i] = np.int64(row * side + column) * 6 + faces[i]
+    return numbers
