@@ -139,8 +139,12 @@ class _Kernel:
 
     @cached_property
     def digest(self) -> str:
-        """A hash of all that is compiled in. numba's own misses callees and constants."""
-        return hashlib.sha256(b"\0".join(_fingerprint(self, frozenset(), set()))).hexdigest()
+        return digest_of(self)
+
+
+def digest_of(compiled: Any) -> str:
+    """A hash of all that is compiled in. numba's own misses callees and constants."""
+    return hashlib.sha256(b"\0".join(_fingerprint(compiled, frozenset(), set()))).hexdigest()
 
 
 def _fingerprint(value: Any, names: frozenset[str], seen: set[Any]) -> Iterator[bytes]:

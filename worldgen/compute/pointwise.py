@@ -11,7 +11,7 @@ import numpy as np
 from numpy import float32
 
 from worldgen.compute.arrays import Array
-from worldgen.compute.jit import Function, Scalar, _Kernel, exact_inlined
+from worldgen.compute.jit import Function, Scalar, _Kernel, digest_of, exact_inlined
 from worldgen.compute.signatures import spelled
 from worldgen.compute.threads import BLOCK, over_blocks
 
@@ -97,6 +97,10 @@ class _Pointwise(_Kernel):
         if getattr(kind, "__origin__", None) is tuple:
             return len(get_args(kind)), lambda *rows: rows
         return 1, lambda row: row
+
+    @cached_property
+    def digest(self) -> str:
+        return digest_of((self, _Pointwise._entry.__code__, _lowering.__wrapped__.__code__))
 
     def _entry(self) -> Any:
         formula, (read, write, compiler) = self, _lowering()

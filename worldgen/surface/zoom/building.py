@@ -21,7 +21,8 @@ from worldgen.surface.zoom.traits import Traits
 from worldgen.surface.zoom.valleys import carve
 
 _FINEST_STREAM_CELL_M = 12.0  # narrower cells start no streams: creep fills such rills
-_SEA_FLOOR = np.array(Layers(*np.zeros((9, 1, 1)))._replace(bed=np.full((1, 1), -100)), np.float32)
+# Of the open sea: a bed under water, and none of the other layers.
+_SEA_FLOOR = np.array([[[-100 * (name == "bed")]] for name in Layers._fields], np.float32)
 _Part = tuple[Indices | slice, Site]  # some of a block's cells, and their site
 
 

@@ -59,28 +59,27 @@ class Zoom:
         found = np.zeros((len(Ground._fields), flat.shape[1]), np.float32)
         cells, by_tile = find_tiles(flat, side)
 
-        def sample_tile(tile: tuple[Block, Indices]) -> None:
-            core, chosen = tile
+        def site_of(core: Block, some: Indices) -> Site:
+            return Site(
+                tiles.planet, flat.take(some, 1), core.face, side, cells.take(some, 1), core
+            )
 
-            def site_of(some: Indices) -> Site:
-                return Site(
-                    tiles.planet, flat.take(some, 1), core.face, side, cells.take(some, 1), core
-                )
-
-            if (is_open := (site := site_of(chosen)).is_open_sea).any():
+        def sample_tile(core: Block, chosen: Indices) -> None:
+            site = site_of(core, chosen)
+            if (is_open := site.is_open_sea).any():
                 at_sea, depth = chosen[is_open], tiles.depth_at(site)[is_open].clip(0.01)
                 for name, values in (("height", -depth), ("water", SEA), ("cover", 1)):
                     found[Ground._fields.index(name)][at_sea] = values
                 if not (chosen := chosen[~is_open]).size:
                     return
-                site = site_of(chosen)
+                site = site_of(core, chosen)
             reaches, rivers = tiles.reaches_at(site), tiles.rivers_at(site.block)
             (layers, rise), cover = tiles.layers_at(site, ACTUAL), tiles.cover_at(site)
             debt = debt_at(tiles, site)
             ground = sample(site, layers, rise, cover, reaches, rivers, pixel_m, debt)
             put_columns(found, chosen, ground)
 
-        in_parallel(sample_tile, by_tile)
+        in_parallel(lambda tile: sample_tile(*tile), by_tile)
         ground = Ground(*found.reshape(len(found), *points.shape[1:]))
         ground = ground._replace(water=ground.water.astype(np.uint8))
         if self._craters:

@@ -112,11 +112,9 @@ def _bare(
 def _wetted(height: PointValues, water: Water, pixel_m: float) -> tuple[PointValues, PointValues]:
     """`Ground.water_level` and `Ground.cover`."""
     share = 0.5 + water.shore_m / pixel_m
-    return (
-        (height, clip(share, 0.0, 0.5))
-        if water.kind == DRY
-        else (water.level, clip(share, 0.501, 1.0))
-    )
+    if water.kind == DRY:
+        return height, clip(share, 0.0, 0.5)
+    return water.level, clip(share, 0.501, 1.0)
 
 
 def _fill_glaciers(draft: Draft) -> None:
