@@ -6,7 +6,7 @@ import typer
 
 from worldgen.cli.options import WorldFile
 from worldgen.cli.progress import compile_notice, say
-from worldgen.cli.slim import with_world
+from worldgen.cli.slim import make_room, with_world
 
 
 def command(
@@ -26,6 +26,7 @@ def command(
     ] = False,
 ) -> None:
     """Put the main layers and some climate charts in one PDF."""
+    make_room(world)
     from worldgen.render.atlas import write_atlas
 
     output = output or world.with_suffix(".pdf")

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Annotated, Any
 import typer
 
 from worldgen.cli.progress import long_work, say
-from worldgen.cli.slim import with_world
+from worldgen.cli.slim import make_room, with_world
 from worldgen.core.errors import WorldgenError
 from worldgen.core.files import check_readable
 from worldgen.core.layers import LAYERS
@@ -95,6 +95,8 @@ def write_picture(
     options: dict[str, Any],
 ) -> None:
     """Draw a "map" or a "globe". The options are the rest of `render_map`'s or `render_globe`'s."""
+    if world_file and options.get("size_km"):
+        make_room(world_file)
     from worldgen.render import draw_globe, draw_map
     from worldgen.render.animations import animate
     from worldgen.render.cartography.view import choose_view

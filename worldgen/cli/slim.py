@@ -6,12 +6,22 @@ from typing import TYPE_CHECKING, TypeVar
 
 from worldgen.cli.progress import compile_notice, say
 from worldgen.core.errors import MissingField
+from worldgen.core.process import map_heap
 from worldgen.core.version import VERSION
 
 if TYPE_CHECKING:
     from worldgen.dataset import Dataset
 
 Result = TypeVar("Result")
+
+_MEMORY_PER_STORED_BYTE = 50  # the least that a globe, an atlas or a close-up takes
+
+
+def make_room(path: Path) -> None:
+    """Call this before the imports of a command that takes much memory: they leave a core idle."""
+    from worldgen.compute.threads import ahead_of_time
+
+    ahead_of_time(lambda: map_heap(_MEMORY_PER_STORED_BYTE * path.stat().st_size))
 
 
 def with_world(

@@ -5,7 +5,7 @@ import typer
 
 from worldgen.cli.options import WorldFile
 from worldgen.cli.progress import compile_notice, say
-from worldgen.cli.slim import with_world
+from worldgen.cli.slim import make_room, with_world
 
 
 def command(
@@ -16,6 +16,7 @@ def command(
     ] = None,
 ) -> None:
     """Write an interactive globe as one HTML file, which works offline."""
+    make_room(world)
     from worldgen.render.viewer import write_viewer
 
     output = output or world.with_suffix(".html")
