@@ -17,6 +17,7 @@ from worldgen.surface.barren import barren_ground
 from worldgen.surface.grid import GridSurface
 from worldgen.surface.zoom.ground import Zoom
 from worldgen.terrain.lid.folds import Folds
+from worldgen.terrain.lid.plumes import plumes
 from worldgen.terrain.lid.valleys import Valleys
 
 BODIES = "moon", "mars", "venus", "mercury", "ice_moon", "lava"
@@ -232,3 +233,8 @@ def test_a_batch_gives_the_figures_that_the_world_does(inline, tmp_path):
     options = {"resolution": 32, "images": False, "output": tmp_path}
     table = worldgen.run_batch("moon", seeds=1, where=["continents == 0"], **options)
     assert list(table["highest_peak_m"]) == [body("moon").statistics["highest_peak_m"]]
+
+
+def test_a_lid_can_have_plumes_too_weak_for_a_volcano_of_their_own():
+    fields = terrain_fields(1, 8, "mars", until=plumes, hotspots__count=260)
+    assert fields["plume_height"].max() > 0

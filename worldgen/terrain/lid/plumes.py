@@ -85,7 +85,8 @@ def plumes(
         radius = RISE_KM * per_km * size
         from_centre = np.arccos(dot(warped, centre.astype(np.float32)).clip(-1, 1)) / radius
         rises += size * np.interp(from_centre, np.linspace(0, 1, SWELL.size), SWELL)
-        sizes = size * np.append(1, rng.uniform(*SHIELD_SIZES, round(SHIELDS * size) - 1 or 1))
+        lesser = rng.uniform(*SHIELD_SIZES, max(round(SHIELDS * size) - 1, 1))
+        sizes = size * np.append(1, lesser)
         vents = normalised(
             centre[:, None] + rng.normal(0, SHIELD_SCATTER * radius, (3, sizes.size))
         )
