@@ -1,5 +1,7 @@
 """A file of each released format version still opens, whole. These files never change."""
 
+import shutil
+import tomllib
 from pathlib import Path
 
 import h5py
@@ -33,3 +35,16 @@ def test_the_commands_take_it(stored, cli, tmp_path):
     assert cli("globe", stored, "--size", 64, "-o", tmp_path / "globe.png").status == 0
     export = "--format", "netcdf", "--width", 32, "-o", tmp_path / "world.nc"
     assert cli("export", stored, *export).status == 0
+
+
+@pytest.mark.parametrize("name", ["history", "impacts", "lid", "people"])
+def test_a_stage_whose_name_is_now_ours_is_renamed(name, cli, tmp_path):
+    path = shutil.copy(Path(__file__).parent / "formats/2.h5", tmp_path)
+    with h5py.File(path, "r+") as file:
+        config = file.attrs["config"].decode().replace("[stages]\n", f'[stages]\n{name} = "0"\n')
+        file.attrs["config"] = f"{config}\n[{name}]\nshare = 1.5\n"
+    world = worldgen.load(path)
+    assert tomllib.loads(world.config)[f"user_{name}"] == {"share": 1.5}
+    assert world["population_density"].max() > 0
+    assert np.isfinite(world.sample("elevation", 0, 0, detail_m=500_000))
+    assert cli("config", path).status == 0

@@ -22,6 +22,7 @@ from worldgen.store.privacy import without_folders
 FORMAT_VERSION = 3
 USER_FIELD = "user_field"  # the attribute that marks a field from a user's stage
 
+_NEWER_SECTIONS = "history", "impacts", "lid", "people"  # of the config, since format 3
 _SIGNATURE = b"\x89HDF\r\n\x1a\n"
 _RESTORE = "Restore it from a copy, or generate it again."
 
@@ -35,7 +36,8 @@ def load_fields(path: PathLike, names: Collection[str] | None) -> Dataset:
     """A world with only those of `names` that the file holds, which is quicker than all."""
     with _opened(path) as file:
         # Formats 1 and 2 kept the folders of the user's files.
-        config, version = without_folders(_text(file, "config")), _text(file, "worldgen_version")
+        config = _stages_renamed(without_folders(_text(file, "config")))
+        version = _text(file, "worldgen_version")
         n = Dataset(config, {}).resolution
         wanted = _fields(file, names)
         datasets = {field.name: _dataset(file, field, n) for field in wanted}
@@ -119,6 +121,18 @@ def _fields(file: h5py.File, names: Collection[str] | None) -> list[Field]:
         elif name in FIELDS:
             fields.append(FIELDS[name])
     return fields
+
+
+def _stages_renamed(config: str) -> str:
+    """In format 2 a user's stage could have a name that is now ours. It gains `user_`."""
+    before, table, stages = config.partition("\n[stages]\n")
+    if not table:
+        return config
+    listed, gap, sections = stages.partition("\n\n")
+    for name in re.findall(rf"(?m)^({'|'.join(_NEWER_SECTIONS)}) = ", listed):
+        listed = re.sub(rf"(?m)^{name} = ", f"user_{name} = ", listed)
+        sections = re.sub(rf"(?m)^\[{name}\]$", f"[user_{name}]", sections)
+    return before + table + listed + gap + sections
 
 
 def _text(holder: h5py.HLObject, name: str) -> str:
