@@ -11,12 +11,13 @@ import numpy as np
 from worldgen.climate.refine import ALL_MONTHS, MONTHLY, Refinement, monthly_fields
 from worldgen.compute.arrays import Array, CellValues, Mask
 from worldgen.compute.lazy import once
+from worldgen.compute.threads import ahead_of_time
 from worldgen.core.errors import MissingField, WorldgenError, unknown
 from worldgen.core.fields import CELLS, FIELDS, Field
 from worldgen.core.fields.climate import MONTHS
 from worldgen.core.fields.geology import ROCK, SOIL
 from worldgen.core.fields.imported import SOURCES
-from worldgen.core.fields.terrain import ELEVATION
+from worldgen.core.fields.terrain import CRUST, ELEVATION
 from worldgen.core.limits import check_memory, check_month
 from worldgen.core.version import VERSION
 from worldgen.geology.classes import ROCK_SOURCES, SOIL_SOURCES, rock_map, soil_map
@@ -42,7 +43,21 @@ class OnRequest(NamedTuple):
 @once
 def geology_of(world: "Dataset") -> Geology:
     """The world's rock, structure and sand seas, to be read at any points."""
+    ground = world._ground
+    if ground and all(world._stored.get(name) is kept for name, kept in ground._stored.items()):
+        return geology_of(ground).with_climate(world)
     return Geology(world, world.seed, world.radius_km, Origin.of(world._settings))
+
+
+def begin_geology(config: str, fields: Mapping[str, Array]) -> Callable[["Dataset"], None]:
+    """Start on the geology of a ground that has no climate yet, if a thread is free.
+
+    Call the result with the finished world. It uses the work unless its ground has since changed.
+    """
+    read = ELEVATION.name, CRUST.name, *Origin.of(tomllib.loads(config)).sources
+    ground = Dataset(config, {name: fields[name] for name in read if name in fields})
+    ahead_of_time(lambda: geology_of(ground))
+    return lambda world: setattr(world, "_ground", ground)
 
 
 def _land(world: "Dataset") -> Mask:
@@ -85,6 +100,7 @@ class Dataset:
         self.config = config
         self.version = version
         self._stored = dict(fields)
+        self._ground: Dataset | None = None  # from `begin_geology`
         ours = {each.field.name: each.field for each in self.on_request}
         self._table = FIELDS | ours | {field.name: field for field in user_fields}
 

@@ -47,8 +47,10 @@ def command(
     from worldgen.build.recipe import read_recipe, schema_for, shortcuts
     from worldgen.compute.threads import ahead_of_time, thread_limit
     from worldgen.config.settings import parse_assignment
+    from worldgen.core.coordinates import coordinates
     from worldgen.core.fields.terrain import ELEVATION
     from worldgen.core.statistics import warn_of_climate
+    from worldgen.dataset import begin_geology
 
     if threads is not None:
         check_range("--threads", threads, 1, MAX_THREADS)
@@ -75,15 +77,22 @@ def command(
         if reading:
             check_writable(folder / READING)
 
+        lend_geology = None
+
         def run_aloud(stage: "Stage", config: "Config", grid: "Grid", fields: Fields) -> Fields:
+            nonlocal lend_geology
             begin(stage.name.replace("_", " "))
             results = run_stage(stage, config, grid, fields)
             # The climate comes next, and leaves a core free.
             if ELEVATION.name in (known := {**fields, **results}):
+                if stage is coordinates and not no_images:
+                    lend_geology = begin_geology(recipe.text, known)  # which the globe shows
                 writer.begin_packing(known)
             return results
 
         world = recipe.build(run_aloud)
+        if lend_geology:
+            lend_geology(world)
         begin("saving")
         # Saving waits on the disk, and meanwhile another thread can import what comes next.
         ahead_of_time(lambda: import_module(f"worldgen.{'gazetteer' if no_images else 'render'}"))

@@ -1,6 +1,7 @@
 """A world's geology, which can be read at any point."""
 
 from collections.abc import Iterable
+from copy import copy
 from functools import cached_property
 from typing import NamedTuple, Protocol
 
@@ -69,6 +70,12 @@ class Geology:
         if origin.is_lid:
             self._contacts = on_lid(self._contacts, resample(fields["resurfaced"], grid.n), origin)
         self._contact_reader = _Reader(self._contacts)
+
+    def with_climate(self, fields: Fields) -> "Geology":
+        """A geology that was begun from the ground alone, with all of the world's fields."""
+        whole = copy(self)
+        whole._fields = fields
+        return whole
 
     def contacts(self, points: Points) -> Contacts:
         return Contacts(*self._contact_reader(points))
