@@ -8,7 +8,8 @@ from hypothesis import strategies as st
 from worldgen.sphere.calculus import gradient, smooth
 from worldgen.sphere.geometry import random_points, tangent_part
 from worldgen.sphere.grid import Grid, face_points, locate
-from worldgen.sphere.interpolate import Interpolator, interpolate
+from worldgen.sphere.halo import with_halo
+from worldgen.sphere.interpolate import HALO, Interpolator, Stack, interpolate
 from worldgen.sphere.resample import resample
 
 PLACES = random_points(np.random.default_rng(0), 20_000)
@@ -77,3 +78,12 @@ def test_coarsening_keeps_the_total(n, factor):
 def test_resampling_keeps_a_smooth_field(source_n, n):
     result = resample(harmonic(Grid(source_n).points), n)
     np.testing.assert_allclose(result, harmonic(Grid(n).points), atol=0.02)
+
+
+@pytest.mark.parametrize("method", ["linear", "cubic"])
+def test_a_stack_reads_each_field_as_it_is_read_alone(method):
+    rng = np.random.default_rng(3)
+    fields, sites = rng.random((3, 6, 7, 7), np.float32), locate(rng.normal(size=(3, 20, 25)))
+    stack = Stack((with_halo(field, HALO) for field in fields), 3, 7)
+    alone = [getattr(Interpolator(field), method)(sites) for field in fields]
+    np.testing.assert_allclose(getattr(stack, method)(sites), alone, atol=1e-6)

@@ -1,6 +1,6 @@
 """Fields between their cells' centres, across the faces' edges."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Iterable
 from functools import cached_property
 
 import numpy as np
@@ -52,29 +52,39 @@ class Interpolator:
         return self._four_by_four(sites, B_SPLINE)
 
     def _four_by_four(self, sites: Sites, basis: Array) -> Array:
-        return _read(_cubic, self.dilated, self.n, sites, basis)[0]
+        result = np.empty(sites.face.size, np.float32)
+        over_blocks(_cubic, result.size, self.dilated, self.n, basis, *_flat(sites), result)
+        return result.reshape(sites.face.shape)
 
 
 class Stack:
-    """Fields on one grid, which take little longer to read together than one does alone."""
+    """Fields on one grid, which take little longer to read together than one does alone.
+
+    The sums are in float32, so the stages, whose ground is pinned, use an `Interpolator`.
+    """
 
     def __init__(self, dilated: Iterable[Array], count: int, n: int) -> None:
         """Each comes with its `HALO`. They are taken one at a time, as they may be large."""
         faces = np.dtype((np.float32, (6, n + 2 * HALO, n + 2 * HALO)))
-        self._dilated, self._n = flat_input(np.fromiter(dilated, faces, count)), n
+        self._dilated, self._count, self._n = (
+            flat_input(np.fromiter(dilated, faces, count)),
+            count,
+            n,
+        )
 
     def linear(self, sites: Sites) -> Array:
         """As an `Interpolator` does, with the fields on a first axis."""
-        return _read(_two_by_two, self._dilated, self._n, sites)
+        return self._read(sites, is_cubic=False)
 
     def cubic(self, sites: Sites) -> Array:
-        return _read(_cubic, self._dilated, self._n, sites, _CATMULL_ROM)
+        return self._read(sites, is_cubic=True)
 
-
-def _read(fill: Callable[..., None], dilated: Array, n: int, sites: Sites, *basis: Array) -> Array:
-    result = np.empty((dilated.size // (6 * (n + 2 * HALO) ** 2), sites.face.size), np.float32)
-    over_blocks(fill, sites.face.size, dilated, n, *basis, *_flat(sites), result)
-    return result.reshape(len(result), *sites.face.shape)
+    def _read(self, sites: Sites, is_cubic: bool) -> Array:
+        result = np.empty((self._count, sites.face.size), np.float32)
+        over_blocks(
+            _stacked, sites.face.size, self._dilated, self._n, is_cubic, _flat(sites), result
+        )
+        return result.reshape(self._count, *sites.face.shape)
 
 
 def interpolate(values: Array, points: Array) -> Array:
@@ -113,29 +123,9 @@ def _linear(
         result[i] = linear_at(dilated, n, face[i], y[i], x[i])
 
 
-@kernel
-def _two_by_two(
-    start: int, stop: int, dilated: Array, n: int, face: Array, y: Array, x: Array, result: Array
-) -> None:
-    """As `_linear`, but in float32, and for `result` `(fields, sites)`."""
-    side = n + 2 * HALO
-    for i in range(np.uint64(start), np.uint64(stop)):
-        cell, down, right = _cell_before(n, face[i], y[i], x[i])
-        rows = np.float32(1 - down), np.float32(down)
-        columns = np.float32(1 - right), np.float32(right)
-        for field in range(len(result)):
-            first = field * 6 * side * side + cell
-            result[field, i] = weighted_square(dilated, first, side, rows, columns)
-
-
 @inlined
-def _weights(basis: Array, share: float) -> tuple[float, float, float, float]:
-    t = np.float32(share)
-    return _weight(basis, 0, t), _weight(basis, 4, t), _weight(basis, 8, t), _weight(basis, 12, t)
-
-
-@inlined
-def _weight(basis: Array, k: int, t: Scalar) -> float:
+def _weight(basis: Array, cell: int, t: float) -> float:
+    k = 4 * cell
     return basis[k] + t * (basis[k + 1] + t * (basis[k + 2] + t * basis[k + 3]))
 
 
@@ -151,11 +141,50 @@ def _cubic(
     x: Array,
     result: Array,
 ) -> None:
-    """Fill `result` `(fields, sites)` from four by four cells, with a `basis` as `B_SPLINE`."""
+    """As `_linear`, from four by four cells, with a `basis` laid out as `B_SPLINE` is."""
     side = n + 2 * HALO
+    for i in range(start, stop):
+        cell, down, right = _cell_before(n, face[i], y[i], x[i])
+        a, b = _weight(basis, 0, right), _weight(basis, 1, right)
+        c, d = _weight(basis, 2, right), _weight(basis, 3, right)
+        total = 0.0
+        for row in range(4):
+            first = cell + (row - 1) * side - 1
+            across = a * dilated[np.uint64(first)] + b * dilated[np.uint64(first + 1)]
+            across += c * dilated[np.uint64(first + 2)] + d * dilated[np.uint64(first + 3)]
+            total += _weight(basis, row, down) * across
+        result[i] = total
+
+
+@kernel
+def _stacked(
+    start: int,
+    stop: int,
+    dilated: Array,
+    n: int,
+    is_cubic: bool,
+    sites: tuple[Array, Array, Array],
+    result: Array,
+) -> None:
+    """Fill `result`, `(fields, sites)`."""
+    (face, y, x), side = sites, n + 2 * HALO
     for i in range(np.uint64(start), np.uint64(stop)):
         cell, down, right = _cell_before(n, face[i], y[i], x[i])
-        rows, columns = _weights(basis, down), _weights(basis, right)
-        for field in range(len(result)):
-            first = field * 6 * side * side + cell - side - 1
-            result[field, i] = weighted_square(dilated, first, side, rows, columns)
+        if is_cubic:
+            rows, columns = _catmull_rom(np.float32(down)), _catmull_rom(np.float32(right))
+            for k in range(len(result)):
+                first = k * 6 * side * side + cell - side - 1
+                result[k, i] = weighted_square(dilated, first, side, rows, columns)
+        else:
+            high = np.float32(1 - down), np.float32(down)
+            wide = np.float32(1 - right), np.float32(right)
+            for k in range(len(result)):
+                result[k, i] = weighted_square(
+                    dilated, k * 6 * side * side + cell, side, high, wide
+                )
+
+
+@inlined
+def _catmull_rom(t: Scalar) -> tuple[float, float, float, float]:
+    a, b = _weight(_CATMULL_ROM, 0, t), _weight(_CATMULL_ROM, 1, t)
+    return a, b, _weight(_CATMULL_ROM, 2, t), _weight(_CATMULL_ROM, 3, t)
