@@ -53,7 +53,6 @@ def main(worldengine: str) -> None:
         world = worldgen.load(f"{folder}/world.h5")
         peak = world["elevation"].argmax()
         place = [f"--{part}={world[part].flat[peak]}" for part in ("lat", "lon")]
-        compare_png(worldgen.render_map(world, "satellite", width=4096))
         for case, repeats, target in CASES:
             name, *options = case.split()
             options += place if "--size-km" in options else []
@@ -69,6 +68,8 @@ def main(worldengine: str) -> None:
                 cost(*WORLDGEN, *export, "-o", f"{folder}/out") for _ in range(3)
             )
             print(f"{layer:58} {wall:5.1f} s = W/{w / wall:<4.1f} {peak_bytes / 1e9:.2f} GB")
+        # Last, because a child's peak counts this process's memory.
+        compare_png(worldgen.render_map(world, "satellite", width=4096))
 
 
 if __name__ == "__main__":

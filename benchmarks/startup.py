@@ -30,7 +30,7 @@ if __name__ == "__main__":
                     cost(sys.executable, "-c", RUN, way, *command.split(), folder=folder).seconds
                     for way in ("ours", "plain")
                 ]
-                for _ in range(9)
+                for _ in range(5)
             ]
             ours, plain = map(median, zip(*pairs, strict=True))
             print(f"{command:<52}{ours:5.2f} s, against {plain:.2f} s: {plain / ours:.2f} times")

@@ -51,7 +51,7 @@ def main(worldengine: str) -> None:
             print(f"2048 by 2048 at {pixel_m} m: {took}")
         large, large_bytes = export(8192, PIXELS_M[0])
         print(f"8192 by 8192: {large / small:.1f} times that (20), {large_bytes / 1e9:.2f} GB (2)")
-        print(f"sample at 30 m: W/{w / seconds_a_place(world):.0f} a place")
+        print(f"sample at 30 m: W/{w / seconds_a_place(world):.0f} a place (W/100)")
 
 
 if __name__ == "__main__":
