@@ -12,7 +12,7 @@ from worldgen.compute.arrays import CellValues, Indices, Mask, Points, PointValu
 from worldgen.compute.curves import within
 from worldgen.sphere.calculus import blurred
 from worldgen.sphere.geometry import normalised
-from worldgen.sphere.grid import STEPS, Grid
+from worldgen.sphere.grid import STEPS, Grid, ringed
 
 # Ruggedness is how far cells of this width stand out from their neighbours. It grows with the
 # width by this power.
@@ -87,14 +87,6 @@ def highest_around(values: CellValues) -> CellValues:
     around = ringed(values, values.min())
     rows = np.maximum(np.maximum(around[:, :-2], around[:, 1:-1]), around[:, 2:])
     return np.maximum(np.maximum(rows[..., :-2], rows[..., 1:-1]), rows[..., 2:])
-
-
-def ringed(values: CellValues, corner: float) -> CellValues:
-    """Each face inside a ring of the cells that touch it, `(6, n + 2, n + 2)`."""
-    cells, around = Grid(values.shape[-1]).ringed_indices, np.pad(values, ((0, 0), (1, 1), (1, 1)))
-    for side in (np.s_[:, [0, -1]], np.s_[:, :, [0, -1]]):
-        around[side] = np.where(cells[side] < 0, corner, values.take(cells[side]))
-    return around
 
 
 def cell_centres(grid: Grid, cells: Indices) -> Points:

@@ -12,6 +12,7 @@ from worldgen.compute.arrays import Array
 from worldgen.compute.jit import Scalar, inlined, kernel
 from worldgen.compute.simd import weighted_square
 from worldgen.sphere.grid import FACE_AXES, locate_point
+from worldgen.sphere.interpolate import catmull_rom
 
 FILTERS = ("auto", "nearest", "bilinear", "bicubic", "supersampled", "trilinear", "anisotropic")
 AUTO, NEAREST, BILINEAR, BICUBIC, SUPERSAMPLED, TRILINEAR, ANISOTROPIC = range(len(FILTERS))
@@ -162,14 +163,6 @@ def _within(share: float, edge: int) -> Scalar:
     if edge == REPEAT:
         share -= floor(share)
     return float32(min(share, 1.0) if share > 0 else 0.0)  # NaN gives 0
-
-
-@inlined
-def catmull_rom(t: Scalar) -> tuple[Scalar, Scalar, Scalar, Scalar]:
-    rest = _ONE - t
-    before, after = -_HALF * t * rest * rest, -_HALF * t * t * rest
-    second = rest - before * (_ONE + _ONE) + after
-    return before, second, _ONE - before - second - after, after
 
 
 @inlined

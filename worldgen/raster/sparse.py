@@ -10,8 +10,8 @@ import numpy as np
 
 from worldgen.compute.arrays import Array, Indices, Mask, Points, PointValues, Raster
 from worldgen.compute.jit import kernel
-from worldgen.raster.filtering import catmull_rom
 from worldgen.sphere.grid import face_points
+from worldgen.sphere.interpolate import catmull_rom
 from worldgen.sphere.precise import locate_precisely
 
 

@@ -170,6 +170,14 @@ def _tangents(grid: Grid, halo: int) -> Array:
     return read_only(exact.tan(places * grid.spacing))
 
 
+def ringed(values: Array, corner: float) -> Array:
+    """Each face inside a ring of the cells that touch it, `(6, n + 2, n + 2)`."""
+    cells, around = Grid(values.shape[-1]).ringed_indices, np.pad(values, ((0, 0), (1, 1), (1, 1)))
+    for side in (np.s_[:, [0, -1]], np.s_[:, :, [0, -1]]):
+        around[side] = np.where(cells[side] < 0, corner, values.take(cells[side]))
+    return around
+
+
 def read_only(array: Array) -> Array:
     view = array.view()
     view.setflags(write=False)

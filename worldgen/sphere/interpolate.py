@@ -14,6 +14,7 @@ from worldgen.sphere.halo import with_halo
 from worldgen.sphere.resample import B_SPLINE
 
 HALO = 2
+_HALF, _ONE = np.array([0.5, 1], np.float32)
 
 # Laid out as `B_SPLINE` is.
 _CATMULL_ROM = flat_input(
@@ -171,7 +172,7 @@ def _stacked(
     for i in range(np.uint64(start), np.uint64(stop)):
         cell, down, right = _cell_before(n, face[i], y[i], x[i])
         if is_cubic:
-            rows, columns = _catmull_rom(np.float32(down)), _catmull_rom(np.float32(right))
+            rows, columns = catmull_rom(np.float32(down)), catmull_rom(np.float32(right))
             for k in range(len(result)):
                 first = k * 6 * side * side + cell - side - 1
                 result[k, i] = weighted_square(dilated, first, side, rows, columns)
@@ -185,6 +186,9 @@ def _stacked(
 
 
 @inlined
-def _catmull_rom(t: Scalar) -> tuple[float, float, float, float]:
-    a, b = _weight(_CATMULL_ROM, 0, t), _weight(_CATMULL_ROM, 1, t)
-    return a, b, _weight(_CATMULL_ROM, 2, t), _weight(_CATMULL_ROM, 3, t)
+def catmull_rom(t: Scalar) -> tuple[Scalar, Scalar, Scalar, Scalar]:
+    """The weights of four cells in line, at a float32 share of the way between the middle two."""
+    rest = _ONE - t
+    before, after = -_HALF * t * rest * rest, -_HALF * t * t * rest
+    second = rest - before * (_ONE + _ONE) + after
+    return before, second, _ONE - before - second - after, after

@@ -6,7 +6,7 @@ import numpy as np
 
 from worldgen.compute.arrays import Array
 from worldgen.compute.jit import exact_inlined, exact_kernel
-from worldgen.sphere.grid import Grid, flat_input
+from worldgen.sphere.grid import Grid, flat_input, ringed
 
 
 def label_regions(grid: Grid, kinds: Array, *, diagonal: bool = False) -> tuple[Array, int]:
@@ -30,12 +30,12 @@ def label_regions(grid: Grid, kinds: Array, *, diagonal: bool = False) -> tuple[
 @lru_cache(maxsize=16)
 def _across_edges(n: int, diagonal: bool) -> Array:
     """The pairs of cells that touch across the faces' edges, `(2, pairs)`."""
-    ringed, inner = Grid(n).ringed_indices, slice(1, -1)
+    cells, inner = Grid(n).ringed_indices, slice(1, -1)
     ways = [slice(1 + step, n + 1 + step) for step in ((-1, 0, 1) if diagonal else (0,))]
     pairs = np.hstack(
         [
             np.reshape([faces[:, edge, inner], faces[:, ring, way]], (2, -1))
-            for faces in (ringed, ringed.mT)
+            for faces in (cells, cells.mT)
             for edge, ring in ((1, 0), (-2, -1))
             for way in ways
         ]
@@ -63,12 +63,9 @@ def totals(labels: Array, amounts: Array, count: int) -> Array:
 
 def outline(grid: Grid, kinds: Array) -> Array:
     """The cells that share a side with a cell of another kind."""
-    ringed, ring = np.empty(grid.ringed_indices.shape, kinds.dtype), slice(None, None, grid.n + 1)
-    ringed[:, 1:-1, 1:-1] = kinds
-    for sides in (np.s_[:, ring], np.s_[:, :, ring]):
-        ringed[sides] = kinds.take(grid.ringed_indices[sides])
-    differs = (ringed[:, :-2, 1:-1] != kinds) | (ringed[:, 2:, 1:-1] != kinds)
-    return differs | (ringed[:, 1:-1, :-2] != kinds) | (ringed[:, 1:-1, 2:] != kinds)
+    around = ringed(kinds.reshape(grid.shape), 0)
+    differs = (around[:, :-2, 1:-1] != kinds) | (around[:, 2:, 1:-1] != kinds)
+    return differs | (around[:, 1:-1, :-2] != kinds) | (around[:, 1:-1, 2:] != kinds)
 
 
 @exact_inlined

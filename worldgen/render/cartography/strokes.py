@@ -12,6 +12,7 @@ from worldgen.compute.arrays import Array
 from worldgen.compute.jit import Scalar, inlined, kernel
 from worldgen.raster.pixels import Pixels
 from worldgen.sphere.geometry import length
+from worldgen.sphere.vectors import Vector, dot, minus
 
 _BLOCK = 8  # pixels each way that share one search for the segments near them
 _ZERO, _TINY, _HALF, _ONE, _FAR = np.array([0, 1e-12, 0.5, 1, 9], np.float32)
@@ -56,9 +57,6 @@ class Strokes:
         return table[self._axis].searchsorted(middle + (radius + self._longest) * _EITHER_WAY)
 
 
-Vector = tuple[float, float, float]
-
-
 def _spans(pixels: Pixels, wanted: Array | None = None) -> Array:
     """For each block, on a first axis: the middle and the radius of its `wanted` pixels, and the
     widest one's width. Both lengths are 0 where none is wanted."""
@@ -88,10 +86,10 @@ def _enclose(
                 for x in range(uint64(left), uint64(right), uint64(max(columns, 1))):
                     if wanted[y, x]:
                         middle, is_placed = middle if is_placed else _at(points, y, x), True
-                        away = _minus(_at(points, y, x), middle)
+                        away = minus(_at(points, y, x), middle)
                         a, b = _at(across, y, x), _at(down, y, x)
-                        farthest = max(farthest, _dot(away, away))
-                        step = max(step, max(_dot(a, a), _dot(b, b)))
+                        farthest = max(farthest, dot(away, away))
+                        step = max(step, max(dot(a, a), dot(b, b)))
             balls[0, row, column], balls[1, row, column], balls[2, row, column] = middle
             balls[3, row, column], balls[4, row, column] = sqrt(farthest), sqrt(step)
 
@@ -122,8 +120,8 @@ def _ink(
         columns = uint64(min(_BLOCK, width - column * _BLOCK))
         middle, radius, count = (balls[0, j], balls[1, j], balls[2, j]), balls[3, j], uint64(0)
         for k in range(uint64(slices[j, 0]), uint64(slices[j, 1])):
-            away = _minus((table[0, k], table[1, k], table[2, k]), middle)
-            if _dot(away, away) >= (radius + table[6, k]) * (radius + table[6, k]):
+            away = minus((table[0, k], table[1, k], table[2, k]), middle)
+            if dot(away, away) >= (radius + table[6, k]) * (radius + table[6, k]):
                 continue
             if not count:
                 for y in range(top, top + rows):
@@ -145,7 +143,7 @@ def _ink(
 def _lay_out(block: Array, i: Scalar, reach: Scalar) -> None:
     """Turn a pixel's place and sides into the column that `_draw` takes."""
     a, b = (block[3, i], block[4, i], block[5, i]), (block[6, i], block[7, i], block[8, i])
-    aa, ab, bb = _dot(a, a), _dot(a, b), _dot(b, b)
+    aa, ab, bb = dot(a, a), dot(a, b), dot(b, b)
     area = aa * bb - ab * ab
     scale = _ONE / area if area > 0 else _ZERO
     # The duals of the pixel's sides turn a step on the sphere into columns and rows.
@@ -163,16 +161,16 @@ def _draw(table: Array, k: Scalar, block: Array, count: Scalar) -> None:
     edge, strength = (max(table[7, k], _ONE) + _ONE) * _HALF, min(table[7, k], _ONE)
     radius = table[6, k]
     for i in range(count):
-        away = _minus(middle, (block[0, i], block[1, i], block[2, i]))
+        away = minus(middle, (block[0, i], block[1, i], block[2, i]))
         to_x = block[3, i], block[4, i], block[5, i]
         to_y = block[6, i], block[7, i], block[8, i]
-        x, y = _dot(away, to_x), _dot(away, to_y)
-        along_x, along_y = _dot(half, to_x), _dot(half, to_y)
+        x, y = dot(away, to_x), dot(away, to_y)
+        along_x, along_y = dot(half, to_x), dot(half, to_y)
         t = -(x * along_x + y * along_y) / (along_x * along_x + along_y * along_y + _TINY)
         t = min(max(t, -_ONE), _ONE)
         x, y = x + t * along_x, y + t * along_y
         ink = min(edge - sqrt(x * x + y * y), _ONE) * strength
-        is_near = sqrt(_dot(away, away)) <= radius + block[9, i]
+        is_near = sqrt(dot(away, away)) <= radius + block[9, i]
         block[10, i] = max(block[10, i], ink if is_near else _ZERO)
 
 
@@ -182,15 +180,5 @@ def _at(vectors: Array, y: Scalar, x: Scalar) -> Vector:
 
 
 @inlined
-def _minus(a: Vector, b: Vector) -> Vector:
-    return a[0] - b[0], a[1] - b[1], a[2] - b[2]
-
-
-@inlined
 def _blend(a: Vector, of_a: float, b: Vector, of_b: float) -> Vector:
     return a[0] * of_a + b[0] * of_b, a[1] * of_a + b[1] * of_b, a[2] * of_a + b[2] * of_b
-
-
-@inlined
-def _dot(a: Vector, b: Vector) -> float:
-    return a[0] * b[0] + a[1] * b[1] + a[2] * b[2]

@@ -10,11 +10,11 @@ from worldgen.compute.jit import kernel
 from worldgen.compute.pointwise import clip, greater, lesser, pointwise, ramp
 from worldgen.compute.threads import in_parallel
 from worldgen.core.limits import check_memory
-from worldgen.core.summits import highest_around, mean_around, ringed
+from worldgen.core.summits import highest_around, mean_around
 from worldgen.dataset import Dataset
 from worldgen.sphere.calculus import blurred
 from worldgen.sphere.geometry import cross, normalised
-from worldgen.sphere.grid import Grid
+from worldgen.sphere.grid import Grid, ringed
 from worldgen.surface.zoom import reaches as reach
 from worldgen.surface.zoom.landforms.peaks import Peaks, find_peaks
 from worldgen.surface.zoom.layers import ACTUAL, REFERENCE
